@@ -1,0 +1,58 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.steppe</groupId>
+    <artifactId>steppe</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>cli</artifactId>
+  <description>The steppe command: starts each role, and is the client.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>scheduler-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>api-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>consul-sync</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>web-ui</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>node-agent</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>dev-services</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit6</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
