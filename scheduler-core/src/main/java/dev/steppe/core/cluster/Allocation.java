@@ -1,0 +1,49 @@
+package dev.steppe.core.cluster;
+
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instance of a group on one node. Its three changing parts each have one writer: the scheduler
+ * writes the intent, the node the report, and service discovery the service health.
+ *
+ * @param slot its index in the group; always 0 in a system job, whose slot is its node
+ * @param previous the allocation that it replaces
+ */
+public record Allocation(
+    UUID id,
+    JobKey job,
+    String group,
+    int slot,
+    UUID node,
+    Instant createdAt,
+    @Nullable UUID previous,
+    Intent intent,
+    Report report,
+    ServiceHealth services) {
+
+  public String name() {
+    return "%s.%s[%d]".formatted(job.id(), group, slot);
+  }
+
+  /** Whether its processes may still be alive, so that its grant cannot be given to another. */
+  public boolean holdsResources() {
+    return !report.status().ended() && intent.presence() != Intent.Presence.LOST;
+  }
+
+  public Allocation withIntent(Intent intent) {
+    return new Allocation(
+        id, job, group, slot, node, createdAt, previous, intent, report, services);
+  }
+
+  public Allocation withReport(Report report) {
+    return new Allocation(
+        id, job, group, slot, node, createdAt, previous, intent, report, services);
+  }
+
+  public Allocation withServices(ServiceHealth services) {
+    return new Allocation(
+        id, job, group, slot, node, createdAt, previous, intent, report, services);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.steppe.core.cluster;
+
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A machine in the cluster: what its agent advertises, and what the servers decided about it. */
+public record Node(
+    UUID id,
+    NodeProfile profile,
+    Status status,
+    Instant statusSince,
+    boolean eligible,
+    @Nullable Drain drain) {
+
+  public enum Status {
+    READY,
+    /** Its heartbeats stopped. Each group's {@code disconnect} block decides what that means. */
+    DOWN
+  }
+
+  /** An order to move work away; whatever is left at {@code forceAt} is stopped regardless. */
+  public record Drain(Instant startedAt, @Nullable Instant forceAt, boolean ignoreSystemJobs) {}
+
+  public boolean acceptsWork() {
+    return status == Status.READY && eligible && drain == null;
+  }
+
+  public Node withProfile(NodeProfile profile) {
+    return new Node(id, profile, status, statusSince, eligible, drain);
+  }
+
+  public Node withStatus(Status status, Instant since) {
+    return new Node(id, profile, status, since, eligible, drain);
+  }
+
+  public Node withEligible(boolean eligible) {
+    return new Node(id, profile, status, statusSince, eligible, drain);
+  }
+
+  public Node withDrain(@Nullable Drain drain) {
+    return new Node(id, profile, status, statusSince, eligible, drain);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.steppe.core.cluster;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node's agent advertises.
+ *
+ * @param address the IP address at which its tasks are reached
+ * @param consulAddress the URL of its Consul agent, if it has one
+ * @param attributes fingerprinted facts, keyed without the {@code attr.} prefix
+ */
+public record NodeProfile(
+    String name,
+    String datacenter,
+    String pool,
+    String nodeClass,
+    String address,
+    @Nullable String consulAddress,
+    Map<String, String> attributes,
+    Map<String, String> meta,
+    Map<String, Driver> drivers,
+    Capacity capacity) {
+
+  /** Whether a task driver works on the node, and if not, why. */
+  public record Driver(boolean healthy, String description) {}
+
+  /** What the node offers to tasks. Cores are numbered from zero, and share {@code cpuMhz}. */
+  public record Capacity(
+      long cpuMhz, int cores, long memoryMb, long diskMb, int minDynamicPort, int maxDynamicPort) {}
+
+  public NodeProfile {
+    attributes = Collections.unmodifiableMap(new TreeMap<>(attributes));
+    meta = Collections.unmodifiableMap(new TreeMap<>(meta));
+    drivers = Collections.unmodifiableMap(new TreeMap<>(drivers));
+  }
+}

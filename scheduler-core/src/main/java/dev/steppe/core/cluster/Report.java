@@ -1,0 +1,49 @@
+package dev.steppe.core.cluster;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a node last said about an allocation.
+ *
+ * @param sequence grows with each report, so that a late one never replaces a newer one
+ * @param appliedVersion the job version that the node runs the allocation at, or -1 before any
+ * @param checks the results of the node's own probes, by check ID
+ */
+public record Report(
+    long sequence,
+    Status status,
+    long appliedVersion,
+    Map<String, TaskState> tasks,
+    Map<String, ProbeResult> checks) {
+
+  public static final Report NONE = new Report(0, Status.PENDING, -1, Map.of(), Map.of());
+
+  public enum Status {
+    PENDING,
+    RUNNING,
+    COMPLETE,
+    FAILED;
+
+    /** Whether every process has exited for good. */
+    public boolean ended() {
+      return this == COMPLETE || this == FAILED;
+    }
+  }
+
+  /** The outcome of probing one definition of a check, unchanged {@code since} then. */
+  public record ProbeResult(String definitionHash, Verdict verdict, String output, Instant since) {}
+
+  public enum Verdict {
+    PASSING,
+    WARNING,
+    CRITICAL
+  }
+
+  public Report {
+    tasks = Collections.unmodifiableMap(new TreeMap<>(tasks));
+    checks = Collections.unmodifiableMap(new TreeMap<>(checks));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.steppe.core.cluster;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an allocation's services stand, summed up from Consul and from the node's own probes.
+ *
+ * @param version the job version whose registrations are all in place, or -1 before any
+ * @param passingSince since when every check, as that version defines it, has been seen to pass
+ * @param registeredBy the tasks that still have a service in Consul; "" stands for the group
+ * @param errors why Consul could not be brought in step, if it could not
+ */
+public record ServiceHealth(
+    long version, @Nullable Instant passingSince, List<String> registeredBy, List<String> errors) {
+
+  public static final ServiceHealth NONE = new ServiceHealth(-1, null, List.of(), List.of());
+
+  public ServiceHealth {
+    registeredBy = registeredBy.stream().distinct().sorted().toList();
+    errors = List.copyOf(errors);
+  }
+}
