@@ -1,0 +1,28 @@
+package dev.steppe.core.hcl.source;
+
+/** The characters of a source from {@code start} up to, but not including, {@code end}. */
+public record Range(Source source, int start, int end) {
+  /** The line it starts on, counted from 1. */
+  public int line() {
+    return source.lineAt(start);
+  }
+
+  /** The column it starts at, counted in characters from 1. */
+  public int column() {
+    return source.text().codePointCount(source.lineStart(line()), start) + 1;
+  }
+
+  public String text() {
+    return source.text().substring(start, end);
+  }
+
+  /** From the start of this range to the end of a later one. */
+  public Range through(Range last) {
+    return new Range(source, start, Math.max(end, last.end));
+  }
+
+  @Override
+  public String toString() {
+    return source.name() + ":" + line() + ":" + column();
+  }
+}

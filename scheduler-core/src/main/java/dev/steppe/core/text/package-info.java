@@ -1,0 +1,5 @@
+/** Text as people save it and mistype it. */
+@NullMarked
+package dev.steppe.core.text;
+
+import org.jspecify.annotations.NullMarked;
