@@ -1,0 +1,22 @@
+# Runs a command, and sends it a signal when standard input ends, which it does however the
+# parent dies. Arguments: the file to write the command's process id to, the signal, the command.
+pid_file=$1 signal=$2
+shift 2
+
+# Job control gives each its own process group, out of reach of the terminal's Ctrl-C:
+# the parent decides in which order things stop.
+set -m
+"$@" </dev/null &
+command=$!
+{ read -r _; kill -s "$signal" "$command"; } 2>/dev/null &
+watcher=$!
+set +m
+trap '' INT HUP TERM
+
+echo "$command" >"$pid_file"
+wait "$command"
+status=$?
+kill -s KILL "$watcher" 2>/dev/null
+wait "$watcher" 2>/dev/null
+rm -f "$pid_file"
+exit "$status"
