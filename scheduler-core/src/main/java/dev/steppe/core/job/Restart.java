@@ -1,0 +1,22 @@
+package dev.steppe.core.job;
+
+import java.time.Duration;
+
+/** When a task that has ended is started again on the same node. */
+public record Restart(
+    @Field(byDefault = "2", min = 0, doc = "Restarts allowed in each interval; 3 in batch jobs.")
+        int attempts,
+    @Field(byDefault = "30m", doc = "The period in which attempts are counted; 24h in batch jobs.")
+        Duration interval,
+    @Field(byDefault = "15s", doc = "The wait before a restart.") Duration delay,
+    @Field(byDefault = "fail", doc = "What happens when the attempts are used up.") Mode mode,
+    @Field(doc = "Renders templates again before a restart.") boolean renderTemplates) {
+
+  /** What happens when the attempts are used up. */
+  public enum Mode {
+    /** The task fails, and the scheduler may replace its allocation. */
+    FAIL,
+    /** The task waits for the interval to end, and starts again. */
+    DELAY
+  }
+}

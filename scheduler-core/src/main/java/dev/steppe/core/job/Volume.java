@@ -1,0 +1,37 @@
+package dev.steppe.core.job;
+
+import static dev.steppe.core.job.Field.Secret.ALWAYS;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A volume that a group's tasks may mount. */
+public record Volume(
+    @Field(label = true, identity = true, required = true, doc = "Names the volume in its group.")
+        String name,
+    @Field(
+            implied = "host",
+            oneOf = {"host", "csi"},
+            doc = "Where it comes from.")
+        String type,
+    @Field(required = true, doc = "Its name on the node, or its CSI ID.") String source,
+    @Field(doc = "Forbids writing.") boolean readOnly,
+    @Field(doc = "Keeps a replacement on the same volume.") boolean sticky,
+    @Field(doc = "Adds the allocation's index to the source.") boolean perAlloc,
+    @Field(doc = "How many nodes may use it at once.") String accessMode,
+    @Field(
+            oneOf = {"file-system", "block-device"},
+            doc = "How it is attached.")
+        String attachmentMode,
+    @Field(doc = "How a CSI volume is mounted.") @Nullable MountOptions mountOptions) {
+
+  /** How a CSI volume is mounted. */
+  public record MountOptions(
+      @Field(json = "FSType", doc = "The file system.") String fsType,
+      @Field(ordered = true, secret = ALWAYS, doc = "Flags for `mount`.") List<String> mountFlags) {
+
+    public MountOptions {
+      mountFlags = List.copyOf(mountFlags);
+    }
+  }
+}
