@@ -52,6 +52,10 @@
       <artifactId>spring-cloud-starter-consul-discovery</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>dev-services</artifactId>
       <scope>test</scope>
