@@ -1,0 +1,64 @@
+package dev.steppe.cli;
+
+import dev.steppe.core.text.Names;
+import java.util.Collection;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IExitCodeGenerator;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Tells the user what went wrong, without a stack trace unless STEPPE_DEBUG is set. */
+final class ErrorReport {
+  private ErrorReport() {}
+
+  static int usageError(ParameterException error, String[] unusedArguments) {
+    CommandLine commandLine = error.getCommandLine();
+    CommandSpec command = commandLine.getCommandSpec();
+    if (error.getMessage() != null
+        && error.getMessage().startsWith("Missing required subcommand")) {
+      commandLine.usage(commandLine.getErr());
+    } else {
+      commandLine
+          .getErr()
+          .printf("Error: %s See `%s -help`.%n", describe(error), command.qualifiedName());
+    }
+    // Picocli's usual 2 would be mistaken for a run that could not place everything.
+    int exitCode = command.exitCodeOnInvalidInput();
+    return exitCode == ExitCode.USAGE ? 1 : exitCode;
+  }
+
+  static int failure(Exception error, CommandLine commandLine, ParseResult unusedResult) {
+    commandLine
+        .getErr()
+        .println("Error: " + Objects.requireNonNullElseGet(error.getMessage(), error::toString));
+    if (System.getenv("STEPPE_DEBUG") != null) {
+      error.printStackTrace(commandLine.getErr());
+    }
+    return error instanceof IExitCodeGenerator generator
+        ? generator.getExitCode()
+        : commandLine.getCommandSpec().exitCodeOnExecutionException();
+  }
+
+  private static String describe(ParameterException error) {
+    if (!(error instanceof UnmatchedArgumentException unmatched)) {
+      String message = String.valueOf(error.getMessage());
+      return message.endsWith(".") ? message : message + ".";
+    }
+    CommandSpec command = error.getCommandLine().getCommandSpec();
+    String argument = unmatched.getUnmatched().getFirst();
+    if (argument.startsWith("-")) {
+      return unknown("flag", argument.split("=", 2)[0], command.optionsMap().keySet());
+    }
+    return command.subcommands().isEmpty()
+        ? "Unexpected argument \"%s\".".formatted(argument)
+        : unknown("command", argument, command.subcommands().keySet());
+  }
+
+  private static String unknown(String kind, String name, Collection<String> known) {
+    return "Unknown %s \"%s\".%s".formatted(kind, name, Names.didYouMean(name, known));
+  }
+}

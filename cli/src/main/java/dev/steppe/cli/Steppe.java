@@ -1,0 +1,77 @@
+package dev.steppe.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the {@code steppe} command. */
+@Command(
+    name = "steppe",
+    description = "Steppe runs services and batch jobs on your own machines.",
+    synopsisSubcommandLabel = "COMMAND")
+public final class Steppe {
+  private record Subcommand(String name, Class<?> type) {}
+
+  /** In the order that help lists them. */
+  private static final List<Subcommand> SUBCOMMANDS =
+      List.of(new Subcommand("version", VersionCommand.class));
+
+  @Option(
+      names = {"-h", "-help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Steppe() {}
+
+  public static void main(String[] args) {
+    var out = new PrintWriter(System.out, true, UTF_8);
+    var err = new PrintWriter(System.err, true, UTF_8);
+    System.exit(execute(out, err, args));
+  }
+
+  /** Runs one command and returns its exit code. */
+  public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    List<String> arguments = withoutAliases(List.of(args));
+    CommandLine steppe =
+        withSubcommandsFor(arguments.getFirst())
+            .setOut(out)
+            .setErr(err)
+            .setPosixClusteredShortOptionsAllowed(false)
+            .setOverwrittenOptionsAllowed(true)
+            .setExpandAtFiles(false)
+            .setInterpolateVariables(false)
+            .setParameterExceptionHandler(ErrorReport::usageError)
+            .setExecutionExceptionHandler(ErrorReport::failure);
+    try {
+      return steppe.execute(Flags.withOneDash(steppe.getCommandSpec(), arguments));
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static List<String> withoutAliases(List<String> arguments) {
+    if (arguments.isEmpty() || arguments.equals(List.of("help"))) {
+      return List.of("-help");
+    }
+    return arguments.getFirst().matches("-v|--?version") ? List.of("version") : arguments;
+  }
+
+  /** Reading a command's annotations is most of a short run's time, so read only what is used. */
+  private static CommandLine withSubcommandsFor(String firstArgument) {
+    List<Subcommand> named =
+        SUBCOMMANDS.stream().filter(command -> command.name().equals(firstArgument)).toList();
+    var steppe = new CommandLine(new Steppe());
+    for (Subcommand command : named.isEmpty() ? SUBCOMMANDS : named) {
+      steppe.addSubcommand(command.name(), command.type());
+    }
+    return steppe;
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code steppe} command. */
+@NullMarked
+package dev.steppe.cli;
+
+import org.jspecify.annotations.NullMarked;
