@@ -32,6 +32,28 @@ public record Allocation(
     return !report.status().ended() && intent.presence() != Intent.Presence.LOST;
   }
 
+  /** Whether it answers for its slot. At most one does for each group, slot and role. */
+  public boolean holdsSlot() {
+    return intent.holdsSlot();
+  }
+
+  /** Whether it is wanted and has not ended. */
+  public boolean live() {
+    return intent.desired() == Intent.Desired.RUN && !report.status().ended();
+  }
+
+  /** Whether it is live, within reach, and was found healthy. */
+  public boolean healthy() {
+    return live()
+        && intent.presence() == Intent.Presence.PRESENT
+        && intent.health().verdict() == Health.Verdict.HEALTHY;
+  }
+
+  /** Whether it may be deleted without changing any later decision about its job. */
+  public boolean collectible() {
+    return !holdsSlot() && !holdsResources();
+  }
+
   public Allocation withIntent(Intent intent) {
     return new Allocation(
         id, job, group, slot, node, createdAt, previous, intent, report, services);

@@ -1,7 +1,12 @@
 package dev.steppe.core.cluster;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version the job version that it should run
  * @param startAfter allocations on its node that must exit first, as it inherits their share
+ * @param deployment the last deployment that it took part in
  * @param next the allocation that replaced it
+ * @param holdsSlot whether it answers for its slot. It does so even after it failed or was lost,
+ *     until it is replaced or the slot is given up, so that its replacement can be like it
+ * @param vacancy why it no longer does its slot's work, if it does not
+ * @param reschedules the latest failures in its slot that led to it, oldest first
+ * @param history what was done to it and why: its placement, then the latest other events
  */
 public record Intent(
     Desired desired,
@@ -19,7 +30,15 @@ public record Intent(
     List<UUID> startAfter,
     Presence presence,
     @Nullable UUID deployment,
-    @Nullable UUID next) {
+    @Nullable UUID next,
+    boolean holdsSlot,
+    Health health,
+    @Nullable Vacancy vacancy,
+    boolean skipShutdownDelay,
+    List<Attempt> reschedules,
+    List<Event> history) {
+
+  public static final int MAX_HISTORY = 10;
 
   public enum Desired {
     RUN,
@@ -38,7 +57,152 @@ public record Intent(
     LOST
   }
 
+  /** A slot that waits for a replacement: from {@code refillAt}, or for an operator if null. */
+  public record Vacancy(Reason reason, Instant since, @Nullable Instant refillAt) {}
+
+  /** One replacement of a failed allocation, made after waiting {@code delay}. */
+  public record Attempt(Instant at, UUID failed, UUID node, Duration delay) {}
+
+  /** Something that the scheduler did to an allocation, which then had that version. */
+  public record Event(Instant at, Kind kind, long version, Reason reason) {
+    public enum Kind {
+      PLACED,
+      UPDATED,
+      PROMOTED,
+      DISCONNECTED,
+      RECONNECTED,
+      STOPPED
+    }
+  }
+
   public Intent {
     startAfter = List.copyOf(startAfter);
+    reschedules = List.copyOf(reschedules);
+    history = List.copyOf(history);
+  }
+
+  /** The intent to run a version in a slot, with nothing else known yet. */
+  public static Intent run(long version, Role role, Grant grant) {
+    return new Intent(
+        Desired.RUN,
+        version,
+        role,
+        grant,
+        List.of(),
+        Presence.PRESENT,
+        null,
+        null,
+        true,
+        Health.UNWATCHED,
+        null,
+        false,
+        List.of(),
+        List.of());
+  }
+
+  /** Why the scheduler last did this to the allocation. */
+  public Optional<Reason> reasonFor(Event.Kind kind) {
+    return history.reversed().stream()
+        .filter(event -> event.kind() == kind)
+        .map(Event::reason)
+        .findFirst();
+  }
+
+  public Intent withDesired(Desired desired) {
+    return edit(draft -> draft.desired = desired);
+  }
+
+  public Intent withVersion(long version) {
+    return edit(draft -> draft.version = version);
+  }
+
+  public Intent withRole(Role role) {
+    return edit(draft -> draft.role = role);
+  }
+
+  public Intent withStartAfter(List<UUID> startAfter) {
+    return edit(draft -> draft.startAfter = startAfter);
+  }
+
+  public Intent withPresence(Presence presence) {
+    return edit(draft -> draft.presence = presence);
+  }
+
+  public Intent withDeployment(@Nullable UUID deployment) {
+    return edit(draft -> draft.deployment = deployment);
+  }
+
+  public Intent withNext(@Nullable UUID next) {
+    return edit(draft -> draft.next = next);
+  }
+
+  public Intent withHoldsSlot(boolean holdsSlot) {
+    return edit(draft -> draft.holdsSlot = holdsSlot);
+  }
+
+  public Intent withHealth(Health health) {
+    return edit(draft -> draft.health = health);
+  }
+
+  public Intent withVacancy(@Nullable Vacancy vacancy) {
+    return edit(draft -> draft.vacancy = vacancy);
+  }
+
+  public Intent withSkipShutdownDelay(boolean skip) {
+    return edit(draft -> draft.skipShutdownDelay = skip);
+  }
+
+  public Intent withReschedules(List<Attempt> reschedules) {
+    return edit(draft -> draft.reschedules = reschedules);
+  }
+
+  /** This intent with one more event in its history, which always keeps its first. */
+  public Intent after(Event.Kind kind, Reason reason, Instant at) {
+    List<Event> events = new ArrayList<>(history);
+    events.add(new Event(at, kind, version, reason));
+    if (events.size() > MAX_HISTORY) {
+      events.remove(1);
+    }
+    return edit(draft -> draft.history = events);
+  }
+
+  private Intent edit(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
+    return draft.build();
+  }
+
+  private final class Draft {
+    private Desired desired = desired();
+    private long version = version();
+    private Role role = role();
+    private List<UUID> startAfter = startAfter();
+    private Presence presence = presence();
+    private @Nullable UUID deployment = deployment();
+    private @Nullable UUID next = next();
+    private boolean holdsSlot = holdsSlot();
+    private Health health = health();
+    private @Nullable Vacancy vacancy = vacancy();
+    private boolean skipShutdownDelay = skipShutdownDelay();
+    private List<Attempt> reschedules = reschedules();
+    private List<Event> history = history();
+
+    Intent build() {
+      return new Intent(
+          desired,
+          version,
+          role,
+          grant,
+          startAfter,
+          presence,
+          deployment,
+          next,
+          holdsSlot,
+          health,
+          vacancy,
+          skipShutdownDelay,
+          reschedules,
+          history);
+    }
   }
 }

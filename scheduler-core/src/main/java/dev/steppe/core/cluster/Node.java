@@ -19,8 +19,21 @@ public record Node(
     DOWN
   }
 
-  /** An order to move work away; whatever is left at {@code forceAt} is stopped regardless. */
-  public record Drain(Instant startedAt, @Nullable Instant forceAt, boolean ignoreSystemJobs) {}
+  /**
+   * An order to move work away; whatever is left at {@code forceAt} is stopped regardless.
+   *
+   * @param systemJobsDue all other work has left, so that system jobs, which go last, may stop
+   */
+  public record Drain(
+      Instant startedAt,
+      @Nullable Instant forceAt,
+      boolean ignoreSystemJobs,
+      boolean systemJobsDue) {
+
+    public Drain(Instant startedAt, @Nullable Instant forceAt, boolean ignoreSystemJobs) {
+      this(startedAt, forceAt, ignoreSystemJobs, false);
+    }
+  }
 
   public boolean acceptsWork() {
     return status == Status.READY && eligible && drain == null;
