@@ -1,0 +1,61 @@
+package dev.steppe.api.http.error;
+
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import java.util.Objects;
+import java.util.Optional;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.TransientDataAccessException;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.servlet.resource.NoResourceFoundException;
+
+/** What a client is told about an exception. */
+record Failure(HttpStatusCode status, String message) {
+
+  /** Empty for an exception that no request should be able to cause. */
+  static Optional<Failure> of(Exception exception) {
+    return Optional.ofNullable(
+        switch (exception) {
+          case Refusal e -> new Failure(statusOf(e.kind()), e.getMessage());
+          case DiagnosticsException e -> invalid(String.valueOf(e.getMessage()));
+          case HttpMessageNotReadableException e -> invalid(UnreadableBody.explain(e));
+          case MethodArgumentTypeMismatchException e ->
+              invalid("Invalid %s: \"%s\".".formatted(e.getName(), e.getValue()));
+          case NoResourceFoundException e ->
+              new Failure(HttpStatus.NOT_FOUND, "Steppe has no route /" + e.getResourcePath());
+          case ErrorResponse e ->
+              new Failure(
+                  e.getStatusCode(),
+                  Objects.requireNonNullElse(
+                      e.getBody().getDetail(), e.getStatusCode().toString()));
+          case DataAccessResourceFailureException _,
+              TransientDataAccessException _,
+              CannotCreateTransactionException _ ->
+              new Failure(
+                  HttpStatus.SERVICE_UNAVAILABLE,
+                  "The database is not answering. Try again shortly.");
+          default -> null;
+        });
+  }
+
+  private static HttpStatus statusOf(Refusal.Kind kind) {
+    return switch (kind) {
+      case NOT_FOUND -> HttpStatus.NOT_FOUND;
+      case INVALID -> HttpStatus.BAD_REQUEST;
+      case CONFLICT -> HttpStatus.CONFLICT;
+      case FORBIDDEN -> HttpStatus.FORBIDDEN;
+      case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+      // Nomad's answer, which scripts written for it expect.
+      case STALE_INDEX -> HttpStatus.INTERNAL_SERVER_ERROR;
+    };
+  }
+
+  private static Failure invalid(String message) {
+    return new Failure(HttpStatus.BAD_REQUEST, message);
+  }
+}
