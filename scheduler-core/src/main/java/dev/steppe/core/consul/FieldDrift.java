@@ -1,0 +1,83 @@
+package dev.steppe.core.consul;
+
+import dev.steppe.core.service.CheckTarget;
+import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.core.service.SidecarProxy;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the fields that we own, apart from tags and checks, ignoring what Consul adds. */
+final class FieldDrift {
+  private static final Set<String> ADDED_ADDRESSES =
+      Set.of("lan_ipv4", "wan_ipv4", "lan_ipv6", "wan_ipv6");
+
+  private FieldDrift() {}
+
+  /** The names of the fields that differ. Values stay out of it, as meta may hold secrets. */
+  static List<String> between(ServiceInstance wanted, ServiceInstance held) {
+    List<String> names = new ArrayList<>();
+    note(names, "name", wanted.name().equals(held.name()));
+    note(names, "address", wanted.address().equals(held.address()));
+    note(names, "port", wanted.port() == held.port());
+    note(names, "enable_tag_override", wanted.tagOverride() == held.tagOverride());
+    note(names, "meta", wanted.meta().equals(held.meta()));
+    note(names, "weights", wanted.weights().equals(held.weights()));
+    note(names, "tagged_addresses", wanted.taggedAddresses().equals(ownAddresses(wanted, held)));
+    note(names, "kind", wanted.kind().equals(held.kind()));
+    note(names, "connect", wanted.connectNative() == held.connectNative());
+    note(names, "proxy", sameProxy(wanted.proxy(), held.proxy()));
+    return names;
+  }
+
+  private static void note(List<String> names, String name, boolean same) {
+    if (!same) {
+      names.add(name);
+    }
+  }
+
+  private static Map<String, String> ownAddresses(ServiceInstance wanted, ServiceInstance held) {
+    String endpoint = CheckTarget.endpoint(held.address(), held.port());
+    Map<String, String> own = new HashMap<>(held.taggedAddresses());
+    own.entrySet()
+        .removeIf(address ->
+            !wanted.taggedAddresses().containsKey(address.getKey())
+                && (address.getKey().startsWith("consul-")
+                    || (ADDED_ADDRESSES.contains(address.getKey())
+                        && address.getValue().equals(endpoint))));
+    return own;
+  }
+
+  // Consul may merge central defaults into a proxy, so what we left unset is not compared. Nothing
+  // is lost by that: an edit of a proxy replaces its allocation.
+  private static boolean sameProxy(@Nullable SidecarProxy wanted, @Nullable SidecarProxy held) {
+    if (wanted == null || held == null) {
+      return wanted == null && held == null;
+    }
+    return wanted.serviceName().equals(held.serviceName())
+        && wanted.serviceId().equals(held.serviceId())
+        && wanted.localAddress().equals(held.localAddress())
+        && wanted.localPort() == held.localPort()
+        && wanted.exposedPaths().equals(held.exposedPaths())
+        && held.config().entrySet().containsAll(wanted.config().entrySet())
+        && wanted.upstreams().size() == held.upstreams().size()
+        && wanted.upstreams().stream()
+            .allMatch(one -> held.upstreams().stream().anyMatch(other -> sameUpstream(one, other)));
+  }
+
+  private static boolean sameUpstream(SidecarProxy.Upstream wanted, SidecarProxy.Upstream held) {
+    return wanted.name().equals(held.name())
+        && wanted.bindPort() == held.bindPort()
+        && unsetOrSame(wanted.bindAddress(), held.bindAddress())
+        && unsetOrSame(wanted.datacenter(), held.datacenter())
+        && unsetOrSame(wanted.meshGatewayMode(), held.meshGatewayMode())
+        && held.config().entrySet().containsAll(wanted.config().entrySet());
+  }
+
+  private static boolean unsetOrSame(String wanted, String held) {
+    return wanted.isEmpty() || wanted.equals(held);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.steppe.core.service;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What a check probes. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = CheckTarget.Http.class, name = "http"),
+  @JsonSubTypes.Type(value = CheckTarget.Tcp.class, name = "tcp"),
+  @JsonSubTypes.Type(value = CheckTarget.Grpc.class, name = "grpc"),
+  @JsonSubTypes.Type(value = CheckTarget.Script.class, name = "script"),
+  @JsonSubTypes.Type(value = CheckTarget.Alias.class, name = "alias")
+})
+public sealed interface CheckTarget {
+
+  /** How a server's certificate is checked; an empty {@code serverName} means the host. */
+  record Tls(boolean skipVerify, String serverName) {
+    public static final Tls VERIFIED = new Tls(false, "");
+  }
+
+  /** Passes on a 2xx answer, and warns on 429. */
+  record Http(String url, String method, Map<String, List<String>> headers, String body, Tls tls)
+      implements CheckTarget {
+    public Http {
+      headers = Collections.unmodifiableMap(new TreeMap<>(headers));
+    }
+  }
+
+  /** Passes if a connection is accepted. */
+  record Tcp(String host, int port) implements CheckTarget {}
+
+  /** Passes if gRPC's health protocol answers SERVING; an empty service asks about the server. */
+  record Grpc(String host, int port, String service, boolean useTls, Tls tls)
+      implements CheckTarget {}
+
+  /** Runs in a task's environment: exit code 0 passes, and 1 warns. Consul holds a TTL check. */
+  record Script(String task, String command, List<String> args) implements CheckTarget {
+    public Script {
+      args = List.copyOf(args);
+    }
+  }
+
+  /** Mirrors the health of another instance. Only Consul evaluates it; a node does not probe it. */
+  record Alias(String serviceId) implements CheckTarget {}
+
+  /** The type's name, as a job file writes it. */
+  default String type() {
+    return switch (this) {
+      case Http _ -> "http";
+      case Tcp _ -> "tcp";
+      case Grpc _ -> "grpc";
+      case Script _ -> "script";
+      case Alias _ -> "alias";
+    };
+  }
+
+  /** Writes {@code host:port}, with an IPv6 address in brackets. */
+  static String endpoint(String host, int port) {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.steppe.core.service;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One service of one allocation, with every name, address and port filled in.
+ *
+ * @param id made from identity alone, so it outlives edits and promotion
+ * @param task the task that declares it, or {@link #GROUP}
+ * @param port 0 if it has none
+ * @param tags the job's tags for the allocation's role, without those that others have added
+ * @param kind the kind of service that Consul is told, or "" for an ordinary one
+ * @param proxy present if this is the Connect sidecar of another instance
+ */
+public record ServiceInstance(
+    String id,
+    Provider provider,
+    String task,
+    String name,
+    String address,
+    int port,
+    List<String> tags,
+    boolean tagOverride,
+    Map<String, String> meta,
+    Weights weights,
+    Map<String, String> taggedAddresses,
+    List<CheckInstance> checks,
+    String kind,
+    boolean connectNative,
+    @Nullable SidecarProxy proxy) {
+
+  /** Stands for the group where the name of a task is expected. */
+  public static final String GROUP = "";
+
+  public enum Provider {
+    CONSUL,
+    NOMAD
+  }
+
+  /** The instance's share of DNS answers while it is passing, and while it has a warning. */
+  public record Weights(int passing, int warning) {
+    public static final Weights EVEN = new Weights(1, 1);
+  }
+
+  public ServiceInstance {
+    tags = List.copyOf(tags);
+    meta = Collections.unmodifiableMap(new TreeMap<>(meta));
+    taggedAddresses = Collections.unmodifiableMap(new TreeMap<>(taggedAddresses));
+    checks = List.copyOf(checks);
+  }
+
+  public boolean inConsul() {
+    return provider == Provider.CONSUL;
+  }
+
+  public ServiceInstance withTags(List<String> tags) {
+    return with(address, port, tags, checks);
+  }
+
+  public ServiceInstance withChecks(List<CheckInstance> checks) {
+    return with(address, port, tags, checks);
+  }
+
+  public ServiceInstance at(String address, int port) {
+    return with(address, port, tags, checks);
+  }
+
+  private ServiceInstance with(
+      String address, int port, List<String> tags, List<CheckInstance> checks) {
+    return new ServiceInstance(
+        id,
+        provider,
+        task,
+        name,
+        address,
+        port,
+        tags,
+        tagOverride,
+        meta,
+        weights,
+        taggedAddresses,
+        checks,
+        kind,
+        connectNative,
+        proxy);
+  }
+}
