@@ -1,0 +1,84 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile.Capacity;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks that the grants of a decision still fit a node that may have changed since. */
+final class Admission {
+
+  private Admission() {}
+
+  static Optional<String> conflict(Optional<Host> host, List<Allocation> changed) {
+    List<Claim> granted =
+        changed.stream()
+            .filter(Allocation::holdsResources)
+            .map(Claim::of)
+            .filter(claim -> !claim.stopping() && host.map(h -> isNewOn(h, claim)).orElse(true))
+            .toList();
+    if (granted.isEmpty()) {
+      return Optional.empty();
+    }
+    if (host.isEmpty()) {
+      return Optional.of("node %s is gone".formatted(changed.getFirst().node()));
+    }
+    Node node = host.get().node();
+    return conflict(host.get(), host.get().apply(changed).ledger(), granted)
+        .map(why -> "node %s %s".formatted(node.profile().name(), why));
+  }
+
+  private static boolean isNewOn(Host host, Claim claim) {
+    Claim before = host.ledger().claim(claim.allocation());
+    return before == null || before.stopping() || !before.grant().equals(claim.grant());
+  }
+
+  private static Optional<String> conflict(Host host, Ledger after, List<Claim> granted) {
+    boolean anyPlaced =
+        granted.stream().anyMatch(claim -> host.ledger().claim(claim.allocation()) == null);
+    if (anyPlaced && !host.node().acceptsWork()) {
+      return Optional.of("no longer takes work");
+    }
+    Capacity capacity = host.node().profile().capacity();
+    for (Resource resource : Resource.values()) {
+      if (isOvercommitted(host.ledger(), after, resource, resource.of(capacity))) {
+        return Optional.of("has run out of " + resource.dimension());
+      }
+    }
+    for (Claim claim : granted) {
+      Optional<String> taken =
+          taken(after.ports(), claim.ports(), claim)
+              .map(port -> "has given away port " + port)
+              .or(() ->
+                  taken(after.cores(), claim.cores(), claim)
+                      .map(core -> "has given away core " + core));
+      if (taken.isPresent()) {
+        return taken;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A node that shrank may be over its capacity already; a decision must only not add to that. */
+  private static boolean isOvercommitted(
+      Ledger before, Ledger after, Resource resource, long capacity) {
+    if (after.held(resource) <= capacity) {
+      return false;
+    }
+    return after.wanted(resource) > Math.max(capacity, before.wanted(resource))
+        || new Handover(after, resource).peak()
+            > Math.max(capacity, new Handover(before, resource).peak());
+  }
+
+  private static Optional<Integer> taken(Ledger.Holders holders, List<Integer> own, Claim claim) {
+    return own.stream()
+        .filter(number -> holders.of(number).stream().anyMatch(other -> clash(claim, other)))
+        .findFirst();
+  }
+
+  private static boolean clash(Claim claim, Claim other) {
+    return !other.allocation().equals(claim.allocation())
+        && !(other.stopping() && claim.startAfter().contains(other.allocation()));
+  }
+}

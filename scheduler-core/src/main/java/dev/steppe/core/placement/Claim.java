@@ -1,0 +1,50 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.JobKey;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * An allocation's hold on its node.
+ *
+ * @param stopping it was told to stop, so that a newcomer may inherit its share
+ * @param startAfter the allocations whose share it inherits
+ */
+public record Claim(
+    UUID allocation,
+    JobKey job,
+    String group,
+    Grant grant,
+    boolean stopping,
+    List<UUID> startAfter) {
+
+  public Claim {
+    startAfter = List.copyOf(startAfter);
+  }
+
+  public static Claim of(Allocation allocation) {
+    Intent intent = allocation.intent();
+    return new Claim(
+        allocation.id(),
+        allocation.job(),
+        allocation.group(),
+        intent.grant(),
+        intent.desired() == Intent.Desired.STOP,
+        intent.startAfter());
+  }
+
+  Claim stopped() {
+    return new Claim(allocation, job, group, grant, true, startAfter);
+  }
+
+  List<Integer> cores() {
+    return grant.tasks().values().stream().flatMap(share -> share.cores().stream()).toList();
+  }
+
+  List<Integer> ports() {
+    return grant.ports().stream().map(Grant.BoundPort::value).toList();
+  }
+}

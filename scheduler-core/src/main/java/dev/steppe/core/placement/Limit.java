@@ -1,0 +1,77 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.job.Constraint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code distinct_property} constraint, or {@code distinct_hosts} as one on the node's ID. */
+record Limit(String rule, Census census, int most) implements Tier {
+
+  static boolean isLimit(Constraint constraint) {
+    return constraint.operator().equals(Constraint.DISTINCT_HOSTS)
+        || constraint.operator().equals(Constraint.DISTINCT_PROPERTY);
+  }
+
+  static Optional<Limit> of(Constraint constraint, Function<String, Census> censusOf) {
+    String value = constraint.value().strip();
+    return switch (constraint.operator()) {
+      case Constraint.DISTINCT_HOSTS ->
+          value.equalsIgnoreCase("false")
+              ? Optional.empty()
+              : Optional.of(
+                  new Limit(Constraint.DISTINCT_HOSTS, censusOf.apply("${node.unique.id}"), 1));
+      case Constraint.DISTINCT_PROPERTY ->
+          Optional.of(
+              new Limit(
+                  Constraint.DISTINCT_PROPERTY + " " + constraint.attribute(),
+                  censusOf.apply(constraint.attribute()),
+                  value.matches("[0-9]{1,9}") ? Integer.parseInt(value) : 1));
+      default -> Optional.empty();
+    };
+  }
+
+  @Override
+  public boolean isOpen(@Nullable String value) {
+    return value != null && census.count(value) < most;
+  }
+
+  @Override
+  public long bonus(@Nullable String value) {
+    return 0;
+  }
+
+  Obstacle reachedOn(Node node) {
+    String value = census.property().on(node);
+    if (value == null) {
+      return Obstacle.filtered(rule, census.property().describeOn(node));
+    }
+    String where = rule.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + value + "\"";
+    return Obstacle.filtered(rule, where + " has " + census.count(value) + " of at most " + most);
+  }
+
+  /** The allocations that must move for the limit to hold. Those with the lowest IDs stay. */
+  Set<UUID> surplus(List<Site> sites) {
+    Set<UUID> surplus = new HashSet<>();
+    Map<String, List<UUID>> byValue = new HashMap<>();
+    for (Site site : sites) {
+      String value = census.property().on(site.node());
+      for (Claim claim : site.ledger().claims()) {
+        if (census.covers(site.node(), claim)) {
+          (value == null ? surplus : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
+              .add(claim.allocation());
+        }
+      }
+    }
+    byValue.values().forEach(ids -> ids.stream().sorted().skip(most).forEach(surplus::add));
+    return surplus;
+  }
+}

@@ -1,0 +1,176 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.NodeProfile.Capacity;
+import dev.steppe.core.job.Port;
+import dev.steppe.core.job.Resources;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** The room that one instance of a group takes. */
+final class Needs {
+
+  private final List<Task> tasks;
+  private final List<Port> ports;
+  private final List<Port> staticPorts;
+  private final long cpuMhz;
+  private final long cores;
+  private final long memoryMb;
+  private final long diskMb;
+
+  Needs(TaskGroup group) {
+    tasks = group.tasks().stream().sorted(Comparator.comparing(Task::name)).toList();
+    ports = group.ports().stream().sorted(Comparator.comparing(Port::label)).toList();
+    staticPorts = ports.stream().filter(Port::isStatic).toList();
+    cpuMhz = tasks.stream().mapToLong(task -> sharedCpu(task.resources())).sum();
+    cores = tasks.stream().mapToLong(task -> task.resources().cores()).sum();
+    memoryMb = tasks.stream().mapToLong(task -> task.resources().memoryMb()).sum();
+    diskMb = group.ephemeralDisk().sizeMb();
+  }
+
+  /** What the node is short of, once its stopping allocations have exited. */
+  List<Obstacle> shortages(Site site) {
+    List<Obstacle> shortages = new ArrayList<>();
+    Capacity capacity = site.capacity();
+    for (Resource resource : Resource.values()) {
+      long free = resource.of(capacity) - site.ledger().wanted(resource);
+      if (amount(resource, capacity) > free) {
+        shortages.add(resource.shortage(amount(resource, capacity), free, capacity));
+      }
+    }
+    int freeCores = Math.max(0, capacity.cores() - site.ledger().cores().wanted());
+    if (cores > freeCores) {
+      shortages.add(
+          Obstacle.exhausted(
+              "cores", "needs " + cores + ", " + freeCores + " of " + capacity.cores() + " free"));
+    }
+    addPortShortages(site, shortages);
+    return shortages;
+  }
+
+  /** How full CPU and memory would be with one more instance, from 0 to 2. */
+  double fullness(Site site) {
+    return fullness(site, Resource.CPU) + fullness(site, Resource.MEMORY);
+  }
+
+  /** The share for a new allocation, on a node that has no {@link #shortages}. */
+  Grant grant(Site site, UUID allocation) {
+    Iterator<Integer> freeCores = freeCores(site).iterator();
+    Map<String, Grant.TaskShare> shares = new HashMap<>();
+    for (Task task : tasks) {
+      Resources asked = task.resources();
+      List<Integer> reserved = new ArrayList<>();
+      while (reserved.size() < asked.cores()) {
+        reserved.add(freeCores.next());
+      }
+      long cpu = sharedCpu(asked) + asked.cores() * mhzPerCore(site.capacity());
+      shares.put(
+          task.name(), new Grant.TaskShare(cpu, reserved, asked.memoryMb(), asked.memoryMaxMb()));
+    }
+    return new Grant(shares, diskMb, bindPorts(site, allocation));
+  }
+
+  private double fullness(Site site, Resource resource) {
+    long used = site.ledger().wanted(resource) + amount(resource, site.capacity());
+    return (double) used / Math.max(1, resource.of(site.capacity()));
+  }
+
+  private long amount(Resource resource, Capacity capacity) {
+    return switch (resource) {
+      case CPU -> cpuMhz + cores * mhzPerCore(capacity);
+      case MEMORY -> memoryMb;
+      case DISK -> diskMb;
+    };
+  }
+
+  private void addPortShortages(Site site, List<Obstacle> shortages) {
+    Ledger.Holders held = site.ledger().ports();
+    for (Port port : staticPorts) {
+      Claim holder = held.wantedHolder(port.staticPort());
+      if (holder != null) {
+        shortages.add(
+            Obstacle.exhausted(
+                "network: reserved port collision " + port.label() + "=" + port.staticPort(),
+                "held by " + holder.job().id() + "." + holder.group()));
+      }
+    }
+    int dynamic = ports.size() - staticPorts.size();
+    int range = dynamicRange(site.capacity());
+    if (dynamic > 0 && held.numbers().size() + ports.size() > range) {
+      Set<Integer> taken = new HashSet<>(held.numbers());
+      staticPorts.forEach(port -> taken.add(port.staticPort()));
+      int lowest = site.capacity().minDynamicPort();
+      long free = range - taken.stream().filter(n -> n >= lowest && n < lowest + range).count();
+      if (dynamic > free) {
+        shortages.add(
+            Obstacle.exhausted(
+                "network: dynamic ports",
+                "needs " + dynamic + ", " + free + " of " + range + " free"));
+      }
+    }
+  }
+
+  /** Idle cores come before those that would mean waiting for a stopping allocation. */
+  private List<Integer> freeCores(Site site) {
+    Ledger.Holders held = site.ledger().cores();
+    return cores == 0
+        ? List.of()
+        : IntStream.range(0, site.capacity().cores())
+            .filter(core -> held.wantedHolder(core) == null)
+            .boxed()
+            .sorted(Comparator.comparingInt(core -> held.of(core).size()))
+            .toList();
+  }
+
+  /**
+   * Dynamic ports are scattered, so that a client with a stale address rarely reaches a stranger.
+   * For the same reason, those of a stopping allocation are never handed on.
+   */
+  private List<Grant.BoundPort> bindPorts(Site site, UUID allocation) {
+    var scatter =
+        new SplittableRandom(
+            allocation.getMostSignificantBits() * 31 + allocation.getLeastSignificantBits());
+    Set<Integer> own = new HashSet<>();
+    staticPorts.forEach(port -> own.add(port.staticPort()));
+    List<Grant.BoundPort> bound = new ArrayList<>();
+    for (Port port : ports) {
+      int value = port.isStatic() ? port.staticPort() : dynamicPort(site, scatter, own);
+      String address = site.node().profile().address();
+      bound.add(new Grant.BoundPort(port.label(), address, value, Math.max(0, port.to())));
+    }
+    return bound;
+  }
+
+  private static int dynamicPort(Site site, SplittableRandom scatter, Set<Integer> own) {
+    int range = dynamicRange(site.capacity());
+    for (int offset = scatter.nextInt(range); ; offset = (offset + 1) % range) {
+      int port = site.capacity().minDynamicPort() + offset;
+      if (site.ledger().ports().of(port).isEmpty() && own.add(port)) {
+        return port;
+      }
+    }
+  }
+
+  private static int dynamicRange(Capacity capacity) {
+    return Math.max(0, capacity.maxDynamicPort() - capacity.minDynamicPort() + 1);
+  }
+
+  private static long sharedCpu(Resources resources) {
+    return resources.cores() > 0 ? 0 : resources.cpu();
+  }
+
+  private static long mhzPerCore(Capacity capacity) {
+    return capacity.cpuMhz() / Math.max(1, capacity.cores());
+  }
+}

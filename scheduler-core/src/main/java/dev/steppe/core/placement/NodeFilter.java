@@ -1,0 +1,140 @@
+package dev.steppe.core.placement;
+
+import com.google.re2j.Pattern;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.job.Constraint;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Service;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a group asks of a node, whatever else runs there. */
+final class NodeFilter {
+
+  private static final String EVERY_POOL = "all";
+
+  private final String pool;
+  private final List<String> datacenters;
+  private final Pattern datacenterPattern;
+  private final Map<String, Boolean> datacenterVerdicts = new HashMap<>();
+  private final List<Condition> conditions;
+  private final List<String> drivers;
+  private final boolean needsConsul;
+
+  NodeFilter(Job job, TaskGroup group) {
+    pool = job.nodePool().isEmpty() ? "default" : job.nodePool();
+    datacenters = job.datacenters().isEmpty() ? List.of("*") : job.datacenters();
+    datacenterPattern =
+        Pattern.compile(
+            datacenters.stream().map(NodeFilter::glob).collect(Collectors.joining("|")));
+    conditions =
+        Stream.concat(job.constraints().stream(), constraintsOf(group))
+            .filter(constraint -> !Limit.isLimit(constraint))
+            .distinct()
+            .map(c -> new Condition(c.attribute(), c.operator(), c.value()))
+            .toList();
+    drivers = group.tasks().stream().map(Task::driver).distinct().sorted().toList();
+    needsConsul =
+        group.allServices().stream().anyMatch(each -> each.provider() == Service.Provider.CONSUL);
+  }
+
+  static Stream<Constraint> constraintsOf(TaskGroup group) {
+    return Stream.concat(
+        group.constraints().stream(),
+        group.tasks().stream().flatMap(task -> task.constraints().stream()));
+  }
+
+  boolean isInPool(Node node) {
+    return pool.equals(EVERY_POOL) || pool.equals(node.profile().pool());
+  }
+
+  /** Whether {@link #againstNewcomers} is empty, without the cost of saying why not. */
+  boolean admits(Node node) {
+    if (!node.acceptsWork() || !isInPool(node) || !isInDatacenters(node) || lacksConsul(node)) {
+      return false;
+    }
+    for (Condition condition : conditions) {
+      if (!condition.holdsOn(node)) {
+        return false;
+      }
+    }
+    for (String driver : drivers) {
+      if (!hasDriver(node, driver)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** What keeps a new allocation off the node. */
+  List<Obstacle> againstNewcomers(Node node) {
+    List<Obstacle> obstacles = new ArrayList<>();
+    if (!node.acceptsWork()) {
+      String state =
+          node.status() != Node.Status.READY
+              ? "down"
+              : node.drain() != null ? "draining" : "ineligible";
+      obstacles.add(Obstacle.unavailable("node status", state));
+    }
+    obstacles.addAll(againstResidents(node));
+    for (String name : drivers) {
+      if (!hasDriver(node, name)) {
+        NodeProfile.Driver driver = node.profile().drivers().get(name);
+        String why = driver == null ? "is not installed" : "is unhealthy: " + driver.description();
+        obstacles.add(Obstacle.filtered("missing drivers", name + " " + why));
+      }
+    }
+    return obstacles;
+  }
+
+  /** What forces an allocation off the node. A passing state of the node or a driver does not. */
+  List<Obstacle> againstResidents(Node node) {
+    List<Obstacle> obstacles = new ArrayList<>();
+    if (!isInPool(node)) {
+      obstacles.add(
+          Obstacle.unavailable("node_pool = " + pool, "the node is in " + node.profile().pool()));
+    }
+    if (!isInDatacenters(node)) {
+      obstacles.add(
+          Obstacle.unavailable(
+              "datacenters = " + datacenters, "the node is in " + node.profile().datacenter()));
+    }
+    for (Condition condition : conditions) {
+      if (!condition.holdsOn(node)) {
+        obstacles.add(condition.brokenBy(node));
+      }
+    }
+    if (lacksConsul(node)) {
+      obstacles.add(Obstacle.filtered("Consul agent", "the node has none"));
+    }
+    return obstacles;
+  }
+
+  private boolean isInDatacenters(Node node) {
+    return datacenterVerdicts.computeIfAbsent(
+        node.profile().datacenter(), datacenterPattern::matches);
+  }
+
+  private boolean lacksConsul(Node node) {
+    return needsConsul && node.profile().consulAddress() == null;
+  }
+
+  private static boolean hasDriver(Node node, String name) {
+    NodeProfile.Driver driver = node.profile().drivers().get(name);
+    return driver != null && driver.healthy();
+  }
+
+  private static String glob(String pattern) {
+    return Arrays.stream(pattern.split("\\*", -1))
+        .map(Pattern::quote)
+        .collect(Collectors.joining(".*"));
+  }
+}

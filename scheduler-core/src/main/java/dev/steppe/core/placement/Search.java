@@ -1,0 +1,151 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.job.Affinity;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds nodes for one version of one group, during one decision. */
+final class Search {
+
+  private record Preference(Condition condition, long bonus) {}
+
+  private final Books books;
+  private final Job job;
+  private final TaskGroup group;
+  private final NodeFilter filter;
+  private final Needs needs;
+  private final List<Limit> limits = new ArrayList<>();
+  private final List<Preference> preferences;
+  private final Map<Limit, Set<UUID>> surplus = new HashMap<>();
+  private @Nullable Ranking ranking;
+  private @Nullable PlacementFailure firstFailure;
+
+  Search(Books books, Job job, TaskGroup group) {
+    this.books = books;
+    this.job = job;
+    this.group = group;
+    filter = new NodeFilter(job, group);
+    needs = new Needs(group);
+    job.constraints()
+        .forEach(c -> Limit.of(c, name -> books.census(name, null)).ifPresent(limits::add));
+    NodeFilter.constraintsOf(group)
+        .forEach(c -> Limit.of(c, name -> books.census(name, group.name())).ifPresent(limits::add));
+    preferences =
+        Stream.concat(
+                Stream.of(job.affinities(), group.affinities()),
+                group.tasks().stream().map(task -> task.affinities()))
+            .flatMap(List::stream)
+            .map(Search::preference)
+            .toList();
+  }
+
+  Needs needs() {
+    return needs;
+  }
+
+  List<Site> candidates() {
+    return books.sites().stream().filter(site -> filter.admits(site.node())).toList();
+  }
+
+  Optional<Site> find(Request request) {
+    if (request.only() != null) {
+      return books.site(request.only()).filter(this::hasRoomOn);
+    }
+    List<Site> avoided = request.avoided().stream().flatMap(id -> books.site(id).stream()).toList();
+    return Optional.ofNullable(request.preferred())
+        .flatMap(books::site)
+        .filter(this::hasRoomOn)
+        .or(() -> avoided.isEmpty() ? Optional.empty() : ranking().bestExcept(avoided))
+        .or(() -> ranking().best());
+  }
+
+  /** Looking at every node is costly, so later failures of a decision share the first's reasons. */
+  PlacementFailure explain() {
+    if (firstFailure == null) {
+      var failure = new PlacementFailure.Builder();
+      books.sites().forEach(site -> explain(site, failure));
+      firstFailure = failure.build(group.name());
+    }
+    return firstFailure;
+  }
+
+  void explain(Site site, PlacementFailure.Builder failure) {
+    List<Obstacle> obstacles = obstacles(site);
+    if (!obstacles.isEmpty()) {
+      failure.add(site.node(), filter.isInPool(site.node()), obstacles);
+    }
+  }
+
+  List<Obstacle> againstStaying(Site site, UUID allocation) {
+    List<Obstacle> obstacles = new ArrayList<>(filter.againstResidents(site.node()));
+    for (Limit limit : limits) {
+      if (surplus.computeIfAbsent(limit, _ -> limit.surplus(books.sites())).contains(allocation)) {
+        obstacles.add(limit.reachedOn(site.node()));
+      }
+    }
+    return obstacles;
+  }
+
+  private boolean hasRoomOn(Site site) {
+    return obstacles(site).isEmpty();
+  }
+
+  private List<Obstacle> obstacles(Site site) {
+    Node node = site.node();
+    List<Obstacle> obstacles = new ArrayList<>(filter.againstNewcomers(node));
+    for (Limit limit : limits) {
+      if (!limit.isOpen(limit.census().property().on(node))) {
+        obstacles.add(limit.reachedOn(node));
+      }
+    }
+    obstacles.addAll(needs.shortages(site));
+    return obstacles;
+  }
+
+  private Ranking ranking() {
+    if (ranking == null) {
+      List<Site> candidates = candidates();
+      List<Tier> tiers = new ArrayList<>(limits);
+      Stream.concat(job.spreads().stream(), group.spreads().stream())
+          .forEach(spread -> {
+            Census census = books.census(spread.attribute(), group.name());
+            tiers.add(new Spreading(spread, census, group.count(), candidates));
+          });
+      ranking = new Ranking(candidates, tiers, this::standing);
+      books.watch(ranking);
+    }
+    return ranking;
+  }
+
+  private Optional<Ranking.Standing> standing(Site site) {
+    if (!needs.shortages(site).isEmpty()) {
+      return Optional.empty();
+    }
+    int instances = site.ledger().instances(books.job(), group.name());
+    return Optional.of(new Ranking.Standing(site, affinity(site), instances, needs.fullness(site)));
+  }
+
+  long affinity(Site site) {
+    long affinity = 0;
+    for (Preference preference : preferences) {
+      affinity += preference.condition().holdsOn(site.node()) ? preference.bonus() : 0;
+    }
+    return affinity;
+  }
+
+  private static Preference preference(Affinity affinity) {
+    return new Preference(
+        new Condition(affinity.attribute(), affinity.operator(), affinity.value()),
+        100L * affinity.weight());
+  }
+}

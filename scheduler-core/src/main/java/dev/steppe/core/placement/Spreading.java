@@ -1,0 +1,69 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.job.Spread;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code spread} block: it favours the value that is furthest below its share. */
+final class Spreading implements Tier {
+
+  private static final int WHOLE = 100;
+
+  private final Census census;
+  private final long weight;
+  private final long groupCount;
+  private final Map<String, Integer> percents = new HashMap<>();
+  private final int remainingPercent;
+  private final long untargetedValues;
+
+  Spreading(Spread spread, Census census, int groupCount, List<Site> candidates) {
+    this.census = census;
+    this.weight = spread.weight();
+    this.groupCount = groupCount;
+    spread.targets().forEach(target -> percents.put(target.value(), target.percent()));
+    percents.remove("*");
+    remainingPercent = WHOLE - percents.values().stream().mapToInt(Integer::intValue).sum();
+    untargetedValues =
+        percents.isEmpty()
+            ? 1
+            : Math.max(
+                1,
+                candidates.stream()
+                    .map(site -> census.property().on(site.node()))
+                    .filter(value -> value != null && !percents.containsKey(value))
+                    .distinct()
+                    .count());
+  }
+
+  @Override
+  public Census census() {
+    return census;
+  }
+
+  @Override
+  public boolean isOpen(@Nullable String value) {
+    return true;
+  }
+
+  @Override
+  public long bonus(@Nullable String value) {
+    // More than any value with a share can be behind by, canaries included.
+    long lastResort = -weight * WHOLE * (2 * groupCount + 1);
+    if (value == null) {
+      return 2 * lastResort;
+    }
+    long crowding = weight * WHOLE * census.count(value);
+    Integer percent = percents.get(value);
+    if (percents.isEmpty()) {
+      return -crowding;
+    }
+    if ((percent == null ? remainingPercent : percent) <= 0) {
+      return lastResort - crowding;
+    }
+    return percent != null
+        ? weight * percent * groupCount - crowding
+        : weight * remainingPercent * groupCount / untargetedValues - crowding;
+  }
+}
