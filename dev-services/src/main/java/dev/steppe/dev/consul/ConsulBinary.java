@@ -2,44 +2,57 @@ package dev.steppe.dev.consul;
 
 import dev.steppe.dev.process.CondaForge;
 import dev.steppe.dev.process.Folders;
+import dev.steppe.dev.process.Installation;
 import dev.steppe.dev.process.Programs;
 import dev.steppe.dev.process.SetupException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Finds the consul program, installing it if the machine has none. */
+/** Finds the consul program: on PATH, else from conda-forge, else HashiCorp's release. */
 public final class ConsulBinary {
   private ConsulBinary() {}
 
   /** Returns the program. {@code progress} is told before anything is installed. */
-  public static synchronized Path locate(Consumer<String> progress) {
-    List<Path> path = Programs.path();
-    Path prefix = Folders.cache().resolve("consul");
-    return Programs.find("consul", path).orElseGet(() -> install(path, prefix, progress));
+  public static Path locate(Consumer<String> progress) {
+    return locate(Programs.path(), Folders.cache(), ConsulRelease.forThisMachine(), progress);
   }
 
-  private static Path install(List<Path> path, Path prefix, Consumer<String> progress) {
+  static Path locate(
+      List<Path> path, Path cache, ConsulRelease release, Consumer<String> progress) {
+    Optional<Path> own = Programs.find("consul", path);
+    if (own.isPresent()) {
+      return own.get();
+    }
+    Path prefix = cache.resolve("consul");
     Path program = prefix.resolve("bin/consul");
-    try (var lock =
-        FileChannel.open(
-            Files.createDirectories(Folders.cache()).resolve("consul.lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
-      lock.lock();
-      if (!Files.isExecutable(program)) {
-        progress.accept("Installing Consul from conda-forge into " + prefix);
-        CondaForge.find(path)
-            .orElseThrow(() -> new SetupException("Consul is needed. Please install it."))
-            .install("consul", prefix);
-      }
-      return program;
-    } catch (IOException e) {
-      throw new SetupException("Cannot install Consul into %s: %s".formatted(prefix, e), e);
+    Installation.once(
+        prefix,
+        () -> {
+          if (!installFromCondaForge(path, prefix, progress)) {
+            progress.accept("Downloading Consul %s into %s".formatted(release.version(), prefix));
+            release.installAs(program);
+          }
+        });
+    return program;
+  }
+
+  private static boolean installFromCondaForge(
+      List<Path> path, Path prefix, Consumer<String> progress) throws IOException {
+    Optional<CondaForge> conda = CondaForge.find(path);
+    if (conda.isEmpty()) {
+      return false;
+    }
+    progress.accept("Installing Consul from conda-forge into " + prefix);
+    try {
+      conda.get().install("consul", prefix);
+      return true;
+    } catch (SetupException e) {
+      progress.accept(String.valueOf(e.getMessage()));
+      Folders.delete(prefix);
+      return false;
     }
   }
 }

@@ -25,7 +25,7 @@ public record ConsulSettings(
   }
 
   /** Writes the configuration into the agent's folder, and returns the arguments that use it. */
-  public List<String> writeTo(Path folder) throws IOException {
+  List<String> writeTo(Path folder) throws IOException {
     Path base = Files.writeString(folder.resolve("consul.hcl"), hcl());
     Path extra = Files.writeString(folder.resolve("extra.hcl"), extraHcl);
     return List.of(
@@ -35,7 +35,8 @@ public record ConsulSettings(
         "-config-file=" + extra);
   }
 
-  private String hcl() {
+  /** The configuration, without the extra part. */
+  public String hcl() {
     return """
     # Written at every start.
     node_name            = "%s"

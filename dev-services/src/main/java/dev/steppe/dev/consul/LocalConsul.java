@@ -1,6 +1,7 @@
 package dev.steppe.dev.consul;
 
 import dev.steppe.dev.process.Daemon;
+import dev.steppe.dev.process.Programs;
 import dev.steppe.dev.process.SetupException;
 import java.io.IOException;
 import java.net.URI;
@@ -9,10 +10,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A Consul agent on loopback that is its own server, with its data in one folder. */
 public final class LocalConsul implements AutoCloseable {
   private static final String STOP_SIGNAL = "TERM";
+  private static final Pattern VERSION = Pattern.compile("Consul v(\\d+)\\.(\\d+)");
 
   private final Daemon daemon;
   private final URI address;
@@ -28,6 +32,9 @@ public final class LocalConsul implements AutoCloseable {
       Path folder = Files.createDirectories(given).toRealPath();
       var command = new ArrayList<>(List.of(program.toString()));
       command.addAll(settings.writeTo(folder));
+      if (opensGrpcPortUnasked(program)) {
+        command.add("-hcl=ports { grpc_tls = -1 }");
+      }
       URI address = settings.address();
       return new LocalConsul(
           Daemon.start(
@@ -36,6 +43,18 @@ public final class LocalConsul implements AutoCloseable {
     } catch (IOException e) {
       throw new SetupException("Cannot set up Consul in %s: %s".formatted(given, e), e);
     }
+  }
+
+  /** From 1.14 a server takes port 8503, with a setting that older versions refuse to read. */
+  private static boolean opensGrpcPortUnasked(Path program) {
+    Matcher version = VERSION.matcher(Programs.run(List.of(program.toString(), "version")));
+    return version.find()
+        && (Integer.parseInt(version.group(1)) > 1 || Integer.parseInt(version.group(2)) >= 14);
+  }
+
+  /** Stops the agent that an earlier run left in this folder, and so frees its ports. */
+  public static void stopLeftover(Path folder) {
+    Daemon.stopLeftover(folder, STOP_SIGNAL);
   }
 
   public URI address() {

@@ -39,7 +39,7 @@ public final class LocalPostgres implements AutoCloseable {
 
   /** Starts the server whose data is in this folder, setting it up if it is new. */
   public static LocalPostgres start(Path folder, Durability durability) {
-    return start(folder, durability, PostgresBinaries.installed().stream(), ServerAccount.choose());
+    return start(folder, durability, PostgresBinaries.available(), ServerAccount.choose());
   }
 
   static LocalPostgres start(

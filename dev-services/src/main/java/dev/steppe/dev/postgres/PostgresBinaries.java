@@ -1,5 +1,6 @@
 package dev.steppe.dev.postgres;
 
+import dev.steppe.dev.process.Folders;
 import dev.steppe.dev.process.Programs;
 import dev.steppe.dev.process.SetupException;
 import java.io.IOException;
@@ -27,8 +28,14 @@ record PostgresBinaries(Path bin, int major) {
           "/usr/local/opt",
           "/Applications/Postgres.app/Contents/Versions");
 
-  /** The machine's own installations that Steppe can use, newest first. */
-  static List<PostgresBinaries> installed() {
+  /** The machine's own installations, newest first, then the bundled one, unpacked if reached. */
+  static Stream<PostgresBinaries> available() {
+    return Stream.concat(
+        installed().stream(),
+        Stream.of(Folders.cache()).flatMap(cache -> BundledPostgres.unpackedIn(cache).stream()));
+  }
+
+  private static List<PostgresBinaries> installed() {
     var folders = new ArrayList<>(Programs.path());
     INSTALL_ROOTS.forEach(root -> folders.addAll(binFoldersUnder(Path.of(root))));
     return folders.stream()

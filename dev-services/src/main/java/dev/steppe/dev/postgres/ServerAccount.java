@@ -30,6 +30,7 @@ record ServerAccount(List<String> prefix, int uid) {
               "--reuid=" + NOBODY,
               "--regid=" + NOBODY,
               "--clear-groups",
+              "--securebits=+no_setuid_fixup",
               "--inh-caps=+dac_override",
               "--ambient-caps=+dac_override"),
           NOBODY);

@@ -1,26 +1,31 @@
 package dev.steppe.dev.testing;
 
-import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.dev.consul.ConsulSettings;
-import dev.steppe.dev.consul.LocalConsul;
 import dev.steppe.dev.process.Folders;
 import dev.steppe.dev.process.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /** A real Consul agent that a test may stop and restart. Its address never changes. */
 public final class TestConsul implements AutoCloseable {
+  /** Starts an agent, and returns what stops it. */
+  @FunctionalInterface
+  interface Starter {
+    Runnable start(Path folder, ConsulSettings settings);
+  }
+
   private final Path folder;
   private final ConsulSettings settings;
-  private @Nullable LocalConsul running;
+  private final Starter starter;
+  private Runnable stopper = () -> {};
 
-  TestConsul(Path folder, String extraHcl) {
+  TestConsul(Path folder, String extraHcl, Starter starter) {
     int port = Ports.free();
     this.folder = folder;
     this.settings = ConsulSettings.of("test-" + port, port, extraHcl);
+    this.starter = starter;
   }
 
   /** The agent's plain HTTP address, such as {@code http://127.0.0.1:12345}. */
@@ -35,16 +40,14 @@ public final class TestConsul implements AutoCloseable {
 
   /** Stops the agent and keeps its data. */
   public synchronized void stop() {
-    if (running != null) {
-      running.close();
-      running = null;
-    }
+    stopper.run();
+    stopper = () -> {};
   }
 
   /** Stops the agent if it runs, and starts it with the data it had. */
   public synchronized void restart() {
     stop();
-    running = LocalConsul.start(ConsulBinary.locate(System.err::println), folder, settings);
+    stopper = starter.start(folder, settings);
   }
 
   /** Stops the agent if it runs, and starts it with no data. */

@@ -1,5 +1,7 @@
 package dev.steppe.dev.testing;
 
+import dev.steppe.dev.consul.ConsulBinary;
+import dev.steppe.dev.consul.LocalConsul;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.dev.postgres.LocalPostgres;
 import dev.steppe.dev.postgres.LocalPostgres.Durability;
@@ -47,7 +49,16 @@ public final class TestServices {
   /** The Consul that this JVM's tests share. Use service names of your own, and do not stop it. */
   public static synchronized TestConsul sharedConsul() {
     if (consul == null) {
-      consul = newConsul();
+      // Checks must reach tasks on this machine's loopback, which takes Linux's host network.
+      boolean inContainer =
+          System.getProperty("os.name").equals("Linux")
+              && System.getenv("DOCKER_HOST") == null
+              && Docker.worthAsking()
+              && Containers.has(Containers.CONSUL_IMAGE);
+      consul =
+          inContainer
+              ? startConsul("", (_, settings) -> Containers.startConsul(settings))
+              : newConsul();
     }
     return consul;
   }
@@ -62,9 +73,9 @@ public final class TestServices {
    * The plain HTTP port must stay open.
    */
   public static TestConsul newConsul(String extraHcl) {
-    var agent = closeAtExit(new TestConsul(newFolder().resolve("consul"), extraHcl));
-    agent.restart();
-    return agent;
+    Path program = ConsulBinary.locate(System.err::println);
+    return startConsul(
+        extraHcl, (folder, settings) -> LocalConsul.start(program, folder, settings)::close);
   }
 
   /** A loopback port that nothing listens on, and that this JVM has not been given before. */
@@ -87,6 +98,12 @@ public final class TestServices {
   public static <T extends AutoCloseable> T closeAtExit(T resource) {
     started.push(resource);
     return resource;
+  }
+
+  private static TestConsul startConsul(String extraHcl, TestConsul.Starter starter) {
+    var agent = closeAtExit(new TestConsul(newFolder(), extraHcl, starter));
+    agent.restart();
+    return agent;
   }
 
   private static Database startPostgres() {

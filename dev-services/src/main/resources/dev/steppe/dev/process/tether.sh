@@ -18,5 +18,4 @@ wait "$command"
 status=$?
 kill -s KILL "$watcher" 2>/dev/null
 wait "$watcher" 2>/dev/null
-rm -f "$pid_file"
 exit "$status"

@@ -27,6 +27,12 @@ class TestServicesTest {
   }
 
   @Test
+  void theSharedConsulIsStartedOnceAndTakesWrites() throws Exception {
+    assertThat(key(TestServices.sharedConsul(), "PUT").statusCode()).isEqualTo(200);
+    assertThat(key(TestServices.sharedConsul(), "GET").statusCode()).isEqualTo(200);
+  }
+
+  @Test
   void consulRestartsWithOrWithoutItsData() throws Exception {
     try (var consul = TestServices.newConsul()) {
       assertThat(key(consul, "PUT").statusCode()).isEqualTo(200);
