@@ -19,6 +19,11 @@ public final class WireNames extends PropertyNamingStrategies.NamingBase {
     return WORD_START.splitAsStream(component).map(WireNames::spell).collect(Collectors.joining());
   }
 
+  /** The text that stands for a constant: {@code NODE_LOST} is {@code node-lost}. */
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
   @Override
   protected String translate(String component) {
     return of(component);

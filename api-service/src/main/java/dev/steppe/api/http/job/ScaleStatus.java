@@ -1,0 +1,19 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.http.json.Wire;
+import java.util.Map;
+
+/** How far each group of a job is from its count. */
+@Wire
+public record ScaleStatus(
+    String jobId,
+    String namespace,
+    boolean jobStopped,
+    long jobCreateIndex,
+    long jobModifyIndex,
+    Map<String, GroupScale> taskGroups) {
+
+  /** One group's wanted count, and its live allocations. */
+  @Wire
+  public record GroupScale(int desired, long placed, long running, long healthy, long unhealthy) {}
+}

@@ -1,0 +1,7 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.http.json.Wire;
+
+/** Says whether a failed deployment may revert to a version. */
+@Wire
+public record StabilityRequest(long jobVersion, boolean stable) {}

@@ -1,0 +1,69 @@
+package dev.steppe.api.http.node;
+
+import dev.steppe.api.http.json.Wire;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A machine in the cluster.
+ *
+ * @param status {@code ready} or {@code down}
+ * @param statusUpdatedAt in Unix seconds
+ * @param schedulingEligibility {@code eligible} or {@code ineligible}
+ * @param httpAddr always empty, which makes Nomad's CLI fetch logs through the server
+ * @param reservedResources always zero: a node advertises only what tasks may use
+ */
+@Wire
+public record NodeView(
+    String id,
+    String name,
+    String address,
+    String httpAddr,
+    String datacenter,
+    String nodePool,
+    String nodeClass,
+    String status,
+    String statusDescription,
+    long statusUpdatedAt,
+    String schedulingEligibility,
+    boolean drain,
+    @Nullable DrainStrategy drainStrategy,
+    Map<String, String> attributes,
+    Map<String, String> meta,
+    Map<String, DriverInfo> drivers,
+    NodeResources nodeResources,
+    NodeResources reservedResources,
+    long createIndex,
+    long modifyIndex) {
+
+  /** A drain under way; {@code deadline} is 0 if it has none, and negative if it was forced. */
+  @Wire
+  public record DrainStrategy(
+      long deadline,
+      boolean ignoreSystemJobs,
+      Instant startedAt,
+      @Nullable Instant forceDeadline) {}
+
+  /** Whether a task driver works on the node. */
+  @Wire
+  public record DriverInfo(
+      boolean detected, boolean healthy, String healthDescription, Instant updateTime) {}
+
+  /** What a node offers to tasks. */
+  @Wire
+  public record NodeResources(
+      NodeCpu cpu, NodeMemory memory, NodeDisk disk, int minDynamicPort, int maxDynamicPort) {}
+
+  /** CPU in MHz, over all cores. */
+  @Wire
+  public record NodeCpu(long cpuShares, int totalCpuCores) {}
+
+  /** Memory. */
+  @Wire
+  public record NodeMemory(long memoryMb) {}
+
+  /** Disk space. */
+  @Wire
+  public record NodeDisk(long diskMb) {}
+}
