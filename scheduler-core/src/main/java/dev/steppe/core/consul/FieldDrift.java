@@ -19,24 +19,14 @@ final class FieldDrift {
 
   /** The names of the fields that differ. Values stay out of it, as meta may hold secrets. */
   static List<String> between(ServiceInstance wanted, ServiceInstance held) {
-    List<String> names = new ArrayList<>();
-    note(names, "name", wanted.name().equals(held.name()));
-    note(names, "address", wanted.address().equals(held.address()));
-    note(names, "port", wanted.port() == held.port());
-    note(names, "enable_tag_override", wanted.tagOverride() == held.tagOverride());
-    note(names, "meta", wanted.meta().equals(held.meta()));
-    note(names, "weights", wanted.weights().equals(held.weights()));
-    note(names, "tagged_addresses", wanted.taggedAddresses().equals(ownAddresses(wanted, held)));
-    note(names, "kind", wanted.kind().equals(held.kind()));
-    note(names, "connect", wanted.connectNative() == held.connectNative());
-    note(names, "proxy", sameProxy(wanted.proxy(), held.proxy()));
-    return names;
-  }
-
-  private static void note(List<String> names, String name, boolean same) {
-    if (!same) {
-      names.add(name);
+    List<String> names = new ArrayList<>(wanted.fieldsUnlike(held));
+    if (wanted.taggedAddresses().equals(ownAddresses(wanted, held))) {
+      names.remove("tagged_addresses");
     }
+    if (sameProxy(wanted.proxy(), held.proxy())) {
+      names.remove("proxy");
+    }
+    return names;
   }
 
   private static Map<String, String> ownAddresses(ServiceInstance wanted, ServiceInstance held) {

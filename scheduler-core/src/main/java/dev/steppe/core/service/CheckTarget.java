@@ -38,7 +38,10 @@ public sealed interface CheckTarget {
   record Grpc(String host, int port, String service, boolean useTls, Tls tls)
       implements CheckTarget {}
 
-  /** Runs in a task's environment: exit code 0 passes, and 1 warns. Consul holds a TTL check. */
+  /**
+   * Runs in a task, whose variables the node fills in: exit code 0 passes, and 1 warns. Consul
+   * holds a TTL check for it.
+   */
   record Script(String task, String command, List<String> args) implements CheckTarget {
     public Script {
       args = List.copyOf(args);

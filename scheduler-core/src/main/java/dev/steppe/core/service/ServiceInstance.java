@@ -3,7 +3,9 @@ package dev.steppe.core.service;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,24 @@ public record ServiceInstance(
 
   public boolean inConsul() {
     return provider == Provider.CONSUL;
+  }
+
+  /** The fields other than tags and checks that differ, by their names in a job file. */
+  public List<String> fieldsUnlike(ServiceInstance other) {
+    return Stream.of(
+            Map.entry("name", name.equals(other.name)),
+            Map.entry("address", address.equals(other.address)),
+            Map.entry("port", port == other.port),
+            Map.entry("enable_tag_override", tagOverride == other.tagOverride),
+            Map.entry("meta", meta.equals(other.meta)),
+            Map.entry("weights", weights.equals(other.weights)),
+            Map.entry("tagged_addresses", taggedAddresses.equals(other.taggedAddresses)),
+            Map.entry("kind", kind.equals(other.kind)),
+            Map.entry("connect", connectNative == other.connectNative),
+            Map.entry("proxy", Objects.equals(proxy, other.proxy)))
+        .filter(same -> !same.getValue())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   public ServiceInstance withTags(List<String> tags) {

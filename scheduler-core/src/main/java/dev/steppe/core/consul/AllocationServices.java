@@ -1,0 +1,178 @@
+package dev.steppe.core.consul;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Report.ProbeResult;
+import dev.steppe.core.cluster.Report.Verdict;
+import dev.steppe.core.cluster.ServiceHealth;
+import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.consul.Observation.CheckState;
+import dev.steppe.core.consul.Observation.Entry;
+import dev.steppe.core.consul.Observation.State;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Lifecycle;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.service.CheckInstance;
+import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.core.service.Services;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** One allocation's services as the servers see them: what to ask of Consul, and how they stand. */
+public final class AllocationServices {
+  private final Job job;
+  private final Allocation allocation;
+  private final Node node;
+  private final List<ServiceInstance> declared;
+  private final List<ServiceInstance> due;
+
+  /** The job is the expanded one, at the version that the allocation is wanted at. */
+  public AllocationServices(UUID cluster, Job job, Allocation allocation, Node node) {
+    this.job = job;
+    this.allocation = allocation;
+    this.node = node;
+    declared =
+        Services.mayServe(allocation) ? Services.of(cluster, job, allocation, node) : List.of();
+    due = declared.stream().filter(one -> Services.isDue(one, job, allocation, node)).toList();
+  }
+
+  /** Every instance of both providers, unless the allocation will never serve again. */
+  public List<ServiceInstance> declared() {
+    return declared;
+  }
+
+  /** The instances of both providers that should be registered now. */
+  public List<ServiceInstance> due() {
+    return due;
+  }
+
+  public DesiredServices desired() {
+    List<ServiceInstance> services = due.stream().filter(ServiceInstance::inConsul).toList();
+    Map<String, ProbeResult> probes = new TreeMap<>();
+    for (ServiceInstance service : services) {
+      for (CheckInstance check : service.checks()) {
+        probe(check).ifPresent(result -> probes.put(check.id(), result));
+      }
+    }
+    List<String> resting =
+        declared.stream()
+            .filter(one -> one.inConsul() && !due.contains(one))
+            .map(ServiceInstance::id)
+            .toList();
+    return new DesiredServices(services, resting, probes);
+  }
+
+  /**
+   * Sums up Consul's view and the node's own probes. Times come from the evidence, never from a
+   * clock, so a version that leaves the checks alone is as healthy as its predecessor at once.
+   */
+  public ServiceHealth health(Observation seen) {
+    ServiceHealth before = allocation.services();
+    DesiredServices desired = desired();
+    boolean applied =
+        seen.applied().equals(desired.digest())
+            || (desired.services().isEmpty()
+                && before.registeredBy().isEmpty()
+                && seen.entries().stream().noneMatch(entry -> entry.state().inConsul()));
+
+    // Until the worker has answered, a registration may be on its way.
+    List<String> registeredBy = new ArrayList<>(applied ? List.of() : before.registeredBy());
+    List<String> errors = seen.errors();
+    if (node.profile().consulAddress() != null) {
+      desired.services().forEach(service -> registeredBy.add(service.task()));
+    } else if (!desired.services().isEmpty()) {
+      errors = List.of("Node \"%s\" has no Consul agent".formatted(node.profile().name()));
+    }
+    seen.entries().stream()
+        .filter(entry -> entry.state().inConsul())
+        .forEach(entry -> registeredBy.add(entry.task()));
+
+    boolean allUp =
+        Services.mayServe(allocation)
+            && declared.stream().allMatch(one -> due.contains(one) || comesAndGoes(one.task()));
+    if (applied && allUp) {
+      Instant since = latest(due.stream().map(one -> passingSince(one, seen))).orElse(null);
+      return new ServiceHealth(allocation.intent().version(), since, registeredBy, errors);
+    }
+    Instant still = allUp && nothingFails(seen) ? before.passingSince() : null;
+    return new ServiceHealth(before.version(), still, registeredBy, errors);
+  }
+
+  /** Whether the task is a short-lived hook, so that its absence is no failure. */
+  private boolean comesAndGoes(String task) {
+    return job.group(allocation.group())
+        .flatMap(group -> group.task(task))
+        .map(Task::lifecycle)
+        .filter(lifecycle -> !lifecycle.sidecar() || lifecycle.hook() == Lifecycle.Hook.POSTSTOP)
+        .isPresent();
+  }
+
+  private static boolean nothingFails(Observation seen) {
+    return seen.reachable()
+        && seen.entries().stream()
+            .flatMap(entry -> entry.checks().stream())
+            .allMatch(check -> check.status() == Verdict.PASSING);
+  }
+
+  private Optional<Instant> passingSince(ServiceInstance service, Observation seen) {
+    Stream<CheckInstance> counted =
+        service.checks().stream()
+            .filter(check -> check.onUpdate() != CheckInstance.OnUpdate.IGNORE);
+    if (!service.inConsul()) {
+      return latest(
+          Stream.concat(Stream.of(startOf(service)), counted.map(this::probePassesSince)));
+    }
+    return seen.entry(service.id())
+        .filter(entry -> seen.reachable() && entry.state() == State.REGISTERED)
+        .flatMap(entry ->
+            latest(
+                Stream.concat(
+                    Stream.of(Optional.of(entry.since())),
+                    counted.map(check -> passesSince(check, entry)))));
+  }
+
+  private Optional<Instant> passesSince(CheckInstance check, Entry entry) {
+    Optional<CheckState> state =
+        entry
+            .check(check.id())
+            .filter(held -> held.definitionHash().equals(check.definitionHash()))
+            .filter(held -> check.onUpdate().accepts(held.status()));
+    Optional<Instant> inConsul = state.map(CheckState::since);
+    // Consul keeps a status across an edit, so there only the node's probe speaks for the new one.
+    return state.filter(CheckState::carried).isPresent() && CheckEdits.needsProbe(check)
+        ? latest(Stream.of(inConsul, probePassesSince(check)))
+        : inConsul;
+  }
+
+  private Optional<Instant> probePassesSince(CheckInstance check) {
+    return probe(check)
+        .filter(result -> check.onUpdate().accepts(result.verdict()))
+        .map(ProbeResult::since);
+  }
+
+  private Optional<ProbeResult> probe(CheckInstance check) {
+    return check.resultIn(allocation.report().checks());
+  }
+
+  private Optional<Instant> startOf(ServiceInstance service) {
+    TaskState task = allocation.report().tasks().get(service.task());
+    return Optional.of(
+        task == null || task.startedAt() == null ? allocation.createdAt() : task.startedAt());
+  }
+
+  /** The latest of the times, or none if any is missing. */
+  private Optional<Instant> latest(Stream<Optional<Instant>> times) {
+    List<Optional<Instant>> all = times.toList();
+    return all.stream().anyMatch(Optional::isEmpty)
+        ? Optional.empty()
+        : Stream.concat(Stream.of(allocation.createdAt()), all.stream().flatMap(Optional::stream))
+            .max(Comparator.naturalOrder());
+  }
+}
