@@ -1,0 +1,14 @@
+package dev.steppe.core.plan;
+
+/** Something in a plan that its author may not expect. The message is a whole sentence. */
+public record Warning(Kind kind, String message) {
+
+  public enum Kind {
+    NO_HEALTHY_INSTANCE,
+    GROUP_RENAMED,
+    SCALE_UNDONE,
+    VERSION_NOT_LIVE,
+    ALREADY_RAN,
+    STOPPED_SIMULATING
+  }
+}

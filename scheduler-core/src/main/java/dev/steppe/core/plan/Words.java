@@ -1,0 +1,11 @@
+package dev.steppe.core.plan;
+
+/** Small pieces of the plan's sentences. */
+final class Words {
+
+  private Words() {}
+
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}
