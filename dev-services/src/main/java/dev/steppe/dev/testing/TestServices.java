@@ -52,7 +52,7 @@ public final class TestServices {
       // Checks must reach tasks on this machine's loopback, which takes Linux's host network.
       boolean inContainer =
           System.getProperty("os.name").equals("Linux")
-              && System.getenv("DOCKER_HOST") == null
+              && System.getenv().getOrDefault("DOCKER_HOST", "unix:").startsWith("unix:")
               && Docker.worthAsking()
               && Containers.has(Containers.CONSUL_IMAGE);
       consul =
