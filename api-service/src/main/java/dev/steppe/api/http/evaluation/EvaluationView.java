@@ -23,6 +23,8 @@ public record EvaluationView(
     String statusDescription,
     String deploymentId,
     String blockedEval,
+    String previousEval,
+    long jobModifyIndex,
     @Nullable Map<String, PlacementMetrics> failedTgAllocs,
     Map<String, Integer> queuedAllocations,
     long createIndex,

@@ -16,5 +16,6 @@ public record ScaleRequest(
     @Nullable Integer count,
     @Nullable Map<String, String> target,
     @Nullable String message,
+    @Nullable Map<String, Object> meta,
     boolean policyOverride,
     long jobModifyIndex) {}

@@ -1,6 +1,7 @@
 package dev.steppe.api.http.job;
 
 import dev.steppe.api.http.json.Wire;
+import java.util.List;
 import java.util.Map;
 
 /** How far each group of a job is from its count. */
@@ -15,5 +16,21 @@ public record ScaleStatus(
 
   /** One group's wanted count, and its live allocations. */
   @Wire
-  public record GroupScale(int desired, long placed, long running, long healthy, long unhealthy) {}
+  public record GroupScale(
+      int desired,
+      long placed,
+      long running,
+      long healthy,
+      long unhealthy,
+      List<ScaleEventView> events) {}
+
+  /** One scale of a group, with what its caller said about it. */
+  @Wire
+  public record ScaleEventView(
+      int previousCount,
+      int count,
+      String message,
+      Map<String, Object> meta,
+      long time,
+      long createIndex) {}
 }

@@ -29,6 +29,7 @@ public record NodeView(
     String schedulingEligibility,
     boolean drain,
     @Nullable DrainStrategy drainStrategy,
+    @Nullable LastDrainView lastDrain,
     Map<String, String> attributes,
     Map<String, String> meta,
     Map<String, DriverInfo> drivers,
@@ -44,6 +45,11 @@ public record NodeView(
       boolean ignoreSystemJobs,
       Instant startedAt,
       @Nullable Instant forceDeadline) {}
+
+  /** The latest drain; its status is {@code draining}, {@code complete} or {@code canceled}. */
+  @Wire
+  public record LastDrainView(
+      String status, Instant startedAt, Instant updatedAt, Map<String, String> meta) {}
 
   /** Whether a task driver works on the node. */
   @Wire

@@ -1,0 +1,81 @@
+package dev.steppe.api.http.allocation;
+
+import dev.steppe.api.http.allocation.AllocatedResources.CpuAllocation;
+import dev.steppe.api.http.allocation.AllocatedResources.MemoryAllocation;
+import dev.steppe.api.http.allocation.AllocatedResources.NetworkView;
+import dev.steppe.api.http.allocation.AllocatedResources.PortMapping;
+import dev.steppe.api.http.allocation.AllocatedResources.SharedAllocation;
+import dev.steppe.api.http.allocation.AllocatedResources.TaskAllocation;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.job.Port;
+import dev.steppe.core.job.TaskGroup;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** An allocation's grant in each of the three shapes that Nomad's clients read. */
+record GrantView(
+    AllocatedResources allocated, ResourceTotals total, Map<String, ResourceTotals> byTask) {
+
+  static GrantView of(Grant grant, TaskGroup group) {
+    List<NetworkView> networks = networks(grant, group);
+    Map<String, TaskAllocation> tasks = new TreeMap<>();
+    Map<String, ResourceTotals> byTask = new TreeMap<>();
+    grant
+        .tasks()
+        .forEach((name, share) -> {
+          tasks.put(
+              name,
+              new TaskAllocation(
+                  new CpuAllocation(share.cpuMhz(), share.cores()),
+                  new MemoryAllocation(share.memoryMb(), share.memoryMaxMb())));
+          byTask.put(
+              name,
+              new ResourceTotals(
+                  share.cpuMhz(),
+                  share.cores().size(),
+                  share.memoryMb(),
+                  share.memoryMaxMb(),
+                  0,
+                  List.of()));
+        });
+    int cores = byTask.values().stream().mapToInt(ResourceTotals::cores).sum();
+    long memoryMax =
+        byTask.values().stream()
+            .mapToLong(task -> Math.max(task.memoryMb(), task.memoryMaxMb()))
+            .sum();
+    return new GrantView(
+        new AllocatedResources(
+            tasks, new SharedAllocation(grant.diskMb(), mappings(grant, _ -> true), networks)),
+        new ResourceTotals(
+            grant.cpuMhz(), cores, grant.memoryMb(), memoryMax, grant.diskMb(), networks),
+        byTask);
+  }
+
+  private static List<NetworkView> networks(Grant grant, TaskGroup group) {
+    if (grant.ports().isEmpty()) {
+      return List.of();
+    }
+    Set<String> fixed =
+        group.ports().stream()
+            .filter(port -> port.staticPort() > 0)
+            .map(Port::label)
+            .collect(Collectors.toSet());
+    return List.of(
+        new NetworkView(
+            group.networks().isEmpty() ? "" : group.networks().getFirst().mode(),
+            grant.ports().getFirst().address(),
+            mappings(grant, fixed::contains),
+            mappings(grant, label -> !fixed.contains(label))));
+  }
+
+  private static List<PortMapping> mappings(Grant grant, Predicate<String> label) {
+    return grant.ports().stream()
+        .filter(port -> label.test(port.label()))
+        .map(port -> new PortMapping(port.label(), port.address(), port.value(), port.to()))
+        .toList();
+  }
+}
