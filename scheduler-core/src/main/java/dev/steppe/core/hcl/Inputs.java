@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param environment the process's environment, of which only {@code NOMAD_VAR_*} is read
  * @param files the disk; without it the file functions are refused
  * @param random feeds {@code uuidv4} and {@code bcrypt}
- * @param strict whether a value for an undeclared variable in a variable file is an error
+ * @param strict whether a flag or a variable file may set only declared variables
  */
 public record Inputs(
     List<String> flags,

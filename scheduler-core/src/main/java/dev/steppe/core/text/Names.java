@@ -35,6 +35,16 @@ public final class Names {
     return nearest(given, known).map(name -> " Did you mean \"" + name + "\"?").orElse("");
   }
 
+  /** A name in quotes for a message: cut short if it is long, and with no control characters. */
+  public static String quoted(String name) {
+    var out = new StringBuilder("\"");
+    name.codePoints()
+        .limit(LONGEST_NAME)
+        .map(c -> Character.isISOControl(c) ? '?' : c)
+        .forEach(out::appendCodePoint);
+    return out.append(out.length() <= name.length() ? "...\"" : "\"").toString();
+  }
+
   /** Edit distance, in which swapping two neighbours is one edit. */
   private static int distance(String a, String b) {
     int[][] edits = new int[a.length() + 1][b.length() + 1];

@@ -27,14 +27,14 @@ public record Diagnostic(String summary, String detail, @Nullable Range range) {
 
   private static String excerpt(Range range) {
     Source source = range.source();
-    int line = range.line();
-    int from = Math.max(source.lineStart(line), range.start() - CONTEXT);
-    int to = Math.min(source.lineEnd(line), range.start() + CONTEXT);
-    String before =
-        (from > source.lineStart(line) ? "..." : "") + printable(source, from, range.start());
-    String after = printable(source, range.start(), to) + (to < source.lineEnd(line) ? "..." : "");
+    int lineStart = source.lineStart(range.start());
+    int lineEnd = source.lineEnd(range.start());
+    int from = Math.max(lineStart, range.start() - CONTEXT);
+    int to = Math.min(lineEnd, range.start() + CONTEXT);
+    String before = (from > lineStart ? "..." : "") + printable(source, from, range.start());
+    String after = printable(source, range.start(), to) + (to < lineEnd ? "..." : "");
     String fault = printable(source, range.start(), Math.min(range.end(), to));
-    String gutter = "  " + line;
+    String gutter = "  " + range.line();
     return (gutter + " | " + before + after + "\n")
         + (" ".repeat(gutter.length()) + " | " + " ".repeat(width(before)))
         + "^".repeat(Math.max(1, width(fault)));

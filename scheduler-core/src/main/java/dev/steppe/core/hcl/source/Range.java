@@ -9,7 +9,7 @@ public record Range(Source source, int start, int end) {
 
   /** The column it starts at, counted in characters from 1. */
   public int column() {
-    return source.text().codePointCount(source.lineStart(line()), start) + 1;
+    return source.text().codePointCount(source.lineStart(start), start) + 1;
   }
 
   public String text() {

@@ -1,22 +1,26 @@
 package dev.steppe.core.hcl.source;
 
 import dev.steppe.core.text.SavedText;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** A named text with no byte order mark, whose lines end in a line feed alone. */
 public final class Source {
+  private static final int STRIDE = 1024;
+
   private final String name;
   private final String text;
-  private final int[] lineFeeds;
+
+  /** The line of every STRIDE-th character: small even for a text of nothing but line feeds. */
+  private final int[] lines;
 
   /** Takes {@code text} as an editor saved it; {@code name} is what errors call it. */
   public Source(String name, String text) {
-    String clean = SavedText.clean(text);
     this.name = name;
-    this.text = clean;
-    this.lineFeeds =
-        IntStream.range(0, clean.length()).filter(i -> clean.charAt(i) == '\n').toArray();
+    this.text = SavedText.clean(text);
+    this.lines = new int[this.text.length() / STRIDE + 1];
+    lines[0] = 1;
+    for (int i = 1; i < lines.length; i++) {
+      lines[i] = lines[i - 1] + lineFeeds((i - 1) * STRIDE, i * STRIDE);
+    }
   }
 
   public String name() {
@@ -33,16 +37,26 @@ public final class Source {
   }
 
   int lineAt(int offset) {
-    int found = Arrays.binarySearch(lineFeeds, offset);
-    return (found >= 0 ? found : -found - 1) + 1;
+    return lines[offset / STRIDE] + lineFeeds(offset - offset % STRIDE, offset);
   }
 
-  int lineStart(int line) {
-    return line == 1 ? 0 : lineFeeds[line - 2] + 1;
+  int lineStart(int offset) {
+    return text.lastIndexOf('\n', offset - 1) + 1;
   }
 
-  int lineEnd(int line) {
-    return line > lineFeeds.length ? text.length() : lineFeeds[line - 1];
+  int lineEnd(int offset) {
+    int end = text.indexOf('\n', offset);
+    return end < 0 ? text.length() : end;
+  }
+
+  private int lineFeeds(int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      if (text.charAt(i) == '\n') {
+        count++;
+      }
+    }
+    return count;
   }
 
   @Override

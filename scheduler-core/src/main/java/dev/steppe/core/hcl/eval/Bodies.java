@@ -1,0 +1,120 @@
+package dev.steppe.core.hcl.eval;
+
+import dev.steppe.core.hcl.syntax.Expr;
+import dev.steppe.core.hcl.syntax.ParsedBody;
+import dev.steppe.core.hcl.tree.Attribute;
+import dev.steppe.core.hcl.tree.Block;
+import dev.steppe.core.hcl.tree.Body;
+import dev.steppe.core.hcl.value.Converter;
+import dev.steppe.core.hcl.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Evaluates a body's arguments, and replaces each {@code dynamic} block with the blocks it makes.
+ */
+final class Bodies {
+  /** Whoever reads the body does far more with a block or an attribute than with a value. */
+  private static final int STEPS_PER_BLOCK = 20;
+
+  private static final int STEPS_PER_ATTRIBUTE = 3;
+
+  private final Evaluator evaluator;
+  private final Session session;
+
+  Bodies(Evaluator evaluator) {
+    this.evaluator = evaluator;
+    this.session = evaluator.session();
+  }
+
+  Body evaluate(ParsedBody body, Scope scope, boolean expandDynamic) {
+    List<Attribute> attributes = new ArrayList<>();
+    for (ParsedBody.Argument argument : body.arguments()) {
+      attributes.add(attribute(argument, scope));
+    }
+    List<Block> blocks = new ArrayList<>();
+    for (ParsedBody.Nested block : body.blocks()) {
+      if (!expandDynamic || !block.type().equals("dynamic")) {
+        blocks.add(block(block, scope, expandDynamic));
+      } else if (session.attempt(() -> blocks.addAll(expand(block, scope))).isEmpty()) {
+        session.report.markIncomplete();
+      }
+    }
+    return new Body(attributes, blocks, body.range());
+  }
+
+  private Attribute attribute(ParsedBody.Argument argument, Scope scope) {
+    Expr expression = argument.expression();
+    Optional<Value> value =
+        session.attempt(() -> session.budget.spendOn(evaluator.evaluate(expression, scope)));
+    session.budget.spend(STEPS_PER_ATTRIBUTE);
+    session.budget.spendText(argument.name().length());
+    return new Attribute(
+        argument.name(),
+        value.orElse(Value.nothing()),
+        argument.nameRange(),
+        expression.range(),
+        value.isEmpty());
+  }
+
+  // Nomad hands a config block to its driver or proxy as it is, with no dynamic block expanded.
+  private Block block(ParsedBody.Nested block, Scope scope, boolean expandDynamic) {
+    session.budget.spend(STEPS_PER_BLOCK + (long) block.labels().size());
+    session.budget.spendText(block.type().length());
+    block.labels().forEach(label -> session.budget.spendText(label.length()));
+    Body body = evaluate(block.body(), scope, expandDynamic && !block.type().equals("config"));
+    return new Block(block.type(), block.labels(), body, block.range());
+  }
+
+  private List<Block> expand(ParsedBody.Nested dynamic, Scope scope) {
+    session.allowOnly(
+        dynamic.body(), List.of("for_each", "iterator", "labels"), List.of("content"));
+    List<ParsedBody.Nested> contents = dynamic.body().blocks("content");
+    if (dynamic.labels().size() != 1 || contents.size() != 1) {
+      throw session.fail(
+          "Invalid dynamic block",
+          "It takes the type of the blocks to make as its one label, and holds for_each and one content block.",
+          dynamic.range());
+    }
+    String type = dynamic.labels().getFirst();
+    String iterator = dynamic.body().expression("iterator").map(this::iteratorName).orElse(type);
+    Optional<Expr> labels = dynamic.body().expression("labels");
+    List<Block> blocks = new ArrayList<>();
+    new Loops(evaluator)
+        .forEach(
+            session.required(dynamic, "for_each"),
+            scope,
+            (key, value) -> {
+              Scope inner = scope.with(iterator, Value.object(Map.of("key", key, "value", value)));
+              List<String> names =
+                  labels.map(expression -> labels(expression, inner)).orElse(List.of());
+              blocks.add(
+                  block(
+                      new ParsedBody.Nested(
+                          type, names, contents.getFirst().body(), dynamic.range()),
+                      inner,
+                      true));
+            });
+    return blocks;
+  }
+
+  private String iteratorName(Expr expression) {
+    if (expression instanceof Expr.Reference name && name.steps().isEmpty()) {
+      return name.name();
+    }
+    throw session.fail(
+        "Invalid dynamic iterator name",
+        "Write a name with no quotes, as in iterator = item.",
+        expression.range());
+  }
+
+  private List<String> labels(Expr expression, Scope scope) {
+    Value labels = evaluator.evaluate(expression, scope);
+    return session.checked(
+        "Invalid dynamic block label",
+        expression.range(),
+        () -> Converter.sequence(labels).items().stream().map(Converter::string).toList());
+  }
+}

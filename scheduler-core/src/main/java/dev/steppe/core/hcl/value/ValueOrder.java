@@ -1,0 +1,59 @@
+package dev.steppe.core.hcl.value;
+
+import java.util.Iterator;
+
+/** The order of a set's elements: strings by code point, numbers by size, and null last. */
+public final class ValueOrder {
+  private ValueOrder() {}
+
+  public static int compare(Value a, Value b) {
+    return switch (a) {
+      case Value.Str(String x) when b instanceof Value.Str(String y) -> compareText(x, y);
+      case Value.Num x when b instanceof Value.Num y -> x.value().compareTo(y.value());
+      case Value.Bool(boolean x) when b instanceof Value.Bool(boolean y) -> Boolean.compare(x, y);
+      case Value.Seq x when b instanceof Value.Seq y ->
+          compareInTurn(x.items().iterator(), y.items().iterator());
+      case Value.Obj x when b instanceof Value.Obj y -> {
+        int byKeys = compareInTurn(keys(x), keys(y));
+        yield byKeys != 0
+            ? byKeys
+            : compareInTurn(x.fields().values().iterator(), y.fields().values().iterator());
+      }
+      default -> Integer.compare(rank(a), rank(b));
+    };
+  }
+
+  private static int compareText(String a, String b) {
+    for (int i = 0; i < Math.min(a.length(), b.length()); i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
+  }
+
+  private static Iterator<? extends Value> keys(Value.Obj obj) {
+    return obj.fields().keySet().stream().map(Value::of).iterator();
+  }
+
+  private static int compareInTurn(Iterator<? extends Value> a, Iterator<? extends Value> b) {
+    while (a.hasNext() && b.hasNext()) {
+      int order = compare(a.next(), b.next());
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Boolean.compare(a.hasNext(), b.hasNext());
+  }
+
+  private static int rank(Value value) {
+    return switch (value) {
+      case Value.Bool _ -> 0;
+      case Value.Num _ -> 1;
+      case Value.Str _ -> 2;
+      case Value.Seq _ -> 3;
+      case Value.Obj _ -> 4;
+      case Value.Null _ -> 5;
+    };
+  }
+}
