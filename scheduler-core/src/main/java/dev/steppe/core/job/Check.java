@@ -19,14 +19,17 @@ public record Check(
     @Field(json = "PortLabel", doc = "The port to probe; the service's unless set.") String port,
     @Field(
             oneOf = {"host", "driver", "alloc", "alloc_ipv6"},
+            sameAsUnset = "host",
             doc = "Whose address to probe; the node's unless set.")
         String addressMode,
     @Field(
             oneOf = {"http", "https"},
+            sameAsUnset = "http",
             doc = "The scheme of an HTTP check; `http` unless set.")
         String protocol,
     @Field(doc = "The path of an HTTP check.") String path,
-    @Field(doc = "The method of an HTTP check; `GET` unless set.") String method,
+    @Field(sameAsUnset = "GET", doc = "The method of an HTTP check; `GET` unless set.")
+        String method,
     @Field(secret = BY_NAME, doc = "The headers of an HTTP check.")
         Map<String, List<String>> header,
     @Field(doc = "The body of an HTTP check.") String body,
@@ -64,6 +67,11 @@ public record Check(
   public Check {
     header = Copy.ordered(header);
     args = List.copyOf(args);
+  }
+
+  /** What a check of that service is called when the job gives it no name. */
+  public static String defaultName(String service) {
+    return "service: \"" + service + "\" check";
   }
 
   /** How health is probed. */

@@ -5,6 +5,5 @@ import java.time.Duration;
 /** Restarts a task whose check keeps failing. */
 public record CheckRestart(
     @Field(min = 0, doc = "Failures in a row that cause a restart; 0 never restarts.") int limit,
-    @Field(byDefault = "1s", doc = "How long after a start failures are not counted.")
-        Duration grace,
+    @Field(implied = "1s", doc = "How long after a start failures are not counted.") Duration grace,
     @Field(doc = "Counts a warning as healthy.") boolean ignoreWarnings) {}

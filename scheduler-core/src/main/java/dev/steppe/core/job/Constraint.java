@@ -32,6 +32,6 @@ public record Constraint(
           @Nullable String setContainsAll,
       @Field(json = NONE, doc = "Short for that operator and its value.")
           @Nullable String setContainsAny,
-      @Field(json = NONE, doc = "Short for that operator.") @Nullable String isSet,
-      @Field(json = NONE, doc = "Short for that operator.") @Nullable String isNotSet) {}
+      @Field(json = NONE, doc = "Short for that operator.") @Nullable Boolean isSet,
+      @Field(json = NONE, doc = "Short for that operator.") @Nullable Boolean isNotSet) {}
 }

@@ -46,6 +46,12 @@ public @interface Field {
   /** As {@link #byDefault}, for a value that Nomad's parser leaves open and its server assumes. */
   String implied() default "";
 
+  /** The default in batch and sysbatch jobs, where it differs. */
+  String inBatch() default "";
+
+  /** A value that means the same as leaving the field out. */
+  String sameAsUnset() default "";
+
   /** Whether the order of a list carries meaning. Other lists are sets. */
   boolean ordered() default false;
 

@@ -5,7 +5,11 @@ import java.util.List;
 
 /** A workload identity: a signed token that says which task holds it. */
 public record Identity(
-    @Field(identity = true, doc = "Names the identity; the default one has no name.") String name,
+    @Field(
+            identity = true,
+            sameAsUnset = "default",
+            doc = "Names the identity; the default one has no name.")
+        String name,
     @Field(hcl = "aud", doc = "Who the token is for.") List<String> audience,
     @Field(doc = "Puts the token in the environment.") boolean env,
     @Field(doc = "Puts the token in the secrets folder.") boolean file,
@@ -20,5 +24,10 @@ public record Identity(
 
   public Identity {
     audience = List.copyOf(audience);
+  }
+
+  /** Whether this is the identity that every task has, and not a further one. */
+  public boolean isDefault() {
+    return name.isEmpty() || name.equals("default");
   }
 }

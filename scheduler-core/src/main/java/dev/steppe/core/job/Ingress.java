@@ -18,7 +18,7 @@ public record Ingress(
   /** A port on which traffic enters the mesh. */
   public record Listener(
       @Field(identity = true, min = 0, max = 65535, doc = "The port.") int port,
-      @Field(implied = "tcp", doc = "`tcp`, `http`, `http2` or `grpc`.") String protocol,
+      @Field(byDefault = "tcp", doc = "`tcp`, `http`, `http2` or `grpc`.") String protocol,
       @Field(hcl = "service", doc = "A service that it leads to.") List<Route> services) {
 
     public Listener {

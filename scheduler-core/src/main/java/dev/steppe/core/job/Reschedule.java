@@ -4,14 +4,14 @@ import java.time.Duration;
 
 /** When a failed allocation is replaced by a new one. */
 public record Reschedule(
-    @Field(min = 0, doc = "Replacements allowed in each interval; 1 in batch jobs.") int attempts,
-    @Field(doc = "The period in which attempts are counted; 24h in batch jobs.") Duration interval,
-    @Field(byDefault = "30s", doc = "The wait before the first replacement; 5s in batch jobs.")
+    @Field(min = 0, inBatch = "1", doc = "Replacements allowed in each interval.") int attempts,
+    @Field(inBatch = "24h", doc = "The period in which attempts are counted.") Duration interval,
+    @Field(byDefault = "30s", inBatch = "5s", doc = "The wait before the first replacement.")
         Duration delay,
-    @Field(byDefault = "exponential", doc = "How the wait grows; `constant` in batch jobs.")
+    @Field(byDefault = "exponential", inBatch = "constant", doc = "How the wait grows.")
         DelayFunction delayFunction,
-    @Field(byDefault = "1h", doc = "The longest wait; 0s in batch jobs.") Duration maxDelay,
-    @Field(byDefault = "true", doc = "Never gives up; `false` in batch jobs.") boolean unlimited) {
+    @Field(byDefault = "1h", inBatch = "0s", doc = "The longest wait.") Duration maxDelay,
+    @Field(byDefault = "true", inBatch = "false", doc = "Never gives up.") boolean unlimited) {
 
   /** Whether a failed allocation is ever replaced. */
   public boolean enabled() {

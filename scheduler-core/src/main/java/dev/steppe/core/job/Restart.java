@@ -4,9 +4,9 @@ import java.time.Duration;
 
 /** When a task that has ended is started again on the same node. */
 public record Restart(
-    @Field(byDefault = "2", min = 0, doc = "Restarts allowed in each interval; 3 in batch jobs.")
+    @Field(byDefault = "2", min = 0, inBatch = "3", doc = "Restarts allowed in each interval.")
         int attempts,
-    @Field(byDefault = "30m", doc = "The period in which attempts are counted; 24h in batch jobs.")
+    @Field(byDefault = "30m", inBatch = "24h", doc = "The period in which attempts are counted.")
         Duration interval,
     @Field(byDefault = "15s", doc = "The wait before a restart.") Duration delay,
     @Field(byDefault = "fail", doc = "What happens when the attempts are used up.") Mode mode,

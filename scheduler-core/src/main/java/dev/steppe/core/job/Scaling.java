@@ -8,11 +8,12 @@ import java.util.Map;
 /** The bounds within which something may be scaled. */
 public record Scaling(
     @Field(
+            label = true,
             identity = true,
             byDefault = "horizontal",
             doc = "`horizontal` for a group; set by the label for a task.")
         String type,
-    @Field(byDefault = "true", doc = "Whether an autoscaler should act on the policy.")
+    @Field(implied = "true", doc = "Whether an autoscaler should act on the policy.")
         boolean enabled,
     @Field(implied = "0", min = 0, doc = "The lowest value; a group's count unless set.") int min,
     @Field(implied = "0", min = 0, doc = "The highest value.") int max,

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An entry in Consul's catalog, or in Steppe's own. */
 public record Service(
-    @Field(identity = true, doc = "The service's name; `JOB-GROUP` or `JOB-GROUP-TASK` unless set.")
+    @Field(
+            identity = true,
+            effect = HEALTH_GATED,
+            doc = "The service's name; `JOB-GROUP` or `JOB-GROUP-TASK` unless set.")
         String name,
     @Field(byDefault = "consul", effect = HEALTH_GATED, doc = "Where it is registered.")
         Provider provider,
@@ -53,7 +56,8 @@ public record Service(
             doc = "The Consul cluster.")
         String cluster,
     @Field(hcl = "check", effect = HEALTH_GATED, doc = "Health checks.") List<Check> checks,
-    @Field(doc = "Defaults for each check's `check_restart`.") @Nullable CheckRestart checkRestart,
+    @Field(compared = false, doc = "Defaults for each check's `check_restart`.")
+        @Nullable CheckRestart checkRestart,
     @Field(supported = false, effect = REPLACE, doc = "Joins the service to Consul's mesh.")
         @Nullable Connect connect,
     @Field(
@@ -79,8 +83,8 @@ public record Service(
 
   /** An instance's weight in DNS answers. */
   public record Weights(
-      @Field(min = 0, doc = "While its checks pass.") int passing,
-      @Field(min = 0, doc = "While a check warns.") int warning) {}
+      @Field(min = 0, byDefault = "1", doc = "While its checks pass.") int passing,
+      @Field(min = 0, byDefault = "1", doc = "While a check warns.") int warning) {}
 
   /** What a server adds to a service. */
   record Extras(

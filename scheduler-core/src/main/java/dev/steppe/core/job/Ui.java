@@ -14,5 +14,5 @@ public record Ui(
   /** A page related to a job. */
   public record Link(
       @Field(identity = true, doc = "The link's text.") String label,
-      @Field(json = "Url", doc = "Its address.") String url) {}
+      @Field(json = "URL", doc = "Its address.") String url) {}
 }

@@ -1,0 +1,262 @@
+package dev.steppe.core.job.diff;
+
+import dev.steppe.core.hcl.HclWriter;
+import dev.steppe.core.job.Change;
+import dev.steppe.core.job.Effect;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Port;
+import dev.steppe.core.job.Spread;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskAction;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.schema.BlockType;
+import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.job.schema.Paths;
+import dev.steppe.core.job.schema.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares one block, giving the tree that is shown and the changes that are acted on in a single
+ * pass, so that the two cannot disagree. Groups and tasks are left to {@link JobDiff}.
+ */
+final class BlockDiff {
+  private final Pair<Record> pair;
+  private final String path;
+  private final Effect enclosing;
+  private final List<FieldDiff> fields = new ArrayList<>();
+  private final List<ObjectDiff> objects = new ArrayList<>();
+  private final List<Change> changes = new ArrayList<>();
+
+  private BlockDiff(Pair<Record> pair, String path, Effect enclosing) {
+    this.pair = pair;
+    this.path = path;
+    this.enclosing = enclosing;
+  }
+
+  /** Compares a block whose fields have {@code effect} unless they declare another. */
+  static BlockDiff of(@Nullable Record before, @Nullable Record after, String path, Effect effect) {
+    var diff = new BlockDiff(new Pair<>(before, after), path, effect);
+    for (Declaration field : BlockType.of(diff.pair.either()).fields()) {
+      if (field.compared() && !diff.isUntouched(field)) {
+        diff.compare(field);
+      }
+    }
+    return diff;
+  }
+
+  /** The one change that stands for a block that came or went. */
+  static List<Change> whole(DiffType type, String path, Effect effect) {
+    return List.of(new Change(path, kind(type), "", "", effect));
+  }
+
+  DiffType type() {
+    if (pair.before() == null || pair.after() == null) {
+      return pair.before() == null ? DiffType.ADDED : DiffType.DELETED;
+    }
+    return changes.isEmpty() ? DiffType.NONE : DiffType.EDITED;
+  }
+
+  List<FieldDiff> fields() {
+    return fields;
+  }
+
+  List<ObjectDiff> objects() {
+    return objects;
+  }
+
+  List<Change> changes() {
+    return inBoth() ? changes : whole(type(), path, effect());
+  }
+
+  Effect effect() {
+    Effect greatest = Change.strongest(changes).orElse(Effect.STORED);
+    return inBoth() ? greatest : greatest.max(enclosing);
+  }
+
+  private boolean inBoth() {
+    return pair.before() != null && pair.after() != null;
+  }
+
+  private boolean isUntouched(Declaration field) {
+    if (field.shape() == Shape.BLOCK_LIST
+        && (field.block().is(TaskGroup.class) || field.block().is(Task.class))) {
+      return true;
+    }
+    if (pair.before() instanceof Task a
+        && pair.after() instanceof Task b
+        && field.shape() == Shape.FREE_MAP
+        && !a.driver().equals(b.driver())) {
+      return false;
+    }
+    Record before = pair.before();
+    Record after = pair.after();
+    return (before != null && after != null)
+        ? Objects.equals(field.get(before), field.get(after))
+        : field.isZero(field.get(pair.either()));
+  }
+
+  private void compare(Declaration field) {
+    Effect effect = field.effectWithin(enclosing);
+    if (field.shape().isBlock()) {
+      compareBlocks(field, effect);
+      return;
+    }
+    List<FieldDiff> differences = compareLeaves(field, effect);
+    if (differences.isEmpty()) {
+      return;
+    }
+    if (Leaves.isSet(field) || field.shape() == Shape.FREE_MAP) {
+      boolean wasEmpty = Leaves.of(field, pair.before()).isEmpty();
+      DiffType type =
+          wasEmpty
+              ? DiffType.ADDED
+              : Leaves.of(field, pair.after()).isEmpty() ? DiffType.DELETED : DiffType.EDITED;
+      objects.add(new ObjectDiff(type, field.json(), differences, List.of(), effect));
+    } else if (!isNamedByParent(field)) {
+      fields.addAll(differences);
+    }
+  }
+
+  private boolean isNamedByParent(Declaration field) {
+    Record block = pair.either();
+    return field.field().label()
+        && !inBoth()
+        && (block instanceof Job || block instanceof TaskGroup || block instanceof Task);
+  }
+
+  private List<FieldDiff> compareLeaves(Declaration field, Effect declared) {
+    SortedMap<Leaves.Key, String> before = Leaves.of(field, pair.before());
+    SortedMap<Leaves.Key, String> after = Leaves.of(field, pair.after());
+    var keys = new TreeSet<>(before.keySet());
+    keys.addAll(after.keySet());
+    // The default of a block that comes or goes does nothing that the block itself does not.
+    Effect effect =
+        !inBoth()
+                && Objects.equals(field.get(pair.either()), field.defaultValue())
+                && declared.compareTo(enclosing) > 0
+            ? enclosing
+            : declared;
+    var differences = new ArrayList<FieldDiff>();
+    for (Leaves.Key key : keys) {
+      String old = before.get(key);
+      String now = after.get(key);
+      if (!Objects.equals(old, now)) {
+        DiffType type =
+            old == null ? DiffType.ADDED : now == null ? DiffType.DELETED : DiffType.EDITED;
+        String shownBefore = old == null ? "" : Secrets.shown(field, key, old, before);
+        String shownAfter = now == null ? "" : Secrets.shown(field, key, now, after);
+        differences.add(
+            new FieldDiff(type, nomadName(field, key), shownBefore, shownAfter, effect));
+        changes.add(new Change(path(field, key), kind(type), shownBefore, shownAfter, effect));
+      }
+    }
+    return differences;
+  }
+
+  private void compareBlocks(Declaration field, Effect effect) {
+    List<Record> before = pair.before() == null ? List.of() : field.blocks(pair.before());
+    List<Record> after = pair.after() == null ? List.of() : field.blocks(pair.after());
+    if (field.shape() == Shape.BLOCK) {
+      compareChild(
+          field,
+          new Pair<>(
+              before.isEmpty() ? null : before.getFirst(),
+              after.isEmpty() ? null : after.getFirst()),
+          effect);
+      return;
+    }
+    var matching = new Matching(before, after, field.ordered());
+    matching.pairs().forEach(child -> compareChild(field, child, effect));
+    List<Integer> order = matching.order();
+    List<Integer> sorted = order.stream().sorted().toList();
+    if (field.ordered() && !order.equals(sorted)) {
+      fields.add(
+          new FieldDiff(
+              DiffType.EDITED,
+              field.json() + " order",
+              positions(sorted),
+              positions(order),
+              effect));
+      changes.add(
+          new Change(
+              Paths.field(path, field) + " order",
+              Change.Kind.EDITED,
+              positions(sorted),
+              positions(order),
+              effect));
+    }
+  }
+
+  private void compareChild(Declaration field, Pair<Record> child, Effect effect) {
+    Record block = child.either();
+    BlockDiff diff =
+        of(child.before(), child.after(), Secrets.scrub(Paths.block(path, field, block)), effect);
+    if (diff.type() == DiffType.NONE) {
+      return;
+    }
+    var shown = new ArrayList<FieldDiff>();
+    for (Declaration identity : field.block().identity()) {
+      String name = Secrets.scrub(String.valueOf(identity.get(block)));
+      if (!name.isEmpty()
+          && diff.fields.stream().noneMatch(f -> f.name().equals(identity.json()))) {
+        shown.add(new FieldDiff(DiffType.NONE, identity.json(), name, name, Effect.STORED));
+      }
+    }
+    shown.addAll(diff.fields);
+    objects.add(
+        new ObjectDiff(diff.type(), nomadName(field, block), shown, diff.objects, diff.effect()));
+    changes.addAll(diff.changes());
+  }
+
+  private static String nomadName(Declaration field, Record block) {
+    return switch (block) {
+      case Port port -> port.isStatic() ? "Static Port" : "Dynamic Port";
+      case TaskAction _ -> "Action";
+      case Spread.Target _ -> field.json();
+      default -> field.shape() == Shape.BLOCK ? field.json() : field.block().name();
+    };
+  }
+
+  private static String nomadName(Declaration field, Leaves.Key key) {
+    if (Leaves.isSet(field)) {
+      return field.json();
+    }
+    var name = new StringBuilder(field.shape() == Shape.FREE_MAP ? "" : field.json());
+    key.steps().forEach(step -> name.append(name.isEmpty() ? step : "[" + step + "]"));
+    return name.toString();
+  }
+
+  private String path(Declaration field, Leaves.Key key) {
+    String at = Paths.field(path, field);
+    for (Object step : Leaves.isSet(field) ? List.of() : key.steps()) {
+      if (!(step instanceof String name)) {
+        at = at + "[" + step + "]";
+      } else if (field.shape() == Shape.FREE_MAP && HclWriter.isIdentifier(name)) {
+        at = at + "." + name;
+      } else {
+        at = Paths.entry(at, name);
+      }
+    }
+    return at;
+  }
+
+  private static String positions(List<Integer> indexes) {
+    return indexes.stream()
+        .map(index -> String.valueOf(index + 1))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static Change.Kind kind(DiffType type) {
+    return switch (type) {
+      case ADDED -> Change.Kind.ADDED;
+      case DELETED -> Change.Kind.DELETED;
+      case EDITED, NONE -> Change.Kind.EDITED;
+    };
+  }
+}

@@ -1,0 +1,87 @@
+package dev.steppe.core.job.driver;
+
+import dev.steppe.core.job.schema.BlockType;
+import dev.steppe.core.job.schema.Coercion;
+import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.job.schema.Draft;
+import dev.steppe.core.job.schema.Paths;
+import dev.steppe.core.job.schema.Shape;
+import dev.steppe.core.text.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Reads a driver's untyped config into a draft of its record. */
+final class ConfigDecoder {
+  private final Consumer<Drivers.Fault> faults;
+  private String topKey = "";
+
+  ConfigDecoder(Consumer<Drivers.Fault> faults) {
+    this.faults = faults;
+  }
+
+  Draft decode(BlockType type, Map<String, Object> config, String path) {
+    var draft = new Draft(type, null);
+    config.forEach((key, value) -> {
+      topKey = key;
+      entry(draft, key, value, path);
+    });
+    if (type.is(DockerConfig.class)) {
+      draft.set(
+          "mount",
+          Stream.concat(draft.blocks("mount").stream(), draft.blocks("mounts").stream()).toList());
+    }
+    return draft;
+  }
+
+  private void entry(Draft draft, String key, Object value, String parent) {
+    Declaration field = draft.type().inHcl(key);
+    if (field == null) {
+      List<String> known = draft.type().accepted().stream().map(Declaration::hcl).toList();
+      fault(
+          "Unsupported argument",
+          parent
+              + " has no argument named "
+              + Paths.quote(key)
+              + "."
+              + Names.didYouMean(key, known));
+      return;
+    }
+    String path = Paths.field(parent, field);
+    if (field.shape().isBlock()) {
+      blocks(draft, field, value instanceof List<?> items ? items : List.of(value), path);
+      return;
+    }
+    try {
+      draft.set(field.name(), Coercion.convert(field, value));
+    } catch (Coercion.Mismatch e) {
+      fault("Invalid value", path + " " + e.getMessage() + ".");
+    }
+  }
+
+  private void blocks(Draft draft, Declaration field, List<?> items, String path) {
+    var blocks = new ArrayList<Draft>();
+    for (Object item : items) {
+      if (item instanceof Map<?, ?> entries) {
+        var block = new Draft(field.block(), null);
+        entries.forEach((key, value) -> entry(block, String.valueOf(key), value, path));
+        blocks.add(block);
+      } else {
+        fault("Invalid value", path + " must be a block, but has " + Coercion.describe(item) + ".");
+      }
+    }
+    if (field.shape() == Shape.BLOCK_LIST) {
+      draft.set(field.name(), blocks);
+    } else if (blocks.size() > 1) {
+      fault("Duplicate " + field.hcl() + " block", path + " may be given only once.");
+    } else if (!blocks.isEmpty()) {
+      draft.set(field.name(), blocks.getFirst());
+    }
+  }
+
+  private void fault(String summary, String detail) {
+    faults.accept(new Drivers.Fault(topKey, summary, detail));
+  }
+}

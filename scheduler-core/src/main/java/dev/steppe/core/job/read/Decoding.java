@@ -1,0 +1,93 @@
+package dev.steppe.core.job.read;
+
+import dev.steppe.core.hcl.source.Diagnostic;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.hcl.source.Range;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Limits;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.schema.BlockType;
+import dev.steppe.core.job.schema.Coercion;
+import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.job.schema.Draft;
+import dev.steppe.core.job.schema.Problems;
+import dev.steppe.core.text.Names;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the HCL and JSON decoders share: storing a value, and the limits on a job's size. */
+final class Decoding {
+  private final Problems problems;
+  private final boolean limited;
+  private int blocks;
+
+  Decoding(Problems problems) {
+    this(problems, true);
+  }
+
+  private Decoding(Problems problems, boolean limited) {
+    this.problems = problems;
+    this.limited = limited;
+  }
+
+  /** With no limits on size: what was accepted once must always be readable. */
+  static Decoding trusting(Problems problems) {
+    return new Decoding(problems, false);
+  }
+
+  void error(String summary, String detail, @Nullable Range range) {
+    problems.add(summary, detail, range);
+  }
+
+  /** A sentence that offers the nearest known name. Sought only while it would be shown. */
+  String didYouMean(String given, Stream<String> known) {
+    return problems.isFull() ? "" : Names.didYouMean(given, known.toList());
+  }
+
+  Draft open(BlockType type, @Nullable Range range) {
+    if (limited && ++blocks > Limits.BLOCKS) {
+      throw tooLarge("A job may have at most " + Limits.BLOCKS + " blocks.", range);
+    }
+    return new Draft(type, range);
+  }
+
+  /** Stores untyped data in a field that is not a block, or says why it does not fit. */
+  void store(Draft draft, Declaration field, Object data, String path, @Nullable Range range) {
+    try {
+      Object value = Coercion.convert(field, data);
+      if (limited
+          && value instanceof String text
+          && isName(draft, field)
+          && text.length() > Limits.NAME_LENGTH) {
+        error(
+            "Name too long",
+            path + " may have at most " + Limits.NAME_LENGTH + " characters.",
+            range);
+      } else {
+        draft.set(field.name(), value, range);
+      }
+    } catch (Coercion.Mismatch e) {
+      error("Invalid value", path + " " + e.getMessage() + ".", range);
+    }
+  }
+
+  void storeBlocks(Draft draft, Declaration field, List<Draft> children, String path) {
+    if (limited && children.size() > Limits.REPEATS) {
+      throw tooLarge(
+          path + " may be repeated at most " + Limits.REPEATS + " times.",
+          children.get(Limits.REPEATS).range(Places.WHOLE_BLOCK));
+    }
+    draft.set(field.name(), List.copyOf(children));
+  }
+
+  static DiagnosticsException tooLarge(String detail, @Nullable Range range) {
+    return new DiagnosticsException(List.of(new Diagnostic("Job too large", detail, range)));
+  }
+
+  // Checked this early because defaults copy names into other fields. The ID of a launched child
+  // is longer than its parent's, so validation checks those.
+  private static boolean isName(Draft draft, Declaration field) {
+    return field.field().label() && !draft.type().is(Job.class);
+  }
+}

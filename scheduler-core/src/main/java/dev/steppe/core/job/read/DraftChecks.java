@@ -1,0 +1,87 @@
+package dev.steppe.core.job.read;
+
+import dev.steppe.core.job.Limits;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.job.schema.Draft;
+import dev.steppe.core.job.schema.Paths;
+import dev.steppe.core.job.schema.Problems;
+import dev.steppe.core.job.schema.Shape;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold before a draft can become a record. Every other rule is validation's. */
+final class DraftChecks {
+  /** Longer than a job's name may be, since that of a launched child has a suffix. */
+  private static final int LONGEST_JOB_NAME = 2 * Limits.NAME_LENGTH;
+
+  private long characters;
+
+  private DraftChecks() {}
+
+  /** Refuses a name that is too long to be copied into the names of services. */
+  static void requireShortName(Draft job) {
+    for (String name : List.of("id", "name")) {
+      if (job.text(name).length() > LONGEST_JOB_NAME) {
+        throw Decoding.tooLarge(
+            "Its " + name + " may have at most " + Limits.NAME_LENGTH + " characters.",
+            job.range(name));
+      }
+    }
+  }
+
+  /** Refuses a job whose values, with shared blocks counted once for each use, are too many. */
+  static void requireSmall(Draft job) {
+    var size = new DraftChecks();
+    job.walk(block ->
+        block.type().fields().stream()
+            .filter(field -> !field.shape().isBlock())
+            .forEach(field -> size.count(block.get(field.name()), block)));
+  }
+
+  private void count(@Nullable Object value, Draft block) {
+    switch (value) {
+      case String text -> characters += text.length() + 1;
+      case List<?> items -> items.forEach(item -> count(item, block));
+      case Map<?, ?> entries ->
+          entries.forEach((key, entry) -> {
+            count(key, block);
+            count(entry, block);
+          });
+      case null, default -> characters++;
+    }
+    if (characters > Limits.TEXT) {
+      throw Decoding.tooLarge(
+          "Its values may have at most " + Limits.TEXT + " characters in all.",
+          block.range(Places.WHOLE_BLOCK));
+    }
+  }
+
+  /** Reports each value that is not one of its enum's constants. */
+  static void choices(Draft block, String path, Problems problems) {
+    for (Declaration field : block.type().fields()) {
+      if (field.shape().isBlock()) {
+        for (Draft child : block.blocks(field.name())) {
+          String name =
+              field.shape() == Shape.BLOCK_LIST && !child.type().identity().isEmpty()
+                  ? child.text(child.type().identity().getFirst().name())
+                  : "";
+          String at = Paths.field(path, field);
+          choices(child, name.isEmpty() ? at : Paths.entry(at, name), problems);
+        }
+      } else if (field.shape() == Shape.CHOICE) {
+        String value =
+            block.has(field.name())
+                ? block.text(field.name())
+                : String.valueOf(field.defaultValue());
+        if (!field.choices().contains(value)) {
+          problems.add(
+              value.isEmpty() ? "Missing argument" : "Invalid value",
+              Paths.field(path, field) + " " + field.mustBeOneOf(value),
+              block.range(field.name()));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.steppe.core.job.read;
+
+import dev.steppe.core.hcl.Document;
+import dev.steppe.core.hcl.Hcl;
+import dev.steppe.core.hcl.Inputs;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.hcl.source.Range;
+import dev.steppe.core.hcl.source.Source;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.render.JobJson;
+import dev.steppe.core.job.schema.Draft;
+import dev.steppe.core.job.schema.Problems;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The one way in for a job: HCL, HCL written as JSON, or the JSON of Nomad's API, with or without
+ * its {@code Job} wrapper. The result has every default filled in, but has not been validated.
+ *
+ * <p>Each method throws a {@link DiagnosticsException} that holds everything it found wrong.
+ */
+public final class JobReader {
+  private final Problems errors = new Problems();
+  private final Problems warnings = new Problems();
+  private final Decoding decoding = new Decoding(errors);
+  private @Nullable Document document;
+
+  private JobReader() {}
+
+  /** Reads text that needs no variables or files. Its random functions are always seeded alike. */
+  public static Job read(String text) {
+    return read(new Source("job", text), Inputs.of(new SplittableRandom(0))).job();
+  }
+
+  /** Reads the JSON of Nomad's API. */
+  public static Job read(JsonNode json) {
+    return readJson(json).job();
+  }
+
+  /** Reads a job file in any of the formats. */
+  public static JobFile read(Source source, Inputs inputs) {
+    var reader = new JobReader();
+    return reader.finish(reader.decode(source, inputs));
+  }
+
+  /**
+   * Reads the JSON of Nomad's API. What a server adds to a job, such as its version, is ignored.
+   */
+  public static JobFile readJson(JsonNode json) {
+    var reader = new JobReader();
+    return reader.finish(reader.decode(json));
+  }
+
+  /**
+   * The answer of Nomad's parse route, which is no more validated than Nomad's is.
+   *
+   * @param canonicalize whether to fill in defaults; without it, only what was written is there
+   */
+  public static ObjectNode parse(Source source, Inputs inputs, boolean canonicalize) {
+    var reader = new JobReader();
+    Draft job = reader.decode(source, inputs);
+    reader.errors.throwIfAny();
+    expand(job, canonicalize);
+    return JobJson.toNomad(job, canonicalize);
+  }
+
+  private Draft decode(Source source, Inputs inputs) {
+    // The language refuses what is too long, before anything is parsed.
+    if (source.text().length() <= Hcl.MAX_SOURCE_CHARS
+        && source.text().stripLeading().startsWith("{")) {
+      JsonNode json = JsonText.parse(source);
+      if (!isHcl(json)) {
+        return decode(json);
+      }
+    }
+    Document evaluated = Hcl.evaluateJob(source, inputs, HclDecoder::labels);
+    document = evaluated;
+    evaluated.diagnostics().forEach(errors::add);
+    Draft job = new HclDecoder(decoding).file(evaluated);
+    if (job == null || !evaluated.diagnostics().isEmpty()) {
+      throw new DiagnosticsException(errors.list());
+    }
+    return job;
+  }
+
+  private static boolean isHcl(JsonNode json) {
+    return json.has("job")
+        && !json.path("job").path("ID").isString()
+        && !json.path("job").path("TaskGroups").isArray();
+  }
+
+  private Draft decode(JsonNode json) {
+    String wrapper =
+        json.propertyNames().stream().filter("Job"::equalsIgnoreCase).findFirst().orElse(null);
+    if (wrapper != null && json.size() > 1) {
+      warnings.add(
+          "Only the job is read",
+          "The fields beside \"Job\" are options of a request, and have no effect here.",
+          null);
+    }
+    return new JsonDecoder(decoding, JsonDecoder.Dialect.NOMAD)
+        .job(wrapper == null ? json : json.path(wrapper));
+  }
+
+  private static Set<String> expand(Draft job, boolean withDefaults) {
+    DraftChecks.requireShortName(job);
+    Shorthands.expand(job);
+    Set<String> withoutCount =
+        job.blocks("groups").stream()
+            .filter(group -> !group.has("count"))
+            .map(group -> group.text("name"))
+            .collect(Collectors.toSet());
+    DraftChecks.requireSmall(job);
+    if (withDefaults) {
+      ParserDefaults.fill(job);
+    }
+    return withoutCount;
+  }
+
+  private JobFile finish(Draft draft) {
+    Set<String> withoutCount = expand(draft, true);
+    new ServerDefaults(errors, warnings).fill(draft);
+    DraftChecks.choices(draft, "", errors);
+    var ranges = new IdentityHashMap<Record, Map<String, Range>>();
+    var job = (Job) draft.toRecord(ranges::put);
+    errors.throwIfAny();
+    return new JobFile(
+        job,
+        document == null ? JobFile.Format.JSON : JobFile.Format.HCL2,
+        new Places(ranges),
+        warnings.list(),
+        withoutCount,
+        document == null ? Map.of() : document.variableFlags(),
+        document == null ? "" : document.variables());
+  }
+}

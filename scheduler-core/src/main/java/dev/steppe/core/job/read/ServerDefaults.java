@@ -1,0 +1,185 @@
+package dev.steppe.core.job.read;
+
+import dev.steppe.core.job.Affinity;
+import dev.steppe.core.job.Check;
+import dev.steppe.core.job.Constraint;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.job.Identity;
+import dev.steppe.core.job.JobType;
+import dev.steppe.core.job.Limits;
+import dev.steppe.core.job.Logs;
+import dev.steppe.core.job.schema.Defaults;
+import dev.steppe.core.job.schema.Draft;
+import dev.steppe.core.job.schema.Problems;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a server assumes once a job is parsed. Older spellings become current ones, and blocks that
+ * say nothing are dropped, so that jobs which mean the same come out the same.
+ */
+final class ServerDefaults {
+  private static final Map<String, String> OPERATOR_SYNONYMS =
+      Map.of("==", "=", "is", "=", "not", "!=");
+
+  private final Problems errors;
+  private final Problems warnings;
+
+  ServerDefaults(Problems errors, Problems warnings) {
+    this.errors = errors;
+    this.warnings = warnings;
+  }
+
+  void fill(Draft job) {
+    if (job.number("priority") == 0) {
+      job.take("priority");
+    }
+    if (List.of().equals(job.get("datacenters"))) {
+      job.take("datacenters");
+    }
+    job.blocks("periodic").forEach(this::periodic);
+    dropIfDefault(job, "ui");
+    for (Draft group : job.blocks("groups")) {
+      group(job.text("name"), group);
+    }
+    job.walk(this::block);
+  }
+
+  private void group(String job, Draft group) {
+    disconnect(group);
+    dropIfDefault(group, "disconnect");
+    dropDefaultConsul(group);
+    dropIfDefault(group, "networks");
+    group.blocks("services").forEach(service -> service(service, job, group.text("name"), "group"));
+    for (Draft task : group.blocks("tasks")) {
+      dropDefaultConsul(task);
+      dropIfDefault(task, "dispatchPayload");
+      task.set(
+          "identities", task.blocks("identities").stream().filter(id -> !isImplicit(id)).toList());
+      task.blocks("services")
+          .forEach(service -> service(service, job, group.text("name"), task.text("name")));
+    }
+  }
+
+  private void block(Draft block) {
+    if (block.type().is(Constraint.class) || block.type().is(Affinity.class)) {
+      String operator = block.text("operator");
+      block.set("operator", OPERATOR_SYNONYMS.getOrDefault(operator, operator));
+      if (operator.equals(Constraint.DISTINCT_HOSTS) && block.text("value").isEmpty()) {
+        block.set("value", "true");
+      }
+    } else if (block.type().is(Logs.class) && block.take("enabled") instanceof Boolean enabled) {
+      deprecated(block, "enabled", "logs.disabled");
+      block.set("disabled", !enabled || Objects.equals(block.get("disabled"), true));
+    }
+  }
+
+  private void periodic(Draft periodic) {
+    if (periodic.has("specType") && !periodic.text("specType").equals("cron")) {
+      errors.add("Invalid value", "Periodic.SpecType must be \"cron\".", null);
+    }
+    if (periodic.take("cron") instanceof String cron) {
+      if (periodic.get("crons") instanceof List<?> crons && !crons.isEmpty()) {
+        errors.add(
+            "Conflicting arguments",
+            "periodic takes either cron or crons, not both.",
+            periodic.range("cron"));
+      }
+      deprecated(periodic, "cron", "crons = [...]");
+      periodic.set("crons", List.of(cron), periodic.range("cron"));
+    }
+  }
+
+  private void disconnect(Draft group) {
+    renamed(group, "maxClientDisconnect", "lostAfter");
+    renamed(group, "stopAfterClientDisconnect", "stopOnClientAfter");
+    if (Objects.equals(group.take("preventRescheduleOnLost"), true)) {
+      deprecated(group, "preventRescheduleOnLost", "disconnect.replace = false");
+      group.ensure("disconnect").set("replace", false);
+    }
+  }
+
+  private void renamed(Draft group, String old, String current) {
+    if (group.take(old) instanceof Duration duration) {
+      Draft disconnect = group.ensure("disconnect");
+      String name = "disconnect." + disconnect.type().named(current).hcl();
+      if (disconnect.has(current) && !duration.equals(disconnect.get(current))) {
+        errors.add(
+            "Conflicting arguments",
+            group.type().named(old).hcl() + " is the old name of " + name + "; give only one.",
+            group.range(old));
+      }
+      deprecated(group, old, name);
+      disconnect.set(current, duration, group.range(old));
+    }
+  }
+
+  private void service(Draft service, String job, String group, String task) {
+    String name = service.text("name");
+    for (var variable :
+        List.of(
+            Map.entry("${BASE}", job + "-" + group + "-" + task),
+            Map.entry("${JOB}", job),
+            Map.entry("${TASKGROUP}", group),
+            Map.entry("${TASK}", task))) {
+      name =
+          requireShort(
+              requireShort(name, service).replace(variable.getKey(), variable.getValue()), service);
+    }
+    service.set("name", name);
+    dropIfDefault(service, "weights");
+    for (Draft check : service.blocks("checks")) {
+      check.set("type", check.text("type").toLowerCase(Locale.ROOT));
+      if (check.text("name").isEmpty()) {
+        check.set("name", Check.defaultName(name));
+      }
+    }
+  }
+
+  private static String requireShort(String name, Draft service) {
+    if (name.length() > Limits.SERVICE_NAME_LENGTH) {
+      throw Decoding.tooLarge(
+          "A service's name may have at most " + Limits.SERVICE_NAME_LENGTH + " characters.",
+          service.range("name"));
+    }
+    return name;
+  }
+
+  /** Whether this is the identity that Nomad gives every task, and that the task never sees. */
+  private static boolean isImplicit(Draft draft) {
+    var identity = (Identity) draft.toRecord();
+    return identity.isDefault()
+        && List.of("nomadproject.io").containsAll(identity.audience())
+        && Copy.with(Copy.with(identity, Identity::name, ""), Identity::audience, List.of())
+            .equals(Defaults.of(Identity.class));
+  }
+
+  private static void dropDefaultConsul(Draft parent) {
+    Draft consul = parent.block("consul");
+    if (consul != null
+        && Stream.of("cluster", "namespace", "partition")
+            .map(consul::text)
+            .allMatch(Set.of("", "default")::contains)) {
+      parent.take("consul");
+    }
+  }
+
+  private static void dropIfDefault(Draft parent, String name) {
+    if (parent.blocks(name).stream()
+        .allMatch(block -> block.toRecord().equals(Defaults.of(block.type(), JobType.SERVICE)))) {
+      parent.take(name);
+    }
+  }
+
+  private void deprecated(Draft block, String old, String instead) {
+    warnings.add(
+        "Deprecated argument",
+        block.type().named(old).hcl() + " is deprecated; write " + instead + " instead.",
+        block.range(old));
+  }
+}
