@@ -1,10 +1,15 @@
 package dev.steppe.core.service;
 
+import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The IDs that one cluster gives to services and checks. They are safe in a URL as they are. */
 public final class ServiceIds {
   private static final int MAX_NAME_LENGTH = 63;
+  private static final Pattern ALLOCATION =
+      Pattern.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
   private final String prefix;
 
@@ -12,20 +17,23 @@ public final class ServiceIds {
     prefix = "_steppe-" + Digest.of(10, cluster.toString()) + "-";
   }
 
-  /** Whether this cluster made the ID, and so may change or remove what bears it. */
-  public boolean owns(String id) {
-    return id.startsWith(prefix);
-  }
-
-  /** The start of every service and check ID of an allocation. */
-  public String prefixOf(UUID allocation) {
-    return prefix + allocation + "-";
+  /** The allocation that an ID was made for, if this cluster made it. No other may be touched. */
+  public Optional<UUID> allocationOf(String id) {
+    if (!id.startsWith(prefix)) {
+      return Optional.empty();
+    }
+    Matcher allocation = ALLOCATION.matcher(id).region(prefix.length(), id.length());
+    return allocation.lookingAt()
+        ? Optional.of(UUID.fromString(allocation.group()))
+        : Optional.empty();
   }
 
   // The digest keeps task "web" with service "side-x" apart from task "web-side" with service "x".
   String service(UUID allocation, String task, String name, String distinction) {
     String readable = name.replaceAll("[^A-Za-z0-9_-]", "_");
-    return prefixOf(allocation)
+    return prefix
+        + allocation
+        + "-"
         + readable.substring(0, Math.min(readable.length(), MAX_NAME_LENGTH))
         + "-"
         + Digest.of(8, task, name, distinction);

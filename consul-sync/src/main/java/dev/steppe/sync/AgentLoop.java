@@ -1,0 +1,120 @@
+package dev.steppe.sync;
+
+import dev.steppe.core.service.ServiceIds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+
+/** Runs one agent's rounds: at once when the job or Consul changes, and now and then besides. */
+final class AgentLoop {
+  private static final Logger log = LoggerFactory.getLogger(AgentLoop.class);
+
+  /** An agent's own lists cannot be waited on, and the catalog may be down or closed to us. */
+  private static final Duration POLL = Duration.ofSeconds(2);
+
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+  private final String agent;
+  private final ConsulClient consul;
+  private final AgentSync sync;
+  private final Repeater rounds;
+  private final List<Repeater> watches;
+  private int failures;
+
+  AgentLoop(Lease lease, ConsulClient consul, Ledger ledger, ServiceIds ids) {
+    this.consul = consul;
+    agent = lease.agent().id();
+    sync = new AgentSync(consul, ledger, ids);
+    rounds = new Repeater("consul-sync " + agent, this::round);
+    watches =
+        Arrays.stream(ConsulClient.Feed.values())
+            .map(feed -> new Repeater("consul-watch " + agent, new Watch(feed)::await))
+            .toList();
+  }
+
+  void start() {
+    rounds.start();
+    watches.forEach(Repeater::start);
+  }
+
+  void wake() {
+    rounds.wake();
+  }
+
+  void stop() {
+    rounds.stop();
+    watches.forEach(Repeater::interrupt);
+  }
+
+  void join() {
+    rounds.join();
+  }
+
+  private Duration round() {
+    try {
+      Duration pause = syncOrReport();
+      if (failures > 0) {
+        log.info("Syncing Consul at {} again", agent);
+      }
+      failures = 0;
+      return pause;
+    } catch (RuntimeException e) {
+      if (++failures == 2 && rounds.isRunning()) {
+        String why =
+            e instanceof ConsulException
+                ? e.getMessage()
+                : NestedExceptionUtils.getMostSpecificCause(e).toString();
+        log.warn("Cannot sync Consul at {}, and will keep trying: {}", agent, why);
+      }
+      return Setbacks.pause(failures, LONGEST_PAUSE);
+    }
+  }
+
+  private Duration syncOrReport() {
+    try {
+      return sync.round()
+          .map(next -> Duration.between(Instant.now(), next))
+          .filter(pause -> pause.compareTo(POLL) < 0)
+          .orElse(POLL);
+    } catch (ConsulException e) {
+      // One failure may be no more than a pooled connection that the agent had closed.
+      if (failures > 0 && rounds.isRunning()) {
+        sync.reportUnreachable(e.getMessage());
+      }
+      throw e;
+    }
+  }
+
+  /** Wakes the rounds when the catalog changes, so that an outside edit is copied in time. */
+  private final class Watch {
+    /** Keeps a busy node, whose index moves all the time, from taking a whole core. */
+    private static final Duration BREATHER = Duration.ofMillis(20);
+
+    private final ConsulClient.Feed feed;
+    private long index;
+
+    Watch(ConsulClient.Feed feed) {
+      this.feed = feed;
+    }
+
+    Duration await() {
+      try {
+        long next = consul.await(feed, index);
+        boolean changed = next != index;
+        index = next;
+        if (changed) {
+          wake();
+        }
+        return next > 0 ? BREATHER : POLL;
+      } catch (RuntimeException e) {
+        // A Consul that comes back empty counts from the start again.
+        index = 0;
+        return POLL;
+      }
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.steppe.sync;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A request that a Consul agent refused or did not answer. The message is for the user. */
+final class ConsulException extends RuntimeException {
+  private static final int NO_ANSWER = 0;
+
+  private final int status;
+
+  private ConsulException(int status, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.status = status;
+  }
+
+  static ConsulException refused(int status, String body) {
+    String hint = body.contains("unknown field") ? " (it needs a newer Consul)" : "";
+    return new ConsulException(
+        status, "Consul answered %d: %s%s".formatted(status, body, hint), null);
+  }
+
+  static ConsulException unanswered(String agent, Exception cause) {
+    String why = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    return new ConsulException(
+        NO_ANSWER, "Cannot reach Consul at %s: %s".formatted(agent, why), cause);
+  }
+
+  boolean answered() {
+    return status != NO_ANSWER;
+  }
+
+  /** Old agents with ACLs say this with a 500. */
+  boolean isUnknownId() {
+    return status == 404 || (status == 500 && getMessage().contains("Unknown "));
+  }
+
+  @Override
+  public String getMessage() {
+    return Objects.requireNonNull(super.getMessage());
+  }
+}

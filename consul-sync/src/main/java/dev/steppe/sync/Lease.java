@@ -1,0 +1,7 @@
+package dev.steppe.sync;
+
+import dev.steppe.core.consul.ConsulAgent;
+import java.util.UUID;
+
+/** One unbroken spell in which a worker is the only one that may write to an agent. */
+record Lease(ConsulAgent agent, UUID holder, long term) {}

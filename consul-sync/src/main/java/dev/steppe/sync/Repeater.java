@@ -1,0 +1,69 @@
+package dev.steppe.sync;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Repeats a round, which says how long to pause after it, on a virtual thread of its own. */
+final class Repeater {
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final Semaphore woken = new Semaphore(0);
+  private final Thread thread;
+  private volatile boolean running;
+
+  /** The round must not throw. */
+  Repeater(String name, Supplier<Duration> round) {
+    thread = Thread.ofVirtual().name(name).unstarted(() -> repeat(round));
+  }
+
+  private void repeat(Supplier<Duration> round) {
+    try {
+      while (running) {
+        if (woken.tryAcquire(round.get().toNanos(), TimeUnit.NANOSECONDS)) {
+          woken.drainPermits();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  void start() {
+    running = true;
+    thread.start();
+  }
+
+  boolean isRunning() {
+    return running;
+  }
+
+  /** Ends the pause, or skips the next one if a round is under way. */
+  void wake() {
+    woken.release();
+  }
+
+  /** Lets the round that is under way finish. */
+  void stop() {
+    running = false;
+    wake();
+  }
+
+  /** Ends a round that only waits. */
+  void interrupt() {
+    running = false;
+    thread.interrupt();
+  }
+
+  /** Waits for the last round, within reason. */
+  void join() {
+    try {
+      if (!thread.join(PATIENCE)) {
+        thread.interrupt();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

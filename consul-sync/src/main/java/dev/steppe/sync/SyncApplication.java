@@ -1,0 +1,69 @@
+package dev.steppe.sync;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.MapPropertySource;
+
+/**
+ * Starts a sync worker. It may share a JVM with the server, so nothing here is found by scanning
+ * the class path. It never migrates: it waits until a server has.
+ */
+public final class SyncApplication {
+  private static final int POOL_SIZE = 4;
+  private static final long CONNECT_TIMEOUT_MILLIS = 5000;
+
+  private SyncApplication() {}
+
+  /**
+   * Returns at once. Reads {@code spring.datasource.url}, {@code .username} and {@code .password};
+   * and {@code steppe.consul.token}, {@code .token-file}, {@code .ca-file}, {@code .client-cert}
+   * and {@code .client-key}, which are optional.
+   */
+  public static ConfigurableApplicationContext start(Map<String, Object> properties) {
+    var context = new AnnotationConfigApplicationContext();
+    context.setDisplayName("consul-sync");
+    Environment environment = context.getEnvironment();
+    context
+        .getEnvironment()
+        .getPropertySources()
+        .addFirst(new MapPropertySource("start", properties));
+    // Outside the context, so that a bad setting is reported as it is, not as a bean's failure.
+    ConsulAccess access = ConsulAccess.from(environment);
+    context.registerBean(ConsulAccess.class, () -> access);
+    context.register(Beans.class);
+    context.refresh();
+    if (environment.getProperty("spring.main.register-shutdown-hook", Boolean.class, true)) {
+      context.registerShutdownHook();
+    }
+    return context;
+  }
+
+  static final class Beans {
+    @Bean
+    HikariDataSource database(Environment environment) {
+      var pool = new HikariDataSource();
+      pool.setPoolName("consul-sync");
+      pool.setJdbcUrl(environment.getRequiredProperty("spring.datasource.url"));
+      pool.setUsername(environment.getProperty("spring.datasource.username"));
+      pool.setPassword(environment.getProperty("spring.datasource.password"));
+      pool.setMaximumPoolSize(POOL_SIZE);
+      pool.setMinimumIdle(1);
+      pool.setConnectionTimeout(CONNECT_TIMEOUT_MILLIS);
+      pool.setInitializationFailTimeout(-1);
+      pool.addDataSourceProperty("ApplicationName", "steppe consul-sync");
+      // Without it, a connection that was cut silently would hold its thread for ever.
+      pool.addDataSourceProperty("socketTimeout", "30");
+      return pool;
+    }
+
+    @Bean
+    Worker worker(DataSource database, ConsulAccess access) {
+      return new Worker(database, access);
+    }
+  }
+}

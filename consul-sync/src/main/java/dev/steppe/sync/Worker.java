@@ -1,0 +1,132 @@
+package dev.steppe.sync;
+
+import dev.steppe.core.consul.ConsulAgent;
+import dev.steppe.core.service.ServiceIds;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Keeps an {@link AgentLoop} running for each agent whose lease it holds, and wakes them. */
+final class Worker implements SmartLifecycle {
+  private static final Logger log = LoggerFactory.getLogger(Worker.class);
+  private static final Duration CLAIM_EVERY = Duration.ofSeconds(1);
+  private static final int LISTEN_MILLIS = 250;
+
+  private final DataSource database;
+  private final ConsulAccess access;
+  private final UUID holder = UUID.randomUUID();
+  private final Map<Lease, AgentLoop> loops = new ConcurrentHashMap<>();
+  private final Repeater repeater = new Repeater("consul-sync", this::connectAndServe);
+  private boolean failing;
+
+  Worker(DataSource database, ConsulAccess access) {
+    this.database = database;
+    this.access = access;
+  }
+
+  private Duration connectAndServe() {
+    try (Connection connection = database.getConnection()) {
+      try {
+        serve(connection);
+      } finally {
+        // Ending the session lets another worker take over at once.
+        connection.abort(Runnable::run);
+      }
+    } catch (SQLException | RuntimeException e) {
+      if (!failing && repeater.isRunning()) {
+        log.warn(
+            "Waiting for the database: {}",
+            NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+      }
+      failing = true;
+    }
+    return CLAIM_EVERY;
+  }
+
+  private void serve(Connection connection) throws SQLException {
+    JdbcClient session = JdbcClient.create(new SingleConnectionDataSource(connection, true));
+    var ids = new ServiceIds(session.sql("SELECT id FROM cluster").query(UUID.class).single());
+    var leases = new Leases(session, holder);
+    PGConnection postgres = connection.unwrap(PGConnection.class);
+    session.sql("LISTEN " + ConsulAgent.DESIRED_CHANNEL).update();
+    loops.values().forEach(AgentLoop::wake);
+    long nextClaim = System.nanoTime();
+    while (repeater.isRunning()) {
+      if (System.nanoTime() - nextClaim >= 0) {
+        hold(leases.claim(), ids);
+        failing = false;
+        nextClaim = System.nanoTime() + CLAIM_EVERY.toNanos();
+      }
+      for (PGNotification change : postgres.getNotifications(LISTEN_MILLIS)) {
+        if (!wake(change.getParameter())) {
+          // It may be an agent's first service.
+          nextClaim = System.nanoTime();
+        }
+      }
+    }
+  }
+
+  private boolean wake(String agentId) {
+    List<AgentLoop> held =
+        loops.entrySet().stream()
+            .filter(loop -> loop.getKey().agent().id().equals(agentId))
+            .map(Map.Entry::getValue)
+            .toList();
+    held.forEach(AgentLoop::wake);
+    return !held.isEmpty();
+  }
+
+  private synchronized void hold(List<Lease> leases, ServiceIds ids) {
+    loops.forEach((lease, loop) -> {
+      if (!leases.contains(lease)) {
+        log.info("No longer syncing Consul at {}", lease.agent().id());
+        loop.stop();
+      }
+    });
+    loops.keySet().retainAll(leases);
+    for (Lease lease : leases) {
+      if (repeater.isRunning() && !loops.containsKey(lease)) {
+        log.info("Syncing Consul at {}", lease.agent().id());
+        var consul = new ConsulClient(lease.agent().url(), access);
+        var loop =
+            new AgentLoop(lease, consul, new Ledger(JdbcClient.create(database), lease), ids);
+        loops.put(lease, loop);
+        loop.start();
+      }
+    }
+  }
+
+  @Override
+  public void start() {
+    repeater.start();
+  }
+
+  @Override
+  public void stop() {
+    repeater.stop();
+    synchronized (this) {
+      loops.values().forEach(AgentLoop::stop);
+    }
+    loops.values().forEach(AgentLoop::join);
+    repeater.join();
+    loops.clear();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return repeater.isRunning();
+  }
+}
