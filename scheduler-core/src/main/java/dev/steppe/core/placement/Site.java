@@ -74,7 +74,7 @@ final class Site {
       long needed = resource.of(claim.grant());
       if (ledger.held(resource) + needed > resource.of(capacity())) {
         handovers
-            .computeIfAbsent(resource, _ -> new Handover(ledger, resource))
+            .computeIfAbsent(resource, _ -> new Handover(ownLedger(), resource))
             .cover(needed, resource.of(capacity()), awaited);
       }
     }

@@ -1,0 +1,206 @@
+package dev.steppe.core.placement;
+
+import static dev.steppe.core.placement.Machine.machine;
+import static dev.steppe.core.placement.Yard.job;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FeasibilityTest {
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a           | =                | a                | true
+          a           | is               | b                | false
+                      | =                | a                | false
+          a           | !=               | a                | false
+                      | !=               | a                | true
+          10          | >                | 9                | true
+          1.5         | <=               | 1.50             | true
+          b10         | >                | b9               | false
+                      | <                | 5                | false
+          web-17      | regexp           | '[0-9]+$'        | true
+          web         | regexp           | '^eb'            | false
+          'a, b,c'    | set_contains     | 'c,a'            | true
+          'a,b'       | set_contains_all | 'a,z'            | false
+          'a,b'       | set_contains_any | 'z, b'           | true
+          'a,b'       | set_contains_any | z                | false
+          a           | is_set           | ''               | true
+                      | is_set           | ''               | false
+                      | is_not_set       | ''               | true
+          1.10.0      | version          | '>= 1.9, < 2'    | true
+          v1.2        | version          | 1.2.0            | true
+          1.2.9       | version          | ~> 1.2.3         | true
+          1.3.0       | version          | ~> 1.2.3         | false
+          1.9         | version          | ~> 1.2           | true
+          1.3.0-beta1 | version          | '>= 0.6.1'       | false
+          1.3.0-beta2 | version          | '>= 1.3.0-beta1' | true
+          1.3.0-beta1 | semver           | '>= 0.6.1'       | true
+          1.3.0-rc.2  | semver           | < 1.3.0-rc.10    | true
+          1.3.0-rc.2  | semver           | '>= 1.3.0'       | false
+          1.3.0+ent   | semver           | = 1.3.0          | true
+          latest      | version          | '>= 0'           | false
+          """)
+  void operators(String actual, String operator, String value, boolean holds) {
+    Machine node = actual == null ? machine("n") : machine("n").meta("x", actual);
+
+    assertThat(new Condition("${meta.x}", operator, value).holdsOn(node.node())).isEqualTo(holds);
+  }
+
+  @Test
+  void datacentersTakeWildcards() {
+    var yard = new Yard(machine("a").in("eu-1"), machine("b").in("us.1"), machine("c").in("usa1"));
+    Job job = job("shop", "datacenters = [\"eu-*\", \"us.1\"]", "count = 3", "");
+
+    assertThat(yard.nodesFor(job)).containsOnly("a", "b");
+  }
+
+  @Test
+  void aJobStaysInItsPoolUnlessThatIsAll() {
+    var yard = new Yard(machine("plain"), machine("gpu").pool("gpu"));
+
+    assertThat(yard.nodesFor(job("a", "", "count = 2", ""))).containsOnly("plain");
+    assertThat(yard.nodesFor(job("b", "node_pool = \"gpu\"", "count = 2", ""))).containsOnly("gpu");
+    assertThat(yard.nodesFor(job("c", "node_pool = \"all\"", "count = 2", "")))
+        .containsOnly("gpu", "plain");
+  }
+
+  @Test
+  void onlyConsulServicesNeedAConsulAgent() {
+    var yard = new Yard(machine("n").withoutConsul());
+
+    assertThat(yard.failure(job("service { name = \"web\" }")).summary())
+        .isEqualTo("Consul agent ruled out 1 node");
+    assertThat(yard.nodesFor(job("service { provider = \"nomad\" }"))).containsExactly("n");
+  }
+
+  @Test
+  void x2_aFailureListsEverythingThatRulesOutEachNode() {
+    var yard =
+        new Yard(
+            machine("a").meta("rack", "r2").withBrokenDriver(),
+            machine("b").meta("rack", "r1").meta("ssd", "yes").memory(200),
+            machine("c").in("dc2").meta("rack", "r1").meta("ssd", "yes"));
+    String constraints =
+        """
+        constraint {
+          attribute = "${meta.rack}"
+          value     = "r1"
+        }
+        constraint {
+          attribute = "${meta.ssd}"
+          operator  = "is_set"
+        }
+        """;
+
+    PlacementFailure failure =
+        yard.failure(job("shop", "datacenters = [\"dc1\"]", constraints, ""));
+
+    assertThat(failure.nodes())
+        .extracting(PlacementFailure.RuledOut::describe)
+        .containsExactly(
+            "b: memory: needs 300 MB, 200 of 200 MB free",
+            "a: ${meta.rack} = r1: ${meta.rack} is \"r2\"; ${meta.ssd} is_set: ${meta.ssd} is not"
+                + " set; missing drivers: raw_exec is unhealthy: switched off",
+            "c: datacenters = [dc1]: the node is in dc2");
+    assertThat(failure.nodesInPool()).isEqualTo(3);
+    assertThat(failure.nodesAvailable()).containsOnly(entry("dc1", 2));
+    assertThat(failure.constraintFiltered()).hasSize(3);
+    assertThat(failure.dimensionExhausted()).containsOnly(entry("memory", 1));
+  }
+
+  @Test
+  void aFailureOnALargeFleetCountsEveryNodeAndListsAFew() {
+    var yard =
+        new Yard(
+            IntStream.range(0, 200)
+                .mapToObj(n -> machine("n" + n).memory(1))
+                .toArray(Machine[]::new));
+
+    PlacementFailure failure = yard.failure(job(""));
+
+    assertThat(failure.nodesExhausted()).isEqualTo(200);
+    assertThat(failure.nodes()).hasSize(PlacementFailure.MAX_NODES);
+    assertThat(failure.nodesOmitted()).isEqualTo(150);
+  }
+
+  @Test
+  void distinctHostsOnAJobKeepsItsGroupsApartToo() {
+    var yard = new Yard(machine("a"), machine("b"), machine("c"));
+    Job one = job("shop", "constraint { distinct_hosts = true }", "count = 2", "");
+    TaskGroup web = one.groups().getFirst();
+    Job two = Copy.with(one, Job::groups, List.of(web, Copy.with(web, TaskGroup::name, "api")));
+
+    assertThat(yard.nodesFor(two)).containsExactly("a", "b", "c");
+    assertThat(yard.failure(two).constraintFiltered()).containsOnly(entry("distinct_hosts", 3));
+  }
+
+  @Test
+  void distinctPropertyLimitsEachValueAndRulesOutNodesWithoutOne() {
+    var yard =
+        new Yard(
+            machine("a").meta("rack", "r1"),
+            machine("b").meta("rack", "r1"),
+            machine("c").meta("rack", "r2"),
+            machine("d"));
+    Job job =
+        job(
+            """
+            count = 9
+            constraint {
+              distinct_property = "${meta.rack}"
+              value             = "2"
+            }
+            """);
+
+    assertThat(yard.nodesFor(job)).containsExactlyInAnyOrder("a", "b", "c", "c");
+  }
+
+  @Test
+  void aReplacementDoesNotCollideWithTheAllocationThatItReplaces() {
+    var yard = new Yard(machine("only"));
+    Job job = job("constraint { distinct_hosts = true }");
+    Allocation old = yard.run(job).getFirst();
+
+    assertThat(yard.place(job, request -> request.replacing(old)).node()).isEqualTo(old.node());
+  }
+
+  @Test
+  void addingDistinctHostsMovesAllButOneFromEachNode() {
+    var yard = new Yard(machine("only"));
+    List<Allocation> running = yard.run(job("count = 3"));
+    Job strict = job("constraint { distinct_hosts = true }");
+    Placer placer = yard.placer(strict);
+
+    assertThat(running)
+        .filteredOn(
+            each -> placer.againstStaying(strict, strict.groups().getFirst(), each).isEmpty())
+        .hasSize(1);
+  }
+
+  @Test
+  void anIneligibleNodeTakesNoNewcomersAndKeepsItsResidents() {
+    var yard = new Yard(machine("n"));
+    Job job = job("");
+    Allocation resident = yard.run(job).getFirst();
+    Host host = yard.fleet().hosts().getFirst();
+    Fleet closed = yard.fleet().with(host.withNode(host.node().withEligible(false)));
+    var placer = new Placer(resident.job(), closed);
+
+    assertThat(placer.againstStaying(job, job.groups().getFirst(), resident)).isEmpty();
+    assertThat(placer.feasibleNodes(job, job.groups().getFirst())).isEmpty();
+    assertThat(placer.place(yard.request(job))).isInstanceOf(PlacementFailure.class);
+  }
+}
