@@ -22,6 +22,11 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
     </dependency>
+    <!-- For checks: the JDK's client cannot set Host, or speak gRPC's HTTP/2 without TLS. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5-h2</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>dev-services</artifactId>

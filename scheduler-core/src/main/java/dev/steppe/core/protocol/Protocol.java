@@ -1,5 +1,6 @@
 package dev.steppe.core.protocol;
 
+import dev.steppe.core.job.read.JobModule;
 import java.time.Duration;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
@@ -35,6 +36,7 @@ public final class Protocol {
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
+          .addModule(new JobModule())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)

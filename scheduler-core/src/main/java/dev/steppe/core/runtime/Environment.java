@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
  * to those below it, and an {@code env} value also to another.
  */
 public final class Environment {
-  /** The most that Linux passes to a program as one argument or variable. */
-  public static final int MAX_VALUE_BYTES = 128 * 1024 - 1;
+  /** The most that one argument or variable may hold: a little under what Linux allows. */
+  public static final int MAX_VALUE_BYTES = 128_000;
 
   private static final Pattern ESCAPED_REFERENCE = Pattern.compile("$${", Pattern.LITERAL);
 

@@ -45,6 +45,10 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
     return states;
   }
 
+  public boolean has(Stage stage) {
+    return tasks.values().stream().anyMatch(task -> task.is(stage));
+  }
+
   public boolean hasProcesses() {
     return tasks.values().stream().anyMatch(task -> task.stage().hasProcess());
   }

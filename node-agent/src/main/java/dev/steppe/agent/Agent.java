@@ -1,0 +1,111 @@
+package dev.steppe.agent;
+
+import dev.steppe.agent.allocation.NodeAllocations;
+import dev.steppe.agent.allocation.NodeContext;
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.rawexec.RawExecDriver;
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.ConsulSettings;
+import dev.steppe.agent.host.Fingerprint;
+import dev.steppe.agent.host.NodeSettings;
+import dev.steppe.agent.link.Outbox;
+import dev.steppe.agent.link.ServerClient;
+import dev.steppe.agent.link.ServerLink;
+import dev.steppe.agent.listener.Listener;
+import dev.steppe.agent.storage.DataFolder;
+import dev.steppe.agent.storage.NodeIdentity;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.protocol.Registration;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** A running node agent: its parts, wired together and closed in the reverse order. */
+public final class Agent implements AutoCloseable {
+  private static final Duration HOUSEKEEPING = Duration.ofSeconds(1);
+  private static final Duration FINGERPRINTING = Duration.ofSeconds(15);
+  private static final Duration LONGEST_STOP = Duration.ofSeconds(30);
+  private static final Duration LAST_REPORTS = Duration.ofSeconds(3);
+
+  private final Parts parts;
+  private final NodeIdentity identity;
+  private final ServerLink link;
+
+  private Agent(
+      Parts parts, AgentSettings settings, NodeSettings node, ConsulSettings consulSettings)
+      throws IOException, InterruptedException {
+    this.parts = parts;
+    DataFolder data = parts.own(DataFolder.open(settings.dataDir()));
+    identity = data.identity();
+    ConsulAgent consul = parts.own(new ConsulAgent(consulSettings));
+    ServerClient client = parts.own(new ServerClient(settings.server(), identity));
+    Threads threads = parts.own(new Threads());
+
+    List<Driver> drivers =
+        List.of(RawExecDriver.create(data.state(), settings.rawExec(), settings.inheritEnv()));
+    var fingerprint = new Fingerprint(node, data, drivers, consul);
+    fingerprint.refresh();
+    UUID id = identity.id();
+    Supplier<Node> self =
+        () -> new Node(id, fingerprint.profile(), Node.Status.READY, Instant.EPOCH, true, null);
+
+    var outbox = new Outbox();
+    var context = new NodeContext(self, drivers, consul, outbox::put, Clock.systemUTC());
+    var allocations = new NodeAllocations(data, context, threads);
+    parts.onClose(allocations::close);
+    allocations.resume();
+
+    Listener listener = parts.own(Listener.start(allocations, threads));
+    Supplier<Registration> registration =
+        () ->
+            new Registration(
+                fingerprint.profile(),
+                listener.url(),
+                listener.token(),
+                allocations.cluster().orElse(null));
+    link = new ServerLink(client, registration, allocations, outbox);
+    link.start(threads);
+
+    threads.every(FINGERPRINTING, fingerprint::refresh);
+    threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));
+    threads.every(HOUSEKEEPING, () -> allocations.removeGone(settings.removeAfter()));
+    if (settings.stopTasksOnClose()) {
+      parts.onClose(() -> outbox.awaitEmpty(LAST_REPORTS));
+      parts.onClose(() -> allocations.suspend(LONGEST_STOP));
+    }
+  }
+
+  static Agent start(AgentSettings settings, NodeSettings node, ConsulSettings consul)
+      throws IOException, InterruptedException {
+    var parts = new Parts();
+    try {
+      return new Agent(parts, settings, node, consul);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  public UUID nodeId() {
+    return identity.id();
+  }
+
+  /** Whether a server accepted the node within that time. */
+  public boolean awaitRegistered(Duration limit) {
+    try {
+      return link.awaitRegistered(limit);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    parts.close();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.steppe.agent;
+
+import dev.steppe.agent.host.ConsulSettings;
+import dev.steppe.agent.host.NodeSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+
+/**
+ * Starts a node agent. Several may share a JVM with the server, so nothing here is found on the
+ * class path or kept in a static field.
+ */
+public final class AgentApplication {
+  private static final String PREFIX = "steppe.agent";
+
+  private AgentApplication() {}
+
+  /**
+   * Adopts the node's tasks and returns, without waiting for a server. The caller closes the
+   * context, whose one bean is the {@link Agent}.
+   *
+   * @param properties {@code steppe.agent.*} and {@code steppe.consul.*}, which win over the
+   *     environment
+   */
+  public static ConfigurableApplicationContext start(Map<String, Object> properties) {
+    var context = new GenericApplicationContext();
+    context.setDisplayName("node-agent");
+    context
+        .getEnvironment()
+        .getPropertySources()
+        .addFirst(new MapPropertySource("role", properties));
+    // Outside the context, so that a bad setting is reported as it is, not as a bean's failure.
+    Agent agent = startAgent(Binder.get(context.getEnvironment()));
+    context.registerBean(Agent.class, () -> agent, bean -> bean.setDestroyMethodName("close"));
+    context.refresh();
+    return context;
+  }
+
+  private static Agent startAgent(Binder binder) {
+    if (binder.bind(PREFIX + ".data-dir", String.class).orElse("").isBlank()) {
+      throw new IllegalArgumentException("An agent needs a data folder: set steppe.agent.data-dir");
+    }
+    try {
+      return Agent.start(
+          binder.bindOrCreate(PREFIX, AgentSettings.class),
+          binder.bindOrCreate(PREFIX, NodeSettings.class),
+          binder.bindOrCreate("steppe.consul", ConsulSettings.class));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while starting the agent", e);
+    }
+  }
+}

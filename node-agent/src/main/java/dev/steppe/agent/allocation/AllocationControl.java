@@ -1,0 +1,74 @@
+package dev.steppe.agent.allocation;
+
+import dev.steppe.agent.driver.Signal;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.cluster.TaskState.Phase;
+import dev.steppe.core.job.Task;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What an operator may see of an allocation and do to it. */
+public final class AllocationControl {
+
+  /** The request makes no sense for this allocation. The message is for the operator. */
+  public static final class RefusedException extends RuntimeException {
+    RefusedException(String message) {
+      super(message);
+    }
+  }
+
+  private final AllocationRunner runner;
+
+  AllocationControl(AllocationRunner runner) {
+    this.runner = runner;
+  }
+
+  public Path folder() {
+    return runner.folder().root();
+  }
+
+  public Report report() {
+    return runner.record().report();
+  }
+
+  public Task task(String name) {
+    return runner
+        .group()
+        .task(name)
+        .orElseThrow(() -> new RefusedException("unknown task name \"%s\"".formatted(name)));
+  }
+
+  /** Restarts one running task, or with an empty name all that run. */
+  public void restart(String task) {
+    runner.restart(running(task));
+  }
+
+  /** Runs the allocation from its beginning, finished prestart and poststart tasks included. */
+  public void restartAll() {
+    if (runner.record().progress().ending() != null) {
+      throw new RefusedException("The allocation is stopping or has ended");
+    }
+    runner.restart(runner.group().tasks());
+  }
+
+  /** Signals one running task, or with an empty name all that run. */
+  public void signal(String task, String name) {
+    Signal signal =
+        Signal.named(name.isEmpty() ? Signal.SIGKILL.name() : name)
+            .orElseThrow(() -> new RefusedException("unknown signal \"%s\"".formatted(name)));
+    runner.signal(running(task), signal);
+  }
+
+  private List<Task> running(String name) {
+    var progress = runner.record().progress();
+    List<Task> running =
+        (name.isEmpty() ? runner.group().tasks() : List.of(task(name)))
+            .stream()
+                .filter(task -> progress.task(task.name()).state().phase() == Phase.RUNNING)
+                .toList();
+    if (running.isEmpty()) {
+      throw new RefusedException("Task not running");
+    }
+    return running;
+  }
+}

@@ -1,0 +1,322 @@
+package dev.steppe.agent.allocation;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Signal;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.probe.Probes;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.runtime.Ending;
+import dev.steppe.core.runtime.Exit;
+import dev.steppe.core.runtime.Progress;
+import dev.steppe.core.runtime.Supervision;
+import dev.steppe.core.runtime.TaskProgress.Stage;
+import dev.steppe.core.service.CheckInstance;
+import dev.steppe.core.service.CheckTarget;
+import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.core.service.Services;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs one allocation. Whatever happens is recorded, and followed by one {@link #step}: decide,
+ * save, report, and only then act. So a later agent always finds a record of what was begun.
+ */
+final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
+  private static final Logger log = LoggerFactory.getLogger(AllocationRunner.class);
+
+  /** The other allocations of the node. Neither method may wait for a runner. */
+  interface Neighbours {
+    boolean standInTheWayOf(Assignment assignment);
+
+    void oneEnded();
+  }
+
+  private final NodeContext context;
+  private final Records records;
+  private final Neighbours neighbours;
+  private final AllocationFolder folder;
+  private final TaskProcesses processes;
+  private final Probes probes;
+  private final Alarm alarm;
+
+  private volatile AllocationRecord record;
+  private volatile Job job;
+  private Assignment assignment;
+  private Progress progress;
+  private @Nullable Instant goneSince;
+  private long deliveredSequence;
+  private boolean confirmed;
+  private boolean closing;
+  private boolean closed;
+
+  AllocationRunner(
+      AllocationRecord record,
+      Job job,
+      NodeContext context,
+      Records records,
+      AllocationFolder folder,
+      Executor threads,
+      Neighbours neighbours) {
+    this.record = record;
+    this.job = job;
+    this.assignment = record.assignment();
+    this.progress = record.progress();
+    this.goneSince = record.goneSince();
+    this.context = context;
+    this.records = records;
+    this.folder = folder;
+    this.neighbours = neighbours;
+    this.processes = new TaskProcesses(context, records, folder, threads, this);
+    this.probes =
+        new Probes(this, context.consul(), threads, context.clock(), record.report().checks());
+    this.alarm = new Alarm(threads, context.clock(), this::step);
+  }
+
+  /** As last decided. Reading it never waits. */
+  AllocationRecord record() {
+    return record;
+  }
+
+  TaskGroup group() {
+    return job.group(record.assignment().group()).orElseThrow();
+  }
+
+  AllocationFolder folder() {
+    return folder;
+  }
+
+  boolean hasEnded() {
+    return record.report().status().ended();
+  }
+
+  /** Carries on from a record that an earlier agent saved. */
+  synchronized void resume() {
+    for (Task task : group().tasks()) {
+      Stage stage = progress.task(task.name()).stage();
+      if (stage.hasProcess()) {
+        processes.adopt(run(task.name()));
+      }
+      if (stage == Stage.KILLED) {
+        processes.kill(task.name());
+      }
+    }
+    context.reports().accept(assignment.id(), record.report());
+    step();
+  }
+
+  synchronized void assign(Assignment next, Job nextJob) {
+    if (confirmed && goneSince == null && next.equals(assignment)) {
+      return;
+    }
+    boolean newVersion = !next.job().equals(assignment.job());
+    assignment = next;
+    job = nextJob;
+    goneSince = null;
+    confirmed = true;
+    if (newVersion) {
+      group().tasks().forEach(processes::limitLogs);
+    }
+    if (next.reportedSequence() < deliveredSequence) {
+      // Most likely the answer crossed a report; but the database may have been restored.
+      context.reports().accept(next.id(), record.report());
+    }
+    step();
+  }
+
+  synchronized void markGone() {
+    if (goneSince == null) {
+      goneSince = now();
+      end(Ending.STOPPED);
+    }
+  }
+
+  synchronized void end(Ending reason) {
+    progress = progress.end(reason);
+    step();
+  }
+
+  synchronized void delivered(long sequence) {
+    deliveredSequence = Math.max(deliveredSequence, sequence);
+    if (progress.has(Stage.LEAVING)) {
+      step();
+    }
+  }
+
+  synchronized void stepIfWaiting() {
+    if (progress.has(Stage.WAITING)) {
+      step();
+    }
+  }
+
+  synchronized void restart(List<Task> tasks) {
+    tasks.forEach(task -> progress = progress.restartRequested(task, now()));
+    step();
+  }
+
+  synchronized void signal(List<Task> tasks, Signal signal) {
+    for (Task task : tasks) {
+      progress = progress.signalled(task.name(), signal.name(), now());
+      processes.signal(task.name(), signal);
+    }
+    step();
+  }
+
+  /** Stops the tasks in such a way that the next agent starts them again. */
+  synchronized void suspend() {
+    closing = true;
+    step();
+  }
+
+  void killAll() {
+    group().tasks().forEach(task -> processes.kill(task.name()));
+  }
+
+  /** From now on nothing is saved or started. */
+  synchronized void close() {
+    closed = true;
+  }
+
+  @Override
+  public synchronized void started(String task) {
+    if (progress.task(task).stage() == Stage.STARTING) {
+      progress = progress.started(task, now());
+      step();
+    }
+  }
+
+  @Override
+  public synchronized void ended(String task, Exit exit) {
+    progress = progress.ended(job, group().task(task).orElseThrow(), exit, now());
+    step();
+  }
+
+  @Override
+  public void verdictsChanged() {
+    step();
+  }
+
+  @Override
+  public synchronized void keepsFailing(CheckInstance check, String owner) {
+    Predicate<Task> affected =
+        task -> owner.equals(ServiceInstance.GROUP) || task.name().equals(owner);
+    for (Task task : group().tasks().stream().filter(affected).toList()) {
+      progress = progress.unhealthy(task.name(), check.name(), now());
+    }
+    step();
+  }
+
+  @Override
+  public Optional<Driver.Completion> exec(CheckTarget.Script script, Duration timeout)
+      throws StartException, InterruptedException {
+    return processes.exec(running(script.task()), script, timeout);
+  }
+
+  private List<ServiceInstance> services() {
+    return Services.registered(record.cluster(), job, allocation(), context.node().get());
+  }
+
+  private synchronized void step() {
+    if (closed) {
+      return;
+    }
+    AllocationRecord before = record;
+    boolean waiting = progress.has(Stage.WAITING);
+    boolean cleared = confirmed && !(waiting && neighbours.standInTheWayOf(assignment));
+    boolean reported =
+        deliveredSequence >= before.report().sequence() && progress.equals(before.progress());
+    Supervision.Step step =
+        Supervision.next(
+            progress,
+            assignment,
+            job,
+            new Supervision.Conditions(cleared, closing, reported),
+            now());
+    progress = step.progress();
+
+    Report report = nextReport(before.report(), probes.watch(services()));
+    var after = new AllocationRecord(before.cluster(), assignment, progress, report, goneSince);
+    if (!after.equals(before)) {
+      save(after);
+    }
+    record = after;
+    if (!report.equals(before.report())) {
+      context.reports().accept(assignment.id(), report);
+    }
+    step.orders().forEach(this::carryOut);
+    alarm.set(step.wakeAt());
+    if (hasEnded() && !before.report().status().ended()) {
+      neighbours.oneEnded();
+    }
+  }
+
+  private Report nextReport(Report last, Map<String, Report.ProbeResult> checks) {
+    boolean unchanged = report(last.sequence(), checks).equals(last);
+    return unchanged && last.sequence() >= assignment.reportedSequence()
+        ? last
+        : report(Math.max(last.sequence(), assignment.reportedSequence()) + 1, checks);
+  }
+
+  private Report report(long sequence, Map<String, Report.ProbeResult> checks) {
+    return new Report(
+        sequence, progress.status(), assignment.job().version(), progress.states(), checks);
+  }
+
+  /** A full disk must not keep tasks from being stopped, so a failure is only logged. */
+  private void save(AllocationRecord next) {
+    try {
+      if (next.report().status().ended()) {
+        folder.removeSecrets(progress.tasks().keySet());
+      }
+    } catch (IOException e) {
+      log.warn("Cannot remove the secrets of allocation {}: {}", assignment.id(), e.toString());
+    }
+    try {
+      records.save(next);
+    } catch (IOException e) {
+      log.error("Cannot save allocation {}: {}", assignment.id(), e.toString());
+    }
+  }
+
+  private void carryOut(Supervision.Order order) {
+    switch (order.kind()) {
+      case START -> processes.start(run(order.task()));
+      case SIGNAL -> processes.askToStop(group().task(order.task()).orElseThrow());
+      case KILL -> processes.kill(order.task());
+    }
+  }
+
+  private synchronized TaskProcesses.Run running(String task) throws StartException {
+    if (!progress.tasks().containsKey(task) || progress.task(task).stage() != Stage.RUNNING) {
+      throw StartException.passing("Task \"%s\" is not running".formatted(task));
+    }
+    return run(task);
+  }
+
+  private TaskProcesses.Run run(String task) {
+    return new TaskProcesses.Run(job, allocation(), task, progress.task(task).run());
+  }
+
+  private Allocation allocation() {
+    UUID node = context.node().get().id();
+    return assignment.toAllocation(job, node, report(0, Map.of()));
+  }
+
+  private Instant now() {
+    return context.clock().instant();
+  }
+}

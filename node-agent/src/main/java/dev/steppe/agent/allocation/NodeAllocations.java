@@ -1,0 +1,217 @@
+package dev.steppe.agent.allocation;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.steppe.agent.storage.DataFolder;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Disconnect;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.protocol.Work;
+import dev.steppe.core.runtime.Ending;
+import dev.steppe.core.runtime.Progress;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All the allocations that a node holds, from their arrival to the removal of their folders. */
+public final class NodeAllocations {
+  private static final Logger log = LoggerFactory.getLogger(NodeAllocations.class);
+  private static final Duration STOP_POLL = Duration.ofMillis(20);
+  private static final Duration KILL_WAIT = Duration.ofSeconds(5);
+
+  private final DataFolder data;
+  private final NodeContext context;
+  private final Executor threads;
+  private final Records records;
+  private final Map<UUID, AllocationRunner> runners = new ConcurrentHashMap<>();
+  private final AllocationRunner.Neighbours neighbours = new Neighbours();
+  private boolean suspended;
+
+  public NodeAllocations(DataFolder data, NodeContext context, Executor threads)
+      throws IOException {
+    this.data = data;
+    this.context = context;
+    this.threads = threads;
+    this.records = new Records(data);
+  }
+
+  /** Adopts what an earlier agent left, without waiting for a server. */
+  public synchronized void resume() throws IOException {
+    for (AllocationRecord record : records.allocations()) {
+      records.job(record.assignment().job()).ifPresent(job -> add(record, job));
+    }
+    runners.values().forEach(AllocationRunner::resume);
+  }
+
+  /** The cluster whose allocations are still running here, if any are. */
+  public Optional<UUID> cluster() {
+    return live().stream().map(runner -> runner.record().cluster()).findAny();
+  }
+
+  public Work.Request request(long index) {
+    return new Work.Request(index, records.jobs(), runners.keySet());
+  }
+
+  public synchronized void apply(UUID cluster, Work work) throws IOException {
+    work.jobs().forEach(records::add);
+    List<Runnable> assignments = new ArrayList<>();
+    // All are known before any starts, so that each finds those that it must wait for.
+    for (Assignment assignment : work.assignments()) {
+      Job job = records.job(assignment.job()).orElseThrow();
+      AllocationRunner runner =
+          find(assignment.id()).orElseGet(() -> receive(cluster, assignment, job));
+      assignments.add(() -> runner.assign(assignment, job));
+    }
+    work.gone().forEach(id -> find(id).ifPresent(AllocationRunner::markGone));
+    assignments.forEach(NodeAllocations::isolated);
+    records.keepOnlyJobs(
+        runners.values().stream().map(r -> r.record().assignment().job()).collect(toSet()));
+  }
+
+  public void delivered(Map<UUID, Report> reports) {
+    reports.forEach(
+        (id, report) -> find(id).ifPresent(runner -> runner.delivered(report.sequence())));
+  }
+
+  /** Stops the groups that may not run on when no server has answered for that long. */
+  public void enforceDisconnect(Duration silence) {
+    for (AllocationRunner runner : live()) {
+      Disconnect disconnect = runner.group().disconnect();
+      Duration limit = disconnect == null ? Duration.ZERO : disconnect.stopOnClientAfter();
+      if (limit.isPositive() && silence.compareTo(limit) > 0) {
+        runner.end(Ending.CUT_OFF);
+      }
+    }
+  }
+
+  /** Removes the ended allocations that the servers forgot at least that long ago. */
+  public void removeGone(Duration grace) {
+    Instant latest = context.clock().instant().minus(grace);
+    runners.forEach((id, runner) -> {
+      Instant goneSince = runner.record().goneSince();
+      if (runner.hasEnded() && goneSince != null && !goneSince.isAfter(latest)) {
+        remove(id, runner);
+      }
+    });
+  }
+
+  public Optional<AllocationControl> control(UUID id) {
+    return find(id).map(AllocationControl::new);
+  }
+
+  /** Stops every task so that the next agent starts it again, and kills what outlasts the limit. */
+  public void suspend(Duration limit) throws InterruptedException {
+    synchronized (this) {
+      suspended = true;
+      live().forEach(AllocationRunner::suspend);
+    }
+    if (!awaitNoProcesses(limit)) {
+      log.warn("Killing the tasks that have not stopped within {} s", limit.toSeconds());
+      live().forEach(AllocationRunner::killAll);
+      boolean _ = awaitNoProcesses(KILL_WAIT);
+    }
+  }
+
+  /** Lets go of the tasks, which keep running. */
+  public synchronized void close() {
+    suspended = true;
+    runners.values().forEach(AllocationRunner::close);
+  }
+
+  private boolean awaitNoProcesses(Duration limit) throws InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (live().stream().anyMatch(runner -> runner.record().progress().hasProcesses())) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      Thread.sleep(STOP_POLL);
+    }
+    return true;
+  }
+
+  private AllocationRunner receive(UUID cluster, Assignment assignment, Job job) {
+    Progress progress =
+        Progress.received(job.group(assignment.group()).orElseThrow(), context.clock().instant());
+    if (assignment.reportedSequence() > 0) {
+      // It was here before and may have run, or still be running. Starting it could run it twice.
+      progress = progress.end(Ending.STATE_LOST);
+    }
+    AllocationRunner runner =
+        add(new AllocationRecord(cluster, assignment, progress, Report.NONE, null), job);
+    if (suspended) {
+      runner.suspend();
+    }
+    return runner;
+  }
+
+  private AllocationRunner add(AllocationRecord record, Job job) {
+    UUID id = record.assignment().id();
+    var folder = new AllocationFolder(data.allocations().resolve(id.toString()));
+    var runner = new AllocationRunner(record, job, context, records, folder, threads, neighbours);
+    runners.put(id, runner);
+    return runner;
+  }
+
+  private void remove(UUID id, AllocationRunner runner) {
+    runner.close();
+    runners.remove(id);
+    try {
+      runner.folder().remove();
+      records.remove(id);
+    } catch (IOException e) {
+      log.warn("Cannot remove allocation {}; the next start tries again: {}", id, e.toString());
+    }
+  }
+
+  private Optional<AllocationRunner> find(UUID id) {
+    return Optional.ofNullable(runners.get(id));
+  }
+
+  private List<AllocationRunner> live() {
+    return runners.values().stream().filter(runner -> !runner.hasEnded()).toList();
+  }
+
+  /** A fault in one allocation must not hold up the others. */
+  private static void isolated(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException e) {
+      log.error("Cannot apply an assignment", e);
+    }
+  }
+
+  private final class Neighbours implements AllocationRunner.Neighbours {
+    /** The servers give away the ports of a lost allocation, so those are checked here as well. */
+    @Override
+    public boolean standInTheWayOf(Assignment waiting) {
+      return live().stream()
+          .map(AllocationRunner::record)
+          .filter(other -> !other.assignment().id().equals(waiting.id()))
+          .anyMatch(other ->
+              waiting.startAfter().contains(other.assignment().id())
+                  || (other.progress().hasProcesses()
+                      && sharePort(other.assignment().grant(), waiting.grant())));
+    }
+
+    @Override
+    public void oneEnded() {
+      threads.execute(() -> live().forEach(AllocationRunner::stepIfWaiting));
+    }
+
+    private static boolean sharePort(Grant one, Grant other) {
+      return one.ports().stream()
+          .anyMatch(port -> other.ports().stream().anyMatch(held -> held.value() == port.value()));
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.steppe.agent.allocation;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Report;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/**
+ * What all of a node's allocations share.
+ *
+ * @param reports takes each new report of an allocation, and must not block
+ */
+public record NodeContext(
+    Supplier<Node> node,
+    List<Driver> drivers,
+    ConsulAgent consul,
+    BiConsumer<UUID, Report> reports,
+    Clock clock) {}

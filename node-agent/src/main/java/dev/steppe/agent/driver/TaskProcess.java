@@ -1,0 +1,22 @@
+package dev.steppe.agent.driver;
+
+import dev.steppe.core.job.Logs;
+import dev.steppe.core.runtime.Exit;
+import java.io.IOException;
+
+/** One run of a task. Once it has ended, signalling it does nothing. */
+public interface TaskProcess {
+
+  /** Waits until it has ended, and what it started with it. */
+  Exit awaitExit() throws InterruptedException;
+
+  /** Asks it to stop with the task's {@code kill_signal}; if that is empty, the driver's own. */
+  void askToStop(String killSignal) throws IOException, InterruptedException;
+
+  void signal(Signal signal) throws IOException, InterruptedException;
+
+  void kill();
+
+  /** Applies new limits to its log files, from the next file at the latest. */
+  void limitLogs(Logs logs) throws IOException;
+}

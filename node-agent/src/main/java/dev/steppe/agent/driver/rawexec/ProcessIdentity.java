@@ -1,0 +1,41 @@
+package dev.steppe.agent.driver.rawexec;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Tells a process from a later one that was given the same number. */
+final class ProcessIdentity {
+  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+
+  /** Counted from the state, which is the first field after the name in /proc/PID/stat. */
+  private static final int START_TICKS_FIELD = 19;
+
+  private ProcessIdentity() {}
+
+  /** A mark that only this process has, across reboots too. Empty if it has ended. */
+  static Optional<String> birthmark(long pid) {
+    if (!Files.exists(BOOT_ID)) {
+      return ProcessHandle.of(pid).flatMap(p -> p.info().startInstant()).map(Instant::toString);
+    }
+    // Java's start time would not do here: on Linux it shifts whenever the clock is set.
+    try {
+      String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
+      String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+      return fields[0].equals("Z")
+          ? Optional.empty()
+          : Optional.of(Files.readString(BOOT_ID).strip() + "/" + fields[START_TICKS_FIELD]);
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
+  }
+
+  /** Empty if it has ended, even when nobody has reaped it. */
+  static String commandLine(long pid) {
+    return ProcessHandle.of(pid).flatMap(process -> process.info().commandLine()).orElse("");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.steppe.agent.driver.rawexec;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.job.Logs;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+
+/** The folder through which the agent and {@code supervise.sh} share what they know of one run. */
+record RunRecord(Path folder) {
+  private static final String CALLED_OFF = "called off";
+  private static final long MEGABYTE = 1024 * 1024;
+
+  static RunRecord of(Launch launch) {
+    return new RunRecord(launch.records().resolve("run-" + launch.run()));
+  }
+
+  /** Makes the folder, and drops those of the task's earlier runs. */
+  void create() throws IOException {
+    Files.createDirectories(folder);
+    for (Path other : Disk.list(folder.resolve("..").normalize())) {
+      if (!other.equals(folder)) {
+        Disk.deleteTree(other);
+      }
+    }
+  }
+
+  /** Makes sure that the run never starts, unless it already has. Says whether that worked. */
+  boolean callOff() throws IOException {
+    Files.createDirectories(folder);
+    try {
+      Files.writeString(
+          folder.resolve("supervisor"), CALLED_OFF + "\n", StandardOpenOption.CREATE_NEW);
+      return true;
+    } catch (FileAlreadyExistsException claimed) {
+      return line("supervisor").filter(CALLED_OFF::equals).isPresent();
+    }
+  }
+
+  Optional<Long> supervisor() {
+    return number("supervisor");
+  }
+
+  Optional<Long> task() {
+    return number("task");
+  }
+
+  Optional<Long> exitCode() {
+    return number("exit");
+  }
+
+  Optional<String> birthmark() {
+    return line("birthmark");
+  }
+
+  void saveBirthmark(String birthmark) throws IOException {
+    Files.writeString(folder.resolve("birthmark"), birthmark + "\n");
+  }
+
+  void saveLogLimits(Logs logs) throws IOException {
+    String limits = logs.maxFiles() + " " + logs.maxFileSizeMb() * MEGABYTE + "\n";
+    Disk.replace(folder.resolve("log-limits"), limits);
+  }
+
+  /** Where the supervisor's own complaints go. */
+  Path errors() {
+    return folder.resolve("errors");
+  }
+
+  private Optional<Long> number(String name) {
+    return line(name).filter(text -> text.matches("\\d{1,18}")).map(Long::valueOf);
+  }
+
+  /** Empty until the whole line is there. */
+  private Optional<String> line(String name) {
+    try {
+      return Optional.of(Files.readString(folder.resolve(name)))
+          .filter(text -> text.endsWith("\n"))
+          .map(String::strip);
+    } catch (IOException absent) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.steppe.agent.driver.rawexec;
+
+import dev.steppe.agent.driver.Signal;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.core.job.Logs;
+import dev.steppe.core.runtime.Exit;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A task under {@code supervise.sh}, whether this agent started it or an earlier one did. */
+final class SupervisedProcess implements TaskProcess {
+  private static final Logger log = LoggerFactory.getLogger(SupervisedProcess.class);
+
+  private static final Duration CHILD_POLL = Duration.ofSeconds(1);
+  private static final Duration ADOPTED_POLL = Duration.ofMillis(200);
+  private static final Duration BRIEF_POLL = Duration.ofMillis(5);
+  private static final Duration BRIEF_WAIT = Duration.ofSeconds(2);
+
+  /** A shell reports death by a signal as this plus the signal's number. */
+  private static final int SIGNALLED = 128;
+
+  private static final int LAST_SIGNAL = 31;
+
+  private final RunRecord record;
+  private final @Nullable Process child;
+  private final boolean goneWhenFound;
+
+  private SupervisedProcess(RunRecord record, @Nullable Process child, boolean goneWhenFound) {
+    this.record = record;
+    this.child = child;
+    this.goneWhenFound = goneWhenFound;
+  }
+
+  static SupervisedProcess started(RunRecord record, Process supervisor) {
+    var process = new SupervisedProcess(record, supervisor, false);
+    process.saveBirthmark();
+    return process;
+  }
+
+  static SupervisedProcess adopted(RunRecord record) throws InterruptedException {
+    var process = new SupervisedProcess(record, null, false);
+    // The supervisor may have claimed the run only an instant ago.
+    awaitBriefly(() -> record.supervisor().isPresent());
+    awaitBriefly(() -> record.task().isPresent() || !process.supervisorLives());
+    process.saveBirthmark();
+    return process.supervisorLives() || process.livePid().isPresent()
+        ? process
+        : new SupervisedProcess(record, null, true);
+  }
+
+  @Override
+  public Exit awaitExit() throws InterruptedException {
+    while (record.exitCode().isEmpty() && supervisorLives()) {
+      if (child == null) {
+        Thread.sleep(ADOPTED_POLL);
+      } else {
+        boolean _ = child.waitFor(CHILD_POLL);
+      }
+    }
+    Optional<Long> code = record.exitCode();
+    if (code.isEmpty()) {
+      return goneWhenFound ? new Exit.Interrupted() : outliveSupervisor();
+    }
+    // It goes once the last output is in the logs, unless a daemon still holds the pipes.
+    awaitBriefly(() -> !supervisorLives());
+    int signal = code.get().intValue() - SIGNALLED;
+    return new Exit.Code(code.get().intValue(), signal > 0 && signal <= LAST_SIGNAL ? signal : 0);
+  }
+
+  @Override
+  public void askToStop(String killSignal) throws IOException, InterruptedException {
+    signal(Signal.named(killSignal).orElse(Signal.SIGINT));
+  }
+
+  @Override
+  public void signal(Signal signal) throws IOException, InterruptedException {
+    // Until the task's own program is loaded, the process still ignores what its supervisor does.
+    awaitBriefly(() -> livePid().filter(this::stillLaunching).isEmpty());
+    Optional<Long> pid = livePid();
+    if (pid.isPresent()) {
+      HostTools.send(signal, pid.get());
+    }
+  }
+
+  /** The rest of its process group is killed by whoever sees it end. */
+  @Override
+  public void kill() {
+    livePid().flatMap(ProcessHandle::of).ifPresent(ProcessHandle::destroyForcibly);
+  }
+
+  @Override
+  public void limitLogs(Logs logs) throws IOException {
+    record.saveLogLimits(logs);
+  }
+
+  /** Somebody killed the supervisor. The task is still ours, but its exit code is lost. */
+  private Exit outliveSupervisor() throws InterruptedException {
+    while (livePid().isPresent()) {
+      Thread.sleep(ADOPTED_POLL);
+    }
+    Optional<Long> group = record.task();
+    try {
+      if (group.isPresent()) {
+        HostTools.send(Signal.SIGKILL, -group.get());
+      }
+    } catch (IOException e) {
+      log.warn("Cannot kill what is left of {}: {}", record.folder(), e.toString());
+    }
+    return new Exit.Unknown();
+  }
+
+  /** Its command line names this very run, which no process that reuses its number would. */
+  private boolean supervisorLives() {
+    return child == null
+        ? record.supervisor().filter(this::runsSupervisor).isPresent()
+        : child.isAlive();
+  }
+
+  private boolean runsSupervisor(long pid) {
+    return ProcessIdentity.commandLine(pid).endsWith(" " + record.folder());
+  }
+
+  private boolean stillLaunching(long pid) {
+    String commandLine = ProcessIdentity.commandLine(pid);
+    // It is blank for an instant while one program replaces another.
+    return commandLine.isEmpty()
+        || commandLine.endsWith(" " + record.folder())
+        || commandLine.contains(Detacher.WRAPPED);
+  }
+
+  /** The task's number, as long as it is certain to be the task's. */
+  private Optional<Long> livePid() {
+    if (record.exitCode().isPresent()) {
+      return Optional.empty();
+    }
+    Optional<String> saved = record.birthmark();
+    return record
+        .task()
+        .filter(pid ->
+            saved.isEmpty() ? supervisorLives() : saved.equals(ProcessIdentity.birthmark(pid)));
+  }
+
+  private void saveBirthmark() {
+    Optional<String> birthmark = livePid().flatMap(ProcessIdentity::birthmark);
+    try {
+      if (birthmark.isPresent() && record.birthmark().isEmpty()) {
+        record.saveBirthmark(birthmark.get());
+      }
+    } catch (IOException e) {
+      log.warn("Cannot write to {}: {}", record.folder(), e.toString());
+    }
+  }
+
+  private static void awaitBriefly(BooleanSupplier condition) throws InterruptedException {
+    long deadline = System.nanoTime() + BRIEF_WAIT.toNanos();
+    while (!condition.getAsBoolean() && System.nanoTime() - deadline < 0) {
+      Thread.sleep(BRIEF_POLL);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.steppe.agent.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steppe.core.cluster.Report.Verdict;
+import dev.steppe.core.protocol.Protocol;
+import dev.steppe.core.text.SavedText;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The node's own Consul agent. A node only describes it and feeds TTL checks; it never registers.
+ */
+public final class ConsulAgent implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ConsulAgent.class);
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  private static final int OK = 200;
+  private static final int FORBIDDEN = 403;
+  private static final Map<String, String> ATTRIBUTE_SOURCES =
+      Map.of(
+          "consul.version", "/Config/Version",
+          "consul.revision", "/Config/Revision",
+          "consul.datacenter", "/Config/Datacenter",
+          "consul.server", "/Config/Server",
+          "unique.consul.name", "/Config/NodeName",
+          "consul.connect", "/DebugConfig/ConnectEnabled",
+          "consul.grpc", "/DebugConfig/GRPCPort",
+          "consul.dns.port", "/DebugConfig/DNSPort");
+
+  private final ConsulSettings settings;
+  private final HttpClient http;
+  private volatile String lastTrouble = "";
+
+  public ConsulAgent(ConsulSettings settings) throws IOException {
+    this.settings = settings;
+    if (!token().matches("\\p{Graph}*")) {
+      throw new IllegalArgumentException("Consul's token must be one word of printable ASCII");
+    }
+    var client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+    if (settings.caFile() != null || settings.clientCert() != null) {
+      var own = PemSslStoreDetails.forCertificate(text(settings.clientCert()));
+      var trusted = PemSslStoreDetails.forCertificate(text(settings.caFile()));
+      var stores = new PemSslStoreBundle(own.withPrivateKey(text(settings.clientKey())), trusted);
+      client.sslContext(SslBundle.of(stores).createSslContext());
+    }
+    this.http = client.build();
+  }
+
+  Optional<URI> address() {
+    return Optional.ofNullable(settings.address());
+  }
+
+  /** Its {@code consul.*} attributes, if it answers. */
+  Optional<Map<String, String>> attributes() throws InterruptedException {
+    try {
+      return send("/v1/agent/self", HttpRequest.newBuilder())
+          .map(body -> describe(Protocol.decode(body, JsonNode.class)));
+    } catch (JacksonException e) {
+      trouble("it answers with something other than JSON");
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Sets a TTL check, and says whether Consul took it: it does not until the check is registered.
+   */
+  public boolean updateCheck(String id, Verdict verdict, String output)
+      throws InterruptedException {
+    byte[] update =
+        Protocol.encode(
+            Map.of("Status", verdict.name().toLowerCase(Locale.ROOT), "Output", output));
+    String path = "/v1/agent/check/update/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+    return send(path, HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(update)))
+        .isPresent();
+  }
+
+  @Override
+  public void close() {
+    http.shutdownNow();
+  }
+
+  private static Map<String, String> describe(JsonNode self) {
+    Map<String, String> attributes = new TreeMap<>();
+    ATTRIBUTE_SOURCES.forEach((name, pointer) -> {
+      if (self.at(pointer).isValueNode()) {
+        attributes.put(name, self.at(pointer).asString());
+      }
+    });
+    return attributes;
+  }
+
+  private Optional<byte[]> send(String path, HttpRequest.Builder request)
+      throws InterruptedException {
+    URI address = settings.address();
+    if (address == null) {
+      return Optional.empty();
+    }
+    try {
+      String token = token();
+      if (!token.isEmpty()) {
+        request.header("X-Consul-Token", token);
+      }
+      HttpResponse<byte[]> response =
+          http.send(
+              request.uri(address.resolve(path)).timeout(TIMEOUT).build(),
+              HttpResponse.BodyHandlers.ofByteArray());
+      if (response.statusCode() == OK) {
+        lastTrouble = "";
+        return Optional.of(response.body());
+      }
+      if (response.statusCode() == FORBIDDEN) {
+        trouble("the token lacks agent:read or service:write");
+      }
+    } catch (IOException e) {
+      trouble(e.toString());
+    } catch (IllegalArgumentException e) {
+      // Its message would quote the token.
+      trouble("its address or token is malformed");
+    }
+    return Optional.empty();
+  }
+
+  private void trouble(String what) {
+    if (!what.equals(lastTrouble)) {
+      lastTrouble = what;
+      log.warn("Cannot use Consul at {}: {}", settings.address(), what);
+    }
+  }
+
+  private String token() throws IOException {
+    String fromFile = text(settings.tokenFile());
+    return (fromFile == null ? settings.token() : fromFile).strip();
+  }
+
+  private static @Nullable String text(@Nullable Path file) throws IOException {
+    if (file != null && !Files.isReadable(file)) {
+      throw new IOException("Cannot read " + file);
+    }
+    return file == null ? null : SavedText.decode(file.toString(), Files.readAllBytes(file));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.steppe.agent.host;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Signal;
+import dev.steppe.agent.storage.DataFolder;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.protocol.Protocol;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import tools.jackson.core.JacksonException;
+
+/** What the node advertises: its settings, its machine, its drivers and its Consul agent. */
+public final class Fingerprint {
+  /** The Nomad whose job files and API Steppe follows, for jobs that constrain on it. */
+  private static final String NOMAD_VERSION = "1.11.3";
+
+  private static final long MEGABYTE = 1024 * 1024;
+
+  private record ConsulFacts(Map<String, String> attributes) {
+    ConsulFacts {
+      attributes = Map.copyOf(attributes);
+    }
+  }
+
+  private final NodeSettings settings;
+  private final List<Driver> drivers;
+  private final ConsulAgent consul;
+  private final Path consulFile;
+  private final NodeProfile.Capacity capacity;
+  private final Map<String, String> fixed = Machine.attributes();
+  private ConsulFacts consulFacts;
+  private volatile NodeProfile profile;
+
+  public Fingerprint(
+      NodeSettings settings, DataFolder data, List<Driver> drivers, ConsulAgent consul)
+      throws IOException {
+    this.settings = settings;
+    this.drivers = drivers;
+    this.consul = consul;
+    this.consulFile = data.state().resolve("consul.json");
+    this.consulFacts = consul.address().isPresent() ? saved(consulFile) : new ConsulFacts(Map.of());
+    this.capacity =
+        new NodeProfile.Capacity(
+            given(settings.cpuMhz(), Machine.cores() * Machine.coreMhz()),
+            Machine.cores(),
+            given(settings.memoryMb(), Machine.memoryBytes() / MEGABYTE),
+            given(settings.diskMb(), data.root().toFile().getTotalSpace() / MEGABYTE),
+            settings.minDynamicPort(),
+            settings.maxDynamicPort());
+    fixed.put("cpu.totalcompute", String.valueOf(capacity.cpuMhz()));
+    fixed.put("cpu.usablecompute", String.valueOf(capacity.cpuMhz()));
+    fixed.put("memory.totalbytes", String.valueOf(capacity.memoryMb() * MEGABYTE));
+    fixed.put("unique.storage.bytestotal", String.valueOf(capacity.diskMb() * MEGABYTE));
+    fixed.put("unique.network.ip-address", settings.address());
+    fixed.put("os.signals", Arrays.stream(Signal.values()).map(Signal::name).collect(joining(",")));
+    fixed.put("nomad.version", NOMAD_VERSION);
+    fixed.put("nomad.service_discovery", "true");
+    this.profile = describe();
+  }
+
+  public NodeProfile profile() {
+    return profile;
+  }
+
+  /**
+   * Looks again. A Consul that does not answer keeps its last attributes, across a restart too, so
+   * that its outage never makes the node unfit for the jobs on it.
+   */
+  public synchronized NodeProfile refresh() throws InterruptedException, IOException {
+    Optional<ConsulFacts> changed =
+        consul.attributes().map(ConsulFacts::new).filter(facts -> !facts.equals(consulFacts));
+    consulFacts = changed.orElse(consulFacts);
+    profile = describe();
+    if (changed.isPresent()) {
+      Disk.replace(consulFile, Protocol.encode(consulFacts));
+    }
+    return profile;
+  }
+
+  private NodeProfile describe() {
+    Map<String, String> attributes = new TreeMap<>(fixed);
+    attributes.putAll(consulFacts.attributes());
+    Map<String, NodeProfile.Driver> states = new TreeMap<>();
+    for (Driver driver : drivers) {
+      NodeProfile.Driver state = driver.fingerprint();
+      states.put(driver.name(), state);
+      if (state.healthy()) {
+        attributes.put("driver." + driver.name(), "1");
+      }
+    }
+    return new NodeProfile(
+        settings.name().isEmpty() ? fixed.getOrDefault("unique.hostname", "") : settings.name(),
+        settings.datacenter(),
+        settings.pool(),
+        settings.nodeClass(),
+        settings.address(),
+        consul.address().map(URI::toString).orElse(null),
+        attributes,
+        settings.meta(),
+        states,
+        capacity);
+  }
+
+  private static ConsulFacts saved(Path file) {
+    try {
+      return Protocol.decode(Files.readAllBytes(file), ConsulFacts.class);
+    } catch (IOException | JacksonException none) {
+      return new ConsulFacts(Map.of());
+    }
+  }
+
+  private static long given(long setting, long measured) {
+    return setting > 0 ? setting : measured;
+  }
+}

@@ -1,0 +1,55 @@
+package dev.steppe.agent.host;
+
+import java.net.InetAddress;
+import java.util.Map;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * What an operator says about a node, under {@code steppe.agent}. An empty name or a zero amount is
+ * taken from the machine.
+ */
+public record NodeSettings(
+    @DefaultValue("") String name,
+    @DefaultValue("dc1") String datacenter,
+    @DefaultValue("default") String pool,
+    @DefaultValue("") String nodeClass,
+    @DefaultValue Map<String, String> meta,
+    @DefaultValue("127.0.0.1") String address,
+    long cpuMhz,
+    long memoryMb,
+    long diskMb,
+    @DefaultValue("20000") int minDynamicPort,
+    @DefaultValue("32000") int maxDynamicPort) {
+
+  private static final int MAX_PORT = 65535;
+
+  public NodeSettings {
+    require(
+        !datacenter.isBlank() && !datacenter.contains("*"),
+        "The datacenter needs a name, without \"*\"");
+    require(
+        !pool.isBlank() && !pool.equals("all"),
+        "The pool needs a name other than \"all\", which in a job means every pool");
+    require(isReachable(address), "The address must be an IP address of this node, not " + address);
+    require(cpuMhz >= 0 && memoryMb >= 0 && diskMb >= 0, "CPU, memory and disk cannot be negative");
+    require(
+        0 < minDynamicPort && minDynamicPort <= maxDynamicPort && maxDynamicPort <= MAX_PORT,
+        "Dynamic ports must be a range within 1 to 65535, not %d to %d"
+            .formatted(minDynamicPort, maxDynamicPort));
+    meta = Map.copyOf(meta);
+  }
+
+  private static boolean isReachable(String address) {
+    try {
+      return !InetAddress.ofLiteral(address).isAnyLocalAddress();
+    } catch (IllegalArgumentException notALiteral) {
+      return false;
+    }
+  }
+
+  private static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new IllegalArgumentException(message);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.steppe.agent.link;
+
+import dev.steppe.agent.allocation.NodeAllocations;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.protocol.Registration;
+import dev.steppe.core.protocol.ReportBatch;
+import dev.steppe.core.protocol.Session;
+import dev.steppe.core.protocol.Work;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
+/**
+ * Keeps the node registered, and runs three loops that never wait for each other: heartbeats, the
+ * long poll for work, and reports. A failure is retried for ever, and touches no task.
+ */
+public final class ServerLink {
+  private static final Logger log = LoggerFactory.getLogger(ServerLink.class);
+  private static final long FIRST_RETRY_MILLIS = 100;
+  private static final long LONGEST_RETRY_MILLIS = 2000;
+
+  private interface Turn {
+    void take() throws IOException, InterruptedException;
+  }
+
+  private interface Call {
+    void make(Session session) throws IOException, InterruptedException;
+  }
+
+  private final ServerClient client;
+  private final Supplier<Registration> registration;
+  private final NodeAllocations allocations;
+  private final Outbox outbox;
+  private final CountDownLatch registered = new CountDownLatch(1);
+
+  private @Nullable Session session;
+  private @Nullable NodeProfile advertised;
+  private volatile boolean fenced;
+  private volatile long heartbeatDue = System.nanoTime();
+  private volatile String lastTrouble = "";
+
+  // Only the work loop uses these.
+  private @Nullable Session indexSession;
+  private long index;
+
+  public ServerLink(
+      ServerClient client,
+      Supplier<Registration> registration,
+      NodeAllocations allocations,
+      Outbox outbox) {
+    this.client = client;
+    this.registration = registration;
+    this.allocations = allocations;
+    this.outbox = outbox;
+  }
+
+  /** Runs until its threads are interrupted, or another agent takes the node over. */
+  public void start(Executor threads) {
+    threads.execute(() -> repeat(() -> withSession(this::heartbeat)));
+    threads.execute(() -> repeat(() -> withSession(this::fetchWork)));
+    threads.execute(() -> repeat(this::sendReports));
+  }
+
+  public boolean awaitRegistered(Duration limit) throws InterruptedException {
+    return registered.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /** For how long a heartbeat has been overdue. */
+  public Duration silence() {
+    return Duration.ofNanos(Math.max(0, System.nanoTime() - heartbeatDue));
+  }
+
+  private void heartbeat(Session current) throws IOException, InterruptedException {
+    client.heartbeat(current);
+    lastTrouble = "";
+    heartbeatDue = System.nanoTime() + current.heartbeatInterval().toNanos();
+    Thread.sleep(current.heartbeatInterval());
+  }
+
+  private void fetchWork(Session current) throws IOException, InterruptedException {
+    long seen = current.equals(indexSession) ? index : 0;
+    // Until this turn succeeds, the next one asks for everything.
+    indexSession = null;
+    Work work = client.awaitWork(current, allocations.request(seen));
+    allocations.apply(current.cluster(), work);
+    index = work.index();
+    indexSession = current;
+  }
+
+  private void sendReports() throws IOException, InterruptedException {
+    Map<UUID, Report> batch = outbox.awaitBatch();
+    withSession(current -> client.report(current, new ReportBatch(batch)));
+    outbox.delivered(batch);
+    allocations.delivered(batch);
+  }
+
+  private void repeat(Turn turn) {
+    long retryMillis = FIRST_RETRY_MILLIS;
+    try {
+      while (!fenced && !Thread.currentThread().isInterrupted()) {
+        if (attempt(turn)) {
+          retryMillis = FIRST_RETRY_MILLIS;
+        } else {
+          Thread.sleep(ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis));
+          retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
+        }
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean attempt(Turn turn) throws InterruptedException {
+    try {
+      turn.take();
+      return true;
+    } catch (IOException e) {
+      trouble(String.valueOf(e.getMessage()));
+    } catch (JacksonException e) {
+      trouble("A server's answer cannot be read, at " + e.getPathReference());
+    } catch (RuntimeException e) {
+      trouble(e.toString());
+    }
+    return false;
+  }
+
+  private void withSession(Call call) throws IOException, InterruptedException {
+    Session current = session();
+    try {
+      call.make(current);
+    } catch (ServerClient.RefusedException refusal) {
+      refused(current, refusal);
+      throw refusal;
+    }
+  }
+
+  /** Registers when there is no session, or the node is no longer as it was advertised. */
+  private synchronized Session session() throws IOException, InterruptedException {
+    if (fenced) {
+      throw new IOException("Another agent has taken this node over");
+    }
+    Registration wanted = registration.get();
+    if (session == null || !wanted.profile().equals(advertised)) {
+      // A registration whose answer is lost has still ended the old session.
+      session = null;
+      session = client.register(wanted);
+      advertised = wanted.profile();
+      registered.countDown();
+    }
+    return session;
+  }
+
+  private synchronized void refused(Session used, ServerClient.RefusedException refusal) {
+    // Otherwise this agent has itself registered since the request was sent.
+    if (used.equals(session)) {
+      if (refusal.nodeUnknown()) {
+        session = null;
+      } else if (refusal.fenced()) {
+        fenced = true;
+        log.error("This agent takes no more orders. {}", refusal.getMessage());
+      }
+    }
+  }
+
+  private void trouble(String what) {
+    if (!what.equals(lastTrouble) && !fenced && !Thread.currentThread().isInterrupted()) {
+      lastTrouble = what;
+      log.warn("{}. Tasks keep running, and the agent keeps trying.", what);
+    }
+  }
+}

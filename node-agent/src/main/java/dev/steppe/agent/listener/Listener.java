@@ -1,0 +1,125 @@
+package dev.steppe.agent.listener;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.steppe.agent.allocation.AllocationControl;
+import dev.steppe.agent.allocation.NodeAllocations;
+import dev.steppe.agent.storage.NodeIdentity;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers Nomad's {@code /v1/client} routes on loopback, for servers that hold its token. */
+public final class Listener implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Listener.class);
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final Pattern ID =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private interface Route {
+    void serve(AllocationControl allocation, Exchange exchange)
+        throws IOException, InterruptedException;
+  }
+
+  private static final Map<String, Route> ROUTES =
+      Map.of(
+          "GET /v1/client/fs/logs/ID", LogRoute::serve,
+          "GET /v1/client/fs/ls/ID", FileRoutes::list,
+          "GET /v1/client/fs/stat/ID", FileRoutes::stat,
+          "GET /v1/client/fs/cat/ID", FileRoutes::cat,
+          "GET /v1/client/fs/readat/ID", FileRoutes::readAt,
+          "GET /v1/client/fs/stream/ID", FileRoutes::stream,
+          "PUT /v1/client/allocation/ID/restart", TaskRoutes::restart,
+          "PUT /v1/client/allocation/ID/signal", TaskRoutes::signal);
+
+  private final HttpServer server;
+  private final NodeAllocations allocations;
+  private final String token = NodeIdentity.newSecret();
+
+  private Listener(HttpServer server, NodeAllocations allocations) {
+    this.server = server;
+    this.allocations = allocations;
+  }
+
+  public static Listener start(NodeAllocations allocations, Executor threads) throws IOException {
+    var server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), 0), 0);
+    var listener = new Listener(server, allocations);
+    server.createContext("/", listener::handle);
+    server.setExecutor(threads);
+    server.start();
+    return listener;
+  }
+
+  public String url() {
+    return "http://" + LOOPBACK + ":" + server.getAddress().getPort();
+  }
+
+  /** New at each start, and known only to the servers. */
+  public String token() {
+    return token;
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+
+  private void handle(HttpExchange http) throws IOException {
+    try (http) {
+      var exchange = new Exchange(http);
+      try {
+        authenticate(http);
+        dispatch(http, exchange);
+      } catch (Rejection e) {
+        exchange.fail(e.status(), String.valueOf(e.getMessage()));
+      } catch (AllocationControl.RefusedException e) {
+        exchange.fail(400, String.valueOf(e.getMessage()));
+      } catch (NoSuchFileException e) {
+        exchange.fail(404, "no such file or directory");
+      } catch (AccessDeniedException e) {
+        exchange.fail(403, "The agent may not read this file");
+      } catch (IOException e) {
+        exchange.fail(500, "Cannot read the allocation's files: " + e.getMessage());
+      } catch (InterruptedException closing) {
+        Thread.currentThread().interrupt();
+      } catch (RuntimeException e) {
+        log.error("{} failed", http.getRequestURI().getPath(), e);
+        exchange.fail(500, "The agent hit an unexpected error. Its log has details.");
+      }
+    }
+  }
+
+  private void authenticate(HttpExchange http) {
+    String given = String.valueOf(http.getRequestHeaders().getFirst("Authorization"));
+    if (!MessageDigest.isEqual(given.getBytes(UTF_8), ("Bearer " + token).getBytes(UTF_8))) {
+      throw Rejection.forbidden("Permission denied");
+    }
+  }
+
+  private void dispatch(HttpExchange http, Exchange exchange)
+      throws IOException, InterruptedException {
+    String path = http.getRequestURI().getPath();
+    Route route = ROUTES.get(http.getRequestMethod() + " " + ID.matcher(path).replaceFirst("ID"));
+    Matcher id = ID.matcher(path);
+    if (route == null || !id.find()) {
+      throw Rejection.notFound("no such route");
+    }
+    AllocationControl allocation =
+        allocations
+            .control(UUID.fromString(id.group()))
+            .orElseThrow(() -> Rejection.notFound("The node does not hold this allocation"));
+    route.serve(allocation, exchange);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.steppe.agent.probe;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.core.cluster.Report.ProbeResult;
+import dev.steppe.core.cluster.Report.Verdict;
+import dev.steppe.core.runtime.FailingStreak;
+import dev.steppe.core.service.CheckInstance;
+import dev.steppe.core.service.CheckTarget;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Probes one definition of one check: at once, often until it first passes, then on its interval.
+ */
+final class CheckWatcher implements Runnable {
+  private static final Duration FIRST_RETRY = Duration.ofMillis(50);
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(1);
+  private static final int MAX_REPORTED_CHARS = 512;
+
+  private final CheckInstance check;
+  private final Probes.Owner owner;
+  private final @Nullable ConsulAgent ttlHolder;
+  private final Clock clock;
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private volatile @Nullable ProbeResult result;
+  private FailingStreak streak;
+
+  /** {@code ttlHolder} is the Consul agent that must hear of each result, if one must. */
+  CheckWatcher(
+      CheckInstance check,
+      @Nullable ProbeResult known,
+      Probes.Owner owner,
+      @Nullable ConsulAgent ttlHolder,
+      Clock clock) {
+    this.check = check;
+    this.result = known;
+    this.owner = owner;
+    this.ttlHolder = ttlHolder;
+    this.clock = clock;
+    this.streak = FailingStreak.none(clock.instant());
+  }
+
+  CheckInstance check() {
+    return check;
+  }
+
+  Optional<ProbeResult> result() {
+    return Optional.ofNullable(result);
+  }
+
+  void stop() {
+    stopped.countDown();
+  }
+
+  @Override
+  public void run() {
+    boolean hasPassed = false;
+    // A script costs a process, so it is never retried faster than once a second.
+    Duration retry = check.target() instanceof CheckTarget.Script ? LONGEST_RETRY : FIRST_RETRY;
+    try {
+      while (!isStopped()) {
+        Outcome outcome = probe();
+        if (isStopped()) {
+          return;
+        }
+        record(outcome);
+        hasPassed |= outcome.verdict() == Verdict.PASSING;
+        pause(outcome, hasPassed ? check.interval() : shorter(check.interval(), retry));
+        retry = shorter(LONGEST_RETRY, retry.multipliedBy(3).dividedBy(2));
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Outcome probe() throws InterruptedException {
+    return check.target() instanceof CheckTarget.Script script
+        ? runScript(script)
+        : NetworkProbe.run(check.target(), check.timeout());
+  }
+
+  private Outcome runScript(CheckTarget.Script script) throws InterruptedException {
+    try {
+      return owner
+          .exec(script, check.timeout())
+          .map(CheckWatcher::judge)
+          .orElseGet(() -> Outcome.timedOut(check.timeout()));
+    } catch (StartException | RuntimeException e) {
+      return Outcome.critical(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Outcome judge(Driver.Completion completion) {
+    Verdict verdict =
+        switch (completion.exitCode()) {
+          case 0 -> Verdict.PASSING;
+          case 1 -> Verdict.WARNING;
+          default -> Verdict.CRITICAL;
+        };
+    return new Outcome(verdict, completion.output());
+  }
+
+  /** A change of output alone is not news: it would make every probe a write to the database. */
+  private void record(Outcome outcome) {
+    Instant now = clock.instant();
+    ProbeResult last = result;
+    if (last == null || last.verdict() != outcome.verdict()) {
+      String output = outcome.output();
+      String brief = output.substring(0, Math.min(output.length(), MAX_REPORTED_CHARS));
+      result = new ProbeResult(check.definitionHash(), outcome.verdict(), brief, now);
+      owner.verdictsChanged();
+    }
+    streak = streak.after(check, outcome.verdict(), now);
+    CheckInstance.Restart restart = check.restart();
+    if (restart != null && streak.callsForRestart(check, now)) {
+      streak = FailingStreak.none(now);
+      owner.keepsFailing(check, restart.task());
+    }
+  }
+
+  /**
+   * Waits for the next probe. Consul may not hold the check yet, so it is told until it listens.
+   */
+  private void pause(Outcome outcome, Duration wait) throws InterruptedException {
+    Duration left = wait;
+    while (ttlHolder != null
+        && left.isPositive()
+        && !isStopped()
+        && !ttlHolder.updateCheck(check.id(), outcome.verdict(), outcome.output())) {
+      sleep(shorter(left, LONGEST_RETRY));
+      left = left.minus(LONGEST_RETRY);
+    }
+    sleep(left);
+  }
+
+  private void sleep(Duration time) throws InterruptedException {
+    boolean _ = stopped.await(time.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private boolean isStopped() {
+    return stopped.getCount() == 0;
+  }
+
+  private static Duration shorter(Duration one, Duration other) {
+    return one.compareTo(other) <= 0 ? one : other;
+  }
+}
