@@ -37,6 +37,7 @@ CREATE TABLE node (
   listener_url   text        NOT NULL,
   listener_token text        NOT NULL,
   state          json        NOT NULL,
+  last_drain     json,
   ready          boolean     NOT NULL,
   draining       boolean     NOT NULL,
   -- The last commit that changed the node or what is held on it.
@@ -63,11 +64,9 @@ CREATE TABLE job (
   version           bigint      NOT NULL,
   priority          integer     NOT NULL,
   on_every_node     boolean     NOT NULL,
-  stopped           boolean     NOT NULL,
   status            text        NOT NULL,
-  ledger            json        NOT NULL,
-  -- Instances by group that wait for room.
-  queued            json        NOT NULL,
+  memory            json        NOT NULL,
+  -- The evaluation that waits for room, if some instances found none.
   blocked_by        uuid,
   deployment_id     uuid,
   next_launch_at    timestamptz,
@@ -87,6 +86,7 @@ CREATE INDEX job_launches ON job (next_launch_at) WHERE next_launch_at IS NOT NU
 
 -- Versions and allocations outlive a purged job until its tasks have exited.
 CREATE TABLE job_version (
+  id           uuid        PRIMARY KEY,
   incarnation  uuid        NOT NULL,
   version      bigint      NOT NULL,
   spec         json        NOT NULL,
@@ -94,10 +94,11 @@ CREATE TABLE job_version (
   expansion    json,
   origin       json        NOT NULL,
   source       json,
+  scale_event  json,
   stable       boolean     NOT NULL,
   create_index bigint      NOT NULL,
   submitted_at timestamptz NOT NULL,
-  PRIMARY KEY (incarnation, version)
+  UNIQUE (incarnation, version)
 );
 
 CREATE TABLE allocation (
@@ -114,8 +115,6 @@ CREATE TABLE allocation (
   report          json        NOT NULL,
   services        json        NOT NULL,
   status          text        NOT NULL,
-  version         bigint      NOT NULL,
-  deployment_id   uuid,
   holds_resources boolean     NOT NULL,
   -- "role/slot", or "role/node" in a system job; null once the allocation has given its slot up.
   held_slot       text,

@@ -9,7 +9,7 @@ import org.springframework.stereotype.Component;
  * neither a node's heartbeat nor a deployment's deadline.
  */
 @Component
-public class ServerLease {
+public class ServerLease implements Chore {
   private static final String UNBROKEN_SINCE =
       "CASE WHEN renewed_at < now() - interval '5 seconds' THEN now() ELSE unbroken_since END";
 
@@ -20,7 +20,8 @@ public class ServerLease {
   }
 
   /** Says that a server is watching. A silence of five seconds counts as a break. */
-  public void renew() {
+  @Override
+  public void run() {
     jdbc.sql("UPDATE server_lease SET renewed_at = now(), unbroken_since = " + UNBROKEN_SINCE)
         .update();
   }

@@ -1,0 +1,140 @@
+package dev.steppe.api.allocation;
+
+import dev.steppe.api.evaluation.EvaluationQueue;
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.placement.Claim;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** Writes allocations within a commit, and sets off everything that follows from their change. */
+@Component
+public class AllocationWriter {
+
+  /** An allocation as the commit found it (null if it is new), and as it leaves it. */
+  public record Edit(@Nullable StoredAllocation before, StoredAllocation after) {}
+
+  private static final String UPSERT =
+      """
+      INSERT INTO allocation (id, namespace, job_id, incarnation, group_name, slot, node_id,
+        previous_id, evaluation_id, intent, report, services, status, holds_resources, held_slot,
+        create_index, modify_index, created_at, modified_at)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::json, ?::json, ?::json, ?, ?, ?, ?, ?, ?, ?)
+      ON CONFLICT (id) DO UPDATE SET
+        evaluation_id = excluded.evaluation_id, intent = excluded.intent, report = excluded.report,
+        services = excluded.services, status = excluded.status,
+        holds_resources = excluded.holds_resources, held_slot = excluded.held_slot,
+        modify_index = excluded.modify_index, modified_at = excluded.modified_at\
+      """;
+
+  private final JdbcTemplate jdbc;
+  private final Allocations allocations;
+  private final EvaluationQueue queue;
+
+  // Looked up late, because a listener may itself record service health through this class.
+  private final ObjectProvider<AllocationListener> listeners;
+
+  AllocationWriter(
+      JdbcTemplate jdbc,
+      Allocations allocations,
+      EvaluationQueue queue,
+      ObjectProvider<AllocationListener> listeners) {
+    this.jdbc = jdbc;
+    this.allocations = allocations;
+    this.queue = queue;
+    this.listeners = listeners;
+  }
+
+  /** Stores the edits and tells the listeners. */
+  public void write(Commit commit, List<Edit> edits) {
+    store(commit, edits);
+    announce(commit, edits.stream().map(Edit::after).toList());
+  }
+
+  /** Tells the listeners that something these allocations depend on has changed. */
+  public void announce(Commit commit, List<StoredAllocation> changed) {
+    if (!changed.isEmpty()) {
+      List<Assigned> assigned = allocations.assigned(changed);
+      listeners.orderedStream().forEach(listener -> listener.changed(commit, assigned));
+    }
+  }
+
+  void store(Commit commit, List<Edit> edits) {
+    if (edits.isEmpty()) {
+      return;
+    }
+    jdbc.batchUpdate(UPSERT, edits.stream().map(edit -> columns(edit.after())).toList());
+    edits.forEach(edit -> touch(commit, edit));
+    UUID[] reclaimed =
+        edits.stream()
+            .filter(AllocationWriter::changesClaim)
+            .map(edit -> edit.after().allocation().node())
+            .distinct()
+            .toArray(UUID[]::new);
+    if (reclaimed.length > 0) {
+      jdbc.update("UPDATE node SET fleet_index = ? WHERE id = ANY (?)", commit.index(), reclaimed);
+    }
+    if (edits.stream().anyMatch(edit -> edit.before() != null && changesClaim(edit))) {
+      commit.touch(Topic.CAPACITY);
+      queue.addBlocked(commit.now());
+    }
+  }
+
+  private static void touch(Commit commit, Edit edit) {
+    Allocation after = edit.after().allocation();
+    StoredAllocation before = edit.before();
+    commit.touch(Topic.ALLOCATIONS, Topic.job(after.job()), Topic.node(after.node()));
+    if (before == null || before.status() != edit.after().status()) {
+      commit.touch(Topic.JOBS);
+    }
+    if (before == null
+        || !before.allocation().intent().equals(after.intent())
+        || !before.allocation().services().equals(after.services())) {
+      commit.touch(Topic.work(after.node()));
+    }
+  }
+
+  private static boolean changesClaim(Edit edit) {
+    return !claimOf(edit.before()).equals(claimOf(edit.after()));
+  }
+
+  private static Optional<Claim> claimOf(@Nullable StoredAllocation stored) {
+    return Optional.ofNullable(stored)
+        .map(StoredAllocation::allocation)
+        .filter(Allocation::holdsResources)
+        .map(Claim::of);
+  }
+
+  private static @Nullable Object[] columns(StoredAllocation stored) {
+    Allocation allocation = stored.allocation();
+    return new @Nullable Object[] {
+      allocation.id(),
+      allocation.job().namespace(),
+      allocation.job().id(),
+      stored.incarnation(),
+      allocation.group(),
+      allocation.slot(),
+      allocation.node(),
+      allocation.previous(),
+      stored.evaluation(),
+      Documents.write(allocation.intent()),
+      Documents.write(allocation.report()),
+      Documents.write(allocation.services()),
+      stored.status().name(),
+      allocation.holdsResources(),
+      stored.heldSlot(),
+      stored.createIndex(),
+      stored.modifyIndex(),
+      Columns.timestamp(allocation.createdAt()),
+      Columns.timestamp(stored.modifiedAt())
+    };
+  }
+}

@@ -1,0 +1,5 @@
+/** Stored deployments. */
+@NullMarked
+package dev.steppe.api.deployment;
+
+import org.jspecify.annotations.NullMarked;

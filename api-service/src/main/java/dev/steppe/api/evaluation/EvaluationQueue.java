@@ -1,0 +1,154 @@
+package dev.steppe.api.evaluation;
+
+import dev.steppe.api.store.Columns;
+import dev.steppe.core.cluster.JobKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * The jobs to look at again, each at most once. Triggers are queued in the commit that causes them.
+ * A lease only saves duplicate work: the commit's own recheck is what keeps decisions safe.
+ */
+@Component
+public class EvaluationQueue {
+  public static final String CHANNEL = "steppe_evaluations";
+
+  private static final Duration LEASE = Duration.ofSeconds(10);
+
+  /** A job that one worker has taken, as the queue stood at {@code generation}. */
+  public record Lease(JobKey job, Trigger trigger, long generation) {}
+
+  private final JdbcClient jdbc;
+
+  EvaluationQueue(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  public void add(UUID incarnation, Trigger trigger, Instant due) {
+    addAll(List.of(incarnation), trigger, due);
+  }
+
+  public void addAll(Collection<UUID> incarnations, Trigger trigger, Instant due) {
+    addWhere(
+        "incarnation = ANY (?)",
+        List.<Object>of((Object) incarnations.toArray(UUID[]::new)),
+        trigger,
+        due);
+  }
+
+  /** Queues the jobs that wait for room. */
+  public void addBlocked(Instant due) {
+    addWhere("blocked_by IS NOT NULL", List.of(), Trigger.QUEUED_ALLOCATIONS, due);
+  }
+
+  /** Queues every job that a change of this node can matter to. */
+  public void addConcernedWith(UUID node, Instant due) {
+    addWhere(
+        """
+        blocked_by IS NOT NULL OR on_every_node OR incarnation IN (
+          SELECT incarnation FROM allocation WHERE node_id = ? AND (holds_resources OR held_slot IS NOT NULL))\
+        """,
+        List.of(node),
+        Trigger.NODE_UPDATE,
+        due);
+  }
+
+  private void addWhere(String condition, List<Object> arguments, Trigger trigger, Instant due) {
+    jdbc.sql(
+            """
+            WITH queued AS (
+              INSERT INTO evaluation_queue AS q (namespace, job_id, due_at, triggered_by, generation)
+              SELECT namespace, id, ?, ?, 1 FROM job WHERE %s
+              ON CONFLICT (namespace, job_id) DO UPDATE SET
+                generation = q.generation + 1,
+                triggered_by = CASE WHEN excluded.due_at < q.due_at OR q.leased_until IS NOT NULL
+                  THEN excluded.triggered_by ELSE q.triggered_by END,
+                due_at = least(q.due_at, excluded.due_at)
+              RETURNING 1)
+            SELECT pg_notify('%s', '') FROM queued LIMIT 1\
+            """
+                .formatted(condition, CHANNEL))
+        .param(Columns.timestamp(due))
+        .param(trigger.name())
+        .params(arguments)
+        .query()
+        .listOfRows();
+  }
+
+  /**
+   * Takes the most urgent job that is due. A job that waits for room is held back while a more
+   * important one that also waits is due, so that free room goes by priority across all workers.
+   */
+  public Optional<Lease> take(Instant now) {
+    return jdbc.sql(
+            """
+            UPDATE evaluation_queue SET leased_until = :leaseEnd
+            WHERE (namespace, job_id) = (
+              SELECT q.namespace, q.job_id
+              FROM evaluation_queue q JOIN job j ON (j.namespace, j.id) = (q.namespace, q.job_id)
+              WHERE q.due_at <= :now AND (q.leased_until IS NULL OR q.leased_until <= :now)
+                AND (j.blocked_by IS NULL OR NOT EXISTS (
+                  SELECT FROM job higher
+                  JOIN evaluation_queue h ON (higher.namespace, higher.id) = (h.namespace, h.job_id)
+                  WHERE higher.blocked_by IS NOT NULL AND higher.priority > j.priority AND h.due_at <= :now))
+              ORDER BY j.priority DESC, q.due_at, j.create_index
+              LIMIT 1 FOR UPDATE OF q SKIP LOCKED)
+            RETURNING namespace, job_id, triggered_by, generation\
+            """)
+        .param("now", Columns.timestamp(now))
+        .param("leaseEnd", Columns.timestamp(now.plus(LEASE)))
+        .query((row, _) ->
+            new Lease(
+                new JobKey(row.getString(1), row.getString(2)),
+                Trigger.valueOf(row.getString(3)),
+                row.getLong(4)))
+        .optional();
+  }
+
+  /** Gives a job back, to be due at {@code next} or never. A trigger that came meanwhile stands. */
+  public void release(Lease lease, @Nullable Instant next) {
+    String row = " WHERE namespace = :namespace AND job_id = :job";
+    String untriggered = row + " AND generation = :generation";
+    var key =
+        Map.of(
+            "namespace",
+            lease.job().namespace(),
+            "job",
+            lease.job().id(),
+            "generation",
+            lease.generation());
+    int settled =
+        next == null
+            ? jdbc.sql("DELETE FROM evaluation_queue" + untriggered).params(key).update()
+            : jdbc.sql(
+                    "UPDATE evaluation_queue SET leased_until = NULL, due_at = :next, triggered_by = :trigger"
+                        + untriggered)
+                .params(key)
+                .param("next", Columns.timestamp(next))
+                .param("trigger", Trigger.TIMER.name())
+                .update();
+    if (settled == 0) {
+      jdbc.sql("UPDATE evaluation_queue SET leased_until = NULL" + row).params(key).update();
+    }
+  }
+
+  /** When the next job that is not due yet, or is leased, can be taken. */
+  public Optional<Instant> nextDue(Instant now) {
+    return jdbc.sql(
+            """
+            SELECT greatest(due_at, leased_until) AS due FROM evaluation_queue
+            WHERE greatest(due_at, leased_until) > ? ORDER BY 1 LIMIT 1\
+            """)
+        .param(Columns.timestamp(now))
+        .query((row, _) -> Columns.instant(row, "due"))
+        .optional();
+  }
+}

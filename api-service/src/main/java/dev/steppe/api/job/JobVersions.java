@@ -1,0 +1,177 @@
+package dev.steppe.api.job;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Stored;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.job.Job;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Reads job versions. Only their stability ever changes, so the rest is parsed once and kept. */
+@Component
+public class JobVersions {
+  private static final long CACHED_JSON_CHARS = 32_000_000;
+
+  private record Header(UUID id, VersionKey key, boolean stable) {}
+
+  private record Parsed(Stored<JobVersion> version, int jsonChars) {}
+
+  private final JdbcClient jdbc;
+
+  // By row ID, not by number: a commit that rolls back gives its number to another version.
+  private final Cache<UUID, Parsed> cache =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_JSON_CHARS)
+          .weigher((UUID _, Parsed parsed) -> parsed.jsonChars())
+          .build();
+
+  JobVersions(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  public Optional<Stored<JobVersion>> find(VersionKey key) {
+    return Optional.ofNullable(load(List.of(key)).get(key));
+  }
+
+  /** Those of the versions that exist. */
+  public Map<VersionKey, Stored<JobVersion>> load(Collection<VersionKey> keys) {
+    if (keys.isEmpty()) {
+      return Map.of();
+    }
+    List<VersionKey> distinct = keys.stream().distinct().toList();
+    return complete(
+        jdbc.sql(
+                """
+                SELECT id, incarnation, version, stable
+                FROM job_version JOIN unnest(?::uuid[], ?::bigint[]) AS wanted (incarnation, version)
+                USING (incarnation, version)\
+                """)
+            .param(distinct.stream().map(VersionKey::incarnation).toArray(UUID[]::new))
+            .param(distinct.stream().map(VersionKey::number).toArray(Long[]::new))
+            .query(JobVersions::header)
+            .list());
+  }
+
+  /** Every version of a job, newest first. */
+  public List<Stored<JobVersion>> history(StoredJob job) {
+    return List.copyOf(
+        complete(
+                jdbc.sql(
+                        """
+                        SELECT id, incarnation, version, stable FROM job_version
+                        WHERE incarnation = ? ORDER BY version DESC\
+                        """)
+                    .param(job.incarnation())
+                    .query(JobVersions::header)
+                    .list())
+            .values());
+  }
+
+  /** The text that the version was submitted as, or that it inherited. */
+  public Optional<Submission> source(VersionKey key) {
+    return jdbc.sql(
+            "SELECT source FROM job_version WHERE incarnation = ? AND version = ? AND source IS NOT NULL")
+        .params(key.incarnation(), key.number())
+        .query(String.class)
+        .optional()
+        .map(json -> Documents.read(json, Submission.class));
+  }
+
+  /** The newest text of this version or an earlier one. */
+  public Optional<Submission> lastSource(VersionKey key) {
+    return jdbc.sql(
+            """
+            SELECT source FROM job_version
+            WHERE incarnation = ? AND version <= ? AND source IS NOT NULL
+            ORDER BY version DESC LIMIT 1\
+            """)
+        .params(key.incarnation(), key.number())
+        .query(String.class)
+        .optional()
+        .map(json -> Documents.read(json, Submission.class));
+  }
+
+  /** A job's latest scales, newest first. */
+  public List<Stored<ScaleEvent>> scaleEvents(StoredJob job, int limit) {
+    return jdbc.sql(
+            """
+            SELECT scale_event, create_index, submitted_at FROM job_version
+            WHERE incarnation = ? AND scale_event IS NOT NULL ORDER BY version DESC LIMIT ?\
+            """)
+        .params(job.incarnation(), limit)
+        .query((row, _) ->
+            madeOnce(row, Documents.read(row.getString("scale_event"), ScaleEvent.class)))
+        .list();
+  }
+
+  private Map<VersionKey, Stored<JobVersion>> complete(List<Header> headers) {
+    Map<UUID, Parsed> parsed = cache.getAll(headers.stream().map(Header::id).toList(), this::parse);
+    Map<VersionKey, Stored<JobVersion>> versions = new LinkedHashMap<>();
+    for (Header header : headers) {
+      Parsed found = parsed.get(header.id());
+      if (found != null) {
+        versions.put(
+            header.key(),
+            found.version().with(found.version().value().withStable(header.stable())));
+      }
+    }
+    return versions;
+  }
+
+  private Map<UUID, Parsed> parse(Set<? extends UUID> ids) {
+    Map<UUID, Parsed> parsed = new HashMap<>();
+    RowCallbackHandler add = row -> parsed.put(row.getObject("id", UUID.class), parse(row));
+    jdbc.sql(
+            """
+            SELECT id, version, spec, expansion, origin, create_index, submitted_at
+            FROM job_version WHERE id = ANY (?)\
+            """)
+        .param(ids.toArray(UUID[]::new))
+        .query(add);
+    return parsed;
+  }
+
+  private static Parsed parse(ResultSet row) throws SQLException {
+    String spec = row.getString("spec");
+    String expansion = row.getString("expansion");
+    Job job = JobDocuments.read(spec);
+    var version =
+        new JobVersion(
+            row.getLong("version"),
+            job,
+            expansion == null ? job : JobDocuments.read(expansion),
+            Columns.instant(row, "submitted_at"),
+            false,
+            Documents.read(row.getString("origin"), JobVersion.Origin.class));
+    return new Parsed(
+        madeOnce(row, version), spec.length() + (expansion == null ? 0 : expansion.length()));
+  }
+
+  private static <T> Stored<T> madeOnce(ResultSet row, T value) throws SQLException {
+    long index = row.getLong("create_index");
+    Instant at = Columns.instant(row, "submitted_at");
+    return new Stored<>(value, index, index, at, at);
+  }
+
+  private static Header header(ResultSet row, int number) throws SQLException {
+    return new Header(
+        row.getObject("id", UUID.class),
+        new VersionKey(row.getObject("incarnation", UUID.class), row.getLong("version")),
+        row.getBoolean("stable"));
+  }
+}

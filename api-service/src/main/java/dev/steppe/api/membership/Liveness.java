@@ -1,0 +1,74 @@
+package dev.steppe.api.membership;
+
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.store.Chore;
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commits;
+import dev.steppe.api.store.ServerLease;
+import dev.steppe.core.cluster.Node;
+import java.util.List;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Marks nodes down once they have been silent for a whole period in which a server was listening.
+ */
+@Component
+class Liveness implements Chore {
+  private static final Logger log = LoggerFactory.getLogger(Liveness.class);
+
+  private final JdbcClient jdbc;
+  private final Commits commits;
+  private final ServerLease lease;
+  private final Nodes nodes;
+  private final NodeWriter writer;
+  private final NodeSettings settings;
+
+  Liveness(
+      JdbcClient jdbc,
+      Commits commits,
+      ServerLease lease,
+      Nodes nodes,
+      NodeWriter writer,
+      NodeSettings settings) {
+    this.jdbc = jdbc;
+    this.commits = commits;
+    this.lease = lease;
+    this.nodes = nodes;
+    this.writer = writer;
+    this.settings = settings;
+  }
+
+  @Override
+  public void run() {
+    if (silent().isEmpty()) {
+      return;
+    }
+    commits.run(commit -> {
+      for (UUID id : silent()) {
+        StoredNode stored = nodes.get(id);
+        log.warn(
+            "Node {} has sent no heartbeat for {} s, and counts as down",
+            id,
+            settings.heartbeatTtl().toSeconds());
+        writer.write(
+            commit, stored.node().withStatus(Node.Status.DOWN, commit.now()), stored.lastDrain());
+      }
+    });
+  }
+
+  private List<UUID> silent() {
+    return jdbc.sql(
+            """
+            SELECT id FROM node JOIN node_heartbeat ON node_id = id
+            WHERE ready AND greatest(seen_at, ?) < now() - ? * interval '1 millisecond'\
+            """)
+        .params(Columns.timestamp(lease.watchingSince()), settings.heartbeatTtl().toMillis())
+        .query((row, _) -> row.getObject(1, UUID.class))
+        .list();
+  }
+}

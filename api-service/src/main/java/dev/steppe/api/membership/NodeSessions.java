@@ -1,0 +1,179 @@
+package dev.steppe.api.membership;
+
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commits;
+import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Lets agents join, and tells the current agent of a node from an impostor or a duplicate. */
+@Component
+public class NodeSessions {
+
+  /** What an agent presents with every call after it has registered. */
+  public record Credentials(UUID node, String secret, long generation) {
+    @Override
+    public String toString() {
+      return "node %s, generation %d".formatted(node, generation);
+    }
+  }
+
+  /** Where a node serves logs and files, and the token that it asks for there. */
+  public record Listener(String url, String token) {
+    @Override
+    public String toString() {
+      return url;
+    }
+  }
+
+  private record Session(boolean secretMatches, long generation, boolean ready) {}
+
+  private final JdbcClient jdbc;
+  private final Commits commits;
+  private final Nodes nodes;
+  private final NodeWriter writer;
+
+  NodeSessions(JdbcClient jdbc, Commits commits, Nodes nodes, NodeWriter writer) {
+    this.jdbc = jdbc;
+    this.commits = commits;
+    this.nodes = nodes;
+    this.writer = writer;
+  }
+
+  /** Adds a node or takes it over, and returns a generation that fences every earlier agent. */
+  public long register(UUID id, String secret, NodeProfile profile, Listener listener) {
+    return commits.call(commit -> {
+      long generation =
+          session(id, secret).map(NodeSessions::requireSecret).map(Session::generation).orElse(0L)
+              + 1;
+      Optional<StoredNode> known = nodes.find(id);
+      Node node =
+          known
+              .map(stored -> ready(stored.node(), commit.now()).withProfile(profile))
+              .orElseGet(() -> new Node(id, profile, Node.Status.READY, commit.now(), true, null));
+      jdbc.sql(
+              """
+              INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, state, ready,
+                draining, fleet_index, create_index, modify_index, created_at, modified_at)
+              VALUES (:id, :hash, :generation, :url, :token, :state::json, true, false, :index, :index, :index, :now, :now)
+              ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token\
+              """)
+          .param("id", id)
+          .param("hash", hash(secret))
+          .param("generation", generation)
+          .param("url", listener.url())
+          .param("token", listener.token())
+          .param("state", Documents.write(node))
+          .param("index", commit.index())
+          .param("now", Columns.timestamp(commit.now()))
+          .update();
+      recordHeartbeat(id);
+      commit.touch(Topic.work(id));
+      if (!known.map(StoredNode::node).equals(Optional.of(node))) {
+        writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
+      }
+      return generation;
+    });
+  }
+
+  /**
+   * Checks an agent's credentials.
+   *
+   * @throws Refusal NOT_FOUND if the node must register again, FORBIDDEN for a wrong secret, and
+   *     CONFLICT if another agent has registered as this node since
+   */
+  public void authenticate(Credentials credentials) {
+    currentSession(credentials);
+  }
+
+  /**
+   * Notes that a node is alive, and brings it back if it was down. Refuses as {@link
+   * #authenticate}.
+   */
+  public void heartbeat(Credentials credentials) {
+    boolean wasReady = currentSession(credentials).ready();
+    recordHeartbeat(credentials.node());
+    if (!wasReady) {
+      commits.run(commit -> {
+        StoredNode stored = nodes.get(credentials.node());
+        writer.write(commit, ready(stored.node(), commit.now()), stored.lastDrain());
+      });
+    }
+  }
+
+  public Optional<Listener> listener(UUID node) {
+    return jdbc.sql("SELECT listener_url, listener_token FROM node WHERE id = ?")
+        .param(node)
+        .query((row, _) -> new Listener(row.getString(1), row.getString(2)))
+        .optional();
+  }
+
+  private Session currentSession(Credentials credentials) {
+    Session session =
+        requireSecret(
+            session(credentials.node(), credentials.secret())
+                .orElseThrow(() -> Refusal.notFound("node")));
+    if (session.generation() > credentials.generation()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "Another agent has registered as node %s. Two agents must not share a data folder or a copy of one."
+              .formatted(credentials.node()));
+    }
+    if (session.generation() < credentials.generation()) {
+      // The database was restored from before this agent registered.
+      throw Refusal.notFound("node");
+    }
+    return session;
+  }
+
+  private Optional<Session> session(UUID node, String secret) {
+    return jdbc.sql("SELECT secret_hash, generation, ready FROM node WHERE id = ?")
+        .param(node)
+        .query((row, _) ->
+            new Session(
+                MessageDigest.isEqual(row.getBytes(1), hash(secret)),
+                row.getLong(2),
+                row.getBoolean(3)))
+        .optional();
+  }
+
+  private void recordHeartbeat(UUID node) {
+    jdbc.sql(
+            "INSERT INTO node_heartbeat VALUES (?, now()) ON CONFLICT (node_id) DO UPDATE SET seen_at = now()")
+        .param(node)
+        .update();
+  }
+
+  private static Session requireSecret(Session session) {
+    if (!session.secretMatches()) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN, "Permission denied: the node's secret does not match");
+    }
+    return session;
+  }
+
+  private static Node ready(Node node, Instant now) {
+    return node.status() == Node.Status.READY ? node : node.withStatus(Node.Status.READY, now);
+  }
+
+  /** A fast hash will do: the secret is random, not chosen by a person. */
+  private static byte[] hash(String secret) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

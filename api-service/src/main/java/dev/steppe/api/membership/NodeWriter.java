@@ -1,0 +1,55 @@
+package dev.steppe.api.membership;
+
+import dev.steppe.api.allocation.AllocationWriter;
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.evaluation.EvaluationQueue;
+import dev.steppe.api.node.LastDrain;
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.Node;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Writes a changed node within a commit, and sets off everything that follows from it. */
+@Component
+class NodeWriter {
+  private final JdbcClient jdbc;
+  private final EvaluationQueue queue;
+  private final Allocations allocations;
+  private final AllocationWriter allocationWriter;
+
+  NodeWriter(
+      JdbcClient jdbc,
+      EvaluationQueue queue,
+      Allocations allocations,
+      AllocationWriter allocationWriter) {
+    this.jdbc = jdbc;
+    this.queue = queue;
+    this.allocations = allocations;
+    this.allocationWriter = allocationWriter;
+  }
+
+  void write(Commit commit, Node node, @Nullable LastDrain lastDrain) {
+    jdbc.sql(
+            """
+            UPDATE node SET state = :state::json, last_drain = :lastDrain::json, ready = :ready,
+              draining = :draining, fleet_index = :index, modify_index = :index, modified_at = :now
+            WHERE id = :id\
+            """)
+        .param("id", node.id())
+        .param("state", Documents.write(node))
+        .param("lastDrain", lastDrain == null ? null : Documents.write(lastDrain))
+        .param("ready", node.status() == Node.Status.READY)
+        .param("draining", node.drain() != null)
+        .param("index", commit.index())
+        .param("now", Columns.timestamp(commit.now()))
+        .update();
+    commit.touch(Topic.NODES, Topic.CAPACITY, Topic.node(node.id()), Topic.work(node.id()));
+    queue.addConcernedWith(node.id(), commit.now());
+    allocationWriter.announce(commit, allocations.holdingResourcesOn(List.of(node.id())));
+  }
+}

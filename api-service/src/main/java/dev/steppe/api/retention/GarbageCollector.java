@@ -1,0 +1,156 @@
+package dev.steppe.api.retention;
+
+import dev.steppe.api.store.Chore;
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Commits;
+import dev.steppe.api.store.Topic;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.function.Function;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Deletes ended allocations, evaluations, child jobs and nodes once their retention has passed. */
+@Component
+public class GarbageCollector implements Chore {
+  /** Rows deleted in one commit, so that others do not wait long for the lock. */
+  private static final int BATCH = 500;
+
+  private static final Duration TOPIC_RETENTION = Duration.ofHours(1);
+
+  /**
+   * One kind of garbage.
+   *
+   * @param table aliased {@code t} in the other parts
+   * @param garbage a condition, which may use {@code :cutoff}
+   * @param topics an array of the names of the topics that deleting a row touches
+   */
+  private record Sweep(
+      String table,
+      String garbage,
+      String topics,
+      Function<RetentionSettings, Duration> retention) {}
+
+  private static final List<Sweep> SWEEPS =
+      List.of(
+          new Sweep(
+              "job",
+              """
+              parent_id IS NOT NULL AND status = 'DEAD' AND modified_at <= :cutoff AND NOT EXISTS (
+                SELECT FROM allocation a WHERE a.incarnation = t.incarnation AND holds_resources)\
+              """,
+              "ARRAY['jobs', 'deployments', 'job/' || namespace || '/' || id, 'job/' || namespace || '/' || parent_id]",
+              RetentionSettings::childJobs),
+          // An allocation that still answers for its slot is how a job remembers that it has run.
+          new Sweep(
+              "allocation",
+              """
+              CASE WHEN EXISTS (SELECT FROM job j WHERE j.incarnation = t.incarnation)
+                THEN NOT holds_resources AND held_slot IS NULL AND modified_at <= :cutoff
+                ELSE NOT holds_resources OR node_id NOT IN (SELECT id FROM node WHERE ready) END\
+              """,
+              "ARRAY['jobs', 'allocations', 'job/' || namespace || '/' || job_id, 'node/' || node_id, 'work/' || node_id]",
+              RetentionSettings::allocations),
+          new Sweep(
+              "job_version",
+              """
+              NOT EXISTS (SELECT FROM job j WHERE j.incarnation = t.incarnation)
+              AND NOT EXISTS (SELECT FROM allocation a WHERE a.incarnation = t.incarnation)\
+              """,
+              "ARRAY[]::text[]",
+              _ -> Duration.ZERO),
+          new Sweep(
+              "evaluation",
+              """
+              modified_at <= :cutoff
+              AND NOT EXISTS (SELECT FROM allocation a WHERE a.evaluation_id = t.id)
+              AND NOT EXISTS (SELECT FROM evaluation waiting JOIN job j ON j.blocked_by = waiting.id
+                WHERE (j.namespace, j.id) = (t.namespace, t.job_id) AND waiting.create_index = t.create_index)\
+              """,
+              "ARRAY['evaluations', 'job/' || namespace || '/' || job_id]",
+              RetentionSettings::evaluations),
+          new Sweep(
+              "node",
+              "NOT ready AND modified_at <= :cutoff AND NOT EXISTS (SELECT FROM allocation a WHERE a.node_id = t.id)",
+              "ARRAY['nodes', 'node/' || id]",
+              RetentionSettings::nodes),
+          new Sweep(
+              "topic",
+              """
+              touched_at <= :cutoff AND CASE split_part(name, '/', 1)
+                WHEN 'job' THEN NOT EXISTS (SELECT FROM job j
+                  WHERE j.namespace = split_part(t.name, '/', 2) AND j.id = substring(t.name FROM '^job/[^/]*/(.*)$'))
+                WHEN 'node' THEN split_part(name, '/', 2) NOT IN (SELECT id::text FROM node)
+                WHEN 'work' THEN split_part(name, '/', 2) NOT IN (SELECT id::text FROM node)
+                ELSE false END\
+              """,
+              "ARRAY[]::text[]",
+              _ -> TOPIC_RETENTION));
+
+  private final JdbcClient jdbc;
+  private final Commits commits;
+  private final RetentionSettings settings;
+  private final Clock clock;
+
+  GarbageCollector(JdbcClient jdbc, Commits commits, RetentionSettings settings, Clock clock) {
+    this.jdbc = jdbc;
+    this.commits = commits;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  @Override
+  public void run() {
+    collect(settings);
+  }
+
+  @Override
+  public Duration interval() {
+    return Duration.ofMinutes(5);
+  }
+
+  /** Collects everything that has ended, however recently: {@code system gc}. */
+  public void collectNow() {
+    collect(RetentionSettings.NONE);
+  }
+
+  private void collect(RetentionSettings retention) {
+    Instant now = clock.instant();
+    for (Sweep sweep : SWEEPS) {
+      OffsetDateTime cutoff = Columns.timestamp(now.minus(sweep.retention().apply(retention)));
+      String garbage =
+          "SELECT ctid FROM %s t WHERE %s LIMIT %d"
+              .formatted(sweep.table(), sweep.garbage(), BATCH);
+      while (jdbc.sql("SELECT EXISTS (%s)".formatted(garbage))
+          .param("cutoff", cutoff)
+          .query(Boolean.class)
+          .single()) {
+        commits.run(commit -> delete(commit, sweep, garbage, cutoff));
+      }
+    }
+  }
+
+  private void delete(Commit commit, Sweep sweep, String garbage, OffsetDateTime cutoff) {
+    List<String> topics =
+        jdbc.sql(
+                """
+                WITH deleted AS (DELETE FROM %s WHERE ctid = ANY (ARRAY(%s)) RETURNING %s AS topics)
+                SELECT DISTINCT unnest(topics) FROM deleted\
+                """
+                    .formatted(sweep.table(), garbage, sweep.topics()))
+            .param("cutoff", cutoff)
+            .query((row, _) -> row.getString(1))
+            .list();
+    topics.forEach(name -> commit.touch(new Topic(name)));
+    // Claims may have gone with a purged job's allocations, so cached copies of the node are stale.
+    String[] nodes =
+        topics.stream().filter(name -> name.startsWith("work/")).toArray(String[]::new);
+    jdbc.sql("UPDATE node SET fleet_index = ? WHERE NOT ready AND 'work/' || id = ANY (?)")
+        .params(commit.index(), nodes)
+        .update();
+  }
+}

@@ -1,0 +1,5 @@
+/** Forgetting what has ended. */
+@NullMarked
+package dev.steppe.api.retention;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,17 @@
+package dev.steppe.api.store;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.repository.NoRepositoryBean;
+import org.springframework.data.repository.Repository;
+
+/** The ways to look for a {@link JobOwnedRow}. */
+@NoRepositoryBean
+public interface JobOwnedRows<R extends JobOwnedRow> extends Repository<R, UUID> {
+  Optional<R> findById(UUID id);
+
+  List<R> findByIdBetweenOrderById(UUID first, UUID last);
+
+  List<R> findByNamespaceAndJobIdOrderByCreateIndexDesc(String namespace, String jobId);
+}
