@@ -51,7 +51,7 @@ final class CollectionFunctions {
         picking("lookup", 3, CollectionFunctions::lookup),
         define("merge", 0, ANY_NUMBER, CollectionFunctions::merge),
         define("range", 1, 3, CollectionFunctions::range),
-        define("reverse", 1, in -> like(in.sequence(0), in.sequence(0).items().reversed())),
+        define("reverse", 1, CollectionFunctions::reverse),
         define("slice", 3, CollectionFunctions::slice),
         define("sort", 1, CollectionFunctions::sort),
         define("values", 1, in -> partsOf(in.mapping(0), in.mapping(0).fields().values())),
@@ -224,6 +224,13 @@ final class CollectionFunctions {
       items.add(next);
     }
     return list(items);
+  }
+
+  // Nomad's documentation describes reversing a list, but the function it ships reverses a string.
+  private static Value reverse(Arguments in) {
+    return in.get(0) instanceof Seq seq
+        ? like(seq, seq.items().reversed())
+        : Value.of(Strings.normalize(StringFunctions.reverse(in)));
   }
 
   private static Value slice(Arguments in) {

@@ -17,7 +17,18 @@ public final class Functions {
   private static final int STEPS_PER_CALL = 4;
 
   private static final Map<String, Definition> DEFINITIONS =
-      Stream.of(CollectionFunctions.all(), NumberFunctions.all(), StringFunctions.all())
+      Stream.of(
+              CollectionFunctions.all(),
+              NumberFunctions.all(),
+              StringFunctions.all(),
+              SetFunctions.all(),
+              RegexReplace.all(),
+              Format.all(),
+              EncodingFunctions.all(),
+              CryptoFunctions.all(),
+              DateFunctions.all(),
+              NetworkFunctions.all(),
+              FileFunctions.all())
           .flatMap(List::stream)
           .collect(toUnmodifiableMap(Definition::name, definition -> definition));
 

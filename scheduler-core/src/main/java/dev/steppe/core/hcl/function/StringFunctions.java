@@ -32,10 +32,7 @@ final class StringFunctions {
             2,
             in -> CollectionFunctions.strings(split(in.string(1), in.string(0), in.budget()))),
         define("strlen", 1, in -> Value.of(Graphemes.count(in.string(0), in.budget()))),
-        text(
-            "strrev",
-            1,
-            in -> String.join("", Graphemes.split(in.string(0), in.budget()).reversed())),
+        text("strrev", 1, StringFunctions::reverse),
         text("substr", 3, StringFunctions::substring),
         text("title", StringFunctions::title),
         text("trim", 2, StringFunctions::trimCharacters),
@@ -43,6 +40,10 @@ final class StringFunctions {
         text("trimspace", text -> trim(text, StringFunctions::isSpace)),
         text("trimsuffix", 2, StringFunctions::trimSuffix),
         text("upper", text -> mapEach(text, Character::toUpperCase)));
+  }
+
+  static String reverse(Arguments in) {
+    return String.join("", Graphemes.split(in.string(0), in.budget()).reversed());
   }
 
   private static Value indent(Arguments in) {

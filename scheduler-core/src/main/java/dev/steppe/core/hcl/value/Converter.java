@@ -113,7 +113,7 @@ public final class Converter {
     for (Value value : values) {
       converted.add(part(() -> "element " + converted.size(), value, type));
     }
-    return type == Type.Simple.ANY ? unify(converted) : converted;
+    return isOpen(type) ? unify(converted) : converted;
   }
 
   private Obj map(Obj obj, Type type) {
@@ -121,7 +121,7 @@ public final class Converter {
     obj.fields()
         .forEach(
             (key, value) -> values.add(part(() -> "element " + Names.quoted(key), value, type)));
-    List<Value> converted = type == Type.Simple.ANY ? unify(values) : values;
+    List<Value> converted = isOpen(type) ? unify(values) : values;
     SortedMap<String, Value> fields = new TreeMap<>();
     obj.fields().keySet().forEach(key -> fields.put(key, converted.get(fields.size())));
     return new Obj(Obj.Kind.MAP, fields);
@@ -148,6 +148,12 @@ public final class Converter {
       fields.put(name, part(() -> "attribute " + Names.quoted(name), value, type));
     });
     return Value.object(fields);
+  }
+
+  /** Whether a type leaves a part of itself to be settled by the values. */
+  private boolean isOpen(Type type) {
+    budget.spend(1);
+    return type == Type.Simple.ANY || Unifier.parts(type).stream().anyMatch(this::isOpen);
   }
 
   private Value part(Supplier<String> place, Value value, Type type) {

@@ -92,7 +92,7 @@ final class Unifier {
     return types.stream().flatMap(type -> parts(type).stream()).toList();
   }
 
-  private static Collection<Type> parts(Type type) {
+  static Collection<Type> parts(Type type) {
     return switch (type) {
       case Simple _ -> List.of();
       case ListOf(Type element) -> List.of(element);

@@ -1,8 +1,12 @@
 package dev.steppe.core.hcl.value;
 
 import java.util.Iterator;
+import java.util.stream.Stream;
 
-/** The order of a set's elements: strings by code point, numbers by size, and null last. */
+/**
+ * The order of a set's elements, as in Nomad: strings by code point, numbers by size, null last.
+ * Lists and objects sort as their written forms would, so [10] comes before [9].
+ */
 public final class ValueOrder {
   private ValueOrder() {}
 
@@ -10,15 +14,20 @@ public final class ValueOrder {
     return switch (a) {
       case Value.Str(String x) when b instanceof Value.Str(String y) -> compareText(x, y);
       case Value.Num x when b instanceof Value.Num y -> x.value().compareTo(y.value());
+      default -> compareAsWritten(a, b);
+    };
+  }
+
+  private static int compareAsWritten(Value a, Value b) {
+    return switch (a) {
+      case Value.Str(String x) when b instanceof Value.Str(String y) ->
+          compareText(x + '"', y + '"');
+      case Value.Num x when b instanceof Value.Num y -> compareText(x.text() + ';', y.text() + ';');
       case Value.Bool(boolean x) when b instanceof Value.Bool(boolean y) -> Boolean.compare(x, y);
       case Value.Seq x when b instanceof Value.Seq y ->
           compareInTurn(x.items().iterator(), y.items().iterator());
-      case Value.Obj x when b instanceof Value.Obj y -> {
-        int byKeys = compareInTurn(keys(x), keys(y));
-        yield byKeys != 0
-            ? byKeys
-            : compareInTurn(x.fields().values().iterator(), y.fields().values().iterator());
-      }
+      case Value.Obj x when b instanceof Value.Obj y ->
+          compareInTurn(keysAndValues(x), keysAndValues(y));
       default -> Integer.compare(rank(a), rank(b));
     };
   }
@@ -32,18 +41,20 @@ public final class ValueOrder {
     return Integer.compare(a.length(), b.length());
   }
 
-  private static Iterator<? extends Value> keys(Value.Obj obj) {
-    return obj.fields().keySet().stream().map(Value::of).iterator();
+  private static Iterator<Value> keysAndValues(Value.Obj obj) {
+    return obj.fields().entrySet().stream()
+        .flatMap(field -> Stream.of(Value.of(field.getKey()), field.getValue()))
+        .iterator();
   }
 
-  private static int compareInTurn(Iterator<? extends Value> a, Iterator<? extends Value> b) {
+  private static int compareInTurn(Iterator<Value> a, Iterator<Value> b) {
     while (a.hasNext() && b.hasNext()) {
-      int order = compare(a.next(), b.next());
+      int order = compareAsWritten(a.next(), b.next());
       if (order != 0) {
         return order;
       }
     }
-    return Boolean.compare(a.hasNext(), b.hasNext());
+    return Boolean.compare(b.hasNext(), a.hasNext());
   }
 
   private static int rank(Value value) {

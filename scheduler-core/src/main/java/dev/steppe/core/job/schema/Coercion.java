@@ -2,6 +2,7 @@ package dev.steppe.core.job.schema;
 
 import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Limits;
+import dev.steppe.core.text.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package dev.steppe.core.job.schema;
 import dev.steppe.core.job.Effect;
 import dev.steppe.core.job.Field;
 import dev.steppe.core.job.JobType;
+import dev.steppe.core.text.Durations;
 import dev.steppe.core.text.Names;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;

@@ -1,4 +1,4 @@
-package dev.steppe.core.job.schema;
+package dev.steppe.core.text;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
