@@ -11,21 +11,37 @@ import java.util.TreeMap;
  *
  * @param promoted what each group runs outside its canaries
  * @param stableVersions the latest {@link #MAX_STABLE_VERSIONS} stable versions, in rising order
+ * @param halted the last rollout failed and was not reverted, so every instance keeps its version
+ * @param scaled the groups whose count was set by a scale, and not by a file
  * @param queued for each group that has any, how many instances wait for room
  */
 public record JobMemory(
-    Map<String, Promoted> promoted, List<Long> stableVersions, Map<String, Integer> queued) {
+    Map<String, Promoted> promoted,
+    List<Long> stableVersions,
+    boolean halted,
+    List<String> scaled,
+    Map<String, Integer> queued) {
 
-  public static final JobMemory EMPTY = new JobMemory(Map.of(), List.of(), Map.of());
+  public static final JobMemory EMPTY =
+      new JobMemory(Map.of(), List.of(), false, List.of(), Map.of());
 
   public static final int MAX_STABLE_VERSIONS = 3;
 
-  /** A group's last promoted version, and how many slots the group has meanwhile. */
-  public record Promoted(long version, int count) {}
+  /**
+   * A group's last promoted version, and how many slots the group has meanwhile.
+   *
+   * @param scaledUp whether the count has ever been raised, which explains a slot that is new
+   */
+  public record Promoted(long version, int count, boolean scaledUp) {
+    public Promoted then(long version, int count) {
+      return new Promoted(version, count, scaledUp || count > this.count);
+    }
+  }
 
   public JobMemory {
     promoted = Collections.unmodifiableMap(new TreeMap<>(promoted));
     stableVersions = List.copyOf(stableVersions);
+    scaled = scaled.stream().sorted().toList();
     queued = Collections.unmodifiableMap(new TreeMap<>(queued));
   }
 }

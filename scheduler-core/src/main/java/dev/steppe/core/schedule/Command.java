@@ -15,8 +15,20 @@ public sealed interface Command {
    *
    * @param preserveCounts existing groups keep their counts
    * @param preserveResources existing tasks keep their resources
+   * @param groupsWithoutCount groups whose file gives no count; those with a {@code scaling} block
+   *     keep the count that they have
    */
-  record Submit(Job job, boolean preserveCounts, boolean preserveResources) implements Command {
+  record Submit(
+      Job job, boolean preserveCounts, boolean preserveResources, Set<String> groupsWithoutCount)
+      implements Command {
+    public Submit {
+      groupsWithoutCount = Set.copyOf(groupsWithoutCount);
+    }
+
+    public Submit(Job job, boolean preserveCounts, boolean preserveResources) {
+      this(job, preserveCounts, preserveResources, Set.of());
+    }
+
     public Submit(Job job) {
       this(job, false, false);
     }
@@ -26,6 +38,8 @@ public sealed interface Command {
 
   /** Sets a group's count; {@code overridePolicy} lets it leave the group's scaling bounds. */
   record Scale(String group, int count, boolean overridePolicy) implements Command {
+    public static final int MAX_COUNT = 50_000;
+
     public Scale(String group, int count) {
       this(group, count, false);
     }

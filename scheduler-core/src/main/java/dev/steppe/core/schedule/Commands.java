@@ -1,0 +1,230 @@
+package dev.steppe.core.schedule;
+
+import static dev.steppe.core.schedule.RefusedException.Kind.INVALID;
+import static dev.steppe.core.schedule.RefusedException.Kind.NOT_FOUND;
+import static dev.steppe.core.schedule.RefusedException.Kind.WRONG_STATE;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Health.Verdict;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Intent.Desired;
+import dev.steppe.core.cluster.Intent.Vacancy;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.JobVersion.Origin;
+import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.JobType;
+import dev.steppe.core.job.Scaling;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.diff.Meaning;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** Checks a command against the job's state, and makes the change that it asks for. */
+final class Commands {
+
+  private final Draft draft;
+
+  Commands(Draft draft) {
+    this.draft = draft;
+  }
+
+  void apply(Command command) {
+    switch (command) {
+      case Command.Submit submit -> submit(submit);
+      case Command.Stop stop -> stop(stop);
+      case Command.Scale scale -> scale(scale);
+      case Command.Revert revert -> revert(revert.to());
+      case Command.Redeploy _ -> redeploy();
+      case Command.MarkStable mark -> markStable(mark);
+      case Command.Promote promote -> promote(promote);
+      case Command.Pause pause -> Deployments.pause(draft, active(pause.deployment(), "pause"));
+      case Command.Resume resume ->
+          Deployments.resume(draft, active(resume.deployment(), "resume"));
+      case Command.Fail fail -> Deployments.failByHand(draft, active(fail.deployment(), "fail"));
+      case Command.SetHealth verdicts -> setHealth(verdicts);
+      case Command.StopAllocation stop -> stopAllocation(stop);
+      case Command.Evaluate evaluate -> evaluate(evaluate.forceReschedule());
+    }
+  }
+
+  private void submit(Command.Submit submit) {
+    Versions.submit(draft, submit);
+    refillNow(vacancy ->
+        vacancy.refillAt() == null
+            && (draft.type() == JobType.SYSTEM
+                || vacancy.reason().kind() == Reason.Kind.STOPPED_BY_OPERATOR));
+  }
+
+  private void evaluate(boolean forceReschedule) {
+    if (forceReschedule) {
+      refillNow(
+          vacancy -> vacancy.refillAt() == null || vacancy.reason().kind() == Reason.Kind.FAILED);
+    }
+  }
+
+  private void refillNow(Predicate<Vacancy> wanted) {
+    for (Allocation holder : draft.allocations(Allocation::holdsSlot)) {
+      Vacancy vacancy = holder.intent().vacancy();
+      if (vacancy != null && wanted.test(vacancy)) {
+        var due = new Vacancy(vacancy.reason(), vacancy.since(), draft.now());
+        draft.put(holder, holder.intent().withVacancy(due));
+      }
+    }
+  }
+
+  private void stop(Command.Stop stop) {
+    Versions.stop(draft);
+    if (stop.noShutdownDelay()) {
+      for (Allocation allocation : draft.allocations(Allocation::holdsResources)) {
+        draft.put(allocation, allocation.intent().withSkipShutdownDelay(true));
+      }
+    }
+  }
+
+  private void scale(Command.Scale scale) {
+    Job job = draft.current().job();
+    TaskGroup group =
+        job.group(scale.group())
+            .orElseThrow(() ->
+                new RefusedException(
+                    INVALID,
+                    "task group \"%s\" specified for scaling does not exist in job"
+                        .formatted(scale.group())));
+    problemWith(scale, group)
+        .ifPresent(problem -> {
+          throw new RefusedException(INVALID, problem);
+        });
+    Versions.scale(draft, group, scale.count());
+  }
+
+  private Optional<String> problemWith(Command.Scale scale, TaskGroup group) {
+    int count = scale.count();
+    int most = draft.type().runsOnEveryNode() ? 1 : Command.Scale.MAX_COUNT;
+    Scaling bounds = scale.overridePolicy() ? null : group.scaling();
+    if (count < 0 || count > most) {
+      return Optional.of(
+          "the count of a group in a %s job must be between 0 and %d, not %d"
+              .formatted(draft.type().wireName(), most, count));
+    }
+    if (bounds != null && count < bounds.min()) {
+      return Optional.of(
+          "group count was less than scaling policy minimum: %d < %d"
+              .formatted(count, bounds.min()));
+    }
+    if (bounds != null && count > bounds.max()) {
+      return Optional.of(
+          "group count was greater than scaling policy maximum: %d > %d"
+              .formatted(count, bounds.max()));
+    }
+    return draft.activeDeployment().map(_ -> "job scaling blocked due to active deployment");
+  }
+
+  private void revert(JobVersion to) {
+    if (to.number() == draft.current().number()) {
+      throw new RefusedException(WRONG_STATE, "can't revert to current version");
+    }
+    if (!Meaning.same(to.job(), draft.current().job())) {
+      Versions.repeat(draft, Origin.Kind.REVERT, to);
+    }
+  }
+
+  private void redeploy() {
+    Job job = draft.current().job();
+    if (job.stop()) {
+      throw new RefusedException(WRONG_STATE, "can't redeploy a stopped job; run it instead");
+    }
+    if (job.isParent()) {
+      throw new RefusedException(
+          WRONG_STATE, "can't redeploy a periodic or parameterized job: it runs nothing itself");
+    }
+    Versions.repeat(draft, Origin.Kind.REDEPLOY, draft.current());
+  }
+
+  private void markStable(Command.MarkStable mark) {
+    draft.markStable(mark.version(), mark.stable());
+  }
+
+  private void promote(Command.Promote promote) {
+    Deployment deployment = active(promote.deployment(), "promote");
+    for (String group : promote.groups()) {
+      if (!deployment.groups().containsKey(group)) {
+        throw new RefusedException(
+            INVALID, "the deployment has no task group \"%s\"".formatted(group));
+      }
+    }
+    List<String> waiting =
+        Promotion.waiting(deployment).stream()
+            .filter(group -> promote.groups().isEmpty() || promote.groups().contains(group))
+            .toList();
+    if (waiting.isEmpty()) {
+      throw new RefusedException(WRONG_STATE, "no canaries to promote");
+    }
+    List<String> objections = Promotion.objections(draft, deployment, waiting);
+    if (!objections.isEmpty()) {
+      throw new RefusedException(WRONG_STATE, String.join("; ", objections));
+    }
+    Promotion.promote(draft, deployment, waiting);
+  }
+
+  private void setHealth(Command.SetHealth verdicts) {
+    Deployment deployment = active(verdicts.deployment(), "set the health of allocations for");
+    if (verdicts.healthy().isEmpty() && verdicts.unhealthy().isEmpty()) {
+      throw new RefusedException(
+          INVALID, "must specify at least one healthy or unhealthy allocation ID");
+    }
+    verdicts.healthy().forEach(id -> judge(id, Verdict.HEALTHY));
+    verdicts.unhealthy().forEach(id -> judge(id, Verdict.UNHEALTHY));
+    List<String> failed =
+        verdicts.unhealthy().stream().map(id -> allocation(id).group()).distinct().toList();
+    if (!failed.isEmpty()) {
+      Deployments.fail(draft, deployment, Deployments.UNHEALTHY_ALLOCATIONS, failed);
+    }
+  }
+
+  private void judge(UUID id, Verdict verdict) {
+    Allocation allocation = allocation(id);
+    if (!draft.inActiveDeployment(allocation) || !allocation.live()) {
+      throw new RefusedException(
+          INVALID, "allocation %s is not a live part of the deployment".formatted(id));
+    }
+    Intent intent = allocation.intent();
+    if (intent.health().verdict() != verdict) {
+      draft.put(allocation, intent.withHealth(intent.health().judged(verdict, draft.now())));
+    }
+  }
+
+  /** A system job's instance stays stopped until the job is run again; others are replaced. */
+  private void stopAllocation(Command.StopAllocation stop) {
+    Allocation allocation = allocation(stop.allocation());
+    if (stop.noShutdownDelay() && allocation.holdsResources()) {
+      allocation = draft.put(allocation, allocation.intent().withSkipShutdownDelay(true));
+    }
+    Reason reason = Reason.of(Reason.Kind.STOPPED_BY_OPERATOR);
+    if (!allocation.holdsSlot()) {
+      Departures.retire(draft, allocation, reason);
+    } else if (allocation.intent().desired() == Desired.RUN
+        && (allocation.live() || allocation.intent().vacancy() != null)) {
+      Instant refillAt = draft.type().runsOnEveryNode() ? null : draft.now();
+      Departures.vacate(draft, allocation, new Vacancy(reason, draft.now(), refillAt));
+    }
+  }
+
+  private Allocation allocation(UUID id) {
+    return draft
+        .allocation(id)
+        .orElseThrow(() -> new RefusedException(NOT_FOUND, "alloc not found"));
+  }
+
+  private Deployment active(UUID id, String verb) {
+    return draft
+        .activeDeployment()
+        .filter(deployment -> deployment.id().equals(id))
+        .orElseThrow(() ->
+            new RefusedException(WRONG_STATE, "can't %s terminal deployment".formatted(verb)));
+  }
+}

@@ -1,0 +1,289 @@
+package dev.steppe.core.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobMemory;
+import dev.steppe.core.cluster.JobMemory.Promoted;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.job.JobType;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.placement.Placer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The working copy of a job's state during one decision. It knows what was changed. */
+final class Draft {
+
+  private final @Nullable JobState before;
+  private final JobKey key;
+  private final Fleet fleet;
+  private final Context context;
+  private final Revisions revisions = new Revisions();
+
+  private final Map<Long, JobVersion> versions = new HashMap<>();
+  private final Map<UUID, Allocation> allocations = new LinkedHashMap<>();
+  private final Map<String, Promoted> promoted = new TreeMap<>();
+  private final TreeSet<Long> stableVersions = new TreeSet<>();
+  private final Set<String> scaled = new HashSet<>();
+  private JobVersion current;
+  private @Nullable Deployment deployment;
+  private boolean halted;
+
+  private final Map<Long, JobVersion> changedVersions = new TreeMap<>();
+  private final Map<UUID, Deployment> changedDeployments = new LinkedHashMap<>();
+  private final Map<UUID, Allocation> changedAllocations = new LinkedHashMap<>();
+  private final List<Action> actions = new ArrayList<>();
+  private @Nullable Instant wakeUp;
+  private long edits;
+
+  private Draft(@Nullable JobState before, JobVersion current, Fleet fleet, Context context) {
+    this.before = before;
+    this.key =
+        before != null ? before.key() : new JobKey(current.job().namespace(), current.job().id());
+    this.current = current;
+    this.fleet = fleet;
+    this.context = context;
+  }
+
+  static Draft of(JobState state, Fleet fleet, Context context) {
+    Draft draft = new Draft(state, state.current(), fleet, context);
+    draft.versions.putAll(state.versions());
+    state.allocations().forEach(allocation -> draft.allocations.put(allocation.id(), allocation));
+    draft.promoted.putAll(state.memory().promoted());
+    draft.stableVersions.addAll(state.memory().stableVersions());
+    draft.scaled.addAll(state.memory().scaled());
+    draft.halted = state.memory().halted();
+    draft.deployment = state.deployment();
+    return draft;
+  }
+
+  static Draft ofNewJob(JobVersion first, Fleet fleet, Context context) {
+    Draft draft = new Draft(null, first, fleet, context);
+    draft.put(first);
+    return draft;
+  }
+
+  JobKey key() {
+    return key;
+  }
+
+  Instant now() {
+    return context.now();
+  }
+
+  UUID newId() {
+    return context.ids().get();
+  }
+
+  Optional<Node> node(UUID id) {
+    return fleet.node(id);
+  }
+
+  /** A placer that sees all that was decided so far. */
+  Placer newPlacer() {
+    return new Placer(
+        key, changedAllocations.isEmpty() ? fleet : fleet.apply(changedAllocations.values()));
+  }
+
+  JobVersion current() {
+    return current;
+  }
+
+  JobType type() {
+    return current.job().type();
+  }
+
+  JobVersion version(long number) {
+    return requireNonNull(
+        versions.get(number), () -> "Version %d of job %s is not loaded".formatted(number, key));
+  }
+
+  /** An allocation's group, as the version that it runs defines it. */
+  TaskGroup groupOf(Allocation allocation) {
+    return version(allocation.intent().version())
+        .expanded()
+        .group(allocation.group())
+        .orElseThrow();
+  }
+
+  Revision revision(String group, long from, long to) {
+    return revisions.between(group, version(from), version(to));
+  }
+
+  void put(JobVersion version) {
+    versions.put(version.number(), version);
+    changedVersions.put(version.number(), version);
+    if (version.number() >= current.number()) {
+      current = version;
+    }
+    edits++;
+  }
+
+  void markStable(JobVersion version, boolean stable) {
+    if (version.stable() != stable) {
+      put(version.withStable(stable));
+    }
+    if (stable && !version.job().stop()) {
+      versions.putIfAbsent(version.number(), version);
+      stableVersions.add(version.number());
+    } else {
+      stableVersions.remove(version.number());
+    }
+    if (stableVersions.size() > JobMemory.MAX_STABLE_VERSIONS) {
+      stableVersions.removeFirst();
+    }
+  }
+
+  Optional<JobVersion> lastStableBefore(long number) {
+    return Optional.ofNullable(stableVersions.lower(number)).map(this::version);
+  }
+
+  /** What each group runs outside its canaries. A group that is not here runs nothing. */
+  Map<String, Promoted> promoted() {
+    return promoted;
+  }
+
+  void promote(String group, long version, int count) {
+    Promoted last = promoted.get(group);
+    promoted.put(
+        group, last == null ? new Promoted(version, count, false) : last.then(version, count));
+    edits++;
+  }
+
+  /** The groups whose count was set by a scale. */
+  Set<String> scaled() {
+    return scaled;
+  }
+
+  boolean halted() {
+    return halted;
+  }
+
+  void setHalted(boolean halted) {
+    this.halted = halted;
+  }
+
+  Optional<Deployment> deployment() {
+    return Optional.ofNullable(deployment);
+  }
+
+  Optional<Deployment> activeDeployment() {
+    return deployment().filter(Deployment::active);
+  }
+
+  boolean paused() {
+    return deployment != null && deployment.status() == Deployment.Status.PAUSED;
+  }
+
+  boolean inActiveDeployment(Allocation allocation) {
+    return deployment != null
+        && deployment.active()
+        && deployment.id().equals(allocation.intent().deployment());
+  }
+
+  void put(Deployment next) {
+    if (!next.equals(deployment)) {
+      deployment = next;
+      changedDeployments.put(next.id(), next);
+      edits++;
+    }
+  }
+
+  /** The allocations that pass a test, as they stand now. */
+  List<Allocation> allocations(Predicate<Allocation> test) {
+    return allocations.values().stream().filter(test).toList();
+  }
+
+  Optional<Allocation> allocation(UUID id) {
+    return Optional.ofNullable(allocations.get(id));
+  }
+
+  Allocation put(Allocation allocation, Intent intent) {
+    return intent.equals(allocation.intent()) ? allocation : add(allocation.withIntent(intent));
+  }
+
+  Allocation add(Allocation allocation) {
+    allocations.put(allocation.id(), allocation);
+    changedAllocations.put(allocation.id(), allocation);
+    edits++;
+    return allocation;
+  }
+
+  void record(Action action) {
+    actions.add(action);
+  }
+
+  /** Whether a moment has come. If not, the job is woken then. */
+  boolean reached(Instant moment) {
+    if (moment.isAfter(now())) {
+      wakeAt(moment);
+      return false;
+    }
+    return true;
+  }
+
+  /** As {@link #reached}, but allows all of {@code span} after health could be seen again. */
+  boolean overdue(Instant deadline, Duration span) {
+    return reached(Times.latest(deadline, context.watchingSince().plus(span)));
+  }
+
+  void wakeAt(Instant moment) {
+    if (wakeUp == null || moment.isBefore(wakeUp)) {
+      wakeUp = moment;
+    }
+  }
+
+  /** Forgets the wake-up, which the last pass alone decides, and gives the edits so far. */
+  long beginPass() {
+    wakeUp = null;
+    return edits;
+  }
+
+  long edits() {
+    return edits;
+  }
+
+  Outcome outcome(Map<String, Outcome.Unplaced> unplaced) {
+    Map<String, Integer> queued = new TreeMap<>();
+    unplaced.forEach((group, waiting) -> queued.put(group, waiting.count()));
+    var memory =
+        new JobMemory(promoted, List.copyOf(stableVersions), halted, List.copyOf(scaled), queued);
+    var state =
+        new JobState(key, current, versions, deployment, List.copyOf(allocations.values()), memory);
+    boolean changed =
+        before == null
+            || !changedVersions.isEmpty()
+            || !changedDeployments.isEmpty()
+            || !changedAllocations.isEmpty()
+            || !memory.equals(before.memory());
+    return new Outcome(
+        state,
+        List.copyOf(changedVersions.values()),
+        List.copyOf(changedDeployments.values()),
+        List.copyOf(changedAllocations.values()),
+        actions,
+        unplaced,
+        wakeUp,
+        changed);
+  }
+}

@@ -1,0 +1,264 @@
+package dev.steppe.core.schedule;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Health;
+import dev.steppe.core.cluster.Health.Cause;
+import dev.steppe.core.cluster.Health.Verdict;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Intent.Attempt;
+import dev.steppe.core.cluster.Intent.Event;
+import dev.steppe.core.cluster.Intent.Presence;
+import dev.steppe.core.cluster.Intent.Role;
+import dev.steppe.core.cluster.Intent.Vacancy;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.cluster.ServiceHealth;
+import dev.steppe.core.job.Effect;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Reschedule;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.placement.Placement;
+import dev.steppe.core.placement.PlacementFailure;
+import dev.steppe.core.placement.Placer;
+import dev.steppe.core.placement.Request;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one pass's choices: asks the placer, writes the intents and records the actions. */
+final class Moves {
+
+  /** A place for one instance. In a system job the node tells it from the others, not the index. */
+  record Seat(String group, Role role, int slot, @Nullable UUID node) {}
+
+  private final Draft draft;
+  private final Map<String, Set<Seat>> waiting = new TreeMap<>();
+  private final Map<String, PlacementFailure> nowhere = new TreeMap<>();
+  private @Nullable Placer placer;
+  private @Nullable Map<UUID, List<Allocation>> lostByNode;
+
+  Moves(Draft draft) {
+    this.draft = draft;
+  }
+
+  /** Fills a seat that has no holder. If there is no room, it waits. */
+  void place(Seat seat, long version, Reason reason) {
+    Request request = request(seat, version);
+    if (placer().place(request) instanceof Placement.Placed placed) {
+      Intent intent = intentFor(seat, version, placed, reason);
+      draft.record(new Action.Place(create(request, seat, placed, null, intent), reason));
+    } else {
+      queue(seat);
+    }
+  }
+
+  /** Gives a holder's slot to a new allocation, if there is room. Otherwise nothing changes. */
+  boolean replace(Allocation holder, long version, Reason reason) {
+    Seat seat = seatOf(holder);
+    // A disconnected allocation may yet come back, so it is neither stopped nor inherited from.
+    boolean stays = reason.kind() == Reason.Kind.NODE_DISCONNECTED;
+    Request request = hinted(request(seat, version), holder).replacing(stays ? null : holder);
+    if (!(placer().place(request) instanceof Placement.Placed placed)) {
+      return false;
+    }
+    Intent old = holder.intent().withHoldsSlot(false).withNext(request.allocation());
+    Allocation replaced =
+        draft.put(holder, stays ? old : Departures.stopped(old, reason, draft.now()));
+    Intent intent =
+        intentFor(seat, version, placed, reason).withReschedules(attempts(holder, version, reason));
+    Allocation created = create(request, seat, placed, holder.id(), intent);
+    draft.record(
+        holder.live() && !stays
+            ? new Action.Replace(created, replaced, reason)
+            : new Action.Place(created, reason));
+    return true;
+  }
+
+  void updateInPlace(Allocation holder, long version, Revision revision) {
+    boolean gated = revision.has(Effect.HEALTH_GATED) && !draft.type().runsToCompletion();
+    Intent intent =
+        holder.intent().withVersion(version).withDeployment(deploymentFor(holder.group(), version));
+    Health health = intent.health();
+    if (gated) {
+      intent = intent.withHealth(Health.pending(Cause.EDITED, draft.now()));
+    } else if (health.verdict() == Verdict.PENDING || health.verdict() == Verdict.UNHEALTHY) {
+      Cause cause = health.verdict() == Verdict.PENDING ? health.cause() : Cause.STARTED;
+      intent = intent.withHealth(Health.pending(cause, draft.now()));
+    }
+    if (revision.onlyRelabels()) {
+      draft.record(new Action.Relabel(draft.put(holder, intent), Reason.of(Reason.Kind.UNCHANGED)));
+    } else {
+      Reason reason = revision.reason();
+      Allocation updated = draft.put(holder, intent.after(Event.Kind.UPDATED, reason, draft.now()));
+      draft.record(new Action.UpdateInPlace(updated, gated, reason));
+    }
+  }
+
+  void retire(Allocation allocation, Reason reason) {
+    release(allocation);
+    Departures.retire(draft, allocation, reason);
+  }
+
+  /** Stops a holder for whose replacement there is no room yet. */
+  void vacate(Allocation holder, Reason reason) {
+    release(holder);
+    Departures.vacate(draft, holder, new Vacancy(reason, draft.now(), draft.now()));
+  }
+
+  /** Notes that a holder's replacement waits for room. */
+  void queue(Allocation holder) {
+    queue(seatOf(holder));
+  }
+
+  /** Notes that a system job's group, which has no instance, qualifies for no node at all. */
+  void queueForAnyNode(String group, long version) {
+    nowhere.put(group, placer().explain(job(version), group(version, group)));
+  }
+
+  boolean stillFits(Allocation holder, long version) {
+    return placer().againstStaying(job(version), group(version, holder.group()), holder).isEmpty();
+  }
+
+  long score(Allocation allocation) {
+    Job job = job(allocation.intent().version());
+    return placer().score(job, draft.groupOf(allocation), allocation.node());
+  }
+
+  List<Node> feasibleNodes(String group, long version) {
+    return placer().feasibleNodes(job(version), group(version, group));
+  }
+
+  Map<String, Outcome.Unplaced> unplaced() {
+    Map<String, Outcome.Unplaced> unplaced = new TreeMap<>();
+    nowhere.forEach((group, failure) -> unplaced.put(group, new Outcome.Unplaced(1, failure)));
+    if (!waiting.isEmpty()) {
+      for (PlacementFailure failure : placer().failures()) {
+        Set<Seat> seats = waiting.get(failure.group());
+        if (seats != null) {
+          unplaced.put(failure.group(), new Outcome.Unplaced(seats.size(), failure));
+        }
+      }
+    }
+    return unplaced;
+  }
+
+  private void queue(Seat seat) {
+    waiting.computeIfAbsent(seat.group(), _ -> new HashSet<>()).add(seat);
+  }
+
+  private Seat seatOf(Allocation holder) {
+    UUID node = draft.type().runsOnEveryNode() ? holder.node() : null;
+    return new Seat(holder.group(), holder.intent().role(), holder.slot(), node);
+  }
+
+  private Request request(Seat seat, long version) {
+    return Request.of(draft.newId(), job(version), group(version, seat.group())).on(seat.node());
+  }
+
+  /** A failed instance shuns the nodes that it failed on; a sticky one otherwise stays put. */
+  private Request hinted(Request request, Allocation holder) {
+    if (holder.report().status() != Report.Status.FAILED) {
+      return request.group().ephemeralDisk().sticky() ? request.preferring(holder.node()) : request;
+    }
+    Set<UUID> failedOn = new HashSet<>(Set.of(holder.node()));
+    holder.intent().reschedules().forEach(attempt -> failedOn.add(attempt.node()));
+    return request.avoiding(failedOn);
+  }
+
+  /** Only a new version starts the count of a slot's failures afresh. */
+  private List<Attempt> attempts(Allocation holder, long version, Reason reason) {
+    Intent intent = holder.intent();
+    if (version != intent.version()) {
+      return List.of();
+    }
+    Vacancy vacancy = intent.vacancy();
+    Reschedule policy = draft.groupOf(holder).reschedule();
+    return reason.kind() == Reason.Kind.FAILED && vacancy != null && policy != null
+        ? Backoff.withAttempt(holder, vacancy.since(), policy, draft.now())
+        : intent.reschedules();
+  }
+
+  private Intent intentFor(Seat seat, long version, Placement.Placed placed, Reason reason) {
+    return Intent.run(version, seat.role(), placed.grant())
+        .withStartAfter(startAfter(seat, placed))
+        .withDeployment(deploymentFor(seat.group(), version))
+        .withHealth(
+            draft.type().runsToCompletion()
+                ? Health.UNWATCHED
+                : Health.pending(Cause.STARTED, draft.now()))
+        .after(Event.Kind.PLACED, reason, draft.now());
+  }
+
+  /** A node that returns may still be running what was given up as lost, on the same ports. */
+  private List<UUID> startAfter(Seat seat, Placement.Placed placed) {
+    if (lostByNode == null) {
+      lostByNode =
+          draft
+              .allocations(each ->
+                  each.intent().presence() == Presence.LOST && !each.report().status().ended())
+              .stream()
+              .sorted(Slots.IN_ORDER)
+              .collect(Collectors.groupingBy(Allocation::node));
+    }
+    Stream<UUID> lost =
+        lostByNode.getOrDefault(placed.node(), List.of()).stream()
+            .filter(each -> each.group().equals(seat.group()))
+            .map(Allocation::id);
+    return Stream.concat(placed.startAfter().stream(), lost).distinct().toList();
+  }
+
+  private Allocation create(
+      Request request, Seat seat, Placement.Placed placed, @Nullable UUID previous, Intent intent) {
+    return draft.add(
+        new Allocation(
+            request.allocation(),
+            draft.key(),
+            seat.group(),
+            seat.slot(),
+            placed.node(),
+            draft.now(),
+            previous,
+            intent,
+            Report.NONE,
+            ServiceHealth.NONE));
+  }
+
+  private @Nullable UUID deploymentFor(String group, long version) {
+    return draft
+        .activeDeployment()
+        .filter(deployment -> deployment.version() == version)
+        .filter(deployment -> deployment.groups().containsKey(group))
+        .map(Deployment::id)
+        .orElse(null);
+  }
+
+  private Job job(long version) {
+    return draft.version(version).expanded();
+  }
+
+  private TaskGroup group(long version, String name) {
+    return job(version).group(name).orElseThrow();
+  }
+
+  /** A placer that is made later reads the stop from the draft. */
+  private void release(Allocation allocation) {
+    if (placer != null) {
+      placer.release(allocation);
+    }
+  }
+
+  private Placer placer() {
+    if (placer == null) {
+      placer = draft.newPlacer();
+    }
+    return placer;
+  }
+}

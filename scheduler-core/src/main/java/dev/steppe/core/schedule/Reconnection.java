@@ -1,0 +1,108 @@
+package dev.steppe.core.schedule;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Health;
+import dev.steppe.core.cluster.Health.Verdict;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Intent.Desired;
+import dev.steppe.core.cluster.Intent.Event;
+import dev.steppe.core.cluster.Intent.Presence;
+import dev.steppe.core.cluster.Intent.Role;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Disconnect;
+import dev.steppe.core.job.HealthCheck;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** When a disconnected allocation returns and has been replaced meanwhile, one of the two goes. */
+final class Reconnection {
+
+  private record Slot(String group, Role role, int index) {
+    static Slot of(Allocation allocation) {
+      return new Slot(allocation.group(), allocation.intent().role(), allocation.slot());
+    }
+  }
+
+  private final Draft draft;
+  private final Moves moves;
+  private final Map<Slot, UUID> holders = new HashMap<>();
+
+  Reconnection(Draft draft) {
+    this.draft = draft;
+    this.moves = new Moves(draft);
+    draft.allocations(Allocation::holdsSlot).forEach(each -> holders.put(Slot.of(each), each.id()));
+  }
+
+  /** Those that still hold their slots come first, so that the others are compared with them. */
+  void settle(List<Allocation> returned) {
+    List<Allocation> back = returned.stream().sorted(Slots.IN_ORDER).map(this::welcome).toList();
+    back.stream().filter(each -> !each.holdsSlot()).forEach(this::contest);
+  }
+
+  private Allocation welcome(Allocation allocation) {
+    Intent intent = allocation.intent().withPresence(Presence.PRESENT);
+    if (intent.desired() == Desired.RUN) {
+      intent =
+          intent.withVacancy(null).after(Event.Kind.RECONNECTED, reason(allocation), draft.now());
+    }
+    if (intent.health().verdict() == Verdict.PENDING) {
+      intent = intent.withHealth(Health.pending(intent.health().cause(), draft.now()));
+    }
+    return draft.put(allocation, intent);
+  }
+
+  private void contest(Allocation original) {
+    Slot slot = Slot.of(original);
+    Allocation replacement =
+        Optional.ofNullable(holders.get(slot)).flatMap(draft::allocation).orElse(null);
+    if (replacement == null || !mayResume(original, replacement) || !wins(original, replacement)) {
+      Departures.retire(draft, original, reason(original));
+      return;
+    }
+    Departures.retire(draft, replacement, reason(original));
+    draft.put(original, original.intent().withHoldsSlot(true).withNext(null));
+    holders.put(slot, original.id());
+  }
+
+  /** It may not bring back a version that its slot has left behind, or repeat finished work. */
+  private boolean mayResume(Allocation original, Allocation replacement) {
+    boolean finished = !replacement.live() && replacement.intent().vacancy() == null;
+    long version = replacement.intent().version();
+    if (!original.live() || finished || draft.node(original.node()).map(Node::drain).isPresent()) {
+      return false;
+    }
+    Revision revision = draft.revision(original.group(), original.intent().version(), version);
+    return revision.isHarmless()
+        && revision.forcesReplacement(original, each -> moves.stillFits(each, version)).isEmpty();
+  }
+
+  private boolean wins(Allocation original, Allocation replacement) {
+    Disconnect policy = draft.groupOf(original).disconnect();
+    if (policy == null || !Slots.isAtWork(replacement)) {
+      return true;
+    }
+    return switch (policy.reconcile()) {
+      case KEEP_ORIGINAL -> true;
+      case KEEP_REPLACEMENT -> false;
+      case LONGEST_RUNNING -> !runningSince(original).isAfter(runningSince(replacement));
+      case BEST_SCORE ->
+          replacement.report().status() != Report.Status.RUNNING
+              || moves.score(original) >= moves.score(replacement);
+    };
+  }
+
+  private Instant runningSince(Allocation allocation) {
+    return Vitals.upSince(allocation, draft.groupOf(allocation), HealthCheck.TASK_STATES)
+        .orElse(Instant.MAX);
+  }
+
+  private static Reason reason(Allocation returned) {
+    return Reason.of(Reason.Kind.NODE_RECONNECTED, returned.node());
+  }
+}

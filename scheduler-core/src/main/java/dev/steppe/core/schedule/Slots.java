@@ -1,0 +1,62 @@
+package dev.steppe.core.schedule;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Intent.Presence;
+import dev.steppe.core.cluster.Intent.Role;
+import dev.steppe.core.cluster.Intent.Vacancy;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Reason;
+import java.util.Comparator;
+import java.util.List;
+
+/** Questions about the allocations that hold a group's slots. */
+final class Slots {
+
+  /** A total order, so that no decision depends on the order in which allocations were loaded. */
+  static final Comparator<Allocation> IN_ORDER =
+      Comparator.comparingInt(Allocation::slot)
+          .thenComparing(Allocation::node)
+          .thenComparing(Allocation::id);
+
+  private Slots() {}
+
+  static List<Allocation> holders(Draft draft, String group, Role role) {
+    return draft
+        .allocations(
+            each -> each.holdsSlot() && each.intent().role() == role && each.group().equals(group))
+        .stream()
+        .sorted(IN_ORDER)
+        .toList();
+  }
+
+  /** Whether it is live, on a node that answers. */
+  static boolean isAtWork(Allocation allocation) {
+    return allocation.live() && allocation.intent().presence() == Presence.PRESENT;
+  }
+
+  /**
+   * Whether the scheduler can neither update nor replace it for now, so that a rollout goes on
+   * without it. It catches up when it is within reach again.
+   */
+  static boolean isOutOfReach(Draft draft, Allocation holder) {
+    Vacancy vacancy = holder.intent().vacancy();
+    if (holder.intent().presence() == Presence.UNKNOWN && vacancy == null) {
+      return true;
+    }
+    if (!draft.type().runsOnEveryNode()) {
+      return false;
+    }
+    if (holder.intent().version() != draft.current().number()) {
+      return !mayBeReplaced(draft, holder);
+    }
+    return vacancy != null
+        && vacancy.refillAt() == null
+        && vacancy.reason().kind() == Reason.Kind.STOPPED_BY_OPERATOR;
+  }
+
+  /** A system job's instance can be replaced only on its own node. */
+  static boolean mayBeReplaced(Draft draft, Allocation holder) {
+    return !draft.type().runsOnEveryNode()
+        || draft.node(holder.node()).map(Node::acceptsWork).orElse(false);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.steppe.core.simulation;
+
+import static dev.steppe.core.simulation.JobSpec.batch;
+import static dev.steppe.core.simulation.JobSpec.service;
+import static dev.steppe.core.simulation.JobSpec.sysbatch;
+import static dev.steppe.core.simulation.JobSpec.system;
+
+import dev.steppe.core.job.JobType;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+
+/** A simulated job, as the few choices that were made for it. It prints as those choices. */
+public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choices) {
+
+  static final String CRASHING_IMAGE = "crashing";
+  static final String SICK_IMAGE = "sick";
+  static final String BROKEN_PATH = "/broken";
+
+  /** What may vary, each with the values that it is drawn from. */
+  public enum Choice {
+    IMAGE,
+    COUNT,
+    MEMORY,
+    DATACENTER,
+    STATIC_PORT,
+    SECOND_GROUP,
+    DISCONNECT,
+    RESCHEDULE_ATTEMPTS,
+    TAG,
+    CHECK_PATH,
+    MAX_PARALLEL,
+    CANARY,
+    AUTO_PROMOTE,
+    AUTO_REVERT,
+    PROGRESS_DEADLINE,
+    MIGRATE_MAX_PARALLEL;
+
+    private List<?> options() {
+      return switch (this) {
+        case IMAGE -> List.of("a", "b", "c", "d", "e", CRASHING_IMAGE, SICK_IMAGE);
+        case COUNT -> List.of(0, 1, 1, 1, 2, 2, 3, 3, 4, 6);
+        case MEMORY -> List.of(100, 100, 200, 300, 450);
+        case DATACENTER -> List.of("*", "*", "*", "dc1", "dc2");
+        case STATIC_PORT -> List.of(false, false, false, false, true);
+        case SECOND_GROUP -> List.of(false, false, false, true);
+        case DISCONNECT ->
+            List.of("", "", "", "keep_original", "keep_replacement", "best_score", "stay", "fence");
+        case RESCHEDULE_ATTEMPTS -> List.of(-1, -1, -1, 0, 1);
+        case TAG -> List.of("blue", "green");
+        case CHECK_PATH -> List.of("/health", "/ready", "/live", BROKEN_PATH);
+        case MAX_PARALLEL -> List.of(0, 1, 1, 1, 2, 3);
+        case CANARY -> List.of(0, 0, 1, 1, 1, 2, 3);
+        case AUTO_PROMOTE -> List.of(false, false, true);
+        case AUTO_REVERT -> List.of(false, true);
+        case PROGRESS_DEADLINE -> List.of("10m", "10m", "6m", "0s");
+        case MIGRATE_MAX_PARALLEL -> List.of(1, 1, 2);
+      };
+    }
+
+    Object draw(SplittableRandom random) {
+      return options().get(random.nextInt(options().size()));
+    }
+  }
+
+  /** A job that works. Its edits may not. */
+  public static Blueprint draw(String id, JobType type, SplittableRandom random) {
+    SortedMap<Choice, Object> choices = new TreeMap<>();
+    for (Choice choice : Choice.values()) {
+      choices.put(choice, choice.draw(random));
+    }
+    choices.put(Choice.IMAGE, "a");
+    choices.put(Choice.CHECK_PATH, "/health");
+    return new Blueprint(id, type, choices);
+  }
+
+  /** This job with a few choices made again, the image most often. */
+  public Blueprint edit(SplittableRandom random) {
+    SortedMap<Choice, Object> next = new TreeMap<>(choices);
+    do {
+      Choice choice =
+          switch (random.nextInt(8)) {
+            case 0, 1, 2 -> Choice.IMAGE;
+            case 3 -> Choice.CHECK_PATH;
+            default -> Choice.values()[random.nextInt(Choice.values().length)];
+          };
+      next.put(choice, choice.draw(random));
+    } while (random.nextInt(3) == 0);
+    return new Blueprint(id, type, next);
+  }
+
+  public JobSpec spec() {
+    JobSpec job =
+        switch (type) {
+          case SERVICE -> service(id);
+          case BATCH -> batch(id);
+          case SYSTEM -> system(id);
+          case SYSBATCH -> sysbatch(id);
+        };
+    job = group(job.datacenters(text(Choice.DATACENTER)));
+    if (!type.runsToCompletion() && isSet(Choice.STATIC_PORT)) {
+      job = job.staticPort(8080);
+    }
+    boolean second = !type.runsToCompletion() && isSet(Choice.SECOND_GROUP);
+    return second ? group(job.group("side")).memory(100) : job;
+  }
+
+  private JobSpec group(JobSpec start) {
+    JobSpec job = disconnect(start.image(text(Choice.IMAGE)).memory(number(Choice.MEMORY)));
+    if (!type.runsOnEveryNode()) {
+      job = reschedule(job.count(number(Choice.COUNT)));
+    }
+    if (!type.runsToCompletion()) {
+      job =
+          job.tags(text(Choice.TAG))
+              .checkPath(text(Choice.CHECK_PATH))
+              .maxParallel(number(Choice.MAX_PARALLEL))
+              .update("auto_revert", isSet(Choice.AUTO_REVERT))
+              .update("progress_deadline", text(Choice.PROGRESS_DEADLINE));
+    }
+    if (type == JobType.SERVICE) {
+      int canaries = number(Choice.CANARY);
+      job =
+          job.canaries(canaries)
+              .update("auto_promote", canaries > 0 && isSet(Choice.AUTO_PROMOTE))
+              .set("migrate", "max_parallel", number(Choice.MIGRATE_MAX_PARALLEL));
+    }
+    return job;
+  }
+
+  private JobSpec reschedule(JobSpec job) {
+    int attempts = number(Choice.RESCHEDULE_ATTEMPTS);
+    return attempts < 0
+        ? job
+        : job.set("reschedule", "unlimited", false)
+            .set("reschedule", "attempts", attempts)
+            .set("reschedule", "interval", "1h");
+  }
+
+  private JobSpec disconnect(JobSpec job) {
+    return switch (text(Choice.DISCONNECT)) {
+      case "" -> job;
+      case "stay" -> job.set("disconnect", "lost_after", "10m").set("disconnect", "replace", false);
+      case "fence" ->
+          type.runsOnEveryNode() ? job : job.set("disconnect", "stop_on_client_after", "2m");
+      case String reconcile ->
+          job.set("disconnect", "lost_after", "10m").set("disconnect", "reconcile", reconcile);
+    };
+  }
+
+  private String text(Choice choice) {
+    return String.valueOf(choices.get(choice));
+  }
+
+  private int number(Choice choice) {
+    return Integer.parseInt(text(choice));
+  }
+
+  private boolean isSet(Choice choice) {
+    return Boolean.parseBoolean(text(choice));
+  }
+
+  @Override
+  public String toString() {
+    return id + " " + type.wireName() + " " + choices.toString().toLowerCase(Locale.ROOT);
+  }
+}

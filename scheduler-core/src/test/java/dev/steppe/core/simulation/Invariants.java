@@ -1,0 +1,222 @@
+package dev.steppe.core.simulation;
+
+import static dev.steppe.core.simulation.Violation.unless;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Intent.Desired;
+import dev.steppe.core.cluster.Intent.Presence;
+import dev.steppe.core.cluster.Intent.Role;
+import dev.steppe.core.cluster.Intent.Vacancy;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Disconnect;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.schedule.Action;
+import dev.steppe.core.simulation.Violation.Rule;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What must hold after every decision, whatever came before. */
+public final class Invariants implements Consumer<Decision> {
+
+  private static final Set<Reason.Kind> MISHAPS =
+      Set.of(
+          Reason.Kind.FAILED,
+          Reason.Kind.NODE_LOST,
+          Reason.Kind.NODE_DRAINING,
+          Reason.Kind.NODE_DISCONNECTED,
+          Reason.Kind.STOPPED_BY_OPERATOR);
+
+  private final World world;
+  private final Promotions promotions = new Promotions();
+
+  public Invariants(World world) {
+    this.world = world;
+  }
+
+  @Override
+  public void accept(Decision decision) {
+    JobState job = decision.outcome().state();
+    promotions.follow(decision);
+    checkNodes(decision);
+    checkSlots(job);
+    checkRoles(job);
+    checkReplacements(decision);
+    checkDeployments(decision);
+    new Pace(world, decision).check();
+    if (!job.current().job().type().runsOnEveryNode() && !job.current().job().isParent()) {
+      job.current().job().groups().forEach(group -> checkNoSlotIsForgotten(job, group.name()));
+    }
+  }
+
+  private void checkNodes(Decision decision) {
+    Optional<String> conflict = decision.fleet().conflict(decision.outcome().allocations());
+    unless(conflict.isEmpty(), Rule.NO_NODE_IS_OVERCOMMITTED, conflict);
+    Map<UUID, List<Allocation>> byNode =
+        world.allocations().stream()
+            .filter(Allocation::holdsResources)
+            .collect(Collectors.groupingBy(Allocation::node));
+    byNode.forEach((node, held) -> {
+      checkFit(world.node(node), held, Allocation::live);
+      checkFit(world.node(node), held, each -> each.report().status() == Report.Status.RUNNING);
+    });
+  }
+
+  private static void checkFit(Node node, List<Allocation> held, Predicate<Allocation> together) {
+    long memory = 0;
+    Set<Integer> ports = new HashSet<>();
+    for (Allocation allocation : held) {
+      if (together.test(allocation)) {
+        Grant grant = allocation.intent().grant();
+        memory += grant.memoryMb();
+        grant
+            .ports()
+            .forEach(port -> unless(ports.add(port.value()), Rule.NO_NODE_IS_OVERCOMMITTED, port));
+      }
+    }
+    unless(memory <= node.profile().capacity().memoryMb(), Rule.NO_NODE_IS_OVERCOMMITTED, node);
+  }
+
+  private static void checkSlots(JobState job) {
+    boolean byNode = job.current().job().type().runsOnEveryNode();
+    Set<List<Object>> held = new HashSet<>();
+    for (Allocation each : job.allocations()) {
+      if (each.holdsSlot()) {
+        Object slot = byNode ? each.node() : each.slot();
+        unless(
+            held.add(List.of(each.group(), slot, each.intent().role())),
+            Rule.NO_SLOT_IS_FILLED_TWICE,
+            each);
+      } else if (each.live()) {
+        unless(each.intent().presence() == Presence.UNKNOWN, Rule.NO_SLOT_IS_FILLED_TWICE, each);
+      }
+    }
+  }
+
+  private void checkRoles(JobState job) {
+    Deployment deployment = job.deployment();
+    for (Allocation each : job.allocations()) {
+      if (!each.live() || !each.holdsSlot()) {
+        continue;
+      }
+      if (each.intent().role() == Role.REGULAR) {
+        unless(promotions.wasPromoted(each), Rule.NO_UNPROMOTED_VERSION_OUTSIDE_CANARIES, each);
+      } else {
+        unless(
+            deployment != null
+                && deployment.awaitsPromotion()
+                && deployment.version() == each.intent().version()
+                && promotions.differsFromPromoted(job.key(), job.current().job(), each.group()),
+            Rule.NO_CANARY_WITHOUT_A_CHANGED_SPEC,
+            each);
+      }
+    }
+  }
+
+  private void checkReplacements(Decision decision) {
+    JobState job = decision.outcome().state();
+    for (Action action : decision.outcome().actions()) {
+      boolean starts = action instanceof Action.Place || action instanceof Action.Replace;
+      if (starts && MISHAPS.contains(action.reason().kind())) {
+        Allocation next = action.allocation();
+        Allocation old =
+            job.allocations().stream()
+                .filter(each -> each.id().equals(next.previous()))
+                .findFirst()
+                .orElseThrow();
+        Job was = job.version(old.intent().version()).job();
+        Job is = job.version(next.intent().version()).job();
+        unless(
+            old.intent().role() == next.intent().role()
+                && old.slot() == next.slot()
+                && Promotions.runsTheSame(was, is, old.group()),
+            Rule.LIKE_REPLACES_LIKE,
+            action);
+      }
+    }
+  }
+
+  private void checkDeployments(Decision decision) {
+    JobState before = decision.before();
+    JobState job = decision.outcome().state();
+    Deployment deployment = job.deployment();
+    if (deployment == null) {
+      return;
+    }
+    Deployment earlier = before == null ? null : before.deployment();
+    if (before != null && (earlier == null || !earlier.id().equals(deployment.id()))) {
+      unless(
+          deployment.version() > before.current().number(),
+          Rule.ONLY_A_NEW_VERSION_DEPLOYS,
+          deployment);
+    }
+    if (deployment.active()) {
+      deployment.groups().forEach((name, group) -> checkGroup(decision, deployment, name, group));
+    }
+  }
+
+  private static void checkGroup(
+      Decision decision, Deployment deployment, String name, Deployment.Group group) {
+    long healthy =
+        decision.outcome().state().allocations().stream()
+            .filter(each -> each.group().equals(name) && each.healthy())
+            .filter(each -> each.intent().version() == deployment.version())
+            .count();
+    unless(group.counts().healthy() <= healthy, Rule.COUNTS_ARE_TRUE, deployment);
+    int needed = group.awaitsPromotion() ? group.desiredCanaries() : group.counts().desiredTotal();
+    if (deployment.status() == Deployment.Status.RUNNING
+        && healthy < needed
+        && group.progressDeadline().isPositive()) {
+      unless(
+          group.requireProgressBy() != null && decision.outcome().wakeUp() != null,
+          Rule.EVERY_DEPLOYMENT_HAS_A_DEADLINE,
+          deployment);
+    }
+  }
+
+  /** Each slot is filled, or there is a reason that an operator can see why it is not. */
+  private void checkNoSlotIsForgotten(JobState job, String group) {
+    Deployment deployment = job.deployment();
+    if (job.memory().queued().containsKey(group)
+        || (deployment != null && deployment.status() == Deployment.Status.PAUSED)) {
+      return;
+    }
+    Deployment.Group part =
+        deployment != null && deployment.active() ? deployment.groups().get(group) : null;
+    int canaries = part != null && part.awaitsPromotion() ? part.desiredCanaries() : 0;
+    Map<Role, Long> accountedFor =
+        job.allocations().stream()
+            .filter(each -> each.group().equals(group) && each.holdsSlot() && isAccountedFor(each))
+            .collect(Collectors.groupingBy(each -> each.intent().role(), Collectors.counting()));
+    unless(
+        accountedFor.getOrDefault(Role.REGULAR, 0L) == promotions.count(job.key(), group)
+            && accountedFor.getOrDefault(Role.CANARY, 0L) == canaries,
+        Rule.NO_SLOT_IS_FORGOTTEN,
+        "group " + group + " has " + accountedFor);
+  }
+
+  private boolean isAccountedFor(Allocation holder) {
+    Node node = world.node(holder.node());
+    Disconnect disconnect = world.groupOf(holder).disconnect();
+    if (holder.intent().desired() == Desired.RUN) {
+      return holder.report().status().ended()
+          || node.status() == Node.Status.READY
+          || (disconnect != null && !disconnect.replace());
+    }
+    Vacancy vacancy = holder.intent().vacancy();
+    return disconnect != null
+        && vacancy != null
+        && vacancy.since().plus(disconnect.stopOnClientAfter()).isAfter(world.now());
+  }
+}

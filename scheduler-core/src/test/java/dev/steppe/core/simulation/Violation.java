@@ -1,0 +1,41 @@
+package dev.steppe.core.simulation;
+
+import org.jspecify.annotations.Nullable;
+
+/** A broken invariant. */
+public final class Violation extends AssertionError {
+
+  /** What must hold. A history is shrunk only for as long as it breaks the same one. */
+  public enum Rule {
+    NO_NODE_IS_OVERCOMMITTED,
+    NO_SLOT_IS_FILLED_TWICE,
+    NO_SLOT_IS_FORGOTTEN,
+    NO_CANARY_WITHOUT_A_CHANGED_SPEC,
+    NO_UNPROMOTED_VERSION_OUTSIDE_CANARIES,
+    LIKE_REPLACES_LIKE,
+    STOPS_RESPECT_MAX_PARALLEL,
+    ONLY_A_NEW_VERSION_DEPLOYS,
+    COUNTS_ARE_TRUE,
+    EVERY_DEPLOYMENT_HAS_A_DEADLINE,
+    NOTHING_IS_LEFT_UNDONE,
+    THE_CLUSTER_CONVERGES,
+    NOTHING_THROWS
+  }
+
+  private final Rule rule;
+
+  Violation(Rule rule, String detail, @Nullable Throwable cause) {
+    super(rule + ": " + detail, cause);
+    this.rule = rule;
+  }
+
+  public Rule rule() {
+    return rule;
+  }
+
+  static void unless(boolean holds, Rule rule, Object subject) {
+    if (!holds) {
+      throw new Violation(rule, String.valueOf(subject), null);
+    }
+  }
+}
