@@ -1,0 +1,93 @@
+package dev.steppe.api.scheduling;
+
+import dev.steppe.api.allocation.AllocationWriter;
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.store.Commit;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.job.JobType;
+import dev.steppe.core.schedule.Action;
+import dev.steppe.core.schedule.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Lays a decision's intents over the allocations as they stand now, whose reports may be newer. */
+@Component
+class IntentWriter {
+  private final Allocations allocations;
+  private final AllocationWriter writer;
+  private final FleetCache fleet;
+
+  IntentWriter(Allocations allocations, AllocationWriter writer, FleetCache fleet) {
+    this.allocations = allocations;
+    this.writer = writer;
+    this.fleet = fleet;
+  }
+
+  /**
+   * The edits that carry out the outcome. Call before the commit writes to any node.
+   *
+   * @throws Overtaken if a node no longer has room for what was placed on it
+   */
+  List<AllocationWriter.Edit> admit(
+      Commit commit, UUID incarnation, UUID evaluation, Outcome outcome) {
+    if (outcome.allocations().isEmpty()) {
+      return List.of();
+    }
+    Map<UUID, StoredAllocation> stored =
+        allocations.load(outcome.allocations().stream().map(Allocation::id).toList()).stream()
+            .collect(Collectors.toMap(StoredAllocation::id, found -> found));
+    Set<UUID> updatedInPlace =
+        outcome.actions().stream()
+            .filter(Action.UpdateInPlace.class::isInstance)
+            .map(action -> action.allocation().id())
+            .collect(Collectors.toSet());
+    JobType type = outcome.state().current().job().type();
+    List<AllocationWriter.Edit> edits = new ArrayList<>();
+    for (Allocation decided : outcome.allocations()) {
+      StoredAllocation before = stored.get(decided.id());
+      Allocation after =
+          before == null ? decided : before.allocation().withIntent(decided.intent());
+      UUID credited =
+          before == null || updatedInPlace.contains(after.id()) ? evaluation : before.evaluation();
+      long createIndex = before == null ? commit.index() : before.createIndex();
+      edits.add(
+          new AllocationWriter.Edit(
+              before,
+              new StoredAllocation(
+                  after,
+                  incarnation,
+                  credited,
+                  heldSlot(after, type),
+                  createIndex,
+                  commit.index(),
+                  commit.now())));
+    }
+    Optional<String> conflict =
+        fleet.current().conflict(edits.stream().map(edit -> edit.after().allocation()).toList());
+    if (conflict.isPresent()) {
+      throw new Overtaken(conflict.get());
+    }
+    return edits;
+  }
+
+  void write(Commit commit, List<AllocationWriter.Edit> edits) {
+    writer.write(commit, edits);
+  }
+
+  private static @Nullable String heldSlot(Allocation allocation, JobType type) {
+    if (!allocation.holdsSlot()) {
+      return null;
+    }
+    return allocation.intent().role()
+        + "/"
+        + (type.runsOnEveryNode() ? allocation.node() : allocation.slot());
+  }
+}

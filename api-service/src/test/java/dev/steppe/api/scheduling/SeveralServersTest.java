@@ -1,0 +1,184 @@
+package dev.steppe.api.scheduling;
+
+import static dev.steppe.api.testing.TestServer.eventually;
+import static org.assertj.core.api.Assertions.*;
+
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.store.Changes;
+import dev.steppe.api.store.Chore;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.Topic;
+import dev.steppe.api.testing.TestNode;
+import dev.steppe.api.testing.TestServer;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.read.JobReader;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class SeveralServersTest {
+  private static final TestServer first = TestServer.shared();
+  private static TestServer second;
+
+  private final Rig rig = new Rig(first);
+
+  @BeforeAll
+  static void startSecond() {
+    second = TestServer.start(first.database(), Map.of());
+  }
+
+  @AfterAll
+  static void stopSecond() {
+    second.close();
+  }
+
+  @Test
+  void aReaderOnOneServerIsWokenByACommitOnTheOther() throws Exception {
+    Topic topic = Topic.job(rig.key("web"));
+    Changes changes = second.bean(Changes.class);
+    long seen = changes.index(topic);
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      Future<Long> woken = threads.submit(() -> changes.await(topic, seen, Duration.ofMinutes(5)));
+
+      Applied applied = rig.run(rig.service("web", 0, "1"));
+
+      assertThat(woken.get(90, TimeUnit.SECONDS)).isGreaterThanOrEqualTo(applied.index());
+    }
+  }
+
+  @Test
+  void racingSubmitsEachGetAVersionAndNoSlotIsFilledTwice() {
+    rig.node(10_000);
+
+    Rig.together(
+        12,
+        n ->
+            (n % 2 == 0 ? first : second)
+                .bean(JobOperations.class)
+                .submit(new JobSubmit(JobReader.read(rig.service("web", 3, "r" + n)))));
+
+    assertThat(first.bean(JobVersions.class).history(rig.job("web"))).hasSize(12);
+    assertThat(rig.live("web")).extracting(Allocation::slot).containsExactlyInAnyOrder(0, 1, 2);
+  }
+
+  @Test
+  void aPeriodicJobIsLaunchedOnceThoughEveryServerTries() {
+    rig.node(1000);
+    rig.run(rig.hcl("yearly", "type = \"batch\"\nperiodic { crons = [\"0 0 1 1 *\"] }", 1, "1"));
+
+    fallDue("yearly", 60);
+
+    assertThat(children("yearly")).hasSize(1);
+    assertThat(first.bean(JobVersions.class).history(children("yearly").getFirst())).hasSize(1);
+    assertThat(rig.job("yearly").nextLaunch()).isAfter(Instant.now());
+  }
+
+  @Test
+  void prohibitOverlapSkipsALaunchWhileTheLastStillRuns() {
+    TestNode node = rig.node(1000);
+    rig.run(
+        rig.hcl(
+            "yearly",
+            "type = \"batch\"\nperiodic {\ncrons = [\"0 0 1 1 *\"]\nprohibit_overlap = true\n}",
+            1,
+            "1"));
+
+    fallDue("yearly", 300);
+    fallDue("yearly", 200);
+    assertThat(children("yearly")).hasSize(1);
+
+    node.report(node.work().getFirst(), Report.Status.COMPLETE);
+    eventually().until(() -> children("yearly").getFirst().status() == JobState.Status.DEAD);
+    fallDue("yearly", 100);
+    assertThat(children("yearly")).hasSize(2);
+  }
+
+  @Test
+  void aSilentNodeIsLostItsWorkMovesAndItsHeartbeatBringsItBack() {
+    TestNode silent = rig.node(1000);
+    rig.run(rig.service("web", 1, "1"));
+    rig.deploy("web", silent);
+    TestNode other = rig.node(1000);
+    rig.sql()
+        .sql("UPDATE node_heartbeat SET seen_at = now() - interval '2 hours' WHERE node_id = ?")
+        .param(silent.id())
+        .update();
+
+    // The servers have not been listening for a whole period yet, so the silence proves nothing.
+    runLiveness();
+    assertThat(status(silent)).isEqualTo(Node.Status.READY);
+
+    eventually()
+        .until(() -> {
+          rig.sql()
+              .sql("UPDATE server_lease SET unbroken_since = now() - interval '2 hours'")
+              .update();
+          return status(silent) == Node.Status.DOWN;
+        });
+    eventually().until(() -> other.work().size() == 1);
+
+    second.bean(NodeSessions.class).heartbeat(silent.credentials());
+    assertThat(status(silent)).isEqualTo(Node.Status.READY);
+    assertThat(rig.live("web")).extracting(Allocation::node).containsExactly(other.id());
+  }
+
+  @Test
+  void aSecondAgentForANodeFencesTheFirst() {
+    TestNode node = rig.node(1000);
+    NodeSessions sessions = second.bean(NodeSessions.class);
+    NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
+    var listener = new NodeSessions.Listener("http://127.0.0.1:1", "token");
+
+    assertThatExceptionOfType(Refusal.class)
+        .isThrownBy(() -> sessions.register(node.id(), "guess", profile, listener))
+        .extracting(Refusal::kind)
+        .isEqualTo(Refusal.Kind.FORBIDDEN);
+    sessions.register(node.id(), node.credentials().secret(), profile, listener);
+
+    assertThatExceptionOfType(Refusal.class)
+        .isThrownBy(() -> sessions.heartbeat(node.credentials()))
+        .extracting(Refusal::kind)
+        .isEqualTo(Refusal.Kind.CONFLICT);
+  }
+
+  private void fallDue(String name, int secondsAgo) {
+    rig.sql()
+        .sql("UPDATE job SET next_launch_at = now() - ? * interval '1 second' WHERE id = ?")
+        .params(secondsAgo, rig.key(name).id())
+        .update();
+    Rig.together(
+        6,
+        n -> {
+          (n % 2 == 0 ? first : second).bean(PeriodicLaunches.class).run();
+          return n;
+        });
+  }
+
+  private void runLiveness() {
+    first.beans(Chore.class).get("liveness").run();
+  }
+
+  private List<StoredJob> children(String name) {
+    return first.bean(Jobs.class).list("default", rig.key(name).id() + "/periodic-");
+  }
+
+  private static Node.Status status(TestNode node) {
+    return first.bean(Nodes.class).get(node.id()).node().status();
+  }
+}
