@@ -19,13 +19,10 @@ public record Check(
     @Field(json = "PortLabel", doc = "The port to probe; the service's unless set.") String port,
     @Field(
             oneOf = {"host", "driver", "alloc", "alloc_ipv6"},
-            sameAsUnset = "host",
-            doc = "Whose address to probe; the node's unless set.")
+            doc =
+                "Whose address to probe; the service's `address`, or else the node's, unless set.")
         String addressMode,
-    @Field(
-            oneOf = {"http", "https"},
-            sameAsUnset = "http",
-            doc = "The scheme of an HTTP check; `http` unless set.")
+    @Field(sameAsUnset = "http", doc = "The scheme of an HTTP check; `http` unless set.")
         String protocol,
     @Field(doc = "The path of an HTTP check.") String path,
     @Field(sameAsUnset = "GET", doc = "The method of an HTTP check; `GET` unless set.")

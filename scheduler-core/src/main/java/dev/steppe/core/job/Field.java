@@ -76,6 +76,9 @@ public @interface Field {
   /** The only values, besides the default, that Steppe can act on; all unless set. */
   String[] supportedValues() default {};
 
+  /** Why setting the field earns a warning; empty if it does not. */
+  String deprecated() default "";
+
   /** Whether a job is invalid without the field. */
   boolean required() default false;
 

@@ -5,6 +5,15 @@ public final class Limits {
   /** Characters in a job's ID or name, and in the name of a group, task, port or volume. */
   public static final int NAME_LENGTH = 128;
 
+  /** Characters in the ID of a job that another launched, which adds a suffix to its own. */
+  public static final int CHILD_NAME_LENGTH = 2 * NAME_LENGTH;
+
+  /** Characters in a constraint's regular expression or range of versions. */
+  public static final int PATTERN_LENGTH = 1024;
+
+  /** The product of a regular expression's counted repetitions, such as {@code (a{10}){10}}. */
+  public static final int PATTERN_REPEATS = 10_000;
+
   /** Characters in a service's name, before run-time variables are filled in. */
   public static final int SERVICE_NAME_LENGTH = 512;
 

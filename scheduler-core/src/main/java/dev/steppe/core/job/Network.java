@@ -21,7 +21,8 @@ public record Network(
             implied = "0",
             min = 0,
             effect = STORED,
-            doc = "Bandwidth; deprecated, and as in Nomad it reserves nothing.")
+            deprecated = "reserves nothing, as in Nomad; remove it",
+            doc = "Bandwidth in Mbit/s.")
         int mbits,
     @Field(hcl = "port", json = NONE, doc = "Ports to reserve.") List<Port> ports,
     @Field(json = "DNS", supported = false, doc = "The resolver's settings.") @Nullable Dns dns,

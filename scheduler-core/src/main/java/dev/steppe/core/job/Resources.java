@@ -1,5 +1,7 @@
 package dev.steppe.core.job;
 
+import static dev.steppe.core.job.Effect.STORED;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,14 +32,23 @@ public record Resources(
             hcl = "disk",
             json = "DiskMB",
             implied = "0",
-            doc = "Must be 0: disk is reserved by the group's `ephemeral_disk`.")
+            effect = STORED,
+            deprecated =
+                "reserves nothing, as in Nomad; set the group's ephemeral_disk.size instead",
+            doc = "Disk space in MB.")
         int diskMb,
-    @Field(json = "IOPS", implied = "0", supported = false, doc = "No longer used by Nomad.")
+    @Field(
+            json = "IOPS",
+            implied = "0",
+            effect = STORED,
+            deprecated = "reserves nothing, as in Nomad; remove it",
+            doc = "Disk operations a second.")
         int iops,
     @Field(
             hcl = "network",
             ordered = true,
             supported = false,
+            deprecated = "is deprecated; declare the network in the group instead",
             doc = "A network for this task alone.")
         List<Network> networks,
     @Field(hcl = "device", supported = false, doc = "Devices, such as GPUs.") List<Device> devices,

@@ -47,7 +47,16 @@ public record Service(
             effect = HEALTH_GATED,
             doc = "The task that a group service belongs to, and that runs its script checks.")
         String task,
-    @Field(supported = false, doc = "Consul's kind for the service, such as `api-gateway`.")
+    @Field(
+            supported = false,
+            oneOf = {
+              "api-gateway",
+              "connect-proxy",
+              "ingress-gateway",
+              "mesh-gateway",
+              "terminating-gateway"
+            },
+            doc = "Consul's kind for the service.")
         String kind,
     @Field(
             byDefault = "default",

@@ -20,6 +20,7 @@ public record TaskGroup(
     @Field(
             byDefault = "1",
             min = 0,
+            max = Limits.COUNT,
             effect = STORED,
             doc = "How many allocations to run; `scaling.min` if that is set.")
         int count,
@@ -65,7 +66,8 @@ public record TaskGroup(
             effect = IN_PLACE,
             doc = "Services registered for the allocation as a whole.")
         List<Service> services,
-    @Field(hcl = "task", required = true, doc = "The processes to run.") List<Task> tasks) {
+    @Field(hcl = "task", doc = "The processes to run; at least one, except in a gateway's group.")
+        List<Task> tasks) {
 
   public TaskGroup {
     meta = Copy.ordered(meta);

@@ -99,7 +99,7 @@ public final class Secrets {
   }
 
   /** The text without the password of any URL in it, or the value of a flag like --token=x. */
-  static String scrub(String text) {
+  public static String scrub(String text) {
     int equals = text.indexOf('=');
     if (equals > 0 && isSecretFlag(text.substring(0, equals))) {
       return text.substring(0, equals + 1) + MASK;

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What must hold before a draft can become a record. Every other rule is validation's. */
 final class DraftChecks {
-  /** Longer than a job's name may be, since that of a launched child has a suffix. */
-  private static final int LONGEST_JOB_NAME = 2 * Limits.NAME_LENGTH;
 
   private long characters;
 
@@ -23,7 +21,7 @@ final class DraftChecks {
   /** Refuses a name that is too long to be copied into the names of services. */
   static void requireShortName(Draft job) {
     for (String name : List.of("id", "name")) {
-      if (job.text(name).length() > LONGEST_JOB_NAME) {
+      if (job.text(name).length() > Limits.CHILD_NAME_LENGTH) {
         throw Decoding.tooLarge(
             "Its " + name + " may have at most " + Limits.NAME_LENGTH + " characters.",
             job.range(name));

@@ -12,6 +12,9 @@ import dev.steppe.core.job.Places;
 import dev.steppe.core.job.render.JobJson;
 import dev.steppe.core.job.schema.Draft;
 import dev.steppe.core.job.schema.Problems;
+import dev.steppe.core.job.validate.JobValidator;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -131,14 +134,31 @@ public final class JobReader {
     DraftChecks.choices(draft, "", errors);
     var ranges = new IdentityHashMap<Record, Map<String, Range>>();
     var job = (Job) draft.toRecord(ranges::put);
+    var file =
+        new JobFile(
+            job,
+            document == null ? JobFile.Format.JSON : JobFile.Format.HCL2,
+            new Places(ranges),
+            warnings.list(),
+            withoutCount,
+            document == null ? Map.of() : document.variableFlags(),
+            document == null ? "" : document.variables());
+    if (!errors.isEmpty()) {
+      addInvalidValues(file, ranges.values());
+    }
     errors.throwIfAny();
-    return new JobFile(
-        job,
-        document == null ? JobFile.Format.JSON : JobFile.Format.HCL2,
-        new Places(ranges),
-        warnings.list(),
-        withoutCount,
-        document == null ? Map.of() : document.variableFlags(),
-        document == null ? "" : document.variables());
+    return file;
+  }
+
+  /**
+   * Adds what validation says of the values that were read. What it says of whole blocks, such as
+   * that an argument is missing, may only follow from an error that is already reported.
+   */
+  private void addInvalidValues(JobFile file, Collection<Map<String, Range>> ranges) {
+    var blocks = new HashSet<@Nullable Range>();
+    ranges.forEach(block -> blocks.add(block.get(Places.WHOLE_BLOCK)));
+    JobValidator.validate(file).errors().stream()
+        .filter(error -> error.range() != null && !blocks.contains(error.range()))
+        .forEach(errors::add);
   }
 }

@@ -1,0 +1,89 @@
+package dev.steppe.core.job.validate;
+
+import dev.steppe.core.job.Device;
+import dev.steppe.core.job.Field;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.schema.BlockType;
+import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.text.Durations;
+import dev.steppe.core.job.schema.Paths;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/** The rules that follow from a field's declaration. */
+final class DeclaredRules {
+  private static final Duration SUSPICIOUSLY_SHORT = Duration.ofMillis(1);
+
+  private DeclaredRules() {}
+
+  static void check(Spot at) {
+    for (Declaration field : BlockType.of(at.block()).fields()) {
+      Object value = field.get(at.block());
+      Field declared = field.field();
+      if (declared.required() && field.isZero(value)) {
+        at.report("Missing argument", field.name(), "is required");
+      }
+      if (!declared.deprecated().isEmpty() && !field.isZero(value)) {
+        at.warn(field.name(), declared.deprecated());
+      }
+      if (field.shape().isBlock()) {
+        uniqueLabels(field, at);
+      } else if (value != null) {
+        value(field, value, at);
+      }
+    }
+  }
+
+  private static void value(Declaration field, Object value, Spot at) {
+    Field declared = field.field();
+    at.errorIf(
+        !isStorable(value),
+        field.name(),
+        "has a NUL character or half a surrogate pair, which cannot be stored or given to a task");
+    switch (value) {
+      case Long number when number < declared.min() ->
+          at.error(field.name(), "must be at least " + declared.min() + ", not " + number);
+      case Long number when number > declared.max() ->
+          at.error(field.name(), "must be at most " + declared.max() + ", not " + number);
+      case Duration duration when duration.isNegative() ->
+          at.error(field.name(), "cannot be negative");
+      case Duration duration
+          when duration.isPositive() && duration.compareTo(SUSPICIOUSLY_SHORT) < 0 ->
+          at.warn(
+              field.name(),
+              "is "
+                  + Durations.format(duration)
+                  + "; a bare number counts nanoseconds, so write a duration such as \"5s\"");
+      case String text
+          when !text.isEmpty() && !field.choices().isEmpty() && !field.choices().contains(text) ->
+          at.error(field.name(), field.mustBeOneOf(text));
+      default -> {}
+    }
+  }
+
+  private static void uniqueLabels(Declaration field, Spot at) {
+    // A task may ask for one kind of device twice, under different constraints.
+    if (field.label().isEmpty() || field.block().is(Device.class)) {
+      return;
+    }
+    var seen = new HashSet<String>();
+    for (Spot child : at.children(field)) {
+      child.errorIf(
+          !seen.add(Paths.identity(child.block())), Places.WHOLE_BLOCK, "is declared twice");
+    }
+  }
+
+  private static boolean isStorable(Object value) {
+    return switch (value) {
+      case String text ->
+          text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+      case List<?> items -> items.stream().allMatch(DeclaredRules::isStorable);
+      case Map<?, ?> entries ->
+          entries.entrySet().stream()
+              .allMatch(e -> isStorable(e.getKey()) && isStorable(e.getValue()));
+      default -> true;
+    };
+  }
+}

@@ -1,0 +1,104 @@
+package dev.steppe.core.job.validate;
+
+import dev.steppe.core.job.Affinity;
+import dev.steppe.core.job.Artifact;
+import dev.steppe.core.job.Check;
+import dev.steppe.core.job.Connect;
+import dev.steppe.core.job.Constraint;
+import dev.steppe.core.job.Disconnect;
+import dev.steppe.core.job.DispatchPayload;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.Migrate;
+import dev.steppe.core.job.Network;
+import dev.steppe.core.job.Parameterized;
+import dev.steppe.core.job.Periodic;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.Reschedule;
+import dev.steppe.core.job.Resources;
+import dev.steppe.core.job.Restart;
+import dev.steppe.core.job.Scaling;
+import dev.steppe.core.job.Service;
+import dev.steppe.core.job.Spread;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.Template;
+import dev.steppe.core.job.Update;
+import dev.steppe.core.job.Volume;
+import dev.steppe.core.job.VolumeMount;
+import dev.steppe.core.job.driver.ExecConfig;
+import dev.steppe.core.job.driver.RawExecConfig;
+import dev.steppe.core.job.schema.BlockType;
+import dev.steppe.core.job.schema.Declaration;
+
+/**
+ * Finds everything that is wrong with a job. It agrees with Nomad, and also reports what Nomad
+ * would let fail on a node. Whether Steppe can run the job is for {@link Support} to say.
+ */
+public final class JobValidator {
+  private JobValidator() {}
+
+  public static Findings validate(JobFile file) {
+    var report = new Spot.Report(file.places());
+    file.warnings().forEach(report.warnings()::add);
+    return validate(file.job(), report);
+  }
+
+  public static Findings validate(Job job) {
+    return validate(job, new Spot.Report(Places.UNKNOWN));
+  }
+
+  private static Findings validate(Job job, Spot.Report report) {
+    visit(Spot.of(job, report));
+    return new Findings(report.errors().list(), report.warnings().list());
+  }
+
+  private static void visit(Spot at) {
+    // A task's restart is a copy of its group's unless it says more, and one report is enough.
+    if (at.isDirectlyIn(Task.class) && at.block().equals(at.group().restart())) {
+      return;
+    }
+    DeclaredRules.check(at);
+    rules(at);
+    for (Declaration field : BlockType.of(at.block()).fields()) {
+      if (field.shape().isBlock() && field.compared()) {
+        at.children(field).forEach(JobValidator::visit);
+      }
+    }
+    if (at.block() instanceof Task task) {
+      at.config(task, at::report).ifPresent(JobValidator::visit);
+    }
+  }
+
+  private static void rules(Spot at) {
+    switch (at.block()) {
+      case Job job -> JobRules.job(job, at);
+      case Periodic periodic -> JobRules.periodic(periodic, at);
+      case Parameterized parameterized -> JobRules.parameterized(parameterized, at);
+      case TaskGroup group -> GroupRules.group(group, at);
+      case Scaling scaling -> GroupRules.scaling(scaling, at);
+      case Network network -> GroupRules.network(network, at);
+      case Volume volume -> GroupRules.volume(volume, at);
+      case Update update -> PolicyRules.update(update, at);
+      case Migrate migrate -> PolicyRules.migrate(migrate, at);
+      case Restart restart -> PolicyRules.restart(restart, at);
+      case Reschedule reschedule -> PolicyRules.reschedule(reschedule, at);
+      case Disconnect disconnect -> PolicyRules.disconnect(disconnect, at);
+      case Constraint constraint -> PlacementRules.constraint(constraint, at);
+      case Affinity affinity -> PlacementRules.affinity(affinity, at);
+      case Spread spread -> PlacementRules.spread(spread, at);
+      case Task task -> TaskRules.task(task, at);
+      case Resources resources -> TaskRules.resources(resources, at);
+      case Template template -> TaskRules.template(template, at);
+      case Artifact artifact -> TaskRules.staysInside(artifact.destination(), 1, at, "destination");
+      case DispatchPayload payload -> TaskRules.staysInside(payload.file(), 2, at, "file");
+      case VolumeMount mount -> TaskRules.volumeMount(mount, at);
+      case RawExecConfig config -> TaskRules.workDir(config.workDir(), at);
+      case ExecConfig config -> TaskRules.workDir(config.workDir(), at);
+      case Service service -> ServiceRules.service(service, at);
+      case Connect connect -> ServiceRules.connect(connect, at);
+      case Check check -> CheckRules.check(check, at);
+      default -> {}
+    }
+  }
+}

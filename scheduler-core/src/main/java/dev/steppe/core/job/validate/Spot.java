@@ -1,0 +1,139 @@
+package dev.steppe.core.job.validate;
+
+import dev.steppe.core.hcl.source.Range;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.diff.Secrets;
+import dev.steppe.core.job.driver.Drivers;
+import dev.steppe.core.job.schema.BlockType;
+import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.job.schema.Paths;
+import dev.steppe.core.job.schema.Problems;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One block of a job being checked: where it is, what encloses it, and where findings go. */
+final class Spot {
+  private final Record block;
+  private final String path;
+  private final @Nullable Spot parent;
+  private final Report report;
+
+  /** What all the blocks of one job share. */
+  record Report(Places places, Problems errors, Problems warnings) {
+    Report(Places places) {
+      this(places, new Problems(), new Problems());
+    }
+  }
+
+  private Spot(Record block, String path, @Nullable Spot parent, Report report) {
+    this.block = block;
+    this.path = path;
+    this.parent = parent;
+    this.report = report;
+  }
+
+  static Spot of(Job job, Report report) {
+    return new Spot(job, "", null, report);
+  }
+
+  Record block() {
+    return block;
+  }
+
+  /** The nearest block of that type around this one. */
+  <R extends Record> Optional<R> within(Class<R> type) {
+    if (parent == null) {
+      return Optional.empty();
+    }
+    return type.isInstance(parent.block)
+        ? Optional.of(type.cast(parent.block))
+        : parent.within(type);
+  }
+
+  boolean isDirectlyIn(Class<? extends Record> type) {
+    return parent != null && type.isInstance(parent.block);
+  }
+
+  Job job() {
+    return block instanceof Job job ? job : within(Job.class).orElseThrow();
+  }
+
+  TaskGroup group() {
+    return within(TaskGroup.class).orElseThrow();
+  }
+
+  List<Spot> children(Declaration field) {
+    return field.blocks(block).stream()
+        .map(child -> new Spot(child, Secrets.scrub(Paths.block(path, field, child)), this, report))
+        .toList();
+  }
+
+  List<Spot> children(String component) {
+    return children(BlockType.of(block).named(component));
+  }
+
+  /** This task's config as its driver's record, if that is known. */
+  Optional<Spot> config(Task task, Consumer<Drivers.Fault> faults) {
+    String at = path + ".config";
+    return Drivers.typed(task.driver(), task.config(), at, faults)
+        .map(config -> new Spot(config, at, this, report));
+  }
+
+  /** Reports a field, or with an empty name the block. {@code problem} ends the sentence. */
+  void error(String component, String problem) {
+    report("Invalid job", component, problem);
+  }
+
+  void errorIf(boolean wrong, String component, String problem) {
+    if (wrong) {
+      error(component, problem);
+    }
+  }
+
+  void report(String summary, String component, String problem) {
+    report.errors().add(summary, sentence(component, problem), range(component));
+  }
+
+  void report(Drivers.Fault fault) {
+    report
+        .errors()
+        .add(fault.summary(), fault.detail(), range(Places.entry("config", fault.key())));
+  }
+
+  void warn(String component, String problem) {
+    report.warnings().add("Possible mistake", sentence(component, problem), range(component));
+  }
+
+  private String sentence(String component, String problem) {
+    return subject(component)
+        + " "
+        + problem
+        + (problem.endsWith(".") || problem.endsWith("?") ? "" : ".");
+  }
+
+  private String subject(String component) {
+    if (component.isEmpty()) {
+      return path.isEmpty() ? "The job" : path;
+    }
+    return Paths.field(path, BlockType.of(block).named(component));
+  }
+
+  private @Nullable Range range(String component) {
+    Range own = report.places().of(block, component);
+    if (own != null || parent == null) {
+      return own;
+    }
+    // A typed config is made on demand, so its keys are found through its task.
+    boolean isConfig =
+        parent.block instanceof Task && path.endsWith(".config") && !component.isEmpty();
+    return parent.range(
+        isConfig
+            ? Places.entry("config", BlockType.of(block).named(component).hcl())
+            : Places.WHOLE_BLOCK);
+  }
+}

@@ -1,0 +1,190 @@
+package dev.steppe.core.job.validate;
+
+import dev.steppe.core.job.Identity;
+import dev.steppe.core.job.Limits;
+import dev.steppe.core.job.Places;
+import dev.steppe.core.job.Resources;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.Template;
+import dev.steppe.core.job.Update;
+import dev.steppe.core.job.Volume;
+import dev.steppe.core.job.VolumeMount;
+import dev.steppe.core.text.Durations;
+import dev.steppe.core.job.schema.Paths;
+import dev.steppe.core.text.Names;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Rules about a task and what it reserves, reads and writes. */
+final class TaskRules {
+  /** Leaves room, in a file name of 255 bytes, for the suffix of a log file. */
+  private static final int LONGEST_NAME_IN_BYTES = 200;
+
+  private static final List<String> SIGNALS =
+      List.of(
+          "SIGHUP",
+          "SIGINT",
+          "SIGQUIT",
+          "SIGILL",
+          "SIGTRAP",
+          "SIGABRT",
+          "SIGIOT",
+          "SIGBUS",
+          "SIGFPE",
+          "SIGKILL",
+          "SIGUSR1",
+          "SIGSEGV",
+          "SIGUSR2",
+          "SIGPIPE",
+          "SIGALRM",
+          "SIGTERM",
+          "SIGCHLD",
+          "SIGCONT",
+          "SIGSTOP",
+          "SIGTSTP",
+          "SIGTTIN",
+          "SIGTTOU",
+          "SIGURG",
+          "SIGXCPU",
+          "SIGXFSZ",
+          "SIGNULL",
+          "SIGPROF",
+          "SIGWINCH",
+          "SIGIO",
+          "SIGSYS");
+
+  private TaskRules() {}
+
+  static void task(Task task, Spot at) {
+    name(task.name(), at);
+    JobRules.variableNames(task.env(), at, "env");
+    JobRules.variableNames(task.meta(), at, "meta");
+    signal(task.killSignal(), at, "killSignal");
+    TaskGroup group = at.group();
+    long logsMb = (long) task.logs().maxFiles() * task.logs().maxFileSizeMb();
+    int diskMb = group.ephemeralDisk().sizeMb();
+    at.errorIf(
+        logsMb >= diskMb && !task.logs().disabled(),
+        "logs",
+        "may keep "
+            + logsMb
+            + " MB, which must be less than the group's ephemeral_disk.size ("
+            + diskMb
+            + " MB)");
+    Update update = group.update();
+    if (update != null
+        && update.progressDeadline().isPositive()
+        && task.killTimeout().compareTo(update.progressDeadline()) > 0) {
+      at.error(
+          "killTimeout",
+          "cannot be longer than update.progress_deadline ("
+              + Durations.format(update.progressDeadline())
+              + ")");
+    }
+    var destinations = new HashSet<String>();
+    for (Spot template : at.children("templates")) {
+      String destination = Paths.identity(template.block());
+      template.errorIf(
+          !destination.isEmpty() && !destinations.add(destination),
+          Places.WHOLE_BLOCK,
+          "is declared twice");
+    }
+    at.errorIf(
+        task.identities().stream().filter(Identity::isDefault).count() > 1,
+        "identities",
+        "needs a name when a task has several");
+    ServiceRules.unique(at);
+  }
+
+  // A task's name is the name of its folder, which lies beside the shared one.
+  private static void name(String name, Spot at) {
+    JobRules.name(name, Limits.NAME_LENGTH, at, "name");
+    at.errorIf(
+        name.contains("/") || name.contains("\\"),
+        "name",
+        "is the name of a folder, so it cannot contain a slash or a backslash");
+    at.errorIf(
+        Set.of(".", "..", "alloc").contains(name),
+        "name",
+        "is the name of a folder, so it cannot be \".\", \"..\" or \"alloc\"");
+    at.errorIf(
+        name.getBytes(StandardCharsets.UTF_8).length > LONGEST_NAME_IN_BYTES,
+        "name",
+        "is the name of a folder, so it may have at most " + LONGEST_NAME_IN_BYTES + " bytes");
+  }
+
+  private static void signal(String name, Spot at, String component) {
+    String upper = name.toUpperCase(Locale.ROOT);
+    if (!name.isEmpty() && !SIGNALS.contains(upper) && !SIGNALS.contains("SIG" + upper)) {
+      at.error(
+          component,
+          "must be a signal such as SIGTERM, not "
+              + Paths.quote(name)
+              + "."
+              + Names.didYouMean(name, SIGNALS));
+    }
+  }
+
+  static void resources(Resources resources, Spot at) {
+    at.errorIf(
+        resources.cpu() > 0 && resources.cores() > 0, "cores", "cannot be used together with cpu");
+    at.errorIf(
+        resources.cpu() == 0 && resources.cores() == 0,
+        "cpu",
+        "must be at least 1, unless cores is set");
+    at.errorIf(
+        resources.memoryMaxMb() > 0 && resources.memoryMaxMb() < resources.memoryMb(),
+        "memoryMaxMb",
+        "must be at least memory (" + resources.memoryMb() + ")");
+  }
+
+  static void template(Template template, Spot at) {
+    at.errorIf(
+        template.data().isEmpty() && template.source().isEmpty(),
+        Places.WHOLE_BLOCK,
+        "needs data or source");
+    at.errorIf(
+        !template.perms().matches("0*[0-7]{1,4}"), "perms", "must be octal, such as \"644\"");
+    at.errorIf(
+        template.env() && template.changeMode().equals("signal"),
+        "changeMode",
+        "cannot be signal with env = true: a running process keeps its environment");
+    at.errorIf(
+        template.changeMode().equals("script") && template.changeScript() == null,
+        "changeScript",
+        "is required when change_mode is script");
+    staysInside(template.destination(), 1, at, "destination");
+    signal(template.changeSignal(), at, "changeSignal");
+  }
+
+  static void volumeMount(VolumeMount mount, Spot at) {
+    List<String> volumes = at.group().volumes().stream().map(Volume::name).toList();
+    if (!mount.volume().isEmpty() && !volumes.contains(mount.volume())) {
+      at.error(
+          "volume", "names no volume of the group." + Names.didYouMean(mount.volume(), volumes));
+    }
+  }
+
+  static void workDir(String folder, Spot at) {
+    at.errorIf(
+        !folder.isEmpty() && !folder.startsWith("/") && !folder.startsWith("${"),
+        "workDir",
+        "must be an absolute path");
+  }
+
+  /** Refuses a path that, starting {@code depth} folders inside the allocation's, leaves it. */
+  static void staysInside(String path, int depth, Spot at, String component) {
+    int level = depth;
+    for (String step : path.split("/", -1)) {
+      level += step.equals("..") ? -1 : step.isEmpty() || step.equals(".") ? 0 : 1;
+      if (level < 0) {
+        at.error(component, "leads out of the allocation's folder");
+        return;
+      }
+    }
+  }
+}
