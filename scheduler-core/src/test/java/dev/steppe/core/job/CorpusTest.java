@@ -1,7 +1,5 @@
 package dev.steppe.core.job;
 
-import dev.steppe.core.job.render.JobHcl;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +9,7 @@ import dev.steppe.core.job.diff.JobDiff;
 import dev.steppe.core.job.diff.Meaning;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.job.read.StoredJob;
+import dev.steppe.core.job.render.JobHcl;
 import dev.steppe.core.job.render.JobJson;
 import java.util.ArrayList;
 import java.util.List;
