@@ -1,6 +1,7 @@
 package dev.steppe.core.plan;
 
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.diff.JobDiff;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ public record Plan(
     Verdict verdict,
     @Nullable Job before,
     Job after,
+    JobDiff diff,
     List<GroupPlan> groups,
     Rollout rollout,
     List<ConsulEffect> consul,
@@ -28,7 +30,7 @@ public record Plan(
   public enum Verdict {
     NO_CHANGE(0),
     CHANGES(1),
-    /** Some instance would find no node, whether or not the job changed. */
+    /** Some instance would find no node, even of an unchanged job, or the rollout would stall. */
     WOULD_NOT_COMPLETE(2);
 
     private final int exitCode;

@@ -1,0 +1,138 @@
+package dev.steppe.core.plan;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Health;
+import dev.steppe.core.cluster.ServiceHealth;
+import dev.steppe.core.job.Change;
+import dev.steppe.core.schedule.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One group's running figures during a forecast. */
+final class GroupForecast {
+
+  private final String name;
+  private final List<Wave> waves = new ArrayList<>();
+  private final Map<Step.Kind, Integer> counts = new EnumMap<>(Step.Kind.class);
+  private final Set<UUID> untouched = new HashSet<>();
+  private final Set<UUID> affected = new TreeSet<>();
+  private final Set<UUID> healthy = new HashSet<>();
+  private final Map<UUID, Footprint> reserved = new HashMap<>();
+  private int healthyBefore;
+  private int lowestHealthy;
+  private Footprint extra = Footprint.NONE;
+  private Footprint peakExtra = Footprint.NONE;
+  private Duration leastTime = Duration.ZERO;
+  private boolean stoppedSimulating;
+  private GroupPlan.@Nullable Shortfall shortfall;
+
+  GroupForecast(String name) {
+    this.name = name;
+  }
+
+  String name() {
+    return name;
+  }
+
+  void startWith(Allocation allocation) {
+    untouched.add(allocation.id());
+    if (allocation.live()) {
+      reserved.put(allocation.id(), Footprint.of(allocation.intent().grant()));
+    }
+    ServiceHealth services = allocation.services();
+    boolean failsChecks = services.version() >= 0 && services.passingSince() == null;
+    if (allocation.healthy() && !failsChecks) {
+      healthy.add(allocation.id());
+      lowestHealthy = ++healthyBefore;
+    }
+  }
+
+  /** Takes in an allocation that a decision made or changed. */
+  void follow(Allocation allocation, long currentVersion, Duration elapsed) {
+    UUID id = allocation.id();
+    Footprint now = allocation.live() ? Footprint.of(allocation.intent().grant()) : Footprint.NONE;
+    Footprint before = reserved.put(id, now);
+    extra = extra.plus(now).minus(before == null ? Footprint.NONE : before);
+    if (!allocation.healthy() && !isOnTrialAfterEdit(allocation)) {
+      healthy.remove(id);
+    } else if (allocation.healthy() && allocation.intent().version() == currentVersion) {
+      // The rollout waits for its own instances. One of an older version may turn healthy late.
+      healthy.add(id);
+    }
+    leastTime = elapsed;
+  }
+
+  /** Called once a decision's allocations have all been followed. */
+  void measure() {
+    lowestHealthy = Math.min(lowestHealthy, healthy.size());
+    peakExtra = peakExtra.max(extra);
+  }
+
+  void count(Step step) {
+    count(step.kind(), step.allocation());
+  }
+
+  void count(Step.Kind kind, @Nullable UUID allocation) {
+    counts.merge(kind, 1, Integer::sum);
+    if (allocation != null && untouched.remove(allocation)) {
+      affected.add(allocation);
+    }
+  }
+
+  /** An allocation that had ended and loses its slot is in no action, yet is not left as it is. */
+  void forget(Allocation allocation) {
+    untouched.remove(allocation.id());
+  }
+
+  void add(Wave wave) {
+    waves.add(wave);
+  }
+
+  void leaveUnlisted() {
+    stoppedSimulating = true;
+  }
+
+  /** Instances may wait for a while and get room later, so only the last word counts. */
+  void waitFor(Outcome.@Nullable Unplaced unplaced, int wave) {
+    shortfall =
+        unplaced == null
+            ? null
+            : new GroupPlan.Shortfall(
+                shortfall == null ? wave : shortfall.wave(), unplaced.count(), unplaced.failure());
+  }
+
+  Rollout rollout() {
+    return new Rollout(
+        waves, stoppedSimulating, healthyBefore, lowestHealthy, peakExtra, leastTime);
+  }
+
+  GroupPlan plan(List<Change> changes) {
+    var totals =
+        new Totals(
+            counts.getOrDefault(Step.Kind.PLACE, 0),
+            counts.getOrDefault(Step.Kind.CANARY, 0),
+            counts.getOrDefault(Step.Kind.REPLACE, 0),
+            counts.getOrDefault(Step.Kind.UPDATE_IN_PLACE, 0),
+            counts.getOrDefault(Step.Kind.MIGRATE, 0),
+            counts.getOrDefault(Step.Kind.STOP, 0),
+            untouched.size());
+    return new GroupPlan(name, changes, totals, rollout(), List.copyOf(affected), shortfall);
+  }
+
+  /** An instance keeps serving while an edit in place is proved. */
+  private static boolean isOnTrialAfterEdit(Allocation allocation) {
+    Health health = allocation.intent().health();
+    return allocation.live()
+        && health.verdict() == Health.Verdict.PENDING
+        && health.cause() == Health.Cause.EDITED;
+  }
+}

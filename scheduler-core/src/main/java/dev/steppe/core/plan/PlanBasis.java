@@ -1,0 +1,94 @@
+package dev.steppe.core.plan;
+
+import dev.steppe.core.job.diff.Meaning;
+import dev.steppe.core.schedule.Command;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * What must still hold for a saved plan to be applied. It has no nodes, ports, IDs or times, so
+ * that unrelated activity does not make a plan stale.
+ *
+ * @param job a digest of what the job would mean afterwards
+ * @param priorIndex the job's modify index when it was planned, or 0 if it did not exist
+ * @param completes whether every instance would find a node
+ */
+public record PlanBasis(
+    String job,
+    List<String> options,
+    long priorIndex,
+    Map<String, Totals> groups,
+    boolean completes) {
+
+  public PlanBasis {
+    options = List.copyOf(options);
+    groups = Collections.unmodifiableMap(new TreeMap<>(groups));
+  }
+
+  public static PlanBasis of(Planned planned, Command command, long priorIndex) {
+    Map<String, Totals> groups = new TreeMap<>();
+    planned.plan().groups().forEach(group -> groups.put(group.name(), group.totals()));
+    return new PlanBasis(
+        Meaning.digest(planned.outcome().state().current().job()),
+        options(command),
+        priorIndex,
+        groups,
+        planned.plan().verdict() != Plan.Verdict.WOULD_NOT_COMPLETE);
+  }
+
+  /** What a fresh plan would do otherwise than this one, in sentences. */
+  List<String> differences(PlanBasis fresh) {
+    List<String> differences = new ArrayList<>();
+    if (priorIndex != fresh.priorIndex) {
+      differences.add(indexDifference(fresh.priorIndex));
+    }
+    if (!job.equals(fresh.job)) {
+      differences.add("The job to be run is not the one that was planned.");
+    }
+    if (!options.equals(fresh.options)) {
+      differences.add("The options were %s and are now %s.".formatted(options, fresh.options));
+    }
+    var names = new TreeSet<>(groups.keySet());
+    names.addAll(fresh.groups.keySet());
+    for (String name : names) {
+      Totals planned = groups.getOrDefault(name, Totals.NONE);
+      Totals now = fresh.groups.getOrDefault(name, Totals.NONE);
+      if (!planned.equals(now)) {
+        differences.add(
+            "Group \"%s\" was planned as %s, and would now be %s."
+                .formatted(name, planned.describe(), now.describe()));
+      }
+    }
+    if (completes != fresh.completes) {
+      differences.add(
+          completes
+              ? "The rollout would have completed, and now would not."
+              : "The rollout would not have completed, and now would.");
+    }
+    return differences;
+  }
+
+  private String indexDifference(long now) {
+    if (priorIndex == 0 || now == 0) {
+      return "The job was %s after it was planned.".formatted(now == 0 ? "purged" : "created");
+    }
+    return "The job changed after it was planned (index %d, now %d).".formatted(priorIndex, now);
+  }
+
+  private static List<String> options(Command command) {
+    List<String> options = new ArrayList<>();
+    if (command instanceof Command.Submit submit) {
+      if (submit.preserveCounts()) {
+        options.add("preserve-counts");
+      }
+      if (submit.preserveResources()) {
+        options.add("preserve-resources");
+      }
+    }
+    return options;
+  }
+}

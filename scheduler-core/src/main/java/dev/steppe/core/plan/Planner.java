@@ -1,0 +1,154 @@
+package dev.steppe.core.plan;
+
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.job.Change;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.diff.JobDiff;
+import dev.steppe.core.job.diff.Secrets;
+import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.plan.Plan.Verdict;
+import dev.steppe.core.plan.Rehearsal.Scene;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.core.schedule.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a command by deciding it as a run would, and then rehearsing all that follows. */
+public final class Planner {
+
+  public static final int MAX_WAVES = 1_000;
+
+  /** Each decision costs as much as the job has allocations and the fleet has nodes. */
+  private static final long MAX_WORK = 2_500_000;
+
+  private final @Nullable JobState before;
+  private final Command command;
+  private final Context context;
+  private final Outcome first;
+  private final Rehearsal rehearsal;
+  private final Forecast forecast;
+  private final ConsulForecast consul;
+
+  private Planner(
+      @Nullable JobState before,
+      Command command,
+      Fleet fleet,
+      Context context,
+      Map<UUID, Map<String, List<String>>> outsideTags) {
+    this.before = before;
+    this.command = command;
+    this.context = context;
+    first = Scheduler.decide(before, command, fleet, context);
+    rehearsal = new Rehearsal(first, fleet, context);
+    forecast = new Forecast(before, first.state(), fleet, context.now());
+    consul = new ConsulForecast(before, fleet, outsideTags);
+  }
+
+  /**
+   * Takes what {@link Scheduler#decide} takes, and refuses what it refuses.
+   *
+   * @param outsideTags the tags that others have added in Consul, by allocation and service name
+   */
+  public static Planned plan(
+      @Nullable JobState state,
+      Command command,
+      Fleet fleet,
+      Context context,
+      Map<UUID, Map<String, List<String>>> outsideTags) {
+    var planner = new Planner(state, command, fleet, context, outsideTags);
+    return new Planned(planner.first, planner.plan());
+  }
+
+  private Plan plan() {
+    record(new Scene(command, first, context.now()));
+    // What is already under way is no effect of a command that does nothing.
+    boolean acts = makesVersion() || !first.actions().isEmpty();
+    if (acts) {
+      rehearse();
+    }
+    Outcome last = rehearsal.last();
+    Deployment deployment = last.state().deployment();
+    boolean stalls =
+        !last.unplaced().isEmpty() || (makesVersion() && deployment != null && deployment.active());
+    if (stalls) {
+      forecast.groups().forEach(group -> Backlog.add(last, rehearsal.fleet(), group));
+    }
+    Job old = before == null ? null : before.current().job();
+    Job next = first.state().current().job();
+    List<GroupPlan> groups =
+        forecast.groups().stream()
+            .map(group -> group.plan(changes(old, next, group.name())))
+            .toList();
+    Rollout rollout = forecast.rollout();
+    return new Plan(
+        stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
+        old == null ? null : Secrets.mask(old),
+        old == null ? Secrets.mask(next) : Secrets.mask(next, old),
+        JobDiff.between(old, next),
+        groups,
+        rollout,
+        consul.effects(),
+        warnings(groups, rollout, stalls && last.unplaced().isEmpty()),
+        Launches.next(next, context.now()).orElse(null));
+  }
+
+  private void rehearse() {
+    long work = 0;
+    boolean hurried = false;
+    for (Optional<Scene> scene = rehearsal.next(); scene.isPresent(); scene = rehearsal.next()) {
+      Outcome outcome = scene.get().outcome();
+      boolean tooMuch = forecast.waves() == MAX_WAVES || work > MAX_WORK;
+      if (tooMuch && !hurried && !outcome.actions().isEmpty()) {
+        hurried = true;
+        forecast.stopListing();
+        rehearsal.hurry();
+      }
+      record(scene.get());
+      work += outcome.state().allocations().size() + rehearsal.fleet().hosts().size();
+    }
+  }
+
+  private void record(Scene scene) {
+    forecast.record(scene);
+    consul.record(scene.outcome());
+  }
+
+  private boolean makesVersion() {
+    return before == null || before.current().number() != first.state().current().number();
+  }
+
+  private List<Warning> warnings(List<GroupPlan> groups, Rollout rollout, boolean stallsWithRoom) {
+    List<Warning> warnings = new ArrayList<>();
+    if (before != null) {
+      warnings.addAll(Warnings.about(before, command, first.state().current(), groups));
+    }
+    if (stallsWithRoom) {
+      warnings.add(
+          new Warning(
+              Warning.Kind.WOULD_STALL,
+              "The deployment would not finish: it waits for an instance that would not be healthy in time."));
+    }
+    if (rollout.stoppedSimulating()) {
+      warnings.add(
+          new Warning(
+              Warning.Kind.STOPPED_SIMULATING,
+              "Stopped simulating after %s. The totals are exact; the other figures cover only those waves."
+                  .formatted(Words.count(rollout.waves().size(), "wave"))));
+    }
+    return warnings;
+  }
+
+  private static List<Change> changes(@Nullable Job before, Job after, String group) {
+    return before == null || before.group(group).isEmpty() || after.group(group).isEmpty()
+        ? List.of()
+        : JobDiff.forGroup(before, after, group);
+  }
+}

@@ -1,0 +1,147 @@
+package dev.steppe.core.plan;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.plan.Warning.Kind;
+import dev.steppe.core.schedule.Command;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Looks for what the author of a change to an existing job may not expect. */
+final class Warnings {
+
+  private final JobState before;
+  private final Command command;
+  private final JobVersion after;
+  private final List<GroupPlan> groups;
+  private final List<Warning> found = new ArrayList<>();
+
+  private Warnings(JobState before, Command command, JobVersion after, List<GroupPlan> groups) {
+    this.before = before;
+    this.command = command;
+    this.after = after;
+    this.groups = groups;
+  }
+
+  static List<Warning> about(
+      JobState before, Command command, JobVersion after, List<GroupPlan> groups) {
+    var warnings = new Warnings(before, command, after, groups);
+    if (!after.job().stop()) {
+      groups.forEach(warnings::checkGroup);
+      warnings.checkVersionIsLive();
+      warnings.checkBatchHasRun();
+    }
+    return warnings.found;
+  }
+
+  private void checkGroup(GroupPlan plan) {
+    TaskGroup old = before.current().job().group(plan.name()).orElse(null);
+    TaskGroup next = after.job().group(plan.name()).orElse(null);
+    String newcomers = next == null ? newGroups() : "";
+    if (!newcomers.isEmpty() && plan.totals().stop() > 0) {
+      warn(
+          Kind.GROUP_RENAMED,
+          "Group \"%s\" is gone and %s is new. If that is a rename, note that the old group stops"
+              .concat(" at once (%s), with no canary and no rolling update.")
+              .formatted(plan.name(), newcomers, Words.count(plan.totals().stop(), "instance")));
+    } else if (losesAllHealth(plan)) {
+      warn(Kind.NO_HEALTHY_INSTANCE, outage(plan.name(), next == null || next.count() == 0));
+    }
+    if (old != null && next != null && old.count() != next.count() && undoesScale(plan.name())) {
+      warn(
+          Kind.SCALE_UNDONE,
+          "Group \"%s\" was scaled to %d, and this sets its count to %d. Use -preserve-counts to keep the scale."
+              .formatted(plan.name(), old.count(), next.count()));
+    }
+  }
+
+  private boolean losesAllHealth(GroupPlan plan) {
+    return !after.job().type().runsToCompletion()
+        && plan.rollout().lowestHealthy() == 0
+        && plan.rollout().waves().stream()
+            .flatMap(wave -> wave.steps().stream())
+            .anyMatch(step -> step.allocation() != null && stopsAnInstance(step.kind()));
+  }
+
+  private static boolean stopsAnInstance(Step.Kind kind) {
+    return switch (kind) {
+      case REPLACE, MIGRATE, RETIRE, STOP -> true;
+      case PLACE, CANARY, PROMOTE, UPDATE_IN_PLACE -> false;
+    };
+  }
+
+  private static String outage(String group, boolean forGood) {
+    return forGood
+        ? "Group \"%s\" will have no instance left.".formatted(group)
+        : "Group \"%s\" will have no healthy instance for a while. To stay up, it needs a canary, or a count above max_parallel."
+            .formatted(group);
+  }
+
+  private boolean undoesScale(String group) {
+    return command instanceof Command.Submit && before.memory().scaled().contains(group);
+  }
+
+  private String newGroups() {
+    Job old = before.current().job();
+    return after.job().groups().stream()
+        .map(TaskGroup::name)
+        .filter(name -> old.group(name).isEmpty())
+        .sorted()
+        .map(name -> "\"" + name + "\"")
+        .collect(Collectors.joining(" or "));
+  }
+
+  private void checkVersionIsLive() {
+    Deployment deployment = before.deployment();
+    if (deployment == null || command instanceof Command.Redeploy) {
+      return;
+    }
+    boolean unchanged = after.number() == before.current().number();
+    if (before.memory().halted()) {
+      warn(
+          Kind.VERSION_NOT_LIVE,
+          "Version %d never went live: its deployment failed. %s"
+              .formatted(
+                  deployment.version(),
+                  unchanged
+                      ? "Running the same job retries nothing; `steppe job redeploy` does."
+                      : "The diff is against the stored job, not against what runs."));
+    } else if (deployment.active()) {
+      warn(
+          Kind.VERSION_NOT_LIVE,
+          "Version %d is not live yet: its deployment %s. %s"
+              .formatted(
+                  deployment.version(),
+                  deployment.status() == Deployment.Status.PAUSED
+                      ? "is paused"
+                      : deployment.awaitsPromotion() ? "awaits promotion" : "is running",
+                  unchanged ? "This leaves it as it is." : "This cancels it."));
+    }
+  }
+
+  private void checkBatchHasRun() {
+    boolean ran =
+        after.job().type().runsToCompletion()
+            && before.allocations().stream()
+                .filter(Allocation::holdsSlot)
+                .anyMatch(each -> each.report().status() == Report.Status.COMPLETE);
+    if (ran && !(command instanceof Command.Redeploy)) {
+      boolean again = groups.stream().anyMatch(group -> group.totals().place() > 0);
+      warn(
+          Kind.ALREADY_RAN,
+          again
+              ? "This batch job has already run, and this starts more of its work."
+              : "This batch job has already run, and will not run again; `steppe job redeploy` runs it again.");
+    }
+  }
+
+  private void warn(Kind kind, String message) {
+    found.add(new Warning(kind, message));
+  }
+}

@@ -1,0 +1,166 @@
+package dev.steppe.core.plan;
+
+import static dev.steppe.core.plan.Forecasts.plan;
+import static dev.steppe.core.plan.Forecasts.steps;
+import static dev.steppe.core.simulation.JobSpec.service;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.job.Change;
+import dev.steppe.core.job.Effect;
+import dev.steppe.core.job.diff.DiffType;
+import dev.steppe.core.job.diff.TaskDiff;
+import dev.steppe.core.plan.Plan.Verdict;
+import dev.steppe.core.simulation.JobSpec;
+import dev.steppe.core.simulation.Scenario;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Labels, counts and the verdict come from one decision, and each action names its fields. */
+class ReasonsTest {
+
+  private final JobSpec web = service("web").count(2);
+
+  @Test
+  void observed2_3_anUnchangedJobPlansNothing() {
+    Plan plan = plan(Scenario.withNodes(2).running(web), web);
+
+    assertThat(plan.verdict().exitCode()).isZero();
+    assertThat(plan.diff().type()).isEqualTo(DiffType.NONE);
+    assertThat(plan.totals().describe()).isEqualTo("2 unchanged");
+    assertThat(plan.rollout().waves()).isEmpty();
+    assertThat(plan.consul()).isEmpty();
+  }
+
+  @Test
+  void c1_observed5_2_droppingADatacenterReplacesOnlyWhatRunsThere() {
+    var cluster = Scenario.withNodes(1);
+    cluster.addNode("dc2");
+    cluster.running(web.datacenters("dc1", "dc2"));
+
+    Plan plan = plan(cluster, web.datacenters("dc1"));
+
+    assertThat(plan.totals().describe()).isEqualTo("1 replaced, 1 updated in place");
+    assertThat(steps(plan))
+        .filteredOn(step -> step.kind() == Step.Kind.REPLACE)
+        .extracting(Step::describe)
+        .containsExactly(
+            "replace web.web[1] on node01 (its node no longer qualifies: job.datacenters)");
+  }
+
+  @Test
+  void c2_anIdentitysAudienceIsDestructiveInLabelAndCount() {
+    JobSpec named = web.task("identity", "name", "vault");
+
+    Plan plan =
+        planEdit(
+            named.task("identity", "aud", List.of("a")),
+            named.task("identity", "aud", List.of("b")));
+
+    assertThat(task(plan).effect()).isEqualTo(Effect.REPLACE);
+    assertThat(plan.totals().describe()).isEqualTo("2 replaced");
+  }
+
+  @Test
+  void m1_flippingAVolumesReadOnlyIsShownAndDestructive() {
+    JobSpec mounted =
+        web.set("volume \"data\"", "type", "host").set("volume \"data\"", "source", "d");
+
+    Plan plan = planEdit(mounted, mounted.set("volume \"data\"", "read_only", true));
+
+    assertReplacedBecauseOf(plan, "volume[\"data\"].read_only");
+  }
+
+  @Test
+  void m6_anUpstreamsNewPortReplacesTheInstance() {
+    String upstream = "service/connect/sidecar_service/proxy/upstreams";
+    JobSpec meshed = web.set("network", "mode", "bridge").set(upstream, "destination_name", "db");
+
+    Plan plan =
+        planEdit(
+            meshed.set(upstream, "local_bind_port", 5432),
+            meshed.set(upstream, "local_bind_port", 6432));
+
+    assertThat(plan.totals().describe()).isEqualTo("2 replaced");
+    assertThat(steps(plan).getFirst().reason().describe()).endsWith("local_bind_port");
+  }
+
+  @Test
+  void observed2_8_aChangeInPlaceIsLabelledAndCountedSo() {
+    Plan plan = planEdit(web, web.task("logs", "max_files", 3).task("", "kill_signal", "SIGINT"));
+
+    assertThat(task(plan).effect()).isEqualTo(Effect.IN_PLACE);
+    assertThat(plan.totals().describe()).isEqualTo("2 updated in place");
+  }
+
+  @Test
+  void observed2_9_swappingTwoTemplatesIsNoChange() {
+    String first = "template {\ndata = \"a\"\ndestination = \"a\"\n}\n";
+    String second = "template {\ndata = \"b\"\ndestination = \"b\"\n}\n";
+    var cluster = Scenario.withNodes(2).running(web);
+    cluster.order(
+        Forecasts.submit(web.toString().replace("config {", first + second + "config {")));
+
+    Plan plan =
+        plan(
+            cluster,
+            Forecasts.submit(web.toString().replace("config {", second + first + "config {")));
+
+    assertThat(plan.verdict()).isEqualTo(Verdict.NO_CHANGE);
+  }
+
+  @Test
+  void observed5_1_jobMetaIsNamedAsTheCauseInThePlanAndInHistory() {
+    var cluster = Scenario.withNodes(2).running(web.job("meta", "owner", "a"));
+    Plan plan = plan(cluster, web.job("meta", "owner", "b"));
+
+    cluster.running(web.job("meta", "owner", "b"));
+
+    assertReplacedBecauseOf(plan, "job.meta[\"owner\"]");
+    assertThat(cluster.live().getFirst().intent().reasonFor(Intent.Event.Kind.PLACED))
+        .contains(steps(plan).getFirst().reason());
+  }
+
+  @Test
+  void observed5_2_onlyTheFieldsThatForceAReplacementAreNamed() {
+    Plan plan = planEdit(web, web.image("web:2").tags("blue"));
+
+    assertReplacedBecauseOf(plan, "task[\"app\"].env[\"IMAGE\"]");
+  }
+
+  @Test
+  void observed5_5_and5_6_anyChangeExitsOneAndDurationsAreReadable() {
+    Plan inPlace = planEdit(web, web.task("", "kill_timeout", "6s"));
+    Plan storedOnly = planEdit(web, web.job("", "priority", 60));
+
+    assertThat(inPlace.verdict().exitCode()).isEqualTo(1);
+    assertThat(storedOnly.verdict().exitCode()).isEqualTo(1);
+    assertThat(inPlace.group("web").changes())
+        .extracting(Change::describe)
+        .containsExactly("task[\"app\"].kill_timeout: 5s => 6s");
+  }
+
+  @Test
+  void x6_aChangedSecretIsShownAsChangedAndNeverSpelledOut() {
+    Plan plan =
+        planEdit(
+            web.task("env", "DB_PASSWORD", "hunter2"), web.task("env", "DB_PASSWORD", "swordfish"));
+
+    assertReplacedBecauseOf(plan, "task[\"app\"].env[\"DB_PASSWORD\"]");
+    assertThat(plan.toString()).doesNotContain("hunter2", "swordfish");
+  }
+
+  private static Plan planEdit(JobSpec before, JobSpec after) {
+    return plan(Scenario.withNodes(2).running(before), after);
+  }
+
+  private static TaskDiff task(Plan plan) {
+    return plan.diff().groups().getFirst().tasks().getFirst();
+  }
+
+  private static void assertReplacedBecauseOf(Plan plan, String field) {
+    assertThat(plan.totals().describe()).isEqualTo("2 replaced");
+    assertThat(steps(plan)).extracting(step -> step.reason().fields()).containsOnly(List.of(field));
+    assertThat(plan.group("web").changes()).extracting(Change::path).contains(field);
+  }
+}
