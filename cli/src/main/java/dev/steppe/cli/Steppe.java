@@ -2,6 +2,10 @@ package dev.steppe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.cli.role.AgentCommand;
+import dev.steppe.cli.role.DevCommand;
+import dev.steppe.cli.role.ServerCommand;
+import dev.steppe.cli.role.SyncCommand;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -19,7 +23,12 @@ public final class Steppe {
 
   /** In the order that help lists them. */
   private static final List<Subcommand> SUBCOMMANDS =
-      List.of(new Subcommand("version", VersionCommand.class));
+      List.of(
+          new Subcommand("dev", DevCommand.class),
+          new Subcommand("server", ServerCommand.class),
+          new Subcommand("agent", AgentCommand.class),
+          new Subcommand("consul-sync", SyncCommand.class),
+          new Subcommand("version", VersionCommand.class));
 
   @Option(
       names = {"-h", "-help"},

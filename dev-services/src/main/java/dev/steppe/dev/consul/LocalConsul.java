@@ -1,6 +1,7 @@
 package dev.steppe.dev.consul;
 
 import dev.steppe.dev.process.Daemon;
+import dev.steppe.dev.process.Ports;
 import dev.steppe.dev.process.Programs;
 import dev.steppe.dev.process.SetupException;
 import java.io.IOException;
@@ -12,10 +13,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A Consul agent on loopback that is its own server, with its data in one folder. */
 public final class LocalConsul implements AutoCloseable {
   private static final String STOP_SIGNAL = "TERM";
+  private static final String USUAL_PORT = "8500";
   private static final Pattern VERSION = Pattern.compile("Consul v(\\d+)\\.(\\d+)");
 
   private final Daemon daemon;
@@ -24,6 +27,32 @@ public final class LocalConsul implements AutoCloseable {
   private LocalConsul(Daemon daemon, URI address) {
     this.daemon = daemon;
     this.address = address;
+  }
+
+  /**
+   * Chooses the settings for the agent that lives in this folder, after stopping one that an
+   * earlier run left there. It gets Consul's usual port if that is free, else the one it had last.
+   *
+   * @param reservedPort a port that is free now, but is about to be used
+   */
+  public static ConsulSettings prepare(Path given, int reservedPort) {
+    try {
+      Path folder = Files.createDirectories(given).toRealPath();
+      Daemon.stopLeftover(folder, STOP_SIGNAL);
+      Path portFile = folder.resolve("port");
+      String last = Files.exists(portFile) ? Files.readString(portFile).strip() : "";
+      int port =
+          Stream.of(USUAL_PORT, last)
+              .filter(text -> text.matches("\\d+"))
+              .map(Integer::valueOf)
+              .filter(candidate -> candidate != reservedPort && Ports.isFree(candidate))
+              .findFirst()
+              .orElseGet(Ports::free);
+      Files.writeString(portFile, port + "\n");
+      return ConsulSettings.of("steppe-dev", port, "");
+    } catch (IOException e) {
+      throw cannotSetUp(given, e);
+    }
   }
 
   /** Starts the agent, and returns once it has elected itself. */
@@ -41,8 +70,12 @@ public final class LocalConsul implements AutoCloseable {
               "Consul", folder, command, STOP_SIGNAL, () -> ConsulProbe.hasLeader(address)),
           address);
     } catch (IOException e) {
-      throw new SetupException("Cannot set up Consul in %s: %s".formatted(given, e), e);
+      throw cannotSetUp(given, e);
     }
+  }
+
+  private static SetupException cannotSetUp(Path folder, IOException cause) {
+    return new SetupException("Cannot set up Consul in %s: %s".formatted(folder, cause), cause);
   }
 
   /** From 1.14 a server takes port 8503, with a setting that older versions refuse to read. */
@@ -50,11 +83,6 @@ public final class LocalConsul implements AutoCloseable {
     Matcher version = VERSION.matcher(Programs.run(List.of(program.toString(), "version")));
     return version.find()
         && (Integer.parseInt(version.group(1)) > 1 || Integer.parseInt(version.group(2)) >= 14);
-  }
-
-  /** Stops the agent that an earlier run left in this folder, and so frees its ports. */
-  public static void stopLeftover(Path folder) {
-    Daemon.stopLeftover(folder, STOP_SIGNAL);
   }
 
   public URI address() {

@@ -1,0 +1,50 @@
+package dev.steppe.cli.role;
+
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code steppe dev}. */
+@Command(
+    name = "dev",
+    description = "Run a whole cluster on this machine, with its own PostgreSQL and Consul.",
+    footer = {
+      "%nCtrl-C stops everything, tasks included. Jobs run again at the next start.",
+      ConsulAccess.TOKEN_HELP
+    },
+    sortOptions = false)
+public final class DevCommand implements Runnable {
+  @Option(
+      names = "-data-dir",
+      paramLabel = "DIR",
+      description = "Where everything is kept between runs. Default: .steppe.")
+  Path dataDir = Path.of(".steppe");
+
+  @Mixin PortFlag port = new PortFlag();
+
+  @Option(
+      names = "-nodes",
+      paramLabel = "N",
+      converter = FlagTypes.NodeCount.class,
+      description = "How many nodes to run, up to 100. Default: 1.")
+  int nodes = 1;
+
+  @Mixin CapacityFlags capacity = new CapacityFlags();
+
+  @Option(
+      names = "-consul-addr",
+      paramLabel = "URL",
+      converter = FlagTypes.Address.class,
+      description = "Use this Consul agent, and start none.")
+  @Nullable URI consul;
+
+  @Override
+  public void run() {
+    var settings =
+        new DevCluster.Settings(dataDir, port.number, nodes, capacity.properties(), consul);
+    Lifetime.run(lifetime -> DevCluster.start(settings, lifetime));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.steppe.cli.role;
+
+import dev.steppe.agent.Agent;
+import dev.steppe.agent.AgentApplication;
+import dev.steppe.api.ServerApplication;
+import dev.steppe.dev.process.Ports;
+import dev.steppe.dev.process.SetupException;
+import dev.steppe.sync.SyncApplication;
+import dev.steppe.ui.WebUiConfiguration;
+import java.net.URI;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+
+/** Starts each role. There is no access control yet, so whatever listens does so on loopback. */
+final class Roles {
+  static final String LOOPBACK = "127.0.0.1";
+
+  private Roles() {}
+
+  static URI serverAddress(int port) {
+    return URI.create("http://" + LOOPBACK + ":" + port);
+  }
+
+  /** Fails at once, where the server itself would take seconds to find out. */
+  static void requireFreePort(int port) {
+    if (!Ports.isFree(port)) {
+      throw new SetupException(
+          "Port %d is not free. Stop what is using it, or pass another -port.".formatted(port));
+    }
+  }
+
+  static ConfigurableApplicationContext startServer(int port, Map<String, Object> properties) {
+    var all = new HashMap<>(properties);
+    all.put("server.address", LOOPBACK);
+    all.put("server.port", port);
+    return start("server", all, given -> ServerApplication.start(given, WebUiConfiguration.class));
+  }
+
+  static ConfigurableApplicationContext startSync(Map<String, Object> properties) {
+    return start("sync worker", properties, SyncApplication::start);
+  }
+
+  static ConfigurableApplicationContext startAgent(Map<String, Object> properties) {
+    var all = new HashMap<>(properties);
+    all.put("steppe.agent.address", LOOPBACK);
+    return start("node agent", all, AgentApplication::start);
+  }
+
+  /** Returns once a server has accepted the node, unless the process is told to stop first. */
+  static void awaitRegistered(ConfigurableApplicationContext agent, Lifetime lifetime) {
+    while (!agent.getBean(Agent.class).awaitRegistered(Duration.ofMillis(200))) {
+      lifetime.checkNotEnding();
+    }
+  }
+
+  private static ConfigurableApplicationContext start(
+      String role,
+      Map<String, Object> properties,
+      Function<Map<String, Object>, ConfigurableApplicationContext> application) {
+    var all = new HashMap<>(properties);
+    all.put("spring.main.register-shutdown-hook", false);
+    // It would print a stack trace for the failure that is reported in one line below.
+    all.put("logging.level.org.springframework.boot.SpringApplication", "off");
+    try {
+      return application.apply(all);
+    } catch (RuntimeException e) {
+      throw new SetupException("The %s did not start: %s".formatted(role, reason(e)), e);
+    }
+  }
+
+  /** The database driver's words if it has any, since they name the address; else the root's. */
+  private static String reason(Throwable failure) {
+    Throwable telling = NestedExceptionUtils.getMostSpecificCause(failure);
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException) {
+        telling = cause;
+      }
+    }
+    String message = telling.getMessage();
+    return message == null ? telling.toString() : message.strip().lines().findFirst().orElse("");
+  }
+}

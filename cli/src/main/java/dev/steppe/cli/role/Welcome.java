@@ -1,0 +1,54 @@
+package dev.steppe.cli.role;
+
+import java.net.URI;
+import java.nio.file.Path;
+
+/** What {@code steppe dev} prints when it is ready. */
+final class Welcome {
+  private static final int USUAL_PORT = 4646;
+
+  private Welcome() {}
+
+  static String text(URI server, URI consul, Path log) {
+    return """
+    Steppe is ready at %1$s
+
+      Dashboard  %1$s/ui
+      API docs   %1$s/swagger-ui.html
+      Consul     %2$s
+      Log        %3$s
+
+    Try this in another terminal:
+
+    %4$s
+    Ctrl-C stops everything.
+    """
+        .formatted(server, consul, log, suggestions(server).indent(2));
+  }
+
+  private static String suggestions(URI server) {
+    String export = server.getPort() == USUAL_PORT ? "" : "export NOMAD_ADDR=" + server + "\n";
+    // The launcher names the checkout; without it there are no examples to point at.
+    String checkout = System.getProperty("steppe.checkout");
+    if (checkout == null) {
+      return export + "steppe node status";
+    }
+    return export
+        + """
+        %1$s job plan %2$s
+        %1$s job run %2$s
+        %1$s job status hello
+        """
+            .formatted(
+                asTyped(Path.of(checkout, "steppe")),
+                asTyped(Path.of(checkout, "examples", "hello.nomad.hcl"))
+                    .replaceFirst("^\\./", ""));
+  }
+
+  /** The path as the user would type it into a shell in the current folder. */
+  private static String asTyped(Path path) {
+    Path here = Path.of("").toAbsolutePath();
+    String text = path.startsWith(here) ? "./" + here.relativize(path) : path.toString();
+    return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

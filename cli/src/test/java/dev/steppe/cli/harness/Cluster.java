@@ -1,0 +1,79 @@
+package dev.steppe.cli.harness;
+
+import dev.steppe.dev.postgres.Database;
+import dev.steppe.dev.testing.TestServices;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A running Steppe, as its users meet it. */
+public abstract class Cluster implements AutoCloseable {
+  final int port = TestServices.freePort();
+  final Path folder = TestServices.newFolder();
+
+  public URI address() {
+    return URI.create("http://127.0.0.1:" + port);
+  }
+
+  /** The Consul agent that the nodes use. */
+  public abstract URI consul();
+
+  public abstract Database database();
+
+  /** Runs a {@code steppe} client command to its end. */
+  public Program.Result steppe(String... arguments) {
+    return Program.steppe(clientEnvironment(), List.of(arguments)).result();
+  }
+
+  /** Runs a command of the stock {@code nomad} CLI to its end. */
+  public Program.Result nomad(String... arguments) {
+    return Program.nomad(clientEnvironment(), List.of(arguments)).result();
+  }
+
+  /** Reads from the API. */
+  public JsonNode get(String path) {
+    return Http.json(Http.get(address().resolve(path)));
+  }
+
+  /** A job's allocations that have this client status, such as "running". */
+  public List<JsonNode> allocations(String job, String status) {
+    return get("/v1/job/" + job + "/allocations")
+        .valueStream()
+        .filter(allocation -> allocation.path("ClientStatus").asString().equals(status))
+        .toList();
+  }
+
+  /** Saves a job file, and returns its path. */
+  public String jobFile(String text) {
+    try {
+      return Files.writeString(Files.createTempFile(folder, "job", ".nomad.hcl"), text).toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The processes that work in this cluster's folder: its servers, and its tasks. */
+  public List<ProcessHandle> processes() {
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").contains(folder + "/"))
+        .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
+        .distinct()
+        .toList();
+  }
+
+  /** Ends whatever is left, since tasks are made to outlive Steppe. */
+  @Override
+  public void close() {
+    processes().forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private Map<String, String> clientEnvironment() {
+    return Map.of("NOMAD_ADDR", address().toString());
+  }
+}

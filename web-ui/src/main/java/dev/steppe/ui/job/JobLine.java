@@ -1,0 +1,61 @@
+package dev.steppe.ui.job;
+
+import dev.steppe.api.job.JobSummary;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.ui.page.Moment;
+import java.time.Instant;
+import java.util.function.ToIntFunction;
+
+/**
+ * A job at a glance.
+ *
+ * @param launches whether it launches child jobs, in which case {@code running} counts those
+ * @param wanted how many instances should be running, or 0 if there is no such number
+ */
+record JobLine(
+    String id,
+    String namespace,
+    String link,
+    String kind,
+    String status,
+    long version,
+    boolean launches,
+    int running,
+    int wanted,
+    int queued,
+    Moment submitted) {
+
+  static JobLine of(StoredJob stored, JobSummary summary, Instant now) {
+    Job job = stored.job();
+    return new JobLine(
+        job.id(),
+        job.namespace(),
+        JobLinks.to(stored.key()),
+        kind(job),
+        job.stop() ? "stopped" : stored.status().wireName(),
+        stored.version().value().number(),
+        job.isParent(),
+        job.isParent() ? summary.children().running() : total(summary, JobSummary.Group::running),
+        wanted(job),
+        total(summary, JobSummary.Group::queued),
+        Moment.of(stored.version().value().submittedAt(), now));
+  }
+
+  private static String kind(Job job) {
+    if (!job.isParent()) {
+      return job.type().wireName();
+    }
+    return job.type().wireName() + (job.parameterized() != null ? ", parameterized" : ", periodic");
+  }
+
+  private static int wanted(Job job) {
+    boolean steady = !job.stop() && !job.type().runsToCompletion() && !job.type().runsOnEveryNode();
+    return steady ? job.groups().stream().mapToInt(TaskGroup::count).sum() : 0;
+  }
+
+  private static int total(JobSummary summary, ToIntFunction<JobSummary.Group> count) {
+    return summary.groups().values().stream().mapToInt(count).sum();
+  }
+}
