@@ -2,6 +2,8 @@ package dev.steppe.api.http.error;
 
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.periodic.DispatchRefusedException;
+import dev.steppe.core.schedule.RefusedException;
 import java.util.Objects;
 import java.util.Optional;
 import org.springframework.dao.DataAccessResourceFailureException;
@@ -22,6 +24,9 @@ record Failure(HttpStatusCode status, String message) {
     return Optional.ofNullable(
         switch (exception) {
           case Refusal e -> new Failure(statusOf(e.kind()), e.getMessage());
+          case RefusedException e ->
+              new Failure(statusOf(e.kind()), String.valueOf(e.getMessage()));
+          case DispatchRefusedException e -> invalid(String.valueOf(e.getMessage()));
           case DiagnosticsException e -> invalid(String.valueOf(e.getMessage()));
           case HttpMessageNotReadableException e -> invalid(UnreadableBody.explain(e));
           case MethodArgumentTypeMismatchException e ->
@@ -52,6 +57,14 @@ record Failure(HttpStatusCode status, String message) {
       case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
       // Nomad's answer, which scripts written for it expect.
       case STALE_INDEX -> HttpStatus.INTERNAL_SERVER_ERROR;
+    };
+  }
+
+  private static HttpStatus statusOf(RefusedException.Kind kind) {
+    return switch (kind) {
+      case NOT_FOUND -> HttpStatus.NOT_FOUND;
+      case INVALID -> HttpStatus.BAD_REQUEST;
+      case WRONG_STATE -> HttpStatus.CONFLICT;
     };
   }
 

@@ -26,6 +26,10 @@ class ApiRequestFilter extends OncePerRequestFilter {
       refuse(response);
     } else if (!request.getRequestURI().startsWith("/v1/")) {
       chain.doFilter(request, response);
+    } else if (String.valueOf(request.getQueryString()).contains("%00")) {
+      // No ID has one, and PostgreSQL fails on it.
+      PlainErrors.send(
+          response, HttpStatus.BAD_REQUEST, "A query parameter cannot hold a NUL character.");
     } else {
       // Reading first also stops the container from consuming what `curl -d` labels as a form.
       byte[] body = request.getInputStream().readNBytes(MAX_BODY_BYTES + 1);

@@ -79,7 +79,8 @@ public record PlanResponse(
    * A warning.
    *
    * @param kind {@code job-file}, {@code no-healthy-instance}, {@code group-renamed}, {@code
-   *     scale-undone}, {@code version-not-live}, {@code already-ran} or {@code stopped-simulating}
+   *     scale-undone}, {@code version-not-live}, {@code already-ran}, {@code would-stall} or {@code
+   *     stopped-simulating}
    */
   @Wire
   public record Notice(String kind, String message) {}

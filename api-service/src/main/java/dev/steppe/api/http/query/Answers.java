@@ -1,5 +1,7 @@
 package dev.steppe.api.http.query;
 
+import java.util.Objects;
+import java.util.function.Function;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 
@@ -12,6 +14,13 @@ public final class Answers {
   /** An answer whose body was read after {@code index} was taken. */
   public static <T> ResponseEntity<T> at(long index, T body) {
     return indexed(index).body(body);
+  }
+
+  /** The same answer with its body converted, so that only one page's items need be. */
+  public static <T, V> ResponseEntity<V> convert(ResponseEntity<T> answer, Function<T, V> view) {
+    return ResponseEntity.ok()
+        .headers(answer.getHeaders())
+        .body(view.apply(Objects.requireNonNull(answer.getBody())));
   }
 
   static ResponseEntity.BodyBuilder indexed(long index) {

@@ -75,7 +75,7 @@ public record ListQuery(
       if (clause == null) {
         String known =
             clauses.isEmpty() ? "none" : String.join("; ", new TreeSet<>(clauses.keySet()));
-        throw Parameters.invalid(
+        throw Bodies.invalid(
             "The filter expression `%s` is not supported. This route supports: %s."
                 .formatted(text, known));
       }
@@ -95,7 +95,7 @@ public record ListQuery(
     try {
       return new String(Base64.getUrlDecoder().decode(token), StandardCharsets.UTF_8);
     } catch (IllegalArgumentException _) {
-      throw Parameters.invalid(
+      throw Bodies.invalid(
           "Invalid next_token: pass the value of " + Answers.NEXT_TOKEN + " unchanged.");
     }
   }

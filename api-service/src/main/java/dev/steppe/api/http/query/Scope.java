@@ -14,13 +14,13 @@ public record Scope(String namespace) {
   /** Refuses a namespace or region that does not exist. Empty text stands for the default. */
   public static Scope of(String namespace, String region) {
     if (!region.isEmpty() && !region.equals(REGION)) {
-      throw Parameters.invalid(
+      throw Bodies.invalid(
           "Region \"%s\" does not exist: a Steppe cluster is one region, \"%s\"."
               .formatted(region, REGION));
     }
     // While there is one namespace, "all of them" is that one.
     if (!Set.of("", "*", DEFAULT_NAMESPACE).contains(namespace)) {
-      throw Parameters.invalid(
+      throw Bodies.invalid(
           "Namespace \"%s\" does not exist: only \"%s\" is supported."
               .formatted(namespace, DEFAULT_NAMESPACE));
     }

@@ -1,0 +1,111 @@
+package dev.steppe.api.http.allocation;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.http.allocation.AllocationViews.Detail;
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.JobKey;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Allocations")
+class AllocationController {
+  private final Allocations allocations;
+  private final Jobs jobs;
+  private final Deployments deployments;
+  private final Reads reads;
+
+  AllocationController(Allocations allocations, Jobs jobs, Deployments deployments, Reads reads) {
+    this.allocations = allocations;
+    this.jobs = jobs;
+    this.deployments = deployments;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List allocations, with their resources if asked")
+  @GetMapping("/v1/allocations")
+  ResponseEntity<List<AllocationView>> listAllocations(
+      @RequestParam(defaultValue = "false") boolean resources, ListQuery query) {
+    return Answers.convert(
+        reads.list(
+            query,
+            Topic.ALLOCATIONS,
+            () -> allocations.list(query.read().scope().namespace(), query.prefix()),
+            stored -> ListQuery.creationOrder(stored.createIndex(), stored.id())),
+        page -> views(page, resources ? Detail.WITH_RESOURCES : Detail.STUB));
+  }
+
+  @Operation(summary = "Read an allocation, with its job, history and Consul errors")
+  @GetMapping("/v1/allocation/{id}")
+  ResponseEntity<AllocationView> getAllocation(@PathVariable UUID id, ReadQuery query) {
+    Topic topic = Topic.job(allocations.get(id).allocation().job());
+    return reads.answer(
+        query,
+        topic,
+        () ->
+            views(allocations.load(List.of(id)), Detail.WHOLE).stream()
+                .findFirst()
+                .orElseThrow(() -> Refusal.notFound("alloc")));
+  }
+
+  @Operation(summary = "List a job's allocations")
+  @GetMapping("/v1/job/{id}/allocations")
+  ResponseEntity<List<AllocationView>> listJobAllocations(
+      @PathVariable String id, ReadQuery query) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(query, Topic.job(key), () -> views(ofJob(key), Detail.STUB));
+  }
+
+  @Operation(summary = "List a node's allocations, each with its job")
+  @GetMapping("/v1/node/{id}/allocations")
+  ResponseEntity<List<AllocationView>> listNodeAllocations(@PathVariable UUID id, ReadQuery query) {
+    return reads.answer(query, Topic.node(id), () -> views(allocations.onNode(id), Detail.WHOLE));
+  }
+
+  @Operation(summary = "List the allocations that an evaluation placed or updated")
+  @GetMapping("/v1/evaluation/{id}/allocations")
+  ResponseEntity<List<AllocationView>> listEvaluationAllocations(
+      @PathVariable UUID id, ReadQuery query) {
+    return reads.answer(
+        query, Topic.ALLOCATIONS, () -> views(allocations.ofEvaluation(id), Detail.STUB));
+  }
+
+  @Operation(summary = "List the allocations of a deployment")
+  @GetMapping("/v1/deployment/allocations/{id}")
+  ResponseEntity<List<AllocationView>> listDeploymentAllocations(
+      @PathVariable UUID id, ReadQuery query) {
+    JobKey key = deployments.get(id).value().job();
+    return reads.answer(
+        query,
+        Topic.job(key),
+        () ->
+            views(
+                ofJob(key).stream()
+                    .filter(stored -> id.equals(stored.allocation().intent().deployment()))
+                    .toList(),
+                Detail.STUB));
+  }
+
+  private List<StoredAllocation> ofJob(JobKey key) {
+    return jobs.find(key).map(allocations::ofJob).orElse(List.of());
+  }
+
+  private List<AllocationView> views(List<StoredAllocation> found, Detail detail) {
+    return allocations.assigned(found).stream().map(new AllocationViews(detail)::of).toList();
+  }
+}

@@ -1,0 +1,135 @@
+package dev.steppe.api.http.allocation;
+
+import dev.steppe.api.allocation.Assigned;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.http.evaluation.PlacementMetrics;
+import dev.steppe.api.http.job.JobViews;
+import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.api.http.json.WireJson;
+import dev.steppe.api.http.json.WireNames;
+import dev.steppe.api.job.ClientStatus;
+import dev.steppe.api.job.VersionKey;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Reason;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Puts allocations into Nomad's shape. One instance serves one answer. */
+final class AllocationViews {
+
+  /** How much of an allocation an answer shows. */
+  enum Detail {
+    STUB,
+    WITH_RESOURCES,
+    WHOLE
+  }
+
+  private final Detail detail;
+  private final Map<VersionKey, JobDocument> documents = new HashMap<>();
+
+  AllocationViews(Detail detail) {
+    this.detail = detail;
+  }
+
+  AllocationView of(Assigned assigned) {
+    StoredAllocation stored = assigned.stored();
+    Allocation allocation = stored.allocation();
+    Intent intent = allocation.intent();
+    Optional<Reason> stoppedFor = intent.reasonFor(Intent.Event.Kind.STOPPED);
+    Optional<GrantView> grant =
+        assigned
+            .job()
+            .group(allocation.group())
+            .filter(_ -> detail != Detail.STUB)
+            .map(group -> GrantView.of(intent.grant(), group));
+    boolean whole = detail == Detail.WHOLE;
+    return new AllocationView(
+        allocation.id().toString(),
+        allocation.name(),
+        allocation.job().namespace(),
+        allocation.job().id(),
+        assigned.job().type().wireName(),
+        intent.version(),
+        allocation.group(),
+        allocation.node().toString(),
+        assigned.node().profile().name(),
+        stored.evaluation().toString(),
+        WireNames.of(intent.desired()),
+        stoppedFor.map(Reason::describe).orElse(""),
+        new AllocationView.DesiredTransition(
+            stoppedFor.filter(AllocationViews::isMove).isPresent(), intent.skipShutdownDelay()),
+        stored.status().wireName(),
+        describe(stored.status()),
+        TaskStateViews.of(allocation.report()),
+        Objects.toString(intent.deployment(), ""),
+        deploymentStatus(intent),
+        Objects.toString(allocation.previous(), ""),
+        Objects.toString(intent.next(), ""),
+        reschedules(intent),
+        whole
+            ? documents.computeIfAbsent(
+                stored.versionKey(), _ -> JobViews.expanded(assigned.version()))
+            : null,
+        grant.map(GrantView::allocated).orElse(null),
+        grant.filter(_ -> whole).map(GrantView::total).orElse(null),
+        grant.filter(_ -> whole).map(GrantView::byTask).orElse(null),
+        whole ? PlacementMetrics.PLACED : null,
+        intent.history().stream().map(AllocationViews::event).toList(),
+        allocation.services().errors(),
+        stored.createIndex(),
+        stored.modifyIndex(),
+        WireJson.unixNanos(allocation.createdAt()),
+        WireJson.unixNanos(stored.modifiedAt()));
+  }
+
+  private static boolean isMove(Reason reason) {
+    return reason.kind() == Reason.Kind.NODE_DRAINING
+        || reason.kind() == Reason.Kind.STOPPED_BY_OPERATOR;
+  }
+
+  private static String describe(ClientStatus status) {
+    return switch (status) {
+      case PENDING -> "Tasks have not started yet";
+      case RUNNING -> "Tasks are running";
+      case COMPLETE -> "Tasks have ended";
+      case FAILED -> "A task failed";
+      case LOST -> "Its node is down";
+      case UNKNOWN -> "Its node is disconnected";
+    };
+  }
+
+  private static AllocationView.@Nullable DeploymentStatus deploymentStatus(Intent intent) {
+    boolean canary = intent.role() == Intent.Role.CANARY;
+    Instant since = intent.health().since();
+    return switch (intent.health().verdict()) {
+      case UNWATCHED -> null;
+      case PENDING -> new AllocationView.DeploymentStatus(null, canary, since);
+      case HEALTHY -> new AllocationView.DeploymentStatus(true, canary, since);
+      case UNHEALTHY -> new AllocationView.DeploymentStatus(false, canary, since);
+    };
+  }
+
+  private static AllocationView.@Nullable RescheduleTracker reschedules(Intent intent) {
+    List<AllocationView.RescheduleEvent> events =
+        intent.reschedules().stream()
+            .map(it ->
+                new AllocationView.RescheduleEvent(
+                    WireJson.unixNanos(it.at()),
+                    it.failed().toString(),
+                    it.node().toString(),
+                    it.delay().toNanos()))
+            .toList();
+    return events.isEmpty() ? null : new AllocationView.RescheduleTracker(events);
+  }
+
+  private static AllocationView.HistoryEvent event(Intent.Event event) {
+    return new AllocationView.HistoryEvent(
+        event.at(), WireNames.of(event.kind()), event.version(), ReasonView.of(event.reason()));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.steppe.api.http.cluster;
+
+import dev.steppe.api.http.query.Bodies;
+import io.swagger.v3.oas.annotations.Hidden;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+/**
+ * Names the parts of Nomad's API that Steppe does not have, so that no client mistakes them for a
+ * missing object.
+ */
+@Hidden
+@RestController
+class UnsupportedController {
+
+  @RequestMapping("/v1/acl/**")
+  void accessControl() {
+    throw Bodies.invalid("ACL support disabled");
+  }
+
+  @RequestMapping({"/v1/vars", "/v1/var/**"})
+  void variables() {
+    throw unsupported("Variables are not supported.");
+  }
+
+  @RequestMapping(
+      path = {"/v1/namespace", "/v1/namespace/{name}"},
+      method = {RequestMethod.PUT, RequestMethod.POST, RequestMethod.DELETE})
+  void namespaces() {
+    throw unsupported("Namespaces cannot be made or changed: only \"default\" is supported.");
+  }
+
+  @RequestMapping(
+      path = {"/v1/node/pools", "/v1/node/pool/{name}"},
+      method = {RequestMethod.PUT, RequestMethod.POST, RequestMethod.DELETE})
+  void nodePools() {
+    throw unsupported(
+        "Node pools cannot be made or changed: a pool exists as long as a node names it.");
+  }
+
+  @RequestMapping("/v1/job/{id}/versions/{name}/tag")
+  void versionTags() {
+    throw unsupported(
+        "Version tags are not supported. Every version is kept; name it by its number.");
+  }
+
+  @RequestMapping("/v1/event/stream")
+  void eventStream() {
+    throw unsupported("The event stream is not supported. Use blocking queries.");
+  }
+
+  @RequestMapping({"/v1/volumes", "/v1/volume/**", "/v1/plugins", "/v1/plugin/**"})
+  void storage() {
+    throw unsupported("Volumes and storage plugins are not supported.");
+  }
+
+  private static ResponseStatusException unsupported(String message) {
+    return new ResponseStatusException(HttpStatus.NOT_IMPLEMENTED, message);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.steppe.api.http.deployment;
+
+import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.store.Stored;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.JobKey;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Deployments")
+class DeploymentController {
+  private final Deployments deployments;
+  private final Jobs jobs;
+  private final Reads reads;
+
+  DeploymentController(Deployments deployments, Jobs jobs, Reads reads) {
+    this.deployments = deployments;
+    this.jobs = jobs;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List deployments")
+  @GetMapping("/v1/deployments")
+  ResponseEntity<List<DeploymentView>> listDeployments(ListQuery query) {
+    return reads.list(
+        query,
+        Topic.DEPLOYMENTS,
+        () -> views(deployments.list(query.read().scope().namespace(), query.prefix())),
+        view -> ListQuery.creationOrder(view.createIndex(), view.id()));
+  }
+
+  @Operation(summary = "Read a deployment")
+  @GetMapping("/v1/deployment/{id}")
+  ResponseEntity<DeploymentView> getDeployment(@PathVariable UUID id, ReadQuery query) {
+    Topic topic = Topic.job(deployments.get(id).value().job());
+    return reads.answer(query, topic, () -> DeploymentViews.of(deployments.get(id)));
+  }
+
+  @Operation(summary = "List a job's deployments, newest first")
+  @GetMapping("/v1/job/{id}/deployments")
+  ResponseEntity<List<DeploymentView>> listJobDeployments(
+      @PathVariable String id, ReadQuery query) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(query, Topic.job(key), () -> views(deployments.ofJob(key)));
+  }
+
+  @Operation(summary = "Read a job's latest deployment, or null if it has none")
+  @GetMapping("/v1/job/{id}/deployment")
+  ResponseEntity<Optional<DeploymentView>> getLatestJobDeployment(
+      @PathVariable String id, ReadQuery query) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(
+        query,
+        Topic.job(key),
+        () -> jobs.find(key).flatMap(deployments::latest).map(DeploymentViews::of));
+  }
+
+  private static List<DeploymentView> views(List<Stored<Deployment>> found) {
+    return found.stream().map(DeploymentViews::of).toList();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.steppe.api.http.deployment;
+
+import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.scheduling.Applied;
+import dev.steppe.api.scheduling.JobOperations;
+import dev.steppe.api.store.Stored;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.schedule.Command;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Deployments")
+class DeploymentWriteController {
+  private final Deployments deployments;
+  private final JobOperations operations;
+
+  DeploymentWriteController(Deployments deployments, JobOperations operations) {
+    this.deployments = deployments;
+    this.operations = operations;
+  }
+
+  @Operation(summary = "Promote the canaries of all groups, or of those named")
+  @WriteMapping("/v1/deployment/promote/{id}")
+  ResponseEntity<DeploymentWriteResponse> promoteDeployment(
+      @PathVariable UUID id, @RequestBody PromoteRequest request) {
+    Set<String> groups = Bodies.set(request.groups());
+    if (!request.all() && groups.isEmpty()) {
+      throw Bodies.invalid("Nothing to promote: set All, or name some Groups.");
+    }
+    return apply(id, new Command.Promote(id, request.all() ? Set.of() : groups));
+  }
+
+  @Operation(summary = "Pause or resume a deployment")
+  @WriteMapping("/v1/deployment/pause/{id}")
+  ResponseEntity<DeploymentWriteResponse> pauseDeployment(
+      @PathVariable UUID id, @RequestBody PauseRequest request) {
+    return apply(id, request.pause() ? new Command.Pause(id) : new Command.Resume(id));
+  }
+
+  @Operation(summary = "Fail a deployment, which reverts the job if it has auto_revert")
+  @WriteMapping("/v1/deployment/fail/{id}")
+  ResponseEntity<DeploymentWriteResponse> failDeployment(@PathVariable UUID id) {
+    return apply(id, new Command.Fail(id));
+  }
+
+  @Operation(summary = "Declare allocations of a deployment healthy or unhealthy")
+  @WriteMapping("/v1/deployment/allocation-health/{id}")
+  ResponseEntity<DeploymentWriteResponse> setAllocationHealth(
+      @PathVariable UUID id, @RequestBody AllocationHealthRequest request) {
+    return apply(
+        id,
+        new Command.SetHealth(
+            id,
+            Bodies.set(request.healthyAllocationIds()),
+            Bodies.set(request.unhealthyAllocationIds())));
+  }
+
+  private ResponseEntity<DeploymentWriteResponse> apply(UUID id, Command command) {
+    Applied applied = operations.apply(deployments.get(id).value().job(), command);
+    Stored<Deployment> after = deployments.get(id);
+    return Answers.at(
+        applied.index(),
+        new DeploymentWriteResponse(
+            applied.evaluation().toString(),
+            applied.index(),
+            after.modifyIndex(),
+            after.value().revertedTo(),
+            applied.index()));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.steppe.api.http.evaluation;
+
+import dev.steppe.api.evaluation.Evaluations;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.JobKey;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Evaluations")
+class EvaluationController {
+  private final Evaluations evaluations;
+  private final Reads reads;
+
+  EvaluationController(Evaluations evaluations, Reads reads) {
+    this.evaluations = evaluations;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List evaluations, of one job or in one status if asked")
+  @GetMapping("/v1/evaluations")
+  ResponseEntity<List<EvaluationView>> listEvaluations(
+      @RequestParam(defaultValue = "") String job,
+      @RequestParam(defaultValue = "") String status,
+      ListQuery query) {
+    return reads.list(
+        query,
+        Topic.EVALUATIONS,
+        () ->
+            evaluations.list(query.read().scope().namespace(), query.prefix()).stream()
+                .map(EvaluationViews::of)
+                .filter(view -> job.isEmpty() || job.equals(view.jobId()))
+                .filter(view -> status.isEmpty() || status.equals(view.status()))
+                .toList(),
+        view -> ListQuery.creationOrder(view.createIndex(), view.id()));
+  }
+
+  @Operation(summary = "Read an evaluation")
+  @GetMapping("/v1/evaluation/{id}")
+  ResponseEntity<EvaluationView> getEvaluation(@PathVariable UUID id, ReadQuery query) {
+    return reads.answer(query, Topic.EVALUATIONS, () -> EvaluationViews.of(evaluations.get(id)));
+  }
+
+  @Operation(summary = "List a job's evaluations, newest first")
+  @GetMapping("/v1/job/{id}/evaluations")
+  ResponseEntity<List<EvaluationView>> listJobEvaluations(
+      @PathVariable String id, ReadQuery query) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(
+        query,
+        Topic.job(key),
+        () -> evaluations.ofJob(key).stream().map(EvaluationViews::of).toList());
+  }
+}

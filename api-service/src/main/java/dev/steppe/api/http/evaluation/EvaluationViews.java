@@ -1,0 +1,44 @@
+package dev.steppe.api.http.evaluation;
+
+import dev.steppe.api.evaluation.Evaluation;
+import dev.steppe.api.http.json.WireJson;
+import dev.steppe.api.store.Stored;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Puts evaluations into Nomad's shape. */
+final class EvaluationViews {
+  private EvaluationViews() {}
+
+  static EvaluationView of(Stored<Evaluation> stored) {
+    Evaluation evaluation = stored.value();
+    Map<String, PlacementMetrics> failed = new TreeMap<>();
+    Map<String, Integer> queued = new TreeMap<>();
+    evaluation
+        .unplaced()
+        .forEach((group, unplaced) -> {
+          failed.put(group, PlacementFailures.metrics(unplaced.failure(), unplaced.count()));
+          queued.put(group, unplaced.count());
+        });
+    return new EvaluationView(
+        evaluation.id().toString(),
+        evaluation.job().namespace(),
+        evaluation.job().id(),
+        evaluation.type().wireName(),
+        evaluation.priority(),
+        evaluation.trigger().wireName(),
+        evaluation.status().wireName(),
+        evaluation.status() == Evaluation.Status.BLOCKED ? "waiting for room" : "",
+        Objects.toString(evaluation.deployment(), ""),
+        Objects.toString(evaluation.blocked(), ""),
+        Objects.toString(evaluation.previous(), ""),
+        evaluation.jobModifyIndex(),
+        failed.isEmpty() ? null : failed,
+        queued,
+        stored.createIndex(),
+        stored.modifyIndex(),
+        WireJson.unixNanos(stored.createdAt()),
+        WireJson.unixNanos(stored.modifiedAt()));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.core.hcl.Inputs;
+import dev.steppe.core.hcl.source.Diagnostic;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.hcl.source.Source;
+import dev.steppe.core.job.read.JobReader;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that look at a job and store nothing. */
+@RestController
+@Tag(name = "Jobs")
+class JobFileController {
+  private final RandomGenerator random = new SecureRandom();
+
+  @Operation(summary = "Turn a job file into JSON; functions that read files are refused")
+  @WriteMapping("/v1/jobs/parse")
+  JobDocument parseJob(@RequestBody ParseRequest request) {
+    var source = new Source("input.hcl", Bodies.required(request.jobHcl(), "JobHCL"));
+    Inputs inputs =
+        Inputs.of(random)
+            .withVariableFiles(
+                List.of(new Source("variables.hcl", Bodies.text(request.variables()))));
+    return new JobDocument(JobReader.parse(source, inputs, request.canonicalize()));
+  }
+
+  // After any status but 200, Nomad's CLI validates the job by itself, and may pass it.
+  @Operation(summary = "List what is wrong with a job; the status is 200 even if it is invalid")
+  @WriteMapping("/v1/validate/job")
+  ValidateResponse validateJob(@RequestBody ValidateRequest request) {
+    try {
+      return new ValidateResponse(
+          "", List.of(), String.join("\n", CheckedJob.of(request.job()).warnings()), true);
+    } catch (DiagnosticsException e) {
+      return new ValidateResponse(
+          e.getMessage(), e.diagnostics().stream().map(Diagnostic::message).toList(), "", true);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.http.diff.DiffViews;
+import dev.steppe.api.http.diff.JobDiffView;
+import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.Stored;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.job.Job;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Jobs")
+class JobHistoryController {
+  private final Jobs jobs;
+  private final JobVersions versions;
+  private final JobSources sources;
+  private final Reads reads;
+
+  JobHistoryController(Jobs jobs, JobVersions versions, JobSources sources, Reads reads) {
+    this.jobs = jobs;
+    this.versions = versions;
+    this.sources = sources;
+    this.reads = reads;
+  }
+
+  @Operation(
+      summary =
+          "List a job's versions, newest first, with diffs from the one before or from diff_version")
+  @GetMapping("/v1/job/{id}/versions")
+  ResponseEntity<JobVersionsResponse> listJobVersions(
+      @PathVariable String id,
+      @RequestParam(defaultValue = "false") boolean diffs,
+      @RequestParam(name = "diff_version", required = false) @Nullable Long diffVersion,
+      @RequestParam(name = "diff_tag", defaultValue = "") String diffTag,
+      ReadQuery query) {
+    if (!diffTag.isEmpty()) {
+      throw Bodies.invalid("diff_tag is not supported: versions have no tags. Use diff_version.");
+    }
+    JobKey key = query.scope().job(id);
+    return reads.answer(
+        query,
+        Topic.job(key),
+        () -> {
+          StoredJob job = jobs.find(key).orElseThrow(() -> Refusal.notFound("job versions"));
+          List<Stored<JobVersion>> history = versions.history(job);
+          List<Job> specs = history.stream().map(version -> version.value().job()).toList();
+          return new JobVersionsResponse(
+              history.stream().map(version -> JobViews.of(job, version)).toList(),
+              diffVersion != null
+                  ? from(version(job, diffVersion).value().job(), specs)
+                  : diffs ? stepwise(specs) : null);
+        });
+  }
+
+  @Operation(summary = "Read the source of a version, or of the current one")
+  @GetMapping("/v1/job/{id}/submission")
+  ResponseEntity<SubmissionView> getJobSubmission(
+      @PathVariable String id,
+      @RequestParam(required = false) @Nullable Long version,
+      ReadQuery query) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(
+        query,
+        Topic.job(key),
+        () -> {
+          StoredJob job = jobs.find(key).orElseThrow(() -> Refusal.notFound("job source"));
+          return sources.of(job, version == null ? job.version() : version(job, version));
+        });
+  }
+
+  // Not a 404, which Terraform would take to mean that the job itself is gone.
+  private Stored<JobVersion> version(StoredJob job, long number) {
+    return versions
+        .find(job.versionKey(number))
+        .orElseThrow(() ->
+            Bodies.invalid(
+                "The job has no such version: they run from 0 to %d."
+                    .formatted(job.version().value().number())));
+  }
+
+  private static List<JobDiffView> stepwise(List<Job> newestFirst) {
+    return IntStream.range(1, newestFirst.size())
+        .mapToObj(i -> DiffViews.between(newestFirst.get(i), newestFirst.get(i - 1)))
+        .toList();
+  }
+
+  private static List<JobDiffView> from(Job base, List<Job> specs) {
+    return specs.stream().map(spec -> DiffViews.between(base, spec)).toList();
+  }
+}

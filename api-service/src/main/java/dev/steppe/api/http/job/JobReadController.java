@@ -1,0 +1,88 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.job.JobSummaries;
+import dev.steppe.api.job.JobSummary;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.JobKey;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Jobs")
+class JobReadController {
+  /** What Nomad's CLI filters by, to find the jobs that a command can apply to. */
+  private static final Map<String, Predicate<StoredJob>> FILTERS =
+      Map.of(
+          "ParentID == \"\"", stored -> stored.job().parentId().isEmpty(),
+          "ParameterizedJob is not nil", stored -> stored.job().parameterized() != null,
+          "Periodic is not nil", stored -> stored.job().periodic() != null);
+
+  private final Jobs jobs;
+  private final JobSummaries summaries;
+  private final ScaleStatuses scales;
+  private final Reads reads;
+
+  JobReadController(Jobs jobs, JobSummaries summaries, ScaleStatuses scales, Reads reads) {
+    this.jobs = jobs;
+    this.summaries = summaries;
+    this.scales = scales;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List jobs in order of ID, with their meta if asked")
+  @GetMapping("/v1/jobs")
+  ResponseEntity<List<JobStub>> listJobs(
+      @RequestParam(defaultValue = "false") boolean meta, ListQuery query) {
+    long index = reads.await(query.read(), Topic.JOBS);
+    List<StoredJob> found = jobs.list(query.read().scope().namespace(), query.prefix());
+    return Answers.convert(
+        query.page(index, found, stored -> stored.key().id(), FILTERS), page -> stubs(page, meta));
+  }
+
+  @Operation(summary = "Read a job, in a form that can be submitted again")
+  @GetMapping("/v1/job/{id}")
+  ResponseEntity<JobDocument> getJob(@PathVariable String id, ReadQuery query) {
+    return read(id, query, job -> JobViews.of(job, job.version()));
+  }
+
+  @Operation(summary = "Count a job's allocations and children by state")
+  @GetMapping("/v1/job/{id}/summary")
+  ResponseEntity<JobSummaryView> getJobSummary(@PathVariable String id, ReadQuery query) {
+    return read(id, query, job -> JobViews.summary(job, summaries.of(job)));
+  }
+
+  @Operation(summary = "Read each group's count, instances and latest scales")
+  @GetMapping("/v1/job/{id}/scale")
+  ResponseEntity<ScaleStatus> getJobScale(@PathVariable String id, ReadQuery query) {
+    return read(id, query, scales::of);
+  }
+
+  private <T> ResponseEntity<T> read(String id, ReadQuery query, Function<StoredJob, T> view) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(query, Topic.job(key), () -> view.apply(jobs.get(key)));
+  }
+
+  private List<JobStub> stubs(List<StoredJob> page, boolean withMeta) {
+    Map<JobKey, JobSummary> counts = summaries.of(page);
+    return page.stream()
+        .map(job -> JobViews.stub(job, Objects.requireNonNull(counts.get(job.key())), withMeta))
+        .toList();
+  }
+}

@@ -1,0 +1,87 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.scheduling.Applied;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.JobState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.http.ResponseEntity;
+
+/** Says what a change of a job did. */
+final class JobWrites {
+  private JobWrites() {}
+
+  /** The answer to a register. A job that only launches others has no evaluation to follow. */
+  static ResponseEntity<JobWriteResponse> registered(Applied applied, List<String> warnings) {
+    boolean parent = applied.outcome().state().current().job().isParent();
+    List<String> lines = Stream.concat(unchanged(applied).stream(), warnings.stream()).toList();
+    return response(applied, parent ? "" : applied.evaluation().toString(), lines);
+  }
+
+  /** The answer to a request that was meant to make a new version. */
+  static ResponseEntity<JobWriteResponse> answer(Applied applied) {
+    return response(applied, applied.evaluation().toString(), unchanged(applied));
+  }
+
+  /** The answer to a request that leaves the version as it is. */
+  static ResponseEntity<JobWriteResponse> done(Applied applied) {
+    return response(applied, applied.evaluation().toString(), List.of());
+  }
+
+  /** The answer to stopping a job that does not exist, which is no error in Nomad. */
+  static ResponseEntity<JobWriteResponse> absent() {
+    return Answers.at(0, new JobWriteResponse("", 0, 0, 0, "", true, null, ""));
+  }
+
+  private static ResponseEntity<JobWriteResponse> response(
+      Applied applied, String evalId, List<String> warnings) {
+    JobState state = applied.outcome().state();
+    String deployment = unfinished(state).map(it -> it.id().toString()).orElse("");
+    return Answers.at(
+        applied.index(),
+        new JobWriteResponse(
+            evalId,
+            evalId.isEmpty() ? 0 : applied.index(),
+            applied.jobModifyIndex(),
+            applied.index(),
+            String.join("\n", warnings),
+            applied.noChanges(),
+            state.current().number(),
+            deployment));
+  }
+
+  private static List<String> unchanged(Applied applied) {
+    if (applied.newVersion()) {
+      return List.of();
+    }
+    JobState state = applied.outcome().state();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        applied.noChanges()
+            ? "Job \"%s\" has no changes, and stays at version %d."
+                .formatted(state.key().id(), state.current().number())
+            : "Job \"%s\" stays at version %d, and its instances are being brought in line with it."
+                .formatted(state.key().id(), state.current().number()));
+    if (unfinished(state).filter(it -> !it.active()).isPresent()) {
+      lines.add("This version's deployment failed. `steppe job redeploy` tries it again.");
+    }
+    applied
+        .outcome()
+        .unplaced()
+        .forEach((group, unplaced) ->
+            lines.add(
+                "Group \"%s\" still waits for room: %s."
+                    .formatted(group, unplaced.failure().summary())));
+    return lines;
+  }
+
+  /** The current version's deployment, if it is under way or has failed. */
+  private static Optional<Deployment> unfinished(JobState state) {
+    return Optional.ofNullable(state.deployment())
+        .filter(it -> it.version() == state.current().number())
+        .filter(it -> it.active() || it.status() == Deployment.Status.FAILED);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.steppe.api.http.job;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.http.json.WireJson;
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.ScaleEvent;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.store.Stored;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Health;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.TaskGroup;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+
+/** Works out how far each group of a job is from its count. */
+@Component
+class ScaleStatuses {
+  private static final int MAX_EVENTS = 20;
+
+  private final Allocations allocations;
+  private final JobVersions versions;
+
+  ScaleStatuses(Allocations allocations, JobVersions versions) {
+    this.allocations = allocations;
+    this.versions = versions;
+  }
+
+  ScaleStatus of(StoredJob job) {
+    Map<String, List<Allocation>> live =
+        allocations.ofJob(job).stream()
+            .map(StoredAllocation::allocation)
+            .filter(Allocation::live)
+            .collect(Collectors.groupingBy(Allocation::group));
+    Map<String, List<Stored<ScaleEvent>>> events =
+        versions.scaleEvents(job, MAX_EVENTS).stream()
+            .collect(Collectors.groupingBy(event -> event.value().group()));
+    Map<String, ScaleStatus.GroupScale> groups = new LinkedHashMap<>();
+    for (TaskGroup group : job.job().groups()) {
+      groups.put(
+          group.name(),
+          of(
+              group,
+              live.getOrDefault(group.name(), List.of()),
+              events.getOrDefault(group.name(), List.of())));
+    }
+    return new ScaleStatus(
+        job.key().id(),
+        job.key().namespace(),
+        job.job().stop(),
+        job.createIndex(),
+        job.jobModifyIndex(),
+        groups);
+  }
+
+  private static ScaleStatus.GroupScale of(
+      TaskGroup group, List<Allocation> live, List<Stored<ScaleEvent>> events) {
+    return new ScaleStatus.GroupScale(
+        group.count(),
+        live.size(),
+        live.stream().filter(it -> it.report().status() == Report.Status.RUNNING).count(),
+        live.stream().filter(Allocation::healthy).count(),
+        live.stream()
+            .filter(it -> it.intent().health().verdict() == Health.Verdict.UNHEALTHY)
+            .count(),
+        events.stream().map(ScaleStatuses::of).toList());
+  }
+
+  private static ScaleStatus.ScaleEventView of(Stored<ScaleEvent> stored) {
+    ScaleEvent event = stored.value();
+    return new ScaleStatus.ScaleEventView(
+        event.previousCount(),
+        event.count(),
+        event.message(),
+        event.meta(),
+        WireJson.unixNanos(stored.createdAt()),
+        stored.createIndex());
+  }
+}

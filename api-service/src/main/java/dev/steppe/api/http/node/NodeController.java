@@ -1,0 +1,82 @@
+package dev.steppe.api.http.node;
+
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.membership.NodeOperations;
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.store.Topic;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Nodes")
+class NodeController {
+  private final Nodes nodes;
+  private final NodeOperations operations;
+  private final Reads reads;
+
+  NodeController(Nodes nodes, NodeOperations operations, Reads reads) {
+    this.nodes = nodes;
+    this.operations = operations;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List nodes")
+  @GetMapping("/v1/nodes")
+  ResponseEntity<List<NodeStub>> listNodes(ListQuery query) {
+    return reads.list(
+        query,
+        Topic.NODES,
+        () -> nodes.list(query.prefix()).stream().map(NodeViews::stub).toList(),
+        NodeStub::id);
+  }
+
+  @Operation(summary = "Read a node")
+  @GetMapping("/v1/node/{id}")
+  ResponseEntity<NodeView> getNode(@PathVariable UUID id, ReadQuery query) {
+    return reads.answer(query, Topic.node(id), () -> NodeViews.of(nodes.get(id)));
+  }
+
+  @Operation(summary = "Start, change or end a node's drain")
+  @WriteMapping("/v1/node/{id}/drain")
+  ResponseEntity<NodeWriteResponse> drainNode(
+      @PathVariable UUID id, @RequestBody DrainRequest request) {
+    Map<String, String> meta = Bodies.map(request.meta());
+    DrainRequest.DrainSpec spec = request.drainSpec();
+    return changedAt(
+        spec == null
+            ? operations.cancelDrain(id, request.markEligible(), meta)
+            : operations.drain(
+                id, Duration.ofNanos(spec.deadline()), spec.ignoreSystemJobs(), meta));
+  }
+
+  @Operation(summary = "Say whether a node takes new work")
+  @WriteMapping("/v1/node/{id}/eligibility")
+  ResponseEntity<NodeWriteResponse> setNodeEligibility(
+      @PathVariable UUID id, @RequestBody EligibilityRequest request) {
+    boolean eligible =
+        switch (Bodies.text(request.eligibility())) {
+          case "eligible" -> true;
+          case "ineligible" -> false;
+          default -> throw Bodies.invalid("Eligibility must be \"eligible\" or \"ineligible\".");
+        };
+    return changedAt(operations.setEligible(id, eligible));
+  }
+
+  private static ResponseEntity<NodeWriteResponse> changedAt(long index) {
+    return Answers.at(index, new NodeWriteResponse(index, index));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.steppe.api.http.openapi;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.api.http.json.Wire;
+import dev.steppe.api.http.json.WireNames;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import java.lang.reflect.RecordComponent;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/**
+ * Describes {@link Wire} records under their JSON names. Swagger's own reader runs on Jackson 2,
+ * which does not see Jackson 3's naming.
+ */
+@Component
+class WireSchemas implements ModelConverter {
+
+  @Override
+  @SuppressWarnings("rawtypes") // Swagger's interface is raw.
+  public @Nullable Schema resolve(
+      AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+    Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
+    if (raw == JobDocument.class) {
+      return new Schema<>().$ref("Job");
+    }
+    if (!raw.isAnnotationPresent(Wire.class)) {
+      return chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
+    }
+    String name = raw.getSimpleName();
+    if (!context.getDefinedModels().containsKey(name)) {
+      var schema = new ObjectSchema();
+      // Defined before its properties, because a record may contain itself.
+      context.defineModel(name, schema);
+      for (RecordComponent component : raw.getRecordComponents()) {
+        schema.addProperty(
+            keyOf(component),
+            context.resolve(new AnnotatedType(component.getGenericType()).resolveAsRef(true)));
+      }
+    }
+    return new Schema<>().$ref(name);
+  }
+
+  private static String keyOf(RecordComponent component) {
+    JsonProperty explicit = component.getAccessor().getAnnotation(JsonProperty.class);
+    return explicit == null ? WireNames.of(component.getName()) : explicit.value();
+  }
+}
