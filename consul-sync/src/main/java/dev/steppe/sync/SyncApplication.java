@@ -2,7 +2,7 @@ package dev.steppe.sync;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.Map;
-import javax.sql.DataSource;
+import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -16,6 +16,7 @@ import org.springframework.core.env.MapPropertySource;
 public final class SyncApplication {
   private static final int POOL_SIZE = 4;
   private static final long CONNECT_TIMEOUT_MILLIS = 5000;
+  private static final int SOCKET_TIMEOUT_SECONDS = 30;
 
   private SyncApplication() {}
 
@@ -45,25 +46,37 @@ public final class SyncApplication {
 
   static final class Beans {
     @Bean
-    HikariDataSource database(Environment environment) {
+    PGSimpleDataSource sessions(Environment environment) {
+      var sessions = new PGSimpleDataSource();
+      sessions.setApplicationName("steppe consul-sync");
+      // Without it, a connection that was cut silently would hold its thread for ever.
+      sessions.setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
+      sessions.setUser(environment.getProperty("spring.datasource.username"));
+      sessions.setPassword(environment.getProperty("spring.datasource.password"));
+      String url = environment.getRequiredProperty("spring.datasource.url");
+      // The driver's own complaint would quote the URL, and with it any password.
+      if (!url.startsWith("jdbc:postgresql:")) {
+        throw new IllegalArgumentException("The database's URL must start with jdbc:postgresql:");
+      }
+      sessions.setUrl(url);
+      return sessions;
+    }
+
+    @Bean
+    HikariDataSource pool(PGSimpleDataSource sessions) {
       var pool = new HikariDataSource();
       pool.setPoolName("consul-sync");
-      pool.setJdbcUrl(environment.getRequiredProperty("spring.datasource.url"));
-      pool.setUsername(environment.getProperty("spring.datasource.username"));
-      pool.setPassword(environment.getProperty("spring.datasource.password"));
+      pool.setDataSource(sessions);
       pool.setMaximumPoolSize(POOL_SIZE);
       pool.setMinimumIdle(1);
       pool.setConnectionTimeout(CONNECT_TIMEOUT_MILLIS);
       pool.setInitializationFailTimeout(-1);
-      pool.addDataSourceProperty("ApplicationName", "steppe consul-sync");
-      // Without it, a connection that was cut silently would hold its thread for ever.
-      pool.addDataSourceProperty("socketTimeout", "30");
       return pool;
     }
 
     @Bean
-    Worker worker(DataSource database, ConsulAccess access) {
-      return new Worker(database, access);
+    Worker worker(PGSimpleDataSource sessions, HikariDataSource pool, ConsulAccess access) {
+      return new Worker(sessions, pool, access);
     }
   }
 }

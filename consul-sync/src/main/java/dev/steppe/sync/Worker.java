@@ -25,26 +25,24 @@ final class Worker implements SmartLifecycle {
   private static final Duration CLAIM_EVERY = Duration.ofSeconds(1);
   private static final int LISTEN_MILLIS = 250;
 
-  private final DataSource database;
+  private final DataSource sessions;
+  private final DataSource pool;
   private final ConsulAccess access;
   private final UUID holder = UUID.randomUUID();
   private final Map<Lease, AgentLoop> loops = new ConcurrentHashMap<>();
   private final Repeater repeater = new Repeater("consul-sync", this::connectAndServe);
   private boolean failing;
 
-  Worker(DataSource database, ConsulAccess access) {
-    this.database = database;
+  /** Leases are held over an unpooled session, whose end lets another worker take over at once. */
+  Worker(DataSource sessions, DataSource pool, ConsulAccess access) {
+    this.sessions = sessions;
+    this.pool = pool;
     this.access = access;
   }
 
   private Duration connectAndServe() {
-    try (Connection connection = database.getConnection()) {
-      try {
-        serve(connection);
-      } finally {
-        // Ending the session lets another worker take over at once.
-        connection.abort(Runnable::run);
-      }
+    try (Connection connection = sessions.getConnection()) {
+      serve(connection);
     } catch (SQLException | RuntimeException e) {
       if (!failing && repeater.isRunning()) {
         log.warn(
@@ -101,8 +99,7 @@ final class Worker implements SmartLifecycle {
       if (repeater.isRunning() && !loops.containsKey(lease)) {
         log.info("Syncing Consul at {}", lease.agent().id());
         var consul = new ConsulClient(lease.agent().url(), access);
-        var loop =
-            new AgentLoop(lease, consul, new Ledger(JdbcClient.create(database), lease), ids);
+        var loop = new AgentLoop(lease, consul, new Ledger(JdbcClient.create(pool), lease), ids);
         loops.put(lease, loop);
         loop.start();
       }

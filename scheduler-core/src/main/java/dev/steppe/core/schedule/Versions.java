@@ -8,6 +8,7 @@ import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Scaling;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.connect.ConnectExpansion;
 import dev.steppe.core.job.diff.Meaning;
 import java.time.Instant;
 import java.util.Optional;
@@ -19,7 +20,7 @@ final class Versions {
   private Versions() {}
 
   static JobVersion first(Job job, Instant now) {
-    return new JobVersion(0, job, expand(job), now, false, Origin.SUBMIT);
+    return new JobVersion(0, job, ConnectExpansion.expand(job), now, false, Origin.SUBMIT);
   }
 
   static void submit(Draft draft, Command.Submit submit) {
@@ -30,7 +31,7 @@ final class Versions {
           .scaled()
           .removeIf(name ->
               submit.job().group(name).filter(group -> keepsCount(submit, group)).isEmpty());
-      add(draft, job, expand(job), Origin.SUBMIT);
+      add(draft, job, ConnectExpansion.expand(job), Origin.SUBMIT);
       Deployments.begin(draft);
     }
   }
@@ -86,10 +87,6 @@ final class Versions {
     draft.scaled().removeIf(name -> !countOf(job, name).equals(countOf(before, name)));
     long number = draft.current().number() + 1;
     draft.put(new JobVersion(number, job, expanded, draft.now(), false, origin));
-  }
-
-  private static Job expand(Job job) {
-    return job;
   }
 
   private static Job keepingWhatIsLive(Command.Submit submit, Job live) {

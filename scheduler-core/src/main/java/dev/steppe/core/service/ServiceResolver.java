@@ -3,9 +3,9 @@ package dev.steppe.core.service;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.job.Connect;
 import dev.steppe.core.job.Service;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.connect.Sidecar;
 import dev.steppe.core.runtime.Environment;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +33,7 @@ final class ServiceResolver {
   /** The services of one owner: a task, or the group itself. */
   List<ServiceInstance> resolve(String task, List<Service> services, Environment environment) {
     var values = new Values(environment);
+    var sidecars = new SidecarResolver(endpoints, values, group.networkMode());
     List<String> distinctions =
         Distinctions.of(services, service -> values.text(service.name()), Service::port);
     List<ServiceInstance> instances = new ArrayList<>();
@@ -40,11 +41,7 @@ final class ServiceResolver {
       Service service = services.get(i);
       ServiceInstance instance = resolve(task, service, distinctions.get(i), values);
       instances.add(instance);
-      Connect connect = service.connect();
-      if (connect != null && connect.sidecarService() != null) {
-        var sidecars = new SidecarResolver(endpoints, values, group.networkMode());
-        instances.add(sidecars.resolve(service, connect.sidecarService(), instance));
-      }
+      Sidecar.of(service).ifPresent(sidecar -> instances.add(sidecars.resolve(sidecar, instance)));
     }
     return instances;
   }

@@ -2,9 +2,9 @@ package dev.steppe.core.service;
 
 import dev.steppe.core.job.ExposePath;
 import dev.steppe.core.job.Proxy;
-import dev.steppe.core.job.Service;
 import dev.steppe.core.job.SidecarService;
 import dev.steppe.core.job.Upstream;
+import dev.steppe.core.job.connect.Sidecar;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,28 +12,18 @@ import java.util.Map;
 
 /** Makes a Connect proxy a service of its own, which Consul adds no default checks to. */
 record SidecarResolver(Endpoints endpoints, Values values, String networkMode) {
-  static final Proxy PLAIN_PROXY = new Proxy("", 0, List.of(), null, null, Map.of());
-
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(10);
 
-  /** The label of the proxy's port, which is also the name of its task unless that is set. */
-  static String defaultName(Service service) {
-    return "connect-proxy-" + service.name();
-  }
-
-  static String portLabel(Service service, SidecarService sidecar) {
-    return sidecar.port().isEmpty() ? defaultName(service) : sidecar.port();
-  }
-
-  ServiceInstance resolve(Service service, SidecarService sidecar, ServiceInstance parent) {
+  ServiceInstance resolve(Sidecar sidecar, ServiceInstance parent) {
+    SidecarService settings = sidecar.settings();
     String id = ServiceIds.sidecar(parent.id());
-    String label = portLabel(service, sidecar);
+    String label = sidecar.portLabel();
     String host = endpoints.host(label);
     int port = endpoints.hostPort(label);
     List<CheckInstance> checks = new ArrayList<>();
     checks.add(
         check(id, "Connect Sidecar Aliasing " + parent.name(), new CheckTarget.Alias(parent.id())));
-    if (!sidecar.disableDefaultTcpCheck()) {
+    if (!settings.disableDefaultTcpCheck()) {
       checks.add(check(id, "Connect Sidecar Listening", new CheckTarget.Tcp(host, port)));
     }
     return new ServiceInstance(
@@ -43,34 +33,33 @@ record SidecarResolver(Endpoints endpoints, Values values, String networkMode) {
         parent.name() + "-sidecar-proxy",
         host,
         port,
-        sidecar.tags().isEmpty() ? parent.tags() : values.tags(sidecar.tags()),
+        settings.tags().isEmpty() ? parent.tags() : values.tags(settings.tags()),
         false,
-        sidecar.meta().isEmpty() ? parent.meta() : values.map(sidecar.meta()),
+        settings.meta().isEmpty() ? parent.meta() : values.map(settings.meta()),
         ServiceInstance.Weights.EVEN,
         Map.of(),
         checks,
         "connect-proxy",
         false,
-        proxy(service, sidecar.proxy() == null ? PLAIN_PROXY : sidecar.proxy(), parent, label));
+        proxy(sidecar, parent));
   }
 
-  private SidecarProxy proxy(Service service, Proxy proxy, ServiceInstance parent, String label) {
+  private SidecarProxy proxy(Sidecar sidecar, ServiceInstance parent) {
+    Proxy proxy = sidecar.proxy();
+    int servicePort = endpoints.innerPort(values.text(sidecar.service().port()));
     Map<String, Object> config = values.settings(proxy.config());
     if (!networkMode.equals("host")) {
       // The registered address is the node's, which does not exist inside the group's network.
       config.putIfAbsent("bind_address", "0.0.0.0");
-      config.putIfAbsent("bind_port", endpoints.innerPort(label));
+      config.putIfAbsent("bind_port", endpoints.innerPort(sidecar.portLabel()));
     }
-    List<ExposePath> paths = proxy.expose() == null ? List.of() : proxy.expose().paths();
     return new SidecarProxy(
         parent.name(),
         parent.id(),
         values.textOr(proxy.localServiceAddress(), "127.0.0.1"),
-        proxy.localServicePort() > 0
-            ? proxy.localServicePort()
-            : endpoints.innerPort(values.text(service.port())),
+        proxy.localServicePort() > 0 ? proxy.localServicePort() : servicePort,
         proxy.upstreams().stream().map(this::upstream).toList(),
-        paths.stream().map(this::exposed).toList(),
+        sidecar.exposedPaths().stream().map(path -> exposed(path, servicePort)).toList(),
         config);
   }
 
@@ -84,11 +73,11 @@ record SidecarResolver(Endpoints endpoints, Values values, String networkMode) {
         values.settings(upstream.config()));
   }
 
-  private SidecarProxy.ExposedPath exposed(ExposePath path) {
+  private SidecarProxy.ExposedPath exposed(ExposePath path, int servicePort) {
     return new SidecarProxy.ExposedPath(
         values.text(path.path()),
         values.textOr(path.protocol(), "http"),
-        path.localPathPort(),
+        path.localPathPort() > 0 ? path.localPathPort() : servicePort,
         endpoints.innerPort(path.listenerPort()));
   }
 

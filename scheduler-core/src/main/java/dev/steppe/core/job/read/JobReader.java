@@ -9,6 +9,7 @@ import dev.steppe.core.hcl.source.Source;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.JobFile;
 import dev.steppe.core.job.Places;
+import dev.steppe.core.job.connect.ConnectFolding;
 import dev.steppe.core.job.render.JobJson;
 import dev.steppe.core.job.schema.Draft;
 import dev.steppe.core.job.schema.Problems;
@@ -133,7 +134,7 @@ public final class JobReader {
     new ServerDefaults(errors, warnings).fill(draft);
     DraftChecks.choices(draft, "", errors);
     var ranges = new IdentityHashMap<Record, Map<String, Range>>();
-    var job = (Job) draft.toRecord(ranges::put);
+    Job job = ConnectFolding.fold((Job) draft.toRecord(ranges::put));
     var file =
         new JobFile(
             job,

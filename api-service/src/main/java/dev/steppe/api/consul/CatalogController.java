@@ -1,0 +1,188 @@
+package dev.steppe.api.consul;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.http.service.CheckResult;
+import dev.steppe.api.http.service.ServiceList;
+import dev.steppe.api.http.service.ServiceRegistration;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.service.CheckInstance;
+import dev.steppe.core.service.Digest;
+import dev.steppe.core.service.ServiceInstance;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Nomad's routes for the services whose provider is {@code nomad}. */
+@RestController
+@Tag(name = "Services")
+class CatalogController {
+  private static final Pattern CHOICE = Pattern.compile("([0-9]{1,9})\\|(.+)");
+
+  private final Reads reads;
+  private final Instances instances;
+  private final Allocations allocations;
+  private final Jobs jobs;
+
+  CatalogController(Reads reads, Instances instances, Allocations allocations, Jobs jobs) {
+    this.reads = reads;
+    this.instances = instances;
+    this.allocations = allocations;
+    this.jobs = jobs;
+  }
+
+  @GetMapping("/v1/services")
+  @Operation(summary = "List the services whose provider is nomad")
+  ResponseEntity<List<ServiceList>> listServices(ReadQuery query) {
+    return reads.answer(query, Instances.CATALOG, () -> listing(query.scope().namespace()));
+  }
+
+  @GetMapping("/v1/service/{name}")
+  @Operation(
+      summary = "List a service's instances; choose=N|KEY picks N of them, stably for each KEY")
+  ResponseEntity<List<ServiceRegistration>> listServiceInstances(
+      @PathVariable String name, @RequestParam(defaultValue = "") String choose, ListQuery query) {
+    return reads.list(
+        query,
+        Instances.CATALOG,
+        () ->
+            chosen(choose, registrations(instances.named(query.read().scope().namespace(), name))),
+        ServiceRegistration::id);
+  }
+
+  @DeleteMapping("/v1/service/{name}/{id}")
+  @Operation(summary = "Always refused: an instance is listed for exactly as long as its task runs")
+  void deleteServiceInstance(@PathVariable String name, @PathVariable String id) {
+    throw new Refusal(
+        Refusal.Kind.INVALID,
+        "Deleting a service registration is not supported: an instance is listed for exactly as"
+            + " long as its task runs. Stop its allocation instead.");
+  }
+
+  @GetMapping("/v1/job/{id}/services")
+  @Operation(summary = "List a job's instances of services whose provider is nomad")
+  ResponseEntity<List<ServiceRegistration>> listJobServices(
+      @PathVariable String id, ReadQuery query) {
+    return reads.answer(
+        query,
+        Instances.CATALOG,
+        () -> registrations(instances.ofJob(jobs.get(query.scope().job(id)).key())));
+  }
+
+  @GetMapping("/v1/allocation/{id}/services")
+  @Operation(summary = "List an allocation's instances of services whose provider is nomad")
+  ResponseEntity<List<ServiceRegistration>> listAllocationServices(
+      @PathVariable UUID id, ReadQuery query) {
+    return reads.answer(
+        query,
+        Instances.CATALOG,
+        () -> registrations(instances.ofAllocations(List.of(allocations.get(id).id()))));
+  }
+
+  @GetMapping({"/v1/allocation/{id}/checks", "/v1/client/allocation/{id}/checks"})
+  @Operation(summary = "Read the results of an allocation's checks whose provider is nomad")
+  Map<String, CheckResult> readAllocationChecks(@PathVariable UUID id) {
+    Allocation allocation = allocations.get(id).allocation();
+    Map<String, CheckResult> results = new TreeMap<>();
+    for (Instances.Row row : instances.ofAllocations(List.of(id))) {
+      if (!row.instance().inConsul()) {
+        row.instance()
+            .checks()
+            .forEach(check -> results.put(check.id(), result(allocation, row.instance(), check)));
+      }
+    }
+    return results;
+  }
+
+  private List<ServiceList> listing(String namespace) {
+    Map<String, Set<String>> tags = new TreeMap<>();
+    for (ServiceRegistration instance : registrations(instances.inNamespace(namespace))) {
+      tags.computeIfAbsent(instance.serviceName(), _ -> new TreeSet<>()).addAll(instance.tags());
+    }
+    List<ServiceList.ServiceStub> services =
+        tags.entrySet().stream()
+            .map(service ->
+                new ServiceList.ServiceStub(service.getKey(), List.copyOf(service.getValue())))
+            .toList();
+    return services.isEmpty() ? List.of() : List.of(new ServiceList(namespace, services));
+  }
+
+  /**
+   * Rendezvous hashing: a key's choice changes only when a chosen instance leaves or is outranked.
+   */
+  private static List<ServiceRegistration> chosen(String choose, List<ServiceRegistration> all) {
+    if (choose.isEmpty()) {
+      return all;
+    }
+    Matcher choice = CHOICE.matcher(choose);
+    if (!choice.matches()) {
+      throw new Refusal(
+          Refusal.Kind.INVALID, "Invalid choose: write it as NUMBER|KEY, such as 2|abc.");
+    }
+    return all.stream()
+        .sorted(Comparator.comparing(instance -> Digest.of(16, instance.id(), choice.group(2))))
+        .limit(Long.parseLong(choice.group(1)))
+        .toList();
+  }
+
+  private static List<ServiceRegistration> registrations(List<Instances.Row> rows) {
+    return rows.stream()
+        .filter(row -> !row.instance().inConsul())
+        .map(CatalogController::registration)
+        .toList();
+  }
+
+  private static ServiceRegistration registration(Instances.Row row) {
+    ServiceInstance instance = row.instance();
+    return new ServiceRegistration(
+        instance.id(),
+        instance.name(),
+        row.job().namespace(),
+        row.node(),
+        row.datacenter(),
+        row.job().id(),
+        row.allocation(),
+        instance.tags(),
+        instance.address(),
+        instance.port(),
+        row.createIndex(),
+        row.modifyIndex());
+  }
+
+  private static CheckResult result(
+      Allocation allocation, ServiceInstance service, CheckInstance check) {
+    Optional<Report.ProbeResult> probe = check.resultIn(allocation.report().checks());
+    return new CheckResult(
+        check.id(),
+        check.name(),
+        allocation.name(),
+        service.task(),
+        service.name(),
+        check.onUpdate() == CheckInstance.OnUpdate.IGNORE ? "readiness" : "healthiness",
+        probe
+            .map(found -> found.verdict() == Report.Verdict.PASSING ? "success" : "failure")
+            .orElse("pending"),
+        probe.map(Report.ProbeResult::output).orElse(""),
+        probe.map(Report.ProbeResult::since).orElse(allocation.createdAt()).getEpochSecond());
+  }
+}

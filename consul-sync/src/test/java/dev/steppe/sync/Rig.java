@@ -1,0 +1,153 @@
+package dev.steppe.sync;
+
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.steppe.core.consul.ConsulAgent;
+import dev.steppe.dev.postgres.Database;
+import dev.steppe.dev.testing.ConsulUser;
+import dev.steppe.dev.testing.TestConsul;
+import dev.steppe.dev.testing.TestServices;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import org.awaitility.core.ConditionFactory;
+import org.flywaydb.core.Flyway;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** A worker between a real PostgreSQL and a real Consul. {@link Workload} plays server and node. */
+final class Rig implements AutoCloseable {
+  private static Rig shared;
+
+  final JdbcClient jdbc;
+  final UUID cluster;
+  final ConsulUser consul;
+  final Tap tap;
+
+  private final Database database = TestServices.newDatabase();
+  private final HikariDataSource pool = new HikariDataSource();
+  private ConfigurableApplicationContext worker;
+
+  Rig(TestConsul agent) {
+    pool.setJdbcUrl(database.jdbcUrl());
+    pool.setUsername(database.user());
+    pool.setPassword(database.password());
+    pool.setMaximumPoolSize(2);
+    Flyway.configure()
+        .dataSource(database.jdbcUrl(), database.user(), database.password())
+        .locations("filesystem:../api-service/src/main/resources/db/migration")
+        .load()
+        .migrate();
+    jdbc = JdbcClient.create(pool);
+    // The worker knows no table of the scheduler's, so these tests fill none.
+    jdbc.sql("ALTER TABLE consul_desired DROP CONSTRAINT consul_desired_allocation_id_fkey")
+        .update();
+    cluster = jdbc.sql("SELECT id FROM cluster").query(UUID.class).single();
+    consul = new ConsulUser(agent.address());
+    tap = new Tap(agent.address());
+  }
+
+  /** Tests keep apart by their services' names. */
+  static synchronized Rig shared() {
+    if (shared == null) {
+      shared = new Rig(TestServices.sharedConsul()).withWorker(Map.of());
+      TestServices.closeAtExit(shared);
+    }
+    return shared;
+  }
+
+  static ConditionFactory eventually() {
+    return await()
+        .atMost(Duration.ofSeconds(90))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(25));
+  }
+
+  static HttpServer serve(HttpHandler handler) {
+    try {
+      System.setProperty("sun.net.httpserver.nodelay", "true");
+      HttpServer server =
+          HttpServer.create(
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", handler);
+      server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+      // Its own thread would otherwise keep the JVM alive.
+      Thread.ofVirtual().start(server::start);
+      return server;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Rig withWorker(Map<String, Object> settings) {
+    stopWorker();
+    worker = newWorker(settings);
+    return this;
+  }
+
+  ConfigurableApplicationContext newWorker(Map<String, Object> settings) {
+    Map<String, Object> properties = new HashMap<>(database.springProperties());
+    properties.put("spring.main.register-shutdown-hook", false);
+    properties.putAll(settings);
+    return SyncApplication.start(properties);
+  }
+
+  void stopWorker() {
+    if (worker != null) {
+      worker.close();
+      worker = null;
+    }
+  }
+
+  /** Makes changes that the worker finds all at once, as after a crash. */
+  void whileWorkerIsDown(Runnable changes) {
+    stopWorker();
+    try {
+      changes.run();
+    } finally {
+      withWorker(Map.of());
+    }
+  }
+
+  Workload workload(String name) {
+    return new Workload(this, name, tap.url());
+  }
+
+  void wake() {
+    jdbc.sql("SELECT pg_notify(?, id) FROM consul_agent")
+        .param(ConsulAgent.DESIRED_CHANNEL)
+        .query()
+        .listOfRows();
+  }
+
+  void awaitRounds(int count) {
+    tap.awaitRounds(count, this::wake);
+  }
+
+  /** Changes whenever a row other than a lease is written. */
+  String rowVersions() {
+    return jdbc.sql(
+            """
+            SELECT md5(string_agg(version, ',' ORDER BY version)) FROM (
+              SELECT xmin::text AS version FROM consul_observed
+              UNION ALL SELECT xmin::text FROM consul_write
+              UNION ALL SELECT xmin::text FROM service_health_queue) AS versions\
+            """)
+        .query(String.class)
+        .single();
+  }
+
+  @Override
+  public void close() {
+    stopWorker();
+    pool.close();
+  }
+}
