@@ -1,0 +1,124 @@
+package dev.steppe.api.agent;
+
+import dev.steppe.api.allocation.Reports;
+import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.membership.NodeSettings;
+import dev.steppe.api.store.ClusterIdentity;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.protocol.Protocol;
+import dev.steppe.core.protocol.Registration;
+import dev.steppe.core.protocol.ReportBatch;
+import dev.steppe.core.protocol.Session;
+import dev.steppe.core.protocol.Work;
+import io.swagger.v3.oas.annotations.Hidden;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.core.JacksonException;
+
+/** The routes that node agents call. Their JSON is {@link Protocol}'s, not Nomad's. */
+@Hidden
+@RestController
+@RequestMapping(path = Protocol.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
+class AgentController {
+  private static final String CALLER = "caller";
+  private static final int SHORTEST_SECRET = 32;
+
+  /** Until nodes must prove who they are, none may send the server's requests anywhere else. */
+  private static final Pattern LOOPBACK_LISTENER =
+      Pattern.compile("http://127\\.0\\.0\\.1:\\d{1,5}");
+
+  private final NodeSessions sessions;
+  private final NodeWork work;
+  private final Reports reports;
+  private final ClusterIdentity cluster;
+  private final NodeSettings settings;
+
+  AgentController(
+      NodeSessions sessions,
+      NodeWork work,
+      Reports reports,
+      ClusterIdentity cluster,
+      NodeSettings settings) {
+    this.sessions = sessions;
+    this.work = work;
+    this.reports = reports;
+    this.cluster = cluster;
+    this.settings = settings;
+  }
+
+  @ModelAttribute(name = CALLER, binding = false)
+  NodeSessions.Credentials caller(
+      @PathVariable UUID node,
+      @RequestHeader(Protocol.SECRET_HEADER) String secret,
+      @RequestHeader(name = Protocol.GENERATION_HEADER, defaultValue = "0") long generation) {
+    return new NodeSessions.Credentials(node, secret, generation);
+  }
+
+  @PostMapping(Protocol.REGISTER)
+  byte[] register(
+      @ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+    Registration registration = read(body, Registration.class);
+    check(caller, registration);
+    var listener =
+        new NodeSessions.Listener(registration.listenerUrl(), registration.listenerToken());
+    long generation =
+        sessions.register(caller.node(), caller.secret(), registration.profile(), listener);
+    return Protocol.encode(new Session(cluster.id(), generation, settings.heartbeatInterval()));
+  }
+
+  @PostMapping(Protocol.HEARTBEAT)
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void heartbeat(@ModelAttribute(CALLER) NodeSessions.Credentials caller) {
+    sessions.heartbeat(caller);
+  }
+
+  @PostMapping(Protocol.WORK)
+  byte[] work(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+    return Protocol.encode(work.await(caller, read(body, Work.Request.class)));
+  }
+
+  @PostMapping(Protocol.REPORTS)
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void report(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+    sessions.authenticate(caller);
+    reports.record(caller.node(), read(body, ReportBatch.class).reports());
+  }
+
+  private void check(NodeSessions.Credentials caller, Registration registration) {
+    if (caller.secret().length() < SHORTEST_SECRET) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          "A node's secret needs at least " + SHORTEST_SECRET + " characters");
+    }
+    if (!LOOPBACK_LISTENER.matcher(registration.listenerUrl()).matches()) {
+      throw new Refusal(Refusal.Kind.INVALID, "A node's listener must be at http://127.0.0.1:PORT");
+    }
+    UUID own = registration.cluster();
+    if (own != null && !own.equals(cluster.id())) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "This node is running allocations of cluster %s, and this is cluster %s"
+              .formatted(own, cluster.id()));
+    }
+  }
+
+  private static <T> T read(byte[] body, Class<T> type) {
+    try {
+      return Protocol.decode(body, type);
+    } catch (JacksonException e) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          "The body is not a %s. %s".formatted(type.getSimpleName(), e.getPathReference()).strip());
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.steppe.api.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.http.json.Wire;
+import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.core.protocol.Protocol;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that an allocation's node answers. */
+@RestController
+@Tag(name = "Tasks and files")
+class ClientController {
+
+  @Wire
+  record RestartRequest(@Nullable String taskName, @Nullable Boolean allTasks) {}
+
+  @Wire
+  record SignalRequest(@Nullable String task, @Nullable String signal) {}
+
+  private final Allocations allocations;
+  private final NodeProxy proxy;
+
+  ClientController(Allocations allocations, NodeProxy proxy) {
+    this.allocations = allocations;
+    this.proxy = proxy;
+  }
+
+  @Operation(summary = "Read or follow a task's stdout or stderr, as JSON frames or plain text")
+  @GetMapping("/v1/client/fs/logs/{id}")
+  void readLogs(
+      @PathVariable UUID id,
+      @RequestParam String task,
+      @RequestParam(defaultValue = "stdout") String type,
+      @RequestParam(defaultValue = "start") String origin,
+      @RequestParam(defaultValue = "0") long offset,
+      @RequestParam(defaultValue = "false") boolean follow,
+      @RequestParam(defaultValue = "false") boolean plain,
+      HttpServletResponse response)
+      throws InterruptedException {
+    read(
+        id,
+        "logs",
+        Map.of(
+            "task", task, "type", type, "origin", origin, "offset", offset, "follow", follow,
+            "plain", plain),
+        response);
+  }
+
+  @Operation(summary = "List a folder of an allocation")
+  @GetMapping("/v1/client/fs/ls/{id}")
+  void listFiles(
+      @PathVariable UUID id,
+      @RequestParam(defaultValue = "/") String path,
+      HttpServletResponse response)
+      throws InterruptedException {
+    read(id, "ls", Map.of("path", path), response);
+  }
+
+  @Operation(summary = "Describe a file of an allocation")
+  @GetMapping("/v1/client/fs/stat/{id}")
+  void statFile(@PathVariable UUID id, @RequestParam String path, HttpServletResponse response)
+      throws InterruptedException {
+    read(id, "stat", Map.of("path", path), response);
+  }
+
+  @Operation(summary = "Read a file of an allocation")
+  @GetMapping("/v1/client/fs/cat/{id}")
+  void readFile(@PathVariable UUID id, @RequestParam String path, HttpServletResponse response)
+      throws InterruptedException {
+    read(id, "cat", Map.of("path", path), response);
+  }
+
+  @Operation(summary = "Read part of a file of an allocation")
+  @GetMapping("/v1/client/fs/readat/{id}")
+  void readFilePart(
+      @PathVariable UUID id,
+      @RequestParam String path,
+      @RequestParam(defaultValue = "0") long offset,
+      @RequestParam(defaultValue = "0") long limit,
+      HttpServletResponse response)
+      throws InterruptedException {
+    read(id, "readat", Map.of("path", path, "offset", offset, "limit", limit), response);
+  }
+
+  @Operation(summary = "Follow a file of an allocation, as JSON frames")
+  @GetMapping("/v1/client/fs/stream/{id}")
+  void streamFile(
+      @PathVariable UUID id,
+      @RequestParam String path,
+      @RequestParam(defaultValue = "start") String origin,
+      @RequestParam(defaultValue = "0") long offset,
+      @RequestParam(defaultValue = "true") boolean follow,
+      HttpServletResponse response)
+      throws InterruptedException {
+    read(
+        id,
+        "stream",
+        Map.of("path", path, "origin", origin, "offset", offset, "follow", follow),
+        response);
+  }
+
+  @Operation(summary = "Restart one task of an allocation, those that run, or all of them")
+  @WriteMapping("/v1/client/allocation/{id}/restart")
+  void restartTasks(
+      @PathVariable UUID id,
+      @RequestBody(required = false) @Nullable RestartRequest body,
+      HttpServletResponse response)
+      throws InterruptedException {
+    RestartRequest request = body == null ? new RestartRequest(null, null) : body;
+    write(
+        id,
+        "restart",
+        Map.of(
+            "TaskName",
+            orEmpty(request.taskName()),
+            "AllTasks",
+            Objects.equals(request.allTasks(), true)),
+        response);
+  }
+
+  @Operation(summary = "Send a signal to one task of an allocation, or to all that run")
+  @WriteMapping("/v1/client/allocation/{id}/signal")
+  void signalTasks(
+      @PathVariable UUID id, @RequestBody SignalRequest body, HttpServletResponse response)
+      throws InterruptedException {
+    write(
+        id,
+        "signal",
+        Map.of("Task", orEmpty(body.task()), "Signal", orEmpty(body.signal())),
+        response);
+  }
+
+  private void read(
+      UUID id, String operation, Map<String, Object> parameters, HttpServletResponse response)
+      throws InterruptedException {
+    var target = new StringJoiner("&", "/v1/client/fs/%s/%s?".formatted(operation, id), "");
+    parameters.forEach(
+        (name, value) -> target.add(name + "=" + URLEncoder.encode(value.toString(), UTF_8)));
+    proxy.forward(nodeOf(id), target.toString(), HttpRequest.newBuilder(), response);
+  }
+
+  private void write(
+      UUID id, String operation, Map<String, Object> body, HttpServletResponse response)
+      throws InterruptedException {
+    var request =
+        HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(body)));
+    proxy.forward(
+        nodeOf(id), "/v1/client/allocation/%s/%s".formatted(id, operation), request, response);
+  }
+
+  private UUID nodeOf(UUID allocation) {
+    return allocations.get(allocation).allocation().node();
+  }
+
+  private static String orEmpty(@Nullable String text) {
+    return Objects.requireNonNullElse(text, "");
+  }
+}

@@ -1,0 +1,80 @@
+package dev.steppe.api.agent;
+
+import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.store.Refusal;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.UUID;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpHeaders;
+import org.springframework.stereotype.Component;
+
+/** Passes a request on to a node's listener, and its answer back as it arrives. */
+@Component
+class NodeProxy {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+  private static final int BUFFER_BYTES = 16 * 1024;
+
+  private final NodeSessions sessions;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_TIMEOUT)
+          .build();
+
+  NodeProxy(NodeSessions sessions) {
+    this.sessions = sessions;
+  }
+
+  void forward(UUID node, String target, HttpRequest.Builder request, HttpServletResponse response)
+      throws InterruptedException {
+    NodeSessions.Listener listener =
+        sessions.listener(node).orElseThrow(() -> Refusal.notFound("node"));
+    request
+        .uri(URI.create(listener.url() + target))
+        .timeout(ANSWER_TIMEOUT)
+        .header(HttpHeaders.AUTHORIZATION, "Bearer " + listener.token());
+    HttpResponse<InputStream> answer;
+    try {
+      answer = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE,
+          "The agent of node %s does not answer. Is it running?".formatted(node));
+    }
+    response.setStatus(answer.statusCode());
+    answer.headers().firstValue(HttpHeaders.CONTENT_TYPE).ifPresent(response::setContentType);
+    // A task's files are not to be taken for pages of this site.
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    relay(answer.body(), response);
+  }
+
+  /** Ends the streams that are being followed, so that none holds up a graceful shutdown. */
+  @EventListener(ContextClosedEvent.class)
+  void endStreams() {
+    http.shutdownNow();
+  }
+
+  private static void relay(InputStream source, HttpServletResponse response) {
+    try (source) {
+      OutputStream target = response.getOutputStream();
+      target.flush();
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int length = source.read(buffer); length >= 0; length = source.read(buffer)) {
+        target.write(buffer, 0, length);
+        target.flush();
+      }
+    } catch (IOException eitherSideLeft) {
+      // The usual end of a followed stream. The status has been sent, so there is nothing to add.
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.steppe.api.agent;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.VersionKey;
+import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.store.Changes;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.protocol.JobRef;
+import dev.steppe.core.protocol.Protocol;
+import dev.steppe.core.protocol.Work;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** Answers a node's long poll with what it should be doing. */
+@Component
+class NodeWork {
+  private final NodeSessions sessions;
+  private final Changes changes;
+  private final Allocations allocations;
+  private final JobVersions versions;
+
+  NodeWork(NodeSessions sessions, Changes changes, Allocations allocations, JobVersions versions) {
+    this.sessions = sessions;
+    this.changes = changes;
+    this.allocations = allocations;
+    this.versions = versions;
+  }
+
+  Work await(NodeSessions.Credentials caller, Work.Request request) {
+    sessions.authenticate(caller);
+    long index = changes.await(Topic.work(caller.node()), request.index(), Protocol.LONG_POLL);
+    // Again, because a duplicate may have registered meanwhile, and only one may get the work.
+    sessions.authenticate(caller);
+
+    List<StoredAllocation> known = allocations.onNode(caller.node());
+    List<Assignment> assignments =
+        known.stream()
+            .filter(stored -> !stored.allocation().report().status().ended())
+            .map(stored -> Assignment.of(stored.allocation(), stored.incarnation()))
+            .toList();
+    Set<UUID> gone = new HashSet<>(request.allocations());
+    known.forEach(stored -> gone.remove(stored.id()));
+    return new Work(index, assignments, missingJobs(assignments, request.jobs()), gone);
+  }
+
+  private List<Work.Spec> missingJobs(List<Assignment> assignments, Set<JobRef> known) {
+    List<VersionKey> missing =
+        assignments.stream()
+            .map(Assignment::job)
+            .filter(ref -> !known.contains(ref))
+            .map(ref -> new VersionKey(ref.incarnation(), ref.version()))
+            .toList();
+    List<Work.Spec> specs = new ArrayList<>();
+    versions
+        .load(missing)
+        .forEach((key, version) ->
+            specs.add(
+                new Work.Spec(
+                    new JobRef(key.incarnation(), key.number()), version.value().expanded())));
+    return specs;
+  }
+}
