@@ -10,6 +10,7 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Outcome;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -19,10 +20,12 @@ import org.springframework.stereotype.Component;
 public class JobOperations {
   private final Decisions decisions;
   private final JobVersions versions;
+  private final Plans plans;
 
-  JobOperations(Decisions decisions, JobVersions versions) {
+  JobOperations(Decisions decisions, JobVersions versions, Plans plans) {
     this.decisions = decisions;
     this.versions = versions;
+    this.plans = plans;
   }
 
   public Applied submit(JobSubmit submit) {
@@ -30,8 +33,12 @@ public class JobOperations {
         submit.key(),
         situation -> {
           enforceIndex(situation, submit.enforceIndex());
-          Decision decision =
-              Decision.requested(situation.decide(submit.command()), Trigger.JOB_REGISTER);
+          String digest = submit.planDigest();
+          Outcome outcome =
+              digest == null
+                  ? situation.decide(submit.command())
+                  : plans.decideAsReviewed(situation, submit.command(), digest);
+          Decision decision = Decision.requested(outcome, Trigger.JOB_REGISTER);
           return submit.source() == null
               ? decision
               : decision.and(new Decision.Source(submit.source()));
@@ -138,7 +145,7 @@ public class JobOperations {
   }
 
   /** Nomad's clients know these refusals by how they start, and need them on one line. */
-  private static void enforceIndex(Situation situation, @Nullable Long expected) {
+  static void enforceIndex(Situation situation, @Nullable Long expected) {
     long actual = situation.jobModifyIndex();
     if (expected == null || expected == actual) {
       return;

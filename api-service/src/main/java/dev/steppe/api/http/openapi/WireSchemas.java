@@ -8,10 +8,12 @@ import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
 import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.media.ArraySchema;
 import io.swagger.v3.oas.models.media.ObjectSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import java.lang.reflect.RecordComponent;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -39,12 +41,20 @@ class WireSchemas implements ModelConverter {
       // Defined before its properties, because a record may contain itself.
       context.defineModel(name, schema);
       for (RecordComponent component : raw.getRecordComponents()) {
-        schema.addProperty(
-            keyOf(component),
-            context.resolve(new AnnotatedType(component.getGenericType()).resolveAsRef(true)));
+        schema.addProperty(keyOf(component), property(component, context));
       }
     }
     return new Schema<>().$ref(name);
+  }
+
+  // Swagger gives up on a list of the type that it is in the middle of resolving.
+  private static Schema<?> property(RecordComponent component, ModelConverterContext context) {
+    Class<?> owner = component.getDeclaringRecord();
+    return Json.mapper()
+            .constructType(component.getGenericType())
+            .equals(Json.mapper().getTypeFactory().constructCollectionType(List.class, owner))
+        ? new ArraySchema().items(new Schema<>().$ref(owner.getSimpleName()))
+        : context.resolve(new AnnotatedType(component.getGenericType()).resolveAsRef(true));
   }
 
   private static String keyOf(RecordComponent component) {

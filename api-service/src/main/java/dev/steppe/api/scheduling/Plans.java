@@ -1,0 +1,78 @@
+package dev.steppe.api.scheduling;
+
+import dev.steppe.api.store.ClusterIdentity;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.plan.Plan;
+import dev.steppe.core.plan.PlanBasis;
+import dev.steppe.core.plan.PlanSeal;
+import dev.steppe.core.plan.Planned;
+import dev.steppe.core.plan.Planner;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Outcome;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Plans commands without committing them, and holds a run to the plan that was reviewed. */
+@Component
+public class Plans {
+
+  /**
+   * A plan to show.
+   *
+   * @param jobModifyIndex the job's index when it was planned, or 0 if it did not exist
+   * @param digest what a submit presents to have this plan applied or refused
+   */
+  public record Reviewed(Plan plan, long jobModifyIndex, String digest) {}
+
+  private final Decisions decisions;
+  private final Optional<OutsideTags> outsideTags;
+  private final PlanSeal seal;
+
+  Plans(Decisions decisions, Optional<OutsideTags> outsideTags, ClusterIdentity cluster) {
+    this.decisions = decisions;
+    this.outsideTags = outsideTags;
+    this.seal = new PlanSeal(cluster.planKey());
+  }
+
+  /** Plans a command, provided that the job's index is {@code enforceIndex}, if given. */
+  public Reviewed plan(JobKey job, Command command, @Nullable Long enforceIndex) {
+    Situation situation = decisions.look(job);
+    JobOperations.enforceIndex(situation, enforceIndex);
+    JobState state = situation.state();
+    List<UUID> live =
+        state == null
+            ? List.of()
+            : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
+    Planned planned =
+        Planner.plan(
+            state,
+            command,
+            situation.fleet(),
+            situation.context(),
+            outsideTags.map(tags -> tags.of(live)).orElse(Map.of()));
+    long index = situation.jobModifyIndex();
+    return new Reviewed(planned.plan(), index, seal.token(PlanBasis.of(planned, command, index)));
+  }
+
+  /** Decides a command, and refuses it unless it would do what the digest's plan said. */
+  Outcome decideAsReviewed(Situation situation, Command command, String digest) {
+    Planned planned =
+        Planner.plan(situation.state(), command, situation.fleet(), situation.context(), Map.of());
+    List<String> differences =
+        seal.differences(digest, PlanBasis.of(planned, command, situation.jobModifyIndex()));
+    if (!differences.isEmpty()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "The plan no longer holds, so nothing was applied. %s Plan the job again, and review the new plan."
+              .formatted(String.join(" ", differences)));
+    }
+    return planned.outcome();
+  }
+}

@@ -1,0 +1,190 @@
+package dev.steppe.api.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.api.http.diff.JobDiffView;
+import dev.steppe.api.http.evaluation.EvaluationView;
+import dev.steppe.api.http.job.JobVersionsResponse;
+import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.api.http.job.ScaleStatus;
+import dev.steppe.api.http.plan.PlanResponse;
+import java.net.http.HttpRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class RegisterTest {
+  private final Site site = new Site();
+
+  private void isNoOp(Object request) {
+    long index = site.read("").path("JobModifyIndex").asLong();
+    List<String> allocations = site.wanted();
+
+    var plan = Api.put(site.path + "/plan", request).as(PlanResponse.class);
+    var run = Api.put("/v1/jobs", request).as(JobWriteResponse.class);
+
+    assertThat(plan.diff().type()).isEqualTo("None");
+    assertThat(plan.verdict()).isEqualTo("no-change");
+    assertThat(plan.annotations().desiredTgUpdates())
+        .containsExactly(
+            Map.entry(
+                "app", new PlanResponse.DesiredUpdates(0, 0, 0, 0, 0, 0, allocations.size())));
+    assertThat(List.of(plan.warnings(), run.warnings()))
+        .allMatch(text -> text.contains("no changes"));
+    assertThat(run.noChanges()).isTrue();
+    assertThat(
+            List.of(
+                plan.jobModifyIndex(),
+                run.jobModifyIndex(),
+                site.read("").path("JobModifyIndex").asLong()))
+        .containsOnly(index);
+    assertThat(site.wanted()).isEqualTo(allocations);
+    var evaluation =
+        Api.get("/v1/evaluation/" + run.evalId() + "?related=true").as(EvaluationView.class);
+    assertThat(List.of(evaluation.status(), evaluation.jobId(), evaluation.deploymentId()))
+        .containsExactly("complete", site.id, "");
+    assertThat(Api.get("/v1/evaluation/" + run.evalId() + "/allocations").json()).isEmpty();
+  }
+
+  @Test
+  void observed2_11_anUnchangedJobAnswersWithAnIndexThatCanBeEnforced() {
+    long index = site.deploy(site.file()).path("JobModifyIndex").asLong();
+
+    isNoOp(Site.request(site.file(), "EnforceIndex", true, "JobModifyIndex", index));
+  }
+
+  @Test
+  void observed3_8_aCommentChangesOnlyTheStoredText() {
+    site.deploy(site.file());
+    String commented = "# Größe matters.\n" + site.file();
+
+    isNoOp(Site.request(commented));
+
+    assertThat(site.read("/submission?version=0").path("Source").asString()).isEqualTo(commented);
+  }
+
+  @Test
+  void p2_theSubmitterIsNoPartOfTheJob() {
+    site.deploy(site.file());
+    ObjectNode job =
+        Api.parse(site.file()).put("NomadTokenID", "token-b").put("VaultToken", "token-b");
+    var request = Map.of("Job", job, "Diff", true, "SecretID", "token-b");
+
+    isNoOp(request);
+
+    var plan =
+        Api.request(site.path + "/plan")
+            .header("X-Nomad-Token", "token-b")
+            .POST(HttpRequest.BodyPublishers.ofString(Api.JSON.writeValueAsString(request)));
+    assertThat(Api.send(plan).json().toString() + site.read("")).doesNotContain("token-b");
+  }
+
+  @Test
+  void p4_aJobThatIsReadAndPostedBackIsUnchanged() {
+    site.deploy(
+        site.file(
+            Site.QUICK_UPDATES + "\nmeta { db_password = \"hunter2\" }",
+            """
+            network {
+              port "http" {}
+              port "admin" { static = 9901 }
+            }
+            spread { attribute = "${node.unique.name}" }
+            """));
+    JsonNode read = site.read("");
+
+    isNoOp(Map.of("Job", read, "Diff", true));
+
+    assertThat(read.at("/Meta/db_password").asString()).isEqualTo("hunter2");
+    assertThat(Api.put(site.path, Map.of("Job", read)).json().path("NoChanges").asBoolean())
+        .isTrue();
+    Api.put("/v1/job/another", Map.of("Job", read)).isRefused(400, "another", site.id);
+  }
+
+  @Test
+  void aCheckIndexIsRefusedInNomadsWords() {
+    site.run(site.file(), "EnforceIndex", true, "JobModifyIndex", 7)
+        .isRefused(500, "Enforcing job modify index 7: job does not exist");
+    long index = site.run(site.file(), "EnforceIndex", true).json().path("JobModifyIndex").asLong();
+
+    site.run(site.release("r2"), "EnforceIndex", true)
+        .isRefused(500, "Enforcing job modify index 0: job already exists");
+    String conflict =
+        "Enforcing job modify index 1: job exists with conflicting job modify index: " + index;
+    site.run(site.release("r2"), "EnforceIndex", true, "JobModifyIndex", 1)
+        .isRefused(500, conflict);
+    site.plan(site.release("r2"), "EnforceIndex", true, "JobModifyIndex", 1)
+        .isRefused(500, conflict);
+    assertThat(site.version()).isZero();
+  }
+
+  @Test
+  void s1_aScaleSurvivesAFileThatPreservesCounts() {
+    site.deploy(site.file());
+    site.scale(3).json();
+    site.settle();
+
+    isNoOp(Site.request(site.file(), "PreserveCounts", true));
+
+    var scale = Api.get(site.path + "/scale").as(ScaleStatus.class).taskGroups().get("app");
+    assertThat(List.of((long) scale.desired(), scale.running())).containsOnly(3L);
+    assertThat(scale.events())
+        .singleElement()
+        .returns(2, ScaleStatus.ScaleEventView::previousCount);
+  }
+
+  @Test
+  void s3_aScaleDuringADeploymentIsRefused() {
+    site.run(site.file()).json();
+    JsonNode deployment = site.read("/deployment");
+
+    site.scale(3).isRefused(400, "job scaling blocked due to active deployment");
+
+    assertThat(site.read("/deployment")).isEqualTo(deployment);
+  }
+
+  @Test
+  void x7_theFirstOfFiftyVersionsCanBeRevertedTo() {
+    ObjectNode job = Api.parse(site.file("", "count = 0"));
+    IntStream.range(0, 50)
+        .forEach(n -> Api.put("/v1/jobs", Map.of("Job", job.put("Priority", n + 1))).json());
+
+    Api.put(site.path + "/revert", Map.of("JobVersion", 49)).isRefused(409, "current version");
+    Api.put(site.path + "/revert", Map.of("JobVersion", 0, "EnforcePriorVersion", 49)).json();
+
+    var history = Api.get(site.path + "/versions?diffs=true").as(JobVersionsResponse.class);
+    assertThat(history.versions()).hasSize(51);
+    assertThat(history.diffs()).hasSize(50);
+    assertThat(history.diffs().getFirst().fields())
+        .containsExactly(new JobDiffView.FieldDiffView("Edited", "Priority", "50", "1", List.of()));
+  }
+
+  @Test
+  void x8_aRedeployReplacesEveryInstanceAndSaysWhy() {
+    site.deploy(site.file());
+    List<String> before = site.wanted();
+
+    var answer = Api.put("/v1/steppe/job/" + site.id + "/redeploy", "").as(JobWriteResponse.class);
+    site.settle();
+
+    assertThat(Api.get("/v1/deployment/" + answer.deploymentId()).json().path("Status").asString())
+        .isEqualTo("successful");
+    assertThat(site.wanted()).hasSize(2).doesNotContainAnyElementsOf(before);
+    var old = Api.get("/v1/allocation/" + before.getFirst()).as(AllocationView.class);
+    assertThat(old.history().getLast().reason().kind()).isEqualTo("redeployed");
+    assertThat(site.wanted()).contains(old.nextAllocation());
+  }
+
+  @Test
+  void observed2_7_anUnchangedJobWhoseDeploymentFailedOffersARetry() {
+    String deployment = site.run(site.file()).json().path("DeploymentID").asString();
+    Api.put("/v1/deployment/fail/" + deployment, "").json();
+
+    assertThat(site.run(site.file()).json().path("Warnings").asString())
+        .contains("no changes", "steppe job redeploy");
+  }
+}
