@@ -38,7 +38,6 @@ public sealed interface Command {
 
   /** Sets a group's count; {@code overridePolicy} lets it leave the group's scaling bounds. */
   record Scale(String group, int count, boolean overridePolicy) implements Command {
-    public static final int MAX_COUNT = 50_000;
 
     public Scale(String group, int count) {
       this(group, count, false);

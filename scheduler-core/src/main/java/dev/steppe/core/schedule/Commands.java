@@ -15,6 +15,7 @@ import dev.steppe.core.cluster.JobVersion.Origin;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.JobType;
+import dev.steppe.core.job.Limits;
 import dev.steppe.core.job.Scaling;
 import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.job.diff.Meaning;
@@ -104,7 +105,7 @@ final class Commands {
 
   private Optional<String> problemWith(Command.Scale scale, TaskGroup group) {
     int count = scale.count();
-    int most = draft.type().runsOnEveryNode() ? 1 : Command.Scale.MAX_COUNT;
+    int most = draft.type().runsOnEveryNode() ? 1 : Limits.COUNT;
     Scaling bounds = scale.overridePolicy() ? null : group.scaling();
     if (count < 0 || count > most) {
       return Optional.of(

@@ -134,7 +134,7 @@ final class DeploymentWatch {
 
   /** A system job is rolled out to the nodes that it is on: a full node does not hold it up. */
   private static int desiredTotal(Draft draft, String name) {
-    List<Allocation> holders = Slots.holders(draft, name, Role.REGULAR);
+    List<Allocation> holders = draft.holders(name, Role.REGULAR);
     int count = draft.current().job().group(name).orElseThrow().count();
     if (draft.type().runsOnEveryNode()) {
       return (int) holders.stream().filter(each -> !Slots.isOutOfReach(draft, each)).count();

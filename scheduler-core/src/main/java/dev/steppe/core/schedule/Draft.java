@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobMemory;
 import dev.steppe.core.cluster.JobMemory.Promoted;
@@ -41,7 +42,7 @@ final class Draft {
   private final Revisions revisions = new Revisions();
 
   private final Map<Long, JobVersion> versions = new HashMap<>();
-  private final Map<UUID, Allocation> allocations = new LinkedHashMap<>();
+  private final Roster roster;
   private final Map<String, Promoted> promoted = new TreeMap<>();
   private final TreeSet<Long> stableVersions = new TreeSet<>();
   private final Set<String> scaled = new HashSet<>();
@@ -51,7 +52,7 @@ final class Draft {
 
   private final Map<Long, JobVersion> changedVersions = new TreeMap<>();
   private final Map<UUID, Deployment> changedDeployments = new LinkedHashMap<>();
-  private final Map<UUID, Allocation> changedAllocations = new LinkedHashMap<>();
+
   private final List<Action> actions = new ArrayList<>();
   private @Nullable Instant wakeUp;
   private long edits;
@@ -60,6 +61,7 @@ final class Draft {
     this.before = before;
     this.key =
         before != null ? before.key() : new JobKey(current.job().namespace(), current.job().id());
+    this.roster = new Roster(before != null ? before.allocations() : List.of());
     this.current = current;
     this.fleet = fleet;
     this.context = context;
@@ -68,7 +70,7 @@ final class Draft {
   static Draft of(JobState state, Fleet fleet, Context context) {
     Draft draft = new Draft(state, state.current(), fleet, context);
     draft.versions.putAll(state.versions());
-    state.allocations().forEach(allocation -> draft.allocations.put(allocation.id(), allocation));
+
     draft.promoted.putAll(state.memory().promoted());
     draft.stableVersions.addAll(state.memory().stableVersions());
     draft.scaled.addAll(state.memory().scaled());
@@ -101,8 +103,7 @@ final class Draft {
 
   /** A placer that sees all that was decided so far. */
   Placer newPlacer() {
-    return new Placer(
-        key, changedAllocations.isEmpty() ? fleet : fleet.apply(changedAllocations.values()));
+    return new Placer(key, fleet.apply(roster.changed()));
   }
 
   JobVersion current() {
@@ -120,10 +121,12 @@ final class Draft {
 
   /** An allocation's group, as the version that it runs defines it. */
   TaskGroup groupOf(Allocation allocation) {
-    return version(allocation.intent().version())
-        .expanded()
-        .group(allocation.group())
-        .orElseThrow();
+    for (TaskGroup group : version(allocation.intent().version()).expanded().groups()) {
+      if (group.name().equals(allocation.group())) {
+        return group;
+      }
+    }
+    throw new IllegalStateException(allocation.name() + " has no group in its version of the job");
   }
 
   Revision revision(String group, long from, long to) {
@@ -211,11 +214,16 @@ final class Draft {
 
   /** The allocations that pass a test, as they stand now. */
   List<Allocation> allocations(Predicate<Allocation> test) {
-    return allocations.values().stream().filter(test).toList();
+    return roster.where(test);
+  }
+
+  /** The holders of a group's slots in one role, by slot. */
+  List<Allocation> holders(String group, Role role) {
+    return roster.holders(group, role);
   }
 
   Optional<Allocation> allocation(UUID id) {
-    return Optional.ofNullable(allocations.get(id));
+    return roster.get(id);
   }
 
   Allocation put(Allocation allocation, Intent intent) {
@@ -223,8 +231,7 @@ final class Draft {
   }
 
   Allocation add(Allocation allocation) {
-    allocations.put(allocation.id(), allocation);
-    changedAllocations.put(allocation.id(), allocation);
+    roster.put(allocation);
     edits++;
     return allocation;
   }
@@ -268,19 +275,18 @@ final class Draft {
     unplaced.forEach((group, waiting) -> queued.put(group, waiting.count()));
     var memory =
         new JobMemory(promoted, List.copyOf(stableVersions), halted, List.copyOf(scaled), queued);
-    var state =
-        new JobState(key, current, versions, deployment, List.copyOf(allocations.values()), memory);
+    var state = new JobState(key, current, versions, deployment, roster.all(), memory);
     boolean changed =
         before == null
             || !changedVersions.isEmpty()
             || !changedDeployments.isEmpty()
-            || !changedAllocations.isEmpty()
+            || !roster.changed().isEmpty()
             || !memory.equals(before.memory());
     return new Outcome(
         state,
         List.copyOf(changedVersions.values()),
         List.copyOf(changedDeployments.values()),
-        List.copyOf(changedAllocations.values()),
+        roster.changed(),
         actions,
         unplaced,
         wakeUp,

@@ -53,16 +53,16 @@ final class HealthJudge {
 
   private Health verdictOn(Allocation holder) {
     Health health = holder.intent().health();
+    if (health.verdict() == Verdict.HEALTHY && !draft.inActiveDeployment(holder)) {
+      return health;
+    }
     Rules rules = rulesFor(holder);
     if (rules.mode() == HealthCheck.MANUAL) {
       return health;
     }
     return switch (health.verdict()) {
       case UNWATCHED -> Health.pending(Cause.STARTED, draft.now());
-      case HEALTHY ->
-          draft.inActiveDeployment(holder) && !isUp(holder)
-              ? Health.pending(Cause.RELAPSED, draft.now())
-              : health;
+      case HEALTHY -> isUp(holder) ? health : Health.pending(Cause.RELAPSED, draft.now());
       case UNHEALTHY ->
           !verdictIsFinal(holder) && hasProvedItself(holder, rules)
               ? health.judged(Verdict.HEALTHY, draft.now())

@@ -29,7 +29,7 @@ final class Migration {
   void advance() {
     List<Allocation> leaving = new ArrayList<>();
     int inFlight = 0;
-    for (Allocation holder : Slots.holders(draft, group, role)) {
+    for (Allocation holder : draft.holders(group, role)) {
       Node.Drain drain = draft.node(holder.node()).map(Node::drain).orElse(null);
       if (drain == null || !Slots.isAtWork(holder)) {
         inFlight += isOnItsWay(holder) ? 1 : 0;

@@ -32,7 +32,7 @@ final class NodeCover {
       return;
     }
     Set<UUID> covered = new HashSet<>();
-    for (Allocation holder : Slots.holders(draft, group, Role.REGULAR)) {
+    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
       whyItMustLeave(holder)
           .ifPresentOrElse(
               reason -> moves.retire(holder, reason), () -> covered.add(holder.node()));

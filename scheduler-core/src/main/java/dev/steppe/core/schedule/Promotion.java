@@ -63,10 +63,10 @@ final class Promotion {
   private static void handOverSlots(Draft draft, String group, int count) {
     Reason promoted = Reason.of(Reason.Kind.PROMOTED);
     Map<Integer, Allocation> regulars = new HashMap<>();
-    for (Allocation holder : Slots.holders(draft, group, Role.REGULAR)) {
+    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
       regulars.put(holder.slot(), holder);
     }
-    for (Allocation canary : Slots.holders(draft, group, Role.CANARY)) {
+    for (Allocation canary : draft.holders(group, Role.CANARY)) {
       if (canary.slot() >= count) {
         Departures.retire(draft, canary, Reason.of(Reason.Kind.SCALED_DOWN));
         continue;

@@ -7,10 +7,9 @@ import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.schedule.Moves.Seat;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** One pass that brings a job's allocations closer to what its groups should run. */
 final class Reconciler {
@@ -25,8 +24,10 @@ final class Reconciler {
 
   /** Stops come first, in every group, as they make room. */
   void reconcile() {
-    List<Allocation> wanted = draft.allocations(each -> each.holdsSlot() || each.live());
-    for (Allocation allocation : wanted.stream().sorted(Slots.IN_ORDER).toList()) {
+    List<Allocation> unwanted =
+        draft.allocations(
+            each -> (each.holdsSlot() || each.live()) && whyUnwanted(each).isPresent());
+    for (Allocation allocation : unwanted.stream().sorted(Slots.IN_ORDER).toList()) {
       whyUnwanted(allocation).ifPresent(reason -> moves.retire(allocation, reason));
     }
     draft.promoted().forEach(this::reconcile);
@@ -79,20 +80,16 @@ final class Reconciler {
   }
 
   private void fill(String group, Role role, int count, long version, Reason reason) {
-    Set<Integer> held =
-        Slots.holders(draft, group, role).stream()
-            .map(Allocation::slot)
-            .collect(Collectors.toSet());
-    for (int slot = 0; slot < count; slot++) {
-      if (!held.contains(slot)) {
-        moves.place(new Seat(group, role, slot, null), version, reason);
-      }
+    BitSet held = new BitSet(count);
+    draft.holders(group, role).forEach(holder -> held.set(holder.slot()));
+    for (int slot = held.nextClearBit(0); slot < count; slot = held.nextClearBit(slot + 1)) {
+      moves.place(new Seat(group, role, slot, null), version, reason);
     }
   }
 
   /** Like for like: whatever emptied a slot, the replacement has the same role and version. */
   private void refill(String group, Role role) {
-    for (Allocation holder : Slots.holders(draft, group, role)) {
+    for (Allocation holder : draft.holders(group, role)) {
       Vacancy vacancy = holder.intent().vacancy();
       if (vacancy != null
           && vacancy.refillAt() != null
@@ -107,7 +104,7 @@ final class Reconciler {
   /** The canaries of a version that was overtaken carry on, if the newer one leaves them be. */
   private void placeCanaries(String group, Promoted promoted) {
     long version = draft.current().number();
-    for (Allocation canary : Slots.holders(draft, group, Role.CANARY)) {
+    for (Allocation canary : draft.holders(group, Role.CANARY)) {
       if (canary.intent().version() == version) {
         continue;
       }
@@ -119,7 +116,7 @@ final class Reconciler {
         moves.retire(canary, Reason.of(Reason.Kind.DEPLOYMENT_ENDED));
       }
     }
-    if (!draft.paused()) {
+    if (!draft.paused() && draft.holders(group, Role.CANARY).size() < desiredCanaries(group)) {
       Reason reason = draft.revision(group, promoted.version(), version).reason();
       fill(group, Role.CANARY, desiredCanaries(group), version, reason);
     }

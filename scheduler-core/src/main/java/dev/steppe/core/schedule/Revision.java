@@ -4,26 +4,43 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.job.Change;
 import dev.steppe.core.job.Effect;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
  * What going from one version to another means for a group's allocations. The count is no part of
  * it, as no allocation is the worse for a change in the number of its siblings.
- *
- * @param redeploy the later version replaces every allocation, changed or not
  */
-record Revision(List<Change> changes, boolean redeploy) {
+final class Revision {
 
   static final Revision NONE = new Revision(List.of(), false);
+
+  private final List<Change> changes;
+  private final boolean redeploy;
+  private final Set<Effect> effects = EnumSet.noneOf(Effect.class);
+  private final Reason reason;
+
+  /** If {@code redeploy}, the later version replaces every allocation, changed or not. */
+  Revision(List<Change> changes, boolean redeploy) {
+    this.changes = changes;
+    this.redeploy = redeploy;
+    changes.forEach(change -> effects.add(change.effect()));
+    Predicate<Effect> matters =
+        has(Effect.REPLACE)
+            ? Effect.REPLACE::equals
+            : effect -> effect != Effect.STORED || onlyRelabels();
+    this.reason = Reason.of(Reason.Kind.SPEC_CHANGED, paths(matters));
+  }
 
   boolean isEmpty() {
     return changes.isEmpty() && !redeploy;
   }
 
   boolean has(Effect effect) {
-    return changes.stream().anyMatch(change -> change.effect() == effect);
+    return effects.contains(effect);
   }
 
   /** Whether a running allocation can take it with no risk to its health, if its node fits. */
@@ -31,10 +48,15 @@ record Revision(List<Change> changes, boolean redeploy) {
     return !redeploy && !has(Effect.REPLACE) && !has(Effect.HEALTH_GATED);
   }
 
+  /** Whether an allocation that takes it has nothing to apply. */
+  boolean onlyRelabels() {
+    return effects.stream().allMatch(Effect.STORED::equals);
+  }
+
   /** Why an allocation cannot take the revision in place, if it cannot. */
   Optional<Reason> forcesReplacement(Allocation allocation, Predicate<Allocation> stillFits) {
     if (has(Effect.REPLACE)) {
-      return Optional.of(Reason.of(Reason.Kind.SPEC_CHANGED, paths(Effect.REPLACE::equals)));
+      return Optional.of(reason);
     }
     if (has(Effect.IN_PLACE_IF_FITS) && !stillFits.test(allocation)) {
       return Optional.of(unfit(allocation));
@@ -42,23 +64,14 @@ record Revision(List<Change> changes, boolean redeploy) {
     return redeploy ? Optional.of(Reason.of(Reason.Kind.REDEPLOYED)) : Optional.empty();
   }
 
+  /** Names the fields that force a replacement or, if none does, those that an allocation feels. */
+  Reason reason() {
+    return reason;
+  }
+
   Reason unfit(Allocation allocation) {
     return new Reason(
         Reason.Kind.NODE_UNFIT, paths(Effect.IN_PLACE_IF_FITS::equals), allocation.node());
-  }
-
-  /** The cause to give when all changes matter, not only those that force a replacement. */
-  Reason reason() {
-    if (has(Effect.REPLACE)) {
-      return Reason.of(Reason.Kind.SPEC_CHANGED, paths(Effect.REPLACE::equals));
-    }
-    boolean felt = changes.stream().anyMatch(change -> change.effect() != Effect.STORED);
-    return Reason.of(Reason.Kind.SPEC_CHANGED, paths(effect -> !felt || effect != Effect.STORED));
-  }
-
-  /** Whether an allocation that takes it has nothing to apply. */
-  boolean onlyRelabels() {
-    return changes.stream().allMatch(change -> change.effect() == Effect.STORED);
   }
 
   private List<String> paths(Predicate<Effect> wanted) {

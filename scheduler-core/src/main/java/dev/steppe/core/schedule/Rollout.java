@@ -19,6 +19,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +30,15 @@ import org.jspecify.annotations.Nullable;
 final class Rollout {
 
   /** An outdated holder; it is replaced if there is a reason to, and else updated in place. */
-  private record Step(Allocation holder, Revision revision, @Nullable Reason replace, boolean up) {}
+  private record Step(Allocation holder, Revision revision, @Nullable Reason replace) {}
+
+  /** Those whose loss is felt least go first, then those that would have to move anyway. */
+  private enum Turn {
+    DOWN,
+    UNPROVEN,
+    DRAINING,
+    SERVING
+  }
 
   private final Draft draft;
   private final Moves moves;
@@ -55,7 +65,7 @@ final class Rollout {
   void advance() {
     Update gate = Deployments.gate(draft.current().job(), spec).orElse(null);
     List<Step> paced = new ArrayList<>();
-    for (Allocation holder : Slots.holders(draft, group, Role.REGULAR)) {
+    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
       Step step = holder.intent().version() == version ? null : stepFor(holder);
       if (step == null) {
         continue;
@@ -77,7 +87,7 @@ final class Rollout {
     Reason replace =
         revision.forcesReplacement(holder, each -> moves.stillFits(each, version)).orElse(null);
     if (Slots.isAtWork(holder) && replace == null) {
-      return new Step(holder, revision, null, judge.isUp(holder));
+      return new Step(holder, revision, null);
     }
     if (Slots.isOutOfReach(draft, holder) || mustNotRunAgainYet(holder, revision)) {
       return null;
@@ -86,7 +96,7 @@ final class Rollout {
     if (replace == null) {
       replace = vacancy != null && revision.isHarmless() ? vacancy.reason() : revision.reason();
     }
-    return new Step(holder, revision, replace, judge.isUp(holder));
+    return new Step(holder, revision, replace);
   }
 
   private boolean mustNotRunAgainYet(Allocation holder, Revision revision) {
@@ -116,7 +126,7 @@ final class Rollout {
     }
     Origin.Kind origin = draft.current().origin().kind();
     boolean revert = origin == Origin.Kind.AUTO_REVERT || origin == Origin.Kind.REVERT;
-    return !step.up() && (revert || intent.health().verdict() == Verdict.UNHEALTHY);
+    return (revert || intent.health().verdict() == Verdict.UNHEALTHY) && !judge.isUp(step.holder());
   }
 
   private Instant rollingSince() {
@@ -127,20 +137,22 @@ final class Rollout {
         .orElse(draft.current().submittedAt());
   }
 
-  private void takeBatch(List<Step> steps, int maxParallel) {
+  private void takeBatch(List<Step> paced, int maxParallel) {
     List<Allocation> updated =
-        Slots.holders(draft, group, Role.REGULAR).stream()
+        draft.holders(group, Role.REGULAR).stream()
             .filter(each -> each.intent().version() == version && !Slots.isOutOfReach(draft, each))
             .toList();
     long budget = maxParallel - updated.stream().filter(each -> !each.healthy()).count();
     if (budget <= 0 || !staggerHasPassed(updated)) {
       return;
     }
-    // Those whose loss is felt least go first, and those that would have to move anyway.
-    steps.sort(
-        Comparator.comparing(Step::up)
-            .thenComparing(step -> step.holder().healthy())
-            .thenComparing(step -> draft.node(step.holder().node()).map(Node::drain).isEmpty()));
+    List<Step> steps =
+        paced.stream()
+            .collect(Collectors.groupingBy(this::turn, TreeMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .flatMap(List::stream)
+            .toList();
     List<Allocation> blocked = new ArrayList<>();
     Set<List<Object>> tried = new HashSet<>();
     for (int i = 0; i < steps.size() && budget > 0; i++) {
@@ -156,6 +168,17 @@ final class Rollout {
       }
     }
     blocked.stream().limit(budget).forEach(moves::queue);
+  }
+
+  private Turn turn(Step step) {
+    Allocation holder = step.holder();
+    if (!judge.isUp(holder)) {
+      return Turn.DOWN;
+    }
+    if (!holder.healthy()) {
+      return Turn.UNPROVEN;
+    }
+    return draft.node(holder.node()).map(Node::drain).isPresent() ? Turn.DRAINING : Turn.SERVING;
   }
 
   private boolean staggerHasPassed(List<Allocation> updated) {

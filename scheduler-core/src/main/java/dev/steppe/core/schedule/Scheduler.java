@@ -25,8 +25,11 @@ public final class Scheduler {
     Draft draft;
     if (state != null) {
       draft = Draft.of(state, fleet, context);
-      observe(draft);
-      new Commands(draft).apply(command);
+      if (!(command instanceof Command.Evaluate(boolean force) && !force)) {
+        // A command is judged by how things stand now, not by what was last concluded.
+        observe(draft);
+        new Commands(draft).apply(command);
+      }
     } else if (command instanceof Command.Submit submit) {
       draft = Draft.ofNewJob(Versions.first(submit.job(), context.now()), fleet, context);
       Deployments.begin(draft);

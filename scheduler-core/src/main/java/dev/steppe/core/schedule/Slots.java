@@ -2,12 +2,10 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent.Presence;
-import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import java.util.Comparator;
-import java.util.List;
 
 /** Questions about the allocations that hold a group's slots. */
 final class Slots {
@@ -19,15 +17,6 @@ final class Slots {
           .thenComparing(Allocation::id);
 
   private Slots() {}
-
-  static List<Allocation> holders(Draft draft, String group, Role role) {
-    return draft
-        .allocations(
-            each -> each.holdsSlot() && each.intent().role() == role && each.group().equals(group))
-        .stream()
-        .sorted(IN_ORDER)
-        .toList();
-  }
 
   /** Whether it is live, on a node that answers. */
   static boolean isAtWork(Allocation allocation) {

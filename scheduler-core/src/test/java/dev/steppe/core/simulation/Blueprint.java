@@ -101,7 +101,8 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
         };
     job = group(job.datacenters(text(Choice.DATACENTER)));
     if (!type.runsToCompletion() && isSet(Choice.STATIC_PORT)) {
-      job = job.staticPort(8080);
+      // A system job would take a shared port on every new node, and starve the other for ever.
+      job = job.staticPort(type == JobType.SYSTEM ? 9090 : 8080);
     }
     boolean second = !type.runsToCompletion() && isSet(Choice.SECOND_GROUP);
     return second ? group(job.group("side")).memory(100) : job;

@@ -96,7 +96,13 @@ final class Pace {
 
   private boolean isBeingUpdated(Allocation each) {
     Event last = each.intent().history().getLast();
-    boolean replaced = last.kind() == Event.Kind.PLACED && UPDATES.contains(last.reason().kind());
+    // A slot that was empty already may be filled at any time.
+    boolean replaced =
+        last.kind() == Event.Kind.PLACED
+            && UPDATES.contains(last.reason().kind())
+            && job.allocations().stream()
+                .anyMatch(
+                    old -> old.id().equals(each.previous()) && old.intent().vacancy() == null);
     return each.intent().version() == job.current().number()
         && each.intent().presence() == Presence.PRESENT
         && !each.healthy()

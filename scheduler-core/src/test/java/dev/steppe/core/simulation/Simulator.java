@@ -3,6 +3,7 @@ package dev.steppe.core.simulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** Runs seeded histories against a scheduler, and shrinks the first that breaks an invariant. */
 public final class Simulator {
@@ -39,16 +40,20 @@ public final class Simulator {
     }
   }
 
+  /** The failure with the lowest seed. Histories are independent, so all cores share them. */
   public static Optional<Failure> search(long firstSeed, long count, Decider decider) {
-    for (long seed = firstSeed; seed < firstSeed + count; seed++) {
-      List<Step> history = Histories.of(seed);
-      Optional<Violation> violation = Simulation.run(history, decider);
-      if (violation.isPresent()) {
-        return Optional.of(
-            shrink(new Failure(seed, history.size(), history, violation.get()), decider));
-      }
-    }
-    return Optional.empty();
+    return LongStream.range(firstSeed, firstSeed + count)
+        .parallel()
+        .mapToObj(seed -> run(seed, decider))
+        .flatMap(Optional::stream)
+        .findFirst()
+        .map(failure -> shrink(failure, decider));
+  }
+
+  private static Optional<Failure> run(long seed, Decider decider) {
+    List<Step> history = Histories.of(seed);
+    return Simulation.run(history, decider)
+        .map(violation -> new Failure(seed, history.size(), history, violation));
   }
 
   private static Failure shrink(Failure failure, Decider decider) {

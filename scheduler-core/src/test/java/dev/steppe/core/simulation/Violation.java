@@ -1,5 +1,8 @@
 package dev.steppe.core.simulation;
 
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.schedule.Action;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A broken invariant. */
@@ -33,9 +36,31 @@ public final class Violation extends AssertionError {
     return rule;
   }
 
+  private static String describe(Object subject) {
+    return switch (subject) {
+      case Action action ->
+          "%s of %s, as %s"
+              .formatted(
+                  action.getClass().getSimpleName(),
+                  describe(action.allocation()),
+                  action.reason().describe());
+      case Allocation allocation ->
+          "%s (%s, version %d, %s, %s, %s)"
+              .formatted(
+                  allocation.name(),
+                  allocation.intent().role(),
+                  allocation.intent().version(),
+                  allocation.intent().desired(),
+                  allocation.report().status(),
+                  allocation.intent().health().verdict());
+      case List<?> items -> items.stream().map(Violation::describe).toList().toString();
+      default -> subject.toString();
+    };
+  }
+
   static void unless(boolean holds, Rule rule, Object subject) {
     if (!holds) {
-      throw new Violation(rule, String.valueOf(subject), null);
+      throw new Violation(rule, describe(subject), null);
     }
   }
 }
