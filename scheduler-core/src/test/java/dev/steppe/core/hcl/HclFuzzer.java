@@ -48,7 +48,7 @@ public final class HclFuzzer {
 
   private static void checkRoundTrip(Value value) {
     String written = HclWriter.value(value, 0);
-    if (written.length() < 10_000 && !written.contains(" ".repeat(150))) {
+    if (written.length() < 10_000 && !written.contains(" ".repeat(120))) {
       Document again = Hcl.evaluate(new Source("written.hcl", "x = " + written), Evaluate.SCHEMA);
       if (!again.diagnostics().isEmpty()
           || !HclWriter.value(again.body().attributes().getFirst().value(), 0).equals(written)) {

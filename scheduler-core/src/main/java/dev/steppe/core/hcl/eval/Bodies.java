@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Evaluates a body's arguments, and replaces each {@code dynamic} block with the blocks it makes.
@@ -20,6 +21,9 @@ final class Bodies {
   private static final int STEPS_PER_BLOCK = 20;
 
   private static final int STEPS_PER_ATTRIBUTE = 3;
+
+  /** Nomad hands these to a driver, a proxy or an autoscaler with no dynamic block expanded. */
+  private static final Set<String> FREE_FORM = Set.of("config", "policy");
 
   private final Evaluator evaluator;
   private final Session session;
@@ -59,12 +63,11 @@ final class Bodies {
         value.isEmpty());
   }
 
-  // Nomad hands a config block to its driver or proxy as it is, with no dynamic block expanded.
   private Block block(ParsedBody.Nested block, Scope scope, boolean expandDynamic) {
     session.budget.spend(STEPS_PER_BLOCK + (long) block.labels().size());
     session.budget.spendText(block.type().length());
     block.labels().forEach(label -> session.budget.spendText(label.length()));
-    Body body = evaluate(block.body(), scope, expandDynamic && !block.type().equals("config"));
+    Body body = evaluate(block.body(), scope, expandDynamic && !FREE_FORM.contains(block.type()));
     return new Block(block.type(), block.labels(), body, block.range());
   }
 

@@ -30,7 +30,7 @@ final class Evaluator {
     session.enter(expression.range());
     Value value =
         switch (expression) {
-          case Expr.Invalid _ -> throw new FailedException();
+          case Expr.Invalid _ -> throw session.inheritFailure();
           case Expr.Literal literal -> literal.value();
           case Expr.Numeral numeral ->
               session.checked(
@@ -48,7 +48,7 @@ final class Evaluator {
           case Expr.Not not -> Value.of(!bool(evaluate(not.operand(), scope), not.operand()));
           case Expr.Chain chain -> chain(chain, scope);
           case Expr.Conditional conditional -> conditional(conditional, scope);
-          case Expr.Template template -> session.budget.spendOn(template(template, scope));
+          case Expr.Template template -> template(template, scope);
           case Expr.Repeat repeat -> session.budget.spendOn(new Loops(this).repeat(repeat, scope));
         };
     // After a failure the session restores the depth itself, and so learns how far it unwound.
@@ -102,6 +102,7 @@ final class Evaluator {
               "Invalid template interpolation value",
               template.parts().get(i).range(),
               () -> Converter.string(value));
+      session.budget.spendText(part.length());
       text.add(part);
     }
     return text.toValue();

@@ -60,7 +60,7 @@ final class Locals implements Namespace {
           "Cycle in locals", "The local " + Names.quoted(name) + " depends on itself.", reference);
     }
     evaluate(name, expressions.getOrDefault(name, new Expr.Invalid(reference)));
-    return values.getOrDefault(name, Optional.empty()).orElseThrow(FailedException::new);
+    return values.getOrDefault(name, Optional.empty()).orElseThrow(session::inheritFailure);
   }
 
   private void evaluate(String name, Expr expression) {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 
 /** The state of one document's evaluation: its errors, its budget and how far it has got. */
 final class Session {
-  private static final int MAX_DEPTH = 300;
+  private static final int MAX_DEPTH = 128;
 
   /** Unwinding the stack costs far more than building it did. */
   private static final int STEPS_PER_FAILURE = 40;
@@ -30,6 +30,7 @@ final class Session {
   private Range place;
   private int depth;
   private boolean quiet;
+  private int inheritedFailures;
 
   Session(Report report, Range start) {
     this.report = report;
@@ -66,7 +67,13 @@ final class Session {
 
   /** Evaluates something whose errors do not count, such as the branch not taken. */
   <T> Optional<T> attemptQuietly(Supplier<T> work) {
-    return run(true, work);
+    int before = inheritedFailures;
+    Optional<T> result = run(true, work);
+    // Falling back from a broken variable would only lead to errors that are not the author's.
+    if (result.isEmpty() && inheritedFailures > before) {
+      throw new FailedException();
+    }
+    return result;
   }
 
   /** Evaluates one of several parts, so that an error in it does not hide errors in the others. */
@@ -87,6 +94,12 @@ final class Session {
     } finally {
       quiet = outer;
     }
+  }
+
+  /** Abandons an expression because of an error that was reported somewhere else. */
+  FailedException inheritFailure() {
+    inheritedFailures++;
+    return new FailedException();
   }
 
   FailedException fail(String summary, String detail, Range range) {

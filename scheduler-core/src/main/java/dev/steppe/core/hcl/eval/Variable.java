@@ -146,7 +146,7 @@ final class Variable {
 
     @Override
     public Value get(String ownName, Range reference) {
-      return value().orElseThrow(FailedException::new);
+      return value().orElseThrow(session::inheritFailure);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.steppe.core.hcl.eval;
 import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.hcl.source.Range;
 import dev.steppe.core.hcl.source.Source;
+import dev.steppe.core.hcl.syntax.Expr;
 import dev.steppe.core.hcl.syntax.Identifiers;
 import dev.steppe.core.hcl.syntax.ParsedBody;
 import dev.steppe.core.hcl.syntax.Parser;
@@ -119,19 +120,25 @@ final class Variables implements Namespace {
     flags.put(name, text);
     variable.assign(
         "The value from " + origin,
-        () -> {
-          if (variable.takesPlainText()) {
-            return Value.of(Strings.normalize(text));
-          }
-          try {
-            return evaluator.evaluate(parser.expression(new Source(origin, text)), Scope.CONSTANT);
-          } catch (DiagnosticsException e) {
-            throw new ValueException(
-                "it must be written in HCL, such as [\"a\", \"b\"] or true ("
-                    + e.diagnostics().getFirst().summary()
-                    + ")");
-          }
-        });
+        () ->
+            variable.takesPlainText()
+                ? Value.of(Strings.normalize(text))
+                : constant(new Source(origin, text)));
+  }
+
+  // The usual errors would show the text, which is not in any file and may be a secret.
+  private Value constant(Source text) {
+    var invalid =
+        new ValueException(
+            "it must be written in HCL, with no variables or functions, such as [\"a\", \"b\"] or true");
+    try {
+      Expr expression = parser.expression(text);
+      return session
+          .attemptQuietly(() -> evaluator.evaluate(expression, Scope.CONSTANT))
+          .orElseThrow(() -> invalid);
+    } catch (DiagnosticsException _) {
+      throw invalid;
+    }
   }
 
   void check(Scope functions) {
@@ -157,6 +164,6 @@ final class Variables implements Namespace {
   public Value get(String name, Range reference) {
     return Optional.ofNullable(declared.get(name))
         .flatMap(Variable::value)
-        .orElseThrow(FailedException::new);
+        .orElseThrow(session::inheritFailure);
   }
 }

@@ -20,7 +20,7 @@ final class CryptoFunctions {
   private static final int LEAST_COST = 4;
   private static final int DEFAULT_COST = 10;
   private static final int MAX_COST = 12;
-  private static final int STEPS_PER_ROUND = 150;
+  private static final int STEPS_PER_ROUND = 200;
   private static final int LONGEST_PASSWORD = 72;
   private static final int BYTES_PER_STEP = 8;
 

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * The disk, as the file functions see it. A relative path starts at the job file's folder, and a
- * leading {@code ~} is the home folder. An exception's message is shown to the user.
+ * The disk, as the file functions see it. As in Nomad, a relative path starts at the working
+ * folder, and a leading {@code ~} is the home folder. An exception's message is shown to the user.
  */
 public interface FileAccess {
   /** The first {@code limit} bytes of a file, or all of them if it has fewer. */
@@ -20,7 +20,7 @@ public interface FileAccess {
    */
   List<String> list(String folder, int depth, int limit) throws IOException;
 
-  /** The absolute form of a path. As in Nomad, this alone starts at the working folder. */
+  /** The absolute form of a path. */
   String absolute(String path) throws IOException;
 
   /** The user's home folder. */

@@ -27,7 +27,9 @@ public final class Report {
 
   /** Adds the error that ended the work early. */
   public void stop(Diagnostic diagnostic) {
-    diagnostics.add(diagnostic);
+    if (diagnostics.size() <= MAX_ERRORS) {
+      diagnostics.add(diagnostic);
+    }
     markIncomplete();
   }
 

@@ -23,6 +23,11 @@ final class Cursor {
   private int position;
   private boolean newlinesMatter = true;
 
+  /** The last gap skipped, because every enclosing expression looks past the same one in turn. */
+  private Gap gap = new Gap(END, END, false);
+
+  private record Gap(int start, int end, boolean newlines) {}
+
   Cursor(Source source, SyntaxLimits limits) {
     this.text = source.text();
     this.limits = limits;
@@ -118,6 +123,16 @@ final class Cursor {
   }
 
   private int skip(boolean newlines) {
+    int start = position;
+    if (start == gap.start() && newlines == gap.newlines()) {
+      position = gap.end();
+    } else if (scanGap(newlines) > start) {
+      gap = new Gap(start, position, newlines);
+    }
+    return position;
+  }
+
+  private int scanGap(boolean newlines) {
     while (true) {
       int c = peek();
       if (c == ' ' || c == '\t' || (c == '\n' && newlines)) {

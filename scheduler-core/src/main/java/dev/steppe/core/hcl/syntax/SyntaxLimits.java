@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 
 /** Bounds the stack and the memory that parsing a document and its variables may take. */
 final class SyntaxLimits {
-  private static final int MAX_DEPTH = 100;
+  private static final int MAX_DEPTH = 64;
   private static final int MAX_ELEMENTS = 250_000;
 
   private int depth;

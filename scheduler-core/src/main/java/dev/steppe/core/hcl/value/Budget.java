@@ -8,7 +8,7 @@ import dev.steppe.core.hcl.source.LimitExceededException;
  */
 public final class Budget {
   public static final int MAX_STRING = 4 * 1024 * 1024;
-  private static final int MAX_DEPTH = 100;
+  private static final int MAX_DEPTH = 64;
   private static final long MAX_STEPS = 1_000_000;
   private static final long MAX_CHARACTERS = 16 * 1024 * 1024;
 

@@ -12,7 +12,7 @@ public final class ValueOrder {
 
   public static int compare(Value a, Value b) {
     return switch (a) {
-      case Value.Str(String x) when b instanceof Value.Str(String y) -> compareText(x, y);
+      case Value.Str(String x) when b instanceof Value.Str(String y) -> compareText(x, y, -1);
       case Value.Num x when b instanceof Value.Num y -> x.value().compareTo(y.value());
       default -> compareAsWritten(a, b);
     };
@@ -20,9 +20,8 @@ public final class ValueOrder {
 
   private static int compareAsWritten(Value a, Value b) {
     return switch (a) {
-      case Value.Str(String x) when b instanceof Value.Str(String y) ->
-          compareText(x + '"', y + '"');
-      case Value.Num x when b instanceof Value.Num y -> compareText(x.text() + ';', y.text() + ';');
+      case Value.Str(String x) when b instanceof Value.Str(String y) -> compareText(x, y, '"');
+      case Value.Num x when b instanceof Value.Num y -> compareText(x.text(), y.text(), ';');
       case Value.Bool(boolean x) when b instanceof Value.Bool(boolean y) -> Boolean.compare(x, y);
       case Value.Seq x when b instanceof Value.Seq y ->
           compareInTurn(x.items().iterator(), y.items().iterator());
@@ -32,13 +31,16 @@ public final class ValueOrder {
     };
   }
 
-  private static int compareText(String a, String b) {
-    for (int i = 0; i < Math.min(a.length(), b.length()); i++) {
-      if (a.charAt(i) != b.charAt(i)) {
-        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
-      }
+  /** Compares as if each text were followed by {@code end}. */
+  private static int compareText(String a, String b, int end) {
+    int i = 0;
+    while (i < a.length() && i < b.length() && a.charAt(i) == b.charAt(i)) {
+      i++;
     }
-    return Integer.compare(a.length(), b.length());
+    int order =
+        Integer.compare(
+            i < a.length() ? a.codePointAt(i) : end, i < b.length() ? b.codePointAt(i) : end);
+    return order != 0 ? order : Integer.compare(a.length(), b.length());
   }
 
   private static Iterator<Value> keysAndValues(Value.Obj obj) {
