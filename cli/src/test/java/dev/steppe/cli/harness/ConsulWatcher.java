@@ -1,28 +1,21 @@
 package dev.steppe.cli.harness;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.steppe.dev.testing.ConsulUser;
+import dev.steppe.dev.testing.HealthWatcher;
 import java.net.URI;
-import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import tools.jackson.databind.JsonNode;
 
-/** Follows one service with blocking health queries, and so sees what a load balancer would. */
+/** The states that a load balancer would see one service go through. */
 public final class ConsulWatcher implements AutoCloseable {
-  /** An instance is passing if it has checks of its own, and they and its node's all pass. */
+  /** An instance is passing if it has checks, and they all pass. */
   public record Instance(String id, URI address, List<String> tags, boolean passing) {
-    private static Instance of(JsonNode entry) {
-      JsonNode service = entry.path("Service");
-      List<JsonNode> checks = entry.path("Checks").valueStream().toList();
+    private static Instance of(HealthWatcher.Instance seen) {
       return new Instance(
-          service.path("ID").asString(),
-          URI.create(
-              "http://%s:%d/"
-                  .formatted(service.path("Address").asString(), service.path("Port").asInt())),
-          service.path("Tags").valueStream().map(JsonNode::asString).toList(),
-          checks.stream().anyMatch(check -> !check.path("ServiceID").asString().isEmpty())
-              && checks.stream().allMatch(c -> c.path("Status").asString().equals("passing")));
+          seen.id(),
+          URI.create("http://127.0.0.1:" + seen.port() + "/"),
+          seen.tags(),
+          seen.passing() && !seen.checks().isEmpty());
     }
   }
 
@@ -33,22 +26,23 @@ public final class ConsulWatcher implements AutoCloseable {
     }
   }
 
-  private final URI query;
-  private final List<State> history = new CopyOnWriteArrayList<>();
-  private final Thread thread;
-  private volatile RuntimeException failure;
+  private final HealthWatcher watcher;
 
   /** Reads the present state before it returns. */
   public ConsulWatcher(URI consul, String service) {
-    query = consul.resolve("/v1/health/service/" + service);
-    String index = observe("0");
-    thread = Thread.ofVirtual().start(() -> follow(index));
+    watcher = new ConsulUser(consul).watch(service);
   }
 
   /** Every distinct state seen, oldest first. Fails if Consul was ever out of sight. */
   public List<State> history() {
-    assertThat(failure).as("why the watch broke off").isNull();
-    return List.copyOf(history);
+    var history = new ArrayList<State>();
+    for (List<HealthWatcher.Instance> answer : watcher.answers()) {
+      var state = new State(answer.stream().map(Instance::of).toList());
+      if (history.isEmpty() || !history.getLast().equals(state)) {
+        history.add(state);
+      }
+    }
+    return history;
   }
 
   public State now() {
@@ -64,28 +58,6 @@ public final class ConsulWatcher implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.interrupt();
-  }
-
-  private void follow(String firstIndex) {
-    try {
-      String index = firstIndex;
-      while (!Thread.currentThread().isInterrupted()) {
-        index = observe(index);
-      }
-    } catch (RuntimeException | AssertionError e) {
-      if (!Thread.currentThread().isInterrupted()) {
-        failure = new IllegalStateException(e);
-      }
-    }
-  }
-
-  private String observe(String index) {
-    HttpResponse<String> answer = Http.get(URI.create(query + "?wait=30s&index=" + index));
-    var state = new State(Http.json(answer).valueStream().map(Instance::of).toList());
-    if (history.isEmpty() || !history.getLast().equals(state)) {
-      history.add(state);
-    }
-    return answer.headers().firstValue("X-Consul-Index").orElseThrow();
+    watcher.close();
   }
 }

@@ -43,6 +43,15 @@ record JobLine(
         Moment.of(stored.version().value().submittedAt(), now));
   }
 
+  /** Canaries run beside the instances that are wanted, so there can be more than those. */
+  public String tally() {
+    if (wanted == 0) {
+      return String.valueOf(running);
+    }
+    String extra = running > wanted ? ", and %d more".formatted(running - wanted) : "";
+    return Math.min(running, wanted) + " of " + wanted + extra;
+  }
+
   private static String kind(Job job) {
     if (!job.isParent()) {
       return job.type().wireName();

@@ -1,0 +1,121 @@
+package dev.steppe.ui;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.api.ServerApplication;
+import dev.steppe.dev.testing.TestServices;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.util.HtmlUtils;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The pages of a real server that has no nodes. */
+class PagesTest {
+  private static final HttpClient HTTP = HttpClient.newHttpClient();
+
+  private static ConfigurableApplicationContext server;
+  private static URI address;
+
+  @BeforeAll
+  static void startAServer() {
+    int port = TestServices.freePort();
+    var properties = new HashMap<>(TestServices.newDatabase().springProperties());
+    properties.putAll(Map.of("server.port", port, "logging.level.root", "WARN"));
+    server = ServerApplication.start(properties, WebUiConfiguration.class);
+    address = URI.create("http://127.0.0.1:" + port);
+  }
+
+  @AfterAll
+  static void stopIt() {
+    server.close();
+  }
+
+  @Test
+  void theRootLeadsToTheDashboard() throws Exception {
+    assertThat(get("/").headers().firstValue("Location").orElseThrow()).endsWith("/ui");
+  }
+
+  @Test
+  void theListLinksToAJobsPage() throws Exception {
+    run("web", 2);
+
+    assertThat(get("/ui").body()).contains("href=\"/ui/jobs/web@default\"", "2 waiting for room");
+    assertThat(get("/ui/jobs/web@default").body())
+        .contains("<title>web · Steppe</title>", "0 of 2", "Latest deployment");
+    assertThat(get("/ui/jobs/web").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void everyFileThatAPageNeedsIsServed() throws Exception {
+    List<String> files = matches("(?:src|href)=\"(/[^\"]+\\.(?:js|css|svg))\"", get("/ui").body());
+
+    assertThat(files).anyMatch(file -> file.contains("htmx"));
+    for (String file : files) {
+      assertThat(get(file).statusCode()).as(file).isEqualTo(200);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<script>alert(\"x\")</script>", "a@b/c;d?e#f%20+é", "__${7*7}__"})
+  void aJobsNameStaysTextAndItsLinkWorks(String id) throws Exception {
+    run(id, 1);
+    String escaped = HtmlUtils.htmlEscape(id, "UTF-8");
+
+    String link =
+        matches("href=\"([^\"]+)\">" + Pattern.quote(escaped), get("/ui").body()).getFirst();
+
+    HttpResponse<String> page = get(link);
+    assertThat(page.statusCode()).isEqualTo(200);
+    assertThat(page.body()).contains(escaped).doesNotContain("<script>");
+    assertThat(page.headers().firstValue("Content-Security-Policy")).isPresent();
+  }
+
+  @Test
+  void aRefreshBringsNothingUntilThereIsNews() throws Exception {
+    HttpResponse<String> missing = get("/ui/jobs/late@default");
+    assertThat(missing.statusCode()).isEqualTo(404);
+    String refresh =
+        "/ui/jobs/late@default" + matches("hx-get=\"([^\"]+)\"", missing.body()).getFirst();
+    assertThat(get(refresh).statusCode()).isEqualTo(204);
+
+    run("late", 3);
+
+    assertThat(get(refresh).body()).contains("0 of 3");
+  }
+
+  private static void run(String id, int count) throws Exception {
+    String job =
+        """
+        {"Job": {"ID": %s, "TaskGroups": [{"Name": "app", "Count": %d, "Tasks": [
+          {"Name": "main", "Driver": "raw_exec", "Config": {"command": "/bin/true"}}]}]}}
+        """
+            .formatted(JsonMapper.shared().writeValueAsString(id), count);
+    var request =
+        HttpRequest.newBuilder(address.resolve("/v1/jobs")).PUT(BodyPublishers.ofString(job));
+    HttpResponse<String> answer = HTTP.send(request.build(), BodyHandlers.ofString());
+    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
+  }
+
+  private static HttpResponse<String> get(String path) throws Exception {
+    return HTTP.send(
+        HttpRequest.newBuilder(address.resolve(path)).build(), BodyHandlers.ofString());
+  }
+
+  private static List<String> matches(String pattern, String text) {
+    return Pattern.compile(pattern).matcher(text).results().map(found -> found.group(1)).toList();
+  }
+}
