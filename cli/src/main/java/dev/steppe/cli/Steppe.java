@@ -2,6 +2,13 @@ package dev.steppe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.cli.client.alloc.AllocCommand;
+import dev.steppe.cli.client.cluster.NodeCommand;
+import dev.steppe.cli.client.cluster.ServiceCommand;
+import dev.steppe.cli.client.cluster.SystemCommand;
+import dev.steppe.cli.client.job.JobCommand;
+import dev.steppe.cli.client.rollout.DeploymentCommand;
+import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.role.AgentCommand;
 import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
@@ -25,6 +32,13 @@ public final class Steppe {
   private static final List<Subcommand> SUBCOMMANDS =
       List.of(
           new Subcommand("dev", DevCommand.class),
+          new Subcommand("job", JobCommand.class),
+          new Subcommand("deployment", DeploymentCommand.class),
+          new Subcommand("alloc", AllocCommand.class),
+          new Subcommand("node", NodeCommand.class),
+          new Subcommand("service", ServiceCommand.class),
+          new Subcommand("eval", EvalCommand.class),
+          new Subcommand("system", SystemCommand.class),
           new Subcommand("server", ServerCommand.class),
           new Subcommand("agent", AgentCommand.class),
           new Subcommand("consul-sync", SyncCommand.class),

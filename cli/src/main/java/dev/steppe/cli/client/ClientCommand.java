@@ -1,0 +1,90 @@
+package dev.steppe.cli.client;
+
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.output.Screen;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** What every client command shares: which server to ask, and how to print. */
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields.
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
+public abstract class ClientCommand implements Callable<Integer> {
+  private static final int LAST = 100;
+
+  @Spec CommandSpec spec;
+
+  @Option(
+      names = "-address",
+      order = LAST,
+      paramLabel = "URL",
+      description = "The server. Default: $NOMAD_ADDR, or http://127.0.0.1:4646.")
+  @Nullable String address;
+
+  @Option(
+      names = "-namespace",
+      order = LAST,
+      paramLabel = "NAME",
+      description = "Default: $NOMAD_NAMESPACE, or default.")
+  @Nullable String namespace;
+
+  @Option(
+      names = "-region",
+      order = LAST,
+      paramLabel = "NAME",
+      description = "Default: $NOMAD_REGION.")
+  @Nullable String region;
+
+  @Option(
+      names = "-token",
+      order = LAST,
+      paramLabel = "SECRET",
+      description = "Default: $NOMAD_TOKEN.")
+  @Nullable String token;
+
+  @Option(names = "-verbose", order = LAST, description = "Show more, and whole IDs.")
+  boolean verbose;
+
+  @Option(names = "-no-color", order = LAST, description = "Never use colour. So does $NO_COLOR.")
+  boolean noColour;
+
+  @Option(
+      names = "-force-color",
+      order = LAST,
+      description = "Use colour even when not on a terminal.")
+  boolean forceColour;
+
+  /** Does the work, and returns the exit code. */
+  protected abstract int run(Api api, Screen screen);
+
+  @Override
+  public final Integer call() {
+    var api =
+        new Api(
+            setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646"),
+            setting(namespace, "NOMAD_NAMESPACE").orElse(""),
+            setting(region, "NOMAD_REGION").orElse(""),
+            setting(token, "NOMAD_TOKEN").orElse(""));
+    boolean terminal = Screen.onTerminal();
+    boolean refused = noColour || isSet("NO_COLOR") || isSet("NOMAD_CLI_NO_COLOR");
+    boolean colour = forceColour || (!refused && (terminal || isSet("NOMAD_CLI_FORCE_COLOR")));
+    return run(
+        api,
+        new Screen(
+            spec.commandLine().getOut(), spec.commandLine().getErr(), colour, terminal, verbose));
+  }
+
+  private static Optional<String> setting(@Nullable String flag, String variable) {
+    return Optional.ofNullable(flag)
+        .or(() -> Optional.ofNullable(System.getenv(variable)))
+        .filter(value -> !value.isEmpty());
+  }
+
+  private static boolean isSet(String variable) {
+    return setting(null, variable).isPresent();
+  }
+}

@@ -1,0 +1,12 @@
+package dev.steppe.cli.client;
+
+/** Something that the user can put right. The message says what. */
+public class ClientException extends RuntimeException {
+  public ClientException(String message) {
+    super(message);
+  }
+
+  public ClientException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

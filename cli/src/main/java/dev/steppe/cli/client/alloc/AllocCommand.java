@@ -1,0 +1,88 @@
+package dev.steppe.cli.client.alloc;
+
+import dev.steppe.api.http.evaluation.EvaluationResponse;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.rollout.FollowFlags;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe alloc}. */
+@Command(
+    name = "alloc",
+    description = "Look into, restart or stop one instance.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      AllocStatus.class,
+      AllocLogs.class,
+      AllocCommand.Restart.class,
+      AllocCommand.Signal.class,
+      AllocCommand.Stop.class
+    })
+public final class AllocCommand {
+
+  @Command(name = "stop", description = "Stop an allocation, which is then replaced.")
+  static final class Stop extends ClientCommand {
+    @Parameters(paramLabel = "ALLOCATION", description = "Its ID, or the start of it.")
+    String prefix = "";
+
+    @Option(names = "-no-shutdown-delay", description = "Skip the shutdown delay.")
+    boolean noShutdownDelay;
+
+    @Mixin FollowFlags follow = new FollowFlags();
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      String id = Lookup.allocation(api, prefix).id();
+      var stopped =
+          api.put(
+              ApiPath.of("allocation/{}/stop", id).with("no_shutdown_delay", noShutdownDelay),
+              Map.of(),
+              EvaluationResponse.class);
+      screen.line("Allocation %s is stopping.".formatted(screen.id(id)));
+      return follow.follow(api, screen, stopped.evalId());
+    }
+  }
+
+  @Command(name = "restart", description = "Restart an allocation's running tasks in place.")
+  static final class Restart extends ClientCommand {
+    @Mixin TaskFlags target = new TaskFlags();
+
+    @Option(names = "-all-tasks", description = "Also run again the tasks that have finished.")
+    boolean allTasks;
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      String id = Lookup.allocation(api, target.allocation).id();
+      api.put(
+          ApiPath.of("client/allocation/{}/restart", id),
+          Map.of("TaskName", target.task(), "AllTasks", allTasks));
+      screen.line("Allocation %s is restarting.".formatted(screen.id(id)));
+      return 0;
+    }
+  }
+
+  @Command(name = "signal", description = "Send a signal to an allocation's tasks.")
+  static final class Signal extends ClientCommand {
+    @Mixin TaskFlags target = new TaskFlags();
+
+    @Option(names = "-s", paramLabel = "SIGNAL", description = "Default: SIGKILL.")
+    String signal = "SIGKILL";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      String id = Lookup.allocation(api, target.allocation).id();
+      api.put(
+          ApiPath.of("client/allocation/{}/signal", id),
+          Map.of("Task", target.task(), "Signal", signal));
+      screen.line("Sent %s to allocation %s.".formatted(signal, screen.id(id)));
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.steppe.cli.client.alloc;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.output.Screen;
+import java.io.*;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "logs", description = "Print a task's logs.")
+final class AllocLogs extends ClientCommand {
+  private static final int BYTES_PER_LINE = 4096;
+  private static final int MAX_TAIL_BYTES = 64 << 20;
+
+  @Mixin TaskFlags target = new TaskFlags();
+
+  @Option(
+      names = "-job",
+      description = "ALLOCATION is a job's ID: use its newest running allocation.")
+  boolean job;
+
+  @Option(
+      names = "-group",
+      paramLabel = "NAME",
+      description = "With -job, use an allocation of this group.")
+  String group = "";
+
+  @Option(names = "-stdout", description = "Print standard output. This is the default.")
+  boolean stdout;
+
+  @Option(names = "-stderr", description = "Print standard error.")
+  boolean stderr;
+
+  @Option(
+      names = "-f",
+      description = "Keep printing as more is written: both streams, unless one is named.")
+  boolean follow;
+
+  @Option(
+      names = "-tail",
+      description = "Start near the end: 10 lines before it, unless -n or -c is given.")
+  boolean tail;
+
+  @Option(names = "-n", paramLabel = "LINES", description = "Start this many lines before the end.")
+  @Nullable Integer lines;
+
+  @Option(names = "-c", paramLabel = "BYTES", description = "Start this many bytes before the end.")
+  @Nullable Long bytes;
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    if ((lines != null && lines < 0)
+        || (bytes != null && bytes < 0)
+        || (lines != null && bytes != null)) {
+      throw new ClientException("Give -n or -c, not both, and not a negative number.");
+    }
+    AllocationView allocation = job ? ofJob(api) : Lookup.allocation(api, target.allocation);
+    ApiPath logs =
+        ApiPath.of("client/fs/logs/{}", allocation.id())
+            .with("task", task(allocation))
+            .with("plain", true);
+    boolean both = stdout == stderr && (stdout || follow);
+    if (!both) {
+      print(api, logs.with("type", stderr ? "stderr" : "stdout"), FileDescriptor.out);
+      return 0;
+    }
+    var errors =
+        CompletableFuture.runAsync(
+            () -> print(api, logs.with("type", "stderr"), FileDescriptor.err),
+            Thread::startVirtualThread);
+    print(api, logs.with("type", "stdout"), FileDescriptor.out);
+    try {
+      errors.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof ClientException cause ? cause : e;
+    }
+    return 0;
+  }
+
+  /** Logs are bytes, not text, so they bypass the screen. */
+  private void print(Api api, ApiPath log, FileDescriptor to) {
+    boolean fromEnd = tail || lines != null || bytes != null;
+    long offset =
+        !fromEnd
+            ? 0
+            : bytes != null
+                ? bytes
+                : lengthOfLastLines(api, log, Objects.requireNonNullElse(lines, 10));
+    api.stream(
+        log.with("origin", fromEnd ? "end" : "start").with("offset", offset).with("follow", follow),
+        new FileOutputStream(to));
+  }
+
+  private static long lengthOfLastLines(Api api, ApiPath log, int count) {
+    var end = new ByteArrayOutputStream();
+    api.stream(
+        log.with("origin", "end")
+            .with("offset", Math.min(MAX_TAIL_BYTES, (count + 16L) * BYTES_PER_LINE)),
+        end);
+    return lengthOfLastLines(end.toByteArray(), count);
+  }
+
+  static int lengthOfLastLines(byte[] text, int count) {
+    int start = text.length;
+    for (int found = 0; found < count && start > 0; found++) {
+      do {
+        start--;
+      } while (start > 0 && text[start - 1] != '\n');
+    }
+    return text.length - start;
+  }
+
+  private AllocationView ofJob(Api api) {
+    String id = Lookup.job(api, target.allocation);
+    return api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class).stream()
+        .filter(allocation -> group.isEmpty() || allocation.taskGroup().equals(group))
+        .max(
+            Comparator.comparing(
+                    (AllocationView allocation) -> allocation.clientStatus().equals("running"))
+                .thenComparingLong(AllocationView::createIndex))
+        .orElseThrow(() ->
+            new ClientException(
+                "Job \"%s\" has no allocations%s."
+                    .formatted(id, group.isEmpty() ? "" : " of group \"" + group + "\"")));
+  }
+
+  private String task(AllocationView allocation) {
+    Set<String> tasks = allocation.taskStates().keySet();
+    if (!target.task().isEmpty()) {
+      return target.task();
+    }
+    if (tasks.size() != 1) {
+      throw new ClientException(
+          tasks.isEmpty()
+              ? "The allocation has not started yet."
+              : "The allocation has several tasks. Name one with -task: "
+                  + String.join(", ", tasks));
+    }
+    return tasks.iterator().next();
+  }
+}

@@ -1,0 +1,187 @@
+package dev.steppe.cli.client.api;
+
+import dev.steppe.api.http.json.WireJson;
+import dev.steppe.cli.client.ClientException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.*;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One server. Built on HttpURLConnection, which loads in a fraction of the time HttpClient takes.
+ */
+public final class Api {
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final int ANSWER_MILLIS = 120_000;
+  private static final int MAX_ERROR_BYTES = 1 << 20;
+  private static final String BLOCK_FOR = "30s";
+
+  /** An answer, with the index from which to wait for a newer one. */
+  public record Indexed<T>(T value, long index) {}
+
+  private final String address;
+  private final String namespace;
+  private final String region;
+  private final String token;
+
+  public Api(String address, String namespace, String region, String token) {
+    if (!address.matches("https?://[^\\s/?#]+(/[^\\s?#]*)?")) {
+      throw new ClientException(
+          "The server's address \"%s\" is not a URL such as http://127.0.0.1:4646. Check -address and NOMAD_ADDR."
+              .formatted(address));
+    }
+    if (!token.strip().matches("[!-~]*")) {
+      throw new ClientException(
+          "The token holds a space or a character that no token has. Check -token and NOMAD_TOKEN.");
+    }
+    this.address = address.replaceAll("/+$", "");
+    this.namespace = namespace;
+    this.region = region;
+    this.token = token.strip();
+  }
+
+  public <T> T get(ApiPath path, Class<T> type) {
+    return call("GET", path, null, type).value();
+  }
+
+  public <T> List<T> list(ApiPath path, Class<T[]> type) {
+    return List.of(get(path, type));
+  }
+
+  /** Empty if the server says that there is no such thing. */
+  public <T> Optional<T> find(ApiPath path, Class<T> type) {
+    try {
+      return Optional.of(get(path, JsonNode.class))
+          .filter(found -> !found.isNull())
+          .map(found -> convert(found, type));
+    } catch (ApiException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Waits a while for something newer than {@code index}, then answers either way. */
+  public <T> Indexed<T> await(ApiPath path, long index, Class<T> type) {
+    return call("GET", path.with("index", index).with("wait", BLOCK_FOR), null, type);
+  }
+
+  public <T> T put(ApiPath path, Object body, Class<T> type) {
+    return call("PUT", path, body, type).value();
+  }
+
+  /** A write whose answer does not matter. */
+  public void put(ApiPath path, Object body) {
+    try {
+      open("PUT", path, body, ANSWER_MILLIS).getInputStream().close();
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  public <T> T delete(ApiPath path, Class<T> type) {
+    return call("DELETE", path, null, type).value();
+  }
+
+  /** Copies an answer as it arrives, however long that takes. */
+  public void stream(ApiPath path, OutputStream to) {
+    try (InputStream from = open("GET", path, null, 0).getInputStream()) {
+      byte[] buffer = new byte[8192];
+      for (int read = from.read(buffer); read >= 0; read = from.read(buffer)) {
+        to.write(buffer, 0, read);
+        to.flush();
+      }
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  public static <T> T convert(JsonNode json, Class<T> type) {
+    try {
+      return WireJson.client().treeToValue(json, type);
+    } catch (JacksonException e) {
+      throw new ClientException(
+          "The server's answer is not one that this version of steppe understands: "
+              + e.getOriginalMessage(),
+          e);
+    }
+  }
+
+  private <T> Indexed<T> call(String method, ApiPath path, @Nullable Object body, Class<T> type) {
+    try {
+      HttpURLConnection connection = open(method, path, body, ANSWER_MILLIS);
+      try (InputStream answer = connection.getInputStream()) {
+        return new Indexed<>(
+            WireJson.client().readValue(answer.readAllBytes(), type),
+            connection.getHeaderFieldLong("X-Nomad-Index", 0));
+      }
+    } catch (IOException e) {
+      throw unreachable(e);
+    } catch (JacksonException e) {
+      throw new ClientException(
+          "%s did not answer as a Steppe server does. Check -address and NOMAD_ADDR."
+              .formatted(address),
+          e);
+    }
+  }
+
+  private HttpURLConnection open(
+      String method, ApiPath path, @Nullable Object body, int patienceMillis) throws IOException {
+    URL url =
+        URI.create(address + path.with("namespace", namespace).with("region", region)).toURL();
+    var connection = (HttpURLConnection) url.openConnection();
+    connection.setRequestMethod(method);
+    connection.setConnectTimeout(CONNECT_MILLIS);
+    connection.setReadTimeout(patienceMillis);
+    connection.setInstanceFollowRedirects(false);
+    connection.setRequestProperty("Accept", "*/*");
+    if (!token.isEmpty()) {
+      connection.setRequestProperty("X-Nomad-Token", token);
+    }
+    if (body != null) {
+      send(connection, WireJson.client().writeValueAsBytes(body));
+    }
+    int status = connection.getResponseCode();
+    if (status / 100 != 2) {
+      throw new ApiException(status, refusal(connection, status));
+    }
+    return connection;
+  }
+
+  private static void send(HttpURLConnection connection, byte[] body) throws IOException {
+    connection.setRequestProperty("Content-Type", "application/json");
+    connection.setDoOutput(true);
+    // With a fixed length the JDK never sends a request twice, which a dispatch could not bear.
+    connection.setFixedLengthStreamingMode(body.length);
+    try (OutputStream out = connection.getOutputStream()) {
+      out.write(body);
+    }
+  }
+
+  private static String refusal(HttpURLConnection connection, int status) throws IOException {
+    try (InputStream error = connection.getErrorStream()) {
+      String text =
+          error == null
+              ? ""
+              : new String(error.readNBytes(MAX_ERROR_BYTES), StandardCharsets.UTF_8).strip();
+      return text.isEmpty() ? "The server answered with status %d.".formatted(status) : text;
+    }
+  }
+
+  private ApiException unreachable(IOException cause) {
+    String advice =
+        cause instanceof ConnectException || cause instanceof UnknownHostException
+            ? " Start one with `steppe dev`, or name yours with -address or NOMAD_ADDR."
+            : "";
+    String why = cause instanceof UnknownHostException ? "unknown host" : cause.getMessage();
+    return new ApiException(
+        "No answer from a server at %s (%s).%s".formatted(address, why, advice), cause);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.steppe.cli.client.api;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+
+/** A path under {@code /v1/} with its query, in which users' text is always escaped. */
+public record ApiPath(String path, String query) {
+
+  /** Fills each {@code {}} of the template with the next argument. */
+  public static ApiPath of(String template, Object... arguments) {
+    String[] parts = template.split("\\{}", -1);
+    var path = new StringBuilder(parts[0]);
+    for (int i = 0; i < arguments.length; i++) {
+      // Child jobs have slashes in their IDs, which the server takes as they are.
+      path.append(escape(arguments[i]).replace("%2F", "/")).append(parts[i + 1]);
+    }
+    return new ApiPath(path.toString(), "");
+  }
+
+  /** Adds a parameter, unless its value is empty. */
+  public ApiPath with(String name, Object value) {
+    return value.toString().isEmpty()
+        ? this
+        : new ApiPath(path, query + (query.isEmpty() ? "?" : "&") + name + "=" + escape(value));
+  }
+
+  private static String escape(Object text) {
+    return URLEncoder.encode(text.toString(), StandardCharsets.UTF_8).replace("+", "%20");
+  }
+
+  @Override
+  public String toString() {
+    return "/v1/" + path + query;
+  }
+}

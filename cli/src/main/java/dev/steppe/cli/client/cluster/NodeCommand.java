@@ -1,0 +1,35 @@
+package dev.steppe.cli.client.cluster;
+
+import dev.steppe.api.http.node.EligibilityRequest;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.output.Screen;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code steppe node}. */
+@Command(
+    name = "node",
+    description = "List, inspect and drain nodes.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {NodeStatus.class, NodeDrain.class, NodeCommand.Eligibility.class})
+public final class NodeCommand {
+
+  @Command(
+      name = "eligibility",
+      description = "Let a node take new work, or not. What runs there stays.")
+  static final class Eligibility extends ClientCommand {
+    @Mixin NodeSwitch target = new NodeSwitch();
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      String eligibility = target.enable() ? "eligible" : "ineligible";
+      String id = Lookup.node(api, target.node);
+      api.put(ApiPath.of("node/{}/eligibility", id), new EligibilityRequest(eligibility));
+      screen.line("Node %s is %s for new work.".formatted(screen.id(id), eligibility));
+      return 0;
+    }
+  }
+}

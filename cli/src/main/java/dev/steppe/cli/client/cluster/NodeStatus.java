@@ -1,0 +1,129 @@
+package dev.steppe.cli.client.cluster;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.api.http.allocation.ResourceTotals;
+import dev.steppe.api.http.node.NodeStub;
+import dev.steppe.api.http.node.NodeView;
+import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.alloc.AllocationTable;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
+import dev.steppe.cli.client.output.Table;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "List nodes, or show one with its allocations.")
+final class NodeStatus extends ReadCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "NODE",
+      description = "Its name, its ID, or the start of its ID.")
+  @Nullable String node;
+
+  @Option(names = "-short", description = "Leave out resources and allocations.")
+  boolean brief;
+
+  @Option(names = "-quiet", description = "List only IDs.")
+  boolean quiet;
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    return node == null
+        ? show(api, screen, ApiPath.of("nodes"), NodeStub[].class, all -> list(screen, all))
+        : show(
+            api,
+            screen,
+            ApiPath.of("node/{}", Lookup.node(api, node)),
+            NodeView.class,
+            found -> detail(api, screen, found));
+  }
+
+  private void list(Screen screen, NodeStub[] nodes) {
+    if (quiet) {
+      Stream.of(nodes).forEach(each -> screen.line(each.id()));
+      return;
+    }
+    Table table =
+        Table.of("ID", "Node Pool", "DC", "Name", "Class", "Drain", "Eligibility", "Status");
+    Stream.of(nodes)
+        .sorted(Comparator.comparing(NodeStub::name))
+        .forEach(each ->
+            table.row(
+                screen.id(each.id()),
+                each.nodePool(),
+                each.datacenter(),
+                each.name(),
+                each.nodeClass().isEmpty() ? "<none>" : each.nodeClass(),
+                each.drain(),
+                Span.status(each.schedulingEligibility()),
+                Span.status(each.status())));
+    table.print(screen, "No nodes have joined.");
+  }
+
+  private void detail(Api api, Screen screen, NodeView found) {
+    Table facts =
+        Table.facts()
+            .fact("ID", found.id())
+            .fact("Name", found.name())
+            .fact("Address", found.address())
+            .fact("Node Pool", found.nodePool())
+            .fact("Class", found.nodeClass())
+            .fact("DC", found.datacenter())
+            .fact("Drain", found.drain())
+            .fact("Eligibility", Span.status(found.schedulingEligibility()))
+            .fact("Status", Span.status(found.status()));
+    found
+        .drivers()
+        .forEach((name, driver) ->
+            facts.fact(
+                "Driver " + name,
+                driver.healthy() ? Span.status("healthy") : driver.healthDescription()));
+    facts.print(screen);
+    if (brief) {
+      return;
+    }
+    List<AllocationView> allocations =
+        api.list(ApiPath.of("node/{}/allocations", found.id()), AllocationView[].class);
+    List<ResourceTotals> held =
+        allocations.stream()
+            .filter(NodeDrain::isAlive)
+            .flatMap(each -> Stream.ofNullable(each.resources()))
+            .toList();
+    NodeView.NodeResources total = found.nodeResources();
+    screen.heading("Allocated Resources");
+    Table.of("CPU", "Memory", "Disk")
+        .row(
+            share(held, ResourceTotals::cpu, total.cpu().cpuShares(), "MHz"),
+            share(held, ResourceTotals::memoryMb, total.memory().memoryMb(), "MB"),
+            share(held, ResourceTotals::diskMb, total.disk().diskMb(), "MB"))
+        .print(screen);
+    screen.heading("Allocations");
+    AllocationTable.print(screen, allocations);
+    if (screen.verbose()) {
+      values(screen, "Attributes", found.attributes());
+      values(screen, "Meta", found.meta());
+    }
+  }
+
+  private static String share(
+      List<ResourceTotals> held, ToLongFunction<ResourceTotals> resource, long total, String unit) {
+    return "%d/%d %s".formatted(held.stream().mapToLong(resource).sum(), total, unit);
+  }
+
+  private static void values(Screen screen, String heading, Map<String, String> values) {
+    screen.heading(heading);
+    Table table = Table.facts();
+    values.forEach(table::fact);
+    table.print(screen, "None.");
+  }
+}

@@ -1,0 +1,28 @@
+package dev.steppe.cli.client.cluster;
+
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Screen;
+import java.util.Map;
+import picocli.CommandLine.Command;
+
+/** {@code steppe system}. */
+@Command(
+    name = "system",
+    description = "Maintain the cluster.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = SystemCommand.Collect.class)
+public final class SystemCommand {
+
+  @Command(
+      name = "gc",
+      description = "Forget now all ended allocations, evaluations and child jobs, and down nodes.")
+  static final class Collect extends ClientCommand {
+    @Override
+    protected int run(Api api, Screen screen) {
+      api.put(ApiPath.of("system/gc"), Map.of());
+      return 0;
+    }
+  }
+}

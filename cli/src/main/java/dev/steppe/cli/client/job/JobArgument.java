@@ -1,0 +1,15 @@
+package dev.steppe.cli.client.job;
+
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.Lookup;
+import picocli.CommandLine.Parameters;
+
+/** The job that a command is about. */
+final class JobArgument {
+  @Parameters(index = "0", paramLabel = "JOB", description = "Its ID, or the start of it.")
+  String prefix = "";
+
+  String id(Api api) {
+    return Lookup.job(api, prefix);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.steppe.cli.client.job;
+
+import dev.steppe.cli.client.plan.ApplyCommand;
+import dev.steppe.cli.client.plan.DriftCommand;
+import dev.steppe.cli.client.plan.PlanCommand;
+import picocli.CommandLine.Command;
+
+/** {@code steppe job}. */
+@Command(
+    name = "job",
+    description = "Plan, run, inspect and stop jobs.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      JobValidate.class,
+      PlanCommand.class,
+      ApplyCommand.class,
+      JobRun.class,
+      JobStatus.class,
+      JobStop.class,
+      JobWrites.Start.class,
+      DriftCommand.class,
+      JobInspect.class,
+      JobHistory.class,
+      JobLists.Allocs.class,
+      JobLists.Deployments.class,
+      JobWrites.Promote.class,
+      JobScale.class,
+      JobWrites.Revert.class,
+      JobWrites.Redeploy.class,
+      JobWrites.Eval.class,
+      JobDispatch.class,
+      JobWrites.Periodic.class
+    })
+public final class JobCommand {}

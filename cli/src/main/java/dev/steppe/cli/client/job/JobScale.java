@@ -1,0 +1,62 @@
+package dev.steppe.cli.client.job;
+
+import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.api.http.job.ScaleRequest;
+import dev.steppe.api.http.job.ScaleStatus;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "scale", description = "Change a group's count.")
+final class JobScale extends JobWrites.Write {
+  @Parameters(
+      index = "1..2",
+      arity = "1..2",
+      paramLabel = "[GROUP] COUNT",
+      hideParamSyntax = true,
+      description = "The group may be left out if the job has only one.")
+  List<String> arguments = new ArrayList<>();
+
+  @Option(
+      names = "-check-index",
+      paramLabel = "INDEX",
+      description = "Go ahead only if the job's modify index is this.")
+  long checkIndex;
+
+  @Override
+  JobWriteResponse write(Api api, String id) {
+    String count = arguments.getLast();
+    if (!count.matches("\\d{1,9}")) {
+      throw new ClientException(
+          "The count must be a whole number from 0 up, not \"%s\".".formatted(count));
+    }
+    String group = arguments.size() == 2 ? arguments.getFirst() : onlyGroup(api, id);
+    var request =
+        new ScaleRequest(
+            Integer.parseInt(count),
+            Map.of("Job", id, "Group", group),
+            "scaled with the steppe command",
+            Map.of(),
+            false,
+            checkIndex);
+    return api.put(ApiPath.of("job/{}/scale", id), request, JobWriteResponse.class);
+  }
+
+  private static String onlyGroup(Api api, String id) {
+    Set<String> groups =
+        api.get(ApiPath.of("job/{}/scale", id), ScaleStatus.class).taskGroups().keySet();
+    if (groups.size() != 1) {
+      throw new ClientException(
+          "Job \"%s\" has several groups. Name one before the count: %s"
+              .formatted(id, String.join(", ", groups)));
+    }
+    return groups.iterator().next();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.steppe.cli.client.job;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.api.http.node.NodeView;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiException;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.Screen;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "stop", description = "Stop jobs. Their history is kept unless they are purged.")
+final class JobStop extends ClientCommand {
+  @Parameters(arity = "1..*", paramLabel = "JOB", description = "Its ID, or the start of it.")
+  List<String> prefixes = new ArrayList<>();
+
+  @Option(names = "-purge", description = "Also forget the job and its history.")
+  boolean purge;
+
+  @Option(names = "-no-shutdown-delay", description = "Skip the shutdown delay.")
+  boolean noShutdownDelay;
+
+  @Option(names = "-yes", description = "Do not ask when only the start of an ID was given.")
+  boolean yes;
+
+  @Option(names = "-detach", description = "Return at once, without waiting for the tasks to exit.")
+  boolean detach;
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    // All are found before any is stopped, so that a slip in one name stops nothing.
+    List<String> jobs =
+        prefixes.stream()
+            .map(prefix -> confirmed(screen, prefix, Lookup.job(api, prefix)))
+            .distinct()
+            .toList();
+    for (String job : jobs) {
+      List<AllocationView> alive =
+          api.list(ApiPath.of("job/{}/allocations", job), AllocationView[].class).stream()
+              .filter(JobStop::isAlive)
+              .toList();
+      var stopped =
+          api.delete(
+              ApiPath.of("job/{}", job)
+                  .with("purge", purge)
+                  .with("no_shutdown_delay", noShutdownDelay),
+              JobWriteResponse.class);
+      if (detach) {
+        screen.line("Evaluation ID: ", stopped.evalId());
+      } else {
+        awaitExit(api, screen, alive);
+        screen.line("Job \"%s\" is stopped%s.".formatted(job, purge ? " and purged" : ""));
+      }
+    }
+    return 0;
+  }
+
+  private String confirmed(Screen screen, String prefix, String job) {
+    if (!job.equals(prefix) && !yes && !screen.confirms("Stop job \"%s\"?".formatted(job))) {
+      throw new ClientException(
+          "Nothing was stopped. To stop \"%s\", give its whole ID, or -yes.".formatted(job));
+    }
+    return job;
+  }
+
+  private static void awaitExit(Api api, Screen screen, List<AllocationView> allocations) {
+    if (!allocations.isEmpty()) {
+      screen.line(
+          "Waiting for %s to exit.".formatted(Phrases.count(allocations.size(), "allocation")));
+    }
+    for (AllocationView allocation : allocations) {
+      try {
+        Api.Indexed<AllocationView> seen = new Api.Indexed<>(allocation, 0);
+        // A purged job is no longer evaluated, so its allocation on a silent node would never end.
+        while (isAlive(seen.value())
+            && api.get(ApiPath.of("node/{}", allocation.nodeId()), NodeView.class)
+                .status()
+                .equals("ready")) {
+          seen =
+              api.await(
+                  ApiPath.of("allocation/{}", allocation.id()), seen.index(), AllocationView.class);
+        }
+      } catch (ApiException e) {
+        if (!e.isNotFound()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean isAlive(AllocationView allocation) {
+    return Set.of("pending", "running").contains(allocation.clientStatus());
+  }
+}

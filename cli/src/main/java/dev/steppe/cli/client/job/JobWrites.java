@@ -1,0 +1,134 @@
+package dev.steppe.cli.client.job;
+
+import dev.steppe.api.http.evaluation.EvaluationResponse;
+import dev.steppe.api.http.job.EvaluateRequest;
+import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.api.http.job.RegisterRequest;
+import dev.steppe.api.http.job.RevertRequest;
+import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.rollout.FollowFlags;
+import dev.steppe.cli.client.rollout.PromoteFlags;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The commands that make one request about a job, and follow what comes of it. */
+final class JobWrites {
+  private JobWrites() {}
+
+  abstract static class Write extends ClientCommand {
+    @Mixin JobArgument job = new JobArgument();
+    @Mixin FollowFlags follow = new FollowFlags();
+
+    abstract JobWriteResponse write(Api api, String id);
+
+    @Override
+    protected final int run(Api api, Screen screen) {
+      String id = job.id(api);
+      return follow.afterWrite(api, screen, id, write(api, id));
+    }
+  }
+
+  @Command(name = "start", description = "Start a stopped job again.")
+  static final class Start extends Write {
+    @Override
+    JobWriteResponse write(Api api, String id) {
+      ObjectNode stored = api.get(ApiPath.of("job/{}", id), ObjectNode.class);
+      var request =
+          new RegisterRequest(
+              new JobDocument(stored.put("Stop", false)),
+              null,
+              true,
+              stored.path("JobModifyIndex").asLong(),
+              false,
+              false,
+              0,
+              null);
+      return api.put(ApiPath.of("jobs"), request, JobWriteResponse.class);
+    }
+  }
+
+  @Command(name = "revert", description = "Go back to an earlier version of a job.")
+  static final class Revert extends Write {
+    @Parameters(index = "1", paramLabel = "VERSION", description = "From `steppe job history`.")
+    long version;
+
+    @Override
+    JobWriteResponse write(Api api, String id) {
+      return api.put(
+          ApiPath.of("job/{}/revert", id),
+          new RevertRequest(version, null),
+          JobWriteResponse.class);
+    }
+  }
+
+  @Command(
+      name = "redeploy",
+      description =
+          "Replace every instance of an unchanged job, gated on health. Retries a failed deployment.")
+  static final class Redeploy extends Write {
+    @Override
+    JobWriteResponse write(Api api, String id) {
+      return api.put(ApiPath.of("steppe/job/{}/redeploy", id), Map.of(), JobWriteResponse.class);
+    }
+  }
+
+  @Command(name = "eval", description = "Have the scheduler look at a job now.")
+  static final class Eval extends Write {
+    @Option(
+        names = "-force-reschedule",
+        description = "Replace failed allocations now, whatever the job's policy.")
+    boolean forceReschedule;
+
+    @Override
+    JobWriteResponse write(Api api, String id) {
+      return api.put(
+          ApiPath.of("job/{}/evaluate", id),
+          new EvaluateRequest(new EvaluateRequest.EvalOptions(forceReschedule)),
+          JobWriteResponse.class);
+    }
+  }
+
+  @Command(name = "promote", description = "Promote the canaries of a job's deployment.")
+  static final class Promote extends ClientCommand {
+    @Mixin JobArgument job = new JobArgument();
+    @Mixin PromoteFlags flags = new PromoteFlags();
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      return flags.promote(api, screen, JobLists.latestDeployment(api, job.id(api)));
+    }
+  }
+
+  @Command(
+      name = "periodic",
+      description = "Launch a periodic job out of turn.",
+      synopsisSubcommandLabel = "COMMAND",
+      subcommands = Force.class)
+  static final class Periodic {}
+
+  @Command(name = "force", description = "Launch a periodic job now.")
+  static final class Force extends ClientCommand {
+    @Mixin JobArgument job = new JobArgument();
+    @Mixin FollowFlags follow = new FollowFlags();
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      return follow.follow(
+          api,
+          screen,
+          api.put(
+                  ApiPath.of("job/{}/periodic/force", job.id(api)),
+                  Map.of(),
+                  EvaluationResponse.class)
+              .evalId());
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.steppe.cli.client.jobfile;
+
+import dev.steppe.api.http.job.Submission;
+import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.core.hcl.source.Diagnostic;
+import dev.steppe.core.hcl.source.Source;
+import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.render.JobJson;
+import dev.steppe.core.job.validate.Admission;
+import dev.steppe.core.job.validate.Findings;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A job file that has been read, and the forms in which it is sent. */
+public record LocalJob(Source source, JobFile file) {
+
+  public String id() {
+    return file.job().id();
+  }
+
+  /**
+   * Checks the job here, where errors can point at its lines, and returns the warnings. The server
+   * checks it again.
+   */
+  public List<String> check() {
+    Findings findings = Admission.check(file);
+    findings.throwIfInvalid();
+    return findings.warnings().stream().map(Diagnostic::render).toList();
+  }
+
+  public JobDocument document() {
+    ObjectNode job = JobJson.toNomad(file.job());
+    for (JsonNode group : job.path("TaskGroups")) {
+      // A count that the file leaves open must stay open, or it would undo a scale.
+      if (file.groupsWithoutCount().contains(group.path("Name").asString())) {
+        ((ObjectNode) group).putNull("Count");
+      }
+    }
+    return new JobDocument(job);
+  }
+
+  public Submission submission() {
+    return new Submission(
+        source.text(), file.format().wireName(), file.variableFlags(), file.variables());
+  }
+
+  /**
+   * Holds the user to Nomad's {@code -json}, which says what the file is. Steppe can tell anyway.
+   */
+  public LocalJob requireJsonIf(boolean flag) {
+    if (flag && file.format() != JobFile.Format.JSON) {
+      throw new ClientException(
+          "-json was given, but %s is not a job in the API's JSON. Leave the flag out: the format is detected."
+              .formatted(source.name()));
+    }
+    return this;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.steppe.cli.client.plan;
+
+import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.api.http.job.RegisterRequest;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.jobfile.InputFiles;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.rollout.FollowFlags;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe job apply}. */
+@Command(name = "apply", description = "Carry out a saved plan, or nothing if it no longer holds.")
+public final class ApplyCommand extends ClientCommand {
+  @Parameters(paramLabel = "PLAN", description = "A file from `steppe job plan -out`.")
+  String file = "";
+
+  @Mixin FollowFlags follow = new FollowFlags();
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    RegisterRequest request = SavedPlan.read(InputFiles.text(file));
+    String job = Objects.requireNonNull(request.job()).json().path("ID").asString();
+    return follow.afterWrite(
+        api, screen, job, api.put(ApiPath.of("jobs"), request, JobWriteResponse.class));
+  }
+}

@@ -1,0 +1,188 @@
+package dev.steppe.cli.client.plan;
+
+import dev.steppe.api.http.job.JobStub;
+import dev.steppe.api.http.json.Wire;
+import dev.steppe.api.http.plan.PlanRequest;
+import dev.steppe.api.http.plan.PlanResponse;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.jobfile.InputFiles;
+import dev.steppe.cli.client.jobfile.JobFileFlags;
+import dev.steppe.cli.client.jobfile.LocalJob;
+import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
+import dev.steppe.cli.client.output.Tone;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.hcl.source.Source;
+import dev.steppe.core.text.UnreadableTextException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe job drift}. */
+@Command(
+    name = "drift",
+    description = "Compare a folder of job files with the cluster.",
+    exitCodeOnExecutionException = 255,
+    exitCodeOnInvalidInput = 255,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:They agree.",
+      "1:They differ.",
+      "255:Error, or a file could not be compared."
+    })
+public final class DriftCommand extends ClientCommand {
+
+  /** {@code changes} is what running the file would change. */
+  @Wire
+  record Finding(String jobId, String file, List<String> changes) {}
+
+  @Wire
+  record Unreadable(String file, String error) {}
+
+  @Wire
+  record Drift(
+      List<Finding> changed,
+      List<Finding> missing,
+      List<Finding> notInFolder,
+      List<Finding> unchanged,
+      List<Unreadable> errors) {}
+
+  @Parameters(
+      paramLabel = "DIR",
+      description = "Searched, with its subfolders, for jobs in .nomad, .hcl and .json files.")
+  Path folder = Path.of("");
+
+  @Mixin JobFileFlags jobFile = new JobFileFlags();
+
+  @Option(names = "-preserve-counts", description = "A count that differs is not drift.")
+  boolean preserveCounts;
+
+  @Option(names = "-json", description = "Print the findings as JSON.")
+  boolean json;
+
+  private final Drift drift =
+      new Drift(
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>());
+  private final Map<String, String> filesByJob = new HashMap<>();
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    List<Path> files = JobFolder.candidates(folder);
+    List<JobStub> registered = api.list(ApiPath.of("jobs"), JobStub[].class);
+    for (Path file : files) {
+      try {
+        compare(api, file.toString());
+      } catch (ClientException | DiagnosticsException | UnreadableTextException e) {
+        drift.errors().add(new Unreadable(file.toString(), String.valueOf(e.getMessage())));
+      }
+    }
+    registered.stream()
+        .filter(job -> job.parentId().isEmpty() && !job.stop() && !filesByJob.containsKey(job.id()))
+        .forEach(job -> drift.notInFolder().add(new Finding(job.id(), "", List.of())));
+    if (json) {
+      screen.json(drift);
+    } else {
+      print(screen);
+    }
+    return !drift.errors().isEmpty() ? 255 : differences() > 0 ? 1 : 0;
+  }
+
+  private void compare(Api api, String file) {
+    Source source = InputFiles.text(file);
+    if (!JobFolder.holdsJob(source)) {
+      return;
+    }
+    LocalJob job = jobFile.readAmongOthers(source);
+    String other = filesByJob.putIfAbsent(job.id(), file);
+    if (other != null) {
+      throw new ClientException("Job \"%s\" is also in %s.".formatted(job.id(), other));
+    }
+    job.check();
+    PlanResponse plan =
+        api.put(
+            ApiPath.of("job/{}/plan", job.id()),
+            new PlanRequest(job.document(), true, preserveCounts, false, false, 0),
+            PlanResponse.class);
+    if (plan.before() == null) {
+      drift.missing().add(new Finding(job.id(), file, List.of()));
+    } else if (Objects.requireNonNull(plan.diff()).type().equals("None")) {
+      drift.unchanged().add(new Finding(job.id(), file, List.of()));
+    } else {
+      drift.changed().add(new Finding(job.id(), file, changes(plan)));
+    }
+  }
+
+  private static List<String> changes(PlanResponse plan) {
+    return plan.groups().entrySet().stream()
+        .flatMap(group ->
+            group.getValue().changes().stream()
+                .map(change ->
+                    (change.path().startsWith("job.")
+                            ? ""
+                            : "group \"%s\": ".formatted(group.getKey()))
+                        + change.description()))
+        .distinct()
+        .toList();
+  }
+
+  private void print(Screen screen) {
+    for (Finding job : drift.changed()) {
+      screen.line(
+          new Span(Tone.NOTABLE, "changed        "),
+          job.jobId(),
+          "  ",
+          new Span(Tone.QUIET, job.file()));
+      job.changes().forEach(change -> screen.line("    ", change));
+    }
+    drift
+        .missing()
+        .forEach(job ->
+            screen.line(
+                new Span(Tone.NOTABLE, "missing        "),
+                job.jobId(),
+                "  ",
+                new Span(Tone.QUIET, job.file())));
+    drift
+        .notInFolder()
+        .forEach(job -> screen.line(new Span(Tone.NOTABLE, "not in folder  "), job.jobId()));
+    drift
+        .errors()
+        .forEach(file ->
+            screen.line(
+                new Span(Tone.BAD, "error          "),
+                file.file(),
+                "\n",
+                file.error().indent(4).stripTrailing()));
+    screen.line(
+        differences() == 0 && drift.errors().isEmpty()
+            ? new Span(
+                Tone.GOOD,
+                "No drift in %s.".formatted(Phrases.count(drift.unchanged().size(), "job")))
+            : "%d changed, %d missing from the cluster, %d not in the folder, %d unchanged, %s."
+                .formatted(
+                    drift.changed().size(),
+                    drift.missing().size(),
+                    drift.notInFolder().size(),
+                    drift.unchanged().size(),
+                    Phrases.count(drift.errors().size(), "error")));
+  }
+
+  private int differences() {
+    return drift.changed().size() + drift.missing().size() + drift.notInFolder().size();
+  }
+}

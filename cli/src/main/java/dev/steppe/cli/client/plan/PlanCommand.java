@@ -1,0 +1,112 @@
+package dev.steppe.cli.client.plan;
+
+import dev.steppe.api.http.plan.PlanResponse;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.jobfile.JobFileFlags;
+import dev.steppe.cli.client.jobfile.LocalJob;
+import dev.steppe.cli.client.jobfile.SubmitFlags;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
+import dev.steppe.cli.client.output.Tone;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+/** {@code steppe job plan}. */
+@Command(
+    name = "plan",
+    description = "Show what running a job file would do, wave by wave.",
+    exitCodeOnExecutionException = 255,
+    exitCodeOnInvalidInput = 255,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Nothing would change.",
+      "1:Something would change.",
+      "2:The rollout would not complete.",
+      "255:Error."
+    })
+public final class PlanCommand extends ClientCommand {
+  @Parameters(paramLabel = "FILE", description = "A job in HCL or JSON, or - for standard input.")
+  String file = "";
+
+  @Mixin JobFileFlags jobFile = new JobFileFlags();
+  @Mixin SubmitFlags submit = new SubmitFlags();
+
+  @Option(
+      names = "-out",
+      paramLabel = "PLAN",
+      description = "Save the plan, for `steppe job apply`. The file holds the job's secrets.")
+  @Nullable Path out;
+
+  @Option(
+      names = "-format",
+      paramLabel = "FORMAT",
+      description = "text (the default), markdown or json.")
+  String format = "text";
+
+  @Option(names = "-json", description = "The same as -format json.")
+  boolean json;
+
+  @Option(
+      names = "-diff",
+      fallbackValue = "true",
+      description = "List the changes. Turn it off with -diff=false.")
+  boolean diff = true;
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    String chosen = json ? "json" : format;
+    if (!Set.of("text", "markdown", "json").contains(chosen)) {
+      throw new ClientException(
+          "Unknown format \"%s\". Use text, markdown or json.".formatted(format));
+    }
+    if (out != null
+        && out.toAbsolutePath().normalize().equals(Path.of(file).toAbsolutePath().normalize())) {
+      throw new ClientException(
+          "-out names the job file itself. Save the plan under another name.");
+    }
+    LocalJob job = jobFile.read(file);
+    job.check();
+    JsonNode answer =
+        api.put(ApiPath.of("job/{}/plan", job.id()), submit.plan(job), JsonNode.class);
+    PlanResponse plan = Api.convert(answer, PlanResponse.class);
+    if (out != null) {
+      SavedPlan.write(out, submit.register(job, plan.planDigest()));
+    }
+    PlanReport whole = PlanReport.of(job.id(), plan, screen.verbose());
+    PlanReport report = diff ? whole : whole.without("Changes");
+    switch (chosen) {
+      case "json" -> screen.json(answer);
+      case "markdown" -> screen.document(PlanMarkdown.of(report));
+      default -> print(screen, report, plan);
+    }
+    return PlanReport.exitCode(plan);
+  }
+
+  private void print(Screen screen, PlanReport report, PlanResponse plan) {
+    report.print(screen);
+    if (diff && screen.verbose() && plan.diff() != null && !plan.diff().type().equals("None")) {
+      screen.heading("Whole diff");
+      DiffText.print(screen, plan.diff());
+    }
+    if (out != null) {
+      screen.line();
+      screen.line("Saved. To do exactly this, or nothing: steppe job apply ", out);
+    } else if (PlanReport.exitCode(plan) != 0) {
+      screen.line();
+      screen.line(
+          new Span(
+              Tone.QUIET,
+              "Job modify index: %d. To apply exactly what you reviewed, plan with -out FILE."
+                  .formatted(plan.jobModifyIndex())));
+    }
+  }
+}

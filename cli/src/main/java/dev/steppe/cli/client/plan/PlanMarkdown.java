@@ -1,0 +1,47 @@
+package dev.steppe.cli.client.plan;
+
+import java.util.stream.Collectors;
+
+/**
+ * A plan as a pull request's comment. Users' text stays inside code fences, where it is only text.
+ */
+final class PlanMarkdown {
+  private PlanMarkdown() {}
+
+  static String of(PlanReport report) {
+    var page = new StringBuilder("### ").append(escape(report.headline().text())).append('\n');
+    for (PlanReport.Section section : report.sections()) {
+      boolean diff = section.title().equals("Changes");
+      String body =
+          section.lines().stream().map(line -> line(line, diff)).collect(Collectors.joining("\n"));
+      String fence = fenceFor(body);
+      page.append(
+          "\n**%s**\n\n%s%s\n%s\n%s\n"
+              .formatted(section.title(), fence, diff ? "diff" : "text", body, fence));
+    }
+    return page.toString();
+  }
+
+  private static String line(PlanReport.Line line, boolean diff) {
+    String indent = "  ".repeat(line.depth());
+    String text =
+        line.text().text() + (line.note().text().isEmpty() ? "" : "  (" + line.note().text() + ")");
+    // A diff is coloured by the first column, in which "!" marks a change.
+    return diff && text.matches("(?s)[-+~] .*")
+        ? text.substring(0, 1).replace('~', '!') + indent + text.substring(1)
+        : indent + text;
+  }
+
+  private static String fenceFor(String body) {
+    int longest = 0;
+    for (int i = 0, run = 0; i < body.length(); i++) {
+      run = body.charAt(i) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    return "`".repeat(Math.max(3, longest + 1));
+  }
+
+  private static String escape(String text) {
+    return text.replaceAll("[\\\\`*_\\[\\]<>#&~|!@$]", "\\\\$0").replaceAll("\\p{Cc}", " ");
+  }
+}

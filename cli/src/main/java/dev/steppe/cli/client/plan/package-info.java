@@ -1,0 +1,5 @@
+/** Planning a job, applying a saved plan, and finding drift. */
+@NullMarked
+package dev.steppe.cli.client.plan;
+
+import org.jspecify.annotations.NullMarked;

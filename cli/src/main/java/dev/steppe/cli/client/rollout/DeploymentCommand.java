@@ -1,0 +1,139 @@
+package dev.steppe.cli.client.rollout;
+
+import dev.steppe.api.http.deployment.DeploymentView;
+import dev.steppe.api.http.deployment.DeploymentWriteResponse;
+import dev.steppe.api.http.deployment.PauseRequest;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.output.Screen;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe deployment}. */
+@Command(
+    name = "deployment",
+    description = "Watch and steer rollouts.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      DeploymentCommand.ListAll.class,
+      DeploymentCommand.Status.class,
+      DeploymentCommand.Promote.class,
+      DeploymentCommand.Pause.class,
+      DeploymentCommand.Resume.class,
+      DeploymentCommand.Fail.class
+    })
+public final class DeploymentCommand {
+
+  @Command(name = "list", description = "List deployments.")
+  static final class ListAll extends ReadCommand {
+    @Override
+    protected int run(Api api, Screen screen) {
+      return show(
+          api,
+          screen,
+          ApiPath.of("deployments"),
+          DeploymentView[].class,
+          all -> DeploymentText.list(screen, all));
+    }
+  }
+
+  @Command(name = "status", description = "Show a deployment.")
+  static final class Status extends ReadCommand {
+    @Parameters(paramLabel = "DEPLOYMENT", description = "Its ID, or the start of it.")
+    String prefix = "";
+
+    @Option(names = "-monitor", description = "Follow it until it ends; exit 1 unless it succeeds.")
+    boolean monitor;
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      String id = Lookup.deployment(api, prefix).id();
+      if (monitor) {
+        return new DeploymentMonitor(api, screen).follow(id) ? 0 : 1;
+      }
+      return show(
+          api,
+          screen,
+          ApiPath.of("deployment/{}", id),
+          DeploymentView.class,
+          found -> DeploymentText.detail(screen, found));
+    }
+  }
+
+  /** A command that changes one deployment. */
+  abstract static class Steering extends ClientCommand {
+    @Parameters(paramLabel = "DEPLOYMENT", description = "Its ID, or the start of it.")
+    String prefix = "";
+
+    abstract int steer(Api api, Screen screen, DeploymentView deployment);
+
+    @Override
+    protected final int run(Api api, Screen screen) {
+      return steer(api, screen, Lookup.deployment(api, prefix));
+    }
+  }
+
+  @Command(name = "promote", description = "Promote a deployment's canaries.")
+  static final class Promote extends Steering {
+    @Mixin PromoteFlags flags = new PromoteFlags();
+
+    @Override
+    int steer(Api api, Screen screen, DeploymentView deployment) {
+      return flags.promote(api, screen, deployment);
+    }
+  }
+
+  @Command(name = "pause", description = "Pause a deployment, and its deadlines.")
+  static final class Pause extends Steering {
+    @Override
+    int steer(Api api, Screen screen, DeploymentView deployment) {
+      api.put(ApiPath.of("deployment/pause/{}", deployment.id()), new PauseRequest(true));
+      screen.line("Deployment %s is paused.".formatted(screen.id(deployment.id())));
+      return 0;
+    }
+  }
+
+  @Command(name = "resume", description = "Resume a paused deployment.")
+  static final class Resume extends Steering {
+    @Mixin FollowFlags follow = new FollowFlags();
+
+    @Override
+    int steer(Api api, Screen screen, DeploymentView deployment) {
+      var resumed =
+          api.put(
+              ApiPath.of("deployment/pause/{}", deployment.id()),
+              new PauseRequest(false),
+              DeploymentWriteResponse.class);
+      screen.line("Deployment %s is resumed.".formatted(screen.id(deployment.id())));
+      return follow.follow(api, screen, resumed.evalId());
+    }
+  }
+
+  @Command(
+      name = "fail",
+      description = "Fail a deployment, and revert the job if it asks for that.")
+  static final class Fail extends Steering {
+    @Mixin FollowFlags follow = new FollowFlags();
+
+    @Override
+    int steer(Api api, Screen screen, DeploymentView deployment) {
+      var failed =
+          api.put(
+              ApiPath.of("deployment/fail/{}", deployment.id()),
+              Map.of(),
+              DeploymentWriteResponse.class);
+      screen.line(
+          "Deployment %s is marked as failed.".formatted(screen.id(deployment.id())),
+          failed.revertedJobVersion() == null
+              ? ""
+              : " Reverting to version %d.".formatted(failed.revertedJobVersion()));
+      return follow.follow(api, screen, failed.evalId());
+    }
+  }
+}

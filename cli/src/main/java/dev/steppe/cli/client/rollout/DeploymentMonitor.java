@@ -1,0 +1,180 @@
+package dev.steppe.cli.client.rollout;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.api.http.deployment.DeploymentView;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.alloc.AllocationTable;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiException;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
+import dev.steppe.cli.client.output.Tone;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Shows a deployment's progress until it ends, and why it failed if it does. */
+final class DeploymentMonitor {
+  private static final int BAR_WIDTH = 20;
+  private static final int CULPRITS_SHOWN = 5;
+  private static final int RETRIES = 120;
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+
+  private final Api api;
+  private final Screen screen;
+
+  DeploymentMonitor(Api api, Screen screen) {
+    this.api = api;
+    this.screen = screen;
+  }
+
+  /** Returns whether it succeeded. A revert is followed too, but does not make it a success. */
+  boolean follow(String id) {
+    DeploymentView ended = watch(id);
+    if (ended.status().equals("successful")) {
+      return true;
+    }
+    if (ended.status().equals("failed")) {
+      explain(ended);
+      api.find(ApiPath.of("job/{}/deployment", ended.jobId()), DeploymentView.class)
+          .filter(latest -> ended.revertedJobVersion() != null && !latest.id().equals(id))
+          .ifPresentOrElse(
+              revert -> watch(revert.id()),
+              () ->
+                  screen.line(
+                      "Version %d is not live. Fix the job and run it, or try again with `steppe job redeploy %s`."
+                          .formatted(ended.jobVersion(), ended.jobId())));
+    }
+    return false;
+  }
+
+  private DeploymentView watch(String id) {
+    Api.Indexed<DeploymentView> seen = next(id, 0);
+    screen.line("Deployment %s of version %d:".formatted(screen.id(id), seen.value().jobVersion()));
+    while (true) {
+      DeploymentView deployment = seen.value();
+      screen.progress(progress(deployment));
+      if (!Set.of("running", "paused").contains(deployment.status())) {
+        screen.line(
+            "Deployment %s ".formatted(screen.id(id)),
+            Span.status(deployment.status()),
+            deployment.status().equals("successful") ? "." : ": " + deployment.statusDescription());
+        return deployment;
+      }
+      seen = next(id, seen.index());
+    }
+  }
+
+  /** A rollout outlives a restart of the server, so watching it does too. */
+  private Api.Indexed<DeploymentView> next(String id, long index) {
+    for (int failures = 0; ; failures++) {
+      try {
+        return api.await(ApiPath.of("deployment/{}", id), index, DeploymentView.class);
+      } catch (ApiException e) {
+        if (!e.isPassing() || failures == RETRIES) {
+          throw e;
+        }
+        if (failures == 0) {
+          screen.line(
+              new Span(
+                  Tone.NOTABLE,
+                  "The server is not answering. Trying again; the rollout does not depend on this command."));
+        }
+        pause();
+      }
+    }
+  }
+
+  private List<List<Object>> progress(DeploymentView deployment) {
+    int width = deployment.taskGroups().keySet().stream().mapToInt(String::length).max().orElse(0);
+    List<List<Object>> lines = new ArrayList<>();
+    deployment
+        .taskGroups()
+        .forEach(
+            (name, group) -> lines.add(progress(name + " ".repeat(width - name.length()), group)));
+    if (deployment.status().equals("paused")) {
+      lines.add(
+          List.of(
+              new Span(
+                  Tone.NOTABLE,
+                  "  Paused. Go on with: steppe deployment resume " + screen.id(deployment.id()))));
+    } else if (deployment.status().equals("running") && waitsForOperator(deployment)) {
+      lines.add(
+          List.of(
+              new Span(
+                  Tone.NOTABLE,
+                  "  The canaries are healthy. Go on with: steppe job promote "
+                      + deployment.jobId())));
+    }
+    return lines;
+  }
+
+  private static List<Object> progress(String name, DeploymentView.DeploymentGroup group) {
+    int total = Math.max(1, group.desiredTotal());
+    int filled = Math.min(BAR_WIDTH, group.healthyAllocs() * BAR_WIDTH / total);
+    String canaries =
+        group.desiredCanaries() == 0 || group.promoted()
+            ? ""
+            : ", %d/%d canaries".formatted(group.placedCanaries().size(), group.desiredCanaries());
+    return List.of(
+        "  " + name + "  ",
+        new Span(Tone.GOOD, "█".repeat(filled)),
+        new Span(Tone.QUIET, "░".repeat(BAR_WIDTH - filled)),
+        "  %d/%d healthy, %d placed%s"
+            .formatted(group.healthyAllocs(), group.desiredTotal(), group.placedAllocs(), canaries),
+        new Span(
+            Tone.BAD,
+            group.unhealthyAllocs() == 0
+                ? ""
+                : ", %d unhealthy".formatted(group.unhealthyAllocs())));
+  }
+
+  private static boolean waitsForOperator(DeploymentView deployment) {
+    List<DeploymentView.DeploymentGroup> waiting =
+        deployment.taskGroups().values().stream()
+            .filter(group -> group.desiredCanaries() > 0 && !group.promoted())
+            .toList();
+    return waiting.stream().anyMatch(group -> !group.autoPromote())
+        && waiting.stream().allMatch(group -> group.healthyAllocs() >= group.desiredCanaries());
+  }
+
+  private void explain(DeploymentView deployment) {
+    List<AllocationView> culprits =
+        api
+            .list(ApiPath.of("deployment/allocations/{}", deployment.id()), AllocationView[].class)
+            .stream()
+            .filter(allocation -> AllocationTable.health(allocation).equals("unhealthy"))
+            .limit(CULPRITS_SHOWN)
+            .toList();
+    for (AllocationView allocation : culprits) {
+      screen.line(
+          "  Allocation %s (%s) was unhealthy."
+              .formatted(screen.id(allocation.id()), allocation.name()));
+      allocation
+          .taskStates()
+          .forEach((task, state) ->
+              state.events().reversed().stream()
+                  .filter(event -> event.exitCode() != 0 || event.type().contains("Failure"))
+                  .findFirst()
+                  .ifPresent(event ->
+                      screen.line("    Task \"%s\": %s".formatted(task, event.displayMessage()))));
+      allocation.consulErrors().forEach(error -> screen.line("    Consul: ", error));
+    }
+    if (!culprits.isEmpty()) {
+      screen.line(
+          "  See `steppe alloc status %1$s` and `steppe alloc logs -stderr %1$s`."
+              .formatted(screen.id(culprits.getFirst().id())));
+    }
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(RETRY_PAUSE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ClientException("Interrupted.", e);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.steppe.cli.client.rollout;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.api.http.evaluation.EvaluationView;
+import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
+import dev.steppe.cli.client.output.Tone;
+import picocli.CommandLine.Option;
+
+/** Whether to stay and watch what a write set off. */
+public final class FollowFlags {
+  @Option(names = "-detach", description = "Return at once, without following the rollout.")
+  boolean detach;
+
+  /** Reports on a write that may have made a job version, and returns the exit code. */
+  public int afterWrite(Api api, Screen screen, String job, JobWriteResponse written) {
+    if (written.noChanges()) {
+      screen.line(
+          new Span(Tone.GOOD, "Job \"%s\": no changes.".formatted(job)),
+          " It stays at version %d.".formatted(written.jobVersion()));
+    } else {
+      screen.line("Job \"%s\" is at version %d.".formatted(job, written.jobVersion()));
+    }
+    return follow(api, screen, written.evalId());
+  }
+
+  /** Returns 0, or 1 if the deployment did not succeed, or 2 if instances are left waiting. */
+  public int follow(Api api, Screen screen, String evaluationId) {
+    if (evaluationId.isEmpty()) {
+      return 0;
+    }
+    if (detach) {
+      screen.line("Evaluation ID: ", evaluationId);
+      return 0;
+    }
+    EvaluationView evaluation =
+        api.get(ApiPath.of("evaluation/{}", evaluationId), EvaluationView.class);
+    boolean unplaced = Shortage.print(screen, evaluation);
+    if (!evaluation.deploymentId().isEmpty()) {
+      return new DeploymentMonitor(api, screen).follow(evaluation.deploymentId()) ? 0 : 1;
+    }
+    for (AllocationView allocation :
+        api.list(ApiPath.of("evaluation/{}/allocations", evaluationId), AllocationView[].class)) {
+      screen.line(
+          "Allocation %s (%s) is on node %s."
+              .formatted(screen.id(allocation.id()), allocation.name(), allocation.nodeName()));
+    }
+    return unplaced ? 2 : 0;
+  }
+}

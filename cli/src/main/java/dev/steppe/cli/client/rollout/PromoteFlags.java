@@ -1,0 +1,33 @@
+package dev.steppe.cli.client.rollout;
+
+import dev.steppe.api.http.deployment.DeploymentView;
+import dev.steppe.api.http.deployment.DeploymentWriteResponse;
+import dev.steppe.api.http.deployment.PromoteRequest;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Screen;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Which canaries to promote, and whether to watch what follows. */
+public final class PromoteFlags {
+  @Option(
+      names = "-group",
+      paramLabel = "NAME",
+      description = "Promote only this group. May be repeated.")
+  List<String> groups = new ArrayList<>();
+
+  @Mixin FollowFlags follow = new FollowFlags();
+
+  public int promote(Api api, Screen screen, DeploymentView deployment) {
+    var promoted =
+        api.put(
+            ApiPath.of("deployment/promote/{}", deployment.id()),
+            new PromoteRequest(groups.isEmpty(), groups),
+            DeploymentWriteResponse.class);
+    screen.line("Promoted the canaries of job \"%s\".".formatted(deployment.jobId()));
+    return follow.follow(api, screen, promoted.evalId());
+  }
+}
