@@ -22,7 +22,7 @@ class HttpConfiguration {
   @Bean
   TomcatConnectorCustomizer nomadConnector() {
     return connector -> {
-      // Job IDs may hold slashes and backslashes, which clients escape.
+      // Clients escape these in a job's ID, and Tomcat would refuse them with a page of its own.
       connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
       connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
       if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {

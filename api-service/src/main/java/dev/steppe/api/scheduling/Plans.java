@@ -14,7 +14,6 @@ import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -32,10 +31,10 @@ public class Plans {
   public record Reviewed(Plan plan, long jobModifyIndex, String digest) {}
 
   private final Decisions decisions;
-  private final Optional<OutsideTags> outsideTags;
+  private final OutsideTags outsideTags;
   private final PlanSeal seal;
 
-  Plans(Decisions decisions, Optional<OutsideTags> outsideTags, ClusterIdentity cluster) {
+  Plans(Decisions decisions, OutsideTags outsideTags, ClusterIdentity cluster) {
     this.decisions = decisions;
     this.outsideTags = outsideTags;
     this.seal = new PlanSeal(cluster.planKey());
@@ -51,12 +50,7 @@ public class Plans {
             ? List.of()
             : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
     Planned planned =
-        Planner.plan(
-            state,
-            command,
-            situation.fleet(),
-            situation.context(),
-            outsideTags.map(tags -> tags.of(live)).orElse(Map.of()));
+        Planner.plan(state, command, situation.fleet(), situation.context(), outsideTags.of(live));
     long index = situation.jobModifyIndex();
     return new Reviewed(planned.plan(), index, seal.token(PlanBasis.of(planned, command, index)));
   }

@@ -12,6 +12,9 @@ import java.net.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -116,6 +119,26 @@ class GuardTest {
   @Test
   void soIsOneThatComesInChunks() {
     Api.send(Api.request("/v1/jobs/parse").POST(fiftyMegabytes())).isRefused(413, "8 MiB");
+  }
+
+  @Test
+  void aBodyOfUnknownLengthIsRefusedOutsideTheApi() {
+    var form =
+        Api.request("/v3/api-docs").header("Content-Type", "application/x-www-form-urlencoded");
+    Api.send(form.PUT(fiftyMegabytes())).isRefused(411, "Content-Length");
+  }
+
+  @Test
+  void largeBodiesTakeTurnsAndAreAllAnswered() {
+    String body = "\uFEFF{\"Context\": \"namespaces\"}\r\n" + " ".repeat(2 << 20);
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      var replies =
+          Stream.generate(
+                  () -> CompletableFuture.supplyAsync(() -> Api.put("/v1/search", body), threads))
+              .limit(6)
+              .toList();
+      assertThat(replies).map(reply -> reply.join().status()).containsOnly(200);
+    }
   }
 
   @Test

@@ -93,6 +93,15 @@ class JobFileTest {
   }
 
   @Test
+  void validateAnswers200EvenForANamespaceThatDoesNotExist() {
+    var answer =
+        Api.put("/v1/validate/job?namespace=team", Site.request(site.file()))
+            .as(ValidateResponse.class);
+
+    assertThat(answer.error()).contains("Namespace \"team\"");
+  }
+
+  @Test
   void observed2_10_aMisspeltDriverKeyIsRefusedBeforeItReachesANode() {
     isRefusedEverywhere(
         job -> job.withObject("/TaskGroups/0/Tasks/0/Config").put("comand", "x"), "comand");

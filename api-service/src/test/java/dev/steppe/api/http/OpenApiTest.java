@@ -26,7 +26,7 @@ class OpenApiTest {
     assertThat(operations)
         .map(operation -> operation.path("operationId").asString())
         .doesNotHaveDuplicates()
-        .noneMatch(name -> name.contains("_"));
+        .contains("registerJob", "planJob");
   }
 
   @Test

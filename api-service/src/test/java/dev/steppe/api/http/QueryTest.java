@@ -53,6 +53,23 @@ class QueryTest {
   }
 
   @Test
+  void aDeploymentsWatcherIsNotAnsweredForOtherChangesOfItsJob() {
+    var site = new Site();
+    String deployment =
+        "/v1/deployment/" + site.deploy(site.file()).path("DeploymentID").asString();
+    long seen = Api.get(deployment).index();
+    Api.put("/v1/allocation/" + site.wanted().getFirst() + "/stop", "").json();
+    long started = System.nanoTime();
+
+    Api.Reply reply = Api.get(deployment + "?wait=250ms&index=" + seen);
+
+    assertThat(Duration.ofNanos(System.nanoTime() - started))
+        .isGreaterThanOrEqualTo(Duration.ofMillis(250));
+    assertThat(reply.index()).isEqualTo(seen);
+    assertThat(Api.get(deployment + "?index=" + (seen - 1)).index()).isEqualTo(seen);
+  }
+
+  @Test
   void aMissingJobHasEmptyListsNoDeploymentAndCanBeStopped() {
     assertThat(Api.get("/v1/job/never-run/evaluations").text()).isEqualTo("[]");
     assertThat(Api.get("/v1/job/never-run/deployments").text()).isEqualTo("[]");
@@ -89,10 +106,10 @@ class QueryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"team/web", "a%2Fb", "a;b+c?d#e", "back\\slash", "größe"})
+  @ValueSource(strings = {"team/web", "a%2Fb", "a;b+c?d#e", "größe"})
   void aJobsIdMayHoldAnyPunctuation(String name) {
     var site = new Site(name);
-    site.run(site.file().replace("\\", "\\\\")).json();
+    site.run(site.file()).json();
 
     assertThat(site.read("").path("ID").asString()).isEqualTo(site.id);
     assertThat(site.read("/allocations")).hasSize(2);

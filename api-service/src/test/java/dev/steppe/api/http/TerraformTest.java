@@ -85,7 +85,8 @@ class TerraformTest {
 
     Api.delete(site.path + "?purge=false").json();
     assertThat(site.read("").path("Status").asString()).isEqualTo("dead");
-    Api.delete(site.path + "?purge=true").json();
+    assertThat(Api.delete(site.path + "?purge=true").json().path("NoChanges").asBoolean())
+        .isFalse();
     Api.get(site.path).isRefused(404, "job not found");
   }
 

@@ -61,11 +61,17 @@ final class AllocationViews {
         assigned.node().profile().name(),
         stored.evaluation().toString(),
         WireNames.of(intent.desired()),
-        stoppedFor.map(Reason::describe).orElse(""),
+        stoppedFor
+            .map(Reason::describe)
+            .or(() ->
+                intent
+                    .reasonFor(Intent.Event.Kind.PLACED)
+                    .map(reason -> "placed because " + reason.describe()))
+            .orElse(""),
         new AllocationView.DesiredTransition(
             stoppedFor.filter(AllocationViews::isMove).isPresent(), intent.skipShutdownDelay()),
         stored.status().wireName(),
-        describe(stored.status()),
+        describe(stored),
         TaskStateViews.of(allocation.report()),
         Objects.toString(intent.deployment(), ""),
         deploymentStatus(intent),
@@ -91,6 +97,13 @@ final class AllocationViews {
   private static boolean isMove(Reason reason) {
     return reason.kind() == Reason.Kind.NODE_DRAINING
         || reason.kind() == Reason.Kind.STOPPED_BY_OPERATOR;
+  }
+
+  // Nomad's CLI shows none of Steppe's fields, so Consul's errors are also here.
+  private static String describe(StoredAllocation stored) {
+    List<String> errors = stored.allocation().services().errors();
+    return describe(stored.status())
+        + (errors.isEmpty() ? "" : "; Consul: " + String.join("; ", errors));
   }
 
   private static String describe(ClientStatus status) {

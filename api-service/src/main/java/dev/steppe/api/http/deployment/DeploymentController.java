@@ -46,7 +46,8 @@ class DeploymentController {
   @GetMapping("/v1/deployment/{id}")
   ResponseEntity<DeploymentView> getDeployment(@PathVariable UUID id, ReadQuery query) {
     Topic topic = Topic.job(deployments.get(id).value().job());
-    return reads.answer(query, topic, () -> DeploymentViews.of(deployments.get(id)));
+    return reads.answerOnChange(
+        query, topic, () -> DeploymentViews.of(deployments.get(id)), DeploymentView::modifyIndex);
   }
 
   @Operation(summary = "List a job's deployments, newest first")

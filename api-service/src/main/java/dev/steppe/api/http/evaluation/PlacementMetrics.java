@@ -26,10 +26,10 @@ public record PlacementMetrics(
     List<RuledOutNode> ruledOut,
     int ruledOutOmitted) {
 
-  /** The metrics of an instance that was placed: nothing stood in its way. */
+  /** Those of a placed instance: the one node that is known to have been tried took it. */
   public static final PlacementMetrics PLACED =
       new PlacementMetrics(
-          0, 0, Map.of(), 0, Map.of(), Map.of(), 0, Map.of(), Map.of(), 0, List.of(), 0);
+          1, 0, Map.of(), 0, Map.of(), Map.of(), 0, Map.of(), Map.of(), 0, List.of(), 0);
 
   /** A node that cannot take the instance. */
   @Wire

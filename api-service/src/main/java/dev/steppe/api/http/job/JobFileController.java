@@ -2,7 +2,9 @@ package dev.steppe.api.http.job;
 
 import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.store.Refusal;
 import dev.steppe.core.hcl.Inputs;
 import dev.steppe.core.hcl.source.Diagnostic;
 import dev.steppe.core.hcl.source.DiagnosticsException;
@@ -14,6 +16,7 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The routes that look at a job and store nothing. */
@@ -36,13 +39,19 @@ class JobFileController {
   // After any status but 200, Nomad's CLI validates the job by itself, and may pass it.
   @Operation(summary = "List what is wrong with a job; the status is 200 even if it is invalid")
   @WriteMapping("/v1/validate/job")
-  ValidateResponse validateJob(@RequestBody ValidateRequest request) {
+  ValidateResponse validateJob(
+      @RequestBody ValidateRequest request,
+      @RequestParam(defaultValue = "") String namespace,
+      @RequestParam(defaultValue = "") String region) {
     try {
+      Scope _ = Scope.of(namespace, region);
       return new ValidateResponse(
           "", List.of(), String.join("\n", CheckedJob.of(request.job()).warnings()), true);
     } catch (DiagnosticsException e) {
       return new ValidateResponse(
           e.getMessage(), e.diagnostics().stream().map(Diagnostic::message).toList(), "", true);
+    } catch (Refusal e) {
+      return new ValidateResponse(e.getMessage(), List.of(e.getMessage()), "", false);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.steppe.api.http.job;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.scheduling.Applied;
 import dev.steppe.api.scheduling.JobOperations;
 import dev.steppe.api.scheduling.JobSubmit;
 import dev.steppe.api.store.Refusal;
@@ -51,8 +52,8 @@ class JobWriteController {
       Scope scope) {
     refuseEvalPriority(evalPriority);
     try {
-      return JobWrites.answer(
-          operations.stop(scope.job(id), new Command.Stop(noShutdownDelay), purge));
+      Applied applied = operations.stop(scope.job(id), new Command.Stop(noShutdownDelay), purge);
+      return purge ? JobWrites.purged(applied) : JobWrites.answer(applied);
     } catch (Refusal e) {
       if (e.kind() != Refusal.Kind.NOT_FOUND) {
         throw e;

@@ -31,6 +31,15 @@ final class JobWrites {
     return response(applied, applied.evaluation().toString(), List.of());
   }
 
+  /** The answer to a purge, which is a change even if the job had already been stopped. */
+  static ResponseEntity<JobWriteResponse> purged(Applied applied) {
+    long index = applied.index();
+    return Answers.at(
+        index,
+        new JobWriteResponse(
+            applied.evaluation().toString(), index, index, index, "", false, null, ""));
+  }
+
   /** The answer to stopping a job that does not exist, which is no error in Nomad. */
   static ResponseEntity<JobWriteResponse> absent() {
     return Answers.at(0, new JobWriteResponse("", 0, 0, 0, "", true, null, ""));

@@ -5,6 +5,7 @@ import dev.steppe.core.plan.ConsulEffect;
 import dev.steppe.core.plan.GroupPlan;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.Rollout;
+import dev.steppe.core.plan.Step;
 import dev.steppe.core.text.Durations;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,6 +18,12 @@ import java.util.stream.Collectors;
  */
 final class PlanText {
   private static final int MAX_LINES_A_SECTION = 12;
+
+  private record Cause(Step.Kind action, String group, String reason) {
+    String describe(long instances) {
+      return "%s (%d in \"%s\") because %s".formatted(action.verb(), instances, group, reason);
+    }
+  }
 
   private final List<String> sections = new ArrayList<>();
 
@@ -65,18 +72,16 @@ final class PlanText {
   }
 
   private static List<String> reasons(Rollout rollout) {
-    Map<String, Long> counts =
+    Map<Cause, Long> counts =
         rollout.waves().stream()
             .flatMap(wave -> wave.steps().stream())
             .collect(
                 Collectors.groupingBy(
-                    step ->
-                        "%s in \"%s\": %s"
-                            .formatted(step.kind().verb(), step.group(), step.reason().describe()),
+                    step -> new Cause(step.kind(), step.group(), step.reason().describe()),
                     LinkedHashMap::new,
                     Collectors.counting()));
     return counts.entrySet().stream()
-        .map(entry -> entry.getValue() + " x " + entry.getKey())
+        .map(entry -> entry.getKey().describe(entry.getValue()))
         .toList();
   }
 

@@ -2,9 +2,11 @@ package dev.steppe.api.http.query;
 
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Topic;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Component;
 
@@ -21,6 +23,26 @@ public class Reads {
   public <T> ResponseEntity<T> answer(ReadQuery query, Topic topic, Supplier<T> read) {
     long index = await(query, topic);
     return Answers.at(index, read.get());
+  }
+
+  /**
+   * Answers once one object has changed, though its topic stands for more. Nomad's CLI prints a
+   * deployment each time that it is answered, changed or not.
+   */
+  public <T> ResponseEntity<T> answerOnChange(
+      ReadQuery query, Topic topic, Supplier<T> read, ToLongFunction<T> modifyIndex) {
+    long deadline = System.nanoTime() + query.maxWait().toNanos();
+    long seen = query.index();
+    while (true) {
+      long index = changes.await(topic, seen, Duration.ofNanos(deadline - System.nanoTime()));
+      T found = read.get();
+      long modified = modifyIndex.applyAsLong(found);
+      boolean waitIsOver = index <= seen || deadline - System.nanoTime() <= 0;
+      if (modified > query.index() || waitIsOver) {
+        return Answers.at(modified, found);
+      }
+      seen = index;
+    }
   }
 
   /** Answers with a page of what {@code read} gives, in the order of {@code cursor}. */
