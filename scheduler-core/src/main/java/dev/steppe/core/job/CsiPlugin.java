@@ -12,5 +12,8 @@ public record CsiPlugin(
         String type,
     @Field(byDefault = "/csi", doc = "Where the plugin's socket is.") String mountDir,
     @Field(byDefault = "/local/csi", doc = "Where volumes are staged.") String stagePublishBaseDir,
-    @Field(byDefault = "30s", doc = "How long the plugin has to become healthy.")
+    @Field(
+            byDefault = "30s",
+            zeroIsUnset = true,
+            doc = "How long the plugin has to become healthy.")
         Duration healthTimeout) {}

@@ -37,6 +37,9 @@ public @interface Field {
   /** Whether Nomad's JSON holds these blocks in an object, keyed by label, and not in an array. */
   boolean jsonMap() default false;
 
+  /** Whether Nomad takes this map only as an argument, so that it is never written as a block. */
+  boolean hclArgument() default false;
+
   /** Whether HCL writes the field as its block's label. */
   boolean label() default false;
 
@@ -48,6 +51,9 @@ public @interface Field {
 
   /** The default in batch and sysbatch jobs, where it differs. */
   String inBatch() default "";
+
+  /** Whether zero counts as not written, because Nomad's clients send it for both. */
+  boolean zeroIsUnset() default false;
 
   /** A value that means the same as leaving the field out. */
   String sameAsUnset() default "";

@@ -41,6 +41,7 @@ public record Job(
             min = 1,
             max = 100,
             effect = STORED,
+            zeroIsUnset = true,
             doc = "Jobs with a higher priority get free room first.")
         int priority,
     @Field(supported = false, effect = STORED, doc = "Place every allocation or none.")

@@ -47,7 +47,8 @@ public record Network(
 
   /** Settings for CNI plugins. */
   public record Cni(
-      @Field(secret = BY_NAME, doc = "Passed as `CNI_ARGS`.") Map<String, String> args) {
+      @Field(secret = BY_NAME, hclArgument = true, doc = "Passed as `CNI_ARGS`.")
+          Map<String, String> args) {
 
     public Cni {
       args = Copy.ordered(args);

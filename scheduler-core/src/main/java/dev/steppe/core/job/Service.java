@@ -92,8 +92,10 @@ public record Service(
 
   /** An instance's weight in DNS answers. */
   public record Weights(
-      @Field(min = 0, byDefault = "1", doc = "While its checks pass.") int passing,
-      @Field(min = 0, byDefault = "1", doc = "While a check warns.") int warning) {}
+      @Field(min = 0, byDefault = "1", zeroIsUnset = true, doc = "While its checks pass.")
+          int passing,
+      @Field(min = 0, byDefault = "1", zeroIsUnset = true, doc = "While a check warns.")
+          int warning) {}
 
   /** What a server adds to a service. */
   record Extras(

@@ -1,17 +1,22 @@
 package dev.steppe.core.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.steppe.core.hcl.source.Diagnostic;
+import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.hcl.source.Source;
 import dev.steppe.core.job.read.JobReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -45,8 +50,36 @@ public final class Corpus {
 
   private Corpus() {}
 
+  /** Its checks have no type. It parses, as in Nomad, but no job can be made of it. */
+  private static final String UNREADABLE = "hashicorp-nomad/jobspec-tg-service-check-expose";
+
+  static void forEveryJob(Function<Sample, List<?>> faults) {
+    forEverySample(sample -> {
+      if (!sample.toString().equals(UNREADABLE)) {
+        return faults.apply(sample);
+      }
+      assertThatThrownBy(() -> faults.apply(sample)).hasMessageContaining("type must be one of");
+      return List.of();
+    });
+  }
+
+  /** Runs a check on every file, and reports what it says of all of them at once. */
+  static void forEverySample(Function<Sample, List<?>> faults) {
+    List<Sample> samples = samples();
+    var found = new ArrayList<String>();
+    for (Sample sample : samples) {
+      try {
+        faults.apply(sample).forEach(fault -> found.add("\n" + sample + " " + fault));
+      } catch (DiagnosticsException e) {
+        found.add("\n" + sample + " " + e.diagnostics().stream().map(Diagnostic::message).toList());
+      }
+    }
+    assertThat(samples).hasSize(200);
+    assertThat(found).isEmpty();
+  }
+
   /** Every file. Where there are none the calling test is skipped, except in CI. */
-  public static List<Sample> samples() {
+  static List<Sample> samples() {
     Optional<Path> folder =
         Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
             .map(parent -> parent.resolve("shared/corpus"))

@@ -1,50 +1,21 @@
 package dev.steppe.core.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.core.hcl.source.Diagnostic;
-import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.job.diff.JobDiff;
 import dev.steppe.core.job.diff.Meaning;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.job.read.StoredJob;
 import dev.steppe.core.job.render.JobHcl;
 import dev.steppe.core.job.render.JobJson;
-import java.util.ArrayList;
+import dev.steppe.core.job.validate.JobValidator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class CorpusTest {
-
-  /** Its checks have no type. It parses, as in Nomad, but no job can be made of it. */
-  private static final String UNREADABLE = "hashicorp-nomad/jobspec-tg-service-check-expose";
-
-  private static void forEveryJob(Function<Corpus.Sample, List<?>> faults) {
-    forEverySample(sample -> {
-      if (!sample.toString().equals(UNREADABLE)) {
-        return faults.apply(sample);
-      }
-      assertThatThrownBy(() -> faults.apply(sample)).hasMessageContaining("type must be one of");
-      return List.of();
-    });
-  }
-
-  /** Runs a check on every file, and reports what it says of all of them at once. */
-  private static void forEverySample(Function<Corpus.Sample, List<?>> faults) {
-    List<Corpus.Sample> samples = Corpus.samples();
-    var found = new ArrayList<String>();
-    for (Corpus.Sample sample : samples) {
-      try {
-        faults.apply(sample).forEach(fault -> found.add("\n" + sample + " " + fault));
-      } catch (DiagnosticsException e) {
-        found.add("\n" + sample + " " + e.diagnostics().stream().map(Diagnostic::message).toList());
-      }
-    }
-    assertThat(samples).hasSize(200);
-    assertThat(found).isEmpty();
-  }
 
   private static List<Change> changes(Job a, Job b) {
     List<Change> changes = JobDiff.between(a, b).changes();
@@ -54,19 +25,19 @@ class CorpusTest {
 
   @Test
   void theParseRouteAnswersAsNomadDid() {
-    forEverySample(sample ->
+    Corpus.forEverySample(sample ->
         TestJobs.differences(
             sample.recorded(), JobReader.parse(sample.source(), TestJobs.inputs(), true)));
   }
 
   @Test
   void nomadsParseMeansTheSameAsOurs() {
-    forEveryJob(sample -> changes(JobReader.read(sample.recorded()), sample.read().job()));
+    Corpus.forEveryJob(sample -> changes(JobReader.read(sample.recorded()), sample.read().job()));
   }
 
   @Test
   void aParseWithoutDefaultsMeansTheSameToo() {
-    forEveryJob(sample ->
+    Corpus.forEveryJob(sample ->
         changes(
             JobReader.read(JobReader.parse(sample.source(), TestJobs.inputs(), false)),
             sample.read().job()));
@@ -74,7 +45,7 @@ class CorpusTest {
 
   @Test
   void aJobSurvivesNomadsJson() {
-    forEveryJob(sample -> {
+    Corpus.forEveryJob(sample -> {
       Job job = sample.read().job();
       return changes(job, JobReader.read(JobJson.toNomad(job).toString()));
     });
@@ -82,7 +53,7 @@ class CorpusTest {
 
   @Test
   void aJobSurvivesBeingRenderedAsHcl() {
-    forEveryJob(sample -> {
+    Corpus.forEveryJob(sample -> {
       Job job = sample.read().job();
       return changes(job, JobReader.read(JobHcl.render(job)));
     });
@@ -90,9 +61,31 @@ class CorpusTest {
 
   @Test
   void aStoredJobComesBackExactly() {
-    forEveryJob(sample -> {
+    Corpus.forEveryJob(sample -> {
       Job job = sample.read().job();
       return StoredJob.read(StoredJob.write(job)).equals(job) ? List.of() : List.of("differs");
+    });
+  }
+
+  @Test
+  void validationAgreesWithNomads() {
+    Map<String, String> faults =
+        TestJobs.resource("corpus-faults.txt")
+            .lines()
+            .filter(line -> !line.isBlank() && !line.startsWith("#"))
+            .map(line -> line.split(" ", 2))
+            .collect(Collectors.toMap(line -> line[0], line -> line[1]));
+
+    Corpus.forEveryJob(sample -> {
+      List<String> errors =
+          JobValidator.validate(sample.read()).errors().stream().map(Diagnostic::detail).toList();
+      String fault = faults.get(sample.toString());
+      if (fault == null) {
+        return errors;
+      }
+      return errors.stream().anyMatch(error -> error.contains(fault))
+          ? List.of()
+          : List.of("expected " + fault + " in " + errors);
     });
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,28 +27,37 @@ import org.jspecify.annotations.Nullable;
  * pass, so that the two cannot disagree. Groups and tasks are left to {@link JobDiff}.
  */
 final class BlockDiff {
-  private final Pair<Record> pair;
+  private final Pair<? extends Record> pair;
   private final String path;
   private final Effect enclosing;
+  private final @Nullable Function<String, Effect> metaEffect;
   private final List<FieldDiff> fields = new ArrayList<>();
   private final List<ObjectDiff> objects = new ArrayList<>();
   private final List<Change> changes = new ArrayList<>();
 
-  private BlockDiff(Pair<Record> pair, String path, Effect enclosing) {
+  /**
+   * Compares a block whose fields have the effect {@code enclosing} unless they declare another.
+   */
+  private BlockDiff(
+      Pair<? extends Record> pair,
+      String path,
+      Effect enclosing,
+      @Nullable Function<String, Effect> metaEffect) {
     this.pair = pair;
     this.path = path;
     this.enclosing = enclosing;
-  }
-
-  /** Compares a block whose fields have {@code effect} unless they declare another. */
-  static BlockDiff of(@Nullable Record before, @Nullable Record after, String path, Effect effect) {
-    var diff = new BlockDiff(new Pair<>(before, after), path, effect);
-    for (Declaration field : BlockType.of(diff.pair.either()).fields()) {
-      if (field.compared() && !diff.isUntouched(field)) {
-        diff.compare(field);
+    this.metaEffect = metaEffect;
+    for (Declaration field : BlockType.of(pair.either()).fields()) {
+      if (field.compared() && !isUntouched(field)) {
+        compare(field);
       }
     }
-    return diff;
+  }
+
+  /** Compares a job, group or task, given the effect of a change to each key of its meta. */
+  static BlockDiff withMeta(
+      Pair<? extends Record> pair, String path, Function<String, Effect> metaEffect) {
+    return new BlockDiff(pair, path, Effect.REPLACE, metaEffect);
   }
 
   /** The one change that stands for a block that came or went. */
@@ -71,16 +81,12 @@ final class BlockDiff {
   }
 
   List<Change> changes() {
-    return inBoth() ? changes : whole(type(), path, effect());
+    return pair.isComplete() ? changes : whole(type(), path, effect());
   }
 
   Effect effect() {
     Effect greatest = Change.strongest(changes).orElse(Effect.STORED);
-    return inBoth() ? greatest : greatest.max(enclosing);
-  }
-
-  private boolean inBoth() {
-    return pair.before() != null && pair.after() != null;
+    return pair.isComplete() ? greatest : greatest.max(enclosing);
   }
 
   private boolean isUntouched(Declaration field) {
@@ -126,7 +132,7 @@ final class BlockDiff {
   private boolean isNamedByParent(Declaration field) {
     Record block = pair.either();
     return field.field().label()
-        && !inBoth()
+        && !pair.isComplete()
         && (block instanceof Job || block instanceof TaskGroup || block instanceof Task);
   }
 
@@ -135,18 +141,12 @@ final class BlockDiff {
     SortedMap<Leaves.Key, String> after = Leaves.of(field, pair.after());
     var keys = new TreeSet<>(before.keySet());
     keys.addAll(after.keySet());
-    // The default of a block that comes or goes does nothing that the block itself does not.
-    Effect effect =
-        !inBoth()
-                && Objects.equals(field.get(pair.either()), field.defaultValue())
-                && declared.compareTo(enclosing) > 0
-            ? enclosing
-            : declared;
     var differences = new ArrayList<FieldDiff>();
     for (Leaves.Key key : keys) {
       String old = before.get(key);
       String now = after.get(key);
       if (!Objects.equals(old, now)) {
+        Effect effect = effectOf(field, key, declared);
         DiffType type =
             old == null ? DiffType.ADDED : now == null ? DiffType.DELETED : DiffType.EDITED;
         String shownBefore = old == null ? "" : Secrets.shown(field, key, old, before);
@@ -157,6 +157,17 @@ final class BlockDiff {
       }
     }
     return differences;
+  }
+
+  private Effect effectOf(Declaration field, Leaves.Key key, Effect declared) {
+    if (pair.isComplete()) {
+      return metaEffect != null && field.name().equals("meta")
+          ? metaEffect.apply((String) key.steps().getFirst())
+          : declared;
+    }
+    // The defaults of a block that comes or goes do nothing that the block itself does not.
+    boolean isDefault = Objects.equals(field.get(pair.either()), field.defaultValue());
+    return isDefault && declared.compareTo(enclosing) > 0 ? enclosing : declared;
   }
 
   private void compareBlocks(Declaration field, Effect effect) {
@@ -196,7 +207,7 @@ final class BlockDiff {
   private void compareChild(Declaration field, Pair<Record> child, Effect effect) {
     Record block = child.either();
     BlockDiff diff =
-        of(child.before(), child.after(), Secrets.scrub(Paths.block(path, field, block)), effect);
+        new BlockDiff(child, Secrets.scrub(Paths.block(path, field, block)), effect, null);
     if (diff.type() == DiffType.NONE) {
       return;
     }

@@ -8,10 +8,7 @@ import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.job.schema.Paths;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,90 +35,64 @@ public record JobDiff(
 
   /** The difference between two versions of a job, of which one may be missing. */
   public static JobDiff between(@Nullable Job before, @Nullable Job after) {
-    Job either = Objects.requireNonNull(after == null ? before : after, "a job on either side");
-    BlockDiff job = BlockDiff.of(before, after, "", Effect.REPLACE);
+    var jobs = new Pair<>(before, after);
+    SortedMap<String, Pair<TaskGroup>> pairs = jobs.children(Job::groups, TaskGroup::name);
+    BlockDiff job =
+        BlockDiff.withMeta(
+            jobs,
+            "",
+            key ->
+                pairs.values().stream()
+                    .filter(Pair::isComplete)
+                    .map(group -> new MetaEffects(jobs, group).ofShared(key))
+                    .reduce(Effect.STORED, Effect::max));
     List<Change> changes = new ArrayList<>(job.changes());
     List<GroupDiff> groups = new ArrayList<>();
-    byName(before, after, Job::groups, TaskGroup::name)
-        .forEach((name, pair) -> {
-          GroupChanges group = GroupChanges.of(name, pair, Paths.entry("group", name));
-          groups.add(group.diff());
-          changes.addAll(group.changes());
-        });
-    if (job.type() == DiffType.ADDED || job.type() == DiffType.DELETED) {
-      return new JobDiff(
-          job.type(),
-          either.id(),
-          job.fields(),
-          job.objects(),
-          groups,
-          BlockDiff.whole(job.type(), "job", Effect.REPLACE));
-    }
+    pairs.forEach(
+        (name, group) -> groups.add(group(jobs, group, Paths.entry("group", name), changes)));
+    DiffType type = jobs.isComplete() && !changes.isEmpty() ? DiffType.EDITED : job.type();
     return new JobDiff(
-        changes.isEmpty() ? DiffType.NONE : DiffType.EDITED,
-        either.id(),
+        type,
+        jobs.either().id(),
         job.fields(),
         job.objects(),
         groups,
-        changes);
+        jobs.isComplete() ? changes : BlockDiff.whole(type, "job", Effect.REPLACE));
   }
 
   /**
    * What an allocation of one group would see change: first the job's own fields, with paths such
    * as {@code job.datacenters}, then the group's, with paths such as {@code task["web"].user}.
    */
-  public static List<Change> forGroup(Job before, Job after, String group) {
-    var pair = new Pair<>(before.group(group).orElse(null), after.group(group).orElse(null));
-    if (pair.before() == null && pair.after() == null) {
+  public static List<Change> forGroup(Job before, Job after, String name) {
+    var jobs = new Pair<>(before, after);
+    var group = new Pair<>(before.group(name).orElse(null), after.group(name).orElse(null));
+    if (group.before() == null && group.after() == null) {
       return List.of();
     }
-    String path = pair.before() == null || pair.after() == null ? Paths.entry("group", group) : "";
     List<Change> changes =
-        new ArrayList<>(BlockDiff.of(before, after, "job", Effect.REPLACE).changes());
-    changes.addAll(GroupChanges.of(group, pair, path).changes());
+        new ArrayList<>(
+            BlockDiff.withMeta(jobs, "job", new MetaEffects(jobs, group)::ofShared).changes());
+    group(jobs, group, group.isComplete() ? "" : Paths.entry("group", name), changes);
     return List.copyOf(changes);
   }
 
-  private record GroupChanges(GroupDiff diff, List<Change> changes) {
-    static GroupChanges of(String name, Pair<TaskGroup> pair, String path) {
-      BlockDiff group = BlockDiff.of(pair.before(), pair.after(), path, Effect.REPLACE);
-      List<Change> changes = new ArrayList<>(group.changes());
-      List<TaskDiff> tasks = new ArrayList<>();
-      boolean inBoth = pair.before() != null && pair.after() != null;
-      byName(pair.before(), pair.after(), TaskGroup::tasks, Task::name)
-          .forEach((taskName, versions) -> {
-            String at = Paths.entry(path.isEmpty() ? "task" : path + ".task", taskName);
-            BlockDiff task = BlockDiff.of(versions.before(), versions.after(), at, Effect.REPLACE);
-            tasks.add(
-                new TaskDiff(task.type(), taskName, task.fields(), task.objects(), task.effect()));
-            changes.addAll(inBoth ? task.changes() : List.of());
-          });
-      DiffType type = inBoth && !changes.isEmpty() ? DiffType.EDITED : group.type();
-      return new GroupChanges(
-          new GroupDiff(type, name, group.fields(), group.objects(), tasks), changes);
-    }
-  }
-
-  private static <P, C extends Record> Map<String, Pair<C>> byName(
-      @Nullable P before,
-      @Nullable P after,
-      Function<P, List<C>> children,
-      Function<C, String> name) {
-    var pairs = new TreeMap<String, Pair<C>>();
-    if (before != null) {
-      children
-          .apply(before)
-          .forEach(child -> pairs.put(name.apply(child), new Pair<>(child, null)));
-    }
-    if (after != null) {
-      children
-          .apply(after)
-          .forEach(child ->
-              pairs.merge(
-                  name.apply(child),
-                  new Pair<>(null, child),
-                  (old, _) -> new Pair<>(old.before(), child)));
-    }
-    return pairs;
+  /** Compares a group and its tasks, and adds what it finds to {@code changes}. */
+  private static GroupDiff group(
+      Pair<Job> jobs, Pair<TaskGroup> pair, String path, List<Change> changes) {
+    int known = changes.size();
+    var meta = new MetaEffects(jobs, pair);
+    BlockDiff group = BlockDiff.withMeta(pair, path, meta::ofShared);
+    changes.addAll(group.changes());
+    List<TaskDiff> tasks = new ArrayList<>();
+    pair.children(TaskGroup::tasks, Task::name)
+        .forEach((name, versions) -> {
+          String at = Paths.entry(path.isEmpty() ? "task" : path + ".task", name);
+          BlockDiff task = BlockDiff.withMeta(versions, at, key -> meta.ofTask(versions, key));
+          tasks.add(new TaskDiff(task.type(), name, task.fields(), task.objects(), task.effect()));
+          changes.addAll(pair.isComplete() ? task.changes() : List.of());
+        });
+    DiffType type = pair.isComplete() && changes.size() > known ? DiffType.EDITED : group.type();
+    return new GroupDiff(type, pair.either().name(), group.fields(), group.objects(), tasks);
   }
 }

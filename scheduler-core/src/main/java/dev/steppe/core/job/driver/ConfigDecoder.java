@@ -46,7 +46,9 @@ final class ConfigDecoder {
               + " has no argument named "
               + Paths.quote(key)
               + "."
-              + Names.didYouMean(key, known));
+              + (key.equals("dynamic")
+                  ? " As in Nomad, dynamic blocks are not expanded in config; build a list instead, such as mounts = [for ...]."
+                  : Names.didYouMean(key, known)));
       return;
     }
     String path = Paths.field(parent, field);

@@ -1,5 +1,6 @@
 package dev.steppe.core.job.read;
 
+import dev.steppe.core.hcl.source.Range;
 import dev.steppe.core.job.Limits;
 import dev.steppe.core.job.Places;
 import dev.steppe.core.job.schema.Declaration;
@@ -7,8 +8,10 @@ import dev.steppe.core.job.schema.Draft;
 import dev.steppe.core.job.schema.Paths;
 import dev.steppe.core.job.schema.Problems;
 import dev.steppe.core.job.schema.Shape;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What must hold before a draft can become a record. Every other rule is validation's. */
@@ -57,7 +60,12 @@ final class DraftChecks {
   }
 
   /** Reports each value that is not one of its enum's constants. */
-  static void choices(Draft block, String path, Problems problems) {
+  static void choices(Draft job, Problems problems) {
+    choices(job, "", problems, new HashSet<>());
+  }
+
+  /** A value that blocks have inherited is reported once: {@code told} holds where each was. */
+  private static void choices(Draft block, String path, Problems problems, Set<Range> told) {
     for (Declaration field : block.type().fields()) {
       if (field.shape().isBlock()) {
         for (Draft child : block.blocks(field.name())) {
@@ -66,18 +74,19 @@ final class DraftChecks {
                   ? child.text(child.type().identity().getFirst().name())
                   : "";
           String at = Paths.field(path, field);
-          choices(child, name.isEmpty() ? at : Paths.entry(at, name), problems);
+          choices(child, name.isEmpty() ? at : Paths.entry(at, name), problems, told);
         }
       } else if (field.shape() == Shape.CHOICE) {
         String value =
             block.has(field.name())
                 ? block.text(field.name())
                 : String.valueOf(field.defaultValue());
-        if (!field.choices().contains(value)) {
+        Range range = block.range(field.name());
+        if (!field.choices().contains(value) && (range == null || told.add(range))) {
           problems.add(
               value.isEmpty() ? "Missing argument" : "Invalid value",
               Paths.field(path, field) + " " + field.mustBeOneOf(value),
-              block.range(field.name()));
+              range);
         }
       }
     }

@@ -132,7 +132,7 @@ public final class JobReader {
   private JobFile finish(Draft draft) {
     Set<String> withoutCount = expand(draft, true);
     new ServerDefaults(errors, warnings).fill(draft);
-    DraftChecks.choices(draft, "", errors);
+    DraftChecks.choices(draft, errors);
     var ranges = new IdentityHashMap<Record, Map<String, Range>>();
     Job job = ConnectFolding.fold((Job) draft.toRecord(ranges::put));
     var file =

@@ -77,27 +77,14 @@ final class ParserDefaults {
 
   private static void service(Draft service, String defaultName) {
     service.setIfAbsent("name", defaultName);
-    for (Draft weights : service.blocks("weights")) {
-      unsetIf(weights, "passing", 0L);
-      unsetIf(weights, "warning", 0L);
-    }
+
     for (Draft check : service.blocks("checks")) {
       check.setIfAbsent("onUpdate", service.get("onUpdate"));
-      for (Draft own : check.blocks("checkRestart")) {
-        // Nomad's JSON cannot tell these from values that were not written.
-        unsetIf(own, "limit", 0L);
-        unsetIf(own, "ignoreWarnings", false);
-      }
+
       merge(service.block("checkRestart"), check, "checkRestart", false);
       for (Draft merged : check.blocks("checkRestart")) {
         merged.setIfAbsent("grace", merged.type().named("grace").defaultValue());
       }
-    }
-  }
-
-  private static void unsetIf(Draft block, String name, Object zero) {
-    if (zero.equals(block.get(name))) {
-      block.take(name);
     }
   }
 

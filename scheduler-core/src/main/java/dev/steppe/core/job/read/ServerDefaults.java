@@ -36,10 +36,8 @@ final class ServerDefaults {
   }
 
   void fill(Draft job) {
-    if (job.number("priority") == 0) {
-      job.take("priority");
-    }
-    if (List.of().equals(job.get("datacenters"))) {
+
+    if (job.get("datacenters") instanceof List<?> datacenters && datacenters.isEmpty()) {
       job.take("datacenters");
     }
     job.blocks("periodic").forEach(this::periodic);

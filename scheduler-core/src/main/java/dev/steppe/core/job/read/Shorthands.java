@@ -31,11 +31,11 @@ final class Shorthands {
     // These hold no blocks, and are left where they are for the parse route to show.
     Stream.of("reschedule", "migrate")
         .flatMap(name -> job.blocks(name).stream())
-        .forEach(Shorthands::dropEmptyText);
+        .forEach(Shorthands::dropUnwritten);
   }
 
   private static void expandBlock(Draft block) {
-    dropEmptyText(block);
+    dropUnwritten(block);
     BlockType type = block.type();
     if (type.is(Constraint.class)) {
       operator(block);
@@ -51,17 +51,22 @@ final class Shorthands {
     }
   }
 
-  // Nomad's clients send an empty string for text that was not written.
-  private static void dropEmptyText(Draft block) {
+  private static void dropUnwritten(Draft block) {
     for (Declaration field : block.type().accepted()) {
-      // An artifact's empty destination is the task's own folder, and not the default.
-      boolean emptyCounts =
-          field.nullable()
-              || (block.type().is(Artifact.class) && field.name().equals("destination"));
-      if (field.field().ignored() || ("".equals(block.get(field.name())) && !emptyCounts)) {
+      if (field.field().ignored() || standsForUnwritten(block, field)) {
         block.take(field.name());
       }
     }
+  }
+
+  // Nomad's clients send an empty string, and in places a zero, for what was not written.
+  private static boolean standsForUnwritten(Draft block, Declaration field) {
+    // An artifact's empty destination is the task's own folder, and not the default.
+    if (block.type().is(Artifact.class) && field.name().equals("destination")) {
+      return false;
+    }
+    Object value = block.get(field.name());
+    return field.isZero(value) && (value instanceof String || field.field().zeroIsUnset());
   }
 
   private static void giveLoneTasksGroups(Draft job) {

@@ -48,7 +48,7 @@ public final class StoredJob {
     Draft job =
         new JsonDecoder(Decoding.trusting(problems), JsonDecoder.Dialect.STORED)
             .job(stored.path("job"));
-    DraftChecks.choices(job, "", problems);
+    DraftChecks.choices(job, problems);
     problems.throwIfAny();
     return (Job) job.toRecord();
   }

@@ -10,11 +10,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The inside of an HCL block, laid out as {@code nomad fmt} would: arguments first, aligned. */
 final class HclBody {
   private static final int STEP = 2;
+
+  /** An escaped reference that is filled in at run time. HCL leaves it alone even unescaped. */
+  private static final Pattern RUN_TIME_REFERENCE =
+      Pattern.compile(
+          "(?<!\\$)\\$(\\$\\{(?:NOMAD_\\w++|(?:attr|node|meta)(?:\\.[A-Za-z_][\\w-]*+){1,8})\\})");
 
   private record Nested(String header, HclBody body) {}
 
@@ -49,7 +55,7 @@ final class HclBody {
             .append(name)
             .repeat(' ', width - name.length())
             .append(" = ")
-            .append(HclWriter.value(value, indent))
+            .append(RUN_TIME_REFERENCE.matcher(HclWriter.value(value, indent)).replaceAll("$1"))
             .append('\n'));
     boolean first = arguments.isEmpty();
     for (Nested nested : blocks) {

@@ -56,7 +56,7 @@ public final class JobHcl {
       if (field.shape().isBlock()) {
         TaskGroup enclosing = block instanceof TaskGroup own ? own : group;
         field.blocks(block).forEach(child -> child(body, block, field, child, enclosing));
-      } else if (value instanceof Map<?, ?> entries) {
+      } else if (value instanceof Map<?, ?> entries && !field.field().hclArgument()) {
         if (!entries.isEmpty()) {
           body.map(field.hcl(), entries);
         }

@@ -159,14 +159,21 @@ public final class Coercion {
         putAll(entries, copy, value -> free(value, depth + 1));
         yield Copy.ordered(copy);
       }
-      case BigDecimal number -> {
-        BigDecimal plain = bounded(number);
-        yield plain.scale() <= 0 && plain.toBigInteger().bitLength() < Long.SIZE
-            ? (Object) plain.longValue()
-            : plain;
-      }
+      case BigDecimal number -> narrowed(bounded(number));
       default -> data;
     };
+  }
+
+  // JSON readers hold a fraction in a double, so only what fits in one survives every trip.
+  private static Number narrowed(BigDecimal number) {
+    if (number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE) {
+      return number.longValue();
+    }
+    if (!Double.isFinite(number.doubleValue())) {
+      throw new Mismatch("has a number that is too large");
+    }
+    BigDecimal rounded = BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros();
+    return rounded.compareTo(number) == 0 ? rounded : narrowed(rounded);
   }
 
   // 1e999999999 is short to write and enormous to spell out.

@@ -1,0 +1,71 @@
+package dev.steppe.core.job.validate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.core.hcl.source.Diagnostic;
+import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.TestJobs;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SupportTest {
+
+  @ParameterizedTest(name = "{2}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          task   | driver = 'docker'; config { image = 'x' }    | task["t"].driver is "docker", but this version of Steppe supports only raw_exec
+          task   | driver = 'exec'; config { command = 'x' }    | task["t"].driver is "exec"
+          task   | template {; data = 'x'; destination = 'a';}  | task["t"].template["a"] is not supported
+          task   | artifact { source = 'x' }                    | artifact["x"] is not supported
+          task   | vault {}                                     | task["t"].vault is not supported
+          job    | vault {}                                     | task["t"].vault is not supported
+          task   | identity { env = true }                      | identity is not supported
+          task   | action 'a' { command = 'x' }                 | action["a"] is not supported
+          task   | resources {; device 'gpu' {};}               | resources.device["gpu"] is not supported
+          task   | resources {; network { mbits = 1 };}         | resources.network is not supported
+          task   | resources { memory_max = 400 }               | memory_max is not supported
+          task   | scaling 'cpu' {}                             | scaling["vertical_cpu"] is not supported
+          task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
+          group  | volume 'v' { source = 'x' }                  | volume["v"] is not supported
+          group  | network { mode = 'bridge' }                  | network.mode is "bridge"
+          group  | network {; port 'a' { host_network = 'lan' };} | host_network is "lan"
+          group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
+          group  | consul { namespace = 'x' }                   | consul.namespace is "x"
+          service | connect { native = true }                   | service["web"].connect is not supported
+          system | update { canary = 1 }                        | update.canary is not supported in a system job
+          job    | region = 'eu'                                | region is "eu"
+          job    | namespace = 'ops'                            | namespace is "ops"
+          job    | all_at_once = true                           | all_at_once is not supported
+          job    | multiregion {}                               | multiregion is not supported
+          """)
+  void aValidJobThatCannotRunYetIsRefusedByName(String where, String snippet, String message) {
+    JobFile file = TestJobs.file(TestJobs.in(where, snippet));
+
+    assertThat(JobValidator.validate(file).errors()).isEmpty();
+    assertThat(Admission.check(file).errors())
+        .singleElement()
+        .extracting(Diagnostic::message)
+        .asString()
+        .startsWith("test.nomad.hcl:")
+        .contains("Not supported yet", message);
+  }
+
+  @Test
+  void whatRunsTodayIsAdmitted() {
+    String job =
+        TestJobs.text(
+            "node_pool = 'edge'; meta { a = 1 }; spread { attribute = '${node.datacenter}' }; update {; canary = 1; auto_promote = true;}",
+            "scaling { max = 3 }; disconnect { lost_after = '1m' }; ephemeral_disk { size = 500 }; network {; port 'a' { static = 80 };}",
+            "driver = 'raw_exec'; config {; command = 'x'; work_dir = '/tmp'; oom_score_adj = 0;}; user = 'nobody'; leader = true; kill_signal = 'SIGTERM';"
+                + "resources { cores = 1 }; lifecycle { hook = 'prestart' }; logs { max_files = 2 }; dispatch_payload { file = 'in' }");
+
+    assertThat(Admission.check(TestJobs.file(job))).isEqualTo(new Findings(List.of(), List.of()));
+    assertThat(Admission.check(TestJobs.file(TestJobs.resource("web.nomad.hcl"))))
+        .isEqualTo(new Findings(List.of(), List.of()));
+  }
+}
