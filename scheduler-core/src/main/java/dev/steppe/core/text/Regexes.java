@@ -12,7 +12,7 @@ import java.util.Deque;
  */
 public final class Regexes {
   private static final int MAX_LENGTH = 1000;
-  private static final int MAX_SIZE = 2000;
+  private static final int MAX_SIZE = 1000;
   private static final int MAX_GROUPS = 50;
 
   /** A counted repeat, something that a repeat reaches back past, or any other single item. */
@@ -69,9 +69,13 @@ public final class Regexes {
     for (Matcher token = TOKEN.matcher(expression); size <= MAX_SIZE && token.find(); ) {
       String text = token.group();
       if (token.group("least") != null) {
-        String most = token.group("most");
-        long copies =
-            repeatable * Math.max(1, Integer.parseInt(most == null ? token.group("least") : most));
+        int least = Integer.parseInt(token.group("least"));
+        int optional =
+            token.group("most") == null
+                ? 0
+                : Math.max(0, Integer.parseInt(token.group("most")) - least);
+        // x{1,3} is xx?x?, and the compiler recurses for each question mark.
+        long copies = Math.max(repeatable, repeatable * (least + optional) + optional);
         size += copies - repeatable;
         repeatable = copies;
       } else if (token.group("modifier") != null) {

@@ -98,7 +98,7 @@ class LimitsTest {
               () -> locals(60, "1", i -> "[local.a%1$d, local.a%1$d]".formatted(i - 1))),
           new Hostile(
               "doubling string",
-              LONG,
+              TEXT,
               () -> locals(90, "\"ab\"", i -> "\"${local.a%1$d}${local.a%1$d}\"".formatted(i - 1))),
           new Hostile(
               "squaring",
@@ -180,12 +180,13 @@ class LimitsTest {
           new Hostile("regex length", "longer than", () -> regex("a", "(".repeat(MANY))),
           new Hostile("regex folding", "(?i)", () -> regex("a", "(?i)[\\\\x{1000}-\\\\x{2000}]")),
           new Hostile("regex rescans", WORK, () -> regex("a".repeat(MANY), "a*b|a")),
-          new Hostile("regex threads", WORK, () -> regex("a".repeat(MANY), "(?:a?){300}b")),
-          new Hostile("regex options", WORK, () -> regex("a".repeat(MANY), "a{0,1000}?b")),
+          new Hostile("regex threads", WORK, () -> regex("a".repeat(MANY), "(a?){50}(?:a?){130}b")),
+          new Hostile("regex options", WORK, () -> regex("a".repeat(MANY), "a{0,495}?b")),
+          new Hostile("regex anchors", WORK, () -> regex("a".repeat(MANY), "\\\\B{999}b")),
           new Hostile(
               "regex groups",
               WORK,
-              () -> regex("a".repeat(MANY), "(?:a".repeat(150) + ")*".repeat(150))));
+              () -> regex("a".repeat(MANY), "(?:a".repeat(160) + ")*".repeat(160))));
 
   @Test
   @Timeout(300)

@@ -48,7 +48,8 @@ class TextTest {
         "(\\d{1,3}\\.){3}\\d{1,3}",
         "(?i)größe|[а-я]",
         "\\x{1000}{3}",
-        ".{1000}"
+        ".{1000}",
+        "^.{1,255}$"
       })
   void everydayRegularExpressionsCompile(String expression) {
     assertThat(Regexes.compile(expression).pattern()).isEqualTo(expression);
