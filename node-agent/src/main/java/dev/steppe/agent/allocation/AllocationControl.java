@@ -1,9 +1,9 @@
 package dev.steppe.agent.allocation;
 
-import dev.steppe.agent.driver.Signal;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState.Phase;
 import dev.steppe.core.job.Task;
+import dev.steppe.core.job.driver.Signal;
 import java.nio.file.Path;
 import java.util.List;
 

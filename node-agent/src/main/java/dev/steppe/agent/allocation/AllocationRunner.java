@@ -1,7 +1,6 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Driver;
-import dev.steppe.agent.driver.Signal;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.probe.Probes;
 import dev.steppe.core.cluster.Allocation;
@@ -9,6 +8,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.runtime.Ending;
 import dev.steppe.core.runtime.Exit;

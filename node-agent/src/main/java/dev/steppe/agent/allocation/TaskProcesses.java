@@ -2,7 +2,6 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.agent.driver.Signal;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
@@ -11,6 +10,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Environment;
 import dev.steppe.core.runtime.Exit;
 import dev.steppe.core.service.CheckTarget;

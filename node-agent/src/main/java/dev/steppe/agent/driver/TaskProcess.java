@@ -1,6 +1,7 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.core.job.Logs;
+import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Exit;
 import java.io.IOException;
 

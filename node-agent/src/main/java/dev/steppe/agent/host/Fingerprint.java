@@ -3,10 +3,10 @@ package dev.steppe.agent.host;
 import static java.util.stream.Collectors.joining;
 
 import dev.steppe.agent.driver.Driver;
-import dev.steppe.agent.driver.Signal;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.protocol.Protocol;
 import java.io.IOException;
 import java.net.URI;

@@ -128,7 +128,7 @@ public final class ServerLink {
     } catch (IOException e) {
       trouble(String.valueOf(e.getMessage()));
     } catch (JacksonException e) {
-      trouble("A server's answer cannot be read, at " + e.getPathReference());
+      trouble(("A server's answer cannot be read " + e.getPathReference()).strip());
     } catch (RuntimeException e) {
       trouble(e.toString());
     }

@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.rawexec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.agent.driver.Signal;
+import dev.steppe.core.job.driver.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

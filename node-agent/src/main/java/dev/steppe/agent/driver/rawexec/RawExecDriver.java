@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.agent.driver.Signal;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
@@ -14,6 +13,7 @@ import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.driver.Drivers;
 import dev.steppe.core.job.driver.RawExecConfig;
+import dev.steppe.core.job.driver.Signal;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

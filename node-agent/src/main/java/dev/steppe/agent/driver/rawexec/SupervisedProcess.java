@@ -1,8 +1,8 @@
 package dev.steppe.agent.driver.rawexec;
 
-import dev.steppe.agent.driver.Signal;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.core.job.Logs;
+import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Exit;
 import java.io.IOException;
 import java.time.Duration;

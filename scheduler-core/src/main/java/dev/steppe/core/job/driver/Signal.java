@@ -1,4 +1,4 @@
-package dev.steppe.agent.driver;
+package dev.steppe.core.job.driver;
 
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,0 +1,184 @@
+package dev.steppe.agent;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.protocol.JobRef;
+import dev.steppe.core.protocol.Protocol;
+import dev.steppe.core.protocol.Registration;
+import dev.steppe.core.protocol.ReportBatch;
+import dev.steppe.core.protocol.Session;
+import dev.steppe.core.protocol.Work;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Speaks the servers' side of the protocol to one node, and assigns whatever a test says. */
+final class ScriptedServer implements AutoCloseable {
+  static final UUID CLUSTER = UUID.fromString("c1c1c1c1-0000-4000-8000-000000000000");
+
+  record Answer(int status, String body) {}
+
+  private final HttpServer http;
+  private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+  private final Map<UUID, Assignment> assignments = new HashMap<>();
+  private final Map<JobRef, Job> jobs = new HashMap<>();
+  private final Map<UUID, Report> reports = new HashMap<>();
+  private final List<String> calls = new ArrayList<>();
+  private Registration registration;
+  private Answer forced;
+  private long generation;
+  private long index = 1;
+  private int jobsSent;
+
+  ScriptedServer() {
+    try {
+      http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    http.createContext("/", this::handle);
+    http.setExecutor(threads);
+    http.start();
+  }
+
+  String address() {
+    return "http://127.0.0.1:" + http.getAddress().getPort();
+  }
+
+  synchronized void assign(Assignment assignment, Job job) {
+    assignments.put(assignment.id(), assignment);
+    jobs.put(assignment.job(), job);
+    changed();
+  }
+
+  synchronized void forget(UUID allocation) {
+    assignments.remove(allocation);
+    changed();
+  }
+
+  /** Answers every call in this way, until it is given null. */
+  synchronized void force(Answer answer) {
+    forced = answer;
+    changed();
+  }
+
+  /** As if another agent had registered as the node. */
+  synchronized void registerDuplicate() {
+    generation++;
+    changed();
+  }
+
+  synchronized Report report(UUID allocation) {
+    return reports.getOrDefault(allocation, Report.NONE);
+  }
+
+  synchronized Registration registration() {
+    return registration;
+  }
+
+  synchronized long calls(String route) {
+    return calls.stream().filter(route::equals).count();
+  }
+
+  synchronized int jobsSent() {
+    return jobsSent;
+  }
+
+  @Override
+  public void close() {
+    http.stop(0);
+    threads.shutdownNow();
+  }
+
+  private void changed() {
+    index++;
+    notifyAll();
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      String path = exchange.getRequestURI().getPath();
+      long claimed =
+          Long.parseLong(exchange.getRequestHeaders().getFirst(Protocol.GENERATION_HEADER));
+      Answer answer =
+          answer(
+              path.substring(path.lastIndexOf('/')),
+              claimed,
+              exchange.getRequestBody().readAllBytes());
+      exchange.sendResponseHeaders(answer.status(), 0);
+      exchange.getResponseBody().write(answer.body().getBytes(StandardCharsets.UTF_8));
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized Answer answer(String route, long claimed, byte[] body)
+      throws InterruptedException {
+    calls.add(route);
+    Work.Request request =
+        route.equals(Protocol.WORK) ? Protocol.decode(body, Work.Request.class) : null;
+    while (request != null && forced == null && request.index() >= index) {
+      wait();
+    }
+    if (forced != null) {
+      return forced;
+    }
+    if (route.equals(Protocol.REGISTER)) {
+      registration = Protocol.decode(body, Registration.class);
+      generation++;
+      changed();
+      return ok(new Session(CLUSTER, generation, Duration.ofMillis(100)));
+    }
+    if (claimed != generation) {
+      return new Answer(409, "Another agent has registered");
+    }
+    if (route.equals(Protocol.REPORTS)) {
+      Protocol.decode(body, ReportBatch.class)
+          .reports()
+          .forEach((id, report) ->
+              reports.merge(id, report, (a, b) -> a.sequence() < b.sequence() ? b : a));
+    }
+    return ok(request == null ? Map.of() : work(request));
+  }
+
+  private Work work(Work.Request request) {
+    List<Assignment> open =
+        assignments.values().stream()
+            .filter(assignment -> !report(assignment.id()).status().ended())
+            .map(assignment ->
+                Copy.with(
+                    assignment, Assignment::reportedSequence, report(assignment.id()).sequence()))
+            .toList();
+    List<Work.Spec> missing =
+        open.stream()
+            .map(Assignment::job)
+            .distinct()
+            .filter(ref -> !request.jobs().contains(ref))
+            .map(ref -> new Work.Spec(ref, jobs.get(ref)))
+            .toList();
+    jobsSent += missing.size();
+    Set<UUID> gone = new HashSet<>(request.allocations());
+    gone.removeAll(assignments.keySet());
+    return new Work(index, open, missing, gone);
+  }
+
+  private static Answer ok(Object message) {
+    return new Answer(200, new String(Protocol.encode(message), StandardCharsets.UTF_8));
+  }
+}

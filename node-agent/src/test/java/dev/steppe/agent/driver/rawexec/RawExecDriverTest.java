@@ -1,0 +1,231 @@
+package dev.steppe.agent.driver.rawexec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.cluster.ServiceHealth;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.read.JobReader;
+import dev.steppe.core.runtime.Environment;
+import dev.steppe.core.runtime.Exit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(120)
+class RawExecDriverTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Job JOB =
+      JobReader.read(
+          """
+          job "j" {
+            task "t" {
+              driver = "raw_exec"
+              config { command = "true" }
+            }
+          }
+          """);
+  private static final List<String> AWKWARD =
+      List.of(
+          "",
+          " two  spaces ",
+          "$(touch x) `touch x` $HOME *",
+          "'\"\\n\\",
+          "a\n\n+b\n.\n",
+          "-n",
+          "tab\t\r",
+          "żółć 🐎");
+
+  @TempDir Path folder;
+
+  /** The way that this host prefers, and the fallback if it has that too. */
+  static Stream<Detacher> detachers() throws Exception {
+    return Stream.concat(
+            Detacher.detect().stream(),
+            HostTools.find("perl").map(perl -> new Detacher.Perl(perl.toString())).stream())
+        .distinct();
+  }
+
+  @ParameterizedTest
+  @MethodSource("detachers")
+  void argumentsReachTheTaskExactlyAsWritten(Detacher detacher) throws Exception {
+    List<String> command = new ArrayList<>(List.of("printf", "<%s>"));
+    command.addAll(AWKWARD);
+
+    assertThat(driver(detacher).start(launch(Map.of(), command)).awaitExit())
+        .isEqualTo(new Exit.Code(0, 0));
+
+    assertThat(output()).isEqualTo("<" + String.join("><", AWKWARD) + ">");
+  }
+
+  @ParameterizedTest
+  @MethodSource("detachers")
+  void theTaskHasItsOwnVariablesAndNoOthers(Detacher detacher) throws Exception {
+    var env = Map.of("a.b-c", "x=y", "IFS", "E", "-u", "", "LINES", "1\n2 $(id) \\");
+    Launch launch = launch(env, List.of("env", "-0"));
+
+    driver(detacher).start(launch).awaitExit();
+
+    assertThat(output().split("\0"))
+        .containsExactlyInAnyOrderElementsOf(
+            launch.environment().variables().entrySet().stream().map(Object::toString).toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("detachers")
+  void aTaskThatIsStoppedTheInstantItStartsStillGetsItsSignal(Detacher detacher) throws Exception {
+    TaskProcess process = driver(detacher).start(launch(Map.of(), List.of("sleep", "600")));
+
+    process.askToStop("");
+
+    assertThat(process.awaitExit()).isEqualTo(new Exit.Code(130, 2));
+  }
+
+  @ParameterizedTest
+  @MethodSource("detachers")
+  void aTaskThatKillsItsOwnGroupDoesNotTakeItsSupervisorAlong(Detacher detacher) throws Exception {
+    TaskProcess process =
+        driver(detacher).start(launch(Map.of(), List.of("sh", "-c", "kill -9 0")));
+
+    assertThat(process.awaitExit()).isEqualTo(new Exit.Code(137, 9));
+  }
+
+  @Test
+  void aProgramInTheTasksFolderRunsWhateverItsName() throws Exception {
+    Launch launch = launch(Map.of(), List.of("a=b c"));
+    Path program =
+        Files.writeString(launch.folders().local().resolve("a=b c"), "#!/bin/sh\necho ran\n");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+
+    driver().start(launch).awaitExit();
+
+    assertThat(output()).isEqualTo("ran\n");
+  }
+
+  @Test
+  void aRunStartsAtMostOnceAndNeverAfterItWasCalledOff() throws Exception {
+    Launch first = launch(Map.of(), List.of("echo", "ran"));
+    driver().start(first).awaitExit();
+    assertThat(driver().start(first).awaitExit()).isEqualTo(new Exit.Code(0, 0));
+
+    var second = new Launch(first.task(), 2, first.environment(), first.folders(), first.records());
+    assertThat(driver().adopt(second)).isEmpty();
+    assertThatThrownBy(() -> driver().start(second)).isInstanceOf(StartException.class);
+
+    assertThat(output()).isEqualTo("ran\n");
+  }
+
+  @Test
+  void whatNoProcessCouldBeGivenIsRefusedByName() {
+    assertThatThrownBy(
+            () -> driver().start(launch(Map.of("BIG", "x".repeat(130_000)), List.of("true"))))
+        .hasMessage("The variable BIG is longer than 128000 bytes");
+    assertThatThrownBy(() -> driver().start(launch(Map.of(), List.of("echo", "a\0b"))))
+        .hasMessage("An argument contains a NUL character");
+  }
+
+  @Test
+  void aCommandBesideTheTaskIsCutShortWithItsChildrenAndItsOutputIsCapped() throws Exception {
+    Launch launch = launch(Map.of(), List.of("true"));
+
+    var loud =
+        driver().exec(launch, List.of("sh", "-c", "head -c 100000 /dev/zero; exit 1"), PATIENCE);
+    assertThat(loud).contains(new Driver.Completion(1, "\0".repeat(4096)));
+
+    String marker = "600." + ProcessHandle.current().pid();
+    assertThat(
+            driver()
+                .exec(
+                    launch,
+                    List.of("sh", "-c", "sleep " + marker + " & wait"),
+                    Duration.ofMillis(500)))
+        .isEmpty();
+    await()
+        .atMost(PATIENCE)
+        .until(() ->
+            ProcessHandle.allProcesses()
+                .noneMatch(p -> p.info().commandLine().orElse("").contains(marker)));
+  }
+
+  private RawExecDriver driver() throws Exception {
+    return driver(Detacher.detect().orElseThrow());
+  }
+
+  private RawExecDriver driver(Detacher detacher) throws IOException {
+    return new RawExecDriver(RawExecDriver.installScript(folder), detacher, "", Set.of());
+  }
+
+  private Launch launch(Map<String, String> env, List<String> command) throws IOException {
+    Task task = Copy.with(JOB.groups().getFirst().tasks().getFirst(), Task::env, env);
+    task =
+        Copy.with(
+            task,
+            Task::config,
+            Map.of("command", command.getFirst(), "args", command.subList(1, command.size())));
+    var folders = new TaskFolders(folder, "t");
+    Files.createDirectories(folders.local());
+    Files.createDirectories(folders.logs());
+    UUID id = UUID.randomUUID();
+    Intent intent = Intent.run(0, Intent.Role.REGULAR, new Grant(Map.of(), 0, List.of()));
+    var allocation =
+        new Allocation(
+            id,
+            new JobKey("default", "j"),
+            "t",
+            0,
+            id,
+            Instant.EPOCH,
+            null,
+            intent,
+            Report.NONE,
+            ServiceHealth.NONE);
+    var profile =
+        new NodeProfile(
+            "n",
+            "dc1",
+            "default",
+            "",
+            "127.0.0.1",
+            null,
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            new NodeProfile.Capacity(1, 1, 1, 1, 1, 1));
+    var node = new Node(id, profile, Node.Status.READY, Instant.EPOCH, true, null);
+    var environment =
+        Environment.ofTask(JOB, allocation, node, task, Map.of("PATH", "/usr/bin:/bin"));
+    return new Launch(task, 1, environment, folders, folder.resolve("records"));
+  }
+
+  private String output() throws IOException {
+    return Files.readString(folder.resolve("alloc/logs/t.stdout.0"));
+  }
+}
