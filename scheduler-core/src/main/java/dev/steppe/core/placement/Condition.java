@@ -3,6 +3,7 @@ package dev.steppe.core.placement;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.text.Regexes;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -94,7 +95,7 @@ final class Condition {
 
   private static Predicate<String> regexp(String expression) {
     try {
-      Pattern pattern = Pattern.compile(expression);
+      Pattern pattern = Regexes.compile(expression);
       return actual -> pattern.matcher(actual).find();
     } catch (PatternSyntaxException _) {
       // Validation refuses a bad literal; this one came from a node's own metadata.

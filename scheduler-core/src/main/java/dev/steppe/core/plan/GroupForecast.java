@@ -1,8 +1,6 @@
 package dev.steppe.core.plan;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.cluster.Health;
-import dev.steppe.core.cluster.ServiceHealth;
 import dev.steppe.core.job.Change;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Duration;
@@ -25,10 +23,8 @@ final class GroupForecast {
   private final Map<Step.Kind, Integer> counts = new EnumMap<>(Step.Kind.class);
   private final Set<UUID> untouched = new HashSet<>();
   private final Set<UUID> affected = new TreeSet<>();
-  private final Set<UUID> healthy = new HashSet<>();
+  private final HealthyCount healthy = new HealthyCount();
   private final Map<UUID, Footprint> reserved = new HashMap<>();
-  private int healthyBefore;
-  private int lowestHealthy;
   private Footprint extra = Footprint.NONE;
   private Footprint peakExtra = Footprint.NONE;
   private Duration leastTime = Duration.ZERO;
@@ -48,12 +44,7 @@ final class GroupForecast {
     if (allocation.live()) {
       reserved.put(allocation.id(), Footprint.of(allocation.intent().grant()));
     }
-    ServiceHealth services = allocation.services();
-    boolean failsChecks = services.version() >= 0 && services.passingSince() == null;
-    if (allocation.healthy() && !failsChecks) {
-      healthy.add(allocation.id());
-      lowestHealthy = ++healthyBefore;
-    }
+    healthy.startWith(allocation);
   }
 
   /** Takes in an allocation that a decision made or changed. */
@@ -62,18 +53,13 @@ final class GroupForecast {
     Footprint now = allocation.live() ? Footprint.of(allocation.intent().grant()) : Footprint.NONE;
     Footprint before = reserved.put(id, now);
     extra = extra.plus(now).minus(before == null ? Footprint.NONE : before);
-    if (!allocation.healthy() && !isOnTrialAfterEdit(allocation)) {
-      healthy.remove(id);
-    } else if (allocation.healthy() && allocation.intent().version() == currentVersion) {
-      // The rollout waits for its own instances. One of an older version may turn healthy late.
-      healthy.add(id);
-    }
+    healthy.follow(allocation, currentVersion);
     leastTime = elapsed;
   }
 
   /** Called once a decision's allocations have all been followed. */
   void measure() {
-    lowestHealthy = Math.min(lowestHealthy, healthy.size());
+    healthy.measure();
     peakExtra = peakExtra.max(extra);
   }
 
@@ -112,7 +98,7 @@ final class GroupForecast {
 
   Rollout rollout() {
     return new Rollout(
-        waves, stoppedSimulating, healthyBefore, lowestHealthy, peakExtra, leastTime);
+        waves, stoppedSimulating, healthy.before(), healthy.lowest(), peakExtra, leastTime);
   }
 
   GroupPlan plan(List<Change> changes) {
@@ -126,13 +112,5 @@ final class GroupForecast {
             counts.getOrDefault(Step.Kind.STOP, 0),
             untouched.size());
     return new GroupPlan(name, changes, totals, rollout(), List.copyOf(affected), shortfall);
-  }
-
-  /** An instance keeps serving while an edit in place is proved. */
-  private static boolean isOnTrialAfterEdit(Allocation allocation) {
-    Health health = allocation.intent().health();
-    return allocation.live()
-        && health.verdict() == Health.Verdict.PENDING
-        && health.cause() == Health.Cause.EDITED;
   }
 }

@@ -105,8 +105,8 @@ public final class Planner {
     boolean hurried = false;
     for (Optional<Scene> scene = rehearsal.next(); scene.isPresent(); scene = rehearsal.next()) {
       Outcome outcome = scene.get().outcome();
-      boolean tooMuch = forecast.waves() == MAX_WAVES || work > MAX_WORK;
-      if (tooMuch && !hurried && !outcome.actions().isEmpty()) {
+      boolean waveTooMany = forecast.waves() == MAX_WAVES && !outcome.actions().isEmpty();
+      if (!hurried && (waveTooMany || work > MAX_WORK)) {
         hurried = true;
         forecast.stopListing();
         rehearsal.hurry();

@@ -52,6 +52,7 @@ final class Rehearsal {
   private Fleet fleet;
   private Outcome last;
   private Instant now;
+  private Duration stride = Duration.ZERO;
   private long lastId;
 
   Rehearsal(Outcome first, Fleet fleet, Context context) {
@@ -85,12 +86,17 @@ final class Rehearsal {
     if (!waiting || wakeUp == null) {
       return Optional.empty();
     }
-    now = wakeUp;
+    now = wakeUp.plus(stride);
+    stride = stride.multipliedBy(2);
     return decide(EVALUATE);
   }
 
-  /** Lifts the limits on batches, so that the rest of the rollout takes only a few decisions. */
+  /**
+   * Lifts the limits on batches and lets the clock take ever longer strides, so that the rest of
+   * the rollout takes only a few decisions.
+   */
   void hurry() {
+    stride = Duration.ofSeconds(1);
     JobVersion version = state.current();
     JobVersion hurried =
         Copy.with(
