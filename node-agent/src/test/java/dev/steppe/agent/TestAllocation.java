@@ -59,8 +59,7 @@ final class TestAllocation {
             false,
             List.of(),
             List.of(),
-            0,
-            Report.Status.PENDING);
+            0);
   }
 
   /** A task that runs a shell script, with more lines for its block. */

@@ -42,7 +42,9 @@ class NodeWork {
     List<StoredAllocation> known = allocations.onNode(caller.node());
     List<Assignment> assignments =
         known.stream()
-            .filter(stored -> !stored.allocation().report().status().ended())
+            .filter(stored ->
+                !stored.allocation().report().status().ended()
+                    || request.unended().contains(stored.id()))
             .map(stored -> Assignment.of(stored.allocation(), stored.incarnation()))
             .toList();
     Set<UUID> gone = new HashSet<>(request.allocations());

@@ -31,7 +31,7 @@ class AgentRoutesTest {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static final String SECRET = "s".repeat(32);
-  private static final Work.Request FIRST = new Work.Request(0, Set.of(), Set.of());
+  private static final Work.Request FIRST = new Work.Request(0, Set.of(), Set.of(), Set.of());
 
   private final TestServer server = TestServer.shared();
   private final UUID node = UUID.randomUUID();
@@ -42,7 +42,12 @@ class AgentRoutesTest {
   void aLongPollEndsWithTheWorkAndEachJobVersionIsSentOnce() {
     long generation = register();
     long index = work(generation, FIRST).index();
-    var poll = post(Protocol.WORK, SECRET, generation, new Work.Request(index, Set.of(), Set.of()));
+    var poll =
+        post(
+            Protocol.WORK,
+            SECRET,
+            generation,
+            new Work.Request(index, Set.of(), Set.of(), Set.of()));
 
     submitTwoInstances();
 
@@ -52,7 +57,9 @@ class AgentRoutesTest {
         .singleElement()
         .satisfies(spec -> assertThat(spec.job().id()).isEqualTo(datacenter));
     assertThat(
-            work(generation, new Work.Request(0, Set.of(work.jobs().getFirst().ref()), Set.of()))
+            work(
+                    generation,
+                    new Work.Request(0, Set.of(work.jobs().getFirst().ref()), Set.of(), Set.of()))
                 .jobs())
         .isEmpty();
   }
@@ -75,15 +82,20 @@ class AgentRoutesTest {
 
     assertThat(answer.statusCode()).isEqualTo(204);
     assertThat(server.bean(Allocations.class).get(ended).allocation().report()).isEqualTo(report);
-    Work work = work(generation, new Work.Request(0, Set.of(), Set.of(ended, unknown)));
+    Work work = work(generation, new Work.Request(0, Set.of(), Set.of(ended, unknown), Set.of()));
     assertThat(work.assignments()).map(Assignment::id).hasSize(1).doesNotContain(ended);
     assertThat(work.gone()).containsExactly(unknown);
+    var forgetful = new Work.Request(0, Set.of(), Set.of(ended), Set.of(ended));
+    assertThat(work(generation, forgetful).assignments())
+        .filteredOn(Assignment::stop)
+        .map(Assignment::id)
+        .containsExactly(ended);
   }
 
   @Test
   void aSecondRegistrationFencesTheFirstAgentEvenInTheMiddleOfItsPoll() {
     long first = register();
-    var request = new Work.Request(work(first, FIRST).index(), Set.of(), Set.of());
+    var request = new Work.Request(work(first, FIRST).index(), Set.of(), Set.of(), Set.of());
     var poll = post(Protocol.WORK, SECRET, first, request);
 
     long second = register();
@@ -121,7 +133,8 @@ class AgentRoutesTest {
 
   @Test
   void fieldsOfALaterAgentAreIgnored() {
-    String request = "{\"index\": 0, \"jobs\": [], \"allocations\": [], \"later\": {\"a\": 1}}";
+    String request =
+        "{\"index\": 0, \"jobs\": [], \"allocations\": [], \"unended\": [], \"later\": {\"a\": 1}}";
 
     assertThat(status(Protocol.WORK, SECRET, register(), request)).isEqualTo(200);
   }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -60,7 +61,8 @@ public final class NodeAllocations {
   }
 
   public Work.Request request(long index) {
-    return new Work.Request(index, records.jobs(), runners.keySet());
+    Set<UUID> unended = live().stream().map(r -> r.record().assignment().id()).collect(toSet());
+    return new Work.Request(index, records.jobs(), runners.keySet(), unended);
   }
 
   public synchronized void apply(UUID cluster, Work work) throws IOException {

@@ -31,8 +31,7 @@ public record Assignment(
     boolean skipShutdownDelay,
     List<UUID> startAfter,
     List<String> registeredBy,
-    long reportedSequence,
-    Report.Status reportedStatus) {
+    long reportedSequence) {
 
   public Assignment {
     startAfter = List.copyOf(startAfter);
@@ -49,12 +48,11 @@ public record Assignment(
         allocation.createdAt(),
         intent.role(),
         intent.grant(),
-        intent.desired() == Intent.Desired.STOP || intent.presence() == Intent.Presence.LOST,
+        !allocation.live() || intent.presence() == Intent.Presence.LOST,
         intent.skipShutdownDelay(),
         intent.startAfter(),
         allocation.services().registeredBy(),
-        allocation.report().sequence(),
-        allocation.report().status());
+        allocation.report().sequence());
   }
 
   /** The allocation as its node knows it: enough to work out its environment and services. */

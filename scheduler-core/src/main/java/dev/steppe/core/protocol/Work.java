@@ -9,7 +9,7 @@ import java.util.UUID;
  * What a node should be doing, as of {@code index}. A node stops an allocation only when it is told
  * to in so many words, never because an answer left it out.
  *
- * @param assignments the node's allocations, but for those known to have ended
+ * @param assignments the node's allocations, but for those that both sides know to have ended
  * @param jobs the versions that those need and the node does not have yet
  * @param gone allocations that the node holds and the servers no longer know
  */
@@ -23,11 +23,13 @@ public record Work(long index, List<Assignment> assignments, List<Spec> jobs, Se
    *
    * @param jobs the versions that the node has
    * @param allocations the allocations that it holds, running or not
+   * @param unended those that have not ended, as far as it knows: a power cut may have lost an end
    */
-  public record Request(long index, Set<JobRef> jobs, Set<UUID> allocations) {
+  public record Request(long index, Set<JobRef> jobs, Set<UUID> allocations, Set<UUID> unended) {
     public Request {
       jobs = Set.copyOf(jobs);
       allocations = Set.copyOf(allocations);
+      unended = Set.copyOf(unended);
     }
   }
 

@@ -126,11 +126,10 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
 
   private static TaskProgress afterExit(
       Job job, Task spec, TaskProgress task, Exit exit, Instant now) {
-    boolean signalled = task.is(Stage.SIGNALLED) || task.is(Stage.KILLED);
-    // A task that ends by itself while its agent is closing must not be run again for that reason.
-    if (!task.stage().stopping() || (task.sequel() == Sequel.RESUME && !signalled)) {
+    if (!task.stage().stopping()) {
       return afterOwnExit(job, spec, task, exit, now);
     }
+    boolean signalled = task.is(Stage.SIGNALLED) || task.is(Stage.KILLED);
     return switch (task.sequel()) {
       case NOTHING ->
           task.after(TaskEvents.plain(now, "Killed", "Task stopped")).enter(Stage.DEAD, now);
@@ -138,23 +137,24 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
           task.after(TaskEvents.restarting(now, Duration.ZERO, "Restart requested"))
               .enter(Stage.WAITING, now);
       case RETRY -> backOff(spec, task, now);
-      case RESUME -> task.enter(Stage.WAITING, now);
+      // Work that was finished before the closing agent could stop it is not done again.
+      case RESUME ->
+          task.enter(!signalled && isFinish(job, spec, exit) ? Stage.DEAD : Stage.WAITING, now);
     };
   }
 
   private static TaskProgress afterOwnExit(
       Job job, Task spec, TaskProgress task, Exit exit, Instant now) {
-    boolean meantToFinish =
-        spec.isMain() ? job.type().runsToCompletion() : !TaskOrder.isSidecar(spec);
+
     return switch (exit) {
-      case Exit.Code ended ->
-          ended.code() == 0 && meantToFinish
-              ? task.enter(Stage.DEAD, now)
-              : backOff(spec, task, now);
-      case Exit.Unknown _ -> backOff(spec, task, now);
+      case Exit.Code _, Exit.Unknown _ ->
+          isFinish(job, spec, exit) ? task.enter(Stage.DEAD, now) : backOff(spec, task, now);
+
       // Work that was half done runs again only if its restart policy allows.
       case Exit.Interrupted _ ->
-          meantToFinish ? backOff(spec, task, now) : task.enter(Stage.WAITING, now);
+          meantToFinish(job, spec)
+              ? backOff(spec, task.followedBy(Sequel.RESUME), now)
+              : task.enter(Stage.WAITING, now);
       case Exit.NeverRan _ -> task.enter(Stage.WAITING, now);
       case Exit.NotStarted failure ->
           failure.permanent()
@@ -162,6 +162,14 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
                   .enter(Stage.DEAD, now)
               : backOff(spec, task, now);
     };
+  }
+
+  private static boolean isFinish(Job job, Task spec, Exit exit) {
+    return exit instanceof Exit.Code ended && ended.code() == 0 && meantToFinish(job, spec);
+  }
+
+  private static boolean meantToFinish(Job job, Task spec) {
+    return spec.isMain() ? job.type().runsToCompletion() : !TaskOrder.isSidecar(spec);
   }
 
   private static TaskProgress backOff(Task spec, TaskProgress task, Instant now) {

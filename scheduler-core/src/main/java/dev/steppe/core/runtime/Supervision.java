@@ -165,7 +165,11 @@ public final class Supervision {
               : "Restart within policy";
       return task.after(TaskEvents.restarting(now, wait, reason));
     }
-    return due(task, wait) ? start(spec, task) : task;
+    if (!due(task, wait)) {
+      return task;
+    }
+    // After a reboot the work may have moved elsewhere, so a server must confirm it first.
+    return task.sequel() == Sequel.RESUME ? task.enter(Stage.WAITING, now) : start(spec, task);
   }
 
   private TaskProgress suspend(TaskProgress task) {

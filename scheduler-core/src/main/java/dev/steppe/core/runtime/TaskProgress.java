@@ -58,7 +58,7 @@ public record TaskProgress(
     RESTART,
     /** Its checks failed, so its restart policy decides. */
     RETRY,
-    /** It starts again when its agent does. */
+    /** It starts again under the next agent, once a server has confirmed its allocation. */
     RESUME
   }
 

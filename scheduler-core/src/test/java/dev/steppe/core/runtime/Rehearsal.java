@@ -2,7 +2,6 @@ package dev.steppe.core.runtime;
 
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.Intent;
-import dev.steppe.core.cluster.Report;
 import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
@@ -64,8 +63,7 @@ final class Rehearsal {
         false,
         List.of(),
         List.of(),
-        0,
-        Report.Status.PENDING);
+        0);
   }
 
   /** A semicolon stands for a new line, as in {@link TestJobs}. */

@@ -157,6 +157,26 @@ class SupervisionTest {
     assertThat(work.exit("t", 0).progress.status()).isEqualTo(Status.COMPLETE);
   }
 
+  @Test
+  void aTaskKilledByItsClosingAgentHasNotFailed() {
+    var web = service(task("t", "shutdown_delay = '1h'; restart { attempts = 0 }"));
+
+    web.under(new Conditions(true, true, true))
+        .exit("t", 137)
+        .under(new Conditions(true, false, true));
+
+    assertThat(web.orders).containsExactly("0 START t", "0 START t");
+  }
+
+  @Test
+  void workCutShortByARebootRunsAgainOnlyOnceAServerHasConfirmedIt() {
+    var work = batch(task("t", "")).under(new Conditions(false, false, true));
+
+    work.end("t", new Exit.Interrupted()).pass(100).under(new Conditions(true, false, true));
+
+    assertThat(work.orders).containsExactly("0 START t", "100 START t");
+  }
+
   @Property(tries = 200, seed = "4646")
   void noHistoryStartsATaskTwiceOrKeepsAStoppedAllocationAlive(@ForAll Random random) {
     List<String> names = List.of("init", "side", "a", "b", "after", "post");

@@ -1,8 +1,5 @@
 package dev.steppe.agent.driver.rawexec;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -23,15 +20,12 @@ final class ProcessIdentity {
       return ProcessHandle.of(pid).flatMap(p -> p.info().startInstant()).map(Instant::toString);
     }
     // Java's start time would not do here: on Linux it shifts whenever the clock is set.
-    try {
-      String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
-      String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-      return fields[0].equals("Z")
-          ? Optional.empty()
-          : Optional.of(Files.readString(BOOT_ID).strip() + "/" + fields[START_TICKS_FIELD]);
-    } catch (IOException gone) {
-      return Optional.empty();
-    }
+    String boot = SmallFile.read(BOOT_ID).orElse("").strip();
+    return SmallFile.read(Path.of("/proc/" + pid + "/stat"))
+        .filter(stat -> stat.contains(") "))
+        .map(stat -> stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1))
+        .filter(fields -> !fields[0].equals("Z"))
+        .map(fields -> boot + "/" + fields[START_TICKS_FIELD]);
   }
 
   /** Empty if it has ended, even when nobody has reaped it. */

@@ -77,12 +77,8 @@ record RunRecord(Path folder) {
 
   /** Empty until the whole line is there. */
   private Optional<String> line(String name) {
-    try {
-      return Optional.of(Files.readString(folder.resolve(name)))
-          .filter(text -> text.endsWith("\n"))
-          .map(String::strip);
-    } catch (IOException absent) {
-      return Optional.empty();
-    }
+    return SmallFile.read(folder.resolve(name))
+        .filter(text -> text.endsWith("\n"))
+        .map(String::strip);
   }
 }

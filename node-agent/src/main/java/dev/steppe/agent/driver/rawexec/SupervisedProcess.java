@@ -62,9 +62,12 @@ final class SupervisedProcess implements TaskProcess {
         boolean _ = child.waitFor(CHILD_POLL);
       }
     }
+    if (record.exitCode().isEmpty() && !goneWhenFound) {
+      outliveSupervisor();
+    }
     Optional<Long> code = record.exitCode();
     if (code.isEmpty()) {
-      return goneWhenFound ? new Exit.Interrupted() : outliveSupervisor();
+      return goneWhenFound ? new Exit.Interrupted() : new Exit.Unknown();
     }
     // It goes once the last output is in the logs, unless a daemon still holds the pipes.
     awaitBriefly(() -> !supervisorLives());
@@ -99,7 +102,7 @@ final class SupervisedProcess implements TaskProcess {
   }
 
   /** Somebody killed the supervisor. The task is still ours, but its exit code is lost. */
-  private Exit outliveSupervisor() throws InterruptedException {
+  private void outliveSupervisor() throws InterruptedException {
     while (livePid().isPresent()) {
       Thread.sleep(ADOPTED_POLL);
     }
@@ -111,7 +114,6 @@ final class SupervisedProcess implements TaskProcess {
     } catch (IOException e) {
       log.warn("Cannot kill what is left of {}: {}", record.folder(), e.toString());
     }
-    return new Exit.Unknown();
   }
 
   /** Its command line names this very run, which no process that reuses its number would. */
