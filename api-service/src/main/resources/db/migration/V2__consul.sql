@@ -1,10 +1,11 @@
 -- Every Consul agent that has been asked to hold a service. It stays listed when its last service
 -- leaves, so that orphans are still found.
 CREATE TABLE consul_agent (
-  id   text PRIMARY KEY,
-  url  text NOT NULL,
+  id       text        PRIMARY KEY,
+  url      text        NOT NULL,
   -- If the URL is a loopback one: the address of the only machine on which it leads to this agent.
-  host text
+  host     text,
+  asked_at timestamptz NOT NULL DEFAULT now()
 );
 
 -- The one sync worker that may write to an agent.

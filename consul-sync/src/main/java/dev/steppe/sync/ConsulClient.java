@@ -34,7 +34,8 @@ final class ConsulClient {
 
   /** The two views of a node that a blocking query can wait on. */
   enum Feed {
-    CATALOG("/v1/catalog/node/", "ID"),
+    // Not catalog/node: Consul 1.7 filters that by matching ACL rules against IDs instead of names.
+    CATALOG("/v1/catalog/node-services/", "ID"),
     HEALTH("/v1/health/node/", "CheckID");
 
     private final String path;
@@ -111,7 +112,9 @@ final class ConsulClient {
         return Catalog.UNREADABLE;
       }
       Map<String, List<String>> tags = new HashMap<>();
-      node.path("Services").forEachEntry((id, service) -> tags.put(id, AgentJson.tags(service)));
+      for (JsonNode service : node.path("Services")) {
+        tags.put(AgentJson.text(service, "ID"), AgentJson.tags(service));
+      }
       return new Catalog(true, tags);
     } catch (ConsulException e) {
       return Catalog.UNREADABLE;

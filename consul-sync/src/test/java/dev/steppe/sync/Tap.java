@@ -27,10 +27,11 @@ final class Tap {
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final URI consul;
   private final HttpServer server;
   private final List<Request> writes = new CopyOnWriteArrayList<>();
   private final AtomicInteger rounds = new AtomicInteger();
+
+  volatile URI consul;
 
   /** Runs before each request is passed on. If it says false, the connection is cut instead. */
   volatile Predicate<String> gate = path -> true;

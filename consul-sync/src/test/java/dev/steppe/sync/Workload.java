@@ -268,12 +268,16 @@ final class Workload implements AutoCloseable {
         });
   }
 
+  List<ServiceInstance> declared() {
+    return services().declared();
+  }
+
   String serviceId() {
-    return services().declared().getFirst().id();
+    return declared().getFirst().id();
   }
 
   String checkId() {
-    return services().declared().getFirst().checks().getFirst().id();
+    return declared().getFirst().checks().getFirst().id();
   }
 
   HealthWatcher.Instance instance() {

@@ -71,7 +71,8 @@ class SyncTables implements OutsideTags {
     for (ConsulAgent agent : requests.stream().map(Request::agent).distinct().toList()) {
       jdbc.queryForList(
           """
-          WITH listed AS (INSERT INTO consul_agent VALUES (?, ?, ?) ON CONFLICT DO NOTHING)
+          WITH listed AS (
+            INSERT INTO consul_agent VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET asked_at = now())
           SELECT pg_notify(?, ?)\
           """,
           agent.id(),

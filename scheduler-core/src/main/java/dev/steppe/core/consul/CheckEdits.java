@@ -6,6 +6,7 @@ import dev.steppe.core.consul.Write.SentCheck;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,7 +119,8 @@ final class CheckEdits {
   private boolean mayBeABlip(CheckInstance check, ProbeResult probe) {
     int tolerated = check.thresholds().critical() - 1;
     return tolerated > 0
-        && now.isBefore(probe.since().plus(check.interval().multipliedBy(tolerated)));
+        && Duration.between(probe.since(), now).dividedBy(tolerated).compareTo(check.interval())
+            < 0;
   }
 
   private void edit(CheckInstance check, Verdict status, boolean carried) {

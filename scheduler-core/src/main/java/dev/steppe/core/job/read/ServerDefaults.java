@@ -8,6 +8,7 @@ import dev.steppe.core.job.Identity;
 import dev.steppe.core.job.JobType;
 import dev.steppe.core.job.Limits;
 import dev.steppe.core.job.Logs;
+import dev.steppe.core.job.Upstream;
 import dev.steppe.core.job.schema.Defaults;
 import dev.steppe.core.job.schema.Draft;
 import dev.steppe.core.job.schema.Problems;
@@ -71,6 +72,8 @@ final class ServerDefaults {
       if (operator.equals(Constraint.DISTINCT_HOSTS) && block.text("value").isEmpty()) {
         block.set("value", "true");
       }
+    } else if (block.type().is(Upstream.class)) {
+      dropIfDefault(block, "meshGateway");
     } else if (block.type().is(Logs.class) && block.take("enabled") instanceof Boolean enabled) {
       deprecated(block, "enabled", "logs.disabled");
       block.set("disabled", !enabled || Objects.equals(block.get("disabled"), true));
