@@ -8,4 +8,4 @@ public record Connect(
         boolean nativeApp,
     @Field(doc = "The proxy's registration.") @Nullable SidecarService sidecarService,
     @Field(doc = "Overrides for the task that runs the proxy.") @Nullable SidecarTask sidecarTask,
-    @Field(doc = "Makes the service a gateway.") @Nullable Gateway gateway) {}
+    @Field(supported = false, doc = "Makes the service a gateway.") @Nullable Gateway gateway) {}

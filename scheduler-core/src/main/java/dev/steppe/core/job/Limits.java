@@ -11,8 +11,8 @@ public final class Limits {
   /** Characters in a constraint's regular expression or range of versions. */
   public static final int PATTERN_LENGTH = 1024;
 
-  /** The product of a regular expression's counted repetitions, such as {@code (a{10}){10}}. */
-  public static final int PATTERN_REPEATS = 10_000;
+  /** Characters in a regular expression once its counted repetitions are spelt out. */
+  public static final int PATTERN_SIZE = 4096;
 
   /** Characters in a service's name, before run-time variables are filled in. */
   public static final int SERVICE_NAME_LENGTH = 512;

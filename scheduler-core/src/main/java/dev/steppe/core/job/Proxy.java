@@ -13,7 +13,7 @@ public record Proxy(
     @Field(min = 0, max = 65535, doc = "The port on which it does.") int localServicePort,
     @Field(doc = "Services that the task reaches through the proxy.") List<Upstream> upstreams,
     @Field(doc = "Paths that are open to callers outside the mesh.") @Nullable Expose expose,
-    @Field(doc = "Sends all the task's traffic through the proxy.")
+    @Field(supported = false, doc = "Sends all the task's traffic through the proxy.")
         @Nullable TransparentProxy transparentProxy,
     @Field(secret = BY_NAME, doc = "Passed to the proxy as it is.") Map<String, Object> config) {
 

@@ -82,7 +82,12 @@ public record TaskGroup(
 
   /** The task of that name, if the group has one. */
   public Optional<Task> task(String name) {
-    return tasks.stream().filter(task -> task.name().equals(name)).findFirst();
+    for (Task task : tasks) {
+      if (task.name().equals(name)) {
+        return Optional.of(task);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Every port of the group's network. */

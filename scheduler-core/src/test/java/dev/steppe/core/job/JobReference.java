@@ -44,7 +44,7 @@ final class JobReference {
             Limits.VALUE_DEPTH,
             Limits.TEXT,
             Limits.PATTERN_LENGTH,
-            Limits.PATTERN_REPEATS,
+            Limits.PATTERN_SIZE,
             Limits.ERRORS);
     return preface
         + reference.sections(true)

@@ -1,5 +1,6 @@
 package dev.steppe.core.job.driver;
 
+import dev.steppe.core.job.Limits;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Coercion;
 import dev.steppe.core.job.schema.Declaration;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 final class ConfigDecoder {
   private final Consumer<Drivers.Fault> faults;
   private String topKey = "";
+  private int found;
 
   ConfigDecoder(Consumer<Drivers.Fault> faults) {
     this.faults = faults;
@@ -37,6 +39,9 @@ final class ConfigDecoder {
   }
 
   private void entry(Draft draft, String key, Object value, String parent) {
+    if (found > Limits.ERRORS) {
+      return;
+    }
     Declaration field = draft.type().inHcl(key);
     if (field == null) {
       List<String> known = draft.type().accepted().stream().map(Declaration::hcl).toList();
@@ -84,6 +89,7 @@ final class ConfigDecoder {
   }
 
   private void fault(String summary, String detail) {
+    found++;
     faults.accept(new Drivers.Fault(topKey, summary, detail));
   }
 }

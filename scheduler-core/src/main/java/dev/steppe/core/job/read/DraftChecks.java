@@ -38,19 +38,18 @@ final class DraftChecks {
     job.walk(block ->
         block.type().fields().stream()
             .filter(field -> !field.shape().isBlock())
-            .forEach(field -> size.count(block.get(field.name()), block)));
+            .forEach(field -> size.count(block.get(field.name()), 0, block)));
   }
 
-  private void count(@Nullable Object value, Draft block) {
+  // A diff names each value by the keys that lead to it, so those count once for every value.
+  private void count(@Nullable Object value, long keys, Draft block) {
+    characters += keys + 1;
     switch (value) {
-      case String text -> characters += text.length() + 1;
-      case List<?> items -> items.forEach(item -> count(item, block));
+      case String text -> characters += text.length();
+      case List<?> items -> items.forEach(item -> count(item, keys, block));
       case Map<?, ?> entries ->
-          entries.forEach((key, entry) -> {
-            count(key, block);
-            count(entry, block);
-          });
-      case null, default -> characters++;
+          entries.forEach((key, entry) -> count(entry, keys + String.valueOf(key).length(), block));
+      case null, default -> {}
     }
     if (characters > Limits.TEXT) {
       throw Decoding.tooLarge(

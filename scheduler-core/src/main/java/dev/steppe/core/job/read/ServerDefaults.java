@@ -3,8 +3,6 @@ package dev.steppe.core.job.read;
 import dev.steppe.core.job.Affinity;
 import dev.steppe.core.job.Check;
 import dev.steppe.core.job.Constraint;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Identity;
 import dev.steppe.core.job.JobType;
 import dev.steppe.core.job.Limits;
 import dev.steppe.core.job.Logs;
@@ -50,6 +48,7 @@ final class ServerDefaults {
   }
 
   private void group(String job, Draft group) {
+    NomadAdditions.remove(group);
     disconnect(group);
     dropIfDefault(group, "disconnect");
     dropDefaultConsul(group);
@@ -58,10 +57,12 @@ final class ServerDefaults {
     for (Draft task : group.blocks("tasks")) {
       dropDefaultConsul(task);
       dropIfDefault(task, "dispatchPayload");
-      task.set(
-          "identities", task.blocks("identities").stream().filter(id -> !isImplicit(id)).toList());
-      task.blocks("services")
-          .forEach(service -> service(service, job, group.text("name"), task.text("name")));
+
+      for (Draft service : task.blocks("services")) {
+        service.setIfAbsent("task", task.get("name"));
+        service(service, job, group.text("name"), task.text("name"));
+        dropIfSame(service, "task", task.text("name"));
+      }
     }
   }
 
@@ -136,6 +137,7 @@ final class ServerDefaults {
     dropIfDefault(service, "weights");
     for (Draft check : service.blocks("checks")) {
       check.set("type", check.text("type").toLowerCase(Locale.ROOT));
+      dropIfSame(check, "task", service.text("task"));
       if (check.text("name").isEmpty()) {
         check.set("name", Check.defaultName(name));
       }
@@ -151,13 +153,10 @@ final class ServerDefaults {
     return name;
   }
 
-  /** Whether this is the identity that Nomad gives every task, and that the task never sees. */
-  private static boolean isImplicit(Draft draft) {
-    var identity = (Identity) draft.toRecord();
-    return identity.isDefault()
-        && List.of("nomadproject.io").containsAll(identity.audience())
-        && Copy.with(Copy.with(identity, Identity::name, ""), Identity::audience, List.of())
-            .equals(Defaults.of(Identity.class));
+  private static void dropIfSame(Draft block, String name, String inherited) {
+    if (block.text(name).equals(inherited)) {
+      block.take(name);
+    }
   }
 
   private static void dropDefaultConsul(Draft parent) {

@@ -33,6 +33,11 @@ public final class Problems {
     return found.size() >= Limits.ERRORS;
   }
 
+  /** Whether a problem has been left out, so that looking for more is of no use. */
+  public boolean hasOverflowed() {
+    return overflowed;
+  }
+
   public boolean isEmpty() {
     return found.isEmpty();
   }

@@ -54,6 +54,9 @@ public final class JobValidator {
   }
 
   private static void visit(Spot at) {
+    if (at.hasOverflowed()) {
+      return;
+    }
     // A task's restart is a copy of its group's unless it says more, and one report is enough.
     if (at.isDirectlyIn(Task.class) && at.block().equals(at.group().restart())) {
       return;

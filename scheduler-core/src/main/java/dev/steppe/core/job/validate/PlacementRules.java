@@ -42,6 +42,9 @@ final class PlacementRules {
           "${node.pool}",
           "${node.region}");
 
+  private static final Pattern COUNTED_REPETITION =
+      Pattern.compile("(\\)?)\\{(?:\\d*,)?(\\d{1,9}),?\\}");
+
   private PlacementRules() {}
 
   static void constraint(Constraint constraint, Spot at) {
@@ -129,7 +132,8 @@ final class PlacementRules {
   private static void regularExpression(String expression, Spot at) {
     if (repeatsTooMuch(expression)) {
       at.error(
-          "value", "has counted repetitions that multiply to more than " + Limits.PATTERN_REPEATS);
+          "value",
+          "has counted repetitions that, spelt out, exceed " + Limits.PATTERN_SIZE + " characters");
       return;
     }
     try {
@@ -140,18 +144,19 @@ final class PlacementRules {
   }
 
   // Matching is linear, but compiling spells out every repetition: (a{1000}){1000} is a million.
+  // The estimate errs high, by letting a repeated group multiply the whole expression.
   private static boolean repeatsTooMuch(String expression) {
-    long groups = 1;
-    long longest = 1;
-    var counted = Pattern.compile("(\\)?)\\{(?:\\d*,)?(\\d{1,9}),?\\}").matcher(expression);
-    while (counted.find() && groups <= Limits.PATTERN_REPEATS) {
+    long copies = 1;
+    long length = expression.length();
+    var counted = COUNTED_REPETITION.matcher(expression);
+    while (counted.find() && copies <= Limits.PATTERN_SIZE && length <= Limits.PATTERN_SIZE) {
       long times = Math.max(1, Long.parseLong(counted.group(2)));
       if (counted.group(1).isEmpty()) {
-        longest = Math.max(longest, times);
+        length += times;
       } else {
-        groups *= times;
+        copies *= times;
       }
     }
-    return groups > Limits.PATTERN_REPEATS || groups * longest > Limits.PATTERN_REPEATS;
+    return copies * length > Limits.PATTERN_SIZE;
   }
 }

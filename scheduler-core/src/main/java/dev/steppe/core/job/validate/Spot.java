@@ -67,6 +67,11 @@ final class Spot {
     return within(TaskGroup.class).orElseThrow();
   }
 
+  /** Whether there are already more errors than will be shown. */
+  boolean hasOverflowed() {
+    return report.errors().hasOverflowed();
+  }
+
   List<Spot> children(Declaration field) {
     return field.blocks(block).stream()
         .map(child -> new Spot(child, Secrets.scrub(Paths.block(path, field, child)), this, report))

@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -72,12 +73,23 @@ class JobReaderTest {
     }
   }
 
-  @Test
-  void aJobThatNomadServedMeansWhatItsFileMeans() {
-    Job served = JobReader.read(TestJobs.resource("web.served-by-nomad.json"));
+  @ParameterizedTest
+  @ValueSource(strings = {"web", "imported", "nightly", "everywhere"})
+  void aJobThatNomadServedMeansWhatItsFileMeans(String name) {
+    Job served = JobReader.read(TestJobs.resource(name + ".served-by-nomad.json"));
+    Job written = JobReader.read(TestJobs.resource(name + ".nomad.hcl"));
 
-    assertThat(JobDiff.between(served, JobReader.read(WEB)).changes()).isEmpty();
+    assertThat(JobDiff.between(served, written).changes()).isEmpty();
     assertThat(Admission.check(served).errors()).isEmpty();
+  }
+
+  @Test
+  void aConstraintThatTheAuthorWroteStaysEvenIfNomadWouldAddIt() {
+    Job job =
+        TestJobs.job(
+            "group", "constraint {; attribute = '${attr.consul.version}'; semver = '>= 1.8.0';}");
+
+    assertThat(JobReader.read(JobJson.toNomad(job)).groups().getFirst().constraints()).hasSize(1);
   }
 
   @Test
@@ -299,6 +311,8 @@ class JobReaderTest {
                         "driver = 'x'; config { a = " + "[".repeat(20) + "]".repeat(20) + " }"))
                 .getFirst())
         .contains("16 levels deep");
+    String longKey = "driver = 'x'; config = { " + "k".repeat(10_000) + " = range(1000) }";
+    assertThat(errors(TestJobs.in("task", longKey)).getFirst()).contains("4194304 characters");
     assertThat(errors("{\"Meta\": " + "[".repeat(100_000)).getFirst()).contains("100 levels deep");
     assertThat(errors(TestJobs.in("group", "unknown {};".repeat(5000))))
         .hasSize(Limits.ERRORS + 1)
