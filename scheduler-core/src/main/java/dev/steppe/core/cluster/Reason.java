@@ -16,7 +16,6 @@ public record Reason(Kind kind, List<String> fields, @Nullable UUID node) {
     NEW_GROUP("the group is new"),
     SCALED_UP("the count was raised"),
     SCALED_DOWN("the count was lowered"),
-    MISSING("an instance is missing"),
     NODE_QUALIFIES("the node qualifies for the job"),
     SPEC_CHANGED("the job changed"),
     NODE_UNFIT("its node no longer qualifies"),

@@ -132,12 +132,17 @@ final class DeploymentWatch {
         canaries);
   }
 
-  /** A system job is rolled out to the nodes that it is on: a full node does not hold it up. */
+  /**
+   * A system job is rolled out to the nodes that it is on, of which there must be one. A full node
+   * does not hold it up.
+   */
   private static int desiredTotal(Draft draft, String name) {
     List<Allocation> holders = draft.holders(name, Role.REGULAR);
     int count = draft.current().job().group(name).orElseThrow().count();
     if (draft.type().runsOnEveryNode()) {
-      return (int) holders.stream().filter(each -> !Slots.isOutOfReach(draft, each)).count();
+      return holders.isEmpty()
+          ? count
+          : (int) holders.stream().filter(each -> !Slots.isOutOfReach(draft, each)).count();
     }
     return count
         - (int)

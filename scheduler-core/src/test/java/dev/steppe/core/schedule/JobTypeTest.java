@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.JobVersion.Origin;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.simulation.JobSpec;
 import dev.steppe.core.simulation.Scenario;
@@ -103,6 +104,27 @@ class JobTypeTest {
     assertThat(cluster.actions(Action.Stop.class))
         .hasSize(3)
         .allMatch(stop -> stop.reason().kind() == Reason.Kind.NODE_UNFIT);
+  }
+
+  @Test
+  void aSystemVersionThatRunsNowhereIsNoSuccess() {
+    cluster.running(logs);
+
+    cluster.running(logs.datacenters("dc9").autoRevert());
+
+    assertThat(cluster.state().current().origin().kind()).isEqualTo(Origin.Kind.AUTO_REVERT);
+    assertThat(cluster.live()).hasSize(3);
+  }
+
+  @Test
+  void aFailedSystemInstanceOnAnIneligibleNodeStillHoldsUpItsRollout() {
+    cluster.running(logs).crashOnStart("logs:2");
+    cluster.submit(logs.image("logs:2"));
+
+    cluster.setEligible(cluster.node(1), false);
+    cluster.advance(ofMinutes(5));
+
+    assertThat(cluster.runningImages()).containsExactly("logs:1", "logs:1");
   }
 
   @Test

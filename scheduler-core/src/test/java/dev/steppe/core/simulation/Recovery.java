@@ -12,6 +12,8 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.JobType;
+import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
 import java.util.List;
@@ -95,6 +97,20 @@ final class Recovery {
     }
   }
 
+  private void checkEveryNodeRuns(JobState job, TaskGroup group) {
+    List<String> datacenters = job.current().job().datacenters();
+    long nodes =
+        world.nodes().stream()
+            .filter(node ->
+                datacenters.contains("*") || datacenters.contains(node.profile().datacenter()))
+            .count();
+    long running =
+        job.allocations().stream()
+            .filter(each -> each.live() && each.group().equals(group.name()))
+            .count();
+    Violation.unless(running == nodes * group.count(), THE_CLUSTER_CONVERGES, group.name());
+  }
+
   private void checkAtRest(JobState job) {
     Job spec = job.current().job();
     Deployment deployment = job.deployment();
@@ -114,6 +130,9 @@ final class Recovery {
             THE_CLUSTER_CONVERGES,
             each);
       }
+    }
+    if (spec.type() == JobType.SYSTEM && !spec.stop() && !full && !job.memory().halted()) {
+      spec.groups().forEach(group -> checkEveryNodeRuns(job, group));
     }
     for (Command again : List.of(new Command.Evaluate(false), new Command.Submit(spec))) {
       Outcome outcome = world.decide(job.key().id(), again);
