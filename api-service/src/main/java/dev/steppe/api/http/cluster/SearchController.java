@@ -63,15 +63,15 @@ class SearchController {
           "The context \"%s\" is not supported. Use all, %s."
               .formatted(context, String.join(", ", finders.keySet())));
     }
+    String start = Bodies.text(request.prefix());
+    if (start.contains("\0")) {
+      throw Bodies.invalid("A prefix cannot hold a NUL character.");
+    }
     Map<String, List<String>> matches = new TreeMap<>();
     Map<String, Boolean> truncations = new TreeMap<>();
     finders.forEach((name, finder) -> {
       if (context.equals("all") || context.equals(name)) {
-        List<String> ids =
-            finder
-                .apply(scope.namespace(), Bodies.text(request.prefix()))
-                .map(Object::toString)
-                .toList();
+        List<String> ids = finder.apply(scope.namespace(), start).map(Object::toString).toList();
         matches.put(name, ids.stream().limit(MAX_MATCHES).toList());
         truncations.put(name, ids.size() > MAX_MATCHES);
       }

@@ -6,6 +6,7 @@ import dev.steppe.core.periodic.DispatchRefusedException;
 import dev.steppe.core.schedule.RefusedException;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpStatus;
@@ -31,6 +32,8 @@ record Failure(HttpStatusCode status, String message) {
           case HttpMessageNotReadableException e -> invalid(UnreadableBody.explain(e));
           case MethodArgumentTypeMismatchException e ->
               invalid("Invalid %s: \"%s\".".formatted(e.getName(), e.getValue()));
+          case InvalidParameterException _ ->
+              invalid("The query string is not valid percent-encoded UTF-8.");
           case NoResourceFoundException e ->
               new Failure(HttpStatus.NOT_FOUND, "Steppe has no route /" + e.getResourcePath());
           case ErrorResponse e ->

@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.exc.StreamReadException;
 
@@ -21,7 +22,10 @@ final class UnreadableBody {
     if (!(exception.getCause() instanceof JacksonException cause)) {
       return "The request needs a JSON object as its body.";
     }
-    if (exception.contains(StreamReadException.class) || cause.getPath().isEmpty()) {
+    boolean malformed =
+        exception.contains(StreamReadException.class)
+            && !exception.contains(InputCoercionException.class);
+    if (malformed || cause.getPath().isEmpty()) {
       TokenStreamLocation at = cause.getLocation();
       String place =
           at == null ? "" : " (line %d, column %d)".formatted(at.getLineNr(), at.getColumnNr());
@@ -33,6 +37,6 @@ final class UnreadableBody {
                 Objects.requireNonNullElse(
                     step.getPropertyName(), Integer.toString(step.getIndex())))
             .collect(Collectors.joining("."));
-    return "The request's field %s has a value of the wrong type.".formatted(path);
+    return "The request's field %s has a value of the wrong type or size.".formatted(path);
   }
 }

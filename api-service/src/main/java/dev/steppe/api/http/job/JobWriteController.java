@@ -10,7 +10,6 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.core.schedule.Command;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -84,8 +83,7 @@ class JobWriteController {
   @WriteMapping("/v1/job/{id}/revert")
   ResponseEntity<JobWriteResponse> revertJob(
       @PathVariable String id, @RequestBody RevertRequest request, Scope scope) {
-    // Nomad's clients leave out a version of 0.
-    long version = Objects.requireNonNullElse(request.jobVersion(), 0L);
+    long version = Bodies.required(request.jobVersion(), "JobVersion");
     return JobWrites.answer(
         operations.revert(scope.job(id), version, request.enforcePriorVersion()));
   }
