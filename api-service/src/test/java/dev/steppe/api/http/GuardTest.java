@@ -178,25 +178,25 @@ class GuardTest {
       delimiter = '|',
       textBlock =
           """
-              /v1/jobs?index=x               | 400 | Invalid index
-              /v1/jobs?index=1&wait=soon     | 400 | Invalid wait time
-              /v1/jobs?per_page=-1           | 400 | Invalid per_page
-              /v1/jobs?next_token=%25        | 400 | Invalid next_token
-              /v1/jobs?prefix=%00            | 400 | NUL
+          /v1/jobs?index=x               | 400 | Invalid index
+          /v1/jobs?index=1&wait=soon     | 400 | Invalid wait time
+          /v1/jobs?per_page=-1           | 400 | Invalid per_page
+          /v1/jobs?next_token=%25        | 400 | Invalid next_token
+          /v1/jobs?prefix=%00            | 400 | NUL
           /v1/jobs?prefix=%ff            | 400 | UTF-8
           /v1/jobs?namespace=team        | 400 | Namespace "team" does not exist
-              /v1/jobs?region=eu             | 400 | Region "eu" does not exist
-              /v1/jobs?filter=Name+==+1      | 400 | `Name == 1` is not supported
-              /v1/nodes?filter=Drain         | 400 | `Drain` is not supported
-              /v1/allocation/abc             | 400 | Invalid id
-              /v1/job/absent                 | 404 | job not found
-              /v1/job/absent/versions        | 404 | job versions not found
-              /v1/job/absent/submission      | 404 | job source not found
-              /v1/namespace/team             | 404 | Namespace not found
-              /v1/nothing                    | 404 | no route /v1/nothing
-              /v1/jobs/parse                 | 405 | GET
-              /v1/acl/policies               | 400 | ACL support disabled
-              /v1/var/a/b                    | 501 | Variables are not supported
+          /v1/jobs?region=eu             | 400 | Region "eu" does not exist
+          /v1/jobs?filter=Name+==+1      | 400 | `Name == 1` is not supported
+          /v1/nodes?filter=Drain         | 400 | `Drain` is not supported
+          /v1/allocation/abc             | 400 | Invalid id
+          /v1/job/absent                 | 404 | job not found
+          /v1/job/absent/versions        | 404 | job versions not found
+          /v1/job/absent/submission      | 404 | job source not found
+          /v1/namespace/team             | 404 | Namespace not found
+          /v1/nothing                    | 404 | no route /v1/nothing
+          /v1/jobs/parse                 | 405 | GET
+          /v1/acl/policies               | 400 | ACL support disabled
+          /v1/var/a/b                    | 501 | Variables are not supported
           """)
   void aBadRequestIsRefusedByName(String path, int status, String text) {
     Api.get(path).isRefused(status, text);
