@@ -80,9 +80,9 @@ public final class Fleet {
   }
 
   /**
-   * Why a decision made on an older snapshot cannot be committed; empty if it can. Only an
-   * allocation that is new or has a new grant can be in conflict, so this fleet needs to hold just
-   * the freshly read hosts of those.
+   * Why a decision made on an older snapshot cannot be committed; empty if it can. This fleet must
+   * hold the freshly read host of every changed allocation. Only one that is new, or has a new
+   * grant, can be in conflict.
    */
   public Optional<String> conflict(Collection<Allocation> changed) {
     return byNode(changed).entrySet().stream()

@@ -76,11 +76,15 @@ final class Warnings {
     };
   }
 
-  private static String outage(String group, boolean forGood) {
-    return forGood
-        ? "Group \"%s\" will have no instance left.".formatted(group)
-        : "Group \"%s\" will have no healthy instance for a while. To stay up, it needs a canary, or a count above max_parallel."
-            .formatted(group);
+  private String outage(String group, boolean forGood) {
+    if (forGood) {
+      return "Group \"%s\" will have no instance left.".formatted(group);
+    }
+    String remedy =
+        after.job().type().runsOnEveryNode()
+            ? ""
+            : " To stay up, it needs a canary, or more instances than are replaced at once.";
+    return "Group \"%s\" will have no healthy instance for a while.%s".formatted(group, remedy);
   }
 
   private boolean undoesScale(String group) {
