@@ -79,7 +79,7 @@ class LogsAndFilesTest {
 
   @Test
   void onlyTheNewestFilesAreKeptAndTheLimitCanBeLoweredInPlace() throws IOException {
-    String script = "until test -f go; do sleep 0.05; done; head -c 6000000 /dev/zero";
+    String script = "until test -f go; do sleep 0.05; done; head -c 5500000 /dev/zero";
     var chatty =
         node.runBatch(task("t", script, block("logs", "max_file_size = 1", "max_files = 9")))
             .await(RUNNING);

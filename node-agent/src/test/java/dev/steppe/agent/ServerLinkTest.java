@@ -17,6 +17,7 @@ import dev.steppe.core.protocol.Protocol;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,25 @@ class ServerLinkTest {
     assertThat(again.awaitRegistered(Duration.ofSeconds(90))).isTrue();
     assertThat(again.nodeId()).isEqualTo(agent.nodeId());
     assertThat(node.server.registration().profile().attributes()).containsKey("consul.version");
+  }
+
+  @Test
+  void consulIsAskedWithTheTokenFromAFileHoweverItWasSaved() throws IOException {
+    String acl =
+        "acl { enabled = true, default_policy = \"deny\", tokens { agent_master = \"t0ken\" } }";
+    Path token = Files.writeString(node.dataFolder.resolve("token"), "\uFEFFt0ken\r\n");
+    try (var consul = TestServices.newConsul(acl)) {
+      node.set("steppe.consul.address", consul.address().toString());
+      node.startAgent().awaitRegistered(Duration.ofSeconds(90));
+      assertThat(node.server.registration().profile().attributes())
+          .doesNotContainKey("consul.version");
+      node.closeAgent();
+
+      node.set("steppe.consul.token-file", token.toString());
+      node.startAgent().awaitRegistered(Duration.ofSeconds(90));
+
+      assertThat(node.server.registration().profile().attributes()).containsKey("consul.version");
+    }
   }
 
   @Test

@@ -30,7 +30,6 @@ class SurvivalTest {
 
   @Test
   void tasksOutliveKill9AndAreAdoptedWithTheirExitCodes() throws Exception {
-    node.set("steppe.agent.inherit-env", "SHARED");
     Process agent =
         node.startAgentProcess(
             Map.of(
@@ -38,6 +37,8 @@ class SurvivalTest {
                 "s3cret",
                 "SPRING_DATASOURCE_PASSWORD",
                 "s3cret",
+                "STEPPE_AGENT_INHERITENV",
+                "SHARED",
                 "SHARED",
                 "yes"));
     var service = node.run(task("t", SERVE, "kill_timeout = \"10m\"")).await(RUNNING);
