@@ -6,7 +6,10 @@ import static dev.steppe.core.simulation.JobSpec.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.Change;
+import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Effect;
 import dev.steppe.core.job.diff.DiffType;
 import dev.steppe.core.job.diff.TaskDiff;
@@ -14,6 +17,7 @@ import dev.steppe.core.plan.Plan.Verdict;
 import dev.steppe.core.simulation.JobSpec;
 import dev.steppe.core.simulation.Scenario;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Labels, counts and the verdict come from one decision, and each action names its fields. */
@@ -75,11 +79,11 @@ class ReasonsTest {
   void m6_anUpstreamsNewPortReplacesTheInstance() {
     String upstream = "service/connect/sidecar_service/proxy/upstreams";
     JobSpec meshed = web.set("network", "mode", "bridge").set(upstream, "destination_name", "db");
+    var cluster = Scenario.withNodes(1);
+    cluster.change(ableToRunSidecars(cluster.world().node(cluster.node(1))));
+    cluster.running(meshed.set(upstream, "local_bind_port", 5432));
 
-    Plan plan =
-        planEdit(
-            meshed.set(upstream, "local_bind_port", 5432),
-            meshed.set(upstream, "local_bind_port", 6432));
+    Plan plan = plan(cluster, meshed.set(upstream, "local_bind_port", 6432));
 
     assertThat(plan.totals().describe()).isEqualTo("2 replaced");
     assertThat(steps(plan).getFirst().reason().describe()).endsWith("local_bind_port");
@@ -152,6 +156,13 @@ class ReasonsTest {
 
   private static Plan planEdit(JobSpec before, JobSpec after) {
     return plan(Scenario.withNodes(2).running(before), after);
+  }
+
+  private static Node ableToRunSidecars(Node node) {
+    var healthy = new NodeProfile.Driver(true, "Healthy");
+    return node.withProfile(
+        Copy.with(
+            node.profile(), NodeProfile::drivers, Map.of("raw_exec", healthy, "docker", healthy)));
   }
 
   private static TaskDiff task(Plan plan) {
