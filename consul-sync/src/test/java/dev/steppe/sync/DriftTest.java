@@ -159,6 +159,21 @@ class DriftTest {
     }
   }
 
+  @Test
+  void theLogForgetsItsOldestWrites() {
+    try (var web = rig.workload("logged").offer("tags = ['a']").awaitHealthy()) {
+      rig.jdbc
+          .sql("SELECT setval('consul_write_id_seq', max(id) + ?) FROM consul_write")
+          .param(Ledger.WRITES_KEPT)
+          .query()
+          .listOfRows();
+
+      web.offer("tags = ['b']").awaitTags("b");
+
+      assertThat(web.log()).containsExactly("register | job_changed | tags +b -a");
+    }
+  }
+
   private static long term(Rig rig) {
     return rig.jdbc.sql("SELECT term FROM consul_lease").query(Long.class).single();
   }

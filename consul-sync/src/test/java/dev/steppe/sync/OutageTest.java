@@ -58,6 +58,28 @@ class OutageTest {
   }
 
   @Test
+  void aFieldThatThisConsulLacksIsNamedAndTheOldDefinitionKeepsServing() {
+    boolean old =
+        shared.consul.get("/v1/agent/self").at("/Config/Version").asString().startsWith("1.7.");
+    try (var web = shared.workload("too-new").offer(READY).awaitPassing()) {
+      web.offer(check("ready", "/", "1s", "failures_before_warning = 1")).probe();
+      if (!old) {
+        assertThat(web.awaitHealthy().health().errors()).isEmpty();
+        return;
+      }
+
+      eventually()
+          .untilAsserted(() ->
+              assertThat(web.health().errors())
+                  .singleElement()
+                  .asString()
+                  .contains("FailuresBeforeWarning", "newer Consul"));
+      assertThat(web.health().version()).isNotEqualTo(1);
+      assertThat(web.instance().passing()).isTrue();
+    }
+  }
+
+  @Test
   void aWriteThatGetsNoAnswerIsMadeAgainAfterAFreshRead() {
     try (var web = shared.workload("unanswered").offer("tags = ['a']").awaitHealthy()) {
       var cut = new AtomicBoolean();

@@ -9,6 +9,15 @@ import org.jspecify.annotations.Nullable;
 final class ConsulAccess {
   static final String TOKEN_HELP = "An ACL token for Consul is read from CONSUL_HTTP_TOKEN.";
 
+  /** The variables of Consul's own CLI. */
+  private static final Map<String, String> PROPERTY_BY_VARIABLE =
+      Map.of(
+          "CONSUL_HTTP_TOKEN", "token",
+          "CONSUL_HTTP_TOKEN_FILE", "token-file",
+          "CONSUL_CACERT", "ca-file",
+          "CONSUL_CLIENT_CERT", "client-cert",
+          "CONSUL_CLIENT_KEY", "client-key");
+
   private ConsulAccess() {}
 
   static Map<String, Object> properties(@Nullable URI agent) {
@@ -16,10 +25,12 @@ final class ConsulAccess {
     if (agent != null) {
       properties.put("steppe.consul.address", agent.toString());
     }
-    String token = System.getenv("CONSUL_HTTP_TOKEN");
-    if (token != null) {
-      properties.put("steppe.consul.token", token);
-    }
+    PROPERTY_BY_VARIABLE.forEach((variable, property) -> {
+      String value = System.getenv(variable);
+      if (value != null && !value.isEmpty()) {
+        properties.put("steppe.consul." + property, value);
+      }
+    });
     return properties;
   }
 }
