@@ -25,7 +25,7 @@ final class CapacityFlags {
       names = "-node-disk",
       paramLabel = "MB",
       converter = FlagTypes.Amount.class,
-      description = "The disk that a node advertises. Default: what is free.")
+      description = "The disk that a node advertises. Default: its file system's size.")
   @Nullable Integer diskMb;
 
   Map<String, Object> properties() {
