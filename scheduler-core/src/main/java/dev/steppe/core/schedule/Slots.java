@@ -1,6 +1,7 @@
 package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Health.Verdict;
 import dev.steppe.core.cluster.Intent.Presence;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.Node;
@@ -38,7 +39,9 @@ final class Slots {
     if (holder.intent().version() != draft.current().number()) {
       return !mayBeReplaced(draft, holder);
     }
+    // Stopping an instance that has yet to prove its version must not let that version spread.
     return vacancy != null
+        && holder.intent().health().verdict() == Verdict.HEALTHY
         && vacancy.refillAt() == null
         && vacancy.reason().kind() == Reason.Kind.STOPPED_BY_OPERATOR;
   }

@@ -128,6 +128,31 @@ class JobTypeTest {
   }
 
   @Test
+  void stoppingAnUnprovenSystemInstanceDoesNotLetItsVersionSpread() {
+    cluster.running(logs).failHealthChecksOf("logs:2");
+    cluster.submit(logs.image("logs:2"));
+
+    cluster.stop(cluster.live().getFirst());
+    cluster.advance(ofMinutes(5));
+
+    assertThat(cluster.runningImages()).containsExactly("logs:1", "logs:1");
+  }
+
+  @Test
+  void aFailedSystemInstanceReturnsWithItsNodeOrWithARun() {
+    cluster.running(logs).crash(cluster.live());
+    cluster.advance(ofHours(1));
+    assertThat(cluster.live()).isEmpty();
+
+    cluster.lose(cluster.node(1));
+    cluster.regain(cluster.node(1));
+    assertThat(nodes()).containsExactly(cluster.node(1));
+    cluster.submit(logs);
+
+    assertThat(cluster.live()).hasSize(3);
+  }
+
+  @Test
   void aSystemUpdateIsStaggered() {
     cluster.running(logs).submit(logs.image("logs:2").update("stagger", "15m"));
 

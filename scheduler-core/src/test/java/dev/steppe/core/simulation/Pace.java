@@ -105,7 +105,7 @@ final class Pace {
                     old -> old.id().equals(each.previous()) && old.intent().vacancy() == null);
     return each.intent().version() == job.current().number()
         && each.intent().presence() == Presence.PRESENT
-        && !each.healthy()
+        && each.intent().health().verdict() != Verdict.HEALTHY
         && (replaced || each.intent().health().cause() == Cause.EDITED);
   }
 
