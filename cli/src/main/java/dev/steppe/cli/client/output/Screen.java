@@ -34,6 +34,11 @@ public final class Screen {
     return console != null && console.isTerminal() && !"dumb".equals(System.getenv("TERM"));
   }
 
+  /** The text with a replacement mark for each control code. */
+  public static String printable(String text) {
+    return CONTROL.matcher(text).replaceAll("\uFFFD");
+  }
+
   public boolean verbose() {
     return verbose;
   }
@@ -99,7 +104,7 @@ public final class Screen {
     var line = new StringBuilder();
     for (Object part : parts) {
       Span span = Span.of(part);
-      String text = CONTROL.matcher(span.text()).replaceAll("\uFFFD");
+      String text = printable(span.text());
       line.append(colour ? span.tone().paint(text) : text);
     }
     return line.toString();

@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.plan;
 
+import dev.steppe.cli.client.output.Screen;
 import java.util.stream.Collectors;
 
 /**
@@ -25,7 +26,9 @@ final class PlanMarkdown {
   private static String line(PlanReport.Line line, boolean diff) {
     String indent = "  ".repeat(line.depth());
     String text =
-        line.text().text() + (line.note().text().isEmpty() ? "" : "  (" + line.note().text() + ")");
+        Screen.printable(
+            line.text().text()
+                + (line.note().text().isEmpty() ? "" : "  (" + line.note().text() + ")"));
     // A diff is coloured by the first column, in which "!" marks a change.
     return diff && text.matches("(?s)[-+~] .*")
         ? text.substring(0, 1).replace('~', '!') + indent + text.substring(1)
