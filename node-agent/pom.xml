@@ -13,6 +13,10 @@
   <artifactId>node-agent</artifactId>
   <description>Runs tasks on one machine.</description>
 
+  <properties>
+    <docker-java.version>3.7.1</docker-java.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.steppe</groupId>
@@ -26,6 +30,16 @@
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5-h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.docker-java</groupId>
+      <artifactId>docker-java-core</artifactId>
+      <version>${docker-java.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.docker-java</groupId>
+      <artifactId>docker-java-transport-zerodep</artifactId>
+      <version>${docker-java.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
