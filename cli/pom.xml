@@ -14,6 +14,12 @@
   <description>The steppe command: starts each role, and is the client.</description>
 
   <dependencies>
+    <!-- First, since jars are opened in this order and every command needs it. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>scheduler-core</artifactId>
@@ -37,11 +43,6 @@
     <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>dev-services</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -92,7 +92,7 @@ final class DevCluster {
   /** Consul takes seconds to elect itself, which it does while the server starts. */
   private Consul startConsul() {
     Path program = ConsulBinary.locate(System.out::println);
-    ConsulSettings local = LocalConsul.prepare(folder.consul(), settings.port());
+    ConsulSettings local = LocalConsul.prepare(folder.consul());
     Together<LocalConsul> starting =
         lifetime.own(
             Together.start(List.of(() -> LocalConsul.start(program, folder.consul(), local))));

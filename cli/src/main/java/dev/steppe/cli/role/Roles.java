@@ -28,7 +28,7 @@ final class Roles {
 
   /** Fails at once, where the server itself would take seconds to find out. */
   static void requireFreePort(int port) {
-    if (!Ports.isFree(port)) {
+    if (!Ports.claim(port)) {
       throw new SetupException(
           "Port %d is not free. Stop what is using it, or pass another -port.".formatted(port));
     }

@@ -32,10 +32,8 @@ public final class LocalConsul implements AutoCloseable {
   /**
    * Chooses the settings for the agent that lives in this folder, after stopping one that an
    * earlier run left there. It gets Consul's usual port if that is free, else the one it had last.
-   *
-   * @param reservedPort a port that is free now, but is about to be used
    */
-  public static ConsulSettings prepare(Path given, int reservedPort) {
+  public static ConsulSettings prepare(Path given) {
     try {
       Path folder = Files.createDirectories(given).toRealPath();
       Daemon.stopLeftover(folder, STOP_SIGNAL);
@@ -45,7 +43,7 @@ public final class LocalConsul implements AutoCloseable {
           Stream.of(USUAL_PORT, last)
               .filter(text -> text.matches("\\d+"))
               .map(Integer::valueOf)
-              .filter(candidate -> candidate != reservedPort && Ports.isFree(candidate))
+              .filter(Ports::claim)
               .findFirst()
               .orElseGet(Ports::free);
       Files.writeString(portFile, port + "\n");

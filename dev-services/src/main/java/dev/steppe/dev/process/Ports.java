@@ -26,15 +26,19 @@ public final class Ports {
   public static int free() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, END);
-      if (handedOut.add(port) && isFree(port)) {
+      if (claim(port)) {
         return port;
       }
     }
     throw new SetupException("No port from %d to %d is free on 127.0.0.1.".formatted(FIRST, END));
   }
 
-  /** Whether a server could listen on this port now, with both TCP and UDP. */
-  public static boolean isFree(int port) {
+  /** Takes this port for the caller, if it is free and this JVM has not given it to another. */
+  public static boolean claim(int port) {
+    return isFree(port) && handedOut.add(port);
+  }
+
+  private static boolean isFree(int port) {
     try (var _ = new ServerSocket(port, 1, LOOPBACK);
         var _ = new DatagramSocket(port, LOOPBACK)) {
       return true;
