@@ -12,6 +12,8 @@ import dev.steppe.agent.link.Outbox;
 import dev.steppe.agent.link.ServerClient;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.agent.listener.Listener;
+import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.core.cluster.Node;
@@ -54,7 +56,11 @@ public final class Agent implements AutoCloseable {
         () -> new Node(id, fingerprint.profile(), Node.Status.READY, Instant.EPOCH, true, null);
 
     var outbox = new Outbox();
-    var context = new NodeContext(self, drivers, consul, outbox::put, Clock.systemUTC());
+    List<AllocationSetup> setups = List.of();
+    List<Preparation> preparations = List.of();
+    var context =
+        new NodeContext(
+            self, drivers, setups, preparations, consul, outbox::put, Clock.systemUTC());
     var allocations = new NodeAllocations(data, context, threads);
     parts.onClose(allocations::close);
     allocations.resume();

@@ -2,6 +2,7 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.storage.Confinement;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.job.DispatchPayload;
 import dev.steppe.core.job.Job;
@@ -15,7 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.List;
 import java.util.Set;
 
 /** The folder in which an allocation's tasks work. */
@@ -36,8 +36,8 @@ final class AllocationFolder {
   }
 
   /**
-   * Builds the whole tree aside and moves it into place. After that the agent writes nothing in it,
-   * so no link that a task leaves can lead the agent astray.
+   * Builds the whole tree aside and moves it into place. After that the agent writes in it only
+   * through a {@link Confinement}, so no link that a task leaves can lead the agent astray.
    */
   synchronized void prepare(Job job, TaskGroup group) throws StartException {
     if (Files.exists(root)) {
@@ -47,7 +47,9 @@ final class AllocationFolder {
     try {
       Disk.deleteTree(draft);
       Disk.folder(draft, READABLE);
-      prepareShared(draft, group.tasks().stream().anyMatch(task -> !task.user().isEmpty()));
+      prepareShared(
+          draft,
+          group.tasks().stream().anyMatch(task -> !task.user().isEmpty() || isIsolated(task)));
       for (Task task : group.tasks()) {
         prepareTask(new TaskFolders(draft, task.name()), task, job.payload());
       }
@@ -68,6 +70,7 @@ final class AllocationFolder {
 
   void remove() throws IOException {
     Disk.deleteTree(draft());
+    Disk.deleteTree(new Confinement(root).aside());
     Disk.deleteTree(root);
   }
 
@@ -90,17 +93,23 @@ final class AllocationFolder {
     if (RESERVED_NAMES.contains(task.name()) || task.name().contains("/")) {
       throw StartException.permanent("\"%s\" cannot name a task's folder".formatted(task.name()));
     }
-    for (Path folder : List.of(folders.home(), folders.local(), folders.tmp())) {
-      Disk.folder(folder, READABLE);
-    }
-    Disk.folder(folders.secrets(), Disk.PRIVATE);
+    // An isolated task's user may be known only to its image. Its home keeps the host's users out.
+    boolean isolated = isIsolated(task);
+    Disk.folder(folders.home(), isolated ? Disk.PRIVATE : READABLE);
+    Disk.folder(folders.local(), isolated ? WRITABLE_BY_ALL : READABLE);
+    Disk.folder(folders.tmp(), isolated ? WRITABLE_BY_ALL : READABLE);
+    Disk.folder(folders.secrets(), isolated ? WRITABLE_BY_ALL : Disk.PRIVATE);
     DispatchPayload wanted = task.dispatchPayload();
     if (wanted != null && !wanted.file().isEmpty() && !payload.isEmpty()) {
       writePayload(folders, wanted.file(), payload);
     }
-    if (!task.user().isEmpty() && System.getProperty("user.name").equals("root")) {
+    if (!isolated && !task.user().isEmpty() && System.getProperty("user.name").equals("root")) {
       handOver(folders.home(), task.user());
     }
+  }
+
+  private static boolean isIsolated(Task task) {
+    return !task.driver().equals("raw_exec");
   }
 
   private static void writePayload(TaskFolders folders, String name, String payload)

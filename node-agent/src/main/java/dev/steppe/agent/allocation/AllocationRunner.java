@@ -1,6 +1,6 @@
 package dev.steppe.agent.allocation;
 
-import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.probe.Probes;
 import dev.steppe.core.cluster.Allocation;
@@ -14,6 +14,7 @@ import dev.steppe.core.runtime.Ending;
 import dev.steppe.core.runtime.Exit;
 import dev.steppe.core.runtime.Progress;
 import dev.steppe.core.runtime.Supervision;
+import dev.steppe.core.runtime.TaskProgress;
 import dev.steppe.core.runtime.TaskProgress.Stage;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * Runs one allocation. Whatever happens is recorded, and followed by one {@link #step}: decide,
  * save, report, and only then act. So a later agent always finds a record of what was begun.
  */
-final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
+final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private static final Logger log = LoggerFactory.getLogger(AllocationRunner.class);
 
   /** The other allocations of the node. Neither method may wait for a runner. */
@@ -50,6 +52,8 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
   private final Records records;
   private final Neighbours neighbours;
   private final AllocationFolder folder;
+  private final Surroundings surroundings;
+  private final Executor threads;
   private final TaskProcesses processes;
   private final Probes probes;
   private final Alarm alarm;
@@ -63,6 +67,7 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
   private boolean confirmed;
   private boolean closing;
   private boolean closed;
+  private boolean releasing;
 
   AllocationRunner(
       AllocationRecord record,
@@ -81,7 +86,10 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
     this.records = records;
     this.folder = folder;
     this.neighbours = neighbours;
-    this.processes = new TaskProcesses(context, records, folder, threads, this);
+    this.threads = threads;
+    this.surroundings = new Surroundings(context, folder, records.folderOf(assignment.id()));
+    this.processes =
+        new TaskProcesses(new Launches(context, records, folder, surroundings), threads, this);
     this.probes =
         new Probes(this, context.consul(), threads, context.clock(), record.report().checks());
     this.alarm = new Alarm(threads, context.clock(), this::step);
@@ -102,6 +110,11 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
 
   boolean hasEnded() {
     return record.report().status().ended();
+  }
+
+  /** Whether it has processes, or has yet to give back what was set up for them. */
+  boolean occupiesNode() {
+    return record.progress().hasProcesses() || surroundings.inUse();
   }
 
   /** Carries on from a record that an earlier agent saved. */
@@ -206,6 +219,15 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
   }
 
   @Override
+  public synchronized void record(Run run, TaskRunner.Change change) {
+    TaskProgress task = progress.task(run.taskName());
+    if (task.run() == run.number() && task.stage().hasProcess()) {
+      progress = change.of(progress, now());
+      step();
+    }
+  }
+
+  @Override
   public void verdictsChanged() {
     step();
   }
@@ -221,9 +243,15 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
   }
 
   @Override
-  public Optional<Driver.Completion> exec(CheckTarget.Script script, Duration timeout)
+  public Optional<Completion> exec(CheckTarget.Script script, Duration timeout)
       throws StartException, InterruptedException {
-    return processes.exec(running(script.task()), script, timeout);
+    TaskRunner task = running(script.task());
+    // Again, because only the node knows such variables as NOMAD_TASK_DIR.
+    List<String> command =
+        Stream.concat(Stream.of(script.command()), script.args().stream())
+            .map(task.launch().environment()::interpolate)
+            .toList();
+    return task.run(command, timeout);
   }
 
   private List<ServiceInstance> services() {
@@ -259,8 +287,36 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
     }
     step.orders().forEach(this::carryOut);
     alarm.set(step.wakeAt());
+    group().tasks().stream()
+        .filter(task -> closing || progress.startsInVain(task))
+        .forEach(task -> processes.callOff(task.name()));
     if (hasEnded() && !before.report().status().ended()) {
       neighbours.oneEnded();
+    }
+    releaseIfIdle();
+  }
+
+  /** Tears the set-up down once no task will need it. It is harmless to ask again. */
+  synchronized void releaseIfIdle() {
+    boolean idle = hasEnded() || (closing && !progress.hasProcesses());
+    if (idle && surroundings.inUse() && !releasing && !closed) {
+      releasing = true;
+      List<Run> lastRuns = progress.tasks().keySet().stream().map(this::run).toList();
+      threads.execute(() -> release(lastRuns));
+    }
+  }
+
+  private void release(List<Run> lastRuns) {
+    try {
+      processes.release(lastRuns);
+      neighbours.oneEnded();
+    } catch (IOException | RuntimeException e) {
+      log.warn("Cannot tear down {} yet: {}", record.assignment().id(), e.toString());
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+    synchronized (this) {
+      releasing = false;
     }
   }
 
@@ -300,15 +356,15 @@ final class AllocationRunner implements TaskProcesses.Observer, Probes.Owner {
     }
   }
 
-  private synchronized TaskProcesses.Run running(String task) throws StartException {
+  synchronized TaskRunner running(String task) throws StartException {
     if (!progress.tasks().containsKey(task) || progress.task(task).stage() != Stage.RUNNING) {
       throw StartException.passing("Task \"%s\" is not running".formatted(task));
     }
-    return run(task);
+    return processes.latest(task).orElseThrow();
   }
 
-  private TaskProcesses.Run run(String task) {
-    return new TaskProcesses.Run(job, allocation(), task, progress.task(task).run());
+  private Run run(String task) {
+    return new Run(job, allocation(), task, progress.task(task).run());
   }
 
   private Allocation allocation() {

@@ -102,7 +102,9 @@ public final class NodeAllocations {
     Instant latest = context.clock().instant().minus(grace);
     runners.forEach((id, runner) -> {
       Instant goneSince = runner.record().goneSince();
-      if (runner.hasEnded() && goneSince != null && !goneSince.isAfter(latest)) {
+      if (runner.occupiesNode()) {
+        runner.releaseIfIdle();
+      } else if (runner.hasEnded() && goneSince != null && !goneSince.isAfter(latest)) {
         remove(id, runner);
       }
     });
@@ -133,7 +135,7 @@ public final class NodeAllocations {
 
   private boolean awaitNoProcesses(Duration limit) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
-    while (live().stream().anyMatch(runner -> runner.record().progress().hasProcesses())) {
+    while (live().stream().anyMatch(AllocationRunner::occupiesNode)) {
       if (System.nanoTime() - deadline > 0) {
         return false;
       }
@@ -197,13 +199,13 @@ public final class NodeAllocations {
     /** The servers give away the ports of a lost allocation, so those are checked here as well. */
     @Override
     public boolean standInTheWayOf(Assignment waiting) {
-      return live().stream()
-          .map(AllocationRunner::record)
-          .filter(other -> !other.assignment().id().equals(waiting.id()))
-          .anyMatch(other ->
-              waiting.startAfter().contains(other.assignment().id())
-                  || (other.progress().hasProcesses()
-                      && sharePort(other.assignment().grant(), waiting.grant())));
+      return runners.values().stream()
+          .anyMatch(runner -> {
+            Assignment other = runner.record().assignment();
+            return !other.id().equals(waiting.id())
+                && ((!runner.hasEnded() && waiting.startAfter().contains(other.id()))
+                    || (runner.occupiesNode() && sharePort(other.grant(), waiting.grant())));
+          });
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.setup.Preparation;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
 import java.time.Clock;
@@ -18,6 +20,8 @@ import java.util.function.Supplier;
 public record NodeContext(
     Supplier<Node> node,
     List<Driver> drivers,
+    List<AllocationSetup> setups,
+    List<Preparation> preparations,
     ConsulAgent consul,
     BiConsumer<UUID, Report> reports,
     Clock clock) {}

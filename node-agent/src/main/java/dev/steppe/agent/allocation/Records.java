@@ -90,7 +90,7 @@ final class Records {
     }
   }
 
-  private Path folderOf(UUID allocation) {
+  Path folderOf(UUID allocation) {
     return allocationFolder.resolve(allocation.toString());
   }
 

@@ -2,16 +2,13 @@ package dev.steppe.agent.driver;
 
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.Task;
-import java.time.Duration;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Runs tasks of one kind, in such a way that they outlive the agent. Its methods may block. */
 public interface Driver {
-
-  /** How a command run beside a task ended, and the start of what it printed. */
-  record Completion(int exitCode, String output) {}
 
   /** The name that a task's {@code driver} gives. */
   String name();
@@ -22,6 +19,12 @@ public interface Driver {
   /** The variables that depend on how the task is run, such as where it sees its folders. */
   Map<String, String> hostVariables(Task task, TaskFolders folders);
 
+  /**
+   * Does the slow part of a start, such as pulling an image. It is interrupted if the task is
+   * stopped meanwhile, which {@link #start} never is.
+   */
+  default void prepare(Launch launch) throws StartException, InterruptedException {}
+
   /** Starts the run, or returns its process if it has been started before. */
   TaskProcess start(Launch launch) throws StartException, InterruptedException;
 
@@ -31,7 +34,13 @@ public interface Driver {
    */
   Optional<TaskProcess> adopt(Launch launch) throws InterruptedException;
 
-  /** Runs a command as the task would. The result is empty if it was killed for taking too long. */
-  Optional<Completion> exec(Launch launch, List<String> command, Duration timeout)
+  /** Starts a command inside the running task, with or without a terminal. */
+  TaskCommand exec(Launch launch, List<String> command, boolean terminal)
       throws StartException, InterruptedException;
+
+  /**
+   * Removes what a run has left on the host, once its exit is on record. It is called again when
+   * the allocation ends, and also for a run that never started.
+   */
+  default void destroy(Launch launch) throws IOException, InterruptedException {}
 }

@@ -1,14 +1,54 @@
 package dev.steppe.agent.driver;
 
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.runtime.Environment;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything a driver needs for one run of a task.
  *
  * @param run counts the task's starts
  * @param records a private folder for this task, in which the driver keeps what adoption needs
+ * @param network the allocation's own, or null for the host's
  */
 public record Launch(
-    Task task, int run, Environment environment, TaskFolders folders, Path records) {}
+    Job job,
+    Allocation allocation,
+    Task task,
+    int run,
+    Environment environment,
+    TaskFolders folders,
+    Path records,
+    List<Mount> mounts,
+    @Nullable NetworkNamespace network,
+    TaskEventSink events) {
+
+  public Launch {
+    mounts = List.copyOf(mounts);
+  }
+
+  public TaskGroup group() {
+    return job.group(allocation.group()).orElseThrow();
+  }
+
+  /** With more variables, which override the task's own. */
+  public Launch withVariables(Map<String, String> variables) {
+    return new Launch(
+        job,
+        allocation,
+        task,
+        run,
+        environment.with(variables),
+        folders,
+        records,
+        mounts,
+        network,
+        events);
+  }
+}

@@ -23,6 +23,10 @@ public final class StartException extends Exception {
     return new StartException(reason, false);
   }
 
+  public Exit.NotPrepared asFailedSetup() {
+    return new Exit.NotPrepared(reason, permanent);
+  }
+
   public Exit.NotStarted asExit() {
     return new Exit.NotStarted(reason, permanent);
   }

@@ -1,6 +1,8 @@
 package dev.steppe.agent.driver;
 
+import dev.steppe.agent.storage.Confinement;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** A task's folders on the host, laid out as Nomad does under the allocation's {@code root}. */
 public record TaskFolders(Path root, String task) {
@@ -32,5 +34,29 @@ public record TaskFolders(Path root, String task) {
 
   public Path tmp() {
     return home().resolve("tmp");
+  }
+
+  /** The variables that name the folders for a task that has a file system of its own. */
+  public static Map<String, String> isolatedVariables() {
+    return Map.of(
+        "NOMAD_ALLOC_DIR", "/alloc", "NOMAD_TASK_DIR", "/local", "NOMAD_SECRETS_DIR", "/secrets");
+  }
+
+  /**
+   * Where a job's path, such as a template's destination, is on the host. It is read from the
+   * task's folder, and may name a folder as the task sees it. It may still lead outside: use it
+   * through {@link #confinement}.
+   */
+  public Path onHost(String path) {
+    Path written = Path.of(path);
+    if (written.startsWith(root)) {
+      return written.normalize();
+    }
+    Path base = written.startsWith("/" + SHARED) ? root : home();
+    return Path.of(base.toString(), path).normalize();
+  }
+
+  public Confinement confinement() {
+    return new Confinement(root);
   }
 }

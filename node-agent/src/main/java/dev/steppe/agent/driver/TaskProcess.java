@@ -4,6 +4,7 @@ import dev.steppe.core.job.Logs;
 import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Exit;
 import java.io.IOException;
+import java.util.Optional;
 
 /** One run of a task. Once it has ended, signalling it does nothing. */
 public interface TaskProcess {
@@ -20,4 +21,7 @@ public interface TaskProcess {
 
   /** Applies new limits to its log files, from the next file at the latest. */
   void limitLogs(Logs logs) throws IOException;
+
+  /** What it uses now, with what it started. Empty once it has ended. */
+  Optional<Usage> usage() throws IOException, InterruptedException;
 }

@@ -1,6 +1,6 @@
 package dev.steppe.agent.probe;
 
-import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.ConsulAgent;
 import dev.steppe.core.cluster.Report.ProbeResult;
@@ -97,7 +97,7 @@ final class CheckWatcher implements Runnable {
     }
   }
 
-  private static Outcome judge(Driver.Completion completion) {
+  private static Outcome judge(Completion completion) {
     Verdict verdict =
         switch (completion.exitCode()) {
           case 0 -> Verdict.PASSING;

@@ -1,6 +1,6 @@
 package dev.steppe.agent.probe;
 
-import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.ConsulAgent;
 import dev.steppe.core.cluster.Report.ProbeResult;
@@ -25,7 +25,7 @@ public final class Probes {
     /** A check calls for the restart of a task, or of {@link ServiceInstance#GROUP}. */
     void keepsFailing(CheckInstance check, String task);
 
-    Optional<Driver.Completion> exec(CheckTarget.Script script, Duration timeout)
+    Optional<Completion> exec(CheckTarget.Script script, Duration timeout)
         throws StartException, InterruptedException;
   }
 

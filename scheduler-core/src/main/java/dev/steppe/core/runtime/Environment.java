@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
@@ -30,10 +31,11 @@ public final class Environment {
   private final Map<String, String> facts;
   private final Map<String, String> meta = new HashMap<>();
   private final Map<String, String> env;
+  private final Map<String, String> overrides = new HashMap<>();
 
   // Values are worked out on first use: a server asks for a few of them, for many allocations.
-  private final Map<String, String> expandedMeta = new HashMap<>();
-  private final Map<String, String> expandedEnv = new HashMap<>();
+  private final Map<String, String> expandedMeta = new ConcurrentHashMap<>();
+  private final Map<String, String> expandedEnv = new ConcurrentHashMap<>();
 
   private Environment(
       Node node, Map<String, String> facts, Map<String, String> meta, Map<String, String> env) {
@@ -66,6 +68,15 @@ public final class Environment {
     return new Environment(node, facts, meta, task.env());
   }
 
+  /** With more variables, which override all others and are taken literally. */
+  public Environment with(Map<String, String> variables) {
+    var extended = new Environment(node, facts, Map.of(), env);
+    extended.meta.putAll(meta);
+    extended.overrides.putAll(overrides);
+    extended.overrides.putAll(variables);
+    return extended;
+  }
+
   /** The text with its references replaced. One that names nothing stays as it is. */
   public String interpolate(String text) {
     return Interpolation.expand(text, this::lookup);
@@ -83,10 +94,14 @@ public final class Environment {
     SortedMap<String, String> variables = new TreeMap<>(facts);
     meta.keySet().forEach(name -> belowEnv(name).ifPresent(value -> variables.put(name, value)));
     env.forEach((name, value) -> variables.put(name, envValue(name, value)));
+    variables.putAll(overrides);
     return variables;
   }
 
   private Optional<String> lookup(String name) {
+    if (overrides.containsKey(name)) {
+      return Optional.of(overrides.get(name));
+    }
     String value = env.get(name);
     return value == null ? belowEnv(name) : Optional.of(envValue(name, value));
   }
@@ -97,6 +112,9 @@ public final class Environment {
   }
 
   private Optional<String> peer(String name) {
+    if (overrides.containsKey(name)) {
+      return Optional.of(overrides.get(name));
+    }
     String value = env.get(name);
     return value == null
         ? belowEnv(name)

@@ -17,4 +17,10 @@ public sealed interface Exit {
 
   /** It could not be started; {@code permanent} if trying again cannot help. */
   record NotStarted(String reason, boolean permanent) implements Exit {}
+
+  /** Something that it needs, such as an artifact, could not be put in place. */
+  record NotPrepared(String reason, boolean permanent) implements Exit {}
+
+  /** Its start was given up, because its allocation or the agent is stopping. */
+  record CalledOff() implements Exit {}
 }

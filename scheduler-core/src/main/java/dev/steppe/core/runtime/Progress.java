@@ -94,6 +94,29 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
         : this;
   }
 
+  /** Something that the running task depends on has changed, such as a template. */
+  public Progress outdated(String name, String reason, Instant now) {
+    var event = TaskEvents.restartSignaled(now, reason);
+    return edit(
+        name,
+        task -> task.is(Stage.RUNNING) ? leave(task.after(event), Sequel.RESTART, now) : task);
+  }
+
+  /** Something happened that users should see. */
+  public Progress noted(String name, String type, String message, Instant now) {
+    return edit(name, task -> task.after(TaskEvents.plain(now, type, message)));
+  }
+
+  /** The task cannot go on, and so neither can its allocation. */
+  public Progress failed(String name, String reason, Instant now) {
+    return edit(name, task -> task.after(TaskEvents.failure(now, "Killing", reason)));
+  }
+
+  /** Whether the task is being started, although its allocation no longer wants it. */
+  public boolean startsInVain(Task spec) {
+    return ending != null && task(spec.name()).is(Stage.STARTING) && !TaskOrder.isPoststop(spec);
+  }
+
   /** A check has failed for as long as its {@code check_restart} allows. */
   public Progress unhealthy(String name, String check, Instant now) {
     var event = TaskEvents.restartSignaled(now, "Check \"%s\" is unhealthy".formatted(check));
@@ -155,13 +178,18 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
           meantToFinish(job, spec)
               ? backOff(spec, task.followedBy(Sequel.RESUME), now)
               : task.enter(Stage.WAITING, now);
-      case Exit.NeverRan _ -> task.enter(Stage.WAITING, now);
-      case Exit.NotStarted failure ->
-          failure.permanent()
-              ? task.after(TaskEvents.notRestarting(now, "Trying again cannot help"))
-                  .enter(Stage.DEAD, now)
-              : backOff(spec, task, now);
+      case Exit.NeverRan _, Exit.CalledOff _ -> task.enter(Stage.WAITING, now);
+      case Exit.NotStarted failure -> afterFailedStart(spec, task, failure.permanent(), now);
+      case Exit.NotPrepared failure -> afterFailedStart(spec, task, failure.permanent(), now);
     };
+  }
+
+  private static TaskProgress afterFailedStart(
+      Task spec, TaskProgress task, boolean permanent, Instant now) {
+    return permanent
+        ? task.after(TaskEvents.notRestarting(now, "Trying again cannot help"))
+            .enter(Stage.DEAD, now)
+        : backOff(spec, task, now);
   }
 
   private static boolean isFinish(Job job, Task spec, Exit exit) {

@@ -52,9 +52,9 @@ final class Invocation {
   }
 
   void sendTo(Process shell) throws IOException {
-    try (OutputStream input = shell.getOutputStream()) {
-      input.write((lines + ".\n").getBytes(UTF_8));
-    }
+    OutputStream input = shell.getOutputStream();
+    input.write((lines + ".\n").getBytes(UTF_8));
+    input.flush();
   }
 
   private void addArguments(List<String> words) throws StartException {

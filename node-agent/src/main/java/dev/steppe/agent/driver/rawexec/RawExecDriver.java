@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.storage.Disk;
@@ -13,15 +14,12 @@ import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.driver.Drivers;
 import dev.steppe.core.job.driver.RawExecConfig;
-import dev.steppe.core.job.driver.Signal;
 import java.io.BufferedReader;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,8 +46,6 @@ public final class RawExecDriver implements Driver {
           "JAVA_HOME");
 
   private static final String SCRIPT = "supervise.sh";
-  private static final int MAX_OUTPUT_BYTES = 4096;
-  private static final Duration OUTPUT_GRACE = Duration.ofMillis(500);
 
   private final Path script;
   private final @Nullable Detacher detacher;
@@ -153,16 +149,16 @@ public final class RawExecDriver implements Driver {
   }
 
   @Override
-  public Optional<Completion> exec(Launch launch, List<String> command, Duration timeout)
+  public TaskCommand exec(Launch launch, List<String> command, boolean terminal)
       throws StartException, InterruptedException {
+    if (terminal) {
+      throw StartException.permanent("raw_exec cannot give a command a terminal");
+    }
     try {
       Invocation invocation = Invocation.of(launch, command, detacher());
-      Process process =
-          HostTools.command(List.of(HostTools.SHELL, script.toString()))
-              .redirectErrorStream(true)
-              .start();
+      Process process = HostTools.command(List.of(HostTools.SHELL, script.toString())).start();
       invocation.sendTo(process);
-      return complete(process, timeout);
+      return new HostCommand(process);
     } catch (IOException e) {
       throw StartException.passing("Cannot run the command: " + e);
     }
@@ -178,6 +174,7 @@ public final class RawExecDriver implements Driver {
             .redirectError(record.errors().toFile())
             .start();
     invocation.sendTo(supervisor);
+    supervisor.getOutputStream().close();
     try (BufferedReader answer = supervisor.inputReader(UTF_8)) {
       if (answer.readLine() == null && record.task().isEmpty()) {
         throw StartException.passing(
@@ -185,35 +182,6 @@ public final class RawExecDriver implements Driver {
       }
     }
     return SupervisedProcess.started(record, supervisor);
-  }
-
-  private static Optional<Completion> complete(Process process, Duration timeout)
-      throws IOException, InterruptedException {
-    var output = new ByteArrayOutputStream();
-    Thread reader = Thread.startVirtualThread(() -> keepStart(process.getInputStream(), output));
-    try {
-      if (!process.waitFor(timeout)) {
-        return Optional.empty();
-      }
-      boolean _ = reader.join(OUTPUT_GRACE);
-      return Optional.of(new Completion(process.exitValue(), output.toString(UTF_8)));
-    } finally {
-      if (process.isAlive() || reader.isAlive()) {
-        process.toHandle().destroyForcibly();
-        HostTools.send(Signal.SIGKILL, -process.pid());
-      }
-    }
-  }
-
-  private static void keepStart(InputStream source, ByteArrayOutputStream kept) {
-    byte[] buffer = new byte[MAX_OUTPUT_BYTES];
-    try (source) {
-      for (int length = source.read(buffer); length >= 0; length = source.read(buffer)) {
-        kept.write(buffer, 0, Math.min(length, MAX_OUTPUT_BYTES - kept.size()));
-      }
-    } catch (IOException closed) {
-      // What was read so far is the output.
-    }
   }
 
   private Detacher detacher() throws StartException {

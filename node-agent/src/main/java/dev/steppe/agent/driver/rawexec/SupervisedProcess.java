@@ -1,6 +1,7 @@
 package dev.steppe.agent.driver.rawexec;
 
 import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.agent.driver.Usage;
 import dev.steppe.core.job.Logs;
 import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Exit;
@@ -99,6 +100,11 @@ final class SupervisedProcess implements TaskProcess {
   @Override
   public void limitLogs(Logs logs) throws IOException {
     record.saveLogLimits(logs);
+  }
+
+  @Override
+  public Optional<Usage> usage() {
+    return livePid().flatMap(ProcessHandle::of).map(ProcessTree::usage);
   }
 
   /** Somebody killed the supervisor. The task is still ours, but its exit code is lost. */

@@ -29,6 +29,8 @@ while IFS= read -r line; do
       ;;
   esac
   word=$line
+  # What follows is the command's own input.
+  [ "$word" = . ] && break
 done
 [ "$word" = . ] || exit 1
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
@@ -136,7 +136,7 @@ class RawExecDriverTest {
     driver().start(first).awaitExit();
     assertThat(driver().start(first).awaitExit()).isEqualTo(new Exit.Code(0, 0));
 
-    var second = new Launch(first.task(), 2, first.environment(), first.folders(), first.records());
+    var second = launch(Map.of(), List.of("echo", "ran"), 2);
     assertThat(driver().adopt(second)).isEmpty();
     assertThatThrownBy(() -> driver().start(second)).isInstanceOf(StartException.class);
 
@@ -157,16 +157,16 @@ class RawExecDriverTest {
     Launch launch = launch(Map.of(), List.of("true"));
 
     var loud =
-        driver().exec(launch, List.of("sh", "-c", "head -c 100000 /dev/zero; exit 1"), PATIENCE);
-    assertThat(loud).contains(new Driver.Completion(1, "\0".repeat(4096)));
+        Completion.of(
+            driver().exec(launch, List.of("sh", "-c", "head -c 100000 /dev/zero; exit 1"), false),
+            PATIENCE);
+    assertThat(loud).contains(new Completion(1, "\0".repeat(4096)));
 
     String marker = "600." + ProcessHandle.current().pid();
     assertThat(
-            driver()
-                .exec(
-                    launch,
-                    List.of("sh", "-c", "sleep " + marker + " & wait"),
-                    Duration.ofMillis(500)))
+            Completion.of(
+                driver().exec(launch, List.of("sh", "-c", "sleep " + marker + " & wait"), false),
+                Duration.ofMillis(500)))
         .isEmpty();
     await()
         .atMost(PATIENCE)
@@ -184,6 +184,10 @@ class RawExecDriverTest {
   }
 
   private Launch launch(Map<String, String> env, List<String> command) throws IOException {
+    return launch(env, command, 1);
+  }
+
+  private Launch launch(Map<String, String> env, List<String> command, int run) throws IOException {
     Task task = Copy.with(JOB.groups().getFirst().tasks().getFirst(), Task::env, env);
     task =
         Copy.with(
@@ -222,7 +226,17 @@ class RawExecDriverTest {
     var node = new Node(id, profile, Node.Status.READY, Instant.EPOCH, true, null);
     var environment =
         Environment.ofTask(JOB, allocation, node, task, Map.of("PATH", "/usr/bin:/bin"));
-    return new Launch(task, 1, environment, folders, folder.resolve("records"));
+    return new Launch(
+        JOB,
+        allocation,
+        task,
+        run,
+        environment,
+        folders,
+        folder.resolve("records"),
+        List.of(),
+        null,
+        (_, _) -> {});
   }
 
   private String output() throws IOException {

@@ -1,0 +1,257 @@
+package dev.steppe.agent.allocation;
+
+import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskCommand;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.agent.setup.Preparation;
+import dev.steppe.agent.setup.Preparation.Prepared;
+import dev.steppe.agent.setup.TaskControl;
+import dev.steppe.core.job.driver.Signal;
+import dev.steppe.core.runtime.Exit;
+import dev.steppe.core.runtime.Progress;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes one run of a task from its preparation to its exit, on a thread of its own. */
+final class TaskRunner implements TaskControl {
+  private static final Logger log = LoggerFactory.getLogger(TaskRunner.class);
+
+  /** The allocation, which records what happens. */
+  interface Observer {
+    void started(String task);
+
+    void ended(String task, Exit exit);
+
+    /** Records something, unless that run is over. */
+    void record(Run run, Change change);
+  }
+
+  interface Change {
+    Progress of(Progress progress, Instant now);
+  }
+
+  interface Command {
+    void on(TaskProcess process) throws IOException, InterruptedException;
+  }
+
+  private interface Step {
+    Prepared take(Preparation preparation, Launch launch)
+        throws StartException, InterruptedException;
+  }
+
+  private final Run run;
+  private final Launches launches;
+  private final Executor threads;
+  private final Observer observer;
+  private final CompletableFuture<TaskProcess> found = new CompletableFuture<>();
+  private final CountDownLatch ready = new CountDownLatch(1);
+  private final List<Prepared> prepared = new CopyOnWriteArrayList<>();
+  private @Nullable Thread preparing;
+  private boolean calledOff;
+
+  TaskRunner(Run run, Launches launches, Executor threads, Observer observer) {
+    this.run = run;
+    this.launches = launches;
+    this.threads = threads;
+    this.observer = observer;
+  }
+
+  /** Starts the run, or adopts it from an earlier agent, and returns when it has ended. */
+  void follow(boolean adopt) {
+    try {
+      Exit exit;
+      try {
+        exit = outcome(adopt);
+      } finally {
+        ready.countDown();
+        prepared.forEach(step -> step.release().run());
+      }
+      observer.ended(run.taskName(), exit);
+      destroy();
+    } catch (IOException | RuntimeException e) {
+      log.error("Cannot clean up after task {} of {}", run.taskName(), run.allocation().id(), e);
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Gives the start up, unless the driver is already making the process. */
+  synchronized void callOff() {
+    if (!calledOff && preparing != null) {
+      preparing.interrupt();
+    }
+    calledOff = true;
+  }
+
+  /** Runs once the process has been found, which after an agent's restart takes a moment. */
+  void command(Command command) {
+    CompletableFuture<Void> _ =
+        found.thenAcceptAsync(process -> carryOut(command, process), threads);
+  }
+
+  Optional<TaskProcess> process() {
+    return found.isDone() ? Optional.of(found.join()) : Optional.empty();
+  }
+
+  /** The run as its driver knows it, with the variables that its preparation added. */
+  Launch launch() throws StartException {
+    Launch launch =
+        launches.of(
+            run,
+            (type, message) ->
+                observer.record(
+                    run, (progress, now) -> progress.noted(run.taskName(), type, message, now)));
+    for (Prepared step : prepared) {
+      launch = launch.withVariables(step.variables());
+    }
+    return launch;
+  }
+
+  TaskCommand exec(List<String> command, boolean terminal)
+      throws StartException, InterruptedException {
+    ready.await();
+    return launches.driver(run).exec(launch(), command, terminal);
+  }
+
+  void destroy() throws IOException, InterruptedException {
+    try {
+      launches.driver(run).destroy(launch());
+    } catch (StartException e) {
+      log.debug("Task {} could never have run here: {}", run.taskName(), e.getMessage());
+    }
+  }
+
+  @Override
+  public void restart(String reason) throws InterruptedException {
+    ready.await();
+    observer.record(run, (progress, now) -> progress.outdated(run.taskName(), reason, now));
+  }
+
+  @Override
+  public void signal(Signal signal) throws InterruptedException {
+    ready.await();
+    observer.record(run, (progress, now) -> progress.signalled(run.taskName(), signal.name(), now));
+    command(process -> process.signal(signal));
+  }
+
+  @Override
+  public Optional<Completion> run(List<String> command, Duration timeout)
+      throws StartException, InterruptedException {
+    return Completion.of(exec(command, false), timeout);
+  }
+
+  @Override
+  public void fail(String reason) throws InterruptedException {
+    ready.await();
+    observer.record(run, (progress, now) -> progress.failed(run.taskName(), reason, now));
+  }
+
+  private Exit outcome(boolean adopt) throws InterruptedException {
+    Optional<TaskProcess> process;
+    try {
+      Optional<Exit> failure = adopt ? Optional.empty() : prepareUnlessCalledOff();
+      if (failure.isPresent()) {
+        return failure.get();
+      }
+      Driver driver = launches.driver(run);
+      process = adopt ? driver.adopt(launch()) : Optional.of(driver.start(launch()));
+    } catch (StartException e) {
+      return e.asExit();
+    } catch (InvalidPathException e) {
+      return new Exit.NotStarted(
+          "Cannot use this path: %s. Is the agent's locale UTF-8?".formatted(e.getMessage()), true);
+    } catch (RuntimeException e) {
+      log.error("Cannot run task {} of {}", run.taskName(), run.allocation().id(), e);
+      return new Exit.NotStarted("The agent hit an unexpected error. Its log has details.", true);
+    }
+    if (process.isEmpty()) {
+      return new Exit.NeverRan();
+    }
+    found.complete(process.get());
+    observer.started(run.taskName());
+    if (adopt) {
+      resume();
+    }
+    ready.countDown();
+    return process.get().awaitExit();
+  }
+
+  private Optional<Exit> prepareUnlessCalledOff() throws StartException, InterruptedException {
+    try {
+      Optional<Exit> failure = beginPreparing() ? prepare() : Optional.empty();
+      return endPreparing() ? failure : Optional.of(new Exit.CalledOff());
+    } catch (StartException | InterruptedException | RuntimeException e) {
+      if (endPreparing()) {
+        throw e;
+      }
+      return Optional.of(new Exit.CalledOff());
+    }
+  }
+
+  private Optional<Exit> prepare() throws StartException, InterruptedException {
+    try {
+      launches.surroundings().setUp(run.job(), run.allocation());
+      takeSteps((preparation, launch) -> preparation.prepare(launch, this));
+    } catch (StartException e) {
+      return Optional.of(e.asFailedSetup());
+    }
+    launches.driver(run).prepare(launch());
+    return Optional.empty();
+  }
+
+  /** A task that runs is never given up because what surrounds it cannot be picked up again. */
+  private void resume() throws InterruptedException {
+    try {
+      launches.surroundings().setUp(run.job(), run.allocation());
+      takeSteps((preparation, launch) -> preparation.resume(launch, this));
+    } catch (StartException | RuntimeException e) {
+      log.error(
+          "Cannot resume the set-up of task {} of {}", run.taskName(), run.allocation().id(), e);
+    }
+  }
+
+  private void takeSteps(Step step) throws StartException, InterruptedException {
+    for (Preparation preparation : launches.context().preparations()) {
+      prepared.add(step.take(preparation, launch()));
+    }
+  }
+
+  /** Says whether the start is still wanted. */
+  private synchronized boolean beginPreparing() {
+    preparing = Thread.currentThread();
+    return !calledOff;
+  }
+
+  /** Says whether the start is still wanted, and clears the interrupt that called it off. */
+  private synchronized boolean endPreparing() {
+    preparing = null;
+    if (calledOff) {
+      boolean _ = Thread.interrupted();
+    }
+    return !calledOff;
+  }
+
+  private void carryOut(Command command, TaskProcess process) {
+    try {
+      command.on(process);
+    } catch (IOException | RuntimeException e) {
+      log.error("Cannot control task {} of {}", run.taskName(), run.allocation().id(), e);
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.steppe.agent.driver.rawexec;
+
+import dev.steppe.agent.driver.Usage;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A process with all that descend from it. */
+final class ProcessTree {
+  private static final Pattern RESIDENT = Pattern.compile("(?m)^VmRSS:\\s*(\\d+) kB");
+  private static final long KILOBYTE = 1024;
+
+  private ProcessTree() {}
+
+  static Usage usage(ProcessHandle top) {
+    List<ProcessHandle> all = Stream.concat(Stream.of(top), top.descendants()).toList();
+    return new Usage(
+        all.stream()
+            .flatMap(process -> process.info().totalCpuDuration().stream())
+            .reduce(Duration.ZERO, Duration::plus),
+        all.stream().mapToLong(ProcessTree::residentBytes).sum());
+  }
+
+  private static long residentBytes(ProcessHandle process) {
+    Matcher line =
+        RESIDENT.matcher(SmallFile.read(Path.of("/proc/" + process.pid() + "/status")).orElse(""));
+    return line.find() ? Long.parseLong(line.group(1)) * KILOBYTE : 0;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.steppe.agent.setup;
+
+import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.core.job.driver.Signal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a {@link Preparation} may later do to the run that it prepared. Each method waits until the
+ * run has started, so call it from a thread of the step's own, and does nothing once it has ended.
+ */
+public interface TaskControl {
+
+  /** Stops the task in the usual way and starts it again, outside its restart policy. */
+  void restart(String reason) throws InterruptedException;
+
+  void signal(Signal signal) throws InterruptedException;
+
+  /** Runs a command inside the task. Empty if it was killed for taking too long. */
+  Optional<Completion> run(List<String> command, Duration timeout)
+      throws StartException, InterruptedException;
+
+  /** Fails the task, which stops its allocation. */
+  void fail(String reason) throws InterruptedException;
+}
