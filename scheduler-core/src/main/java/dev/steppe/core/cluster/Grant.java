@@ -3,6 +3,7 @@ package dev.steppe.core.cluster;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -16,8 +17,26 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
     }
   }
 
-  /** A host port. {@code to} is the port inside the task's network, or 0 if it is the same. */
-  public record BoundPort(String label, String address, int value, int to) {}
+  /**
+   * A host port.
+   *
+   * @param to the port inside the task's network, or 0 if it is the same
+   * @param task whose own network declares it, or empty for the group's
+   */
+  public record BoundPort(String label, String address, int value, int to, String task) {
+    public BoundPort {
+      task = Objects.requireNonNullElse(task, "");
+    }
+
+    public BoundPort(String label, String address, int value, int to) {
+      this(label, address, value, to, "");
+    }
+
+    /** The port as the task itself sees it. */
+    public int inner() {
+      return to > 0 ? to : value;
+    }
+  }
 
   public Grant {
     tasks = Collections.unmodifiableMap(new TreeMap<>(tasks));
@@ -32,7 +51,21 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
     return tasks.values().stream().mapToLong(TaskShare::memoryMb).sum();
   }
 
+  /** The group's port with that label. */
   public Optional<BoundPort> port(String label) {
-    return ports.stream().filter(port -> port.label().equals(label)).findFirst();
+    return portsOf("").stream().filter(port -> port.label().equals(label)).findFirst();
+  }
+
+  /** The task's own port with that label, or else the group's. */
+  public Optional<BoundPort> port(String task, String label) {
+    return portsOf(task).stream()
+        .filter(port -> port.label().equals(label))
+        .findFirst()
+        .or(() -> port(label));
+  }
+
+  /** The ports of a task's own network; for an empty name, those of the group's. */
+  public List<BoundPort> portsOf(String task) {
+    return ports.stream().filter(port -> port.task().equals(task)).toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.steppe.core.cluster;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /**
@@ -11,13 +12,15 @@ import java.util.TreeMap;
  * @param sequence grows with each report, so that a late one never replaces a newer one
  * @param appliedVersion the job version that the node runs the allocation at, or -1 before any
  * @param checks the results of the node's own probes, by check ID
+ * @param addresses by task, the IP address of each that runs in a network other than the node's
  */
 public record Report(
     long sequence,
     Status status,
     long appliedVersion,
     Map<String, TaskState> tasks,
-    Map<String, ProbeResult> checks) {
+    Map<String, ProbeResult> checks,
+    Map<String, String> addresses) {
 
   public static final Report NONE = new Report(0, Status.PENDING, -1, Map.of(), Map.of());
 
@@ -45,5 +48,17 @@ public record Report(
   public Report {
     tasks = Collections.unmodifiableMap(new TreeMap<>(tasks));
     checks = Collections.unmodifiableMap(new TreeMap<>(checks));
+    addresses =
+        Collections.unmodifiableMap(new TreeMap<>(Objects.requireNonNullElse(addresses, Map.of())));
+  }
+
+  /** A report on tasks that all run in the node's network. */
+  public Report(
+      long sequence,
+      Status status,
+      long appliedVersion,
+      Map<String, TaskState> tasks,
+      Map<String, ProbeResult> checks) {
+    this(sequence, status, appliedVersion, tasks, checks, Map.of());
   }
 }

@@ -100,6 +100,11 @@ public record TaskGroup(
     return networks.isEmpty() ? "host" : networks.getFirst().mode();
   }
 
+  /** Whether the group's tasks share a network namespace that is not the node's. */
+  public boolean hasOwnNetwork() {
+    return !networkMode().equals("host");
+  }
+
   /** The group's own services, then those of its tasks. */
   public List<Service> allServices() {
     return Stream.concat(services.stream(), tasks.stream().flatMap(t -> t.services().stream()))

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 final class Needs {
 
   private final List<Task> tasks;
-  private final List<Port> ports;
+  private final List<WantedPort> ports;
   private final List<Port> staticPorts;
   private final long cpuMhz;
   private final long cores;
@@ -31,8 +31,8 @@ final class Needs {
 
   Needs(TaskGroup group) {
     tasks = group.tasks().stream().sorted(Comparator.comparing(Task::name)).toList();
-    ports = group.ports().stream().sorted(Comparator.comparing(Port::label)).toList();
-    staticPorts = ports.stream().filter(Port::isStatic).toList();
+    ports = WantedPort.of(group);
+    staticPorts = ports.stream().map(WantedPort::port).filter(Port::isStatic).toList();
     cpuMhz = tasks.stream().mapToLong(task -> sharedCpu(task.resources())).sum();
     cores = tasks.stream().mapToLong(task -> task.resources().cores()).sum();
     memoryMb = tasks.stream().mapToLong(task -> task.resources().memoryMb()).sum();
@@ -144,10 +144,10 @@ final class Needs {
     Set<Integer> own = new HashSet<>();
     staticPorts.forEach(port -> own.add(port.staticPort()));
     List<Grant.BoundPort> bound = new ArrayList<>();
-    for (Port port : ports) {
+    for (WantedPort wanted : ports) {
+      Port port = wanted.port();
       int value = port.isStatic() ? port.staticPort() : dynamicPort(site, scatter, own);
-      String address = site.node().profile().address();
-      bound.add(new Grant.BoundPort(port.label(), address, value, Math.max(0, port.to())));
+      bound.add(wanted.boundTo(site.node(), value));
     }
     return bound;
   }

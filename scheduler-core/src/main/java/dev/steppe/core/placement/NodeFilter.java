@@ -28,6 +28,7 @@ final class NodeFilter {
   private final List<Condition> conditions;
   private final List<String> drivers;
   private final boolean needsConsul;
+  private final NodeOffers offers;
 
   NodeFilter(Job job, TaskGroup group) {
     pool = job.nodePool().isEmpty() ? "default" : job.nodePool();
@@ -41,7 +42,15 @@ final class NodeFilter {
             .distinct()
             .map(c -> new Condition(c.attribute(), c.operator(), c.value()))
             .toList();
-    drivers = group.tasks().stream().map(Task::driver).distinct().sorted().toList();
+    // Docker holds a group's own network, whatever runs in it.
+    drivers =
+        Stream.concat(
+                group.tasks().stream().map(Task::driver),
+                group.hasOwnNetwork() ? Stream.of("docker") : Stream.empty())
+            .distinct()
+            .sorted()
+            .toList();
+    offers = new NodeOffers(group);
     needsConsul =
         group.allServices().stream().anyMatch(each -> each.provider() == Service.Provider.CONSUL);
   }
@@ -71,7 +80,7 @@ final class NodeFilter {
         return false;
       }
     }
-    return true;
+    return offers.lackedBy(node).isEmpty();
   }
 
   /** What keeps a new allocation off the node. */
@@ -92,6 +101,7 @@ final class NodeFilter {
         obstacles.add(Obstacle.filtered("missing drivers", name + " " + why));
       }
     }
+    obstacles.addAll(offers.lackedBy(node));
     return obstacles;
   }
 

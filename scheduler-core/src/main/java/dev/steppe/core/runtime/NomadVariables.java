@@ -8,6 +8,8 @@ import dev.steppe.core.cluster.Grant.TaskShare;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.connect.Sidecar;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -35,13 +37,22 @@ final class NomadVariables {
     if (!job.parentId().isEmpty()) {
       variables.put("NOMAD_JOB_PARENT_ID", job.parentId());
     }
-    allocation.intent().grant().ports().forEach(port -> addPort(variables, port));
+    allocation.intent().grant().portsOf("").forEach(port -> addPort(variables, port));
+    job.group(allocation.group()).ifPresent(group -> addUpstreams(variables, group));
     return variables;
   }
 
   static Map<String, String> ofTask(Allocation allocation, Task task) {
     Map<String, String> variables = new HashMap<>();
     variables.put("NOMAD_TASK_NAME", task.name());
+    for (BoundPort port : allocation.intent().grant().ports()) {
+      if (port.task().equals(task.name())) {
+        addPort(variables, port);
+      } else if (!port.task().isEmpty()) {
+        addEndpoint(
+            variables, "NOMAD_", port.task() + "_" + port.label(), port.address(), port.value());
+      }
+    }
     TaskShare share = allocation.intent().grant().tasks().get(task.name());
     if (share == null) {
       return variables;
@@ -64,17 +75,30 @@ final class NomadVariables {
   }
 
   private static void addPort(Map<String, String> variables, BoundPort port) {
-    String host = port.address().contains(":") ? "[" + port.address() + "]" : port.address();
-    String address = host + ":" + port.value();
-    String inner = String.valueOf(port.to() > 0 ? port.to() : port.value());
-    Map.of(
-            "NOMAD_IP_", port.address(),
-            "NOMAD_HOST_IP_", port.address(),
-            "NOMAD_ADDR_", address,
-            "NOMAD_HOST_ADDR_", address,
-            "NOMAD_PORT_", inner,
-            "NOMAD_ALLOC_PORT_", inner,
-            "NOMAD_HOST_PORT_", String.valueOf(port.value()))
-        .forEach((prefix, value) -> variables.put(prefix + safeName(port.label()), value));
+    addEndpoint(variables, "NOMAD_", port.label(), port.address(), port.value());
+    addEndpoint(variables, "NOMAD_HOST_", port.label(), port.address(), port.value());
+    variables.put("NOMAD_PORT_" + safeName(port.label()), String.valueOf(port.inner()));
+    variables.put("NOMAD_ALLOC_PORT_" + safeName(port.label()), String.valueOf(port.inner()));
+  }
+
+  private static void addUpstreams(Map<String, String> variables, TaskGroup group) {
+    group.services().stream()
+        .flatMap(service -> Sidecar.of(service).stream())
+        .flatMap(sidecar -> sidecar.proxy().upstreams().stream())
+        .forEach(upstream ->
+            addEndpoint(
+                variables,
+                "NOMAD_UPSTREAM_",
+                upstream.destinationName(),
+                upstream.localBindAddress().isEmpty() ? "127.0.0.1" : upstream.localBindAddress(),
+                upstream.localBindPort()));
+  }
+
+  private static void addEndpoint(
+      Map<String, String> variables, String prefix, String name, String ip, int port) {
+    String host = ip.contains(":") ? "[" + ip + "]" : ip;
+    variables.put(prefix + "IP_" + safeName(name), ip);
+    variables.put(prefix + "PORT_" + safeName(name), String.valueOf(port));
+    variables.put(prefix + "ADDR_" + safeName(name), host + ":" + port);
   }
 }

@@ -58,7 +58,10 @@ record CheckResolver(Endpoints endpoints, Values values, String owner, Service s
   private CheckTarget target(Check check) {
     String label = values.text(check.port().isEmpty() ? service.port() : check.port());
     boolean atServiceAddress = check.addressMode().isEmpty() && !service.address().isEmpty();
-    String host = atServiceAddress ? values.text(service.address()) : endpoints.host(label);
+    String host =
+        atServiceAddress
+            ? values.text(service.address())
+            : endpoints.host(label, check.addressMode());
     int port = endpoints.port(label, check.addressMode());
     var tls = new CheckTarget.Tls(check.tlsSkipVerify(), values.text(check.tlsServerName()));
     return switch (check.type()) {

@@ -21,32 +21,35 @@ final class ServiceResolver {
   private final ServiceIds ids;
   private final TaskGroup group;
   private final Allocation allocation;
-  private final Endpoints endpoints;
+  private final Node node;
 
   ServiceResolver(ServiceIds ids, TaskGroup group, Allocation allocation, Node node) {
     this.ids = ids;
     this.group = group;
     this.allocation = allocation;
-    endpoints = new Endpoints(allocation.intent().grant(), node.profile().address());
+    this.node = node;
   }
 
   /** The services of one owner: a task, or the group itself. */
   List<ServiceInstance> resolve(String task, List<Service> services, Environment environment) {
     var values = new Values(environment);
+    var endpoints = Endpoints.of(group, task, allocation, node);
     var sidecars = new SidecarResolver(endpoints, values, group.networkMode());
     List<String> distinctions =
         Distinctions.of(services, service -> values.text(service.name()), Service::port);
     List<ServiceInstance> instances = new ArrayList<>();
     for (int i = 0; i < services.size(); i++) {
       Service service = services.get(i);
-      ServiceInstance instance = resolve(task, service, distinctions.get(i), values);
+      ServiceInstance instance = resolve(endpoints, service, distinctions.get(i), values);
       instances.add(instance);
       Sidecar.of(service).ifPresent(sidecar -> instances.add(sidecars.resolve(sidecar, instance)));
     }
     return instances;
   }
 
-  private ServiceInstance resolve(String task, Service service, String distinction, Values values) {
+  private ServiceInstance resolve(
+      Endpoints endpoints, Service service, String distinction, Values values) {
+    String task = endpoints.task();
     String name = values.text(service.name());
     String id = ids.service(allocation.id(), task, name, distinction);
     String label = values.text(service.port());
@@ -57,7 +60,9 @@ final class ServiceResolver {
         ServiceInstance.Provider.valueOf(service.provider().name()),
         task,
         name,
-        service.address().isEmpty() ? endpoints.host(label) : values.text(service.address()),
+        service.address().isEmpty()
+            ? endpoints.host(label, service.addressMode())
+            : values.text(service.address()),
         port,
         values.tags(
             canary && !service.canaryTags().isEmpty() ? service.canaryTags() : service.tags()),

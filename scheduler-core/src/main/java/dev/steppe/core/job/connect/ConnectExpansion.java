@@ -19,7 +19,8 @@ import java.util.Set;
  * exposed check. All are named from identity, so a resubmit or a check's timing never changes them.
  */
 public final class ConnectExpansion {
-  static final String NATIVE_KIND = "connect-native:";
+  /** Followed by the service's name, the {@code kind} of a task that speaks Connect itself. */
+  public static final String NATIVE_KIND = "connect-native:";
 
   private final TaskGroup group;
   private final Set<String> labels = new LinkedHashSet<>();

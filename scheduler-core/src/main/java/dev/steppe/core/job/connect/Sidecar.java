@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -64,11 +65,18 @@ public record Sidecar(Service service, Connect connect, SidecarService settings)
     return expose == null ? List.of() : expose.paths();
   }
 
+  /** Whether a task still runs the Envoy that was injected, and not an image of its own. */
+  public static boolean runsDefaultImage(Task task) {
+    return task.driver().equals("docker")
+        && Objects.equals(task.config().get("image"), ENVOY.get("image"));
+  }
+
   String defaultName() {
     return "connect-proxy-" + service.name();
   }
 
-  String taskKind() {
+  /** The {@code kind} of the task that runs the proxy. */
+  public String taskKind() {
     return "connect-proxy:" + service.name();
   }
 

@@ -44,6 +44,13 @@ public final class Drivers {
             .toRecord();
   }
 
+  /** The config of a valid task, if its driver is {@code docker}. */
+  public static Optional<DockerConfig> docker(Task task) {
+    return task.driver().equals("docker")
+        ? typed(task.driver(), task.config(), "config", _ -> {}).map(DockerConfig.class::cast)
+        : Optional.empty();
+  }
+
   /** The config as its driver's record, if that is known, without the keys that are at fault. */
   public static Optional<Record> typed(
       String driver, Map<String, Object> config, String path, Consumer<Fault> faults) {
