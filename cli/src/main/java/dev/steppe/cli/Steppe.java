@@ -9,6 +9,7 @@ import dev.steppe.cli.client.cluster.SystemCommand;
 import dev.steppe.cli.client.job.JobCommand;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
+import dev.steppe.cli.client.variable.VariableCommand;
 import dev.steppe.cli.role.AgentCommand;
 import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
@@ -37,6 +38,7 @@ public final class Steppe {
           new Subcommand("alloc", AllocCommand.class),
           new Subcommand("node", NodeCommand.class),
           new Subcommand("service", ServiceCommand.class),
+          new Subcommand("var", VariableCommand.class),
           new Subcommand("eval", EvalCommand.class),
           new Subcommand("system", SystemCommand.class),
           new Subcommand("server", ServerCommand.class),

@@ -67,6 +67,10 @@ public final class DataFolder implements AutoCloseable {
     return root.resolve("nodes").resolve(name);
   }
 
+  public Path variableKey() {
+    return root.resolve("variables.key");
+  }
+
   public Path log() {
     return root.resolve("steppe.log");
   }

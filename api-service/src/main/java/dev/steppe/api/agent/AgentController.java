@@ -5,6 +5,7 @@ import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.membership.NodeSettings;
 import dev.steppe.api.store.ClusterIdentity;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
 import dev.steppe.core.protocol.ReportBatch;
@@ -40,6 +41,7 @@ class AgentController {
   private final NodeSessions sessions;
   private final NodeWork work;
   private final Reports reports;
+  private final Lookups lookups;
   private final ClusterIdentity cluster;
   private final NodeSettings settings;
 
@@ -47,11 +49,13 @@ class AgentController {
       NodeSessions sessions,
       NodeWork work,
       Reports reports,
+      Lookups lookups,
       ClusterIdentity cluster,
       NodeSettings settings) {
     this.sessions = sessions;
     this.work = work;
     this.reports = reports;
+    this.lookups = lookups;
     this.cluster = cluster;
     this.settings = settings;
   }
@@ -92,6 +96,12 @@ class AgentController {
   void report(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
     sessions.authenticate(caller);
     reports.record(caller.node(), read(body, ReportBatch.class).reports());
+  }
+
+  @PostMapping(Protocol.LOOKUP)
+  byte[] lookUp(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+    sessions.authenticate(caller);
+    return Protocol.encode(lookups.await(caller.node(), read(body, Lookup.class)));
   }
 
   private void check(NodeSessions.Credentials caller, Registration registration) {

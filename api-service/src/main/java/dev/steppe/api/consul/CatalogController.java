@@ -12,20 +12,14 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.service.CheckInstance;
-import dev.steppe.core.service.Digest;
 import dev.steppe.core.service.ServiceInstance;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -37,14 +31,15 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Services")
 class CatalogController {
-  private static final Pattern CHOICE = Pattern.compile("([0-9]{1,9})\\|(.+)");
-
   private final Reads reads;
   private final Instances instances;
   private final Allocations allocations;
   private final Jobs jobs;
+  private final NomadCatalog catalog;
 
-  CatalogController(Reads reads, Instances instances, Allocations allocations, Jobs jobs) {
+  CatalogController(
+      Reads reads, Instances instances, Allocations allocations, Jobs jobs, NomadCatalog catalog) {
+    this.catalog = catalog;
     this.reads = reads;
     this.instances = instances;
     this.allocations = allocations;
@@ -54,7 +49,7 @@ class CatalogController {
   @GetMapping("/v1/services")
   @Operation(summary = "List the services whose provider is nomad")
   ResponseEntity<List<ServiceList>> listServices(ReadQuery query) {
-    return reads.answer(query, Instances.CATALOG, () -> listing(query.scope().namespace()));
+    return reads.answer(query, Instances.CATALOG, () -> catalog.listing(query.scope().namespace()));
   }
 
   @GetMapping("/v1/service/{name}")
@@ -65,8 +60,7 @@ class CatalogController {
     return reads.list(
         query,
         Instances.CATALOG,
-        () ->
-            chosen(choose, registrations(instances.named(query.read().scope().namespace(), name))),
+        () -> catalog.instancesOf(query.read().scope().namespace(), name, choose),
         ServiceRegistration::id);
   }
 
@@ -86,7 +80,7 @@ class CatalogController {
     return reads.answer(
         query,
         Instances.CATALOG,
-        () -> registrations(instances.ofJob(jobs.get(query.scope().job(id)).key())));
+        () -> NomadCatalog.registrations(instances.ofJob(jobs.get(query.scope().job(id)).key())));
   }
 
   @GetMapping("/v1/allocation/{id}/services")
@@ -96,7 +90,8 @@ class CatalogController {
     return reads.answer(
         query,
         Instances.CATALOG,
-        () -> registrations(instances.ofAllocations(List.of(allocations.get(id).id()))));
+        () ->
+            NomadCatalog.registrations(instances.ofAllocations(List.of(allocations.get(id).id()))));
   }
 
   @GetMapping({"/v1/allocation/{id}/checks", "/v1/client/allocation/{id}/checks"})
@@ -112,61 +107,6 @@ class CatalogController {
       }
     }
     return results;
-  }
-
-  private List<ServiceList> listing(String namespace) {
-    Map<String, Set<String>> tags = new TreeMap<>();
-    for (ServiceRegistration instance : registrations(instances.inNamespace(namespace))) {
-      tags.computeIfAbsent(instance.serviceName(), _ -> new TreeSet<>()).addAll(instance.tags());
-    }
-    List<ServiceList.ServiceStub> services =
-        tags.entrySet().stream()
-            .map(service ->
-                new ServiceList.ServiceStub(service.getKey(), List.copyOf(service.getValue())))
-            .toList();
-    return services.isEmpty() ? List.of() : List.of(new ServiceList(namespace, services));
-  }
-
-  /**
-   * Rendezvous hashing: a key's choice changes only when a chosen instance leaves or is outranked.
-   */
-  private static List<ServiceRegistration> chosen(String choose, List<ServiceRegistration> all) {
-    if (choose.isEmpty()) {
-      return all;
-    }
-    Matcher choice = CHOICE.matcher(choose);
-    if (!choice.matches()) {
-      throw new Refusal(
-          Refusal.Kind.INVALID, "Invalid choose: write it as NUMBER|KEY, such as 2|abc.");
-    }
-    return all.stream()
-        .sorted(Comparator.comparing(instance -> Digest.of(16, instance.id(), choice.group(2))))
-        .limit(Long.parseLong(choice.group(1)))
-        .toList();
-  }
-
-  private static List<ServiceRegistration> registrations(List<Instances.Row> rows) {
-    return rows.stream()
-        .filter(row -> !row.instance().inConsul())
-        .map(CatalogController::registration)
-        .toList();
-  }
-
-  private static ServiceRegistration registration(Instances.Row row) {
-    ServiceInstance instance = row.instance();
-    return new ServiceRegistration(
-        instance.id(),
-        instance.name(),
-        row.job().namespace(),
-        row.node(),
-        row.datacenter(),
-        row.job().id(),
-        row.allocation(),
-        instance.tags(),
-        instance.address(),
-        instance.port(),
-        row.createIndex(),
-        row.modifyIndex());
   }
 
   private static CheckResult result(

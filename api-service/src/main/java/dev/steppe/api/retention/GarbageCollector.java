@@ -86,6 +86,8 @@ public class GarbageCollector implements Chore {
                   WHERE j.namespace = split_part(t.name, '/', 2) AND j.id = substring(t.name FROM '^job/[^/]*/(.*)$'))
                 WHEN 'node' THEN split_part(name, '/', 2) NOT IN (SELECT id::text FROM node)
                 WHEN 'work' THEN split_part(name, '/', 2) NOT IN (SELECT id::text FROM node)
+                WHEN 'variable' THEN NOT EXISTS (SELECT FROM variable v
+                  WHERE v.namespace = split_part(t.name, '/', 2) AND v.path = substring(t.name FROM '^variable/[^/]*/(.*)$'))
                 ELSE false END\
               """,
               "ARRAY[]::text[]",

@@ -196,7 +196,6 @@ class GuardTest {
           /v1/nothing                    | 404 | no route /v1/nothing
           /v1/jobs/parse                 | 405 | GET
           /v1/acl/policies               | 400 | ACL support disabled
-          /v1/var/a/b                    | 501 | Variables are not supported
           """)
   void aBadRequestIsRefusedByName(String path, int status, String text) {
     Api.get(path).isRefused(status, text);

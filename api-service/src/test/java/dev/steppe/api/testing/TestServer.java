@@ -3,18 +3,23 @@ package dev.steppe.api.testing;
 import static org.awaitility.Awaitility.await;
 
 import dev.steppe.api.ServerApplication;
+import dev.steppe.api.variable.KeyFile;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.dev.testing.TestServices;
 import java.net.URI;
 import java.net.http.*;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** A real server on a real PostgreSQL, with the shortcuts that tests of it share. */
 public final class TestServer implements AutoCloseable {
+  private static final Path KEY_FILE = newKeyFile();
+
   private static TestServer shared;
 
   private final Database database;
@@ -28,9 +33,16 @@ public final class TestServer implements AutoCloseable {
     properties.put("server.port", port);
     properties.put("logging.level.root", "WARN");
     properties.put("steppe.nodes.heartbeat-ttl", "1h");
+    properties.put(KeyFile.PROPERTY, KEY_FILE.toString());
     properties.putAll(extra);
     this.context = ServerApplication.start(properties);
     this.address = URI.create("http://127.0.0.1:" + port);
+  }
+
+  private static Path newKeyFile() {
+    Path file = Path.of(System.getProperty("java.io.tmpdir"), "steppe-key-" + UUID.randomUUID());
+    file.toFile().deleteOnExit();
+    return KeyFile.createIfAbsent(file);
   }
 
   /** One server for the whole JVM. Tests keep apart by their own job IDs and datacenters. */

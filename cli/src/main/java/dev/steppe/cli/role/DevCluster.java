@@ -1,5 +1,6 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.api.variable.KeyFile;
 import dev.steppe.dev.DataFolder;
 import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.dev.consul.ConsulProbe;
@@ -63,6 +64,7 @@ final class DevCluster {
     Map<String, Object> shared = ConsulAccess.properties(consul.address());
     Map<String, Object> withDatabase = new HashMap<>(shared);
     withDatabase.putAll(startPostgres().database("steppe").springProperties());
+    withDatabase.put(KeyFile.PROPERTY, KeyFile.createIfAbsent(folder.variableKey()).toString());
 
     lifetime.checkNotEnding();
     lifetime.own(Roles.startServer(settings.port(), withDatabase));

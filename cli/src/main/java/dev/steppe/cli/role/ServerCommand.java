@@ -1,6 +1,8 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.api.variable.KeyFile;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,10 +26,19 @@ public final class ServerCommand implements Runnable {
       description = "Register this server with this Consul agent, as the service \"steppe\".")
   @Nullable URI consul;
 
+  @Option(
+      names = "-variable-key-file",
+      paramLabel = "FILE",
+      description = "The keys that encrypt variables. Make one with `openssl rand -base64 32`.")
+  @Nullable Path variableKeyFile;
+
   @Override
   public void run() {
     Map<String, Object> properties = ConsulAccess.properties(consul);
     properties.putAll(database.properties());
+    if (variableKeyFile != null) {
+      properties.put(KeyFile.PROPERTY, variableKeyFile.toString());
+    }
     Roles.requireFreePort(port.number);
     Lifetime.run(lifetime -> {
       lifetime.own(Roles.startServer(port.number, properties));

@@ -28,6 +28,9 @@ public final class Protocol {
   /** Takes a {@link ReportBatch} and answers with nothing. */
   public static final String REPORTS = "/reports";
 
+  /** Takes a {@link Lookup} and answers with a {@link Lookup.Answer}, once there is news. */
+  public static final String LOOKUP = "/lookup";
+
   public static final String SECRET_HEADER = "X-Steppe-Node-Secret";
   public static final String GENERATION_HEADER = "X-Steppe-Node-Generation";
 

@@ -21,11 +21,6 @@ class UnsupportedController {
     throw Bodies.invalid("ACL support disabled");
   }
 
-  @RequestMapping({"/v1/vars", "/v1/var/**"})
-  void variables() {
-    throw unsupported("Variables are not supported.");
-  }
-
   @RequestMapping(
       path = {"/v1/namespace", "/v1/namespace/{name}"},
       method = {RequestMethod.PUT, RequestMethod.POST, RequestMethod.DELETE})

@@ -79,15 +79,24 @@ public final class Api {
 
   /** A write whose answer does not matter. */
   public void put(ApiPath path, Object body) {
-    try {
-      open("PUT", path, body, ANSWER_MILLIS).getInputStream().close();
-    } catch (IOException e) {
-      throw unreachable(e);
-    }
+    write("PUT", path, body);
   }
 
   public <T> T delete(ApiPath path, Class<T> type) {
     return call("DELETE", path, null, type).value();
+  }
+
+  /** A deletion that has no answer. */
+  public void delete(ApiPath path) {
+    write("DELETE", path, null);
+  }
+
+  private void write(String method, ApiPath path, @Nullable Object body) {
+    try {
+      open(method, path, body, ANSWER_MILLIS).getInputStream().close();
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
   }
 
   /** Copies an answer as it arrives, however long that takes. */

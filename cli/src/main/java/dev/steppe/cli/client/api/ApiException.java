@@ -23,6 +23,10 @@ public final class ApiException extends ClientException {
     return status == 404;
   }
 
+  public boolean isConflict() {
+    return status == 409;
+  }
+
   /** Whether asking again later may well work. */
   public boolean isPassing() {
     return status == NO_ANSWER || status == 429 || (status >= 502 && status <= 504);

@@ -1,0 +1,91 @@
+package dev.steppe.api.consul;
+
+import dev.steppe.api.http.service.ServiceList;
+import dev.steppe.api.http.service.ServiceRegistration;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.Topic;
+import dev.steppe.core.service.Digest;
+import dev.steppe.core.service.ServiceInstance;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.stereotype.Component;
+
+/** The services whose provider is {@code nomad}, as clients and templates see them. */
+@Component
+public class NomadCatalog {
+  public static final Topic TOPIC = Instances.CATALOG;
+
+  private static final Pattern CHOICE = Pattern.compile("([0-9]{1,9})\\|(.+)");
+
+  private final Instances instances;
+
+  NomadCatalog(Instances instances) {
+    this.instances = instances;
+  }
+
+  /** A service's instances: all of them if {@code choose} is empty. */
+  public List<ServiceRegistration> instancesOf(String namespace, String name, String choose) {
+    return chosen(choose, registrations(instances.named(namespace, name)));
+  }
+
+  public List<ServiceList> listing(String namespace) {
+    Map<String, Set<String>> tags = new TreeMap<>();
+    for (ServiceRegistration instance : registrations(instances.inNamespace(namespace))) {
+      tags.computeIfAbsent(instance.serviceName(), _ -> new TreeSet<>()).addAll(instance.tags());
+    }
+    List<ServiceList.ServiceStub> services =
+        tags.entrySet().stream()
+            .map(service ->
+                new ServiceList.ServiceStub(service.getKey(), List.copyOf(service.getValue())))
+            .toList();
+    return services.isEmpty() ? List.of() : List.of(new ServiceList(namespace, services));
+  }
+
+  /**
+   * Rendezvous hashing: a key's choice changes only when a chosen instance leaves or is outranked.
+   */
+  private static List<ServiceRegistration> chosen(String choose, List<ServiceRegistration> all) {
+    if (choose.isEmpty()) {
+      return all;
+    }
+    Matcher choice = CHOICE.matcher(choose);
+    if (!choice.matches()) {
+      throw new Refusal(
+          Refusal.Kind.INVALID, "Invalid choose: write it as NUMBER|KEY, such as 2|abc.");
+    }
+    return all.stream()
+        .sorted(Comparator.comparing(instance -> Digest.of(16, instance.id(), choice.group(2))))
+        .limit(Long.parseLong(choice.group(1)))
+        .toList();
+  }
+
+  static List<ServiceRegistration> registrations(List<Instances.Row> rows) {
+    return rows.stream()
+        .filter(row -> !row.instance().inConsul())
+        .map(NomadCatalog::registration)
+        .toList();
+  }
+
+  private static ServiceRegistration registration(Instances.Row row) {
+    ServiceInstance instance = row.instance();
+    return new ServiceRegistration(
+        instance.id(),
+        instance.name(),
+        row.job().namespace(),
+        row.node(),
+        row.datacenter(),
+        row.job().id(),
+        row.allocation(),
+        instance.tags(),
+        instance.address(),
+        instance.port(),
+        row.createIndex(),
+        row.modifyIndex());
+  }
+}

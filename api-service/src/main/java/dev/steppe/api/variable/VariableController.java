@@ -1,0 +1,108 @@
+package dev.steppe.api.variable;
+
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.http.query.Scope;
+import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.http.variable.VariableRequest;
+import dev.steppe.api.http.variable.VariableView;
+import dev.steppe.api.store.Refusal;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+@RestController
+@Tag(name = "Variables")
+class VariableController {
+  private static final String ONE = "/v1/var/{*path}";
+
+  private final Reads reads;
+  private final Variables variables;
+
+  VariableController(Reads reads, Variables variables) {
+    this.reads = reads;
+    this.variables = variables;
+  }
+
+  @GetMapping("/v1/vars")
+  @Operation(summary = "List variables, without their items")
+  ResponseEntity<List<VariableView>> listVariables(ListQuery query) {
+    return reads.list(
+        query,
+        Variables.ALL,
+        () -> variables.list(query.read().scope().namespace(), query.prefix()),
+        variable -> variable.namespace() + " " + variable.path());
+  }
+
+  @GetMapping(ONE)
+  @Operation(summary = "Read a variable")
+  ResponseEntity<VariableView> readVariable(
+      @PathVariable String path, ReadQuery query, HttpServletResponse response) {
+    String namespace = query.scope().namespace();
+    String name = name(path);
+    long index = reads.await(query, Variables.topic(namespace, name));
+    return variables
+        .find(namespace, name)
+        .map(variable -> Answers.at(index, variable))
+        .orElseThrow(() -> {
+          // Lets a client block until the variable is made.
+          response.setHeader("X-Nomad-Index", Long.toString(index));
+          return Refusal.notFound("variable");
+        });
+  }
+
+  @WriteMapping(ONE)
+  @Operation(summary = "Make or replace a variable; with cas, only if that is its ModifyIndex")
+  ResponseEntity<VariableView> putVariable(
+      @PathVariable String path,
+      @RequestParam(required = false) @Nullable Long cas,
+      @RequestBody VariableRequest body,
+      Scope scope,
+      HttpServletRequest request) {
+    if (body.lock() != null
+        || request.getParameterMap().keySet().stream().anyMatch(key -> key.startsWith("lock-"))) {
+      throw new ResponseStatusException(
+          HttpStatus.NOT_IMPLEMENTED, "Variable locks are not supported. Use check-and-set.");
+    }
+    return answer(
+        variables.put(scope.namespace(), name(path), Bodies.map(body.items()), cas), HttpStatus.OK);
+  }
+
+  @DeleteMapping(ONE)
+  @Operation(summary = "Purge a variable; with cas, only if that is its ModifyIndex")
+  ResponseEntity<VariableView> purgeVariable(
+      @PathVariable String path, @RequestParam(required = false) @Nullable Long cas, Scope scope) {
+    return answer(variables.purge(scope.namespace(), name(path), cas), HttpStatus.NO_CONTENT);
+  }
+
+  private static ResponseEntity<VariableView> answer(Variables.Written write, HttpStatus success) {
+    HttpStatus status = write.applied() ? success : HttpStatus.CONFLICT;
+    var answer =
+        ResponseEntity.status(status)
+            .headers(Answers.at(write.index(), write.variable()).getHeaders());
+    return status == HttpStatus.NO_CONTENT ? answer.build() : answer.body(write.variable());
+  }
+
+  /** The pattern captures the slash before the path too. */
+  private static String name(String captured) {
+    if (captured.length() <= 1) {
+      throw Bodies.invalid("missing variable path");
+    }
+    return captured.substring(1);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.steppe.cli.client.variable;
+
+import dev.steppe.api.http.variable.VariableView;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiException;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Table;
+import dev.steppe.core.text.Names;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe var}. */
+@Command(
+    name = "var",
+    description = "Keep secrets and settings that templates read.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      VariablePut.class,
+      VariableCommand.Get.class,
+      VariableCommand.Listing.class,
+      VariableCommand.Purge.class
+    })
+public final class VariableCommand {
+
+  @Command(name = "get", description = "Show a variable and its items.")
+  static final class Get extends ReadCommand {
+    @Parameters(paramLabel = "PATH", description = "The variable.")
+    String path = "";
+
+    @Option(names = "-item", paramLabel = "KEY", description = "Print only this item's value.")
+    @Nullable String item;
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      if (item == null) {
+        return show(api, screen, at(path), VariableView.class, found -> detail(screen, found));
+      }
+      Map<String, String> items = itemsOf(api.get(at(path), VariableView.class));
+      String value = items.get(item);
+      if (value == null) {
+        throw new ClientException(
+            "The variable \"%s\" has no item %s.%s"
+                .formatted(path, Names.quoted(item), Names.didYouMean(item, items.keySet())));
+      }
+      screen.document(value);
+      return 0;
+    }
+
+    private static void detail(Screen screen, VariableView variable) {
+      Table.facts()
+          .fact("Namespace", variable.namespace())
+          .fact("Path", variable.path())
+          .fact("Created", Phrases.time(variable.createTime()))
+          .fact("Modified", Phrases.time(variable.modifyTime()))
+          .fact("Check Index", variable.modifyIndex())
+          .print(screen);
+      screen.heading("Items");
+      itemsOf(variable).forEach((key, value) -> screen.line(key, " = ", value));
+    }
+
+    private static Map<String, String> itemsOf(VariableView variable) {
+      return Objects.requireNonNullElse(variable.items(), Map.of());
+    }
+  }
+
+  @Command(name = "list", description = "List variables, without their items.")
+  static final class Listing extends ReadCommand {
+    @Parameters(arity = "0..1", paramLabel = "PREFIX", description = "What their paths start with.")
+    String prefix = "";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      return show(
+          api,
+          screen,
+          ApiPath.of("vars").with("prefix", prefix),
+          VariableView[].class,
+          variables -> {
+            Table table = Table.of("Namespace", "Path", "Modified");
+            for (VariableView each : variables) {
+              table.row(each.namespace(), each.path(), Phrases.time(each.modifyTime()));
+            }
+            table.print(screen, "No variables found.");
+          });
+    }
+  }
+
+  @Command(name = "purge", description = "Delete a variable for good.")
+  static final class Purge extends ClientCommand {
+    @Parameters(paramLabel = "PATH", description = "The variable.")
+    String path = "";
+
+    @Option(
+        names = "-check-index",
+        paramLabel = "INDEX",
+        description = "Purge it only if this is its check index.")
+    @Nullable Long checkIndex;
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      try {
+        api.delete(at(path).with("cas", Objects.toString(checkIndex, "")));
+      } catch (ApiException e) {
+        throw e.isConflict() ? changedSince(path, checkIndex) : e;
+      }
+      screen.line("Purged the variable \"%s\".".formatted(path));
+      return 0;
+    }
+  }
+
+  static ApiPath at(String path) {
+    return ApiPath.of("var/{}", path.replaceFirst("^/+", ""));
+  }
+
+  /** The server's answer holds the variable's secrets, so it is not passed on. */
+  static ClientException changedSince(String path, @Nullable Long index) {
+    return new ClientException(
+        "The check index of \"%s\" is not %d, so nothing was changed. `steppe var get` shows it."
+            .formatted(path, index));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.steppe.core.protocol;
+
+import dev.steppe.core.job.Job;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Something that a task's template reads from the servers.
+ *
+ * @param name a variable's path, a prefix of paths, or a service's name
+ * @param choose for a service, {@code NUMBER|KEY} to get only some instances; or empty
+ * @param index that of the last answer, to wait for a change; 0 answers at once
+ */
+public record Lookup(
+    UUID allocation, String task, Kind kind, String name, String choose, long index) {
+
+  public Lookup {
+    Stream.of(allocation, task, kind, name, choose).forEach(Objects::requireNonNull);
+  }
+
+  public enum Kind {
+    VARIABLE,
+    VARIABLES,
+    SERVICE,
+    SERVICES
+  }
+
+  /**
+   * What was found.
+   *
+   * @param data as the public route serves it; JSON's null if there is no such variable
+   */
+  public record Answer(long index, JsonNode data) {
+    @Override
+    public String toString() {
+      return "Answer[index " + index + "]";
+    }
+  }
+
+  /** The only variables that a task may read. A launched job reads as its parent. */
+  public static List<String> readablePaths(Job job, String group, String task) {
+    String own = "nomad/jobs/" + (job.parentId().isEmpty() ? job.id() : job.parentId());
+    return List.of("nomad/jobs", own, own + "/" + group, own + "/" + group + "/" + task);
+  }
+}
