@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record Check(
     @Field(identity = true, doc = "The check's name; `service: \"NAME\" check` unless set.")
         String name,
-    @Field(required = true, doc = "How health is probed.") Type type,
+    @Field(required = true, doc = "How health is probed.") @Nullable Type type,
     @Field(doc = "The time between probes; at least 1s.") Duration interval,
     @Field(doc = "How long a probe may take; at least 1s.") Duration timeout,
     @Field(json = "PortLabel", doc = "The port to probe; the service's unless set.") String port,

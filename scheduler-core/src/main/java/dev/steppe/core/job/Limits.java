@@ -9,10 +9,7 @@ public final class Limits {
   public static final int CHILD_NAME_LENGTH = 2 * NAME_LENGTH;
 
   /** Characters in a constraint's regular expression or range of versions. */
-  public static final int PATTERN_LENGTH = 1024;
-
-  /** Characters in a regular expression once its counted repetitions are spelt out. */
-  public static final int PATTERN_SIZE = 4096;
+  public static final int PATTERN_LENGTH = 1000;
 
   /** Characters in a service's name, before run-time variables are filled in. */
   public static final int SERVICE_NAME_LENGTH = 512;
@@ -25,6 +22,9 @@ public final class Limits {
 
   /** Blocks written in one job. */
   public static final int BLOCKS = 20_000;
+
+  /** Items of lists and entries of maps, such as {@code args} and {@code meta}, in one job. */
+  public static final int ENTRIES = 50_000;
 
   /** Levels of lists and objects inside a free-form value, such as a driver's config. */
   public static final int VALUE_DEPTH = 16;

@@ -26,7 +26,7 @@ public record Dispatch(String payload, Map<String, String> meta, String idPrefix
   public static final int MAX_PAYLOAD_BYTES = 16 * 1024;
 
   private static final int MAX_PRIORITY = 100;
-  private static final String ID_PREFIX = "[^\\s\\p{Cntrl}]{0,128}";
+  private static final String ID_PREFIX = "[^\\s\\p{Cc}\\p{Cs}/\\\\]{0,64}";
 
   public Dispatch {
     meta = Copy.ordered(new TreeMap<>(meta));
@@ -75,12 +75,19 @@ public record Dispatch(String payload, Map<String, String> meta, String idPrefix
     if (!unknown.isEmpty()) {
       problems.add("The job does not permit these meta keys: " + unknown);
     }
+    meta.forEach((key, value) -> {
+      if (value.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+        problems.add(
+            "The value of meta key \"%s\" has a NUL character or half a surrogate pair"
+                .formatted(key));
+      }
+    });
     if (priority < 0 || priority > MAX_PRIORITY) {
       problems.add("The priority must be from 1 to %d, not %d".formatted(MAX_PRIORITY, priority));
     }
     if (!idPrefix.matches(ID_PREFIX)) {
       problems.add(
-          "The ID prefix takes at most 128 characters, and no spaces or control characters");
+          "The ID prefix takes at most 64 characters, and no spaces, slashes or control characters");
     }
     return problems;
   }

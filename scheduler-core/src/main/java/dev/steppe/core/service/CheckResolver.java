@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ record CheckResolver(Endpoints endpoints, Values values, String owner, Service s
             : endpoints.host(label, check.addressMode());
     int port = endpoints.port(label, check.addressMode());
     var tls = new CheckTarget.Tls(check.tlsSkipVerify(), values.text(check.tlsServerName()));
-    return switch (check.type()) {
+    return switch (Objects.requireNonNull(check.type(), "validation requires it")) {
       case HTTP ->
           new CheckTarget.Http(
               url(check, host, port),

@@ -1,7 +1,6 @@
 package dev.steppe.core.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steppe.core.hcl.source.Diagnostic;
@@ -49,19 +48,6 @@ public final class Corpus {
   }
 
   private Corpus() {}
-
-  /** Its checks have no type. It parses, as in Nomad, but no job can be made of it. */
-  private static final String UNREADABLE = "hashicorp-nomad/jobspec-tg-service-check-expose";
-
-  static void forEveryJob(Function<Sample, List<?>> faults) {
-    forEverySample(sample -> {
-      if (!sample.toString().equals(UNREADABLE)) {
-        return faults.apply(sample);
-      }
-      assertThatThrownBy(() -> faults.apply(sample)).hasMessageContaining("type must be one of");
-      return List.of();
-    });
-  }
 
   /** Runs a check on every file, and reports what it says of all of them at once. */
   static void forEverySample(Function<Sample, List<?>> faults) {

@@ -32,12 +32,13 @@ class CorpusTest {
 
   @Test
   void nomadsParseMeansTheSameAsOurs() {
-    Corpus.forEveryJob(sample -> changes(JobReader.read(sample.recorded()), sample.read().job()));
+    Corpus.forEverySample(
+        sample -> changes(JobReader.read(sample.recorded()), sample.read().job()));
   }
 
   @Test
   void aParseWithoutDefaultsMeansTheSameToo() {
-    Corpus.forEveryJob(sample ->
+    Corpus.forEverySample(sample ->
         changes(
             JobReader.read(JobReader.parse(sample.source(), TestJobs.inputs(), false)),
             sample.read().job()));
@@ -45,7 +46,7 @@ class CorpusTest {
 
   @Test
   void aJobSurvivesNomadsJson() {
-    Corpus.forEveryJob(sample -> {
+    Corpus.forEverySample(sample -> {
       Job job = sample.read().job();
       return changes(job, JobReader.read(JobJson.toNomad(job).toString()));
     });
@@ -53,7 +54,7 @@ class CorpusTest {
 
   @Test
   void aJobSurvivesBeingRenderedAsHcl() {
-    Corpus.forEveryJob(sample -> {
+    Corpus.forEverySample(sample -> {
       Job job = sample.read().job();
       return changes(job, JobReader.read(JobHcl.render(job)));
     });
@@ -61,7 +62,7 @@ class CorpusTest {
 
   @Test
   void aStoredJobComesBackExactly() {
-    Corpus.forEveryJob(sample -> {
+    Corpus.forEverySample(sample -> {
       Job job = sample.read().job();
       return StoredJob.read(StoredJob.write(job)).equals(job) ? List.of() : List.of("differs");
     });
@@ -76,7 +77,7 @@ class CorpusTest {
             .map(line -> line.split(" ", 2))
             .collect(Collectors.toMap(line -> line[0], line -> line[1]));
 
-    Corpus.forEveryJob(sample -> {
+    Corpus.forEverySample(sample -> {
       List<String> errors =
           JobValidator.validate(sample.read()).errors().stream().map(Diagnostic::detail).toList();
       String fault = faults.get(sample.toString());

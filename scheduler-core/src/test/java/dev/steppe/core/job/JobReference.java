@@ -41,10 +41,10 @@ final class JobReference {
             Limits.COUNT,
             Limits.REPEATS,
             Limits.BLOCKS,
+            Limits.ENTRIES,
             Limits.VALUE_DEPTH,
             Limits.TEXT,
             Limits.PATTERN_LENGTH,
-            Limits.PATTERN_SIZE,
             Limits.ERRORS);
     return preface
         + reference.sections(true)

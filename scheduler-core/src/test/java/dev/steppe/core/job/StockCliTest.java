@@ -66,7 +66,7 @@ class StockCliTest {
   void everyCorpusJobMeansTheSame() {
     Corpus.require(nomad != null, "the nomad CLI");
 
-    Corpus.forEveryJob(
+    Corpus.forEverySample(
         sample -> JobDiff.between(sentFor(sample.path()), sample.read().job()).changes());
   }
 

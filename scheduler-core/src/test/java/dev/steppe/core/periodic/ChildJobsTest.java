@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.Limits;
 import dev.steppe.core.job.read.JobReader;
+import dev.steppe.core.job.validate.JobValidator;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,25 @@ class ChildJobsTest {
     assertThatThrownBy(() -> dispatch.child(report(PARAMETERIZED), NOW, SALT))
         .isInstanceOf(DispatchRefusedException.class)
         .hasMessageContainingAll("requires a payload", "[customer]", "[colour]", "101", "prefix");
+  }
+
+  @Test
+  void aDispatchCannotMakeAJobThatValidationWouldRefuse() {
+    Job parent =
+        Copy.with(report(PERIODIC + PARAMETERIZED), Job::id, "r".repeat(Limits.NAME_LENGTH));
+    var longest = new Dispatch("aGk=", Map.of("customer", "acme"), "p".repeat(64), 0);
+    assertThat(
+            JobValidator.validate(Launches.child(longest.child(parent, NOW, SALT), NOW)).errors())
+        .isEmpty();
+
+    for (String prefix : List.of("p".repeat(65), "a/../b", "a\\b", "a\u0085")) {
+      assertThatThrownBy(
+              () -> Copy.with(longest, Dispatch::idPrefix, prefix).child(parent, NOW, SALT))
+          .hasMessageContaining("ID prefix");
+    }
+    assertThatThrownBy(
+            () -> new Dispatch("aGk=", Map.of("customer", "a\0"), "", 0).child(parent, NOW, SALT))
+        .hasMessageContainingAll("customer", "NUL");
   }
 
   @Test

@@ -12,7 +12,9 @@ import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Draft;
 import dev.steppe.core.job.schema.Problems;
 import dev.steppe.core.text.Names;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class Decoding {
   private final Problems problems;
   private final boolean limited;
   private int blocks;
+  private int entries;
 
   Decoding(Problems problems) {
     this(problems, true);
@@ -54,6 +57,9 @@ final class Decoding {
 
   /** Stores untyped data in a field that is not a block, or says why it does not fit. */
   void store(Draft draft, Declaration field, Object data, String path, @Nullable Range range) {
+    if (limited) {
+      countEntries(data, path, range);
+    }
     try {
       Object value = Coercion.convert(field, data);
       if (limited
@@ -83,6 +89,24 @@ final class Decoding {
 
   static DiagnosticsException tooLarge(String detail, @Nullable Range range) {
     return new DiagnosticsException(List.of(new Diagnostic("Job too large", detail, range)));
+  }
+
+  // Counted before anything is converted or copied, so that refusing costs little.
+  private void countEntries(@Nullable Object data, String path, @Nullable Range range) {
+    Collection<?> inside =
+        switch (data) {
+          case List<?> items -> items;
+          case Map<?, ?> map -> map.values();
+          case null, default -> List.of();
+        };
+    entries += inside.size();
+    if (entries > Limits.ENTRIES) {
+      throw tooLarge(
+          "A job's lists and maps may have at most %d entries in all, and %s goes past that."
+              .formatted(Limits.ENTRIES, path),
+          range);
+    }
+    inside.forEach(entry -> countEntries(entry, path, range));
   }
 
   // Checked this early because defaults copy names into other fields. The ID of a launched child

@@ -75,7 +75,7 @@ final class DraftChecks {
           String at = Paths.field(path, field);
           choices(child, name.isEmpty() ? at : Paths.entry(at, name), problems, told);
         }
-      } else if (field.shape() == Shape.CHOICE) {
+      } else if (field.shape() == Shape.CHOICE && !isLeftOut(block, field)) {
         String value =
             block.has(field.name())
                 ? block.text(field.name())
@@ -89,5 +89,9 @@ final class DraftChecks {
         }
       }
     }
+  }
+
+  private static boolean isLeftOut(Draft block, Declaration field) {
+    return field.nullable() && block.text(field.name()).isEmpty();
   }
 }

@@ -201,7 +201,7 @@ public final class Declaration {
 
   /** A plain value as the record's constructor takes it. */
   @Nullable Object toComponent(@Nullable Object plain) {
-    if (plain == null) {
+    if (plain == null || (shape == Shape.CHOICE && nullable && plain.equals(""))) {
       return null;
     }
     return switch (shape) {

@@ -6,6 +6,7 @@ import dev.steppe.core.job.Places;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Paths;
+import dev.steppe.core.job.schema.Shape;
 import dev.steppe.core.text.Durations;
 import java.time.Duration;
 import java.util.HashSet;
@@ -23,7 +24,10 @@ final class DeclaredRules {
       Object value = field.get(at.block());
       Field declared = field.field();
       if (declared.required() && field.isZero(value)) {
-        at.report("Missing argument", field.name(), "is required");
+        at.report(
+            "Missing argument",
+            field.name(),
+            field.shape() == Shape.CHOICE ? field.mustBeOneOf("") : "is required");
       }
       if (!declared.deprecated().isEmpty() && !field.isZero(value)) {
         at.warn(field.name(), declared.deprecated());

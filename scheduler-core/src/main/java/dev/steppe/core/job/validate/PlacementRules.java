@@ -1,6 +1,5 @@
 package dev.steppe.core.job.validate;
 
-import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.steppe.core.job.Affinity;
 import dev.steppe.core.job.Constraint;
@@ -11,6 +10,7 @@ import dev.steppe.core.job.Spread;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.schema.Paths;
 import dev.steppe.core.placement.VersionRange;
+import dev.steppe.core.text.Regexes;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -41,9 +41,6 @@ final class PlacementRules {
           "${node.class}",
           "${node.pool}",
           "${node.region}");
-
-  private static final Pattern COUNTED_REPETITION =
-      Pattern.compile("(\\)?)\\{(?:\\d*,)?(\\d{1,9}),?\\}");
 
   private PlacementRules() {}
 
@@ -130,33 +127,10 @@ final class PlacementRules {
   }
 
   private static void regularExpression(String expression, Spot at) {
-    if (repeatsTooMuch(expression)) {
-      at.error(
-          "value",
-          "has counted repetitions that, spelt out, exceed " + Limits.PATTERN_SIZE + " characters");
-      return;
-    }
     try {
-      var _ = Pattern.compile(expression);
+      var _ = Regexes.compile(expression);
     } catch (PatternSyntaxException e) {
-      at.error("value", "is not a regular expression: " + e.getDescription());
+      at.error("value", "is not a regular expression that Steppe can use: " + e.getDescription());
     }
-  }
-
-  // Matching is linear, but compiling spells out every repetition: (a{1000}){1000} is a million.
-  // The estimate errs high, by letting a repeated group multiply the whole expression.
-  private static boolean repeatsTooMuch(String expression) {
-    long copies = 1;
-    long length = expression.length();
-    var counted = COUNTED_REPETITION.matcher(expression);
-    while (counted.find() && copies <= Limits.PATTERN_SIZE && length <= Limits.PATTERN_SIZE) {
-      long times = Math.max(1, Long.parseLong(counted.group(2)));
-      if (counted.group(1).isEmpty()) {
-        length += times;
-      } else {
-        copies *= times;
-      }
-    }
-    return copies * length > Limits.PATTERN_SIZE;
   }
 }

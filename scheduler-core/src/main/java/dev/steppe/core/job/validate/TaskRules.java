@@ -10,52 +10,20 @@ import dev.steppe.core.job.Template;
 import dev.steppe.core.job.Update;
 import dev.steppe.core.job.Volume;
 import dev.steppe.core.job.VolumeMount;
+import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.job.schema.Paths;
 import dev.steppe.core.text.Durations;
 import dev.steppe.core.text.Names;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Rules about a task and what it reserves, reads and writes. */
 final class TaskRules {
   /** Leaves room, in a file name of 255 bytes, for the suffix of a log file. */
   private static final int LONGEST_NAME_IN_BYTES = 200;
-
-  private static final List<String> SIGNALS =
-      List.of(
-          "SIGHUP",
-          "SIGINT",
-          "SIGQUIT",
-          "SIGILL",
-          "SIGTRAP",
-          "SIGABRT",
-          "SIGIOT",
-          "SIGBUS",
-          "SIGFPE",
-          "SIGKILL",
-          "SIGUSR1",
-          "SIGSEGV",
-          "SIGUSR2",
-          "SIGPIPE",
-          "SIGALRM",
-          "SIGTERM",
-          "SIGCHLD",
-          "SIGCONT",
-          "SIGSTOP",
-          "SIGTSTP",
-          "SIGTTIN",
-          "SIGTTOU",
-          "SIGURG",
-          "SIGXCPU",
-          "SIGXFSZ",
-          "SIGNULL",
-          "SIGPROF",
-          "SIGWINCH",
-          "SIGIO",
-          "SIGSYS");
 
   private TaskRules() {}
 
@@ -118,14 +86,14 @@ final class TaskRules {
   }
 
   private static void signal(String name, Spot at, String component) {
-    String upper = name.toUpperCase(Locale.ROOT);
-    if (!name.isEmpty() && !SIGNALS.contains(upper) && !SIGNALS.contains("SIG" + upper)) {
+    if (!name.isEmpty() && Signal.named(name).isEmpty()) {
+      List<String> known = Stream.of(Signal.values()).map(Signal::name).toList();
       at.error(
           component,
           "must be a signal such as SIGTERM, not "
               + Paths.quote(name)
               + "."
-              + Names.didYouMean(name, SIGNALS));
+              + Names.didYouMean(name, known));
     }
   }
 

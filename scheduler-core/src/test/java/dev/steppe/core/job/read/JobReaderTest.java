@@ -168,15 +168,15 @@ class JobReaderTest {
   }
 
   @Test
-  void blocksKeepTheOrderInWhichTheyWereSubmitted() {
+  void t3_blocksKeepTheOrderInWhichTheyWereSubmitted() {
     Job job =
         TestJobs.job(
             "group",
-            "volume 'c' { source = 'x' }; volume 'a' { source = 'x' }; task 'z' { driver = 'x' }");
+            "volume 'c' { source = 'x' }; volume 'a' { source = 'x' }; volume 'b' { source = 'x' }; task 'z' { driver = 'x' }");
 
     JsonNode group = JobJson.toNomad(StoredJob.read(StoredJob.write(job))).at("/TaskGroups/0");
 
-    assertThat(group.get("Volumes").propertyNames()).containsExactly("c", "a");
+    assertThat(group.get("Volumes").propertyNames()).containsExactly("c", "a", "b");
     assertThat(group.get("Tasks").findValuesAsString("Name")).containsExactly("z", "t");
   }
 
@@ -311,6 +311,14 @@ class JobReaderTest {
                         "driver = 'x'; config { a = " + "[".repeat(20) + "]".repeat(20) + " }"))
                 .getFirst())
         .contains("16 levels deep");
+    String keys =
+        IntStream.rangeClosed(0, Limits.ENTRIES)
+            .mapToObj(i -> "\"k" + i + "\":1")
+            .collect(Collectors.joining(","));
+    assertThat(errors("{\"Meta\": {" + keys + "}}"))
+        .singleElement()
+        .asString()
+        .contains("50000 entries", "Job.Meta");
     String longKey = "driver = 'x'; config = { " + "k".repeat(10_000) + " = range(1000) }";
     assertThat(errors(TestJobs.in("task", longKey)).getFirst()).contains("4194304 characters");
     assertThat(errors("{\"Meta\": " + "[".repeat(100_000)).getFirst()).contains("100 levels deep");
