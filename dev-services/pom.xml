@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.10</version>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>

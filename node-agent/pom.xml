@@ -42,6 +42,15 @@
       <version>${docker-java.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>dev-services</artifactId>
       <scope>test</scope>

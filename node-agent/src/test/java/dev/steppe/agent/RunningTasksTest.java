@@ -166,7 +166,7 @@ class RunningTasksTest {
 
     broken.await(FAILED);
 
-    assertThat(broken.event("t", "Driver Failure").message()).contains(reason);
+    assertThat(broken.state("t").events().get(1).message()).contains(reason);
     assertThat(broken.state("t").restarts()).isZero();
   }
 

@@ -23,7 +23,7 @@ record RunRecord(Path folder) {
   void create() throws IOException {
     Files.createDirectories(folder);
     for (Path other : Disk.list(folder.resolve("..").normalize())) {
-      if (!other.equals(folder)) {
+      if (other.getFileName().toString().startsWith("run-") && !other.equals(folder)) {
         Disk.deleteTree(other);
       }
     }
