@@ -30,7 +30,6 @@ import tools.jackson.databind.json.JsonMapper;
 final class ConsulClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final Duration LONG_POLL = Duration.ofSeconds(60);
-  private static final int MAX_ERROR_CHARS = 500;
 
   /** The two views of a node that a blocking query can wait on. */
   enum Feed {
@@ -46,8 +45,13 @@ final class ConsulClient {
       this.idField = idField;
     }
 
+    // With discovery_max_stale a follower may answer, and its old tags would pass for an edit.
+    private String of(String node) {
+      return path + encode(node) + "?leader";
+    }
+
     private String of(String node, String onlyId) {
-      return path + encode(node) + "?filter=" + encode("%s == \"%s\"".formatted(idField, onlyId));
+      return of(node) + "&filter=" + encode("%s == \"%s\"".formatted(idField, onlyId));
     }
   }
 
@@ -104,7 +108,7 @@ final class ConsulClient {
       JsonNode node =
           get(
               onlyServiceId == null
-                  ? Feed.CATALOG.path + encode(nodeName())
+                  ? Feed.CATALOG.of(nodeName())
                   : Feed.CATALOG.of(nodeName(), onlyServiceId));
       // A token without node:read gets 200 and null.
       if (!node.path("Node").isObject()) {
@@ -192,9 +196,7 @@ final class ConsulClient {
       throw ConsulException.unanswered(url, e);
     }
     if (response.statusCode() != 200) {
-      String text = new String(response.body(), UTF_8).strip();
-      throw ConsulException.refused(
-          response.statusCode(), text.substring(0, Math.min(text.length(), MAX_ERROR_CHARS)));
+      throw ConsulException.refused(response.statusCode(), new String(response.body(), UTF_8));
     }
     return response;
   }

@@ -1,11 +1,17 @@
 package dev.steppe.sync;
 
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A request that a Consul agent refused or did not answer. The message is for the user. */
 final class ConsulException extends RuntimeException {
   private static final int NO_ANSWER = 0;
+  private static final int MAX_BODY_CHARS = 500;
+
+  /** Consul quotes the value of a meta key that it refuses, and that may be a secret. */
+  private static final Pattern META_VALUE =
+      Pattern.compile("(?s)(metadata pair \\('[^']*'), '.*'\\)");
 
   private final int status;
 
@@ -15,9 +21,11 @@ final class ConsulException extends RuntimeException {
   }
 
   static ConsulException refused(int status, String body) {
+    String text = META_VALUE.matcher(body.strip()).replaceFirst("$1)");
+    String brief = text.substring(0, Math.min(text.length(), MAX_BODY_CHARS));
     String hint = body.contains("unknown field") ? " (it needs a newer Consul)" : "";
     return new ConsulException(
-        status, "Consul answered %d: %s%s".formatted(status, body, hint), null);
+        status, "Consul answered %d: %s%s".formatted(status, brief, hint), null);
   }
 
   static ConsulException unanswered(String agent, Exception cause) {

@@ -88,6 +88,26 @@ class CheckEditTest {
   }
 
   @Test
+  void aRepairThatConsulRefusesLeavesTheFailingCheckInPlace() {
+    try (var web =
+        rig.workload("unrepaired").offer(check("ready", "/broken", NEVER)).awaitApplied()) {
+      web.offer("meta { consul-owned = 'x' };" + check("ready", "/", NEVER)).probe();
+      eventually().until(() -> !web.health().errors().isEmpty());
+
+      assertThat(web.instance().checks()).isEqualTo(Map.of("ready", "critical"));
+    }
+  }
+
+  @Test
+  void aFailingCheckThatWillOnlyWarnIsNeverTakenAway() {
+    try (var web = rig.workload("warning").offer(check("ready", "/broken", NEVER)).awaitApplied()) {
+      web.offer(check("ready", "/busy", NEVER)).probe().awaitApplied();
+
+      assertThat(web.log()).noneMatch(write -> write.startsWith("remove-check"));
+    }
+  }
+
+  @Test
   void oneFailedProbeDoesNotGetPastAThreshold() {
     try (var web = rig.workload("tolerant").offer(READY).awaitPassing()) {
       web.offer(check("ready", "/broken", "1h", "failures_before_critical = 3")).probe();
@@ -116,7 +136,7 @@ class CheckEditTest {
   }
 
   @Test
-  void aNewPortIsAdvertisedOnlyOnceItHasBeenProbed() {
+  void aNewPortIsNotAdvertisedWithAStatusThatItHasNotEarned() {
     String group =
         "network {; port 'http' {}; port 'admin' { static = %d }; }; service {; name = 'moved'; port = '%s'; %s };"
             + Workload.task("app", "");
@@ -128,6 +148,12 @@ class CheckEditTest {
       rig.awaitRounds(2);
       assertThat(web.instance().port()).isEqualTo(Workload.PORT);
 
+      web.submit(group.formatted(admin, "admin", check("ready", "/broken", NEVER))).probe();
+      rig.awaitRounds(2);
+      assertThat(web.instance().port()).isEqualTo(Workload.PORT);
+      assertThat(web.seen().waiting()).singleElement().asString().contains("address");
+
+      web.submit(group.formatted(admin, "admin", check("ready", "/", NEVER)));
       web.probe().awaitApplied();
 
       assertThat(web.instance().port()).isEqualTo(admin);
@@ -139,9 +165,10 @@ class CheckEditTest {
   void maintenanceModeAndOthersChecksSurviveAnEdit() {
     try (var web = rig.workload("maintained").offer(READY).awaitPassing()) {
       rig.consul.put("/v1/agent/service/maintenance/" + web.serviceId() + "?enable=true", "");
+      String theirs = web.serviceId() + "-theirs";
       rig.consul.put(
           "/v1/agent/check/register",
-          Map.of("ID", "theirs", "Name", "theirs", "TTL", "1h", "ServiceID", web.serviceId()));
+          Map.of("ID", theirs, "Name", "theirs", "TTL", "1h", "ServiceID", web.serviceId()));
 
       web.offer("tags = ['new'];" + check("alive", "/", NEVER)).probe().awaitHealthy();
 

@@ -61,7 +61,8 @@ class DriftTest {
       rig.consul.put(
           "/v1/agent/check/register",
           Map.of("ID", web.checkId(), "Name", "ready", "TTL", "1h", "ServiceID", web.serviceId()));
-      eventually().until(() -> web.log().contains("register | drift | check \"ready\" edited"));
+      eventually()
+          .until(() -> web.log().contains("register | drift | check \"ready\" added again"));
 
       assertThat(rig.consul.get("/v1/health/checks/tampered").findValuesAsString("Type"))
           .containsExactly("http");
@@ -79,6 +80,8 @@ class DriftTest {
                 .offer("")
                 .awaitHealthy()) {
       rig.consul.put("/v1/agent/service/register", Map.of("ID", "_nomad-task-f5", "Name", "f5"));
+      String copy = ours.serviceId() + "-mirror";
+      rig.consul.put("/v1/agent/service/register", Map.of("ID", copy, "Name", "f5"));
       UUID forgotten = UUID.randomUUID();
       String orphan = ours.serviceId().replace(ours.id.toString(), forgotten.toString());
       rig.consul.put("/v1/agent/service/register", Map.of("ID", orphan, "Name", "f5"));
@@ -89,7 +92,7 @@ class DriftTest {
       assertThat(rig.consul.instances("f5"))
           .extracting(Instance::id)
           .containsExactlyInAnyOrder(
-              "_nomad-task-f5", theirs.serviceId(), ours.serviceId(), neighbour.serviceId());
+              "_nomad-task-f5", copy, theirs.serviceId(), ours.serviceId(), neighbour.serviceId());
       assertThat(List.of(theirs, ours, neighbour)).allMatch(workload -> workload.log().size() == 1);
       assertThat(
               rig.jdbc
@@ -105,14 +108,17 @@ class DriftTest {
   void o4_aRefusedServiceShowsItsErrorAndHoldsUpNoOther() {
     String good = service("o4-good", "") + task("app", "");
     try (var web =
-            rig.workload("o4").submit(service("o4-bad", "meta { consul-owned = 'x' }") + good);
+            rig.workload("o4")
+                .submit(service("o4-bad", "meta { consul-owned = 'hunter2' }") + good);
         var other = rig.workload("o4-other").offer("").awaitHealthy()) {
       eventually()
           .untilAsserted(() ->
               assertThat(web.health().errors())
                   .singleElement()
                   .asString()
-                  .contains("\"o4-bad\"", "400", "consul-"));
+                  .contains("\"o4-bad\"", "400", "consul-owned", "reserved")
+                  .doesNotContain("hunter2"));
+      assertThat(web.log()).noneMatch(write -> write.contains("hunter2"));
       assertThat(rig.consul.instances("o4-good")).hasSize(1);
       assertThat(other.health().errors()).isEmpty();
       assertThat(web.health().passingSince()).isNull();

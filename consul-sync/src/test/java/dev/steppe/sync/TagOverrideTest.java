@@ -4,8 +4,11 @@ import static dev.steppe.sync.Rig.eventually;
 import static dev.steppe.sync.Workload.READY;
 import static dev.steppe.sync.Workload.check;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.steppe.core.cluster.TaskState.Phase;
+import dev.steppe.dev.testing.HealthWatcher.Instance;
+import dev.steppe.dev.testing.TestServices;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -100,6 +103,50 @@ class TagOverrideTest {
 
       web.enter(Phase.STOPPING).awaitApplied();
       web.enter(Phase.RUNNING).awaitHealthy().awaitTags("primary");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anEditThatIsFirstSeenAsTheTaskStopsComesBackToo(Route route) {
+    try (var web = rig.workload("late-" + route).offer(SHARED + "tags = ['a']").awaitHealthy()) {
+      rig.whileWorkerIsDown(() -> {
+        retag(web, route, "primary");
+        web.enter(Phase.STOPPING);
+      });
+
+      web.awaitApplied().enter(Phase.RUNNING).awaitHealthy().awaitTags("primary");
+    }
+  }
+
+  @Test
+  void outsideTagsStayWithTheirPortAsANamesakeComesAndGoes() {
+    int admin = TestServices.freePort();
+    String group =
+        "network {; port 'http' {}; port 'admin' { static = %d }; };".formatted(admin)
+            + Workload.task("app", "");
+    String onHttp = Workload.service("twins", SHARED);
+    String onAdmin = onHttp.replace("'http'", "'admin'");
+    try (var web = rig.workload("twins").submit(group + onHttp).awaitHealthy()) {
+      rig.whileWorkerIsDown(() -> {
+        retag(web, Route.CATALOG, "primary");
+        web.submit(group + onHttp + onAdmin);
+      });
+      web.awaitHealthy();
+
+      assertThat(rig.consul.instances("twins"))
+          .extracting(Instance::port, Instance::tags)
+          .containsExactlyInAnyOrder(
+              tuple(Workload.PORT, List.of("primary")), tuple(admin, List.of()));
+      web.submit(group + onHttp).awaitHealthy().awaitTags("primary");
+    }
+  }
+
+  @Test
+  void theCatalogIsReadFromTheLeaderAsAFollowersOldTagsWouldPassForAnEdit() {
+    rig.tap.gate = path -> !path.startsWith("/v1/catalog/") || path.contains("?leader");
+    try (var web = rig.workload("led").offer(SHARED + "tags = ['a']").awaitHealthy()) {
+      web.offer(SHARED + "tags = ['b']").awaitTags("b");
     }
   }
 

@@ -125,12 +125,15 @@ final class Workload implements AutoCloseable {
   Workload probe(Instant since) {
     for (ServiceInstance service : services().due()) {
       for (CheckInstance check : service.checks()) {
-        boolean broken =
-            check.target() instanceof CheckTarget.Http http && http.url().endsWith("/broken");
+        String url = check.target() instanceof CheckTarget.Http http ? http.url() : "";
+        Verdict working = url.endsWith("/busy") ? Verdict.WARNING : Verdict.PASSING;
         probes.put(
             check.id(),
             new ProbeResult(
-                check.definitionHash(), broken ? Verdict.CRITICAL : Verdict.PASSING, "", since));
+                check.definitionHash(),
+                url.endsWith("/broken") ? Verdict.CRITICAL : working,
+                "",
+                since));
       }
     }
     return publish();

@@ -101,9 +101,9 @@ final class CheckEdits {
     }
     Verdict verdict = probe.map(ProbeResult::verdict).orElse(known.status());
     int worse = verdict.compareTo(known.status());
-    if (worse < 0 || !sameType(check, known)) {
+    if ((worse < 0 && verdict == Verdict.PASSING) || !sameType(check, known)) {
       // Consul would go on failing a repaired check for up to an interval, and would keep running
-      // the old probe beside one of another type.
+      // the old probe beside one of another type. While the check is out, it counts as passing.
       reset.add(known);
       edit(check, verdict, true);
     } else if (worse > 0 && probe.isPresent() && mayBeABlip(check, probe.get())) {

@@ -69,6 +69,11 @@ public record Observation(
           : new Entry(id, name, task, next, now, applied, credential, tags, base, kept);
     }
 
+    Entry withTags(List<String> nextTags, TagBase nextBase) {
+      return new Entry(
+          id, name, task, state, since, applied, credential, nextTags, nextBase, checks);
+    }
+
     Entry withCredential(String next) {
       return new Entry(id, name, task, state, since, applied, next, tags, base, checks);
     }

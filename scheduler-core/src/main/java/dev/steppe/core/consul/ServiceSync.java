@@ -48,7 +48,7 @@ final class ServiceSync {
    */
   Result register(boolean takesOver) {
     boolean lost = last.state() == State.REGISTERED || last.state() == State.MISSING;
-    List<String> tags = tagsGiven(last.base().agreed());
+    List<String> tags = tagsGiven(last.tags());
     List<String> waiting =
         wanted.checks().stream()
             .filter(check -> takesOver && !lost && CheckEdits.needsProbe(check))
@@ -104,9 +104,12 @@ final class ServiceSync {
     }
     List<String> tags = blind ? agentTags : tagsGiven(agentTags);
     ServiceInstance next = wanted.withTags(tags);
-    if (!checks.waiting.isEmpty() && !digest.equals(last.applied())) {
+    ServiceInstance unmoved = next.at(held.fields().address(), held.fields().port());
+    boolean moving = !digest.equals(last.applied()) && !unmoved.equals(next);
+    if (moving && (!checks.waiting.isEmpty() || failsOnlyOnTheNode(held))) {
       // A status earned at the old address must not vouch for a new one.
-      next = next.at(held.fields().address(), held.fields().port());
+      next = unmoved;
+      waiting.add("the new address waits until Consul shows what the node finds there");
     }
 
     List<String> details = new ArrayList<>(FieldDrift.between(next, held.fields()));
@@ -122,17 +125,37 @@ final class ServiceSync {
     return new Result(writes, entry, waiting);
   }
 
+  private boolean failsOnlyOnTheNode(HeldService held) {
+    return wanted.checks().stream()
+        .anyMatch(check ->
+            check
+                .resultIn(probes)
+                .flatMap(probe ->
+                    held.check(check.id())
+                        .filter(known -> probe.verdict().compareTo(known.status()) > 0))
+                .isPresent());
+  }
+
   private List<Write> writes(ServiceInstance next, CheckEdits checks, Optional<Reason> reason) {
     List<Write> writes = new ArrayList<>();
-    checks.reset.forEach(check -> writes.add(removal(check, "starts afresh")));
     reason.ifPresent(why -> writes.add(new Write.Register(next, checks.sent, why)));
+    // Only once Consul has accepted the definition: a service left without its check would pass.
+    for (HeldService.Check check : checks.reset) {
+      List<SentCheck> again =
+          checks.sent.stream().filter(sent -> sent.check().id().equals(check.id())).toList();
+      writes.add(removal(check, "starts afresh"));
+      writes.add(new Write.Register(next, again, reasonAbout(check, "added again")));
+    }
     checks.removed.forEach(check -> writes.add(removal(check, "removed")));
     return writes;
   }
 
   private Write removal(HeldService.Check check, String what) {
-    Reason reason = new Reason(editCause(), "check \"%s\" %s".formatted(check.name(), what));
-    return new Write.RemoveCheck(wanted.id(), wanted.name(), check.id(), reason);
+    return new Write.RemoveCheck(wanted.id(), wanted.name(), check.id(), reasonAbout(check, what));
+  }
+
+  private Reason reasonAbout(HeldService.Check check, String what) {
+    return new Reason(editCause(), "check \"%s\" %s".formatted(check.name(), what));
   }
 
   private List<String> tagsGiven(List<String> agentTags) {

@@ -33,7 +33,7 @@ public record SyncStep(List<Write> writes, Observation observation) {
     boolean allIn = desired.services().stream().allMatch(one -> view.service(one.id()).isPresent());
     for (HeldService held : unwanted) {
       Optional<Entry> known = last.entry(held.id());
-      known.ifPresent(entry -> entries.add(entry.withState(State.LEAVING, view.at())));
+      known.ifPresent(entry -> entries.add(leaving(entry, held, view)));
       if (allIn || !superseded.contains(held)) {
         writes.add(departure(held, known.isPresent(), desired));
       }
@@ -44,8 +44,8 @@ public record SyncStep(List<Write> writes, Observation observation) {
         .forEach(entry -> entries.add(entry.withState(State.ABSENT, view.at())));
 
     for (ServiceInstance wanted : desired.services()) {
-      ServiceSync sync =
-          new ServiceSync(wanted, desired.probes(), view, memory(wanted, superseded, view, last));
+      Entry memory = memory(wanted, predecessor(wanted, superseded, desired), view, last);
+      ServiceSync sync = new ServiceSync(wanted, desired.probes(), view, memory);
       ServiceSync.Result result =
           view.service(wanted.id())
               .map(sync::update)
@@ -93,23 +93,42 @@ public record SyncStep(List<Write> writes, Observation observation) {
     return new Write.Deregister(held.id(), held.fields().name(), reason);
   }
 
-  /**
-   * A service that is new under this ID takes over the outside tags of the namesake that it
-   * replaces.
-   */
+  /** Keeps the outside edits that are first seen now, for when the service comes back. */
+  private static Entry leaving(Entry entry, HeldService held, AgentView view) {
+    TagBase base = entry.base();
+    List<String> inCatalog = view.catalog().tagsOf(held.id()).orElse(base.agreed());
+    return entry
+        .withTags(base.bothSides(held.fields().tags(), inCatalog), base)
+        .withState(State.LEAVING, view.at());
+  }
+
+  /** The namesake whose place a service takes: the one on its port, or else one that moved. */
+  private static Optional<HeldService> predecessor(
+      ServiceInstance wanted, List<HeldService> superseded, DesiredServices desired) {
+    List<Integer> wantedPorts =
+        desired.services().stream()
+            .filter(one -> one.name().equals(wanted.name()))
+            .map(ServiceInstance::port)
+            .toList();
+    return superseded.stream()
+        .filter(held -> held.fields().name().equals(wanted.name()))
+        .filter(held ->
+            held.fields().port() == wanted.port() || !wantedPorts.contains(held.fields().port()))
+        .min(Comparator.comparing(held -> held.fields().port() != wanted.port()));
+  }
+
+  /** Until it is in, a service follows the tags of its predecessor. */
   private static Entry memory(
-      ServiceInstance wanted, List<HeldService> superseded, AgentView view, Observation last) {
-    Optional<Entry> known = last.entry(wanted.id());
-    if (known.isPresent()) {
-      return known.get();
-    }
-    TagBase base =
-        superseded.stream()
-            .flatMap(held -> last.entry(held.id()).stream())
-            .filter(entry -> entry.name().equals(wanted.name()))
-            .map(Entry::base)
-            .findFirst()
-            .orElseGet(() -> TagBase.of(wanted.tags()));
+      ServiceInstance wanted, Optional<HeldService> predecessor, AgentView view, Observation last) {
+    Entry own = last.entry(wanted.id()).orElseGet(() -> blank(wanted, view));
+    return predecessor
+        .filter(_ -> own.state() == State.ABSENT && view.service(wanted.id()).isEmpty())
+        .flatMap(held -> last.entry(held.id()).map(entry -> leaving(entry, held, view)))
+        .map(former -> own.withTags(former.tags(), former.base()))
+        .orElse(own);
+  }
+
+  private static Entry blank(ServiceInstance wanted, AgentView view) {
     return new Entry(
         wanted.id(),
         wanted.name(),
@@ -119,7 +138,7 @@ public record SyncStep(List<Write> writes, Observation observation) {
         "",
         view.credential(),
         wanted.tags(),
-        base,
+        TagBase.of(wanted.tags()),
         List.of());
   }
 }

@@ -35,11 +35,17 @@ public record TagBase(
 
   /** The tags after others' edits on both sides, with the job's own edits applied on top. */
   List<String> merge(List<String> agent, List<String> catalog, List<String> jobTags) {
+    Set<String> tags = new LinkedHashSet<>(bothSides(agent, catalog));
+    tags.removeAll(minus(maybe, jobTags));
+    tags.addAll(minus(jobTags, surely));
+    return List.copyOf(tags);
+  }
+
+  /** The agent's tags, with the edits that have reached only the catalog. */
+  List<String> bothSides(List<String> agent, List<String> catalog) {
     Set<String> tags = new LinkedHashSet<>(agent);
     tags.removeAll(minus(agreed, catalog));
     tags.addAll(minus(catalog, agreed));
-    tags.removeAll(minus(maybe, jobTags));
-    tags.addAll(minus(jobTags, surely));
     return List.copyOf(tags);
   }
 

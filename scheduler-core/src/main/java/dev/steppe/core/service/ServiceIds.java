@@ -8,8 +8,11 @@ import java.util.regex.Pattern;
 /** The IDs that one cluster gives to services and checks. They are safe in a URL as they are. */
 public final class ServiceIds {
   private static final int MAX_NAME_LENGTH = 63;
-  private static final Pattern ALLOCATION =
-      Pattern.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+  // The whole shape, since other tools name their entries after the service that they belong to.
+  private static final Pattern AFTER_PREFIX =
+      Pattern.compile(
+          "([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})-[\\w-]*-[0-9a-f]{8}(?:-sidecar-proxy)?");
 
   private final String prefix;
 
@@ -22,9 +25,9 @@ public final class ServiceIds {
     if (!id.startsWith(prefix)) {
       return Optional.empty();
     }
-    Matcher allocation = ALLOCATION.matcher(id).region(prefix.length(), id.length());
-    return allocation.lookingAt()
-        ? Optional.of(UUID.fromString(allocation.group()))
+    Matcher allocation = AFTER_PREFIX.matcher(id).region(prefix.length(), id.length());
+    return allocation.matches()
+        ? Optional.of(UUID.fromString(allocation.group(1)))
         : Optional.empty();
   }
 
