@@ -4,6 +4,7 @@ import dev.steppe.dev.postgres.Database;
 import dev.steppe.dev.testing.TestServices;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -15,6 +16,7 @@ public final class RolesApart extends Cluster {
   private final Database database = TestServices.newDatabase();
   private final URI consul;
   private final List<Program> programs = new ArrayList<>();
+  private final Map<String, String> variables = new HashMap<>();
 
   private RolesApart(URI consul) {
     this.consul = consul;
@@ -23,6 +25,12 @@ public final class RolesApart extends Cluster {
   /** An empty database, with no role running yet. */
   public static RolesApart using(URI consul) {
     return TestServices.closeAtExit(new RolesApart(consul));
+  }
+
+  /** Sets a variable for every server and sync worker that is started from now on. */
+  public RolesApart withVariable(String name, String value) {
+    variables.put(name, value);
+    return this;
   }
 
   /** Starts the server that clients and agents use. */
@@ -68,7 +76,8 @@ public final class RolesApart extends Cluster {
     var arguments = new ArrayList<>(List.of(command));
     arguments.add("-database-url=" + database.jdbcUrl());
     arguments.add("-database-user=" + database.user());
-    return start(Map.of("SPRING_DATASOURCE_PASSWORD", database.password()), arguments);
+    variables.put("SPRING_DATASOURCE_PASSWORD", database.password());
+    return start(variables, arguments);
   }
 
   private Program start(Map<String, String> environment, List<String> arguments) {
