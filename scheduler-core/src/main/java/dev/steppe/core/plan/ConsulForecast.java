@@ -98,17 +98,29 @@ final class ConsulForecast {
 
   private void leave(Allocation allocation, boolean succeeded) {
     inConsul(allocation).forEach(each -> add(Kind.DEREGISTER, allocation, each.name(), List.of()));
+    if (succeeded) {
+      loseOutsideTags(allocation, List.of());
+    }
+  }
+
+  private void loseOutsideTags(Allocation allocation, List<ServiceInstance> staying) {
     outsideTags
         .getOrDefault(allocation.id(), Map.of())
         .forEach((service, tags) -> {
-          if (succeeded && !tags.isEmpty()) {
+          if (!tags.isEmpty() && staying.stream().noneMatch(one -> one.name().equals(service))) {
             add(Kind.LOSE_OUTSIDE_TAGS, allocation, service, tags);
           }
         });
   }
 
   private void edit(Allocation before, Allocation after) {
-    for (ServiceChange change : ServiceChange.between(inConsul(before), inConsul(after))) {
+    List<ServiceInstance> next = inConsul(after);
+    List<ServiceChange> changes = ServiceChange.between(inConsul(before), next);
+    // A service that leaves as another arrives has most likely been renamed.
+    if (changes.stream().anyMatch(change -> change.kind() == ServiceChange.Kind.REGISTER)) {
+      loseOutsideTags(after, next);
+    }
+    for (ServiceChange change : changes) {
       String service = change.service().name();
       switch (change.kind()) {
         case REGISTER -> add(Kind.REGISTER, after, service, List.of());

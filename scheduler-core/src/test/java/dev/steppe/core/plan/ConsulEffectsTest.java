@@ -52,6 +52,12 @@ class ConsulEffectsTest {
     assertThat(effects(withOutsideTag(web.tags("c")))).noneMatch(line -> line.contains("primary"));
   }
 
+  @Test
+  void outsideTagsAreLostToARenameOfTheService() {
+    assertThat(effects(withOutsideTag(web.set("service", "name", "shop"))))
+        .contains("lose outside tags on 1 instance of \"web\": primary");
+  }
+
   private Plan withOutsideTag(JobSpec next) {
     return Planner.plan(
             cluster.state(),
