@@ -14,7 +14,7 @@ public final class Limits {
   /** Characters in a service's name, before run-time variables are filled in. */
   public static final int SERVICE_NAME_LENGTH = 512;
 
-  /** Allocations that one job asks for, over all its groups. */
+  /** Allocations that one job asks for, over all its groups; and as many canaries. */
   public static final int COUNT = 50_000;
 
   /** Blocks of one kind side by side: groups in a job, tasks in a group, and so on. */

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,10 @@ final class Forecast {
       steps.forEach(step -> group(step.group()).leaveUnlisted());
       return;
     }
-    Duration elapsed = Duration.between(start, scene.at());
+    // Durations are told in nanoseconds, of which a long holds 292 years. This conversion
+    // saturates.
+    Duration elapsed =
+        Duration.ofNanos(TimeUnit.NANOSECONDS.convert(Duration.between(start, scene.at())));
     long version = scene.outcome().state().current().number();
     scene
         .outcome()

@@ -105,11 +105,13 @@ final class Commands {
 
   private Optional<String> problemWith(Command.Scale scale, TaskGroup group) {
     int count = scale.count();
-    int most = draft.type().runsOnEveryNode() ? 1 : Limits.COUNT;
+    int others =
+        draft.current().job().groups().stream().mapToInt(TaskGroup::count).sum() - group.count();
+    int most = draft.type().runsOnEveryNode() ? 1 : Limits.COUNT - others;
     Scaling bounds = scale.overridePolicy() ? null : group.scaling();
     if (count < 0 || count > most) {
       return Optional.of(
-          "the count of a group in a %s job must be between 0 and %d, not %d"
+          "the count of this group of a %s job must be between 0 and %d, not %d"
               .formatted(draft.type().wireName(), most, count));
     }
     if (bounds != null && count < bounds.min()) {

@@ -38,6 +38,19 @@ class ForecastTest {
   }
 
   @Test
+  void aRolloutOfCenturiesStillHasALeastTime() {
+    var cluster = Scenario.withNodes(2).running(web.count(2));
+    var slow =
+        web.count(2)
+            .image("web:2")
+            .update("min_healthy_time", "2000000h")
+            .update("healthy_deadline", "2000001h")
+            .update("progress_deadline", "2000002h");
+
+    assertThat(plan(cluster, slow).rollout().leastTime().toNanos()).isEqualTo(Long.MAX_VALUE);
+  }
+
+  @Test
   void aCanaryRolloutShowsTheWaitForPromotionAndTheBatchesAfterIt() {
     JobSpec job = web.count(3).canaries(1);
     var cluster = Scenario.withNodes(3).running(job);

@@ -193,6 +193,14 @@ class VersionTest {
   }
 
   @Test
+  void aScaleKeepsTheWholeJobWithinItsLimit() {
+    cluster.running(web.count(1).group("db").count(2));
+
+    assertThatThrownBy(() -> cluster.order(new Command.Scale("web", 49_999)))
+        .hasMessageContaining("between 0 and 49998");
+  }
+
+  @Test
   void aScaleAfterAFailedCanaryScalesWhatServesAndRetriesNothing() {
     cluster.running(web).failHealthChecksOf("web:2");
     cluster.running(web.canaries(1).image("web:2"));

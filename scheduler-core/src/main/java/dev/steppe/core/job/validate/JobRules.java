@@ -6,6 +6,7 @@ import dev.steppe.core.job.Parameterized;
 import dev.steppe.core.job.Periodic;
 import dev.steppe.core.job.Places;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.Update;
 import dev.steppe.core.job.schema.Paths;
 import dev.steppe.core.periodic.Cron;
 import java.time.DateTimeException;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Rules about a job as a whole. */
@@ -51,6 +53,16 @@ final class JobRules {
         job.groups().size() > 1 && count > Limits.COUNT,
         Places.WHOLE_BLOCK,
         "asks for " + count + " allocations; the most is " + Limits.COUNT);
+    long canaries =
+        job.groups().stream()
+            .map(TaskGroup::update)
+            .filter(Objects::nonNull)
+            .mapToLong(Update::canary)
+            .sum();
+    at.errorIf(
+        canaries > Limits.COUNT,
+        Places.WHOLE_BLOCK,
+        "asks for " + canaries + " canaries; the most is " + Limits.COUNT);
     variableNames(job.meta(), at, "meta");
   }
 
