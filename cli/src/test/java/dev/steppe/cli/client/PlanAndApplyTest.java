@@ -48,6 +48,36 @@ class PlanAndApplyTest {
         .contains("job already exists");
   }
 
+  @Test
+  void aGroupThatComesOrGoesIsShownAndAPromotionIsExplainedOnce() {
+    String canary = "update { canary = 1 }";
+    steppe("job", "run", "-detach", file("1", canary)).succeeds();
+
+    assertThat(steppe("job", "plan", file("2", canary)).exits(1))
+        .contains("wait for promotion")
+        .doesNotContain("were promoted");
+    String renamed =
+        save(folder, job + ".nomad.hcl", sleeper(job, "1", canary).replace("\"app\"", "\"web\""));
+    assertThat(steppe("job", "plan", renamed).exits(1))
+        .contains("- group \"app\"", "+ group \"web\"");
+    assertThat(steppe("job", "drift", folder.toString()).exits(1))
+        .contains("- group \"app\"", "+ group \"web\"");
+  }
+
+  @Test
+  void aJobWhoseIdEndsLikeARouteIsStillThatJob() {
+    String id = job + "/summary";
+    steppe(
+            "job",
+            "run",
+            "-detach",
+            save(folder, "odd.hcl", sleeper(id, "1", "").replace("count = 2", "count = 0")))
+        .succeeds();
+
+    assertThat(steppe("job", "inspect", "-hcl", id).succeeds()).contains(id);
+    steppe("job", "stop", "-purge", id).succeeds();
+  }
+
   // X6
   @Test
   void noFormatShowsASecretOrLetsUsersTextEscape() {

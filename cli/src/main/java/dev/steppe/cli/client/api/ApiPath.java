@@ -11,8 +11,10 @@ public record ApiPath(String path, String query) {
     String[] parts = template.split("\\{}", -1);
     var path = new StringBuilder(parts[0]);
     for (int i = 0; i < arguments.length; i++) {
-      // Child jobs have slashes in their IDs, which the server takes as they are.
-      path.append(escape(arguments[i]).replace("%2F", "/")).append(parts[i + 1]);
+      // Unescaped, the ID of job "team/summary" would name the summary of job "team".
+      String escaped = escape(arguments[i]);
+      path.append(parts[i].endsWith("job/") ? escaped : escaped.replace("%2F", "/"))
+          .append(parts[i + 1]);
     }
     return new ApiPath(path.toString(), "");
   }

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -128,15 +129,18 @@ public final class DriftCommand extends ClientCommand {
   }
 
   private static List<String> changes(PlanResponse plan) {
-    return plan.groups().entrySet().stream()
-        .flatMap(group ->
-            group.getValue().changes().stream()
-                .map(change ->
-                    (change.path().startsWith("job.")
-                            ? ""
-                            : "group \"%s\": ".formatted(group.getKey()))
-                        + change.description()))
-        .distinct()
+    Stream<String> fields =
+        plan.groups().entrySet().stream()
+            .flatMap(group ->
+                group.getValue().changes().stream()
+                    .map(change ->
+                        (change.path().startsWith("job.")
+                                ? ""
+                                : "group \"%s\": ".formatted(group.getKey()))
+                            + change.description()))
+            .distinct();
+    return Stream.concat(
+            fields, PlanReport.wholeGroups(plan).stream().map(line -> line.text().text()))
         .toList();
   }
 

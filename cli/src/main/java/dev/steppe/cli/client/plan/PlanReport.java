@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.plan;
 
+import dev.steppe.api.http.allocation.ReasonView;
 import dev.steppe.api.http.evaluation.PlacementMetrics;
 import dev.steppe.api.http.plan.Forecast;
 import dev.steppe.api.http.plan.GroupPlanView;
@@ -101,7 +102,21 @@ record PlanReport(Span headline, List<Section> sections) {
             ofGroups.addAll(own);
           }
         });
+    ofGroups.addAll(wholeGroups(plan));
     return Stream.concat(ofJob.stream(), ofGroups.stream()).toList();
+  }
+
+  /** The groups that come or go, which have no changed fields to show for it. */
+  static List<Line> wholeGroups(PlanResponse plan) {
+    List<Line> lines = new ArrayList<>();
+    for (var group : Objects.requireNonNull(plan.diff()).taskGroups()) {
+      switch (group.type()) {
+        case "Added" -> lines.add(Line.of(Tone.GOOD, "+ group \"%s\"".formatted(group.name())));
+        case "Deleted" -> lines.add(Line.of(Tone.BAD, "- group \"%s\"".formatted(group.name())));
+        default -> {}
+      }
+    }
+    return lines;
   }
 
   private static boolean isOfJob(GroupPlanView.ChangeView change) {
@@ -146,7 +161,10 @@ record PlanReport(Span headline, List<Section> sections) {
     for (WaveView wave : shown) {
       String reasons =
           wave.steps().stream()
-              .map(step -> step.reason().description())
+              .map(WaveView.StepView::reason)
+              // The wave itself says that it promotes, and the canaries' wave has named the fields.
+              .filter(reason -> !reason.kind().equals("promoted"))
+              .map(ReasonView::description)
               .filter(explained::add)
               .collect(Collectors.joining("; "));
       lines.add(
@@ -180,10 +198,11 @@ record PlanReport(Span headline, List<Section> sections) {
             ? Line.of(Tone.BAD, "Goes down: at some point no instance is healthy.")
             : Line.of(
                 Tone.GOOD,
-                "Stays up: at least %d of %s healthy throughout."
+                "Stays up: at least %d of %s healthy throughout%s."
                     .formatted(
                         forecast.lowestHealthy(),
-                        Phrases.count(forecast.healthyBefore(), "instance"))));
+                        Phrases.count(forecast.healthyBefore(), "instance"),
+                        forecast.stoppedSimulating() ? " the simulated waves" : "")));
   }
 
   private static String cost(PlanResponse plan) {
