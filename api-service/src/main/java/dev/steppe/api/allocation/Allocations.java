@@ -67,6 +67,11 @@ public class Allocations {
     return where("incarnation = ?", job.incarnation());
   }
 
+  /** Includes those of purged jobs of that ID, which are kept until their tasks have exited. */
+  public List<StoredAllocation> ofAnyJob(JobKey job) {
+    return where("namespace = ? AND job_id = ?", job.namespace(), job.id());
+  }
+
   public List<StoredAllocation> ofEvaluation(UUID evaluation) {
     return where("evaluation_id = ?", evaluation);
   }

@@ -61,14 +61,16 @@ public class EvaluationQueue {
         due);
   }
 
+  // The transaction is the generation: a count would start again with each row, and a worker that
+  // outlived its row would then take a later trigger for the one that it had served.
   private void addWhere(String condition, List<Object> arguments, Trigger trigger, Instant due) {
     jdbc.sql(
             """
             WITH queued AS (
               INSERT INTO evaluation_queue AS q (namespace, job_id, due_at, triggered_by, generation)
-              SELECT namespace, id, ?, ?, 1 FROM job WHERE %s
+              SELECT namespace, id, ?, ?, pg_current_xact_id()::text::bigint FROM job WHERE %s
               ON CONFLICT (namespace, job_id) DO UPDATE SET
-                generation = q.generation + 1,
+                generation = excluded.generation,
                 triggered_by = CASE WHEN excluded.due_at < q.due_at OR q.leased_until IS NOT NULL
                   THEN excluded.triggered_by ELSE q.triggered_by END,
                 due_at = least(q.due_at, excluded.due_at)

@@ -78,7 +78,7 @@ class DecisionWriter {
     Outcome outcome = decision.outcome();
     UUID incarnation = before == null ? UUID.randomUUID() : before.incarnation();
     UUID evaluation = UUID.randomUUID();
-    var edits = intents.admit(commit, incarnation, evaluation, outcome);
+    var edits = intents.admit(commit, incarnation, evaluation, situation, outcome);
     lineage.admit(commit, decision);
 
     boolean newVersion = versions.write(commit, incarnation, situation, decision);

@@ -5,6 +5,7 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.store.Commit;
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.job.JobType;
 import dev.steppe.core.schedule.Action;
 import dev.steppe.core.schedule.Outcome;
@@ -34,16 +35,18 @@ class IntentWriter {
   /**
    * The edits that carry out the outcome. Call before the commit writes to any node.
    *
-   * @throws Overtaken if a node no longer has room for what was placed on it
+   * @throws Overtaken if a node no longer has room for what was placed on it, or an allocation is
+   *     gone
    */
   List<AllocationWriter.Edit> admit(
-      Commit commit, UUID incarnation, UUID evaluation, Outcome outcome) {
+      Commit commit, UUID incarnation, UUID evaluation, Situation situation, Outcome outcome) {
     if (outcome.allocations().isEmpty()) {
       return List.of();
     }
     Map<UUID, StoredAllocation> stored =
         allocations.load(outcome.allocations().stream().map(Allocation::id).toList()).stream()
             .collect(Collectors.toMap(StoredAllocation::id, found -> found));
+    requireNoneCollected(situation, outcome, stored.keySet());
     Set<UUID> updatedInPlace =
         outcome.actions().stream()
             .filter(Action.UpdateInPlace.class::isInstance)
@@ -80,6 +83,20 @@ class IntentWriter {
 
   void write(Commit commit, List<AllocationWriter.Edit> edits) {
     writer.write(commit, edits);
+  }
+
+  /** Writing one back would have it hold its node's resources again. */
+  private static void requireNoneCollected(Situation situation, Outcome outcome, Set<UUID> stored) {
+    Set<UUID> absent =
+        outcome.allocations().stream()
+            .map(Allocation::id)
+            .filter(id -> !stored.contains(id))
+            .collect(Collectors.toSet());
+    JobState seen = situation.state();
+    if (seen != null
+        && seen.allocations().stream().map(Allocation::id).anyMatch(absent::contains)) {
+      throw new Overtaken("an allocation was collected");
+    }
   }
 
   private static @Nullable String heldSlot(Allocation allocation, JobType type) {

@@ -33,6 +33,7 @@ public class JobOperations {
         submit.key(),
         situation -> {
           enforceIndex(situation, submit.enforceIndex());
+          Lineage.requireUnchanged(situation, submit.command());
           String digest = submit.planDigest();
           Outcome outcome =
               digest == null

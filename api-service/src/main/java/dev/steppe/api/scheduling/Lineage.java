@@ -2,9 +2,12 @@ package dev.steppe.api.scheduling;
 
 import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobWriter;
+import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Refusal;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.schedule.Command;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -16,6 +19,14 @@ class Lineage {
   static final class AlreadyLaunched extends RuntimeException {
     AlreadyLaunched() {
       super(null, null, false, false);
+    }
+  }
+
+  private record Descent(String parentId, boolean dispatched, String payload) {
+    static final Descent NONE = new Descent("", false, "");
+
+    static Descent of(Job job) {
+      return new Descent(job.parentId(), job.dispatched(), job.payload());
     }
   }
 
@@ -37,6 +48,24 @@ class Lineage {
     if (repeated
         || (launch != null && !jobs.advanceLaunch(commit, launch.parent(), launch.next()))) {
       throw new AlreadyLaunched();
+    }
+  }
+
+  /** Only a launch makes a child, which is collected once dead, and a child stays what it is. */
+  static void requireUnchanged(Situation situation, Command command) {
+    if (!(command instanceof Command.Submit submit)) {
+      return;
+    }
+    Job sent = submit.job();
+    StoredJob stored = situation.job();
+    Descent known = stored == null ? Descent.NONE : Descent.of(stored.job());
+    if (!Descent.of(sent).equals(known)) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          known.equals(Descent.NONE)
+              ? "ParentID, Dispatched and Payload are set only by a dispatch or a periodic launch. Leave them out."
+              : "Job \"%s\" was launched by \"%s\", so its ParentID, Dispatched and Payload must stay as they are. Send them as they were read, or use another ID."
+                  .formatted(sent.id(), known.parentId()));
     }
   }
 

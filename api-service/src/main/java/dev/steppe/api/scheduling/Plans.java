@@ -44,6 +44,7 @@ public class Plans {
   public Reviewed plan(JobKey job, Command command, @Nullable Long enforceIndex) {
     Situation situation = decisions.look(job);
     JobOperations.enforceIndex(situation, enforceIndex);
+    Lineage.requireUnchanged(situation, command);
     JobState state = situation.state();
     List<UUID> live =
         state == null

@@ -61,7 +61,9 @@ public final class Loop {
       try {
         pause = round.get();
         failing = false;
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | VirtualMachineError e) {
+        // Any thread can be the one that meets another's lack of memory, and nothing restarts this
+        // one.
         // One trace for an outage, not one a second.
         if (!failing && isRunning()) {
           log.warn("{} failed, and will try again", name, e);

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class QueryTest {
 
@@ -141,6 +142,47 @@ class QueryTest {
     String filter = Api.escape("ParentID == \"\" and ParameterizedJob is not nil");
     assertThat(Api.each(Api.get("/v1/jobs?prefix=" + site.id + "&filter=" + filter).json(), "ID"))
         .containsExactly(site.id);
+  }
+
+  @Test
+  void onlyALaunchMakesAChildAndAChildStaysOne() {
+    var site = new Site();
+    String file = site.file("type = \"batch\"\nparameterized {}", "");
+    for (ObjectNode forged :
+        List.of(
+            Api.parse(file).put("ParentID", "other"),
+            Api.parse(file).put("Dispatched", true),
+            Api.parse(file).put("Payload", "aGk="))) {
+      Api.put("/v1/jobs", Map.of("Job", forged)).isRefused(400, "set only by a dispatch");
+      Api.put(site.path + "/plan", Map.of("Job", forged)).isRefused(400, "set only by a dispatch");
+    }
+    site.run(file).json();
+    String id =
+        Api.put(site.path + "/dispatch", Map.of("Payload", "aGk="))
+            .as(DispatchResponse.class)
+            .dispatchedJobId();
+    ObjectNode child = Api.get("/v1/job/" + id).json().asObject();
+
+    assertThat(Api.put("/v1/jobs", Map.of("Job", child)).json().path("NoChanges").asBoolean())
+        .isTrue();
+    Api.put("/v1/jobs", Map.of("Job", child.put("ParentID", ""))).isRefused(400, "was launched by");
+  }
+
+  @Test
+  void prettyAllAndTaskStatesAreHonoured() {
+    var site = new Site();
+    site.deploy(site.file());
+    String one = "/v1/allocations?prefix=" + site.wanted().getFirst();
+
+    assertThat(Api.get(one).text()).doesNotContain("\n");
+    assertThat(Api.get(one + "&pretty").text()).contains("\n  ");
+    assertThat(Api.get(site.path + "?pretty=1").json()).isEqualTo(site.read(""));
+    assertThat(Api.get(one).json().at("/0/TaskStates")).hasSize(1);
+    assertThat(Api.get(one + "&task_states=false").json().at("/0/TaskStates")).isEmpty();
+
+    Api.delete(site.path + "?purge=true&global=true").json();
+    assertThat(site.read("/allocations?all=false")).isEmpty();
+    assertThat(site.read("/allocations?all=true")).hasSize(2);
   }
 
   @Test

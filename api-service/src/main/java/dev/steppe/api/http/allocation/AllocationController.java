@@ -40,14 +40,19 @@ class AllocationController {
   @Operation(summary = "List allocations, with their resources if asked")
   @GetMapping("/v1/allocations")
   ResponseEntity<List<AllocationView>> listAllocations(
-      @RequestParam(defaultValue = "false") boolean resources, ListQuery query) {
+      @RequestParam(defaultValue = "false") boolean resources,
+      @RequestParam(name = "task_states", defaultValue = "true") boolean taskStates,
+      ListQuery query) {
     return Answers.convert(
         reads.list(
             query,
             Topic.ALLOCATIONS,
             () -> allocations.list(query.read().scope().namespace(), query.prefix()),
             stored -> ListQuery.creationOrder(stored.createIndex(), stored.id())),
-        page -> views(page, resources ? Detail.WITH_RESOURCES : Detail.STUB));
+        page ->
+            views(
+                page,
+                new AllocationViews(resources ? Detail.WITH_RESOURCES : Detail.STUB, taskStates)));
   }
 
   @Operation(summary = "Read an allocation, with its job, history and Consul errors")
@@ -63,12 +68,15 @@ class AllocationController {
                 .orElseThrow(() -> Refusal.notFound("alloc")));
   }
 
-  @Operation(summary = "List a job's allocations")
+  @Operation(summary = "List a job's allocations; with all, also those of a purged job of its ID")
   @GetMapping("/v1/job/{id}/allocations")
   ResponseEntity<List<AllocationView>> listJobAllocations(
-      @PathVariable String id, ReadQuery query) {
+      @PathVariable String id, @RequestParam(defaultValue = "false") boolean all, ReadQuery query) {
     JobKey key = query.scope().job(id);
-    return reads.answer(query, Topic.job(key), () -> views(ofJob(key), Detail.STUB));
+    return reads.answer(
+        query,
+        Topic.job(key),
+        () -> views(all ? allocations.ofAnyJob(key) : ofJob(key), Detail.STUB));
   }
 
   @Operation(summary = "List a node's allocations, each with its job")
@@ -106,6 +114,10 @@ class AllocationController {
   }
 
   private List<AllocationView> views(List<StoredAllocation> found, Detail detail) {
-    return allocations.assigned(found).stream().map(new AllocationViews(detail)::of).toList();
+    return views(found, new AllocationViews(detail, true));
+  }
+
+  private List<AllocationView> views(List<StoredAllocation> found, AllocationViews views) {
+    return allocations.assigned(found).stream().map(views::of).toList();
   }
 }

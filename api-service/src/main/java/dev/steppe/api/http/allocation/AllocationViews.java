@@ -31,10 +31,12 @@ final class AllocationViews {
   }
 
   private final Detail detail;
+  private final boolean withTaskStates;
   private final Map<VersionKey, JobDocument> documents = new HashMap<>();
 
-  AllocationViews(Detail detail) {
+  AllocationViews(Detail detail, boolean withTaskStates) {
     this.detail = detail;
+    this.withTaskStates = withTaskStates;
   }
 
   AllocationView of(Assigned assigned) {
@@ -72,7 +74,7 @@ final class AllocationViews {
             stoppedFor.filter(AllocationViews::isMove).isPresent(), intent.skipShutdownDelay()),
         stored.status().wireName(),
         describe(stored),
-        TaskStateViews.of(allocation.report()),
+        withTaskStates ? TaskStateViews.of(allocation.report()) : Map.of(),
         Objects.toString(intent.deployment(), ""),
         deploymentStatus(intent),
         Objects.toString(allocation.previous(), ""),

@@ -26,7 +26,10 @@ public record PlacementMetrics(
     List<RuledOutNode> ruledOut,
     int ruledOutOmitted) {
 
-  /** Those of a placed instance: the one node that is known to have been tried took it. */
+  /**
+   * Those of a placed instance: only the node that took it is recorded. With none, Nomad's CLI
+   * would print that no node was eligible.
+   */
   public static final PlacementMetrics PLACED =
       new PlacementMetrics(
           1, 0, Map.of(), 0, Map.of(), Map.of(), 0, Map.of(), Map.of(), 0, List.of(), 0);

@@ -1,0 +1,72 @@
+package dev.steppe.api.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.Assigned;
+import dev.steppe.api.evaluation.EvaluationQueue;
+import dev.steppe.api.evaluation.Trigger;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.retention.GarbageCollector;
+import dev.steppe.api.store.Commits;
+import dev.steppe.api.testing.TestNode;
+import dev.steppe.api.testing.TestServer;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.schedule.Command;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** Rare interleavings, each played one step at a time. */
+class RacesTest {
+  private final TestServer server = TestServer.shared();
+  private final Rig rig = new Rig(server);
+
+  @Test
+  void aWorkerThatOutlivedItsLeaseDoesNotSwallowALaterTrigger() {
+    EvaluationQueue queue = server.bean(EvaluationQueue.class);
+    rig.run(rig.hcl("idle", "type = \"batch\"\nparameterized {}", 1, "1"));
+    StoredJob job = rig.job("idle");
+    Instant tomorrow = Instant.now().plus(Duration.ofDays(1));
+    queue.add(job.incarnation(), Trigger.TIMER, tomorrow);
+    var slow = new EvaluationQueue.Lease(job.key(), Trigger.TIMER, generation(job).orElseThrow());
+    queue.release(slow, null);
+    assertThat(generation(job)).as("once another worker has served it").isEmpty();
+    queue.add(job.incarnation(), Trigger.TIMER, tomorrow);
+
+    queue.release(slow, null);
+
+    assertThat(generation(job)).isPresent();
+  }
+
+  @Test
+  void aDecisionDoesNotBringBackAnAllocationThatWasCollectedMeanwhile() {
+    TestNode node = rig.node(1000);
+    rig.run(rig.hcl("work", "type = \"batch\"", 2, "1"));
+    rig.run(rig.hcl("work", "type = \"batch\"", 1, "1"));
+    Assigned stopping =
+        node.work().stream().filter(work -> !work.allocation().live()).findAny().orElseThrow();
+    Situation seen = server.bean(Decisions.class).look(rig.key("work"));
+    var stop = Decision.requested(seen.decide(new Command.Stop(true)), Trigger.JOB_DEREGISTER);
+
+    node.report(stopping, Report.Status.COMPLETE);
+    server.bean(GarbageCollector.class).collectNow();
+
+    assertThatThrownBy(() ->
+            server
+                .bean(Commits.class)
+                .call(commit -> server.bean(DecisionWriter.class).write(commit, seen, stop)))
+        .isInstanceOf(Overtaken.class);
+    assertThat(server.bean(Allocations.class).find(stopping.stored().id())).isEmpty();
+  }
+
+  private Optional<Long> generation(StoredJob job) {
+    return rig.sql()
+        .sql("SELECT generation FROM evaluation_queue WHERE job_id = ?")
+        .param(job.key().id())
+        .query(Long.class)
+        .optional();
+  }
+}
