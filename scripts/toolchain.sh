@@ -1,4 +1,4 @@
-# Finds or installs the tools that build and test Steppe. Sourced by ./steppe and scripts/test.
+# Finds or installs the tools that build, test and run Steppe. Sourced by the launchers and scripts.
 # Runs on bash 3.2, which is what macOS has. Prints to standard error only.
 
 steppe_cache=${XDG_CACHE_HOME:-${HOME:-~}/.cache}/steppe
@@ -82,4 +82,19 @@ maven() {
   # The last two quieten warnings about Maven's own libraries.
   JAVA_HOME=$jdk MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-} \
 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow" "$mvn" "$@"
+}
+
+# run_steppe JAR HOME LAUNCHER ARGUMENT...: becomes Steppe, on $jdk. HOME holds the examples.
+run_steppe() {
+  local jar=$1 home=$2 launcher=$3 options
+  shift 3
+  case ${1:-} in
+    dev | server | agent | consul-sync) options=(-XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError) ;;
+    *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData) ;;
+  esac
+  # Tasks inherit PATH, and the examples use the JDK's programs.
+  export PATH=$PATH:$jdk/bin
+  # shellcheck disable=SC2086 # STEPPE_JAVA_OPTS is a list of words.
+  exec "$jdk/bin/java" "${options[@]}" ${STEPPE_JAVA_OPTS:-} "-Dsteppe.home=$home" \
+    "-Dsteppe.launcher=$launcher" -jar "$jar" "$@"
 }

@@ -1,15 +1,17 @@
 package dev.steppe.api;
 
-import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
@@ -17,7 +19,6 @@ import org.springframework.core.env.StandardEnvironment;
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 public class ServerApplication {
-  private static final int CONSUL_PORT = 8500;
 
   /**
    * Starts a server and returns once it is listening. The caller closes the context.
@@ -29,13 +30,10 @@ public class ServerApplication {
       Map<String, Object> properties, Class<?>... extraConfiguration) {
     var environment = new StandardEnvironment();
     environment.getPropertySources().addFirst(new MapPropertySource("role", properties));
-    String consul = environment.getProperty("steppe.consul.address", "");
-    if (!consul.isEmpty()) {
-      String token = environment.getProperty("steppe.consul.token", "");
-      environment
-          .getPropertySources()
-          .addLast(new MapPropertySource("consul", selfRegistration(URI.create(consul), token)));
-    }
+    ConfigurationPropertySources.attach(environment);
+    environment
+        .getPropertySources()
+        .addLast(new MapPropertySource("implied", implied(environment)));
     return new SpringApplicationBuilder(ServerApplication.class)
         .sources(extraConfiguration)
         .environment(environment)
@@ -45,18 +43,23 @@ public class ServerApplication {
         .run();
   }
 
-  private static Map<String, Object> selfRegistration(URI consul, String token) {
-    return Map.of(
-        "spring.cloud.consul.enabled",
-        true,
-        "spring.cloud.consul.scheme",
-        consul.getScheme(),
-        "spring.cloud.consul.host",
-        consul.getHost(),
-        "spring.cloud.consul.port",
-        consul.getPort() < 0 ? CONSUL_PORT : consul.getPort(),
-        "spring.cloud.consul.discovery.acl-token",
-        token);
+  /** The Spring settings that follow from Steppe's own. */
+  private static Map<String, Object> implied(Environment settings) {
+    var implied = new HashMap<String, Object>();
+    if (!settings.getProperty("steppe.consul.address", "").isEmpty()) {
+      implied.put("spring.cloud.consul.enabled", true);
+    }
+    String certificate = settings.getProperty("steppe.tls.cert-file", "");
+    if (!certificate.isEmpty()) {
+      String bundle = "spring.ssl.bundle.pem.api.";
+      implied.put(bundle + "keystore.certificate", "file:" + certificate);
+      implied.put(
+          bundle + "keystore.private-key",
+          "file:" + settings.getRequiredProperty("steppe.tls.key-file"));
+      implied.put(bundle + "reload-on-update", true);
+      implied.put("server.ssl.bundle", "api");
+    }
+    return implied;
   }
 
   /** Ticks in microseconds, as PostgreSQL does, so that a time reads back as it was written. */

@@ -3,6 +3,7 @@ package dev.steppe.sync;
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.Map;
 import org.postgresql.ds.PGSimpleDataSource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -33,6 +34,7 @@ public final class SyncApplication {
         .getEnvironment()
         .getPropertySources()
         .addFirst(new MapPropertySource("start", properties));
+    ConfigurationPropertySources.attach(environment);
     // Outside the context, so that a bad setting is reported as it is, not as a bean's failure.
     ConsulAccess access = ConsulAccess.from(environment);
     context.registerBean(ConsulAccess.class, () -> access);

@@ -11,6 +11,8 @@ import dev.steppe.agent.host.NodeSettings;
 import dev.steppe.agent.link.Outbox;
 import dev.steppe.agent.link.ServerClient;
 import dev.steppe.agent.link.ServerLink;
+import dev.steppe.agent.link.ServerList;
+import dev.steppe.agent.listener.Endpoint;
 import dev.steppe.agent.listener.Listener;
 import dev.steppe.agent.setup.AllocationSetup;
 import dev.steppe.agent.setup.Preparation;
@@ -38,13 +40,18 @@ public final class Agent implements AutoCloseable {
   private final ServerLink link;
 
   private Agent(
-      Parts parts, AgentSettings settings, NodeSettings node, ConsulSettings consulSettings)
+      Parts parts,
+      AgentSettings settings,
+      NodeSettings node,
+      ConsulSettings consulSettings,
+      Endpoint endpoint)
       throws IOException, InterruptedException {
     this.parts = parts;
     DataFolder data = parts.own(DataFolder.open(settings.dataDir()));
     identity = data.identity();
     ConsulAgent consul = parts.own(new ConsulAgent(consulSettings));
-    ServerClient client = parts.own(new ServerClient(settings.server(), identity));
+    var servers = new ServerList(settings.server(), consul, endpoint.tls());
+    ServerClient client = parts.own(new ServerClient(servers, identity));
     Threads threads = parts.own(new Threads());
 
     List<Driver> drivers =
@@ -65,7 +72,7 @@ public final class Agent implements AutoCloseable {
     parts.onClose(allocations::close);
     allocations.resume();
 
-    Listener listener = parts.own(Listener.start(allocations, threads));
+    Listener listener = parts.own(Listener.start(endpoint, allocations, threads));
     Supplier<Registration> registration =
         () ->
             new Registration(
@@ -85,11 +92,12 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  static Agent start(AgentSettings settings, NodeSettings node, ConsulSettings consul)
+  static Agent start(
+      AgentSettings settings, NodeSettings node, ConsulSettings consul, Endpoint endpoint)
       throws IOException, InterruptedException {
     var parts = new Parts();
     try {
-      return new Agent(parts, settings, node, consul);
+      return new Agent(parts, settings, node, consul, endpoint);
     } catch (IOException | InterruptedException | RuntimeException e) {
       parts.close();
       throw e;

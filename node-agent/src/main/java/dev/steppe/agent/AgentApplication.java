@@ -2,6 +2,8 @@ package dev.steppe.agent;
 
 import dev.steppe.agent.host.ConsulSettings;
 import dev.steppe.agent.host.NodeSettings;
+import dev.steppe.agent.host.TlsSettings;
+import dev.steppe.agent.listener.Endpoint;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -45,10 +47,15 @@ public final class AgentApplication {
       throw new IllegalArgumentException("An agent needs a data folder: set steppe.agent.data-dir");
     }
     try {
+      NodeSettings node = binder.bindOrCreate(PREFIX, NodeSettings.class);
       return Agent.start(
           binder.bindOrCreate(PREFIX, AgentSettings.class),
-          binder.bindOrCreate(PREFIX, NodeSettings.class),
-          binder.bindOrCreate("steppe.consul", ConsulSettings.class));
+          node,
+          binder.bindOrCreate("steppe.consul", ConsulSettings.class),
+          new Endpoint(
+              binder.bindOrCreate(PREFIX + ".listener", Endpoint.Settings.class),
+              node.address(),
+              binder.bindOrCreate("steppe.tls", TlsSettings.class)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {

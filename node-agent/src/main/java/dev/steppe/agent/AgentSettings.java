@@ -1,5 +1,6 @@
 package dev.steppe.agent;
 
+import dev.steppe.agent.link.ServerList;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,9 +25,11 @@ record AgentSettings(
     @DefaultValue("5m") Duration removeAfter) {
 
   AgentSettings {
-    if (server.isEmpty() || !server.stream().allMatch(AgentSettings::isHttp)) {
+    if (server.isEmpty()
+        || !server.stream().allMatch(one -> isHttp(one) || ServerList.isLookup(one))) {
       throw new IllegalArgumentException(
-          "A server's address must be like http://127.0.0.1:4646, not " + server);
+          "A server's address must be like http://127.0.0.1:4646 or consul://steppe, not "
+              + server);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.steppe.api.agent;
 
 import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.api.tls.NodeTrust;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,13 +26,15 @@ class NodeProxy {
   private static final int BUFFER_BYTES = 16 * 1024;
 
   private final NodeSessions sessions;
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(CONNECT_TIMEOUT)
-          .build();
+  private final HttpClient http;
 
-  NodeProxy(NodeSessions sessions) {
+  NodeProxy(NodeSessions sessions, NodeTrust trust) {
+    this.http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .sslContext(trust.context())
+            .build();
     this.sessions = sessions;
   }
 

@@ -1,6 +1,7 @@
 package dev.steppe.cli.client;
 
 import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.Servers;
 import dev.steppe.cli.client.output.Screen;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -22,8 +23,16 @@ public abstract class ClientCommand implements Callable<Integer> {
       names = "-address",
       order = LAST,
       paramLabel = "URL",
-      description = "The server. Default: $NOMAD_ADDR, or http://127.0.0.1:4646.")
+      description =
+          "Servers, separated by commas, or consul://steppe. Default: $NOMAD_ADDR, or http://127.0.0.1:4646.")
   @Nullable String address;
+
+  @Option(
+      names = "-ca-cert",
+      order = LAST,
+      paramLabel = "FILE",
+      description = "The authority of the servers' certificates. Default: $NOMAD_CACERT.")
+  @Nullable String authority;
 
   @Option(
       names = "-namespace",
@@ -65,7 +74,10 @@ public abstract class ClientCommand implements Callable<Integer> {
   public final Integer call() {
     var api =
         new Api(
-            setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646"),
+            new Servers(
+                setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646"),
+                setting(authority, "NOMAD_CACERT").orElse(""),
+                variable -> setting(null, variable).orElse("")),
             setting(namespace, "NOMAD_NAMESPACE").orElse(""),
             setting(region, "NOMAD_REGION").orElse(""),
             setting(token, "NOMAD_TOKEN").orElse(""));

@@ -2,6 +2,7 @@ package dev.steppe.cli.role;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.steppe.dev.process.SetupException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,22 +21,42 @@ import picocli.CommandLine.Option;
     footer = {"%nTasks keep running when the agent stops.", ConsulAccess.TOKEN_HELP},
     sortOptions = false)
 public final class AgentCommand implements Runnable {
-  @SuppressWarnings("NullAway.Init") // Picocli sets it, or refuses the command.
+  @Mixin ConfigFlags config = new ConfigFlags();
+
   @Option(
       names = "-data-dir",
       paramLabel = "DIR",
-      required = true,
       description = "Where the node keeps its identity and its allocations.")
-  Path dataDir;
+  @Nullable Path dataDir;
 
   @Option(
       names = "-server",
       paramLabel = "URL",
       split = ",",
-      defaultValue = "http://127.0.0.1:4646",
-      converter = FlagTypes.Address.class,
-      description = "A server; give several to fail over. Default: http://127.0.0.1:4646.")
+      converter = FlagTypes.Server.class,
+      description = "Servers to try in turn, or consul://steppe. Default: http://127.0.0.1:4646.")
   List<URI> servers = new ArrayList<>();
+
+  @Option(
+      names = "-advertise",
+      paramLabel = "IP",
+      description = "Where this node and its tasks are reached. Default: 127.0.0.1.")
+  @Nullable String advertise;
+
+  @Option(
+      names = "-bind",
+      paramLabel = "IP",
+      description = "Where to listen for the servers' requests. Default: -advertise.")
+  @Nullable String bind;
+
+  @Option(
+      names = "-port",
+      paramLabel = "N",
+      converter = FlagTypes.Port.class,
+      description = "The port for them. Default: any free one.")
+  @Nullable Integer port;
+
+  @Mixin TlsFlags tls = new TlsFlags();
 
   @Option(
       names = "-consul-addr",
@@ -68,19 +89,30 @@ public final class AgentCommand implements Runnable {
 
   @Override
   public void run() {
-    RoleLog.toConsole();
+    RoleSettings settings = config.settings(properties());
+    if (settings.get("steppe.agent.data-dir").isEmpty()) {
+      throw new SetupException("Name the node's folder with -data-dir or steppe.agent.data-dir.");
+    }
+    TlsFlags.check(settings);
+    RoleLog.toConsole(settings);
     Lifetime.run(lifetime -> {
-      Roles.awaitRegistered(lifetime.own(Roles.startAgent(properties())), lifetime);
-      System.out.println("The node is ready");
+      Roles.awaitRegistered(lifetime.own(Roles.startAgent(settings.properties())), lifetime);
+      RoleLog.ready("The node is ready");
     });
   }
 
   private Map<String, Object> properties() {
     Map<String, Object> properties = ConsulAccess.properties(consul);
     properties.putAll(capacity.properties());
+    properties.putAll(tls.properties());
     var own = new LinkedHashMap<String, @Nullable Object>();
-    own.put("data-dir", dataDir.toAbsolutePath().toString());
-    own.put("server", servers.stream().map(URI::toString).collect(joining(",")));
+    own.put("data-dir", dataDir == null ? null : dataDir.toAbsolutePath().toString());
+    own.put(
+        "server",
+        servers.isEmpty() ? null : servers.stream().map(URI::toString).collect(joining(",")));
+    own.put("address", advertise);
+    own.put("listener.bind", bind);
+    own.put("listener.port", port);
     own.put("raw-exec", rawExec ? true : null);
     own.put("name", name);
     own.put("datacenter", datacenter);

@@ -15,6 +15,9 @@ import picocli.CommandLine.Option;
  * How a role reaches PostgreSQL. No flag takes the password, since anyone can read a command line.
  */
 final class DatabaseFlags {
+  private static final String URL = "spring.datasource.url";
+  private static final String PASSWORD_FILE = "steppe.database.password-file";
+
   @Option(
       names = "-database-url",
       paramLabel = "URL",
@@ -35,17 +38,23 @@ final class DatabaseFlags {
 
   Map<String, Object> properties() {
     var properties = new HashMap<String, Object>();
-    if (url != null) {
-      properties.put("spring.datasource.url", checked(url));
-    } else if (System.getenv("SPRING_DATASOURCE_URL") == null) {
-      throw new SetupException("Name the database with -database-url or SPRING_DATASOURCE_URL.");
+    ConfigFlags.put(properties, URL, url == null ? null : checked(url));
+    ConfigFlags.put(properties, "spring.datasource.username", user);
+    ConfigFlags.put(properties, PASSWORD_FILE, passwordFile);
+    return properties;
+  }
+
+  /** The role's properties, with the password that its file holds. */
+  static Map<String, Object> completed(RoleSettings settings) {
+    if (settings.get(URL).isEmpty()) {
+      throw new SetupException(
+          "Name the database with -database-url, SPRING_DATASOURCE_URL or a -config file.");
     }
-    if (user != null) {
-      properties.put("spring.datasource.username", user);
-    }
-    if (passwordFile != null) {
-      properties.put("spring.datasource.password", firstLineOf(passwordFile));
-    }
+    var properties = new HashMap<>(settings.properties());
+    settings
+        .get(PASSWORD_FILE)
+        .ifPresent(
+            file -> properties.put("spring.datasource.password", firstLineOf(Path.of(file))));
     return properties;
   }
 

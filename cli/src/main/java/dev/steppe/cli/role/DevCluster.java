@@ -67,7 +67,9 @@ final class DevCluster {
     withDatabase.put(KeyFile.PROPERTY, KeyFile.createIfAbsent(folder.variableKey()).toString());
 
     lifetime.checkNotEnding();
-    lifetime.own(Roles.startServer(settings.port(), withDatabase));
+    withDatabase.put("server.address", Roles.LOOPBACK);
+    withDatabase.put("server.port", settings.port());
+    lifetime.own(Roles.startServer(withDatabase));
     consul.awaitReady().run();
 
     lifetime.checkNotEnding();
@@ -131,6 +133,7 @@ final class DevCluster {
     properties.put("steppe.agent.server", Roles.serverAddress(settings.port()).toString());
     properties.put("steppe.agent.data-dir", folder.node(name).toString());
     properties.put("steppe.agent.name", name);
+    properties.put("steppe.agent.address", Roles.LOOPBACK);
     properties.put("steppe.agent.datacenter", "dc1");
     properties.put("steppe.agent.min-dynamic-port", firstPort);
     properties.put("steppe.agent.max-dynamic-port", firstPort + ports - 1);

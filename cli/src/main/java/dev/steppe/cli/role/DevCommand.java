@@ -23,7 +23,12 @@ public final class DevCommand implements Runnable {
       description = "Where everything is kept between runs. Default: .steppe.")
   Path dataDir = Path.of(".steppe");
 
-  @Mixin PortFlag port = new PortFlag();
+  @Option(
+      names = "-port",
+      paramLabel = "N",
+      converter = FlagTypes.Port.class,
+      description = "The port of the API and the dashboard, on 127.0.0.1. Default: 4646.")
+  int port = 4646;
 
   @Option(
       names = "-nodes",
@@ -43,8 +48,7 @@ public final class DevCommand implements Runnable {
 
   @Override
   public void run() {
-    var settings =
-        new DevCluster.Settings(dataDir, port.number, nodes, capacity.properties(), consul);
+    var settings = new DevCluster.Settings(dataDir, port, nodes, capacity.properties(), consul);
     Lifetime.run(lifetime -> DevCluster.start(settings, lifetime));
   }
 }

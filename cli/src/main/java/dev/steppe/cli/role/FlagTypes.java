@@ -1,5 +1,6 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.core.protocol.ServerLookup;
 import java.net.URI;
 import java.net.URISyntaxException;
 import picocli.CommandLine.ITypeConverter;
@@ -47,6 +48,24 @@ final class FlagTypes {
         // Refused below, in the same words as any other bad address.
       }
       throw new TypeConversionException("expected an address such as http://127.0.0.1:8500");
+    }
+  }
+
+  /** An HTTP address, or {@code consul://SERVICE}. */
+  static final class Server implements ITypeConverter<URI> {
+    @Override
+    public URI convert(String text) {
+      return ServerLookup.of(text).isPresent() ? URI.create(text) : new Address().convert(text);
+    }
+  }
+
+  static final class Host implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      if (!text.matches("[A-Za-z0-9.-]+|(\\p{XDigit}*:){2,}[\\p{XDigit}.]+")) {
+        throw new TypeConversionException("expected a host's name or an IP address, with no port");
+      }
+      return text;
     }
   }
 

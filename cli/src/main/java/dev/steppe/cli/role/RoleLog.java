@@ -8,26 +8,53 @@ import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.OutputStreamAppender;
+import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.util.FileSize;
+import dev.steppe.dev.process.SetupException;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.boot.logging.logback.StructuredLogEncoder;
+import org.springframework.core.env.Environment;
 
 /** One log for all the roles in this process. */
 final class RoleLog {
+  static final String FORMAT = "logging.structured.format.console";
+
   private static final String PATTERN =
       "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{40}: %msg%n";
   private static final FileSize ROLL_AT = FileSize.valueOf("20MB");
 
   private RoleLog() {}
 
-  static void toConsole() {
-    use(freshContext(), new ConsoleAppender<>());
+  /** Follows Spring Boot's {@code logging.level} and {@code logging.structured} settings. */
+  static void toConsole(RoleSettings settings) {
+    LoggerContext context = freshContext();
+    Encoder<ILoggingEvent> encoder =
+        settings
+            .get(FORMAT)
+            .map(format -> structured(context, format, settings))
+            .orElseGet(RoleLog::plain);
+    use(context, new ConsoleAppender<>(), encoder);
+    // It would print a stack trace for a failure to start, which is reported in one line.
+    context.getLogger(SpringApplication.class).setLevel(Level.OFF);
+    Binder.get(settings.environment())
+        .bind("logging.level", Bindable.mapOf(String.class, String.class))
+        .ifBound(levels ->
+            levels.forEach((name, level) -> context.getLogger(name).setLevel(level(level))));
+  }
+
+  /** Says that the role is ready, in the log's own format. */
+  static void ready(String message) {
+    LoggerFactory.getLogger("steppe").info(message);
   }
 
   /** The file is kept to two generations. */
@@ -50,7 +77,31 @@ final class RoleLog {
     bySize.start();
     appender.setTriggeringPolicy(bySize);
 
-    use(context, appender);
+    use(context, appender, plain());
+  }
+
+  private static Level level(String name) {
+    // YAML reads "off" as false.
+    Level level = Level.toLevel(name.equals("false") ? "off" : name, null);
+    if (level == null) {
+      throw new SetupException("\"%s\" is not a log level, such as info or debug.".formatted(name));
+    }
+    return level;
+  }
+
+  private static Encoder<ILoggingEvent> structured(
+      LoggerContext context, String format, RoleSettings settings) {
+    context.putObject(Environment.class.getName(), settings.environment());
+    var encoder = new StructuredLogEncoder();
+    encoder.setFormat(format);
+    return encoder;
+  }
+
+  private static Encoder<ILoggingEvent> plain() {
+    var encoder = new PatternLayoutEncoder();
+    encoder.setPattern(PATTERN);
+    encoder.setCharset(UTF_8);
+    return encoder;
   }
 
   private static LoggerContext freshContext() {
@@ -63,11 +114,11 @@ final class RoleLog {
     return context;
   }
 
-  private static void use(LoggerContext context, OutputStreamAppender<ILoggingEvent> appender) {
-    var encoder = new PatternLayoutEncoder();
+  private static void use(
+      LoggerContext context,
+      OutputStreamAppender<ILoggingEvent> appender,
+      Encoder<ILoggingEvent> encoder) {
     encoder.setContext(context);
-    encoder.setPattern(PATTERN);
-    encoder.setCharset(UTF_8);
     encoder.start();
     appender.setContext(context);
     appender.setEncoder(encoder);

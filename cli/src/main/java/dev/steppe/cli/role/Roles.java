@@ -13,10 +13,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Starts each role. There is no access control yet, so whatever listens does so on loopback. */
+/** Starts each role. */
 final class Roles {
   static final String LOOPBACK = "127.0.0.1";
 
@@ -34,11 +35,9 @@ final class Roles {
     }
   }
 
-  static ConfigurableApplicationContext startServer(int port, Map<String, Object> properties) {
-    var all = new HashMap<>(properties);
-    all.put("server.address", LOOPBACK);
-    all.put("server.port", port);
-    return start("server", all, given -> ServerApplication.start(given, WebUiConfiguration.class));
+  static ConfigurableApplicationContext startServer(Map<String, Object> properties) {
+    return start(
+        "server", properties, given -> ServerApplication.start(given, WebUiConfiguration.class));
   }
 
   static ConfigurableApplicationContext startSync(Map<String, Object> properties) {
@@ -46,9 +45,7 @@ final class Roles {
   }
 
   static ConfigurableApplicationContext startAgent(Map<String, Object> properties) {
-    var all = new HashMap<>(properties);
-    all.put("steppe.agent.address", LOOPBACK);
-    return start("node agent", all, AgentApplication::start);
+    return start("node agent", properties, AgentApplication::start);
   }
 
   /** Returns once a server has accepted the node, unless the process is told to stop first. */
@@ -64,8 +61,6 @@ final class Roles {
       Function<Map<String, Object>, ConfigurableApplicationContext> application) {
     var all = new HashMap<>(properties);
     all.put("spring.main.register-shutdown-hook", false);
-    // It would print a stack trace for the failure that is reported in one line below.
-    all.put("logging.level.org.springframework.boot.SpringApplication", "off");
     try {
       return application.apply(all);
     } catch (RuntimeException e) {
@@ -73,11 +68,11 @@ final class Roles {
     }
   }
 
-  /** The database driver's words if it has any, since they name the address; else the root's. */
+  /** The words that name a database's address or a port, if there are any; else the root's. */
   private static String reason(Throwable failure) {
     Throwable telling = NestedExceptionUtils.getMostSpecificCause(failure);
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SQLException) {
+      if (cause instanceof SQLException || cause instanceof PortInUseException) {
         telling = cause;
       }
     }

@@ -1,6 +1,8 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.api.server.Self;
 import dev.steppe.api.variable.KeyFile;
+import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,7 +18,27 @@ import picocli.CommandLine.Option;
     footer = "%n" + ConsulAccess.TOKEN_HELP,
     sortOptions = false)
 public final class ServerCommand implements Runnable {
-  @Mixin PortFlag port = new PortFlag();
+  @Mixin ConfigFlags config = new ConfigFlags();
+
+  @Option(names = "-bind", paramLabel = "IP", description = "Where to listen. Default: 127.0.0.1.")
+  @Nullable InetAddress bind;
+
+  @Option(
+      names = "-port",
+      paramLabel = "N",
+      converter = FlagTypes.Port.class,
+      description = "The port of the API and the dashboard. Default: 4646.")
+  @Nullable Integer port;
+
+  @Option(
+      names = "-advertise",
+      paramLabel = "HOST",
+      converter = FlagTypes.Host.class,
+      description =
+          "Where others reach this server. Default: -bind, or for 0.0.0.0 the host's name.")
+  @Nullable String advertise;
+
+  @Mixin TlsFlags tls = new TlsFlags();
   @Mixin DatabaseFlags database = new DatabaseFlags();
 
   @Option(
@@ -34,15 +56,26 @@ public final class ServerCommand implements Runnable {
 
   @Override
   public void run() {
+    RoleSettings settings = config.settings(flags());
+    Map<String, Object> properties = DatabaseFlags.completed(settings);
+    TlsFlags.check(settings);
+    RoleLog.toConsole(settings);
+    Lifetime.run(lifetime -> {
+      Self self = lifetime.own(Roles.startServer(properties)).getBean(Self.class);
+      RoleLog.ready("The server is ready at " + self.address());
+    });
+  }
+
+  private Map<String, Object> flags() {
     Map<String, Object> properties = ConsulAccess.properties(consul);
     properties.putAll(database.properties());
     if (variableKeyFile != null) {
       properties.put(KeyFile.PROPERTY, variableKeyFile.toString());
     }
-    Roles.requireFreePort(port.number);
-    Lifetime.run(lifetime -> {
-      lifetime.own(Roles.startServer(port.number, properties));
-      System.out.println("The server is ready at " + Roles.serverAddress(port.number));
-    });
+    properties.putAll(tls.properties());
+    ConfigFlags.put(properties, "server.address", bind == null ? null : bind.getHostAddress());
+    ConfigFlags.put(properties, "server.port", port);
+    ConfigFlags.put(properties, "steppe.advertise", advertise);
+    return properties;
   }
 }

@@ -11,16 +11,19 @@ import picocli.CommandLine.Mixin;
     footer = "%n" + ConsulAccess.TOKEN_HELP,
     sortOptions = false)
 public final class SyncCommand implements Runnable {
+  @Mixin ConfigFlags config = new ConfigFlags();
   @Mixin DatabaseFlags database = new DatabaseFlags();
 
   @Override
   public void run() {
-    Map<String, Object> properties = ConsulAccess.properties(null);
-    properties.putAll(database.properties());
-    RoleLog.toConsole();
+    Map<String, Object> flags = ConsulAccess.properties(null);
+    flags.putAll(database.properties());
+    RoleSettings settings = config.settings(flags);
+    Map<String, Object> properties = DatabaseFlags.completed(settings);
+    RoleLog.toConsole(settings);
     Lifetime.run(lifetime -> {
       lifetime.own(Roles.startSync(properties));
-      System.out.println("The sync worker is ready");
+      RoleLog.ready("The sync worker is ready");
     });
   }
 }

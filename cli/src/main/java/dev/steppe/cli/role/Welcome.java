@@ -28,9 +28,10 @@ final class Welcome {
 
   private static String suggestions(URI server) {
     String export = server.getPort() == USUAL_PORT ? "" : "export NOMAD_ADDR=" + server + "\n";
-    // The launcher names the checkout; without it there are no examples to point at.
-    String checkout = System.getProperty("steppe.checkout");
-    if (checkout == null) {
+    // The launcher names itself and its folder; without it there are no examples to point at.
+    String home = System.getProperty("steppe.home");
+    String launcher = System.getProperty("steppe.launcher");
+    if (home == null || launcher == null) {
       return export + "steppe node status";
     }
     return export
@@ -40,9 +41,8 @@ final class Welcome {
         %1$s job status hello
         """
             .formatted(
-                asTyped(Path.of(checkout, "steppe")),
-                asTyped(Path.of(checkout, "examples", "hello.nomad.hcl"))
-                    .replaceFirst("^\\./", ""));
+                asTyped(Path.of(launcher)),
+                asTyped(Path.of(home, "examples", "hello.nomad.hcl")).replaceFirst("^\\./", ""));
   }
 
   /** The path as the user would type it into a shell in the current folder. */

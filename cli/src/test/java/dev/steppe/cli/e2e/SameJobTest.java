@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 class SameJobTest {
   private static final String JOB = "unchanged";
   private static final Set<String> HEARTBEATS_AND_LEASES =
-      Set.of("node_heartbeat", "server_lease", "consul_lease");
+      Set.of("node_heartbeat", "server_heartbeat", "server_lease", "consul_lease");
 
   private static DevMode cluster;
   private static String file;

@@ -43,6 +43,7 @@ class RoleFlagsTest {
     flags.url = "jdbc:postgresql://127.0.0.1/steppe";
     flags.passwordFile = Files.writeString(temp.resolve("password"), "\uFEFFtwo words \r\n");
 
-    assertThat(flags.properties()).containsEntry("spring.datasource.password", "two words ");
+    assertThat(DatabaseFlags.completed(new RoleSettings(flags.properties(), null)))
+        .containsEntry("spring.datasource.password", "two words ");
   }
 }

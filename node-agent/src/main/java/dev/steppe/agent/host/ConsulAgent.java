@@ -4,26 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.text.SavedText;
+import dev.steppe.core.protocol.ServerLookup;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.ssl.SslBundle;
-import org.springframework.boot.ssl.pem.PemSslStoreBundle;
-import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -57,15 +52,14 @@ public final class ConsulAgent implements AutoCloseable {
     }
     var client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
     if (settings.caFile() != null || settings.clientCert() != null) {
-      var own = PemSslStoreDetails.forCertificate(text(settings.clientCert()));
-      var trusted = PemSslStoreDetails.forCertificate(text(settings.caFile()));
-      var stores = new PemSslStoreBundle(own.withPrivateKey(text(settings.clientKey())), trusted);
-      client.sslContext(SslBundle.of(stores).createSslContext());
+      client.sslContext(
+          new TlsSettings(settings.caFile(), settings.clientCert(), settings.clientKey())
+              .context());
     }
     this.http = client.build();
   }
 
-  Optional<URI> address() {
+  public Optional<URI> address() {
     return Optional.ofNullable(settings.address());
   }
 
@@ -91,6 +85,13 @@ public final class ConsulAgent implements AutoCloseable {
     String path = "/v1/agent/check/update/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
     return send(path, HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(update)))
         .isPresent();
+  }
+
+  /** The healthy servers that Consul knows of; none if it does not answer. */
+  public List<URI> servers(ServerLookup lookup, boolean tlsOnly) throws InterruptedException {
+    return send(lookup.path(), HttpRequest.newBuilder())
+        .map(body -> ServerLookup.servers(Protocol.decode(body, JsonNode.class), tlsOnly))
+        .orElse(List.of());
   }
 
   @Override
@@ -147,14 +148,7 @@ public final class ConsulAgent implements AutoCloseable {
   }
 
   private String token() throws IOException {
-    String fromFile = text(settings.tokenFile());
+    String fromFile = TlsSettings.text(settings.tokenFile());
     return (fromFile == null ? settings.token() : fromFile).strip();
-  }
-
-  private static @Nullable String text(@Nullable Path file) throws IOException {
-    if (file != null && !Files.isReadable(file)) {
-      throw new IOException("Cannot read " + file);
-    }
-    return file == null ? null : SavedText.decode(file.toString(), Files.readAllBytes(file));
   }
 }

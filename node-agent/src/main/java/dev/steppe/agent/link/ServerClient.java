@@ -14,9 +14,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Calls one of the servers, and moves on to the next when that one fails. */
 public final class ServerClient implements AutoCloseable {
@@ -43,17 +41,18 @@ public final class ServerClient implements AutoCloseable {
     }
   }
 
-  private final List<URI> servers;
+  private final ServerList servers;
   private final NodeIdentity identity;
-  private final AtomicInteger current = new AtomicInteger();
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(CONNECT_TIMEOUT)
-          .build();
+  private final HttpClient http;
 
-  public ServerClient(List<URI> servers, NodeIdentity identity) {
-    this.servers = List.copyOf(servers);
+  public ServerClient(ServerList servers, NodeIdentity identity) throws IOException {
+    this.http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .sslContext(servers.trust())
+            .build();
+    this.servers = servers;
     this.identity = identity;
   }
 
@@ -84,8 +83,7 @@ public final class ServerClient implements AutoCloseable {
 
   private byte[] post(String route, long generation, Object message, Duration timeout)
       throws IOException, InterruptedException {
-    int chosen = current.get();
-    URI server = servers.get(chosen);
+    URI server = servers.current();
     String path = Protocol.BASE.replace("{node}", identity.id().toString()) + route;
     HttpRequest request =
         HttpRequest.newBuilder(server.resolve(path))
@@ -99,20 +97,16 @@ public final class ServerClient implements AutoCloseable {
     try {
       response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
     } catch (IOException e) {
-      moveOnFrom(chosen);
+      servers.moveOnFrom(server);
       throw new IOException("%s does not answer (%s)".formatted(server, e), e);
     }
     byte[] body = response.body();
     if (response.statusCode() / 100 == 2) {
       return body;
     }
-    moveOnFrom(chosen);
+    servers.moveOnFrom(server);
     String text = new String(body, 0, Math.min(body.length, MAX_QUOTED_BYTES), UTF_8).strip();
     throw new RefusedException(
         response.statusCode(), "%s answers %d: %s".formatted(server, response.statusCode(), text));
-  }
-
-  private void moveOnFrom(int failed) {
-    current.compareAndSet(failed, (failed + 1) % servers.size());
   }
 }

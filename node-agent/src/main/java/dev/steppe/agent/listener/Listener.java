@@ -8,8 +8,6 @@ import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.storage.NodeIdentity;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.security.MessageDigest;
@@ -21,10 +19,9 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers Nomad's {@code /v1/client} routes on loopback, for servers that hold its token. */
+/** Answers Nomad's {@code /v1/client} routes, for servers that hold its token. */
 public final class Listener implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Listener.class);
-  private static final String LOOPBACK = "127.0.0.1";
   private static final Pattern ID =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -45,17 +42,20 @@ public final class Listener implements AutoCloseable {
           "PUT /v1/client/allocation/ID/signal", TaskRoutes::signal);
 
   private final HttpServer server;
+  private final String url;
   private final NodeAllocations allocations;
   private final String token = NodeIdentity.newSecret();
 
-  private Listener(HttpServer server, NodeAllocations allocations) {
+  private Listener(HttpServer server, String url, NodeAllocations allocations) {
     this.server = server;
+    this.url = url;
     this.allocations = allocations;
   }
 
-  public static Listener start(NodeAllocations allocations, Executor threads) throws IOException {
-    var server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), 0), 0);
-    var listener = new Listener(server, allocations);
+  public static Listener start(Endpoint endpoint, NodeAllocations allocations, Executor threads)
+      throws IOException {
+    HttpServer server = endpoint.open();
+    var listener = new Listener(server, endpoint.url(server.getAddress().getPort()), allocations);
     server.createContext("/", listener::handle);
     server.setExecutor(threads);
     server.start();
@@ -63,7 +63,7 @@ public final class Listener implements AutoCloseable {
   }
 
   public String url() {
-    return "http://" + LOOPBACK + ":" + server.getAddress().getPort();
+    return url;
   }
 
   /** New at each start, and known only to the servers. */

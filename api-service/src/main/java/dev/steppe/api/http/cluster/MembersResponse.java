@@ -4,7 +4,7 @@ import dev.steppe.api.http.json.Wire;
 import java.util.List;
 import java.util.Map;
 
-/** The server that answered. Servers share a database, and do not know of each other. */
+/** The servers that share the database, and the name of the one that answered. */
 @Wire
 public record MembersResponse(String serverName, String serverRegion, List<Member> members) {
 

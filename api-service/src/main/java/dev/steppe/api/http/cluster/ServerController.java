@@ -4,6 +4,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steppe.api.http.json.Wire;
 import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.Scope;
+import dev.steppe.api.server.Member;
+import dev.steppe.api.server.Members;
+import dev.steppe.api.server.Self;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Topic;
 import io.swagger.v3.oas.annotations.Operation;
@@ -11,10 +14,8 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -25,9 +26,6 @@ import tools.jackson.databind.node.JsonNodeFactory;
 @RestController
 @Tag(name = "Cluster")
 class ServerController {
-  private static final String VERSION =
-      Objects.requireNonNullElse(
-          ServerController.class.getPackage().getImplementationVersion(), "development");
 
   /** The server that answers. */
   @Wire
@@ -52,22 +50,28 @@ class ServerController {
   record RoleHealth(@JsonProperty("ok") boolean ok, @JsonProperty("message") String message) {}
 
   private final Changes changes;
+  private final Self self;
+  private final Members members;
 
-  ServerController(Changes changes) {
+  ServerController(Changes changes, Self self, Members members) {
+    this.self = self;
+    this.members = members;
     this.changes = changes;
   }
 
-  @Operation(summary = "List the server that answers, as the only member")
+  @Operation(summary = "List the servers")
   @GetMapping("/v1/agent/members")
-  MembersResponse listMembers(HttpServletRequest request) {
-    MembersResponse.Member self = member(request);
-    return new MembersResponse(self.name(), Scope.REGION, List.of(self));
+  MembersResponse listMembers() {
+    return new MembersResponse(
+        view(self.member()).name(),
+        Scope.REGION,
+        members.list().stream().map(ServerController::view).toList());
   }
 
   @Operation(summary = "Describe the server that answers")
   @GetMapping("/v1/agent/self")
-  AgentSelf getSelf(HttpServletRequest request) {
-    return new AgentSelf(member(request), new AgentConfig(Scope.REGION, new UiConfig(false)));
+  AgentSelf getSelf() {
+    return new AgentSelf(view(self.member()), new AgentConfig(Scope.REGION, new UiConfig(false)));
   }
 
   @Operation(summary = "Check that the server reaches its database")
@@ -80,14 +84,14 @@ class ServerController {
   @Operation(summary = "Read the address of the server that answers")
   @ApiResponse(responseCode = "200", content = @Content(schema = @Schema(type = "string")))
   @GetMapping("/v1/status/leader")
-  JsonNode getLeader(HttpServletRequest request, Scope scope) {
-    return JsonNodeFactory.instance.stringNode(address(request));
+  JsonNode getLeader(Scope scope) {
+    return JsonNodeFactory.instance.stringNode(self.member().authority());
   }
 
-  @Operation(summary = "List the address of the server that answers")
+  @Operation(summary = "List the addresses of the live servers")
   @GetMapping("/v1/status/peers")
-  List<String> listPeers(HttpServletRequest request, Scope scope) {
-    return List.of(address(request));
+  List<String> listPeers(Scope scope) {
+    return members.list().stream().filter(Member::alive).map(Member::authority).toList();
   }
 
   @Operation(summary = "List regions")
@@ -96,26 +100,16 @@ class ServerController {
     return List.of(Scope.REGION);
   }
 
-  private static MembersResponse.Member member(HttpServletRequest request) {
-    int port = request.getLocalPort();
+  private static MembersResponse.Member view(Member member) {
     return new MembersResponse.Member(
-        "steppe-%d.%s".formatted(port, Scope.REGION),
-        request.getLocalAddr(),
-        port,
-        "alive",
-        Map.of(
-            "role",
-            "steppe",
-            "region",
-            Scope.REGION,
-            "build",
-            VERSION,
-            "port",
-            Integer.toString(port)));
-  }
-
-  private static String address(HttpServletRequest request) {
-    String host = request.getLocalAddr();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + request.getLocalPort();
+        "%s-%d.%s".formatted(member.host(), member.port(), Scope.REGION),
+        member.host(),
+        member.port(),
+        member.alive() ? "alive" : "failed",
+        Map.ofEntries(
+            Map.entry("role", "steppe"),
+            Map.entry("region", Scope.REGION),
+            Map.entry("build", member.version()),
+            Map.entry("port", Integer.toString(member.port()))));
   }
 }

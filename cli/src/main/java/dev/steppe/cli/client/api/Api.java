@@ -6,18 +6,23 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.*;
+import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One server. Built on HttpURLConnection, which loads in a fraction of the time HttpClient takes.
+ * The cluster's API. Built on HttpURLConnection, which loads in a fraction of the time HttpClient
+ * takes.
  */
 public final class Api {
-  private static final int CONNECT_MILLIS = 10_000;
   private static final int ANSWER_MILLIS = 120_000;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final String BLOCK_FOR = "30s";
@@ -25,22 +30,17 @@ public final class Api {
   /** An answer, with the index from which to wait for a newer one. */
   public record Indexed<T>(T value, long index) {}
 
-  private final String address;
+  private final Servers servers;
   private final String namespace;
   private final String region;
   private final String token;
 
-  public Api(String address, String namespace, String region, String token) {
-    if (!address.matches("https?://[^\\s/?#]+(/[^\\s?#]*)?")) {
-      throw new ClientException(
-          "The server's address \"%s\" is not a URL such as http://127.0.0.1:4646. Check -address and NOMAD_ADDR."
-              .formatted(address));
-    }
+  public Api(Servers servers, String namespace, String region, String token) {
     if (!token.strip().matches("[!-~]*")) {
       throw new ClientException(
           "The token holds a space or a character that no token has. Check -token and NOMAD_TOKEN.");
     }
-    this.address = address.replaceAll("/+$", "");
+    this.servers = servers;
     this.namespace = namespace;
     this.region = region;
     this.token = token.strip();
@@ -112,6 +112,16 @@ public final class Api {
     }
   }
 
+  /** Where a path is on the server that last answered. */
+  public URI uri(ApiPath path) {
+    return uri(current(), path);
+  }
+
+  /** Whom to trust, for a connection that is made some other way. */
+  public SSLContext tls() {
+    return servers.connector().context();
+  }
+
   public static <T> T convert(JsonNode json, Class<T> type) {
     try {
       return WireJson.client().treeToValue(json, type);
@@ -136,42 +146,70 @@ public final class Api {
     } catch (JacksonException e) {
       throw new ClientException(
           "%s did not answer as a Steppe server does. Check -address and NOMAD_ADDR."
-              .formatted(address),
+              .formatted(current()),
           e);
     }
   }
 
+  /** Tries each server in turn, but sends a write to one at most. */
   private HttpURLConnection open(
-      String method, ApiPath path, @Nullable Object body, int patienceMillis) throws IOException {
-    URL url =
-        URI.create(address + path.with("namespace", namespace).with("region", region)).toURL();
-    var connection = (HttpURLConnection) url.openConnection();
+      String method, ApiPath path, @Nullable Object body, int patienceMillis) {
+    byte[] bytes = body == null ? new byte[0] : WireJson.client().writeValueAsBytes(body);
+    boolean write = !method.equals("GET");
+    var failures = new ArrayList<ApiException>();
+    for (String server : servers.inOrder()) {
+      boolean mayBeApplied = false;
+      try {
+        HttpURLConnection connection = servers.connector().to(uri(server, path), patienceMillis);
+        connect(connection, method, bytes.length);
+        mayBeApplied = write;
+        if (write) {
+          try (OutputStream out = connection.getOutputStream()) {
+            out.write(bytes);
+          }
+        }
+        int status = connection.getResponseCode();
+        servers.answered(server);
+        if (status / 100 == 2) {
+          return connection;
+        }
+        var refused = new ApiException(status, refusal(connection, status));
+        if (write || !refused.isPassing()) {
+          throw refused;
+        }
+        failures.add(refused);
+      } catch (IOException e) {
+        if (mayBeApplied) {
+          throw unreachable(
+              server, e, " The request may have been applied, so it was not repeated.");
+        }
+        failures.add(unreachable(server, e, advice(e)));
+      }
+    }
+    servers.noneAnswered();
+    throw ApiException.ofAll(failures);
+  }
+
+  private void connect(HttpURLConnection connection, String method, int length) throws IOException {
     connection.setRequestMethod(method);
-    connection.setConnectTimeout(CONNECT_MILLIS);
-    connection.setReadTimeout(patienceMillis);
-    connection.setInstanceFollowRedirects(false);
-    connection.setRequestProperty("Accept", "*/*");
     if (!token.isEmpty()) {
       connection.setRequestProperty("X-Nomad-Token", token);
     }
-    if (body != null) {
-      send(connection, WireJson.client().writeValueAsBytes(body));
+    if (!method.equals("GET")) {
+      connection.setRequestProperty("Content-Type", "application/json");
+      connection.setDoOutput(true);
+      // With a fixed length the JDK never sends a request twice, which a dispatch could not bear.
+      connection.setFixedLengthStreamingMode(length);
     }
-    int status = connection.getResponseCode();
-    if (status / 100 != 2) {
-      throw new ApiException(status, refusal(connection, status));
-    }
-    return connection;
+    connection.connect();
   }
 
-  private static void send(HttpURLConnection connection, byte[] body) throws IOException {
-    connection.setRequestProperty("Content-Type", "application/json");
-    connection.setDoOutput(true);
-    // With a fixed length the JDK never sends a request twice, which a dispatch could not bear.
-    connection.setFixedLengthStreamingMode(body.length);
-    try (OutputStream out = connection.getOutputStream()) {
-      out.write(body);
-    }
+  private URI uri(String server, ApiPath path) {
+    return URI.create(server + path.with("namespace", namespace).with("region", region));
+  }
+
+  private String current() {
+    return servers.inOrder().getFirst();
   }
 
   private static String refusal(HttpURLConnection connection, int status) throws IOException {
@@ -185,12 +223,21 @@ public final class Api {
   }
 
   private ApiException unreachable(IOException cause) {
-    String advice =
-        cause instanceof ConnectException || cause instanceof UnknownHostException
-            ? " Start one with `steppe dev`, or name yours with -address or NOMAD_ADDR."
-            : "";
+    return unreachable(current(), cause, "");
+  }
+
+  private static ApiException unreachable(String server, IOException cause, String advice) {
     String why = cause instanceof UnknownHostException ? "unknown host" : cause.getMessage();
     return new ApiException(
-        "No answer from a server at %s (%s).%s".formatted(address, why, advice), cause);
+        "No answer from a server at %s (%s).%s".formatted(server, why, advice), cause);
+  }
+
+  private static String advice(IOException cause) {
+    if (cause instanceof SSLHandshakeException) {
+      return " Name the authority of its certificate with -ca-cert or NOMAD_CACERT.";
+    }
+    return cause instanceof ConnectException || cause instanceof UnknownHostException
+        ? " Start one with `steppe dev`, or name yours with -address or NOMAD_ADDR."
+        : "";
   }
 }

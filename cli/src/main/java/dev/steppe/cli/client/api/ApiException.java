@@ -2,6 +2,8 @@ package dev.steppe.cli.client.api;
 
 import dev.steppe.cli.client.ClientException;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The server refused a request, or could not be reached. */
 public final class ApiException extends ClientException {
@@ -17,6 +19,15 @@ public final class ApiException extends ClientException {
   ApiException(String message, IOException cause) {
     super(message, cause);
     this.status = NO_ANSWER;
+  }
+
+  /** What each server that was tried had to say. */
+  static ApiException ofAll(List<ApiException> failures) {
+    return failures.size() == 1
+        ? failures.getFirst()
+        : new ApiException(
+            NO_ANSWER,
+            failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")));
   }
 
   public boolean isNotFound() {

@@ -1,0 +1,8 @@
+package dev.steppe.api.server;
+
+/** A server. One that was killed stays listed for a while, as not alive. */
+public record Member(String host, int port, String version, boolean alive) {
+  public String authority() {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+  }
+}

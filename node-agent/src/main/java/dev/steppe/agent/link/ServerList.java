@@ -1,0 +1,74 @@
+package dev.steppe.agent.link;
+
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.TlsSettings;
+import dev.steppe.core.protocol.ServerLookup;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+
+/** The servers to try in turn: those that were named, and those that Consul lists. */
+public final class ServerList {
+  private final List<URI> configured;
+  private final ConsulAgent consul;
+  private final TlsSettings tls;
+  private final Deque<URI> untried = new ArrayDeque<>();
+
+  /** Kept for when Consul is down as well. */
+  private final Map<ServerLookup, List<URI>> lastFound = new HashMap<>();
+
+  public ServerList(List<URI> configured, ConsulAgent consul, TlsSettings tls) {
+    if (consul.address().isEmpty() && configured.stream().anyMatch(ServerList::isLookup)) {
+      throw new IllegalArgumentException("To find servers in Consul, set steppe.consul.address");
+    }
+    this.configured = List.copyOf(configured);
+    this.consul = consul;
+    this.tls = tls;
+  }
+
+  public static boolean isLookup(URI address) {
+    return ServerLookup.of(address.toString()).isPresent();
+  }
+
+  SSLContext trust() throws IOException {
+    return tls.context();
+  }
+
+  synchronized URI current() throws IOException, InterruptedException {
+    if (untried.isEmpty()) {
+      for (URI address : configured) {
+        Optional<ServerLookup> lookup = ServerLookup.of(address.toString());
+        untried.addAll(lookup.isPresent() ? find(lookup.get()) : List.of(address));
+      }
+    }
+    if (untried.isEmpty()) {
+      throw new IOException("Consul lists no healthy server for " + configured);
+    }
+    return untried.getFirst();
+  }
+
+  /** Several calls may fail on one server, and only the first moves on. */
+  synchronized void moveOnFrom(URI failed) {
+    if (failed.equals(untried.peekFirst())) {
+      untried.removeFirst();
+    }
+  }
+
+  private List<URI> find(ServerLookup lookup) throws InterruptedException {
+    var found = new ArrayList<>(consul.servers(lookup, tls.caFile() != null));
+    if (!found.isEmpty()) {
+      // So that the nodes spread over the servers.
+      Collections.shuffle(found);
+      lastFound.put(lookup, found);
+    }
+    return lastFound.getOrDefault(lookup, List.of());
+  }
+}
