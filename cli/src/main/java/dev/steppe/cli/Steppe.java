@@ -2,6 +2,7 @@ package dev.steppe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.cli.client.StatusCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
@@ -33,6 +34,7 @@ public final class Steppe {
   private static final List<Subcommand> SUBCOMMANDS =
       List.of(
           new Subcommand("dev", DevCommand.class),
+          new Subcommand("status", StatusCommand.class),
           new Subcommand("job", JobCommand.class),
           new Subcommand("deployment", DeploymentCommand.class),
           new Subcommand("alloc", AllocCommand.class),
@@ -44,6 +46,7 @@ public final class Steppe {
           new Subcommand("server", ServerCommand.class),
           new Subcommand("agent", AgentCommand.class),
           new Subcommand("consul-sync", SyncCommand.class),
+          new Subcommand("completion", CompletionCommand.class),
           new Subcommand("version", VersionCommand.class));
 
   @Option(
@@ -80,6 +83,10 @@ public final class Steppe {
       out.flush();
       err.flush();
     }
+  }
+
+  static CommandLine withAllSubcommands() {
+    return withSubcommandsFor("");
   }
 
   private static List<String> withoutAliases(List<String> arguments) {

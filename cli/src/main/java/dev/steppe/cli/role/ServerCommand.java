@@ -2,6 +2,7 @@ package dev.steppe.cli.role;
 
 import dev.steppe.api.server.Self;
 import dev.steppe.api.variable.KeyFile;
+import dev.steppe.cli.client.cluster.ServerMembers;
 import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Option;
     name = "server",
     description = "Run a server: the API, the scheduler and the dashboard.",
     footer = "%n" + ConsulAccess.TOKEN_HELP,
+    subcommands = ServerMembers.class,
     sortOptions = false)
 public final class ServerCommand implements Runnable {
   @Mixin ConfigFlags config = new ConfigFlags();

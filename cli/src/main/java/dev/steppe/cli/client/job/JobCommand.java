@@ -18,6 +18,7 @@ import picocli.CommandLine.Command;
       JobStatus.class,
       JobStop.class,
       JobWrites.Start.class,
+      JobRestart.class,
       DriftCommand.class,
       JobInspect.class,
       JobHistory.class,

@@ -97,7 +97,7 @@ final class JobStop extends ClientCommand {
     }
   }
 
-  private static boolean isAlive(AllocationView allocation) {
+  static boolean isAlive(AllocationView allocation) {
     return Set.of("pending", "running").contains(allocation.clientStatus());
   }
 }

@@ -1,0 +1,87 @@
+package dev.steppe.cli.client;
+
+import dev.steppe.api.http.cluster.SearchRequest;
+import dev.steppe.api.http.cluster.SearchResponse;
+import dev.steppe.cli.client.alloc.AllocCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.cluster.NodeCommand;
+import dev.steppe.cli.client.job.JobCommand;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.rollout.DeploymentCommand;
+import dev.steppe.cli.client.rollout.EvalCommand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe status}, which hands over to the status command of whatever it finds. */
+@Command(name = "status", description = "List jobs, or show whatever has an ID that starts so.")
+public final class StatusCommand extends ReadCommand {
+  private static final Map<String, Class<?>> COMMAND_BY_KIND =
+      Map.of(
+          "jobs", JobCommand.class,
+          "allocs", AllocCommand.class,
+          "nodes", NodeCommand.class,
+          "deployment", DeploymentCommand.class,
+          "evals", EvalCommand.class);
+
+  private record Match(String kind, Class<?> command, String id) {}
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "ID",
+      description = "Of a job, allocation, node, deployment or evaluation.")
+  @Nullable String prefix;
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    if (prefix == null) {
+      return statusOf(JobCommand.class).run(api, screen);
+    }
+    Match match = find(api, prefix);
+    return statusOf(match.command(), "--", match.id()).run(api, screen);
+  }
+
+  private ReadCommand statusOf(Class<?> kind, String... arguments) {
+    CommandLine status =
+        Objects.requireNonNull(
+            new CommandLine(kind).setExpandAtFiles(false).getSubcommands().get("status"));
+    status.parseArgs(arguments);
+    ReadCommand command = status.getCommand();
+    command.json = json;
+    return command;
+  }
+
+  private static Match find(Api api, String prefix) {
+    SearchResponse found =
+        api.put(ApiPath.of("search"), new SearchRequest(prefix, "all"), SearchResponse.class);
+    var matches = new ArrayList<Match>();
+    COMMAND_BY_KIND.forEach((kind, command) ->
+        found
+            .matches()
+            .getOrDefault(kind, List.of())
+            .forEach(id -> matches.add(new Match(kind, command, id))));
+    if (matches.isEmpty()) {
+      throw new ClientException("Nothing has an ID that starts with \"%s\".".formatted(prefix));
+    }
+    List<Match> exact = matches.stream().filter(match -> match.id().equals(prefix)).toList();
+    List<Match> best = exact.isEmpty() ? matches : exact;
+    if (best.size() > 1) {
+      throw new ClientException(
+          "More than one thing matches \"%s\":\n  %s"
+              .formatted(
+                  prefix,
+                  best.stream()
+                      .map(match -> match.kind() + ": " + match.id())
+                      .sorted()
+                      .collect(Collectors.joining("\n  "))));
+    }
+    return best.getFirst();
+  }
+}
