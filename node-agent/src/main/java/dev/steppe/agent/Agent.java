@@ -79,7 +79,8 @@ public final class Agent implements AutoCloseable {
                 fingerprint.profile(),
                 listener.url(),
                 listener.token(),
-                allocations.cluster().orElse(null));
+                allocations.cluster().orElse(null),
+                settings.presentedJoinToken());
     link = new ServerLink(client, registration, allocations, outbox);
     link.start(threads);
 

@@ -1,11 +1,15 @@
 package dev.steppe.agent;
 
 import dev.steppe.agent.link.ServerList;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -15,6 +19,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param inheritEnv more of the agent's variables to pass to tasks
  * @param stopTasksOnClose whether tasks stop with the agent, and start again with it
  * @param removeAfter how long an allocation's folder outlasts the servers' knowledge of it
+ * @param joinTokenFile holds the token that lets a new node in; it may be gone once the node has
+ *     joined
+ * @param joinToken the token itself, instead of a file
  */
 record AgentSettings(
     @DefaultValue("http://127.0.0.1:4646") List<URI> server,
@@ -22,7 +29,9 @@ record AgentSettings(
     boolean rawExec,
     @DefaultValue Set<String> inheritEnv,
     boolean stopTasksOnClose,
-    @DefaultValue("5m") Duration removeAfter) {
+    @DefaultValue("5m") Duration removeAfter,
+    @Nullable Path joinTokenFile,
+    @DefaultValue("") String joinToken) {
 
   AgentSettings {
     if (server.isEmpty()
@@ -31,6 +40,25 @@ record AgentSettings(
           "A server's address must be like http://127.0.0.1:4646 or consul://steppe, not "
               + server);
     }
+  }
+
+  /** Read at each attempt to register, so that a token put there later is found. */
+  String presentedJoinToken() {
+    if (joinTokenFile == null) {
+      return joinToken;
+    }
+    try {
+      return Files.readString(joinTokenFile).replace("\uFEFF", "").strip();
+    } catch (IOException e) {
+      LoggerFactory.getLogger(AgentSettings.class)
+          .warn("Cannot read the join token, which only a new node needs: {}", e.toString());
+      return joinToken;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "AgentSettings[" + dataDir + "]";
   }
 
   private static boolean isHttp(URI address) {

@@ -35,6 +35,7 @@ class PagesTest {
     int port = TestServices.freePort();
     var properties = new HashMap<>(TestServices.newDatabase().springProperties());
     properties.putAll(Map.of("server.port", port, "logging.level.root", "WARN"));
+    properties.put("steppe.acl.enabled", false);
     server = ServerApplication.start(properties, WebUiConfiguration.class);
     address = URI.create("http://127.0.0.1:" + port);
   }

@@ -3,6 +3,9 @@ package dev.steppe.api.agent;
 import dev.steppe.api.allocation.Reports;
 import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.membership.NodeSettings;
+import dev.steppe.api.security.AccessSettings;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Who;
 import dev.steppe.api.store.ClusterIdentity;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.protocol.Lookup;
@@ -12,6 +15,7 @@ import dev.steppe.core.protocol.ReportBatch;
 import dev.steppe.core.protocol.Session;
 import dev.steppe.core.protocol.Work;
 import io.swagger.v3.oas.annotations.Hidden;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
@@ -28,15 +32,19 @@ import tools.jackson.core.JacksonException;
 
 /** The routes that node agents call. Their JSON is {@link Protocol}'s, not Nomad's. */
 @Hidden
+@Allow(Who.THE_NODE)
 @RestController
 @RequestMapping(path = Protocol.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
 class AgentController {
   private static final String CALLER = "caller";
   private static final int SHORTEST_SECRET = 32;
 
-  /** Until nodes must prove who they are, none may send the server's requests anywhere else. */
+  private static final Pattern LISTENER =
+      Pattern.compile("https?://([A-Za-z0-9.-]+|\\[[0-9A-Fa-f:.]+]):\\d{1,5}");
+
+  /** Where anyone may join, no one may send the server's requests to another machine. */
   private static final Pattern LOOPBACK_LISTENER =
-      Pattern.compile("http://127\\.0\\.0\\.1:\\d{1,5}");
+      Pattern.compile("https?://127\\.0\\.0\\.1:\\d{1,5}");
 
   private final NodeSessions sessions;
   private final NodeWork work;
@@ -44,8 +52,10 @@ class AgentController {
   private final Lookups lookups;
   private final ClusterIdentity cluster;
   private final NodeSettings settings;
+  private final AccessSettings access;
 
   AgentController(
+      AccessSettings access,
       NodeSessions sessions,
       NodeWork work,
       Reports reports,
@@ -58,6 +68,7 @@ class AgentController {
     this.lookups = lookups;
     this.cluster = cluster;
     this.settings = settings;
+    this.access = access;
   }
 
   @ModelAttribute(name = CALLER, binding = false)
@@ -76,7 +87,12 @@ class AgentController {
     var listener =
         new NodeSessions.Listener(registration.listenerUrl(), registration.listenerToken());
     long generation =
-        sessions.register(caller.node(), caller.secret(), registration.profile(), listener);
+        sessions.register(
+            caller.node(),
+            caller.secret(),
+            registration.profile(),
+            listener,
+            Objects.requireNonNullElse(registration.joinToken(), ""));
     return Protocol.encode(new Session(cluster.id(), generation, settings.heartbeatInterval()));
   }
 
@@ -110,7 +126,12 @@ class AgentController {
           Refusal.Kind.INVALID,
           "A node's secret needs at least " + SHORTEST_SECRET + " characters");
     }
-    if (!LOOPBACK_LISTENER.matcher(registration.listenerUrl()).matches()) {
+    if (access.enabled() && !LISTENER.matcher(registration.listenerUrl()).matches()) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          "A node's listener must be at http://HOST:PORT or https://HOST:PORT");
+    }
+    if (!access.enabled() && !LOOPBACK_LISTENER.matcher(registration.listenerUrl()).matches()) {
       throw new Refusal(Refusal.Kind.INVALID, "A node's listener must be at http://127.0.0.1:PORT");
     }
     UUID own = registration.cluster();

@@ -3,8 +3,13 @@ package dev.steppe.api.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.http.json.Wire;
 import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.In;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.protocol.Protocol;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -14,6 +19,7 @@ import java.net.http.HttpRequest;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -35,13 +41,16 @@ class ClientController {
 
   private final Allocations allocations;
   private final NodeProxy proxy;
+  private final AuditTrail audit;
 
-  ClientController(Allocations allocations, NodeProxy proxy) {
+  ClientController(Allocations allocations, NodeProxy proxy, AuditTrail audit) {
+    this.audit = audit;
     this.allocations = allocations;
     this.proxy = proxy;
   }
 
   @Operation(summary = "Read or follow a task's stdout or stderr, as JSON frames or plain text")
+  @Allow(with = Capability.READ_LOGS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/logs/{id}")
   void readLogs(
       @PathVariable UUID id,
@@ -63,6 +72,7 @@ class ClientController {
   }
 
   @Operation(summary = "List a folder of an allocation")
+  @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/ls/{id}")
   void listFiles(
       @PathVariable UUID id,
@@ -73,6 +83,7 @@ class ClientController {
   }
 
   @Operation(summary = "Describe a file of an allocation")
+  @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/stat/{id}")
   void statFile(@PathVariable UUID id, @RequestParam String path, HttpServletResponse response)
       throws InterruptedException {
@@ -80,6 +91,7 @@ class ClientController {
   }
 
   @Operation(summary = "Read a file of an allocation")
+  @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/cat/{id}")
   void readFile(@PathVariable UUID id, @RequestParam String path, HttpServletResponse response)
       throws InterruptedException {
@@ -87,6 +99,7 @@ class ClientController {
   }
 
   @Operation(summary = "Read part of a file of an allocation")
+  @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/readat/{id}")
   void readFilePart(
       @PathVariable UUID id,
@@ -99,6 +112,7 @@ class ClientController {
   }
 
   @Operation(summary = "Follow a file of an allocation, as JSON frames")
+  @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/stream/{id}")
   void streamFile(
       @PathVariable UUID id,
@@ -116,6 +130,7 @@ class ClientController {
   }
 
   @Operation(summary = "Restart one task of an allocation, those that run, or all of them")
+  @Allow(with = Capability.ALLOC_LIFECYCLE, in = In.ALLOCATION)
   @WriteMapping("/v1/client/allocation/{id}/restart")
   void restartTasks(
       @PathVariable UUID id,
@@ -135,6 +150,7 @@ class ClientController {
   }
 
   @Operation(summary = "Send a signal to one task of an allocation, or to all that run")
+  @Allow(with = Capability.ALLOC_LIFECYCLE, in = In.ALLOCATION)
   @WriteMapping("/v1/client/allocation/{id}/signal")
   void signalTasks(
       @PathVariable UUID id, @RequestBody SignalRequest body, HttpServletResponse response)
@@ -158,6 +174,13 @@ class ClientController {
   private void write(
       UUID id, String operation, Map<String, Object> body, HttpServletResponse response)
       throws InterruptedException {
+    audit.recordNow(
+        new Act(
+            Act.Kind.ALLOCATION,
+            operation,
+            allocations.get(id).allocation().job().namespace(),
+            id.toString(),
+            new TreeMap<>(body).toString()));
     var request =
         HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(body)));
     proxy.forward(

@@ -8,7 +8,11 @@ import dev.steppe.api.http.service.CheckResult;
 import dev.steppe.api.http.service.ServiceList;
 import dev.steppe.api.http.service.ServiceRegistration;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.service.CheckInstance;
@@ -46,12 +50,21 @@ class CatalogController {
     this.jobs = jobs;
   }
 
+  @Allow(with = Capability.READ_JOB, in = In.LISTED)
   @GetMapping("/v1/services")
   @Operation(summary = "List the services whose provider is nomad")
-  ResponseEntity<List<ServiceList>> listServices(ReadQuery query) {
-    return reads.answer(query, Instances.CATALOG, () -> catalog.listing(query.scope().namespace()));
+  ResponseEntity<List<ServiceList>> listServices(ReadQuery query, Caller caller) {
+    return reads.answer(
+        query,
+        Instances.CATALOG,
+        () ->
+            caller.visible(
+                catalog.listing(query.scope().listed()),
+                Capability.READ_JOB,
+                ServiceList::namespace));
   }
 
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/service/{name}")
   @Operation(
       summary = "List a service's instances; choose=N|KEY picks N of them, stably for each KEY")
@@ -64,6 +77,7 @@ class CatalogController {
         ServiceRegistration::id);
   }
 
+  @Allow(with = Capability.SUBMIT_JOB)
   @DeleteMapping("/v1/service/{name}/{id}")
   @Operation(summary = "Always refused: an instance is listed for exactly as long as its task runs")
   void deleteServiceInstance(@PathVariable String name, @PathVariable String id) {
@@ -73,6 +87,7 @@ class CatalogController {
             + " long as its task runs. Stop its allocation instead.");
   }
 
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/services")
   @Operation(summary = "List a job's instances of services whose provider is nomad")
   ResponseEntity<List<ServiceRegistration>> listJobServices(
@@ -83,6 +98,7 @@ class CatalogController {
         () -> NomadCatalog.registrations(instances.ofJob(jobs.get(query.scope().job(id)).key())));
   }
 
+  @Allow(with = Capability.READ_JOB, in = In.ALLOCATION)
   @GetMapping("/v1/allocation/{id}/services")
   @Operation(summary = "List an allocation's instances of services whose provider is nomad")
   ResponseEntity<List<ServiceRegistration>> listAllocationServices(
@@ -94,6 +110,7 @@ class CatalogController {
             NomadCatalog.registrations(instances.ofAllocations(List.of(allocations.get(id).id()))));
   }
 
+  @Allow(with = Capability.READ_JOB, in = In.ALLOCATION)
   @GetMapping({"/v1/allocation/{id}/checks", "/v1/client/allocation/{id}/checks"})
   @Operation(summary = "Read the results of an allocation's checks whose provider is nomad")
   Map<String, CheckResult> readAllocationChecks(@PathVariable UUID id) {

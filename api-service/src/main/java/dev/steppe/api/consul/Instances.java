@@ -52,8 +52,9 @@ class Instances {
     this.jdbc = jdbc;
   }
 
+  /** The namespace may be {@code *}. */
   List<Row> inNamespace(String namespace) {
-    return where("namespace = ?", namespace);
+    return where("? IN (namespace, '*')", namespace);
   }
 
   List<Row> named(String namespace, String name) {

@@ -34,17 +34,24 @@ public class NomadCatalog {
     return chosen(choose, registrations(instances.named(namespace, name)));
   }
 
+  /** One list for each namespace that has services. The namespace may be {@code *}. */
   public List<ServiceList> listing(String namespace) {
-    Map<String, Set<String>> tags = new TreeMap<>();
+    Map<String, Map<String, Set<String>>> tags = new TreeMap<>();
     for (ServiceRegistration instance : registrations(instances.inNamespace(namespace))) {
-      tags.computeIfAbsent(instance.serviceName(), _ -> new TreeSet<>()).addAll(instance.tags());
+      tags.computeIfAbsent(instance.namespace(), _ -> new TreeMap<>())
+          .computeIfAbsent(instance.serviceName(), _ -> new TreeSet<>())
+          .addAll(instance.tags());
     }
-    List<ServiceList.ServiceStub> services =
-        tags.entrySet().stream()
-            .map(service ->
-                new ServiceList.ServiceStub(service.getKey(), List.copyOf(service.getValue())))
-            .toList();
-    return services.isEmpty() ? List.of() : List.of(new ServiceList(namespace, services));
+    return tags.entrySet().stream()
+        .map(all -> new ServiceList(all.getKey(), stubs(all.getValue())))
+        .toList();
+  }
+
+  private static List<ServiceList.ServiceStub> stubs(Map<String, Set<String>> tags) {
+    return tags.entrySet().stream()
+        .map(service ->
+            new ServiceList.ServiceStub(service.getKey(), List.copyOf(service.getValue())))
+        .toList();
   }
 
   /**

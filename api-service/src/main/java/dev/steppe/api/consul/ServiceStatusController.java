@@ -7,7 +7,11 @@ import dev.steppe.api.http.service.ServiceStatus;
 import dev.steppe.api.http.service.ServiceStatus.ConsulWrite;
 import dev.steppe.api.http.service.ServiceStatus.InstanceStatus;
 import dev.steppe.api.http.service.ServiceSummary;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Comparator;
@@ -32,10 +36,17 @@ class ServiceStatusController {
     this.log = log;
   }
 
+  @Allow(with = Capability.READ_JOB, in = In.LISTED)
   @GetMapping("/v1/steppe/services")
   @Operation(summary = "List the services of both providers, with how many instances pass")
-  List<ServiceSummary> summarizeServices(Scope scope) {
-    return statuses.of(instances.inNamespace(scope.namespace())).stream()
+  List<ServiceSummary> summarizeServices(Scope scope, Caller caller) {
+    return statuses
+        .of(
+            caller.visible(
+                instances.inNamespace(scope.listed()),
+                Capability.READ_JOB,
+                row -> row.job().namespace()))
+        .stream()
         .collect(groupingBy(instance -> List.of(instance.name(), instance.provider())))
         .values()
         .stream()
@@ -44,6 +55,7 @@ class ServiceStatusController {
         .toList();
   }
 
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/steppe/service/{name}")
   @Operation(summary = "Read a service's instances, whose tags are whose, and the writes to Consul")
   ServiceStatus readServiceStatus(

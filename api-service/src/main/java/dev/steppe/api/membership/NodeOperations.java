@@ -1,15 +1,21 @@
 package dev.steppe.api.membership;
 
+import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.node.LastDrain;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.Node;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** What an operator can do to a node. Each method returns the index of its commit. */
@@ -18,8 +24,10 @@ public class NodeOperations {
   private final Commits commits;
   private final Nodes nodes;
   private final NodeWriter writer;
+  private final AuditTrail audit;
 
-  NodeOperations(Commits commits, Nodes nodes, NodeWriter writer) {
+  NodeOperations(Commits commits, Nodes nodes, NodeWriter writer, AuditTrail audit) {
+    this.audit = audit;
     this.commits = commits;
     this.nodes = nodes;
     this.writer = writer;
@@ -42,7 +50,7 @@ public class NodeOperations {
               : underWay.then(LastDrain.Status.DRAINING, now, meta);
       Instant forceAt = deadline.isZero() ? null : deadline.isNegative() ? now : now.plus(deadline);
       var drain = new Node.Drain(record.startedAt(), forceAt, ignoreSystemJobs);
-      writer.write(commit, stored.node().withEligible(false).withDrain(drain), record);
+      write(commit, "drain", stored, stored.node().withEligible(false).withDrain(drain), record);
     });
   }
 
@@ -54,8 +62,12 @@ public class NodeOperations {
       if (node.drain() != null && record != null) {
         record = record.then(LastDrain.Status.CANCELED, commit.now(), meta);
       }
-      writer.write(
-          commit, node.withDrain(null).withEligible(markEligible || node.eligible()), record);
+      write(
+          commit,
+          "cancel-drain",
+          stored,
+          node.withDrain(null).withEligible(markEligible || node.eligible()),
+          record);
     });
   }
 
@@ -67,7 +79,33 @@ public class NodeOperations {
             Refusal.Kind.INVALID,
             "The node is draining, so it cannot be made eligible. End the drain first.");
       }
-      writer.write(commit, stored.node().withEligible(eligible), stored.lastDrain());
+      write(
+          commit,
+          "set-eligibility",
+          stored,
+          stored.node().withEligible(eligible),
+          stored.lastDrain());
     });
+  }
+
+  private void write(
+      Commit commit, String verb, StoredNode before, Node after, @Nullable LastDrain lastDrain) {
+    writer.write(commit, after, lastDrain);
+    List<Act.Edit> changes = Act.Edit.between(fields(before.node()), fields(after));
+    if (!changes.isEmpty()) {
+      audit.record(
+          commit,
+          new Act(Act.Kind.NODE, verb, "", after.id().toString(), after.profile().name(), changes));
+    }
+  }
+
+  private static Map<String, String> fields(Node node) {
+    Node.Drain drain = node.drain();
+    String draining =
+        drain == null
+            ? ""
+            : Objects.toString(drain.forceAt(), "no deadline")
+                + (drain.ignoreSystemJobs() ? ", sparing system jobs" : "");
+    return Map.of("eligible", Boolean.toString(node.eligible()), "drain", draining);
   }
 }

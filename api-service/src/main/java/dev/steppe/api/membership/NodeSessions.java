@@ -1,7 +1,11 @@
 package dev.steppe.api.membership;
 
+import dev.steppe.api.acl.JoinTokens;
+import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.security.Secrets;
 import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Documents;
@@ -9,9 +13,7 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
@@ -44,16 +46,35 @@ public class NodeSessions {
   private final Commits commits;
   private final Nodes nodes;
   private final NodeWriter writer;
+  private final JoinTokens joinTokens;
+  private final AuditTrail audit;
 
-  NodeSessions(JdbcClient jdbc, Commits commits, Nodes nodes, NodeWriter writer) {
+  NodeSessions(
+      JdbcClient jdbc,
+      Commits commits,
+      Nodes nodes,
+      NodeWriter writer,
+      JoinTokens joinTokens,
+      AuditTrail audit) {
+    this.joinTokens = joinTokens;
+    this.audit = audit;
     this.jdbc = jdbc;
     this.commits = commits;
     this.nodes = nodes;
     this.writer = writer;
   }
 
-  /** Adds a node or takes it over, and returns a generation that fences every earlier agent. */
-  public long register(UUID id, String secret, NodeProfile profile, Listener listener) {
+  /**
+   * Adds a node or takes it over, and returns a generation that fences every earlier agent. Only a
+   * new node needs the join token.
+   */
+  public long register(
+      UUID id, String secret, NodeProfile profile, Listener listener, String joinToken) {
+    // Before the commit, so that strangers cannot keep its lock busy.
+    String admission =
+        session(id, secret).map(NodeSessions::requireSecret).isPresent()
+            ? ""
+            : joinTokens.admit(joinToken);
     return commits.call(commit -> {
       long generation =
           session(id, secret).map(NodeSessions::requireSecret).map(Session::generation).orElse(0L)
@@ -71,7 +92,7 @@ public class NodeSessions {
               ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token\
               """)
           .param("id", id)
-          .param("hash", hash(secret))
+          .param("hash", Secrets.hash(secret))
           .param("generation", generation)
           .param("url", listener.url())
           .param("token", listener.token())
@@ -81,6 +102,11 @@ public class NodeSessions {
           .update();
       recordHeartbeat(id);
       commit.touch(Topic.work(id));
+      if (known.isEmpty()) {
+        audit.record(
+            commit,
+            new Act(Act.Kind.NODE, "join", "", id.toString(), profile.name() + ". " + admission));
+      }
       if (!known.map(StoredNode::node).equals(Optional.of(node))) {
         writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
       }
@@ -143,7 +169,7 @@ public class NodeSessions {
         .param(node)
         .query((row, _) ->
             new Session(
-                MessageDigest.isEqual(row.getBytes(1), hash(secret)),
+                MessageDigest.isEqual(row.getBytes(1), Secrets.hash(secret)),
                 row.getLong(2),
                 row.getBoolean(3)))
         .optional();
@@ -166,14 +192,5 @@ public class NodeSessions {
 
   private static Node ready(Node node, Instant now) {
     return node.status() == Node.Status.READY ? node : node.withStatus(Node.Status.READY, now);
-  }
-
-  /** A fast hash will do: the secret is random, not chosen by a person. */
-  private static byte[] hash(String secret) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(secret.getBytes(StandardCharsets.UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -5,6 +5,7 @@ import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.job.Submission;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Instant;
 import java.util.List;
@@ -36,8 +37,11 @@ record Decision(Outcome outcome, Trigger trigger, boolean requested, List<Extra>
   /** The job is a periodic launch, which moves its parent on to the next. */
   record Launch(StoredJob parent, @Nullable Instant next) implements Extra {}
 
-  static Decision requested(Outcome outcome, Trigger trigger) {
-    return new Decision(outcome, trigger, true, List.of());
+  /** What the caller asked for. */
+  record Asked(Command command) implements Extra {}
+
+  static Decision requested(Outcome outcome, Trigger trigger, Command command) {
+    return new Decision(outcome, trigger, true, List.of(new Asked(command)));
   }
 
   static Decision triggered(Outcome outcome, Trigger trigger) {

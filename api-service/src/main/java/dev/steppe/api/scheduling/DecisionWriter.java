@@ -6,9 +6,11 @@ import dev.steppe.api.evaluation.NoOpId;
 import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Instant;
 import java.util.UUID;
@@ -25,6 +27,8 @@ class DecisionWriter {
   private final EvaluationQueue queue;
   private final Changes changes;
   private final Lineage lineage;
+  private final Namespaces namespaces;
+  private final DecisionAudit audit;
 
   DecisionWriter(
       JobWriter jobs,
@@ -34,7 +38,11 @@ class DecisionWriter {
       EvaluationWriter evaluations,
       EvaluationQueue queue,
       Changes changes,
-      Lineage lineage) {
+      Lineage lineage,
+      Namespaces namespaces,
+      DecisionAudit audit) {
+    this.namespaces = namespaces;
+    this.audit = audit;
     this.jobs = jobs;
     this.versions = versions;
     this.deployments = deployments;
@@ -76,6 +84,11 @@ class DecisionWriter {
   private Applied writeOutcome(Commit commit, Situation situation, Decision decision) {
     StoredJob before = situation.job();
     Outcome outcome = decision.outcome();
+    if (before == null
+        || (before.status() == JobState.Status.DEAD
+            && outcome.state().status() != JobState.Status.DEAD)) {
+      namespaces.require(situation.key().namespace());
+    }
     UUID incarnation = before == null ? UUID.randomUUID() : before.incarnation();
     UUID evaluation = UUID.randomUUID();
     var edits = intents.admit(commit, incarnation, evaluation, situation, outcome);
@@ -96,6 +109,7 @@ class DecisionWriter {
         new JobWriter.Bookkeeping(incarnation, blockedBy, nextLaunch, token));
     outcome.deployments().forEach(deployment -> deployments.save(commit, deployment));
     intents.write(commit, edits);
+    audit.write(commit, situation, decision);
 
     if (decision.extra(Decision.Purge.class).isPresent()) {
       jobs.delete(commit, situation.key(), outcome.state().current().job());

@@ -39,7 +39,7 @@ public class JobOperations {
               digest == null
                   ? situation.decide(submit.command())
                   : plans.decideAsReviewed(situation, submit.command(), digest);
-          Decision decision = Decision.requested(outcome, Trigger.JOB_REGISTER);
+          Decision decision = Decision.requested(outcome, Trigger.JOB_REGISTER, submit.command());
           return submit.source() == null
               ? decision
               : decision.and(new Decision.Source(submit.source()));
@@ -52,7 +52,7 @@ public class JobOperations {
         job,
         situation -> {
           Decision decision =
-              Decision.requested(situation.decideExisting(stop), Trigger.JOB_DEREGISTER);
+              Decision.requested(situation.decideExisting(stop), Trigger.JOB_DEREGISTER, stop);
           return purge ? decision.and(new Decision.Purge()) : decision;
         });
   }
@@ -69,7 +69,7 @@ public class JobOperations {
           int previous =
               situation.existingJob().job().group(scale.group()).map(TaskGroup::count).orElse(0);
           enforceIndex(situation, enforceIndex);
-          return Decision.requested(situation.decide(scale), Trigger.JOB_SCALING)
+          return Decision.requested(situation.decide(scale), Trigger.JOB_SCALING, scale)
               .and(
                   new Decision.Scaled(
                       new ScaleEvent(scale.group(), previous, scale.count(), message, meta)));
@@ -90,20 +90,18 @@ public class JobOperations {
                 "The job is at version %d, not at version %d as expected. Nothing was reverted."
                     .formatted(current, enforcePriorVersion));
           }
-          return Decision.requested(
-              situation.decide(new Command.Revert(version(situation.existingJob(), version))),
-              Trigger.JOB_REGISTER);
+          var revert = new Command.Revert(version(situation.existingJob(), version));
+          return Decision.requested(situation.decide(revert), Trigger.JOB_REGISTER, revert);
         });
   }
 
   public Applied markStable(JobKey job, long version, boolean stable) {
     return decisions.take(
         job,
-        situation ->
-            Decision.requested(
-                situation.decide(
-                    new Command.MarkStable(version(situation.existingJob(), version), stable)),
-                Trigger.JOB_REGISTER));
+        situation -> {
+          var mark = new Command.MarkStable(version(situation.existingJob(), version), stable);
+          return Decision.requested(situation.decide(mark), Trigger.JOB_REGISTER, mark);
+        });
   }
 
   /**
@@ -130,7 +128,7 @@ public class JobOperations {
                   command.getClass().getSimpleName() + " has a method of its own");
         };
     return decisions.take(
-        job, situation -> Decision.requested(situation.decideExisting(command), trigger));
+        job, situation -> Decision.requested(situation.decideExisting(command), trigger, command));
   }
 
   /** One version of a job, such as a revert needs. */

@@ -1,5 +1,6 @@
 package dev.steppe.api.scheduling;
 
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.ClusterIdentity;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.Allocation;
@@ -33,8 +34,14 @@ public class Plans {
   private final Decisions decisions;
   private final OutsideTags outsideTags;
   private final PlanSeal seal;
+  private final Namespaces namespaces;
 
-  Plans(Decisions decisions, OutsideTags outsideTags, ClusterIdentity cluster) {
+  Plans(
+      Decisions decisions,
+      OutsideTags outsideTags,
+      ClusterIdentity cluster,
+      Namespaces namespaces) {
+    this.namespaces = namespaces;
     this.decisions = decisions;
     this.outsideTags = outsideTags;
     this.seal = new PlanSeal(cluster.planKey());
@@ -42,6 +49,7 @@ public class Plans {
 
   /** Plans a command, provided that the job's index is {@code enforceIndex}, if given. */
   public Reviewed plan(JobKey job, Command command, @Nullable Long enforceIndex) {
+    namespaces.require(job.namespace());
     Situation situation = decisions.look(job);
     JobOperations.enforceIndex(situation, enforceIndex);
     Lineage.requireUnchanged(situation, command);

@@ -9,7 +9,11 @@ import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.http.variable.VariableRequest;
 import dev.steppe.api.http.variable.VariableView;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.VariableCapability;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
@@ -26,6 +30,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
+@Allow(Who.VARIABLE_USERS)
 @RestController
 @Tag(name = "Variables")
 class VariableController {
@@ -41,20 +46,24 @@ class VariableController {
 
   @GetMapping("/v1/vars")
   @Operation(summary = "List variables, without their items")
-  ResponseEntity<List<VariableView>> listVariables(ListQuery query) {
+  ResponseEntity<List<VariableView>> listVariables(ListQuery query, Caller caller) {
     return reads.list(
         query,
         Variables.ALL,
-        () -> variables.list(query.read().scope().namespace(), query.prefix()),
+        () ->
+            variables.list(query.read().scope().listed(), query.prefix()).stream()
+                .filter(it -> caller.can(VariableCapability.LIST, it.namespace(), it.path()))
+                .toList(),
         variable -> variable.namespace() + " " + variable.path());
   }
 
   @GetMapping(ONE)
   @Operation(summary = "Read a variable")
   ResponseEntity<VariableView> readVariable(
-      @PathVariable String path, ReadQuery query, HttpServletResponse response) {
+      @PathVariable String path, ReadQuery query, Caller caller, HttpServletResponse response) {
     String namespace = query.scope().namespace();
     String name = name(path);
+    caller.require(VariableCapability.READ, namespace, name);
     long index = reads.await(query, Variables.topic(namespace, name));
     return variables
         .find(namespace, name)
@@ -73,29 +82,47 @@ class VariableController {
       @RequestParam(required = false) @Nullable Long cas,
       @RequestBody VariableRequest body,
       Scope scope,
+      Caller caller,
       HttpServletRequest request) {
+    caller.require(VariableCapability.WRITE, scope.namespace(), name(path));
     if (body.lock() != null
         || request.getParameterMap().keySet().stream().anyMatch(key -> key.startsWith("lock-"))) {
       throw new ResponseStatusException(
           HttpStatus.NOT_IMPLEMENTED, "Variable locks are not supported. Use check-and-set.");
     }
     return answer(
-        variables.put(scope.namespace(), name(path), Bodies.map(body.items()), cas), HttpStatus.OK);
+        variables.put(scope.namespace(), name(path), Bodies.map(body.items()), cas),
+        HttpStatus.OK,
+        caller);
   }
 
   @DeleteMapping(ONE)
   @Operation(summary = "Purge a variable; with cas, only if that is its ModifyIndex")
   ResponseEntity<VariableView> purgeVariable(
-      @PathVariable String path, @RequestParam(required = false) @Nullable Long cas, Scope scope) {
-    return answer(variables.purge(scope.namespace(), name(path), cas), HttpStatus.NO_CONTENT);
+      @PathVariable String path,
+      @RequestParam(required = false) @Nullable Long cas,
+      Scope scope,
+      Caller caller) {
+    caller.require(VariableCapability.DESTROY, scope.namespace(), name(path));
+    return answer(
+        variables.purge(scope.namespace(), name(path), cas), HttpStatus.NO_CONTENT, caller);
   }
 
-  private static ResponseEntity<VariableView> answer(Variables.Written write, HttpStatus success) {
+  private static ResponseEntity<VariableView> answer(
+      Variables.Written write, HttpStatus success, Caller caller) {
+    VariableView variable = write.variable();
+    // A conflict answers with the variable that is there, which a writer need not be allowed to
+    // read.
+    boolean showsItems =
+        write.applied()
+            || caller.can(VariableCapability.READ, variable.namespace(), variable.path());
     HttpStatus status = write.applied() ? success : HttpStatus.CONFLICT;
     var answer =
         ResponseEntity.status(status)
             .headers(Answers.at(write.index(), write.variable()).getHeaders());
-    return status == HttpStatus.NO_CONTENT ? answer.build() : answer.body(write.variable());
+    return status == HttpStatus.NO_CONTENT
+        ? answer.build()
+        : answer.body(showsItems ? variable : variable.withItems(null));
   }
 
   /** The pattern captures the slash before the path too. */

@@ -1,6 +1,9 @@
 package dev.steppe.api.variable;
 
+import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.http.variable.VariableView;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Commits;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -41,8 +45,13 @@ public class Variables {
   private final JdbcClient jdbc;
   private final Commits commits;
   private final Keyring keyring;
+  private final Namespaces namespaces;
+  private final AuditTrail audit;
 
-  Variables(JdbcClient jdbc, Commits commits, Keyring keyring) {
+  Variables(
+      JdbcClient jdbc, Commits commits, Keyring keyring, Namespaces namespaces, AuditTrail audit) {
+    this.namespaces = namespaces;
+    this.audit = audit;
     this.jdbc = jdbc;
     this.commits = commits;
     this.keyring = keyring;
@@ -95,7 +104,16 @@ public class Variables {
         path,
         expected,
         commit -> {
+          namespaces.require(namespace);
           requireEveryKey();
+          audit.record(
+              commit,
+              new Act(
+                  Act.Kind.VARIABLE,
+                  "put",
+                  namespace,
+                  path,
+                  "Items " + new TreeSet<>(items.keySet())));
           return store(commit, namespace, path, sealed).withItems(new TreeMap<>(items));
         });
   }
@@ -110,10 +128,14 @@ public class Variables {
         namespace,
         path,
         expected,
-        _ -> {
-          jdbc.sql("DELETE FROM variable WHERE namespace = ? AND path = ?")
-              .params(namespace, path)
-              .update();
+        commit -> {
+          int deleted =
+              jdbc.sql("DELETE FROM variable WHERE namespace = ? AND path = ?")
+                  .params(namespace, path)
+                  .update();
+          if (deleted > 0) {
+            audit.record(commit, new Act(Act.Kind.VARIABLE, "purge", namespace, path, ""));
+          }
           return absent;
         });
   }

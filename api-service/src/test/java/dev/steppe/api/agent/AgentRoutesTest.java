@@ -173,7 +173,7 @@ class AgentRoutesTest {
             Map.of(),
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
             new NodeProfile.Capacity(1000, 1, 1000, 1000, 20000, 32000));
-    return new Registration(profile, listener, "token", cluster);
+    return new Registration(profile, listener, "token", cluster, null);
   }
 
   private void submitTwoInstances() {

@@ -186,7 +186,6 @@ class GuardTest {
           /v1/jobs?prefix=%ff            | 400 | UTF-8
           /v1/job/%ff                    | 400 | UTF-8
           /v1/job/a%00b                  | 400 | NUL
-          /v1/jobs?namespace=team        | 400 | Namespace "team" does not exist
           /v1/jobs?region=eu             | 400 | Region "eu" does not exist
           /v1/jobs?filter=Name+==+1      | 400 | `Name == 1` is not supported
           /v1/nodes?filter=Drain         | 400 | `Drain` is not supported

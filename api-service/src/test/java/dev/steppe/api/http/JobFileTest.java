@@ -122,7 +122,7 @@ class JobFileTest {
   @Test
   void whatCannotRunYetIsRefusedByName() {
     isRefusedEverywhere(job -> job.put("AllAtOnce", true), "all_at_once");
-    isRefusedEverywhere(job -> job.put("Namespace", "team"), "namespace");
+    isRefusedEverywhere(job -> job.put("Namespace", "team"), "Namespace \"team\" does not exist");
   }
 
   private void isRefusedEverywhere(Consumer<ObjectNode> edit, String name) {

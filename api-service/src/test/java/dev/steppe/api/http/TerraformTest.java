@@ -179,7 +179,6 @@ class TerraformTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "?namespace=404",
         "?region=x4044",
         "?index=404x",
         "/submission?version=404",

@@ -49,7 +49,8 @@ class RacesTest {
     Assigned stopping =
         node.work().stream().filter(work -> !work.allocation().live()).findAny().orElseThrow();
     Situation seen = server.bean(Decisions.class).look(rig.key("work"));
-    var stop = Decision.requested(seen.decide(new Command.Stop(true)), Trigger.JOB_DEREGISTER);
+    var command = new Command.Stop(true);
+    var stop = Decision.requested(seen.decide(command), Trigger.JOB_DEREGISTER, command);
 
     node.report(stopping, Report.Status.COMPLETE);
     server.bean(GarbageCollector.class).collectNow();

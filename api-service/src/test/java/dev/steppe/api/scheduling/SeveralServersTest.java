@@ -2,6 +2,7 @@ package dev.steppe.api.scheduling;
 
 import static dev.steppe.api.testing.TestServer.eventually;
 import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
@@ -146,10 +147,10 @@ class SeveralServersTest {
     var listener = new NodeSessions.Listener("http://127.0.0.1:1", "token");
 
     assertThatExceptionOfType(Refusal.class)
-        .isThrownBy(() -> sessions.register(node.id(), "guess", profile, listener))
+        .isThrownBy(() -> sessions.register(node.id(), "guess", profile, listener, ""))
         .extracting(Refusal::kind)
         .isEqualTo(Refusal.Kind.FORBIDDEN);
-    sessions.register(node.id(), node.credentials().secret(), profile, listener);
+    sessions.register(node.id(), node.credentials().secret(), profile, listener, "");
 
     assertThatExceptionOfType(Refusal.class)
         .isThrownBy(() -> sessions.heartbeat(node.credentials()))

@@ -45,7 +45,11 @@ public final class TestNode {
         server
             .bean(NodeSessions.class)
             .register(
-                id, "secret", profile, new NodeSessions.Listener("http://127.0.0.1:1", "token"));
+                id,
+                "secret",
+                profile,
+                new NodeSessions.Listener("http://127.0.0.1:1", "token"),
+                "");
     return new TestNode(server, new NodeSessions.Credentials(id, "secret", generation));
   }
 

@@ -34,6 +34,7 @@ public final class TestServer implements AutoCloseable {
     properties.put("logging.level.root", "WARN");
     properties.put("steppe.nodes.heartbeat-ttl", "1h");
     properties.put(KeyFile.PROPERTY, KEY_FILE.toString());
+    properties.put("steppe.acl.enabled", false);
     properties.putAll(extra);
     this.context = ServerApplication.start(properties);
     this.address = URI.create("http://127.0.0.1:" + port);

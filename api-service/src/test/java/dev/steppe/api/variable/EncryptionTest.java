@@ -3,6 +3,8 @@ package dev.steppe.api.variable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.testing.TestServer;
 import java.io.IOException;
@@ -23,7 +25,12 @@ class EncryptionTest {
   @TempDir Path folder;
 
   private Variables withKeyFile(String file) {
-    return new Variables(jdbc, TestServer.shared().bean(Commits.class), new Keyring(file));
+    return new Variables(
+        jdbc,
+        TestServer.shared().bean(Commits.class),
+        new Keyring(file),
+        TestServer.shared().bean(Namespaces.class),
+        TestServer.shared().bean(AuditTrail.class));
   }
 
   @Test

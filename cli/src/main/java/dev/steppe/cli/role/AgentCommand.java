@@ -87,6 +87,12 @@ public final class AgentCommand implements Runnable {
 
   @Mixin CapacityFlags capacity = new CapacityFlags();
 
+  @Option(
+      names = "-join-token-file",
+      paramLabel = "FILE",
+      description = "Holds the token that lets a new node join.")
+  @Nullable Path joinTokenFile;
+
   @Override
   public void run() {
     RoleSettings settings = config.settings(properties());
@@ -124,6 +130,10 @@ public final class AgentCommand implements Runnable {
         properties.put("steppe.agent." + key, value);
       }
     });
+    ConfigFlags.put(
+        properties,
+        "steppe.agent.join-token-file",
+        joinTokenFile == null ? null : joinTokenFile.toString());
     return properties;
   }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,12 @@ final class DevCluster {
    * @param consul the user's own agent, or null to start one
    */
   record Settings(
-      Path dataDir, int port, int nodes, Map<String, Object> capacity, @Nullable URI consul) {}
+      Path dataDir,
+      int port,
+      int nodes,
+      Map<String, Object> capacity,
+      @Nullable URI consul,
+      boolean acl) {}
 
   /** A Consul agent's address, and a way to wait until it is up. */
   private record Consul(URI address, Runnable awaitReady) {}
@@ -43,6 +49,7 @@ final class DevCluster {
   private final Settings settings;
   private final Lifetime lifetime;
   private final DataFolder folder;
+  private final String joinToken = UUID.randomUUID().toString();
 
   private DevCluster(Settings settings, Lifetime lifetime, DataFolder folder) {
     this.settings = settings;
@@ -64,6 +71,8 @@ final class DevCluster {
     Map<String, Object> shared = ConsulAccess.properties(consul.address());
     Map<String, Object> withDatabase = new HashMap<>(shared);
     withDatabase.putAll(startPostgres().database("steppe").springProperties());
+    withDatabase.put("steppe.acl.enabled", settings.acl());
+    withDatabase.put("steppe.acl.join-token", joinToken);
     withDatabase.put(KeyFile.PROPERTY, KeyFile.createIfAbsent(folder.variableKey()).toString());
 
     lifetime.checkNotEnding();
@@ -83,7 +92,8 @@ final class DevCluster {
     nodes.await().forEach(node -> Roles.awaitRegistered(node, lifetime));
 
     System.out.print(
-        Welcome.text(Roles.serverAddress(settings.port()), consul.address(), folder.log()));
+        Welcome.text(
+            Roles.serverAddress(settings.port()), consul.address(), folder.log(), settings.acl()));
     lifetime.own(() -> System.out.println("\nStopping Steppe and its tasks"));
   }
 
@@ -134,6 +144,7 @@ final class DevCluster {
     properties.put("steppe.agent.data-dir", folder.node(name).toString());
     properties.put("steppe.agent.name", name);
     properties.put("steppe.agent.address", Roles.LOOPBACK);
+    properties.put("steppe.agent.join-token", joinToken);
     properties.put("steppe.agent.datacenter", "dc1");
     properties.put("steppe.agent.min-dynamic-port", firstPort);
     properties.put("steppe.agent.max-dynamic-port", firstPort + ports - 1);

@@ -46,9 +46,15 @@ public final class DevCommand implements Runnable {
       description = "Use this Consul agent, and start none.")
   @Nullable URI consul;
 
+  @Option(
+      names = "-acl",
+      description = "Switch access control on. `steppe acl bootstrap` gives the first token.")
+  boolean acl;
+
   @Override
   public void run() {
-    var settings = new DevCluster.Settings(dataDir, port, nodes, capacity.properties(), consul);
+    var settings =
+        new DevCluster.Settings(dataDir, port, nodes, capacity.properties(), consul, acl);
     Lifetime.run(lifetime -> DevCluster.start(settings, lifetime));
   }
 }

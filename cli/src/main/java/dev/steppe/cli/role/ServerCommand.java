@@ -56,6 +56,12 @@ public final class ServerCommand implements Runnable {
       description = "The keys that encrypt variables. Make one with `openssl rand -base64 32`.")
   @Nullable Path variableKeyFile;
 
+  @Option(
+      names = "-join-token-file",
+      paramLabel = "FILE",
+      description = "A secret of 32 or more characters with which nodes may join.")
+  @Nullable Path joinTokenFile;
+
   @Override
   public void run() {
     RoleSettings settings = config.settings(flags());
@@ -77,6 +83,10 @@ public final class ServerCommand implements Runnable {
     properties.putAll(tls.properties());
     ConfigFlags.put(properties, "server.address", bind == null ? null : bind.getHostAddress());
     ConfigFlags.put(properties, "server.port", port);
+    ConfigFlags.put(
+        properties,
+        "steppe.acl.join-token-file",
+        joinTokenFile == null ? null : joinTokenFile.toString());
     ConfigFlags.put(properties, "steppe.advertise", advertise);
     return properties;
   }

@@ -9,7 +9,7 @@ final class Welcome {
 
   private Welcome() {}
 
-  static String text(URI server, URI consul, Path log) {
+  static String text(URI server, URI consul, Path log, boolean acl) {
     return """
     Steppe is ready at %1$s
 
@@ -23,11 +23,20 @@ final class Welcome {
     %4$s
     Ctrl-C stops everything.
     """
-        .formatted(server, consul, log, suggestions(server).indent(2));
+        .formatted(server, consul, log, (acl ? signingIn(server) : suggestions(server)).indent(2));
+  }
+
+  private static String signingIn(URI server) {
+    return export(server)
+        + "steppe acl bootstrap    # once; it prints the first token\nexport NOMAD_TOKEN=...  # that token's secret\n";
+  }
+
+  private static String export(URI server) {
+    return server.getPort() == USUAL_PORT ? "" : "export NOMAD_ADDR=" + server + "\n";
   }
 
   private static String suggestions(URI server) {
-    String export = server.getPort() == USUAL_PORT ? "" : "export NOMAD_ADDR=" + server + "\n";
+    String export = export(server);
     // The launcher names itself and its folder; without it there are no examples to point at.
     String home = System.getProperty("steppe.home");
     String launcher = System.getProperty("steppe.launcher");

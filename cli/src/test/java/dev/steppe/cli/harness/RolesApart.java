@@ -16,7 +16,8 @@ public final class RolesApart extends Cluster {
   private final Database database = TestServices.newDatabase();
   private final URI consul;
   private final List<Program> programs = new ArrayList<>();
-  private final Map<String, String> variables = new HashMap<>();
+  private final Map<String, String> variables =
+      new HashMap<>(Map.of("STEPPE_ACL_ENABLED", "false"));
 
   private RolesApart(URI consul) {
     this.consul = consul;

@@ -29,11 +29,7 @@ public record Job(
             effect = STORED,
             doc = "The region to run in.")
         String region,
-    @Field(
-            byDefault = "default",
-            supportedValues = {"default"},
-            effect = REPLACE,
-            doc = "The namespace that holds the job.")
+    @Field(byDefault = "default", effect = REPLACE, doc = "The namespace that holds the job.")
         String namespace,
     @Field(byDefault = "service", effect = REPLACE, doc = "How the job is scheduled.") JobType type,
     @Field(

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 /** The room that one instance of a group takes. */
 final class Needs {
 
+  private final String namespace;
   private final List<Task> tasks;
   private final List<WantedPort> ports;
   private final List<Port> staticPorts;
@@ -29,7 +30,8 @@ final class Needs {
   private final long memoryMb;
   private final long diskMb;
 
-  Needs(TaskGroup group) {
+  Needs(String namespace, TaskGroup group) {
+    this.namespace = namespace;
     tasks = group.tasks().stream().sorted(Comparator.comparing(Task::name)).toList();
     ports = WantedPort.of(group);
     staticPorts = ports.stream().map(WantedPort::port).filter(Port::isStatic).toList();
@@ -102,7 +104,11 @@ final class Needs {
         shortages.add(
             Obstacle.exhausted(
                 "network: reserved port collision " + port.label() + "=" + port.staticPort(),
-                "held by " + holder.job().id() + "." + holder.group()));
+
+                // Whoever reads this may have no right to know the jobs of another namespace.
+                holder.job().namespace().equals(namespace)
+                    ? "held by " + holder.job().id() + "." + holder.group()
+                    : "held by a job in another namespace"));
       }
     }
     int dynamic = ports.size() - staticPorts.size();

@@ -35,7 +35,7 @@ final class Search {
     this.job = job;
     this.group = group;
     filter = new NodeFilter(job, group);
-    needs = new Needs(group);
+    needs = new Needs(job.namespace(), group);
     job.constraints()
         .forEach(c -> Limit.of(c, name -> books.census(name, null)).ifPresent(limits::add));
     NodeFilter.constraintsOf(group)

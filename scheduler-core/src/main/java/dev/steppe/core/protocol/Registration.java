@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listenerUrl where servers ask it for logs and files, presenting {@code listenerToken}
  * @param cluster the cluster whose allocations it is running, if any; no other may accept it
+ * @param joinToken what lets a node in that the cluster does not know yet
  */
 public record Registration(
-    NodeProfile profile, String listenerUrl, String listenerToken, @Nullable UUID cluster) {
+    NodeProfile profile,
+    String listenerUrl,
+    String listenerToken,
+    @Nullable UUID cluster,
+    @Nullable String joinToken) {
 
   public Registration {
     requireNonNull(profile, "profile");

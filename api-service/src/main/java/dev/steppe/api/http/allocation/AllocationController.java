@@ -9,8 +9,13 @@ import dev.steppe.api.http.query.ListQuery;
 import dev.steppe.api.http.query.ReadQuery;
 import dev.steppe.api.http.query.Reads;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
+import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -38,16 +43,18 @@ class AllocationController {
   }
 
   @Operation(summary = "List allocations, with their resources if asked")
+  @Allow(with = Capability.READ_JOB, in = In.LISTED)
   @GetMapping("/v1/allocations")
   ResponseEntity<List<AllocationView>> listAllocations(
       @RequestParam(defaultValue = "false") boolean resources,
       @RequestParam(name = "task_states", defaultValue = "true") boolean taskStates,
-      ListQuery query) {
+      ListQuery query,
+      Caller caller) {
     return Answers.convert(
         reads.list(
             query,
             Topic.ALLOCATIONS,
-            () -> allocations.list(query.read().scope().namespace(), query.prefix()),
+            () -> visible(caller, allocations.list(query.read().scope().listed(), query.prefix())),
             stored -> ListQuery.creationOrder(stored.createIndex(), stored.id())),
         page ->
             views(
@@ -56,6 +63,7 @@ class AllocationController {
   }
 
   @Operation(summary = "Read an allocation, with its job, history and Consul errors")
+  @Allow(with = Capability.READ_JOB, in = In.ALLOCATION)
   @GetMapping("/v1/allocation/{id}")
   ResponseEntity<AllocationView> getAllocation(@PathVariable UUID id, ReadQuery query) {
     Topic topic = Topic.job(allocations.get(id).allocation().job());
@@ -69,6 +77,7 @@ class AllocationController {
   }
 
   @Operation(summary = "List a job's allocations; with all, also those of a purged job of its ID")
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/allocations")
   ResponseEntity<List<AllocationView>> listJobAllocations(
       @PathVariable String id, @RequestParam(defaultValue = "false") boolean all, ReadQuery query) {
@@ -80,12 +89,16 @@ class AllocationController {
   }
 
   @Operation(summary = "List a node's allocations, each with its job")
+  @Allow(Who.NODE_READERS)
   @GetMapping("/v1/node/{id}/allocations")
-  ResponseEntity<List<AllocationView>> listNodeAllocations(@PathVariable UUID id, ReadQuery query) {
-    return reads.answer(query, Topic.node(id), () -> views(allocations.onNode(id), Detail.WHOLE));
+  ResponseEntity<List<AllocationView>> listNodeAllocations(
+      @PathVariable UUID id, ReadQuery query, Caller caller) {
+    return reads.answer(
+        query, Topic.node(id), () -> views(visible(caller, allocations.onNode(id)), Detail.WHOLE));
   }
 
   @Operation(summary = "List the allocations that an evaluation placed or updated")
+  @Allow(with = Capability.READ_JOB, in = In.EVALUATION)
   @GetMapping("/v1/evaluation/{id}/allocations")
   ResponseEntity<List<AllocationView>> listEvaluationAllocations(
       @PathVariable UUID id, ReadQuery query) {
@@ -94,6 +107,7 @@ class AllocationController {
   }
 
   @Operation(summary = "List the allocations of a deployment")
+  @Allow(with = Capability.READ_JOB, in = In.DEPLOYMENT)
   @GetMapping("/v1/deployment/allocations/{id}")
   ResponseEntity<List<AllocationView>> listDeploymentAllocations(
       @PathVariable UUID id, ReadQuery query) {
@@ -107,6 +121,11 @@ class AllocationController {
                     .filter(stored -> id.equals(stored.allocation().intent().deployment()))
                     .toList(),
                 Detail.STUB));
+  }
+
+  private static List<StoredAllocation> visible(Caller caller, List<StoredAllocation> found) {
+    return caller.visible(
+        found, Capability.READ_JOB, stored -> stored.allocation().job().namespace());
   }
 
   private List<StoredAllocation> ofJob(JobKey key) {

@@ -6,6 +6,9 @@ import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.scheduling.Applied;
 import dev.steppe.api.scheduling.JobOperations;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.In;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.schedule.Command;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -27,6 +30,7 @@ class AllocationStopController {
   }
 
   @Operation(summary = "Stop an allocation, and have it replaced by one like it")
+  @Allow(with = Capability.ALLOC_LIFECYCLE, in = In.ALLOCATION)
   @WriteMapping("/v1/allocation/{id}/stop")
   ResponseEntity<EvaluationResponse> stopAllocation(
       @PathVariable UUID id,

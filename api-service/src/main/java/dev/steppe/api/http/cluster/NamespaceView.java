@@ -1,7 +1,13 @@
 package dev.steppe.api.http.cluster;
 
 import dev.steppe.api.http.json.Wire;
+import java.util.Map;
 
-/** A set of jobs whose IDs are their own. */
+/** A set of jobs and variables whose names are their own. */
 @Wire
-public record NamespaceView(String name, String description) {}
+public record NamespaceView(
+    String name,
+    String description,
+    Map<String, String> meta,
+    long createIndex,
+    long modifyIndex) {}

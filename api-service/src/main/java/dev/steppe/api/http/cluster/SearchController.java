@@ -8,13 +8,22 @@ import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.node.Nodes;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.Who;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.acl.Privilege;
+import dev.steppe.core.cluster.JobKey;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
@@ -24,39 +33,61 @@ import org.springframework.web.bind.annotation.RestController;
 class SearchController {
   private static final int MAX_MATCHES = 20;
 
-  /** For each context, the IDs in a namespace that start with a prefix. */
-  private final Map<String, BiFunction<String, String, Stream<?>>> finders = new TreeMap<>();
+  /** Finds the IDs that start with a prefix, among those that the caller may read. */
+  private interface Finder {
+    Stream<?> find(Caller caller, String namespace, String prefix);
+  }
+
+  private final Map<String, Finder> finders = new TreeMap<>();
 
   SearchController(
       Jobs jobs,
       Allocations allocations,
       Evaluations evaluations,
       Deployments deployments,
-      Nodes nodes) {
+      Nodes nodes,
+      Namespaces namespaces) {
     finders.put(
         "jobs",
-        (namespace, prefix) -> jobs.list(namespace, prefix).stream().map(it -> it.key().id()));
+        (caller, namespace, prefix) ->
+            caller
+                .visible(
+                    jobs.list(namespace, prefix), Capability.LIST_JOBS, it -> it.key().namespace())
+                .stream()
+                .map(it -> it.key().id()));
     finders.put(
-        "allocs",
-        (namespace, prefix) ->
-            allocations.list(namespace, prefix).stream().map(StoredAllocation::id));
+        "allocs", owned(allocations::list, it -> it.allocation().job(), StoredAllocation::id));
+    finders.put("evals", owned(evaluations::list, it -> it.value().job(), it -> it.value().id()));
     finders.put(
-        "evals",
-        (namespace, prefix) ->
-            evaluations.list(namespace, prefix).stream().map(it -> it.value().id()));
+        "deployment", owned(deployments::list, it -> it.value().job(), it -> it.value().id()));
     finders.put(
-        "deployment",
-        (namespace, prefix) ->
-            deployments.list(namespace, prefix).stream().map(it -> it.value().id()));
-    finders.put("nodes", (_, prefix) -> nodes.list(prefix).stream().map(it -> it.node().id()));
+        "nodes",
+        (caller, _, prefix) ->
+            caller.can(Privilege.NODE_READ)
+                ? nodes.list(prefix).stream().map(it -> it.node().id())
+                : Stream.empty());
     finders.put(
         "namespaces",
-        (_, prefix) -> Stream.of(Scope.DEFAULT_NAMESPACE).filter(name -> name.startsWith(prefix)));
+        (caller, _, prefix) ->
+            namespaces.list().stream()
+                .map(it -> it.value().name())
+                .filter(name -> name.startsWith(prefix) && caller.sees(name)));
+  }
+
+  private static <T> Finder owned(
+      BiFunction<String, String, List<T>> list, Function<T, JobKey> job, Function<T, UUID> id) {
+    return (caller, namespace, prefix) ->
+        caller
+            .visible(
+                list.apply(namespace, prefix), Capability.READ_JOB, job.andThen(JobKey::namespace))
+            .stream()
+            .map(id);
   }
 
   @Operation(summary = "Find the IDs that start with a prefix")
+  @Allow(Who.KNOWN_CALLERS)
   @WriteMapping("/v1/search")
-  SearchResponse search(@RequestBody SearchRequest request, Scope scope) {
+  SearchResponse search(@RequestBody SearchRequest request, Scope scope, Caller caller) {
     String context = Bodies.required(request.context(), "Context");
     if (!context.equals("all") && !finders.containsKey(context)) {
       throw Bodies.invalid(
@@ -71,7 +102,8 @@ class SearchController {
     Map<String, Boolean> truncations = new TreeMap<>();
     finders.forEach((name, finder) -> {
       if (context.equals("all") || context.equals(name)) {
-        List<String> ids = finder.apply(scope.namespace(), start).map(Object::toString).toList();
+        List<String> ids =
+            finder.find(caller, scope.listed(), start).map(Object::toString).toList();
         matches.put(name, ids.stream().limit(MAX_MATCHES).toList());
         truncations.put(name, ids.size() > MAX_MATCHES);
       }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steppe.api.http.json.Wire;
 import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.Scope;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Who;
 import dev.steppe.api.server.Member;
 import dev.steppe.api.server.Members;
 import dev.steppe.api.server.Self;
@@ -60,6 +62,7 @@ class ServerController {
   }
 
   @Operation(summary = "List the servers")
+  @Allow(Who.NODE_READERS)
   @GetMapping("/v1/agent/members")
   MembersResponse listMembers() {
     return new MembersResponse(
@@ -69,12 +72,14 @@ class ServerController {
   }
 
   @Operation(summary = "Describe the server that answers")
+  @Allow(Who.AGENT_READERS)
   @GetMapping("/v1/agent/self")
   AgentSelf getSelf() {
     return new AgentSelf(view(self.member()), new AgentConfig(Scope.REGION, new UiConfig(false)));
   }
 
   @Operation(summary = "Check that the server reaches its database")
+  @Allow(Who.ANYONE)
   @GetMapping("/v1/agent/health")
   ResponseEntity<AgentHealth> getHealth() {
     return Answers.at(changes.index(Topic.JOBS), new AgentHealth(new RoleHealth(true, "ok")));
@@ -83,18 +88,21 @@ class ServerController {
   // As a tree, because Spring would send a String without its quotes.
   @Operation(summary = "Read the address of the server that answers")
   @ApiResponse(responseCode = "200", content = @Content(schema = @Schema(type = "string")))
+  @Allow(Who.ANYONE)
   @GetMapping("/v1/status/leader")
   JsonNode getLeader(Scope scope) {
     return JsonNodeFactory.instance.stringNode(self.member().authority());
   }
 
   @Operation(summary = "List the addresses of the live servers")
+  @Allow(Who.ANYONE)
   @GetMapping("/v1/status/peers")
   List<String> listPeers(Scope scope) {
     return members.list().stream().filter(Member::alive).map(Member::authority).toList();
   }
 
   @Operation(summary = "List regions")
+  @Allow(Who.ANYONE)
   @GetMapping("/v1/regions")
   List<String> listRegions() {
     return List.of(Scope.REGION);

@@ -1,6 +1,7 @@
 package dev.steppe.api.http.cluster;
 
-import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Who;
 import io.swagger.v3.oas.annotations.Hidden;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -13,19 +14,37 @@ import org.springframework.web.server.ResponseStatusException;
  * missing object.
  */
 @Hidden
+@Allow(Who.ANYONE)
 @RestController
 class UnsupportedController {
 
-  @RequestMapping("/v1/acl/**")
-  void accessControl() {
-    throw Bodies.invalid("ACL support disabled");
+  @RequestMapping({"/v1/acl/roles", "/v1/acl/role/**"})
+  void roles() {
+    throw unsupported("ACL roles are not supported. Name a token's policies instead.");
   }
 
-  @RequestMapping(
-      path = {"/v1/namespace", "/v1/namespace/{name}"},
-      method = {RequestMethod.PUT, RequestMethod.POST, RequestMethod.DELETE})
-  void namespaces() {
-    throw unsupported("Namespaces cannot be made or changed: only \"default\" is supported.");
+  @RequestMapping({
+    "/v1/acl/auth-methods",
+    "/v1/acl/auth-method/**",
+    "/v1/acl/binding-rules",
+    "/v1/acl/binding-rule/**",
+    "/v1/acl/login",
+    "/v1/acl/oidc/**"
+  })
+  void singleSignOn() {
+    throw unsupported(
+        "Auth methods, binding rules and login are not supported. Issue a token with an expiry instead.");
+  }
+
+  @RequestMapping({"/v1/acl/token/onetime", "/v1/acl/token/onetime/exchange"})
+  void oneTimeTokens() {
+    throw unsupported("One-time tokens are not supported. Sign in to the dashboard with a token.");
+  }
+
+  @RequestMapping("/v1/acl/identity/**")
+  void identities() {
+    throw unsupported(
+        "Client introduction tokens are not supported. Nodes join with a token of type node.");
   }
 
   @RequestMapping(

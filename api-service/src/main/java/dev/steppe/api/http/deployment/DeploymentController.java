@@ -5,8 +5,12 @@ import dev.steppe.api.http.query.ListQuery;
 import dev.steppe.api.http.query.ReadQuery;
 import dev.steppe.api.http.query.Reads;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Stored;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import io.swagger.v3.oas.annotations.Operation;
@@ -33,16 +37,23 @@ class DeploymentController {
   }
 
   @Operation(summary = "List deployments")
+  @Allow(with = Capability.READ_JOB, in = In.LISTED)
   @GetMapping("/v1/deployments")
-  ResponseEntity<List<DeploymentView>> listDeployments(ListQuery query) {
+  ResponseEntity<List<DeploymentView>> listDeployments(ListQuery query, Caller caller) {
     return reads.list(
         query,
         Topic.DEPLOYMENTS,
-        () -> views(deployments.list(query.read().scope().namespace(), query.prefix())),
+        () ->
+            views(
+                caller.visible(
+                    deployments.list(query.read().scope().listed(), query.prefix()),
+                    Capability.READ_JOB,
+                    stored -> stored.value().job().namespace())),
         view -> ListQuery.creationOrder(view.createIndex(), view.id()));
   }
 
   @Operation(summary = "Read a deployment")
+  @Allow(with = Capability.READ_JOB, in = In.DEPLOYMENT)
   @GetMapping("/v1/deployment/{id}")
   ResponseEntity<DeploymentView> getDeployment(@PathVariable UUID id, ReadQuery query) {
     Topic topic = Topic.job(deployments.get(id).value().job());
@@ -51,6 +62,7 @@ class DeploymentController {
   }
 
   @Operation(summary = "List a job's deployments, newest first")
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/deployments")
   ResponseEntity<List<DeploymentView>> listJobDeployments(
       @PathVariable String id, ReadQuery query) {
@@ -59,6 +71,7 @@ class DeploymentController {
   }
 
   @Operation(summary = "Read a job's latest deployment, or null if it has none")
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/deployment")
   ResponseEntity<Optional<DeploymentView>> getLatestJobDeployment(
       @PathVariable String id, ReadQuery query) {

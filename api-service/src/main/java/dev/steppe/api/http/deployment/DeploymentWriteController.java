@@ -6,7 +6,10 @@ import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.scheduling.Applied;
 import dev.steppe.api.scheduling.JobOperations;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Stored;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.schedule.Command;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,6 +21,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
+@Allow(with = Capability.SUBMIT_JOB, in = In.DEPLOYMENT)
 @RestController
 @Tag(name = "Deployments")
 class DeploymentWriteController {

@@ -4,7 +4,11 @@ import dev.steppe.api.evaluation.Evaluations;
 import dev.steppe.api.http.query.ListQuery;
 import dev.steppe.api.http.query.ReadQuery;
 import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -28,16 +32,19 @@ class EvaluationController {
   }
 
   @Operation(summary = "List evaluations, of one job or in one status if asked")
+  @Allow(with = Capability.READ_JOB, in = In.LISTED)
   @GetMapping("/v1/evaluations")
   ResponseEntity<List<EvaluationView>> listEvaluations(
       @RequestParam(defaultValue = "") String job,
       @RequestParam(defaultValue = "") String status,
-      ListQuery query) {
+      ListQuery query,
+      Caller caller) {
     return reads.list(
         query,
         Topic.EVALUATIONS,
         () ->
-            evaluations.list(query.read().scope().namespace(), query.prefix()).stream()
+            evaluations.list(query.read().scope().listed(), query.prefix()).stream()
+                .filter(stored -> caller.can(Capability.READ_JOB, stored.value().job().namespace()))
                 .map(EvaluationViews::of)
                 .filter(view -> job.isEmpty() || job.equals(view.jobId()))
                 .filter(view -> status.isEmpty() || status.equals(view.status()))
@@ -46,12 +53,14 @@ class EvaluationController {
   }
 
   @Operation(summary = "Read an evaluation")
+  @Allow(with = Capability.READ_JOB, in = In.EVALUATION)
   @GetMapping("/v1/evaluation/{id}")
   ResponseEntity<EvaluationView> getEvaluation(@PathVariable UUID id, ReadQuery query) {
     return reads.answer(query, Topic.EVALUATIONS, () -> EvaluationViews.of(evaluations.get(id)));
   }
 
   @Operation(summary = "List a job's evaluations, newest first")
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/evaluations")
   ResponseEntity<List<EvaluationView>> listJobEvaluations(
       @PathVariable String id, ReadQuery query) {

@@ -1,6 +1,7 @@
 package dev.steppe.api.http.guard;
 
 import dev.steppe.api.http.error.PlainErrors;
+import dev.steppe.api.security.AccessSettings;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -34,7 +35,12 @@ class OriginGuard extends OncePerRequestFilter {
 
   private final Set<String> hosts;
 
-  OriginGuard(@Value("${steppe.http.allowed-hosts:}") List<String> allowedHosts) {
+  /** A page that borrows a name gains nothing from a server that asks for a token. */
+  private final boolean anyHost;
+
+  OriginGuard(
+      @Value("${steppe.http.allowed-hosts:}") List<String> allowedHosts, AccessSettings access) {
+    anyHost = access.enabled();
     hosts =
         Stream.concat(LOOPBACK.stream(), allowedHosts.stream())
             .map(host -> host.toLowerCase(Locale.ROOT))
@@ -55,7 +61,7 @@ class OriginGuard extends OncePerRequestFilter {
 
   private Optional<String> objectionTo(HttpServletRequest request) {
     String host = request.getServerName().toLowerCase(Locale.ROOT);
-    if (!hosts.contains(host) && !host.equals(request.getLocalAddr())) {
+    if (!anyHost && !hosts.contains(host) && !host.equals(request.getLocalAddr())) {
       return Optional.of(
           "Refused: the Host header does not name this server. Use 127.0.0.1 or localhost, or add the name to steppe.http.allowed-hosts.");
     }

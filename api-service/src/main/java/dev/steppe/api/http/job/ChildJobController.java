@@ -7,6 +7,8 @@ import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.scheduling.Applied;
 import dev.steppe.api.scheduling.ChildJobs;
+import dev.steppe.api.security.Allow;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.periodic.Dispatch;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -29,6 +31,7 @@ class ChildJobController {
 
   @Operation(
       summary = "Launch a child of a parameterized job; a repeated token gives the same child")
+  @Allow(with = Capability.DISPATCH_JOB)
   @WriteMapping("/v1/job/{id}/dispatch")
   ResponseEntity<DispatchResponse> dispatchJob(
       @PathVariable String id,
@@ -57,6 +60,7 @@ class ChildJobController {
   }
 
   @Operation(summary = "Launch a periodic job now")
+  @Allow(with = {Capability.DISPATCH_JOB, Capability.SUBMIT_JOB})
   @WriteMapping("/v1/job/{id}/periodic/force")
   ResponseEntity<DispatchResponse> forcePeriodicLaunch(@PathVariable String id, Scope scope) {
     return launched(children.force(scope.job(id)));

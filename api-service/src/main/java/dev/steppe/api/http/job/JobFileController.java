@@ -4,7 +4,12 @@ import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.hcl.Inputs;
 import dev.steppe.core.hcl.source.Diagnostic;
 import dev.steppe.core.hcl.source.DiagnosticsException;
@@ -24,8 +29,16 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Jobs")
 class JobFileController {
   private final RandomGenerator random = new SecureRandom();
+  private final Namespaces namespaces;
+
+  JobFileController(Namespaces namespaces) {
+    this.namespaces = namespaces;
+  }
 
   @Operation(summary = "Turn a job file into JSON; functions that read files are refused")
+  @Allow(
+      with = {Capability.PARSE_JOB, Capability.SUBMIT_JOB},
+      in = In.BODY)
   @WriteMapping("/v1/jobs/parse")
   JobDocument parseJob(@RequestBody ParseRequest request) {
     var source = new Source("input.hcl", Bodies.required(request.jobHcl(), "JobHCL"));
@@ -38,15 +51,21 @@ class JobFileController {
 
   // After any status but 200, Nomad's CLI validates the job by itself, and may pass it.
   @Operation(summary = "List what is wrong with a job; the status is 200 even if it is invalid")
+  @Allow(
+      with = {Capability.READ_JOB, Capability.SUBMIT_JOB},
+      in = In.BODY)
   @WriteMapping("/v1/validate/job")
   ValidateResponse validateJob(
       @RequestBody ValidateRequest request,
       @RequestParam(defaultValue = "") String namespace,
-      @RequestParam(defaultValue = "") String region) {
+      @RequestParam(defaultValue = "") String region,
+      Caller caller) {
     try {
-      Scope _ = Scope.of(namespace, region);
-      return new ValidateResponse(
-          "", List.of(), String.join("\n", CheckedJob.of(request.job()).warnings()), true);
+      CheckedJob job = CheckedJob.of(request.job(), Scope.of(namespace, region));
+      if (caller.sees(job.key().namespace())) {
+        namespaces.require(job.key().namespace());
+      }
+      return new ValidateResponse("", List.of(), String.join("\n", job.warnings()), true);
     } catch (DiagnosticsException e) {
       return new ValidateResponse(
           e.getMessage(), e.diagnostics().stream().map(Diagnostic::message).toList(), "", true);

@@ -8,9 +8,11 @@ import dev.steppe.api.http.query.Reads;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.security.Allow;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.job.Job;
@@ -25,6 +27,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
+@Allow(with = Capability.READ_JOB)
 @RestController
 @Tag(name = "Jobs")
 class JobHistoryController {

@@ -9,7 +9,11 @@ import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -47,28 +51,36 @@ class JobReadController {
   }
 
   @Operation(summary = "List jobs in order of ID, with their meta if asked")
+  @Allow(with = Capability.LIST_JOBS, in = In.LISTED)
   @GetMapping("/v1/jobs")
   ResponseEntity<List<JobStub>> listJobs(
-      @RequestParam(defaultValue = "false") boolean meta, ListQuery query) {
+      @RequestParam(defaultValue = "false") boolean meta, ListQuery query, Caller caller) {
     long index = reads.await(query.read(), Topic.JOBS);
-    List<StoredJob> found = jobs.list(query.read().scope().namespace(), query.prefix());
+    List<StoredJob> found =
+        caller.visible(
+            jobs.list(query.read().scope().listed(), query.prefix()),
+            Capability.LIST_JOBS,
+            stored -> stored.key().namespace());
     return Answers.convert(
-        query.page(index, found, stored -> stored.key().id(), FILTERS), page -> stubs(page, meta));
+        query.page(index, found, JobReadController::cursor, FILTERS), page -> stubs(page, meta));
   }
 
   @Operation(summary = "Read a job, in a form that can be submitted again")
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}")
   ResponseEntity<JobDocument> getJob(@PathVariable String id, ReadQuery query) {
     return read(id, query, job -> JobViews.of(job, job.version()));
   }
 
   @Operation(summary = "Count a job's allocations and children by state")
+  @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/summary")
   ResponseEntity<JobSummaryView> getJobSummary(@PathVariable String id, ReadQuery query) {
     return read(id, query, job -> JobViews.summary(job, summaries.of(job)));
   }
 
   @Operation(summary = "Read each group's count, instances and latest scales")
+  @Allow(with = {Capability.READ_JOB_SCALING, Capability.READ_JOB})
   @GetMapping("/v1/job/{id}/scale")
   ResponseEntity<ScaleStatus> getJobScale(@PathVariable String id, ReadQuery query) {
     return read(id, query, scales::of);
@@ -77,6 +89,11 @@ class JobReadController {
   private <T> ResponseEntity<T> read(String id, ReadQuery query, Function<StoredJob, T> view) {
     JobKey key = query.scope().job(id);
     return reads.answer(query, Topic.job(key), () -> view.apply(jobs.get(key)));
+  }
+
+  /** A space sorts before all that a namespace's name can hold. */
+  private static String cursor(StoredJob stored) {
+    return stored.key().namespace() + " " + stored.key().id();
   }
 
   private List<JobStub> stubs(List<StoredJob> page, boolean withMeta) {

@@ -3,10 +3,15 @@ package dev.steppe.api.http.job;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.job.Jobs;
 import dev.steppe.api.scheduling.Applied;
 import dev.steppe.api.scheduling.JobOperations;
 import dev.steppe.api.scheduling.JobSubmit;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.schedule.Command;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -24,24 +29,31 @@ import org.springframework.web.bind.annotation.RestController;
 class JobWriteController {
   private final JobOperations operations;
 
-  JobWriteController(JobOperations operations) {
+  private final Jobs jobs;
+
+  JobWriteController(JobOperations operations, Jobs jobs) {
+    this.jobs = jobs;
     this.operations = operations;
   }
 
   @Operation(summary = "Run a job; one that means the same as the current version changes nothing")
+  @Allow(with = Capability.SUBMIT_JOB, in = In.BODY)
   @WriteMapping("/v1/jobs")
-  ResponseEntity<JobWriteResponse> registerJob(@RequestBody RegisterRequest request, Scope scope) {
-    return register(CheckedJob.of(request.job()), request);
+  ResponseEntity<JobWriteResponse> registerJob(
+      @RequestBody RegisterRequest request, Scope scope, Caller caller) {
+    return register(CheckedJob.of(request.job(), scope), request, caller);
   }
 
   @Operation(summary = "Run a job that must have this ID")
+  @Allow(with = Capability.SUBMIT_JOB, in = In.BODY)
   @WriteMapping("/v1/job/{id}")
   ResponseEntity<JobWriteResponse> updateJob(
-      @PathVariable String id, @RequestBody RegisterRequest request, Scope scope) {
-    return register(CheckedJob.of(request.job()).named(id), request);
+      @PathVariable String id, @RequestBody RegisterRequest request, Scope scope, Caller caller) {
+    return register(CheckedJob.of(request.job(), scope).named(id), request, caller);
   }
 
   @Operation(summary = "Stop a job, and with purge forget it")
+  @Allow(with = Capability.SUBMIT_JOB)
   @DeleteMapping("/v1/job/{id}")
   ResponseEntity<JobWriteResponse> stopJob(
       @PathVariable String id,
@@ -62,6 +74,7 @@ class JobWriteController {
   }
 
   @Operation(summary = "Set the count of a group")
+  @Allow(with = {Capability.SCALE_JOB, Capability.SUBMIT_JOB})
   @WriteMapping("/v1/job/{id}/scale")
   ResponseEntity<JobWriteResponse> scaleJob(
       @PathVariable String id, @RequestBody ScaleRequest request, Scope scope) {
@@ -80,15 +93,18 @@ class JobWriteController {
   }
 
   @Operation(summary = "Make an earlier version the newest")
+  @Allow(with = Capability.SUBMIT_JOB)
   @WriteMapping("/v1/job/{id}/revert")
   ResponseEntity<JobWriteResponse> revertJob(
-      @PathVariable String id, @RequestBody RevertRequest request, Scope scope) {
+      @PathVariable String id, @RequestBody RevertRequest request, Scope scope, Caller caller) {
     long version = Bodies.required(request.jobVersion(), "JobVersion");
+    caller.requireToRun(operations.version(jobs.get(scope.job(id)), version).job());
     return JobWrites.answer(
         operations.revert(scope.job(id), version, request.enforcePriorVersion()));
   }
 
   @Operation(summary = "Say whether a failed deployment may revert to a version")
+  @Allow(with = Capability.SUBMIT_JOB)
   @WriteMapping("/v1/job/{id}/stable")
   ResponseEntity<JobWriteResponse> setJobStability(
       @PathVariable String id, @RequestBody StabilityRequest request, Scope scope) {
@@ -97,6 +113,7 @@ class JobWriteController {
   }
 
   @Operation(summary = "Have the scheduler look at a job again")
+  @Allow(with = Capability.SUBMIT_JOB)
   @WriteMapping("/v1/job/{id}/evaluate")
   ResponseEntity<JobWriteResponse> evaluateJob(
       @PathVariable String id,
@@ -111,12 +128,15 @@ class JobWriteController {
   }
 
   @Operation(summary = "Replace every instance of an unchanged job in a health-gated rollout")
+  @Allow(with = Capability.SUBMIT_JOB)
   @WriteMapping("/v1/steppe/job/{id}/redeploy")
   ResponseEntity<JobWriteResponse> redeployJob(@PathVariable String id, Scope scope) {
     return JobWrites.answer(operations.apply(scope.job(id), new Command.Redeploy()));
   }
 
-  private ResponseEntity<JobWriteResponse> register(CheckedJob job, RegisterRequest request) {
+  private ResponseEntity<JobWriteResponse> register(
+      CheckedJob job, RegisterRequest request, Caller caller) {
+    caller.requireToRun(job.file().job());
     refuseEvalPriority(request.evalPriority());
     String digest = Bodies.text(request.planDigest());
     var submit =

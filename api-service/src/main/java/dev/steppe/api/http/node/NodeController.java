@@ -8,6 +8,8 @@ import dev.steppe.api.http.query.Reads;
 import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.membership.NodeOperations;
 import dev.steppe.api.node.Nodes;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Topic;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -35,6 +37,7 @@ class NodeController {
   }
 
   @Operation(summary = "List nodes")
+  @Allow(Who.NODE_READERS)
   @GetMapping("/v1/nodes")
   ResponseEntity<List<NodeStub>> listNodes(ListQuery query) {
     return reads.list(
@@ -45,12 +48,14 @@ class NodeController {
   }
 
   @Operation(summary = "Read a node")
+  @Allow(Who.NODE_READERS)
   @GetMapping("/v1/node/{id}")
   ResponseEntity<NodeView> getNode(@PathVariable UUID id, ReadQuery query) {
     return reads.answer(query, Topic.node(id), () -> NodeViews.of(nodes.get(id)));
   }
 
   @Operation(summary = "Start, change or end a node's drain")
+  @Allow(Who.NODE_WRITERS)
   @WriteMapping("/v1/node/{id}/drain")
   ResponseEntity<NodeWriteResponse> drainNode(
       @PathVariable UUID id, @RequestBody DrainRequest request) {
@@ -64,6 +69,7 @@ class NodeController {
   }
 
   @Operation(summary = "Say whether a node takes new work")
+  @Allow(Who.NODE_WRITERS)
   @WriteMapping("/v1/node/{id}/eligibility")
   ResponseEntity<NodeWriteResponse> setNodeEligibility(
       @PathVariable UUID id, @RequestBody EligibilityRequest request) {

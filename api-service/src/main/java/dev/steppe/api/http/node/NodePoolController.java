@@ -4,6 +4,8 @@ import dev.steppe.api.http.query.ListQuery;
 import dev.steppe.api.http.query.ReadQuery;
 import dev.steppe.api.http.query.Reads;
 import dev.steppe.api.node.Nodes;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
 import io.swagger.v3.oas.annotations.Operation;
@@ -16,6 +18,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
+@Allow(Who.NODE_READERS)
 @RestController
 @Tag(name = "Nodes")
 class NodePoolController {

@@ -37,7 +37,11 @@ class CommonParameters implements OperationCustomizer {
     boolean lists = arguments.contains(ListQuery.class);
     boolean blocks = lists || arguments.contains(ReadQuery.class);
     if (blocks || arguments.contains(Scope.class)) {
-      query(operation, "namespace", new StringSchema(), "Only `default` exists; `*` means all.");
+      query(
+          operation,
+          "namespace",
+          new StringSchema(),
+          "By default `default`. In a list, `*` means all.");
       query(operation, "region", new StringSchema(), "Only `global` exists.");
     }
     if (blocks) {

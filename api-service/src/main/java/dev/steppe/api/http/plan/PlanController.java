@@ -8,6 +8,10 @@ import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.scheduling.JobOperations;
 import dev.steppe.api.scheduling.Plans;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.In;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.schedule.Command;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -32,21 +36,29 @@ class PlanController {
   }
 
   @Operation(summary = "Say what running a job would do, over the whole rollout")
+  @Allow(with = Capability.SUBMIT_JOB, in = In.BODY)
   @WriteMapping("/v1/job/{id}/plan")
-  PlanResponse planJob(@PathVariable String id, @RequestBody PlanRequest request, Scope scope) {
-    CheckedJob job = CheckedJob.of(request.job()).named(id);
+  PlanResponse planJob(
+      @PathVariable String id, @RequestBody PlanRequest request, Scope scope, Caller caller) {
+    CheckedJob job = CheckedJob.of(request.job(), scope).named(id);
+    caller.requireToPlan(job.file().job());
     Plans.Reviewed reviewed =
         plans.plan(
-            scope.job(id),
+            job.key(),
             job.command(request.preserveCounts(), request.preserveResources()),
             request.enforceIndex() ? request.jobModifyIndex() : null);
     return PlanViews.of(reviewed, reviewed.digest(), job.warnings(), request.diff());
   }
 
   @Operation(summary = "Say what a scale, stop, revert or redeploy would do")
+  @Allow(with = {Capability.SUBMIT_JOB, Capability.SCALE_JOB})
   @WriteMapping("/v1/steppe/job/{id}/plan")
   PlanResponse planJobOperation(
-      @PathVariable String id, @RequestBody OperationPlanRequest request, Scope scope) {
+      @PathVariable String id,
+      @RequestBody OperationPlanRequest request,
+      Scope scope,
+      Caller caller) {
+    caller.require(Capability.READ_JOB, scope.namespace());
     StoredJob job = jobs.get(scope.job(id));
     return PlanViews.of(plans.plan(job.key(), command(request, job), null), "", List.of(), true);
   }

@@ -23,6 +23,11 @@ public final class Answers {
         .body(view.apply(Objects.requireNonNull(answer.getBody())));
   }
 
+  /** The answer to a write that has nothing more to say. */
+  public static ResponseEntity<Void> done(long index) {
+    return indexed(index).build();
+  }
+
   static ResponseEntity.BodyBuilder indexed(long index) {
     return ResponseEntity.ok()
         .contentType(MediaType.APPLICATION_JSON)

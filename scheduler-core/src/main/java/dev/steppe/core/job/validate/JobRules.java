@@ -38,6 +38,10 @@ final class JobRules {
             && Arrays.stream(job.id().split("/", -1)).anyMatch(Set.of("", ".", "..")::contains),
         "id",
         "is part of a URL, so nothing between its slashes may be empty, \".\" or \"..\"");
+    at.errorIf(
+        !job.namespace().matches("[a-zA-Z0-9-]{1,128}"),
+        "namespace",
+        "must be 1 to 128 letters, digits and dashes");
     at.errorIf(job.datacenters().contains(""), "datacenters", "cannot contain an empty name");
     at.errorIf(
         !job.nodePool().matches("[a-zA-Z0-9_-]{1,128}"),

@@ -39,7 +39,6 @@ class SupportTest {
           service | connect { native = true }                   | service["web"].connect is not supported
           system | update { canary = 1 }                        | update.canary is not supported in a system job
           job    | region = 'eu'                                | region is "eu"
-          job    | namespace = 'ops'                            | namespace is "ops"
           job    | all_at_once = true                           | all_at_once is not supported
           job    | multiregion {}                               | multiregion is not supported
           """)

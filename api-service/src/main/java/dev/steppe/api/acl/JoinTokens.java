@@ -1,0 +1,78 @@
+package dev.steppe.api.acl;
+
+import dev.steppe.api.security.AccessSettings;
+import dev.steppe.api.security.Secrets;
+import dev.steppe.api.store.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.security.MessageDigest;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Decides whether a node that the cluster does not know may join it. */
+@Component
+public class JoinTokens {
+  private static final Logger log = LoggerFactory.getLogger(JoinTokens.class);
+  private static final int SHORTEST = 32;
+
+  private final AccessSettings settings;
+  private final Tokens tokens;
+  private final Clock clock;
+
+  JoinTokens(AccessSettings settings, Tokens tokens, Clock clock) throws IOException {
+    this.settings = settings;
+    this.tokens = tokens;
+    this.clock = clock;
+    // A mistake is better found now than when the first node is turned away.
+    List<String> _ = configured(settings);
+  }
+
+  /** Says for the audit trail what lets the node in, or refuses. */
+  public String admit(String secret) {
+    if (!settings.enabled()) {
+      return "Access control is off.";
+    }
+    if (isConfigured(secret)) {
+      return "With the server's join token.";
+    }
+    return tokens
+        .withSecret(secret)
+        .filter(token -> token.type() == Token.Type.NODE && !token.hasExpired(clock.instant()))
+        .map(token -> "With join token %s.".formatted(token.accessor()))
+        .orElseThrow(() ->
+            new Refusal(
+                Refusal.Kind.FORBIDDEN,
+                "Permission denied: a new node needs a valid join token. Make one with `steppe acl token create -type=node`, and give it to the agent with -join-token-file"));
+  }
+
+  private boolean isConfigured(String secret) {
+    try {
+      return configured(settings).stream()
+          .anyMatch(known -> MessageDigest.isEqual(Secrets.hash(known), Secrets.hash(secret)));
+    } catch (IOException e) {
+      log.warn(e.getMessage());
+      return false;
+    }
+  }
+
+  private static List<String> configured(AccessSettings settings) throws IOException {
+    List<String> secrets = new ArrayList<>();
+    if (!settings.joinToken().isEmpty()) {
+      secrets.add(settings.joinToken());
+    }
+    if (settings.joinTokenFile() != null) {
+      if (!Files.isReadable(settings.joinTokenFile())) {
+        throw new IOException("Cannot read the join token file " + settings.joinTokenFile());
+      }
+      secrets.add(Files.readString(settings.joinTokenFile()).replace("\uFEFF", "").strip());
+    }
+    if (secrets.stream().anyMatch(secret -> secret.length() < SHORTEST)) {
+      throw new IOException("A join token needs at least %d characters".formatted(SHORTEST));
+    }
+    return secrets;
+  }
+}

@@ -1,0 +1,5 @@
+/** Tokens and policies. */
+@NullMarked
+package dev.steppe.api.acl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package dev.steppe.api.audit;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * An act as the trail holds it.
+ *
+ * @param id grows with time
+ * @param index the commit that made the change
+ * @param actor the name that the token had then; {@code anonymous} without one, and {@code steppe}
+ *     for what the server did by itself
+ * @param accessor the token's public ID, or empty
+ */
+public record AuditEntry(
+    long id,
+    long index,
+    Instant time,
+    String actor,
+    String accessor,
+    Act.Kind kind,
+    String verb,
+    String namespace,
+    String subject,
+    String detail,
+    List<Act.Edit> changes) {
+  /** The kind and the verb, such as {@code job.scale}. */
+  public String action() {
+    return kind.name().toLowerCase(Locale.ROOT) + "." + verb;
+  }
+}

@@ -1,0 +1,192 @@
+package dev.steppe.api.http.acl;
+
+import dev.steppe.api.acl.Token;
+import dev.steppe.api.acl.Tokens;
+import dev.steppe.api.http.json.WireNames;
+import dev.steppe.api.http.query.Answers;
+import dev.steppe.api.http.query.Bodies;
+import dev.steppe.api.http.query.ListQuery;
+import dev.steppe.api.http.query.ReadQuery;
+import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.Secrets;
+import dev.steppe.api.security.Who;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.Stored;
+import dev.steppe.core.text.Durations;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Access control")
+class TokenController {
+  private static final Duration LONGEST_LIFE = Duration.ofDays(36_500);
+
+  private final Tokens tokens;
+  private final Reads reads;
+
+  TokenController(Tokens tokens, Reads reads) {
+    this.tokens = tokens;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "Issue the first management token, which works only once")
+  @Allow(Who.ANYONE)
+  @WriteMapping("/v1/acl/bootstrap")
+  ResponseEntity<TokenView> bootstrapAccess(
+      @RequestBody(required = false) @Nullable BootstrapRequest request) {
+    return issued(
+        tokens.bootstrap(request == null ? "" : Bodies.text(request.bootstrapSecret()).strip()));
+  }
+
+  @Operation(summary = "List tokens, without their secrets")
+  @Allow(Who.MANAGERS)
+  @GetMapping("/v1/acl/tokens")
+  ResponseEntity<List<TokenView>> listTokens(ListQuery query) {
+    return reads.list(
+        query,
+        Tokens.TOPIC,
+        () ->
+            tokens.list().stream()
+                .map(token -> view(token, ""))
+                .filter(token -> token.accessorId().startsWith(query.prefix()))
+                .toList(),
+        token -> ListQuery.creationOrder(token.createIndex(), token.accessorId()));
+  }
+
+  @Operation(summary = "Issue a token; its secret is shown only in this answer")
+  @Allow(Who.MANAGERS)
+  @WriteMapping("/v1/acl/token")
+  ResponseEntity<TokenView> createToken(@RequestBody TokenRequest request) {
+    if (!Bodies.text(request.accessorId()).isEmpty()) {
+      throw Bodies.invalid(
+          "A new token's AccessorID cannot be chosen. To change a token, put its AccessorID in the path.");
+    }
+    return issued(
+        tokens.create(now ->
+            new Token(
+                UUID.randomUUID(),
+                Bodies.text(request.name()),
+                type(request),
+                policies(request),
+                request.global(),
+                expiry(request, now))));
+  }
+
+  @Operation(summary = "Read the caller's own token")
+  @Allow(Who.KNOWN_CALLERS)
+  @GetMapping("/v1/acl/token/self")
+  TokenView getOwnToken(Caller caller, HttpServletRequest request) {
+    UUID accessor =
+        caller
+            .accessor()
+            .orElseThrow(() ->
+                new Refusal(
+                    Refusal.Kind.FORBIDDEN, "Permission denied: the request has no token."));
+    return view(tokens.get(accessor), Secrets.presentedBy(request));
+  }
+
+  @Operation(
+      summary =
+          "Read a token, without its secret; without a management token, only the caller's own")
+  @Allow(Who.KNOWN_CALLERS)
+  @GetMapping("/v1/acl/token/{id}")
+  ResponseEntity<TokenView> getToken(@PathVariable UUID id, ReadQuery query, Caller caller) {
+    if (!caller.accessor().equals(Optional.of(id))) {
+      caller.requireManagement();
+    }
+    return reads.answer(query, Tokens.TOPIC, () -> view(tokens.get(id), ""));
+  }
+
+  @Operation(summary = "Change a token's name, type and policies")
+  @Allow(Who.MANAGERS)
+  @WriteMapping("/v1/acl/token/{id}")
+  ResponseEntity<TokenView> updateToken(@PathVariable UUID id, @RequestBody TokenRequest request) {
+    Stored<Token> before = tokens.get(id);
+    Instant expiry =
+        request.expirationTime() != null
+            ? request.expirationTime()
+            : expiry(request, before.createdAt());
+    if ((expiry != null && !expiry.equals(before.value().expiresAt()))
+        || (request.global() && !before.value().global())) {
+      throw Bodies.invalid("A token's expiry and Global cannot be changed. Issue a new token.");
+    }
+    Stored<Token> after =
+        tokens.update(id, Bodies.text(request.name()), type(request), policies(request));
+    return Answers.at(after.modifyIndex(), view(after, ""));
+  }
+
+  @Operation(summary = "Delete a token, which stops working at once")
+  @Allow(Who.MANAGERS)
+  @DeleteMapping("/v1/acl/token/{id}")
+  ResponseEntity<Void> deleteToken(@PathVariable UUID id) {
+    return Answers.done(tokens.delete(id));
+  }
+
+  private static Token.Type type(TokenRequest request) {
+    return Stream.of(Token.Type.values())
+        .filter(type -> WireNames.of(type).equals(request.type()))
+        .findFirst()
+        .orElseThrow(() -> Bodies.invalid("A token's Type must be client, management or node."));
+  }
+
+  private static List<String> policies(TokenRequest request) {
+    if (!Bodies.set(request.roles()).isEmpty()) {
+      throw Bodies.invalid("ACL roles are not supported. Name the token's policies instead.");
+    }
+    return Bodies.set(request.policies()).stream().sorted().toList();
+  }
+
+  private static @Nullable Instant expiry(TokenRequest request, Instant from) {
+    String text = Bodies.text(request.expirationTtl());
+    Duration life =
+        Durations.parse(text.matches("\\d*") ? "0" + text + "ns" : text)
+            .orElseThrow(() ->
+                Bodies.invalid("Invalid ExpirationTTL: expected a duration such as 30m or 8h."));
+    if (!life.isZero() && request.expirationTime() != null) {
+      throw Bodies.invalid("Give ExpirationTTL or ExpirationTime, not both.");
+    }
+    Instant expiry = life.isZero() ? request.expirationTime() : from.plus(life);
+    if (expiry != null && expiry.isAfter(from.plus(LONGEST_LIFE))) {
+      throw Bodies.invalid("A token that expires must do so within 100 years.");
+    }
+    return expiry;
+  }
+
+  private static ResponseEntity<TokenView> issued(Tokens.Issued issued) {
+    return Answers.at(issued.token().createIndex(), view(issued.token(), issued.secret()));
+  }
+
+  private static TokenView view(Stored<Token> stored, String secret) {
+    Token token = stored.value();
+    Instant expiry = token.expiresAt();
+    return new TokenView(
+        token.accessor().toString(),
+        secret,
+        token.name(),
+        WireNames.of(token.type()),
+        token.policies(),
+        token.global(),
+        stored.createdAt(),
+        expiry,
+        expiry == null ? "" : Durations.format(Duration.between(stored.createdAt(), expiry)),
+        stored.createIndex(),
+        stored.modifyIndex());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.steppe.api.store;
+
+import dev.steppe.core.text.Names;
+import java.util.regex.Pattern;
+
+/** Checks the names and descriptions that operators give to namespaces, policies and tokens. */
+public final class Labels {
+  private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9-]{1,128}");
+  private static final int MAX_TEXT = 256;
+
+  private Labels() {}
+
+  public static void checkName(String kind, String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          "Invalid %s name %s: use 1 to 128 letters, digits and dashes."
+              .formatted(kind, Names.quoted(name)));
+    }
+  }
+
+  public static void checkText(String field, String text) {
+    if (text.length() > MAX_TEXT || text.chars().anyMatch(Character::isISOControl)) {
+      throw new Refusal(
+          Refusal.Kind.INVALID,
+          "Invalid %s: write one line of at most %d characters.".formatted(field, MAX_TEXT));
+    }
+  }
+}

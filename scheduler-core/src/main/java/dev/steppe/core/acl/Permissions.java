@@ -1,0 +1,77 @@
+package dev.steppe.core.acl;
+
+import dev.steppe.core.hcl.source.Source;
+import java.util.List;
+
+/** What some policies allow between them. What no rule allows is denied. */
+public final class Permissions {
+  public static final Permissions NONE = joining(List.of());
+
+  private final Rules<Capability> namespaces;
+  private final Rules<VariableCapability> variables;
+  private final Rules<VolumeCapability> volumes;
+  private final Rules<Privilege> cluster;
+
+  Permissions(
+      Rules<Capability> namespaces,
+      Rules<VariableCapability> variables,
+      Rules<VolumeCapability> volumes,
+      Rules<Privilege> cluster) {
+    this.namespaces = namespaces;
+    this.variables = variables;
+    this.volumes = volumes;
+    this.cluster = cluster;
+  }
+
+  /**
+   * Reads a policy, in HCL or JSON.
+   *
+   * @throws DiagnosticsException with everything that is wrong with it or not supported
+   */
+  public static Permissions read(Source policy) {
+    return new PolicyReader().read(policy);
+  }
+
+  /** Rules with the same pattern add up, and among them a denial wins. */
+  public static Permissions joining(List<Permissions> policies) {
+    return new Permissions(
+        Rules.joining(policies.stream().map(policy -> policy.namespaces)),
+        Rules.joining(policies.stream().map(policy -> policy.variables)),
+        Rules.joining(policies.stream().map(policy -> policy.volumes)),
+        Rules.joining(policies.stream().map(policy -> policy.cluster)));
+  }
+
+  public boolean allows(Capability capability, String namespace) {
+    return namespaces.about(namespace).allows(capability);
+  }
+
+  public boolean allows(VariableCapability capability, String namespace, String path) {
+    return !namespaces.about(namespace).denied()
+        && variables.about(namespace, path).allows(capability);
+  }
+
+  public boolean allows(Privilege privilege) {
+    return cluster.about(privilege.block()).allows(privilege);
+  }
+
+  public boolean allowsMounting(String hostVolume, boolean readOnly) {
+    return volumes
+        .about(hostVolume)
+        .allows(readOnly ? VolumeCapability.MOUNT_READONLY : VolumeCapability.MOUNT_READWRITE);
+  }
+
+  /** Whether any rule has the capability, whichever namespaces it is about. */
+  public boolean allowsSomewhere(Capability capability) {
+    return namespaces.anyAllows(capability::equals);
+  }
+
+  public boolean allowsSomeVariable() {
+    return variables.anyAllows(_ -> true);
+  }
+
+  public boolean allowsSomethingIn(String namespace) {
+    Grant<Capability> grant = namespaces.about(namespace);
+    return !grant.denied()
+        && (!grant.allowed().isEmpty() || variables.allowsSomethingIn(namespace));
+  }
+}

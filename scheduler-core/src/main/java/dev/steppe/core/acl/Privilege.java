@@ -1,0 +1,21 @@
+package dev.steppe.core.acl;
+
+/** Something that a policy can allow across the cluster. Writing includes reading. */
+public enum Privilege {
+  NODE_READ,
+  NODE_WRITE,
+  AGENT_READ,
+  AGENT_WRITE,
+  OPERATOR_READ,
+  OPERATOR_WRITE;
+
+  /** As Nomad's documentation spells it, such as {@code node:read}. */
+  public String wireName() {
+    return Grant.spelling(this).replace('-', ':');
+  }
+
+  /** The block of a policy that decides it. */
+  String block() {
+    return wireName().substring(0, wireName().indexOf(':'));
+  }
+}
