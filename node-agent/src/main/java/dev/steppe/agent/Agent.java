@@ -2,8 +2,9 @@ package dev.steppe.agent;
 
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.allocation.NodeContext;
+import dev.steppe.agent.artifact.Artifacts;
 import dev.steppe.agent.driver.Driver;
-import dev.steppe.agent.driver.rawexec.RawExecDriver;
+import dev.steppe.agent.driver.process.ProcessDrivers;
 import dev.steppe.agent.host.ConsulAgent;
 import dev.steppe.agent.host.ConsulSettings;
 import dev.steppe.agent.host.Fingerprint;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -55,7 +57,9 @@ public final class Agent implements AutoCloseable {
     Threads threads = parts.own(new Threads());
 
     List<Driver> drivers =
-        List.of(RawExecDriver.create(data.state(), settings.rawExec(), settings.inheritEnv()));
+        new ArrayList<>(
+            ProcessDrivers.create(
+                data, settings.rawExec(), settings.inheritEnv(), settings.cgroup()));
     var fingerprint = new Fingerprint(node, data, drivers, consul);
     fingerprint.refresh();
     UUID id = identity.id();
@@ -64,7 +68,7 @@ public final class Agent implements AutoCloseable {
 
     var outbox = new Outbox();
     List<AllocationSetup> setups = List.of();
-    List<Preparation> preparations = List.of();
+    List<Preparation> preparations = List.of(new Artifacts(settings.artifact()));
     var context =
         new NodeContext(
             self, drivers, setups, preparations, consul, outbox::put, Clock.systemUTC());

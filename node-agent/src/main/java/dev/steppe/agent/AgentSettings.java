@@ -1,5 +1,6 @@
 package dev.steppe.agent;
 
+import dev.steppe.agent.artifact.ArtifactLimits;
 import dev.steppe.agent.link.ServerList;
 import java.io.IOException;
 import java.net.URI;
@@ -17,6 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param server the servers, tried in turn
  * @param inheritEnv more of the agent's variables to pass to tasks
+ * @param cgroup the control group under which {@code exec} tasks get theirs
  * @param stopTasksOnClose whether tasks stop with the agent, and start again with it
  * @param removeAfter how long an allocation's folder outlasts the servers' knowledge of it
  * @param joinTokenFile holds the token that lets a new node in; it may be gone once the node has
@@ -28,6 +30,8 @@ record AgentSettings(
     Path dataDir,
     boolean rawExec,
     @DefaultValue Set<String> inheritEnv,
+    @DefaultValue("/sys/fs/cgroup/steppe") Path cgroup,
+    @DefaultValue ArtifactLimits artifact,
     boolean stopTasksOnClose,
     @DefaultValue("5m") Duration removeAfter,
     @Nullable Path joinTokenFile,

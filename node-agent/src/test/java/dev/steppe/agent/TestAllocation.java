@@ -13,6 +13,7 @@ import dev.steppe.core.job.Job;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.protocol.JobRef;
+import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** One allocation on a {@link TestNode}: what its server says about it, and what can be seen. */
 final class TestAllocation {
@@ -59,7 +61,8 @@ final class TestAllocation {
             false,
             List.of(),
             List.of(),
-            0);
+            0,
+            null);
   }
 
   /** A task that runs a shell script, with more lines for its block. */
@@ -75,6 +78,11 @@ final class TestAllocation {
     }
     """
         .formatted(name, HclWriter.string(script), String.join("\n", lines));
+  }
+
+  /** As {@link #task}, in a sandbox. */
+  static String execTask(String name, String script, String... lines) {
+    return task(name, script, lines).replace("\"raw_exec\"", "\"exec\"");
   }
 
   static String block(String name, String... lines) {
@@ -194,6 +202,17 @@ final class TestAllocation {
     return HTTP.send(
         request("/v1/client/allocation/" + id + "/" + operation).PUT(body).build(),
         HttpResponse.BodyHandlers.ofString());
+  }
+
+  /** Runs a shell script inside a task. The lines are the frames of its output. */
+  Stream<String> exec(String query, String script) throws IOException, InterruptedException {
+    var body =
+        HttpRequest.BodyPublishers.ofByteArray(
+            Protocol.encode(Map.of("Command", List.of("sh", "-c", script))));
+    return HTTP.send(
+            request("/v1/client/allocation/" + id + "/exec?" + query).PUT(body).build(),
+            HttpResponse.BodyHandlers.ofLines())
+        .body();
   }
 
   private HttpRequest fileRequest(String operation, String query) {

@@ -1,11 +1,13 @@
 package dev.steppe.cli.role;
 
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What a node advertises, where that should differ from what the machine has. */
+/** What a node advertises, beyond or instead of what the machine has. */
 final class CapacityFlags {
   @Option(
       names = "-node-cpu",
@@ -28,8 +30,17 @@ final class CapacityFlags {
       description = "The disk that a node advertises. Default: its file system's size.")
   @Nullable Integer diskMb;
 
+  @Option(
+      names = "-host-volume",
+      paramLabel = "NAME=PATH[:ro]",
+      description = "A file or folder that tasks may mount, read-only with :ro.")
+  Map<String, String> hostVolumes = new LinkedHashMap<>();
+
   Map<String, Object> properties() {
     var properties = new HashMap<String, Object>();
+    hostVolumes.forEach((name, path) ->
+        properties.put(
+            "steppe.agent.host-volumes[" + name + "]", Path.of(path).toAbsolutePath().toString()));
     if (cpuMhz != null) {
       properties.put("steppe.agent.cpu-mhz", cpuMhz);
     }

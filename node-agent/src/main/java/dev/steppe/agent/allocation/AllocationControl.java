@@ -1,11 +1,19 @@
 package dev.steppe.agent.allocation;
 
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskCommand;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.agent.driver.Usage;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState.Phase;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.driver.Signal;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** What an operator may see of an allocation and do to it. */
 public final class AllocationControl {
@@ -57,6 +65,28 @@ public final class AllocationControl {
         Signal.named(name.isEmpty() ? Signal.SIGKILL.name() : name)
             .orElseThrow(() -> new RefusedException("unknown signal \"%s\"".formatted(name)));
     runner.signal(running(task), signal);
+  }
+
+  /** Starts a command inside a running task. */
+  public TaskCommand exec(String task, List<String> command, boolean terminal)
+      throws InterruptedException {
+    try {
+      return runner.running(task(task).name()).exec(command, terminal);
+    } catch (StartException e) {
+      throw new RefusedException(e.asExit().reason());
+    }
+  }
+
+  /** What each task that has a process has used. */
+  public Map<String, Usage> usage() throws IOException, InterruptedException {
+    Map<String, Usage> usage = new TreeMap<>();
+    for (Task task : runner.group().tasks()) {
+      Optional<TaskProcess> process = runner.process(task.name());
+      if (process.isPresent()) {
+        process.get().usage().ifPresent(used -> usage.put(task.name(), used));
+      }
+    }
+    return usage;
   }
 
   private List<Task> running(String name) {

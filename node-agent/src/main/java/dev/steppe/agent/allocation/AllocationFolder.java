@@ -14,8 +14,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The folder in which an allocation's tasks work. */
@@ -49,13 +52,34 @@ final class AllocationFolder {
       Disk.folder(draft, READABLE);
       prepareShared(
           draft,
-          group.tasks().stream().anyMatch(task -> !task.user().isEmpty() || isIsolated(task)));
+          group.tasks().stream()
+              .anyMatch(task -> TaskFolders.ownerOf(task).isPresent() || isContainer(task)));
       for (Task task : group.tasks()) {
         prepareTask(new TaskFolders(draft, task.name()), task, job.payload());
       }
       Files.move(draft, root, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw StartException.passing("Cannot build the allocation's folder: " + e);
+    }
+  }
+
+  /**
+   * Takes over what a sticky disk keeps from an ended allocation. A second call finishes a first.
+   */
+  void inherit(Path previous, TaskGroup group) throws IOException {
+    List<Path> kept = new ArrayList<>(List.of(root.resolve(TaskFolders.SHARED).resolve("data")));
+    group.tasks().forEach(task -> kept.add(new TaskFolders(root, task.name()).local()));
+    for (Path target : kept) {
+      Path source = previous.resolve(root.relativize(target));
+      for (Path entry :
+          Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS)
+              ? Disk.list(source)
+              : List.<Path>of()) {
+        Path moved = target.resolve(entry.getFileName());
+        if (!Files.exists(moved, LinkOption.NOFOLLOW_LINKS)) {
+          Files.move(entry, moved, StandardCopyOption.ATOMIC_MOVE);
+        }
+      }
     }
   }
 
@@ -93,23 +117,24 @@ final class AllocationFolder {
     if (RESERVED_NAMES.contains(task.name()) || task.name().contains("/")) {
       throw StartException.permanent("\"%s\" cannot name a task's folder".formatted(task.name()));
     }
-    // An isolated task's user may be known only to its image. Its home keeps the host's users out.
-    boolean isolated = isIsolated(task);
-    Disk.folder(folders.home(), isolated ? Disk.PRIVATE : READABLE);
-    Disk.folder(folders.local(), isolated ? WRITABLE_BY_ALL : READABLE);
-    Disk.folder(folders.tmp(), isolated ? WRITABLE_BY_ALL : READABLE);
-    Disk.folder(folders.secrets(), isolated ? WRITABLE_BY_ALL : Disk.PRIVATE);
+    // A container's user may be known only to its image. Its home keeps the host's users out.
+    boolean container = isContainer(task);
+    Disk.folder(folders.home(), container ? Disk.PRIVATE : READABLE);
+    Disk.folder(folders.local(), container ? WRITABLE_BY_ALL : READABLE);
+    Disk.folder(folders.tmp(), container ? WRITABLE_BY_ALL : READABLE);
+    Disk.folder(folders.secrets(), container ? WRITABLE_BY_ALL : Disk.PRIVATE);
     DispatchPayload wanted = task.dispatchPayload();
     if (wanted != null && !wanted.file().isEmpty() && !payload.isEmpty()) {
       writePayload(folders, wanted.file(), payload);
     }
-    if (!isolated && !task.user().isEmpty() && System.getProperty("user.name").equals("root")) {
-      handOver(folders.home(), task.user());
+    Optional<String> owner = TaskFolders.ownerOf(task);
+    if (owner.isPresent() && System.getProperty("user.name").equals("root")) {
+      handOver(folders.home(), owner.get());
     }
   }
 
-  private static boolean isIsolated(Task task) {
-    return !task.driver().equals("raw_exec");
+  private static boolean isContainer(Task task) {
+    return task.driver().equals("docker");
   }
 
   private static void writePayload(TaskFolders folders, String name, String payload)

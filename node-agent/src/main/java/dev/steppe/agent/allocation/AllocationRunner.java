@@ -2,6 +2,7 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.probe.Probes;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
@@ -21,6 +22,7 @@ import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.Services;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -41,9 +43,12 @@ import org.slf4j.LoggerFactory;
 final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private static final Logger log = LoggerFactory.getLogger(AllocationRunner.class);
 
-  /** The other allocations of the node. Neither method may wait for a runner. */
+  /** The other allocations of the node. No method may wait for a runner. */
   interface Neighbours {
-    boolean standInTheWayOf(Assignment assignment);
+    boolean standInTheWayOf(Assignment assignment, TaskGroup group);
+
+    /** The folder of the latest allocation that ran in its place on this node. */
+    Optional<Path> folderBefore(Assignment assignment);
 
     void oneEnded();
   }
@@ -87,7 +92,12 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     this.folder = folder;
     this.neighbours = neighbours;
     this.threads = threads;
-    this.surroundings = new Surroundings(context, folder, records.folderOf(assignment.id()));
+    this.surroundings =
+        new Surroundings(
+            context,
+            folder,
+            records.folderOf(assignment.id()),
+            () -> neighbours.folderBefore(record.assignment()));
     this.processes =
         new TaskProcesses(new Launches(context, records, folder, surroundings), threads, this);
     this.probes =
@@ -264,7 +274,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     }
     AllocationRecord before = record;
     boolean waiting = progress.has(Stage.WAITING);
-    boolean cleared = confirmed && !(waiting && neighbours.standInTheWayOf(assignment));
+    boolean cleared = confirmed && !(waiting && neighbours.standInTheWayOf(assignment, group()));
     boolean reported =
         deliveredSequence >= before.report().sequence() && progress.equals(before.progress());
     Supervision.Step step =
@@ -354,6 +364,10 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       case SIGNAL -> processes.askToStop(group().task(order.task()).orElseThrow());
       case KILL -> processes.kill(order.task());
     }
+  }
+
+  Optional<TaskProcess> process(String task) {
+    return processes.latest(task).flatMap(TaskRunner::process);
   }
 
   synchronized TaskRunner running(String task) throws StartException {

@@ -8,7 +8,6 @@ import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.runtime.Environment;
-import java.util.List;
 import java.util.Map;
 
 /** Describes the runs of one allocation's tasks to their drivers. */
@@ -20,15 +19,16 @@ record Launches(
     var folders = new TaskFolders(folder.root(), task.name());
     Node node = context.node().get();
     Map<String, String> host = driver(run).hostVariables(task, folders);
+    Environment environment = Environment.ofTask(run.job(), run.allocation(), node, task, host);
     return new Launch(
         run.job(),
         run.allocation(),
         task,
         run.number(),
-        Environment.ofTask(run.job(), run.allocation(), node, task, host),
+        environment,
         folders,
         records.driverFolder(run.allocation().id(), task.name()),
-        List.of(),
+        Volumes.mountsOf(run, node.profile(), environment),
         surroundings.network(),
         events);
   }

@@ -4,14 +4,18 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.job.Disconnect;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.protocol.Work;
 import dev.steppe.core.runtime.Ending;
 import dev.steppe.core.runtime.Progress;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -110,6 +114,15 @@ public final class NodeAllocations {
     });
   }
 
+  public NodeProfile node() {
+    return context.node().get().profile();
+  }
+
+  /** The folder that holds the allocations' own. */
+  public Path folder() {
+    return data.allocations();
+  }
+
   public Optional<AllocationControl> control(UUID id) {
     return find(id).map(AllocationControl::new);
   }
@@ -198,7 +211,11 @@ public final class NodeAllocations {
   private final class Neighbours implements AllocationRunner.Neighbours {
     /** The servers give away the ports of a lost allocation, so those are checked here as well. */
     @Override
-    public boolean standInTheWayOf(Assignment waiting) {
+    public boolean standInTheWayOf(Assignment waiting, TaskGroup group) {
+      if (group.ephemeralDisk().sticky()
+          && !predecessors(waiting).stream().allMatch(AllocationRunner::hasEnded)) {
+        return true;
+      }
       return runners.values().stream()
           .anyMatch(runner -> {
             Assignment other = runner.record().assignment();
@@ -206,6 +223,26 @@ public final class NodeAllocations {
                 && ((!runner.hasEnded() && waiting.startAfter().contains(other.id()))
                     || (runner.occupiesNode() && sharePort(other.grant(), waiting.grant())));
           });
+    }
+
+    @Override
+    public Optional<Path> folderBefore(Assignment assignment) {
+      return predecessors(assignment).stream()
+          .map(runner -> runner.folder().root())
+          .filter(Files::exists)
+          .findFirst();
+    }
+
+    /** Latest first, as far back as they were on this node. */
+    private List<AllocationRunner> predecessors(Assignment assignment) {
+      List<AllocationRunner> found = new ArrayList<>();
+      Optional.ofNullable(assignment.previous())
+          .flatMap(NodeAllocations.this::find)
+          .ifPresent(runner -> {
+            found.add(runner);
+            found.addAll(predecessors(runner.record().assignment()));
+          });
+      return found;
     }
 
     @Override

@@ -6,24 +6,34 @@ import dev.steppe.agent.setup.AllocationSetup;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What an allocation holds on its node besides processes: its folder and its set-up. */
 final class Surroundings {
   private static final String IN_USE = "in-use";
+  private static final String INHERITED = "inherited";
 
   private final NodeContext context;
   private final AllocationFolder folder;
   private final Path records;
+  private final Supplier<Optional<Path>> stickyDisk;
   private final ReentrantLock turn = new ReentrantLock();
   private volatile boolean inUse;
   private volatile @Nullable NetworkNamespace network;
 
-  Surroundings(NodeContext context, AllocationFolder folder, Path records) {
+  Surroundings(
+      NodeContext context,
+      AllocationFolder folder,
+      Path records,
+      Supplier<Optional<Path>> stickyDisk) {
+    this.stickyDisk = stickyDisk;
     this.context = context;
     this.folder = folder;
     this.records = records;
@@ -48,11 +58,12 @@ final class Surroundings {
         inUse = true;
       }
       folder.prepare(job, subject.group());
+      inheritOnce(subject.group());
       for (AllocationSetup setup : context.setups()) {
         setup.setUp(subject).ifPresent(made -> network = made);
       }
     } catch (IOException e) {
-      throw StartException.passing("Cannot record the allocation's set-up: " + e);
+      throw StartException.passing("Cannot set the allocation up: " + e);
     } finally {
       turn.unlock();
     }
@@ -69,6 +80,17 @@ final class Surroundings {
       inUse = false;
     } finally {
       turn.unlock();
+    }
+  }
+
+  /** Before any task has run, so none can have left a link in the way. */
+  private void inheritOnce(TaskGroup group) throws IOException {
+    if (group.ephemeralDisk().sticky() && !Files.exists(records.resolve(INHERITED))) {
+      Optional<Path> previous = stickyDisk.get();
+      if (previous.isPresent()) {
+        folder.inherit(previous.get(), group);
+      }
+      Disk.replace(records.resolve(INHERITED), "");
     }
   }
 

@@ -204,6 +204,7 @@ final class TaskRunner implements TaskControl {
 
   private Optional<Exit> prepare() throws StartException, InterruptedException {
     try {
+      Volumes.requireAll(run, launches.context().node().get().profile());
       launches.surroundings().setUp(run.job(), run.allocation());
       takeSteps((preparation, launch) -> preparation.prepare(launch, this));
     } catch (StartException e) {

@@ -1,14 +1,30 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.agent.storage.Confinement;
+import dev.steppe.core.job.Task;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /** A task's folders on the host, laid out as Nomad does under the allocation's {@code root}. */
 public record TaskFolders(Path root, String task) {
   public static final String SHARED = "alloc";
   public static final String LOGS = "alloc/logs";
   public static final String SECRETS = "secrets";
+  public static final String NOBODY = "nobody";
+
+  /** The host's user who gets the task's folder, where that is not simply the agent's own. */
+  public static Optional<String> ownerOf(Task task) {
+    boolean byDefault = task.user().isEmpty();
+    return switch (task.driver()) {
+      case "raw_exec", "exec" -> {
+        boolean demoted =
+            task.driver().equals("exec") && System.getProperty("user.name").equals("root");
+        yield byDefault ? Optional.of(NOBODY).filter(_ -> demoted) : Optional.of(task.user());
+      }
+      default -> Optional.empty();
+    };
+  }
 
   /** Shared by the allocation's tasks. */
   public Path shared() {

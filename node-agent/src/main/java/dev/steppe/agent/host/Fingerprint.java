@@ -37,6 +37,7 @@ public final class Fingerprint {
   private final ConsulAgent consul;
   private final Path consulFile;
   private final NodeProfile.Capacity capacity;
+  private final Map<String, NodeProfile.HostVolume> volumes;
   private final Map<String, String> fixed = Machine.attributes();
   private ConsulFacts consulFacts;
   private volatile NodeProfile profile;
@@ -45,6 +46,7 @@ public final class Fingerprint {
       NodeSettings settings, DataFolder data, List<Driver> drivers, ConsulAgent consul)
       throws IOException {
     this.settings = settings;
+    this.volumes = settings.volumes();
     this.drivers = drivers;
     this.consul = consul;
     this.consulFile = data.state().resolve("consul.json");
@@ -61,6 +63,7 @@ public final class Fingerprint {
     fixed.put("cpu.usablecompute", String.valueOf(capacity.cpuMhz()));
     fixed.put("memory.totalbytes", String.valueOf(capacity.memoryMb() * MEGABYTE));
     fixed.put("unique.storage.bytestotal", String.valueOf(capacity.diskMb() * MEGABYTE));
+    fixed.put("unique.storage.volume", Files.getFileStore(data.root()).name());
     fixed.put("unique.network.ip-address", settings.address());
     fixed.put("os.signals", Arrays.stream(Signal.values()).map(Signal::name).collect(joining(",")));
     fixed.put("nomad.version", NOMAD_VERSION);
@@ -108,7 +111,8 @@ public final class Fingerprint {
         attributes,
         settings.meta(),
         states,
-        capacity);
+        capacity,
+        volumes);
   }
 
   private static ConsulFacts saved(Path file) {

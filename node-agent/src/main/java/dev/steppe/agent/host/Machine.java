@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Facts about this machine, read from the machine alone: no metadata service is ever asked. */
-final class Machine {
+public final class Machine {
   /** For processors that do not tell, as in many virtual machines. */
   private static final long ASSUMED_MHZ = 1000;
 
@@ -65,6 +65,11 @@ final class Machine {
     attributes.put("os.version", find(OS_RELEASE, "VERSION_ID=\"?([^\"\\n]+)").orElse(version));
     attributes.put("unique.hostname", hostname());
     return attributes;
+  }
+
+  /** The number that the pattern's first group finds at the start of a line of a system file. */
+  public static Optional<Long> number(String file, String pattern) {
+    return find(file, pattern).map(Long::valueOf);
   }
 
   private static String resolvedHostname() {

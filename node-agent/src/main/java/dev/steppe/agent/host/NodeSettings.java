@@ -1,12 +1,18 @@
 package dev.steppe.agent.host;
 
+import dev.steppe.core.cluster.NodeProfile;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.TreeMap;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * What an operator says about a node, under {@code steppe.agent}. An empty name or a zero amount is
  * taken from the machine.
+ *
+ * @param hostVolumes by name, each an absolute path, with {@code :ro} after it if it is read-only
  */
 public record NodeSettings(
     @DefaultValue("") String name,
@@ -14,6 +20,7 @@ public record NodeSettings(
     @DefaultValue("default") String pool,
     @DefaultValue("") String nodeClass,
     @DefaultValue Map<String, String> meta,
+    @DefaultValue Map<String, String> hostVolumes,
     @DefaultValue("127.0.0.1") String address,
     long cpuMhz,
     long memoryMb,
@@ -37,6 +44,23 @@ public record NodeSettings(
         "Dynamic ports must be a range within 1 to 65535, not %d to %d"
             .formatted(minDynamicPort, maxDynamicPort));
     meta = Map.copyOf(meta);
+    hostVolumes = Map.copyOf(hostVolumes);
+    hostVolumes.forEach(NodeSettings::volume);
+  }
+
+  Map<String, NodeProfile.HostVolume> volumes() {
+    Map<String, NodeProfile.HostVolume> volumes = new TreeMap<>();
+    hostVolumes.forEach((name, setting) -> volumes.put(name, volume(name, setting)));
+    return volumes;
+  }
+
+  private static NodeProfile.HostVolume volume(String name, String setting) {
+    String path = setting.replaceFirst(":ro$", "");
+    require(
+        path.startsWith("/") && Files.exists(Path.of(path)),
+        "The host volume \"%s\" must be an absolute path that exists, not %s"
+            .formatted(name, path));
+    return new NodeProfile.HostVolume(path, !path.equals(setting));
   }
 
   private static boolean isReachable(String address) {

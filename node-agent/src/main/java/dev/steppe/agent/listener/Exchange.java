@@ -19,7 +19,8 @@ final class Exchange {
   static final String JSON = "application/json";
   static final String TEXT = "text/plain; charset=utf-8";
   private static final int OK = 200;
-  private static final int MAX_BODY_BYTES = 64 * 1024;
+  private static final int NO_CONTENT = 204;
+  private static final int MAX_BODY_BYTES = 128 * 1024;
 
   private final HttpExchange http;
   private final Map<String, String> query = new HashMap<>();
@@ -78,12 +79,16 @@ final class Exchange {
           ? JsonNodeFactory.instance.objectNode()
           : Protocol.decode(body, JsonNode.class);
     } catch (JacksonException e) {
-      throw Rejection.invalid("The body must be a JSON object of at most 64 KiB");
+      throw Rejection.invalid("The body must be a JSON object of at most 128 KiB");
     }
   }
 
   void answer(Object json) throws IOException {
     send(OK, JSON, Protocol.encode(json));
+  }
+
+  void acknowledge() throws IOException {
+    http.sendResponseHeaders(NO_CONTENT, -1);
   }
 
   /** Does nothing once a stream has begun, which can then only be cut short. */

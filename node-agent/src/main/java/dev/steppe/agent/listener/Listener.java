@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.security.MessageDigest;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -30,17 +31,8 @@ public final class Listener implements AutoCloseable {
         throws IOException, InterruptedException;
   }
 
-  private static final Map<String, Route> ROUTES =
-      Map.of(
-          "GET /v1/client/fs/logs/ID", LogRoute::serve,
-          "GET /v1/client/fs/ls/ID", FileRoutes::list,
-          "GET /v1/client/fs/stat/ID", FileRoutes::stat,
-          "GET /v1/client/fs/cat/ID", FileRoutes::cat,
-          "GET /v1/client/fs/readat/ID", FileRoutes::readAt,
-          "GET /v1/client/fs/stream/ID", FileRoutes::stream,
-          "PUT /v1/client/allocation/ID/restart", TaskRoutes::restart,
-          "PUT /v1/client/allocation/ID/signal", TaskRoutes::signal);
-
+  private final Map<String, Route> routes = new HashMap<>();
+  private final StatsRoutes stats;
   private final HttpServer server;
   private final String url;
   private final NodeAllocations allocations;
@@ -50,6 +42,19 @@ public final class Listener implements AutoCloseable {
     this.server = server;
     this.url = url;
     this.allocations = allocations;
+    this.stats = new StatsRoutes(allocations);
+    var commands = new ExecRoutes();
+    routes.put("GET /v1/client/fs/logs/ID", LogRoute::serve);
+    routes.put("GET /v1/client/fs/ls/ID", FileRoutes::list);
+    routes.put("GET /v1/client/fs/stat/ID", FileRoutes::stat);
+    routes.put("GET /v1/client/fs/cat/ID", FileRoutes::cat);
+    routes.put("GET /v1/client/fs/readat/ID", FileRoutes::readAt);
+    routes.put("GET /v1/client/fs/stream/ID", FileRoutes::stream);
+    routes.put("PUT /v1/client/allocation/ID/restart", TaskRoutes::restart);
+    routes.put("PUT /v1/client/allocation/ID/signal", TaskRoutes::signal);
+    routes.put("GET /v1/client/allocation/ID/stats", stats::ofAllocation);
+    routes.put("PUT /v1/client/allocation/ID/exec", commands::run);
+    routes.put("PUT /v1/client/allocation/ID/input", (_, exchange) -> commands.input(exchange));
   }
 
   public static Listener start(Endpoint endpoint, NodeAllocations allocations, Executor threads)
@@ -91,7 +96,7 @@ public final class Listener implements AutoCloseable {
       } catch (AccessDeniedException e) {
         exchange.fail(403, "The agent may not read this file");
       } catch (IOException e) {
-        exchange.fail(500, "Cannot read the allocation's files: " + e.getMessage());
+        exchange.fail(500, "The node cannot do this: " + e.getMessage());
       } catch (InterruptedException closing) {
         Thread.currentThread().interrupt();
       } catch (RuntimeException e) {
@@ -111,7 +116,11 @@ public final class Listener implements AutoCloseable {
   private void dispatch(HttpExchange http, Exchange exchange)
       throws IOException, InterruptedException {
     String path = http.getRequestURI().getPath();
-    Route route = ROUTES.get(http.getRequestMethod() + " " + ID.matcher(path).replaceFirst("ID"));
+    if (path.equals("/v1/client/stats")) {
+      stats.ofNode(exchange);
+      return;
+    }
+    Route route = routes.get(http.getRequestMethod() + " " + ID.matcher(path).replaceFirst("ID"));
     Matcher id = ID.matcher(path);
     if (route == null || !id.find()) {
       throw Rejection.notFound("no such route");

@@ -2,6 +2,7 @@ package dev.steppe.core.cluster;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,11 @@ public record NodeProfile(
     Map<String, String> attributes,
     Map<String, String> meta,
     Map<String, Driver> drivers,
-    Capacity capacity) {
+    Capacity capacity,
+    Map<String, HostVolume> hostVolumes) {
+
+  /** A file or folder of the node that tasks may mount. */
+  public record HostVolume(String path, boolean readOnly) {}
 
   /** Whether a task driver works on the node, and if not, why. */
   public record Driver(boolean healthy, String description) {}
@@ -35,5 +40,34 @@ public record NodeProfile(
     attributes = Collections.unmodifiableMap(new TreeMap<>(attributes));
     meta = Collections.unmodifiableMap(new TreeMap<>(meta));
     drivers = Collections.unmodifiableMap(new TreeMap<>(drivers));
+    hostVolumes =
+        Collections.unmodifiableMap(
+            new TreeMap<>(Objects.requireNonNullElse(hostVolumes, Map.of())));
+  }
+
+  /** A node with no host volumes. */
+  public NodeProfile(
+      String name,
+      String datacenter,
+      String pool,
+      String nodeClass,
+      String address,
+      @Nullable String consulAddress,
+      Map<String, String> attributes,
+      Map<String, String> meta,
+      Map<String, Driver> drivers,
+      Capacity capacity) {
+    this(
+        name,
+        datacenter,
+        pool,
+        nodeClass,
+        address,
+        consulAddress,
+        attributes,
+        meta,
+        drivers,
+        capacity,
+        Map.of());
   }
 }

@@ -21,7 +21,7 @@ public record Task(
         String name,
     @Field(
             required = true,
-            supportedValues = {"raw_exec"},
+            supportedValues = {"exec", "raw_exec"},
             doc = "What runs the task.")
         String driver,
     @Field(secret = BY_NAME, doc = "Settings for the driver.") Map<String, Object> config,
@@ -67,13 +67,9 @@ public record Task(
         @Nullable DispatchPayload dispatchPayload,
     @Field(hcl = "template", supported = false, doc = "Files rendered for the task.")
         List<Template> templates,
-    @Field(
-            hcl = "artifact",
-            ordered = true,
-            supported = false,
-            doc = "Files downloaded before the task starts.")
+    @Field(hcl = "artifact", ordered = true, doc = "Files downloaded before the task starts.")
         List<Artifact> artifacts,
-    @Field(hcl = "volume_mount", supported = false, doc = "Where the group's volumes appear.")
+    @Field(hcl = "volume_mount", doc = "Where the group's volumes appear.")
         List<VolumeMount> volumeMounts,
     @Field(doc = "Which Consul cluster, namespace and partition to use.") @Nullable Consul consul,
     @Field(supported = false, doc = "Gives the task a Vault token.") @Nullable Vault vault,

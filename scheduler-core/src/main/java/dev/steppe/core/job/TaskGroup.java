@@ -59,7 +59,7 @@ public record TaskGroup(
     @Field(doc = "Which Consul cluster, namespace and partition to use.") @Nullable Consul consul,
     @Field(hcl = "network", ordered = true, doc = "The group's network and ports.")
         List<Network> networks,
-    @Field(hcl = "volume", jsonMap = true, supported = false, doc = "Volumes that tasks may mount.")
+    @Field(hcl = "volume", jsonMap = true, doc = "Volumes that tasks may mount.")
         List<Volume> volumes,
     @Field(
             hcl = "service",

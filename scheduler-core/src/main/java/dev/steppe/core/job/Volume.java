@@ -12,18 +12,24 @@ public record Volume(
     @Field(
             implied = "host",
             oneOf = {"host", "csi"},
+            supportedValues = {"host"},
             doc = "Where it comes from.")
         String type,
     @Field(required = true, doc = "Its name on the node, or its CSI ID.") String source,
     @Field(doc = "Forbids writing.") boolean readOnly,
-    @Field(doc = "Keeps a replacement on the same volume.") boolean sticky,
-    @Field(doc = "Adds the allocation's index to the source.") boolean perAlloc,
-    @Field(doc = "How many nodes may use it at once.") String accessMode,
+    @Field(supported = false, doc = "Keeps a replacement on the same volume.") boolean sticky,
+    @Field(supported = false, doc = "Adds the allocation's index to the source.") boolean perAlloc,
+    @Field(
+            supportedValues = {"single-node-multi-writer"},
+            doc = "How many nodes may use it at once.")
+        String accessMode,
     @Field(
             oneOf = {"file-system", "block-device"},
+            supportedValues = {"file-system"},
             doc = "How it is attached.")
         String attachmentMode,
-    @Field(doc = "How a CSI volume is mounted.") @Nullable MountOptions mountOptions) {
+    @Field(supported = false, doc = "How a CSI volume is mounted.")
+        @Nullable MountOptions mountOptions) {
 
   /** How a CSI volume is mounted. */
   public record MountOptions(

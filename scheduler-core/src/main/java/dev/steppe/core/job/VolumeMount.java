@@ -8,10 +8,12 @@ public record VolumeMount(
     @Field(
             byDefault = "private",
             oneOf = {"private", "host-to-task", "bidirectional"},
+            supportedValues = {"private"},
             doc = "How mounts beneath it are shared.")
         String propagationMode,
     @Field(
             json = "SELinuxLabel",
             oneOf = {"z", "Z"},
+            supported = false,
             doc = "The SELinux label.")
         String selinuxLabel) {}

@@ -1,21 +1,25 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.Volume;
 import dev.steppe.core.job.driver.DockerConfig;
 import dev.steppe.core.job.driver.DockerConsent;
 import dev.steppe.core.job.driver.Drivers;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a group needs a node's operator to have allowed or set up: consents and host networks. */
+/** What a group needs a node's operator to have allowed or set up: consents, networks, volumes. */
 final class NodeOffers {
   private final List<DockerConfig> containers;
   private final List<WantedPort> ports;
+  private final List<Volume> volumes;
 
   NodeOffers(TaskGroup group) {
     containers = group.tasks().stream().flatMap(task -> Drivers.docker(task).stream()).toList();
     ports = WantedPort.of(group);
+    volumes = group.volumes();
   }
 
   List<Obstacle> lackedBy(Node node) {
@@ -30,6 +34,18 @@ final class NodeOffers {
             Obstacle.filtered(
                 "missing host network \"%s\"".formatted(wanted.port().hostNetwork()),
                 "port %s needs it".formatted(wanted.port().label())));
+      }
+    }
+    for (Volume wanted : volumes) {
+      NodeProfile.HostVolume offered = node.profile().hostVolumes().get(wanted.source());
+      if (offered == null || (offered.readOnly() && !wanted.readOnly())) {
+        obstacles.add(
+            Obstacle.filtered(
+                "missing compatible host volumes",
+                (offered == null
+                        ? "the node has no volume \"%s\""
+                        : "the node's volume \"%s\" is read-only")
+                    .formatted(wanted.source())));
       }
     }
     return obstacles;

@@ -10,6 +10,7 @@ import dev.steppe.core.job.Job;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of an allocation that its node acts on.
@@ -18,6 +19,7 @@ import java.util.UUID;
  * @param startAfter allocations on the node that must exit first
  * @param registeredBy as in {@link ServiceHealth}
  * @param reportedSequence that of the last report that the servers hold
+ * @param previous the allocation that it replaces
  */
 public record Assignment(
     UUID id,
@@ -31,7 +33,8 @@ public record Assignment(
     boolean skipShutdownDelay,
     List<UUID> startAfter,
     List<String> registeredBy,
-    long reportedSequence) {
+    long reportedSequence,
+    @Nullable UUID previous) {
 
   public Assignment {
     startAfter = List.copyOf(startAfter);
@@ -52,7 +55,8 @@ public record Assignment(
         intent.skipShutdownDelay(),
         intent.startAfter(),
         allocation.services().registeredBy(),
-        allocation.report().sequence());
+        allocation.report().sequence(),
+        allocation.previous());
   }
 
   /** The allocation as its node knows it: enough to work out its environment and services. */

@@ -203,4 +203,17 @@ class FeasibilityTest {
     assertThat(placer.feasibleNodes(job, job.groups().getFirst())).isEmpty();
     assertThat(placer.place(yard.request(job))).isInstanceOf(PlacementFailure.class);
   }
+
+  @Test
+  void aHostVolumeMustExistAndBeWritableIfTheGroupWrites() {
+    String volume = "volume \"v\" {\nsource = \"data\"\nread_only = %s\n}";
+    var yard = new Yard(machine("a").volume("other", false), machine("b").volume("data", true));
+
+    assertThat(yard.failure(job("shop", "", volume.formatted(false), "")).nodes())
+        .extracting(PlacementFailure.RuledOut::describe)
+        .containsExactly(
+            "a: missing compatible host volumes: the node has no volume \"data\"",
+            "b: missing compatible host volumes: the node's volume \"data\" is read-only");
+    assertThat(yard.nodesFor(job("shop", "", volume.formatted(true), ""))).containsExactly("b");
+  }
 }

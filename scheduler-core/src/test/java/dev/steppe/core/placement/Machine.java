@@ -17,6 +17,7 @@ final class Machine {
   private String datacenter = "dc1";
   private String pool = "default";
   private String consul = "http://127.0.0.1:8500";
+  private Map<String, NodeProfile.HostVolume> volumes = Map.of();
   private boolean driverHealthy = true;
   private long memoryMb = 1_000_000;
   private int dynamicPorts = 12_000;
@@ -58,6 +59,11 @@ final class Machine {
     return this;
   }
 
+  Machine volume(String name, boolean readOnly) {
+    volumes = Map.of(name, new NodeProfile.HostVolume("/srv", readOnly));
+    return this;
+  }
+
   Machine withoutConsul() {
     consul = null;
     return this;
@@ -81,7 +87,8 @@ final class Machine {
             meta,
             Map.of("raw_exec", new NodeProfile.Driver(driverHealthy, "switched off")),
             new NodeProfile.Capacity(
-                4_000_000, 4, memoryMb, 10_000_000, 20_000, 20_000 + dynamicPorts - 1));
+                4_000_000, 4, memoryMb, 10_000_000, 20_000, 20_000 + dynamicPorts - 1),
+            volumes);
     return new Node(idOf(name), profile, Node.Status.READY, Instant.EPOCH, true, null);
   }
 }

@@ -63,7 +63,8 @@ final class Rehearsal {
         false,
         List.of(),
         List.of(),
-        0);
+        0,
+        null);
   }
 
   /** A semicolon stands for a new line, as in {@link TestJobs}. */

@@ -33,6 +33,7 @@ public record NodeView(
     Map<String, String> attributes,
     Map<String, String> meta,
     Map<String, DriverInfo> drivers,
+    Map<String, HostVolumeInfo> hostVolumes,
     NodeResources nodeResources,
     NodeResources reservedResources,
     long createIndex,
@@ -55,6 +56,10 @@ public record NodeView(
   @Wire
   public record DriverInfo(
       boolean detected, boolean healthy, String healthDescription, Instant updateTime) {}
+
+  /** A file or folder of the node that tasks may mount. */
+  @Wire
+  public record HostVolumeInfo(String path, boolean readOnly) {}
 
   /** What a node offers to tasks. */
   @Wire

@@ -72,10 +72,20 @@ final class NodeViews {
         profile.attributes(),
         profile.meta(),
         drivers,
+        volumes(profile),
         resources(profile.capacity()),
         NOTHING,
         stored.createIndex(),
         stored.modifyIndex());
+  }
+
+  private static Map<String, NodeView.HostVolumeInfo> volumes(NodeProfile profile) {
+    Map<String, NodeView.HostVolumeInfo> volumes = new TreeMap<>();
+    profile
+        .hostVolumes()
+        .forEach((name, volume) ->
+            volumes.put(name, new NodeView.HostVolumeInfo(volume.path(), volume.readOnly())));
+    return volumes;
   }
 
   private static NodeView.DrainStrategy strategy(Node.Drain drain) {

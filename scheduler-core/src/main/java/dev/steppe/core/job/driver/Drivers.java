@@ -38,10 +38,12 @@ public final class Drivers {
 
   /** The config of a valid {@code raw_exec} task. */
   public static RawExecConfig rawExec(Task task) {
-    return (RawExecConfig)
-        new ConfigDecoder(_ -> {})
-            .decode(BlockType.of(RawExecConfig.class), task.config(), "config")
-            .toRecord();
+    return configOf(task, RawExecConfig.class);
+  }
+
+  /** The config of a valid {@code exec} task. */
+  public static ExecConfig exec(Task task) {
+    return configOf(task, ExecConfig.class);
   }
 
   /** The config of a valid task, if its driver is {@code docker}. */
@@ -68,6 +70,11 @@ public final class Drivers {
         .filter(_ -> faults.isEmpty())
         .map(Drivers::withoutDefaults)
         .orElse(config);
+  }
+
+  private static <T extends Record> T configOf(Task task, Class<T> type) {
+    return type.cast(
+        new ConfigDecoder(_ -> {}).decode(BlockType.of(type), task.config(), "config").toRecord());
   }
 
   private static Map<String, Object> withoutDefaults(Record block) {

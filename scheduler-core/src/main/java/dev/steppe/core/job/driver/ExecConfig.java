@@ -11,14 +11,16 @@ public record ExecConfig(
         String workDir,
     @Field(
             oneOf = {"private", "host"},
+            supportedValues = {"private"},
             doc = "Whether the task sees the node's processes.")
         String pidMode,
     @Field(
             oneOf = {"private", "host"},
+            supportedValues = {"private"},
             doc = "Whether the task shares the node's IPC namespace.")
         String ipcMode,
-    @Field(doc = "Capabilities to add.") List<String> capAdd,
-    @Field(doc = "Capabilities to drop.") List<String> capDrop) {
+    @Field(supported = false, doc = "Capabilities to add.") List<String> capAdd,
+    @Field(doc = "Capabilities to drop. A task has none in any case.") List<String> capDrop) {
 
   public ExecConfig {
     args = List.copyOf(args);

@@ -1,6 +1,8 @@
 package dev.steppe.core.job.validate;
 
 import dev.steppe.core.hcl.source.Diagnostic;
+import dev.steppe.core.job.Artifact;
+import dev.steppe.core.job.ArtifactSource;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.JobFile;
 import dev.steppe.core.job.Places;
@@ -11,6 +13,7 @@ import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Paths;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +52,19 @@ public final class Support {
         && supports(BlockType.of(task).named("driver"), task.driver())) {
       at.config(task, _ -> {}).ifPresent(Support::visit);
     }
-    // The one refusal that depends on two fields.
+    if (at.block() instanceof Artifact artifact) {
+      ArtifactSource.of(artifact, UnaryOperator.identity())
+          .refusals()
+          .forEach(refusal -> at.report(SUMMARY, refusal.component(), refusal.problem()));
+    }
+    if (at.block() instanceof Task task && task.driver().equals("raw_exec")) {
+      at.children("volumeMounts")
+          .forEach(mount ->
+              mount.report(
+                  SUMMARY,
+                  Places.WHOLE_BLOCK,
+                  "is not supported by raw_exec, which sees the node's own files"));
+    }
     if (at.block() instanceof Update update
         && update.canary() > 0
         && at.job().type().runsOnEveryNode()) {

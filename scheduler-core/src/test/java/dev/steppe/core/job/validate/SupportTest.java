@@ -18,10 +18,16 @@ class SupportTest {
       quoteCharacter = '`',
       textBlock =
           """
-          task   | driver = 'docker'; config { image = 'x' }    | task["t"].driver is "docker", but this version of Steppe supports only raw_exec
-          task   | driver = 'exec'; config { command = 'x' }    | task["t"].driver is "exec"
+          task   | driver = 'docker'; config { image = 'x' }    | task["t"].driver is "docker", but this version of Steppe supports only exec, raw_exec
+          task   | driver = 'exec'; config {; command = 'x'; pid_mode = 'host';} | config.pid_mode is "host"
+          task   | driver = 'exec'; config {; command = 'x'; cap_add = ['chown'];} | config.cap_add is not supported
           task   | template {; data = 'x'; destination = 'a';}  | task["t"].template["a"] is not supported
-          task   | artifact { source = 'x' }                    | artifact["x"] is not supported
+          task   | artifact { source = 's3::https://x/y' }      | source uses s3
+          task   | artifact { source = 'git@x:y.git' }          | source uses ssh
+          task   | artifact { source = 'git::file:///x' }       | source uses file
+          task   | artifact { source = 'http://x/y.tar.zst' }   | is a tar.zst archive
+          task   | artifact { source = 'http://x/y?checksum=file:http://x/sums' } | options has a checksum that is not
+          task   | artifact { source = 'github.com/x/y?sshkey=a' } | options has sshkey
           task   | vault {}                                     | task["t"].vault is not supported
           job    | vault {}                                     | task["t"].vault is not supported
           task   | identity { env = true }                      | identity is not supported
@@ -31,7 +37,8 @@ class SupportTest {
           task   | resources { memory_max = 400 }               | memory_max is not supported
           task   | scaling 'cpu' {}                             | scaling["vertical_cpu"] is not supported
           task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
-          group  | volume 'v' { source = 'x' }                  | volume["v"] is not supported
+          group  | volume 'v' {; source = 'x'; per_alloc = true;} | volume["v"].per_alloc is not supported
+          group  | volume 'v' {; source = 'x'; sticky = true;}  | volume["v"].sticky is not supported
           group  | network { mode = 'bridge' }                  | network.mode is "bridge"
           group  | network {; port 'a' { host_network = 'lan' };} | host_network is "lan"
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported

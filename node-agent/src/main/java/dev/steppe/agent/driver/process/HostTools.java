@@ -1,7 +1,9 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.StartException;
 import dev.steppe.core.job.driver.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The host's own small programs, run with none of the agent's environment. */
 final class HostTools {
@@ -20,15 +23,22 @@ final class HostTools {
   private HostTools() {}
 
   static Optional<Path> find(String program) {
-    return find(program, PATH);
-  }
-
-  static Optional<Path> find(String program, String searchPath) {
-    return Arrays.stream(searchPath.split(":"))
-        .filter(folder -> folder.startsWith("/"))
-        .map(folder -> Path.of(folder, program))
+    return folders(PATH)
+        .map(folder -> folder.resolve(program))
         .filter(HostTools::isProgram)
         .findFirst();
+  }
+
+  static String require(String program, String purpose) throws StartException {
+    return find(program)
+        .map(Path::toString)
+        .orElseThrow(() -> StartException.permanent(purpose + " needs the program " + program));
+  }
+
+  static Stream<Path> folders(String searchPath) {
+    return Arrays.stream(searchPath.split(":"))
+        .filter(folder -> folder.startsWith("/"))
+        .map(Path::of);
   }
 
   static boolean isProgram(Path file) {
@@ -45,11 +55,15 @@ final class HostTools {
 
   /** What the command printed, if it succeeded. */
   static Optional<String> output(List<String> words) throws IOException, InterruptedException {
+    return Optional.of(run(words)).filter(done -> done.exitCode() == 0).map(Completion::output);
+  }
+
+  static Completion run(List<String> words) throws IOException, InterruptedException {
     Process process = command(words).redirectErrorStream(true).start();
     process.getOutputStream().close();
     try (var output = process.getInputStream()) {
       String text = new String(output.readAllBytes(), UTF_8).strip();
-      return process.waitFor() == 0 ? Optional.of(text) : Optional.empty();
+      return new Completion(process.waitFor(), text);
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,5 +31,12 @@ final class ProcessIdentity {
   /** Empty if it has ended, even when nobody has reaped it. */
   static String commandLine(long pid) {
     return ProcessHandle.of(pid).flatMap(process -> process.info().commandLine()).orElse("");
+  }
+
+  /** Whether its command line holds the text. Java's own view of that ends after one page. */
+  static boolean mentions(long pid, String text) {
+    return SmallFile.read(Path.of("/proc/" + pid + "/cmdline"))
+        .orElseGet(() -> commandLine(pid))
+        .contains(text);
   }
 }

@@ -1,8 +1,7 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import dev.steppe.agent.driver.StartException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +10,10 @@ import java.util.Optional;
 record Account(String name, String uid, String gid, String home) {
   private static final int PASSWD_FIELDS = 7;
 
+  static boolean agentIsRoot() {
+    return System.getProperty("user.name").equals("root");
+  }
+
   /** The account to switch to, or nothing if the task runs as the agent does. */
   static Optional<Account> toSwitchTo(String user)
       throws StartException, IOException, InterruptedException {
@@ -18,7 +21,7 @@ record Account(String name, String uid, String gid, String home) {
     if (user.isEmpty() || user.equals(own)) {
       return Optional.empty();
     }
-    if (!own.equals("root")) {
+    if (!agentIsRoot()) {
       throw StartException.permanent(
           "Cannot run as user \"%s\": the agent runs as \"%s\", not root".formatted(user, own));
     }
@@ -50,9 +53,6 @@ record Account(String name, String uid, String gid, String home) {
   }
 
   private static String tool(String name) throws StartException {
-    return HostTools.find(name)
-        .map(Path::toString)
-        .orElseThrow(
-            () -> StartException.permanent("Running as another user needs the program " + name));
+    return HostTools.require(name, "Running as another user");
   }
 }

@@ -1,4 +1,4 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import static java.util.stream.Collectors.joining;
 

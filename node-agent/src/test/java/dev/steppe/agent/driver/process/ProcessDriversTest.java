@@ -1,4 +1,4 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -41,7 +42,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(120)
-class RawExecDriverTest {
+class ProcessDriversTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Job JOB =
       JobReader.read(
@@ -175,12 +176,55 @@ class RawExecDriverTest {
                 .noneMatch(p -> p.info().commandLine().orElse("").contains(marker)));
   }
 
+  @Test
+  void execSaysWhyItCannotWork() throws Exception {
+    Supervisor supervisor = Supervisor.install(folder, Detacher.detect().orElseThrow());
+    Path refusing =
+        Files.writeString(folder.resolve("bwrap"), "#!/bin/sh\necho no namespaces; exit 1\n");
+    Files.setAttribute(refusing, "unix:mode", 0755);
+
+    assertThat(
+            ExecDriver.probe(supervisor, new Sandbox(Optional.empty(), folder), folder)
+                .fingerprint())
+        .isEqualTo(
+            new NodeProfile.Driver(
+                false, "exec needs bubblewrap: bwrap is not on the agent's PATH"));
+    assertThat(
+            ExecDriver.probe(supervisor, new Sandbox(Optional.of(refusing), folder), folder)
+                .fingerprint())
+        .isEqualTo(new NodeProfile.Driver(false, "exec cannot make a sandbox here: no namespaces"));
+  }
+
+  /** In plain folders that are laid out as the kernel's are. */
+  @Test
+  void aRunJoinsAControlGroupWithItsShareWhereThereAreAny() throws Exception {
+    Path parent = Files.createDirectories(folder.resolve("cgroup/steppe"));
+    assertThat(Cgroups.open(parent).problem()).get().asString().contains("not in a cgroup v2");
+    Files.createFile(parent.resolveSibling("cgroup.controllers"));
+    Files.createFile(parent.resolveSibling("cgroup.procs"));
+    Files.writeString(parent.resolve("cgroup.controllers"), "cpu io\n");
+    assertThat(Cgroups.open(parent).problem()).get().asString().contains("lacks the cpu or memory");
+    Files.writeString(parent.resolve("cgroup.controllers"), "cpu io memory\n");
+    Launch launch = launch(Map.of(), List.of("true"));
+
+    Cgroups cgroups = Cgroups.open(parent);
+    cgroups.create(launch);
+    List<String> words = new ArrayList<>(cgroups.join(launch));
+    words.addAll(List.of("sh", "-c", "echo $$"));
+    String pid = HostTools.output(words).orElseThrow();
+
+    Path group = parent.resolve(launch.allocation().id() + ".t.1");
+    assertThat(group.resolve("cgroup.procs")).hasContent(pid);
+    assertThat(group.resolve("memory.max")).hasContent("100663296");
+    assertThat(group.resolve("cpu.weight")).hasContent("50");
+  }
+
   private RawExecDriver driver() throws Exception {
     return driver(Detacher.detect().orElseThrow());
   }
 
   private RawExecDriver driver(Detacher detacher) throws IOException {
-    return new RawExecDriver(RawExecDriver.installScript(folder), detacher, "", Set.of());
+    return new RawExecDriver(Supervisor.install(folder, detacher), true, Set.of());
   }
 
   private Launch launch(Map<String, String> env, List<String> command) throws IOException {
@@ -198,7 +242,11 @@ class RawExecDriverTest {
     Files.createDirectories(folders.local());
     Files.createDirectories(folders.logs());
     UUID id = UUID.randomUUID();
-    Intent intent = Intent.run(0, Intent.Role.REGULAR, new Grant(Map.of(), 0, List.of()));
+    Intent intent =
+        Intent.run(
+            0,
+            Intent.Role.REGULAR,
+            new Grant(Map.of("t", new Grant.TaskShare(500, List.of(), 64, 96)), 0, List.of()));
     var allocation =
         new Allocation(
             id,

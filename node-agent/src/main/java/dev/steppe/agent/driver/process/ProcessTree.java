@@ -1,4 +1,4 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import dev.steppe.agent.driver.Usage;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.steppe.agent.driver.rawexec;
+package dev.steppe.agent.driver.process;
 
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.driver.Usage;
@@ -8,7 +8,6 @@ import dev.steppe.core.runtime.Exit;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,39 +18,47 @@ final class SupervisedProcess implements TaskProcess {
 
   private static final Duration CHILD_POLL = Duration.ofSeconds(1);
   private static final Duration ADOPTED_POLL = Duration.ofMillis(200);
-  private static final Duration BRIEF_POLL = Duration.ofMillis(5);
   private static final Duration BRIEF_WAIT = Duration.ofSeconds(2);
+  private static final Duration LAUNCHING = Duration.ofSeconds(10);
 
   /** A shell reports death by a signal as this plus the signal's number. */
   private static final int SIGNALLED = 128;
 
   private static final int LAST_SIGNAL = 31;
 
+  /** Finds the task's own program, given the process that the supervisor started. */
+  interface Program {
+    Optional<Long> under(long pid);
+  }
+
   private final RunRecord record;
+  private final Program program;
   private final @Nullable Process child;
   private final boolean goneWhenFound;
 
-  private SupervisedProcess(RunRecord record, @Nullable Process child, boolean goneWhenFound) {
+  private SupervisedProcess(
+      RunRecord record, Program program, @Nullable Process child, boolean goneWhenFound) {
     this.record = record;
+    this.program = program;
     this.child = child;
     this.goneWhenFound = goneWhenFound;
   }
 
-  static SupervisedProcess started(RunRecord record, Process supervisor) {
-    var process = new SupervisedProcess(record, supervisor, false);
+  static SupervisedProcess started(RunRecord record, Process supervisor, Program program) {
+    var process = new SupervisedProcess(record, program, supervisor, false);
     process.saveBirthmark();
     return process;
   }
 
-  static SupervisedProcess adopted(RunRecord record) throws InterruptedException {
-    var process = new SupervisedProcess(record, null, false);
+  static SupervisedProcess adopted(RunRecord record, Program program) throws InterruptedException {
+    var process = new SupervisedProcess(record, program, null, false);
     // The supervisor may have claimed the run only an instant ago.
-    awaitBriefly(() -> record.supervisor().isPresent());
-    awaitBriefly(() -> record.task().isPresent() || !process.supervisorLives());
+    Polling.await(BRIEF_WAIT, () -> record.supervisor().isPresent());
+    Polling.await(BRIEF_WAIT, () -> record.task().isPresent() || !process.supervisorLives());
     process.saveBirthmark();
     return process.supervisorLives() || process.livePid().isPresent()
         ? process
-        : new SupervisedProcess(record, null, true);
+        : new SupervisedProcess(record, program, null, true);
   }
 
   @Override
@@ -71,7 +78,7 @@ final class SupervisedProcess implements TaskProcess {
       return goneWhenFound ? new Exit.Interrupted() : new Exit.Unknown();
     }
     // It goes once the last output is in the logs, unless a daemon still holds the pipes.
-    awaitBriefly(() -> !supervisorLives());
+    Polling.await(BRIEF_WAIT, () -> !supervisorLives());
     int signal = code.get().intValue() - SIGNALLED;
     return new Exit.Code(code.get().intValue(), signal > 0 && signal <= LAST_SIGNAL ? signal : 0);
   }
@@ -83,9 +90,7 @@ final class SupervisedProcess implements TaskProcess {
 
   @Override
   public void signal(Signal signal) throws IOException, InterruptedException {
-    // Until the task's own program is loaded, the process still ignores what its supervisor does.
-    awaitBriefly(() -> livePid().filter(this::stillLaunching).isEmpty());
-    Optional<Long> pid = livePid();
+    Optional<Long> pid = awaitProgram();
     if (pid.isPresent()) {
       HostTools.send(signal, pid.get());
     }
@@ -105,6 +110,17 @@ final class SupervisedProcess implements TaskProcess {
   @Override
   public Optional<Usage> usage() {
     return livePid().flatMap(ProcessHandle::of).map(ProcessTree::usage);
+  }
+
+  /** Until the task's own program is loaded, the process still ignores what its supervisor does. */
+  Optional<Long> awaitProgram() throws InterruptedException {
+    Polling.await(
+        LAUNCHING,
+        () ->
+            livePid()
+                .map(pid -> program.under(pid).filter(own -> !stillLaunching(own)).isPresent())
+                .orElse(true));
+    return livePid().flatMap(program::under);
   }
 
   /** Somebody killed the supervisor. The task is still ours, but its exit code is lost. */
@@ -138,7 +154,7 @@ final class SupervisedProcess implements TaskProcess {
     // It is blank for an instant while one program replaces another.
     return commandLine.isEmpty()
         || commandLine.endsWith(" " + record.folder())
-        || commandLine.contains(Detacher.WRAPPED);
+        || ProcessIdentity.mentions(pid, Detacher.WRAPPED);
   }
 
   /** The task's number, as long as it is certain to be the task's. */
@@ -161,13 +177,6 @@ final class SupervisedProcess implements TaskProcess {
       }
     } catch (IOException e) {
       log.warn("Cannot write to {}: {}", record.folder(), e.toString());
-    }
-  }
-
-  private static void awaitBriefly(BooleanSupplier condition) throws InterruptedException {
-    long deadline = System.nanoTime() + BRIEF_WAIT.toNanos();
-    while (!condition.getAsBoolean() && System.nanoTime() - deadline < 0) {
-      Thread.sleep(BRIEF_POLL);
     }
   }
 }

@@ -1,0 +1,135 @@
+package dev.steppe.agent.artifact;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.setup.Preparation;
+import dev.steppe.agent.setup.TaskControl;
+import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.job.Artifact;
+import dev.steppe.core.job.ArtifactSource;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Puts a task's artifacts in place before its first run. A restart does not fetch them again. */
+public final class Artifacts implements Preparation {
+  private final ArtifactLimits limits;
+
+  public Artifacts(ArtifactLimits limits) {
+    this.limits = limits;
+  }
+
+  @Override
+  public Prepared prepare(Launch launch, TaskControl control)
+      throws StartException, InterruptedException {
+    List<Artifact> artifacts = launch.task().artifacts();
+    List<Integer> missing =
+        IntStream.range(0, artifacts.size())
+            .filter(i -> !Files.exists(receipt(launch, i)))
+            .boxed()
+            .toList();
+    if (!missing.isEmpty()) {
+      launch.events().emit("Downloading Artifacts", "The node is downloading artifacts");
+    }
+    for (int index : missing) {
+      ArtifactSource source =
+          ArtifactSource.of(artifacts.get(index), launch.environment()::interpolate);
+      String failure = "Cannot download the artifact %s: ".formatted(source.shown());
+      try {
+        fetch(source, launch);
+        Files.createDirectories(launch.records());
+        Disk.replace(receipt(launch, index), "");
+      } catch (UnfitException | Confinement.EscapeException e) {
+        throw StartException.permanent(failure + e.getMessage());
+      } catch (ConnectException e) {
+        throw StartException.passing(failure + "cannot connect to its server");
+      } catch (IOException e) {
+        throw StartException.passing(
+            failure + Objects.requireNonNullElse(e.getMessage(), e.toString()));
+      } catch (IllegalArgumentException e) {
+        // Its message may quote a header or the query.
+        throw StartException.permanent(
+            failure + "its URL, a header or a file's name cannot be used");
+      }
+    }
+    return Prepared.NOTHING;
+  }
+
+  private void fetch(ArtifactSource source, Launch launch)
+      throws IOException, InterruptedException {
+    if (!source.refusals().isEmpty()) {
+      ArtifactSource.Refusal refusal = source.refusals().getFirst();
+      throw new UnfitException("its %s %s".formatted(refusal.component(), refusal.problem()));
+    }
+    Origin origin = Origin.of(source, launch.environment()::interpolate);
+    Destination destination = destination(source, launch);
+    Path scratch = launch.records().resolve("download");
+    try {
+      Disk.deleteTree(scratch);
+      Disk.folder(scratch, Disk.PRIVATE);
+      if (source.isGit()) {
+        new GitClone(origin, scratch, limits)
+            .fetch(source.option("ref"), source.option("depth"), destination);
+      } else {
+        download(source, origin, scratch.resolve("file"), destination);
+      }
+      destination.requireSomething();
+    } finally {
+      Disk.deleteTree(scratch);
+    }
+  }
+
+  private void download(ArtifactSource source, Origin origin, Path file, Destination destination)
+      throws IOException, InterruptedException {
+    Optional<ArtifactSource.Checksum> checksum = source.checksum();
+    if (checksum.isEmpty() && !source.option("checksum").isEmpty()) {
+      throw new UnfitException("its checksum has a reference that names nothing");
+    }
+    String name = source.option("filename");
+    if (name.isEmpty()) {
+      String suffix = source.format().isEmpty() ? "" : Pattern.quote("." + source.format());
+      name = source.fileName().replaceFirst(suffix + "$", "");
+    }
+    HttpDownload.fetch(origin, file, limits);
+    if (checksum.isPresent()) {
+      HttpDownload.verify(file, checksum.get());
+    }
+    Archives.unpack(
+        file, source.format(), name.isEmpty() ? origin.uri().getHost() : name, destination);
+  }
+
+  private Destination destination(ArtifactSource source, Launch launch) throws IOException {
+    Artifact artifact = source.artifact();
+    return new Destination(
+        launch.folders(),
+        launch.folders().onHost(launch.environment().interpolate(artifact.destination())),
+        artifact.mode().equals("file"),
+        source.folder(),
+        artifact.chown() ? userOf(launch) : null,
+        new Allowance(limits));
+  }
+
+  private static UserPrincipal userOf(Launch launch) throws IOException {
+    Path home = launch.folders().home();
+    String user = launch.task().user().replaceFirst(":.*", "");
+    try {
+      return user.isEmpty()
+          ? Files.getOwner(home)
+          : home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(user);
+    } catch (IOException e) {
+      throw new UnfitException("chown needs the task's user to be a number or a user of the node");
+    }
+  }
+
+  private static Path receipt(Launch launch, int index) {
+    return launch.records().resolve("artifact-" + index);
+  }
+}

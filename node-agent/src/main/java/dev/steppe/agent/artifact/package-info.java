@@ -1,0 +1,5 @@
+/** Downloads a task's artifacts and unpacks them. */
+@NullMarked
+package dev.steppe.agent.artifact;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.steppe.agent.driver.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskCommand;
+import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.driver.Drivers;
+import dev.steppe.core.job.driver.ExecConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Runs each task in a {@link Sandbox}, as a user without privileges. */
+final class ExecDriver implements Driver {
+  private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+  private final Supervisor supervisor;
+  private final Sandbox sandbox;
+  private final Cgroups cgroups;
+  private final Optional<String> problem;
+
+  private ExecDriver(
+      Supervisor supervisor, Sandbox sandbox, Cgroups cgroups, Optional<String> problem) {
+    this.supervisor = supervisor;
+    this.sandbox = sandbox;
+    this.cgroups = cgroups;
+    this.problem = problem;
+  }
+
+  /** Makes one sandbox on trial, since only that shows whether this host allows them. */
+  static ExecDriver probe(Supervisor supervisor, Sandbox sandbox, Path cgroup)
+      throws IOException, InterruptedException {
+    Optional<String> problem = supervisor.problem("exec");
+    if (problem.isEmpty()) {
+      problem = trial(sandbox, supervisor.script().resolveSibling("exec-trial"));
+    }
+    Cgroups cgroups = problem.isEmpty() ? Cgroups.open(cgroup) : new Cgroups(cgroup, problem);
+    return new ExecDriver(supervisor, sandbox, cgroups, problem);
+  }
+
+  @Override
+  public String name() {
+    return "exec";
+  }
+
+  @Override
+  public NodeProfile.Driver fingerprint() {
+    String healthy =
+        cgroups
+            .problem()
+            .map(why -> "Healthy, but CPU and memory are not limited: " + why)
+            .orElse("Healthy");
+    return new NodeProfile.Driver(problem.isEmpty(), problem.orElse(healthy));
+  }
+
+  @Override
+  public Map<String, String> hostVariables(Task task, TaskFolders folders) {
+    Map<String, String> variables = new HashMap<>(TaskFolders.isolatedVariables());
+    String user = userOf(task);
+    variables.putAll(Map.of("PATH", PATH, "HOME", "/", "USER", user, "LOGNAME", user));
+    return variables;
+  }
+
+  @Override
+  public TaskProcess start(Launch launch) throws StartException, InterruptedException {
+    Optional<TaskProcess> earlier = Supervisor.find(launch, Sandbox::program);
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+    if (problem.isPresent()) {
+      throw StartException.permanent(problem.get());
+    }
+    ExecConfig config = Drivers.exec(launch.task());
+    List<String> command = Invocation.commandOf(launch, config.command(), config.args());
+    try {
+      Sandbox.prepareMountPoints(launch.folders(), launch.mounts());
+      cgroups.create(launch);
+      List<String> entry =
+          new ArrayList<>(sandbox.create(launch.folders(), launch.mounts(), workingFolder(launch)));
+      // So that a task which signals its own process group does not hit bubblewrap.
+      entry.addAll(requireNonNull(supervisor.detacher()).newSession());
+      return supervisor.start(launch, invocation(launch, entry, command), Sandbox::program);
+    } catch (IOException e) {
+      throw StartException.passing("Cannot start the task: " + e);
+    }
+  }
+
+  @Override
+  public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
+    return Supervisor.adopt(launch, Sandbox::program);
+  }
+
+  /** An agent that is not root may not enter the task's sandbox, so it makes a twin of it. */
+  @Override
+  public TaskCommand exec(Launch launch, List<String> command, boolean terminal)
+      throws StartException, InterruptedException {
+    long program =
+        SupervisedProcess.adopted(RunRecord.of(launch), Sandbox::program)
+            .awaitProgram()
+            .orElseThrow(() -> StartException.passing("The task is not running"));
+    try {
+      List<String> entry =
+          Account.agentIsRoot()
+              ? Sandbox.enter(program)
+              : sandbox.create(launch.folders(), launch.mounts(), workingFolder(launch));
+      return supervisor.run(launch, invocation(launch, entry, command), terminal);
+    } catch (IOException e) {
+      throw StartException.passing("Cannot run the command: " + e);
+    }
+  }
+
+  @Override
+  public void destroy(Launch launch) throws IOException {
+    cgroups.remove(launch);
+  }
+
+  private Invocation invocation(Launch launch, List<String> entry, List<String> command)
+      throws StartException, IOException, InterruptedException {
+    List<String> prefix = new ArrayList<>(cgroups.join(launch));
+    prefix.addAll(Invocation.joinNetwork(launch));
+    prefix.addAll(entry);
+    prefix.addAll(dropPrivileges(userOf(launch.task())));
+    List<Path> nearby = List.of(Path.of("/local"), Path.of("/"), workingFolder(launch));
+    UnaryOperator<Path> onHost = path -> Sandbox.onHost(launch.folders(), launch.mounts(), path);
+    return Invocation.of(launch, command, nearby, onHost, Path.of("/"), prefix);
+  }
+
+  private static Path workingFolder(Launch launch) throws StartException {
+    Path folder =
+        Path.of("/")
+            .resolve(
+                launch.environment().interpolateSetting(Drivers.exec(launch.task()).workDir()));
+    if (!Files.isDirectory(Sandbox.onHost(launch.folders(), launch.mounts(), folder))) {
+      throw StartException.permanent("The working folder %s does not exist".formatted(folder));
+    }
+    return folder;
+  }
+
+  private static String userOf(Task task) {
+    return TaskFolders.ownerOf(task).orElse(System.getProperty("user.name"));
+  }
+
+  /** Bubblewrap itself leaves no privilege to an agent that is not root. */
+  private static List<String> dropPrivileges(String user)
+      throws StartException, IOException, InterruptedException {
+    Optional<Account> account = Account.toSwitchTo(user);
+    if (!Account.agentIsRoot() && account.isEmpty()) {
+      return List.of();
+    }
+    if (account.isEmpty() || account.get().uid().equals("0")) {
+      throw StartException.permanent("An exec task cannot run as root");
+    }
+    List<String> words = new ArrayList<>(account.get().prefix());
+    words.addAll(List.of("--no-new-privs", "--inh-caps=-all", "--bounding-set=-all"));
+    return words;
+  }
+
+  private static Optional<String> trial(Sandbox sandbox, Path root)
+      throws IOException, InterruptedException {
+    var folders = new TaskFolders(root, "task");
+    try {
+      Files.createDirectories(folders.logs());
+      Disk.folder(folders.home(), 0755);
+      List<String> words = new ArrayList<>(sandbox.create(folders, List.of(), Path.of("/")));
+      words.addAll(Account.agentIsRoot() ? dropPrivileges(TaskFolders.NOBODY) : List.of());
+      words.addAll(List.of(HostTools.SHELL, "-c", ":"));
+      Completion done = HostTools.run(words);
+      return done.exitCode() == 0
+          ? Optional.empty()
+          : Optional.of("exec cannot make a sandbox here: " + done.output());
+    } catch (StartException e) {
+      return Optional.of(e.asExit().reason());
+    } finally {
+      Disk.deleteTree(root);
+    }
+  }
+}

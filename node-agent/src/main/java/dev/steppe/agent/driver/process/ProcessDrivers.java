@@ -1,0 +1,28 @@
+package dev.steppe.agent.driver.process;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.storage.DataFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** Sets up {@code raw_exec} and {@code exec}. One that cannot start tasks still adopts them. */
+public final class ProcessDrivers {
+  private ProcessDrivers() {}
+
+  /**
+   * Both drivers.
+   *
+   * @param alsoInherited more of the agent's variables to pass to {@code raw_exec} tasks
+   * @param cgroup the control group under which {@code exec} tasks get theirs
+   */
+  public static List<Driver> create(
+      DataFolder data, boolean rawExec, Set<String> alsoInherited, Path cgroup)
+      throws IOException, InterruptedException {
+    Supervisor supervisor = Supervisor.install(data.state(), Detacher.detect().orElse(null));
+    return List.of(
+        new RawExecDriver(supervisor, rawExec, alsoInherited),
+        ExecDriver.probe(supervisor, new Sandbox(HostTools.find("bwrap"), data.root()), cgroup));
+  }
+}

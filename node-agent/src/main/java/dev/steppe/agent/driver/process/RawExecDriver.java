@@ -1,0 +1,130 @@
+package dev.steppe.agent.driver.process;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskCommand;
+import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.driver.Drivers;
+import dev.steppe.core.job.driver.RawExecConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Runs tasks with no isolation. */
+final class RawExecDriver implements Driver {
+  /** An allow list, because no deny list knows every place where a token may be. */
+  private static final Set<String> INHERITED =
+      Set.of(
+          "PATH",
+          "HOME",
+          "USER",
+          "LOGNAME",
+          "SHELL",
+          "LANG",
+          "LANGUAGE",
+          "TZ",
+          "TMPDIR",
+          "JAVA_HOME");
+
+  private final Supervisor supervisor;
+  private final Optional<String> problem;
+  private final Map<String, String> inherited = new HashMap<>();
+
+  RawExecDriver(Supervisor supervisor, boolean enabled, Set<String> alsoInherited) {
+    this.supervisor = supervisor;
+    this.problem =
+        enabled
+            ? supervisor.problem("raw_exec")
+            : Optional.of("raw_exec is not enabled on this node");
+    System.getenv()
+        .forEach((name, value) -> {
+          if (INHERITED.contains(name) || name.startsWith("LC_") || alsoInherited.contains(name)) {
+            inherited.put(name, value);
+          }
+        });
+  }
+
+  @Override
+  public String name() {
+    return "raw_exec";
+  }
+
+  @Override
+  public NodeProfile.Driver fingerprint() {
+    return new NodeProfile.Driver(problem.isEmpty(), problem.orElse("Healthy"));
+  }
+
+  @Override
+  public Map<String, String> hostVariables(Task task, TaskFolders folders) {
+    Map<String, String> variables = new HashMap<>(inherited);
+    variables.put("NOMAD_ALLOC_DIR", folders.shared().toString());
+    variables.put("NOMAD_TASK_DIR", folders.local().toString());
+    variables.put("NOMAD_SECRETS_DIR", folders.secrets().toString());
+    variables.putAll(Account.variablesOf(task.user()));
+    return variables;
+  }
+
+  @Override
+  public TaskProcess start(Launch launch) throws StartException, InterruptedException {
+    Optional<TaskProcess> earlier = Supervisor.find(launch, Optional::of);
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+    RawExecConfig config = Drivers.rawExec(launch.task());
+    List<String> command = Invocation.commandOf(launch, config.command(), config.args());
+    try {
+      return supervisor.start(launch, invocation(launch, command), Optional::of);
+    } catch (IOException e) {
+      throw StartException.passing("Cannot start the task: " + e);
+    }
+  }
+
+  @Override
+  public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
+    return Supervisor.adopt(launch, Optional::of);
+  }
+
+  @Override
+  public TaskCommand exec(Launch launch, List<String> command, boolean terminal)
+      throws StartException, InterruptedException {
+    try {
+      return supervisor.run(launch, invocation(launch, command), terminal);
+    } catch (IOException e) {
+      throw StartException.passing("Cannot run the command: " + e);
+    }
+  }
+
+  private Invocation invocation(Launch launch, List<String> command)
+      throws StartException, IOException, InterruptedException {
+    if (problem.isPresent()) {
+      throw StartException.permanent(problem.get());
+    }
+    TaskFolders folders = launch.folders();
+    Path folder =
+        folders
+            .home()
+            .resolve(
+                launch.environment().interpolateSetting(Drivers.rawExec(launch.task()).workDir()));
+    if (!Files.isDirectory(folder)) {
+      throw StartException.permanent("The working folder %s does not exist".formatted(folder));
+    }
+    List<String> prefix = new ArrayList<>(Invocation.joinNetwork(launch));
+    Optional<Account> account = Account.toSwitchTo(launch.task().user());
+    if (account.isPresent()) {
+      prefix.addAll(account.get().prefix());
+    }
+    List<Path> nearby = List.of(folders.local(), folders.home(), folder);
+    return Invocation.of(launch, command, nearby, UnaryOperator.identity(), folder, prefix);
+  }
+}

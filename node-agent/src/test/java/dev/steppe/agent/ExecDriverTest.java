@@ -1,0 +1,242 @@
+package dev.steppe.agent;
+
+import static dev.steppe.agent.TestAllocation.block;
+import static dev.steppe.agent.TestAllocation.execTask;
+import static dev.steppe.agent.TestAllocation.task;
+import static dev.steppe.agent.TestNode.eventually;
+import static dev.steppe.core.cluster.Report.Status.COMPLETE;
+import static dev.steppe.core.cluster.Report.Status.FAILED;
+import static dev.steppe.core.cluster.Report.Status.RUNNING;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.protocol.Protocol;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class ExecDriverTest {
+  private static final String NO_RESTART = block("restart", "attempts = 0");
+  private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+  @RegisterExtension final TestNode node = new TestNode();
+  @TempDir Path volume;
+
+  @Test
+  void aTaskIsUnprivilegedSeesOnlyItsOwnWorldAndWritesOnlyWhereItMay() throws Exception {
+    Files.setAttribute(volume, "unix:mode", 0777);
+    node.set("steppe.agent.host-volumes[data]", volume.toString());
+    node.set("steppe.agent.host-volumes[fixed]", volume + ":ro");
+    startAgent();
+    String script =
+        """
+        echo "user $(id -un) pid $$ in $PWD $NOMAD_TASK_DIR"
+        grep -E '^(CapEff|NoNewPrivs)' /proc/self/status
+        test -e %s || echo no data folder
+        test -e /proc/%d || echo no agent
+        for folder in /usr /etc /alloc/logs /ro /fixed /alloc/data /local /secrets /tmp /srv/rw; do
+          touch $folder/made 2>/dev/null && echo wrote $folder
+        done
+        grep -c ' /usr ro,' /proc/self/mountinfo
+        """
+            .formatted(node.dataFolder.resolve("state"), ProcessHandle.current().pid());
+
+    var allocation =
+        node.runBatch(
+            block("volume \"a\"", "source = 'data'")
+                + block("volume \"b\"", "source = 'fixed'")
+                + execTask(
+                    "t",
+                    script,
+                    NO_RESTART,
+                    mount("a", "/srv/rw", false),
+                    mount("a", "/ro", true),
+                    mount("b", "/fixed", false)));
+
+    assertThat(allocation.await(COMPLETE).output("t"))
+        .containsExactly(
+            "user %s pid 2 in / /local"
+                .formatted(ROOT ? "nobody" : System.getProperty("user.name")),
+            "CapEff:\t0000000000000000",
+            "NoNewPrivs:\t1",
+            "no data folder",
+            "no agent",
+            "wrote /alloc/data",
+            "wrote /local",
+            "wrote /secrets",
+            "wrote /tmp",
+            "wrote /srv/rw",
+            "1");
+    assertThat(volume.resolve("made")).exists();
+    assertThat(allocation.file("t/local/made")).exists();
+    assertThat(node.server.registration().profile().hostVolumes())
+        .containsEntry("fixed", new NodeProfile.HostVolume(volume.toString(), true));
+  }
+
+  @Test
+  void signalsReachTheTaskItselfAndEvenItsDaemonsEndWithIt() throws Exception {
+    startAgent();
+    String daemon = "601." + ProcessHandle.current().pid();
+    var allocation =
+        node.run(
+            execTask(
+                "t",
+                "trap 'echo hup' HUP; trap 'echo bye; exit 0' INT; setsid sleep %s & echo up; while :; do sleep 0.1; done"
+                    .formatted(daemon),
+                "kill_timeout = \"10m\""));
+    allocation.await(RUNNING).awaitOutput("t", 1);
+
+    allocation.put("signal", "{'Signal': 'SIGHUP'}");
+    allocation.awaitOutput("t", 2);
+
+    assertThat(allocation.stop().await(COMPLETE).output("t")).containsExactly("up", "hup", "bye");
+    eventually().until(() -> processesWith(daemon).isEmpty());
+  }
+
+  @Test
+  void rootAndALinkWhereAVolumeBelongsAreRefused() {
+    node.set("steppe.agent.host-volumes[data]", volume.toString());
+    startAgent();
+    var asRoot = node.run(execTask("t", "true", "user = \"root\""));
+    var linked =
+        node.run(
+            block("volume \"a\"", "source = 'data'")
+                + execTask(
+                    "first",
+                    "ln -s %s /alloc/data/in".formatted(volume),
+                    block("lifecycle", "hook = 'prestart'"))
+                + execTask("t", "true", mount("a", "/alloc/data/in/made", false)));
+
+    assertThat(asRoot.await(FAILED).event("t", "Driver Failure").message()).contains("root");
+    assertThat(linked.await(FAILED).event("t", "Driver Failure").message())
+        .contains("behind a link");
+    assertThat(volume).isEmptyDirectory();
+  }
+
+  @Test
+  void tasksKeepTheirProcessesThroughKill9AndAnExitMeanwhileKeepsItsCode() throws Exception {
+    Process agent = node.startAgentProcess(Map.of("CONSUL_HTTP_TOKEN", "s3cret"));
+    requireExec();
+    String marker = "602." + ProcessHandle.current().pid();
+    var service =
+        node.run(
+                execTask(
+                    "t", "env | grep -c s3cret; exec sleep " + marker, "kill_timeout = \"10m\""))
+            .await(RUNNING);
+    var batch =
+        node.runBatch(
+                execTask(
+                    "t", "until test -f go; do sleep 0.1; done; echo done; exit 7", NO_RESTART))
+            .await(RUNNING);
+    List<Long> pids = eventually().until(() -> processesWith(marker), found -> found.size() == 1);
+
+    agent.destroyForcibly().waitFor();
+    Files.createFile(batch.file("t/go"));
+    batch.awaitOutput("t", 1);
+    node.startAgent();
+
+    assertThat(batch.await(FAILED).event("t", "Terminated").details())
+        .containsEntry("exit_code", "7");
+    assertThat(batch.output("t")).containsExactly("done");
+    assertThat(processesWith(marker)).isEqualTo(pids);
+    assertThat(service.output("t")).containsExactly("0");
+    assertThat(service.stop().await(COMPLETE).event("t", "Terminated").details())
+        .containsEntry("signal", "2");
+  }
+
+  @Test
+  void aCommandRunsInsideTheTaskWithOrWithoutATerminalAndEndsWhenItsUserLeaves() throws Exception {
+    startAgent();
+    var allocation = node.run(execTask("boxed", "exec sleep 600") + task("raw", "exec sleep 600"));
+    for (String task : List.of("boxed", "raw")) {
+      allocation.await(task, TaskState.Phase.RUNNING);
+      var piped =
+          allocation.exec(
+              "session=s&task=" + task,
+              "cat; echo $NOMAD_TASK_NAME; test -t 0 || echo it\\'s a pipe >&2; exit 3");
+      allocation.put("input?session=s", "{'stdin': {'data': 'aGkK', 'close': true}}");
+      assertThat(transcript(piped))
+          .isEqualTo(
+              Map.of("stdout", "hi\n" + task + "\n", "stderr", "it's a pipe\n", "exit", "3"));
+
+      var terminal =
+          allocation.exec(
+              "session=t&tty=true&task=" + task,
+              "read line; stty size; echo \"it's $line\"; exit 4");
+      allocation.put(
+          "input?session=t",
+          "{'tty_size': {'height': 31, 'width': 97}, 'stdin': {'data': 'aGkK'}}");
+      assertThat(transcript(terminal))
+          .containsEntry("stdout", "hi\r\n31 97\r\nit's hi\r\n")
+          .containsEntry("exit", "4");
+
+      String marker = "603." + ProcessHandle.current().pid();
+      try (var _ =
+          allocation.exec("session=left&tty=true&task=" + task, "sleep " + marker + "; :")) {
+        eventually().until(() -> processesWith(marker).size() == 1);
+      }
+      eventually().until(() -> processesWith(marker).isEmpty());
+    }
+    assertThat(
+            transcript(allocation.exec("session=in&task=boxed", "cat /proc/2/comm; id -un; pwd")))
+        .containsEntry(
+            "stdout",
+            ROOT ? "sleep\nnobody\n/\n" : "sh\n" + System.getProperty("user.name") + "\n/\n");
+  }
+
+  private void startAgent() {
+    node.startAgent();
+    requireExec();
+  }
+
+  private void requireExec() {
+    eventually().until(() -> node.server.calls("/heartbeat") > 0);
+    NodeProfile.Driver exec = node.server.registration().profile().drivers().get("exec");
+    assumeTrue(exec.healthy() || "true".equals(System.getenv("CI")), exec.description());
+    assertThat(exec.healthy()).as(exec.description()).isTrue();
+  }
+
+  private static String mount(String volume, String destination, boolean readOnly) {
+    return block(
+        "volume_mount",
+        "volume = '%s'".formatted(volume),
+        "destination = '%s'".formatted(destination),
+        "read_only = " + readOnly);
+  }
+
+  private static List<Long> processesWith(String argument) {
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").matches("\\S*sleep " + argument))
+        .map(ProcessHandle::pid)
+        .toList();
+  }
+
+  private static Map<String, String> transcript(Stream<String> frames) {
+    Map<String, String> seen = new HashMap<>();
+    frames.forEach(line -> {
+      JsonNode frame = Protocol.decode(line.getBytes(UTF_8), JsonNode.class);
+      for (String stream : List.of("stdout", "stderr")) {
+        if (frame.path(stream).has("data")) {
+          seen.merge(
+              stream,
+              new String(frame.path(stream).path("data").binaryValue(), UTF_8),
+              String::concat);
+        }
+      }
+      if (frame.has("exited")) {
+        seen.put("exit", frame.at("/result/exit_code").toString());
+      }
+    });
+    return seen;
+  }
+}
