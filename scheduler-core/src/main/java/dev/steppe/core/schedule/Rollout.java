@@ -142,7 +142,9 @@ final class Rollout {
         draft.holders(group, Role.REGULAR).stream()
             .filter(each -> each.intent().version() == version && !Slots.isOutOfReach(draft, each))
             .toList();
-    long budget = maxParallel - updated.stream().filter(each -> !each.healthy()).count();
+    // A verdict may be older than the rollout, so it counts only if the instance is still up.
+    long budget =
+        maxParallel - updated.stream().filter(each -> !each.healthy() || !judge.isUp(each)).count();
     if (budget <= 0 || !staggerHasPassed(updated)) {
       return;
     }

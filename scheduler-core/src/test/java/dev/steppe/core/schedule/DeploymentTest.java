@@ -103,6 +103,19 @@ class DeploymentTest {
   }
 
   @Test
+  void anUpdatedInstanceThatHasSinceGoneDownHoldsUpTheNextRollout() {
+    cluster.running(web).submit(web.image("web:2"));
+    cluster.order(new Command.Pause(cluster.deployment().id()));
+    cluster.advance(ofMinutes(1));
+    cluster.order(new Command.Fail(cluster.deployment().id()));
+    cluster.failHealthChecksOf("web:2");
+
+    cluster.submit(web.image("web:2").tags("retry"));
+
+    assertThat(cluster.runningImages()).containsExactly("web:2", "web:1", "web:1");
+  }
+
+  @Test
   void aFixReplacesEveryInstanceThatWasAlreadyDownAtOnce() {
     cluster.running(web).crash(cluster.live());
     cluster.advance(ofSeconds(1));

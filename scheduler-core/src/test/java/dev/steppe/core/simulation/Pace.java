@@ -96,17 +96,21 @@ final class Pace {
 
   private boolean isBeingUpdated(Allocation each) {
     Event last = each.intent().history().getLast();
-    // A slot that was empty already may be filled at any time.
+    // A slot that was out of service already may be repaired at any time.
     boolean replaced =
         last.kind() == Event.Kind.PLACED
             && UPDATES.contains(last.reason().kind())
             && job.allocations().stream()
-                .anyMatch(
-                    old -> old.id().equals(each.previous()) && old.intent().vacancy() == null);
+                .anyMatch(old -> old.id().equals(each.previous()) && !wasDown(old));
     return each.intent().version() == job.current().number()
         && each.intent().presence() == Presence.PRESENT
         && each.intent().health().verdict() != Verdict.HEALTHY
         && (replaced || each.intent().health().cause() == Cause.EDITED);
+  }
+
+  private static boolean wasDown(Allocation old) {
+    return old.intent().vacancy() != null
+        || (old.holdsResources() && old.services().passingSince() == null);
   }
 
   private static boolean isMigrating(Allocation each) {
