@@ -19,6 +19,7 @@ import dev.steppe.agent.setup.AllocationSetup;
 import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.NodeIdentity;
+import dev.steppe.agent.template.Templates;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.protocol.Registration;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** A running node agent: its parts, wired together and closed in the reverse order. */
@@ -67,8 +69,10 @@ public final class Agent implements AutoCloseable {
         () -> new Node(id, fingerprint.profile(), Node.Status.READY, Instant.EPOCH, true, null);
 
     var outbox = new Outbox();
+    var linked = new CompletableFuture<ServerLink>();
+    var templates = new Templates(consul, linked, threads, Clock.systemUTC());
     List<AllocationSetup> setups = List.of();
-    List<Preparation> preparations = List.of(new Artifacts(settings.artifact()));
+    List<Preparation> preparations = List.of(new Artifacts(settings.artifact()), templates);
     var context =
         new NodeContext(
             self, drivers, setups, preparations, consul, outbox::put, Clock.systemUTC());
@@ -87,6 +91,7 @@ public final class Agent implements AutoCloseable {
                 settings.presentedJoinToken());
     link = new ServerLink(client, registration, allocations, outbox);
     link.start(threads);
+    linked.complete(link);
 
     threads.every(FINGERPRINTING, fingerprint::refresh);
     threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));

@@ -94,6 +94,19 @@ public final class ConsulAgent implements AutoCloseable {
         .orElse(List.of());
   }
 
+  /** Makes a GET request with the node's token, and gives whatever Consul answers. */
+  public HttpResponse<byte[]> read(String path, Duration timeout)
+      throws IOException, InterruptedException {
+    URI address = address().orElseThrow(() -> new IOException("This node has no Consul agent"));
+    try {
+      return exchange(address.resolve(path), HttpRequest.newBuilder().timeout(timeout));
+    } catch (IOException | IllegalArgumentException e) {
+      // The message could quote the token.
+      throw new IOException(
+          "Consul at %s does not answer (%s)".formatted(address, e.getClass().getSimpleName()));
+    }
+  }
+
   @Override
   public void close() {
     http.shutdownNow();
@@ -116,14 +129,7 @@ public final class ConsulAgent implements AutoCloseable {
       return Optional.empty();
     }
     try {
-      String token = token();
-      if (!token.isEmpty()) {
-        request.header("X-Consul-Token", token);
-      }
-      HttpResponse<byte[]> response =
-          http.send(
-              request.uri(address.resolve(path)).timeout(TIMEOUT).build(),
-              HttpResponse.BodyHandlers.ofByteArray());
+      HttpResponse<byte[]> response = exchange(address.resolve(path), request.timeout(TIMEOUT));
       if (response.statusCode() == OK) {
         lastTrouble = "";
         return Optional.of(response.body());
@@ -138,6 +144,15 @@ public final class ConsulAgent implements AutoCloseable {
       trouble("its address or token is malformed");
     }
     return Optional.empty();
+  }
+
+  private HttpResponse<byte[]> exchange(URI uri, HttpRequest.Builder request)
+      throws IOException, InterruptedException {
+    String token = token();
+    if (!token.isEmpty()) {
+      request.header("X-Consul-Token", token);
+    }
+    return http.send(request.uri(uri).build(), HttpResponse.BodyHandlers.ofByteArray());
   }
 
   private void trouble(String what) {

@@ -3,6 +3,7 @@ package dev.steppe.agent.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.agent.storage.NodeIdentity;
+import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
 import dev.steppe.core.protocol.ReportBatch;
@@ -70,6 +71,12 @@ public final class ServerClient implements AutoCloseable {
   Work awaitWork(Session session, Work.Request request) throws IOException, InterruptedException {
     Duration timeout = Protocol.LONG_POLL.plus(TIMEOUT);
     return Protocol.decode(post(Protocol.WORK, session.generation(), request, timeout), Work.class);
+  }
+
+  Lookup.Answer lookUp(Session session, Lookup lookup) throws IOException, InterruptedException {
+    Duration timeout = lookup.index() == 0 ? TIMEOUT : Protocol.LONG_POLL.plus(TIMEOUT);
+    byte[] answer = post(Protocol.LOOKUP, session.generation(), lookup, timeout);
+    return Protocol.decode(answer, Lookup.Answer.class);
   }
 
   void report(Session session, ReportBatch batch) throws IOException, InterruptedException {

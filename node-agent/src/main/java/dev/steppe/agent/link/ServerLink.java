@@ -3,6 +3,7 @@ package dev.steppe.agent.link;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Registration;
 import dev.steppe.core.protocol.ReportBatch;
 import dev.steppe.core.protocol.Session;
@@ -79,6 +80,18 @@ public final class ServerLink {
   /** For how long a heartbeat has been overdue. */
   public Duration silence() {
     return Duration.ofNanos(Math.max(0, System.nanoTime() - heartbeatDue));
+  }
+
+  /** Asks a server for something that a template reads. */
+  public Lookup.Answer lookUp(Lookup lookup) throws IOException, InterruptedException {
+    Session current;
+    synchronized (this) {
+      current = session;
+    }
+    if (current == null) {
+      throw new IOException("No server has accepted this node yet");
+    }
+    return client.lookUp(current, lookup);
   }
 
   private void heartbeat(Session current) throws IOException, InterruptedException {

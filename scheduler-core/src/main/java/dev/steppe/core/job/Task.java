@@ -65,8 +65,7 @@ public record Task(
         List<Service> services,
     @Field(doc = "Where a dispatched job's payload is written.")
         @Nullable DispatchPayload dispatchPayload,
-    @Field(hcl = "template", supported = false, doc = "Files rendered for the task.")
-        List<Template> templates,
+    @Field(hcl = "template", doc = "Files rendered for the task.") List<Template> templates,
     @Field(hcl = "artifact", ordered = true, doc = "Files downloaded before the task starts.")
         List<Artifact> artifacts,
     @Field(hcl = "volume_mount", doc = "Where the group's volumes appear.")

@@ -98,7 +98,8 @@ public final class Environment {
     return variables;
   }
 
-  private Optional<String> lookup(String name) {
+  /** What a reference to that name stands for: a variable, or a fact about the node. */
+  public Optional<String> lookup(String name) {
     if (overrides.containsKey(name)) {
       return Optional.of(overrides.get(name));
     }

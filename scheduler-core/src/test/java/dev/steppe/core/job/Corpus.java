@@ -65,7 +65,7 @@ public final class Corpus {
   }
 
   /** Every file. Where there are none the calling test is skipped, except in CI. */
-  static List<Sample> samples() {
+  public static List<Sample> samples() {
     Optional<Path> folder =
         Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
             .map(parent -> parent.resolve("shared/corpus"))

@@ -7,6 +7,7 @@ import dev.steppe.core.job.Job;
 import dev.steppe.core.job.JobFile;
 import dev.steppe.core.job.Places;
 import dev.steppe.core.job.Task;
+import dev.steppe.core.job.Template;
 import dev.steppe.core.job.Update;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
@@ -64,6 +65,9 @@ public final class Support {
                   SUMMARY,
                   Places.WHOLE_BLOCK,
                   "is not supported by raw_exec, which sees the node's own files"));
+    }
+    if (at.block() instanceof Template template) {
+      TemplateRules.refusals(template).forEach(refusal -> at.report(SUMMARY, "data", refusal));
     }
     if (at.block() instanceof Update update
         && update.canary() > 0

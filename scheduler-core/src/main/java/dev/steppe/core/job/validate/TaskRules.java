@@ -127,6 +127,7 @@ final class TaskRules {
         "is required when change_mode is script");
     staysInside(template.destination(), 1, at, "destination");
     signal(template.changeSignal(), at, "changeSignal");
+    TemplateRules.check(template, at);
   }
 
   static void volumeMount(VolumeMount mount, Spot at) {

@@ -21,7 +21,6 @@ class SupportTest {
           task   | driver = 'docker'; config { image = 'x' }    | task["t"].driver is "docker", but this version of Steppe supports only exec, raw_exec
           task   | driver = 'exec'; config {; command = 'x'; pid_mode = 'host';} | config.pid_mode is "host"
           task   | driver = 'exec'; config {; command = 'x'; cap_add = ['chown'];} | config.cap_add is not supported
-          task   | template {; data = 'x'; destination = 'a';}  | task["t"].template["a"] is not supported
           task   | artifact { source = 's3::https://x/y' }      | source uses s3
           task   | artifact { source = 'git@x:y.git' }          | source uses ssh
           task   | artifact { source = 'git::file:///x' }       | source uses file

@@ -1,0 +1,107 @@
+package dev.steppe.agent.template;
+
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.protocol.Protocol;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
+/** What lets a later run, or a later agent, tell a changed result from an unchanged one. */
+final class Memory {
+  private static final Logger log = LoggerFactory.getLogger(Memory.class);
+  private static final int FORMAT = 1;
+
+  /**
+   * The stored form.
+   *
+   * @param digests by destination, the result that the task was last told of
+   * @param env what {@code env} gave in this run, since facts about a node can change under a task
+   */
+  record Stored(
+      int format, Instant firstRendered, Map<String, String> digests, Map<String, String> env) {
+    Stored {
+      Objects.requireNonNull(firstRendered);
+      digests = new TreeMap<>(digests);
+      env = new TreeMap<>(env);
+    }
+  }
+
+  private final Path file;
+  private final Stored stored;
+
+  private Memory(Path file, Stored stored) {
+    this.file = file;
+    this.stored = stored;
+  }
+
+  static Memory load(Path records, Instant now, boolean sameRun) throws StartException {
+    Path file = records.resolve("templates.json");
+    Stored stored = new Stored(FORMAT, now, Map.of(), Map.of());
+    try {
+      stored = Protocol.decode(Files.readAllBytes(file), Stored.class);
+    } catch (NoSuchFileException _) {
+      log.debug("{} does not exist yet", file);
+    } catch (IOException | JacksonException _) {
+      log.warn("Cannot read {}. Its templates count as changed.", file);
+    }
+    if (stored.format() > FORMAT) {
+      throw StartException.permanent(file + " was written by a later version of Steppe");
+    }
+    if (!sameRun) {
+      stored.env().clear();
+    }
+    return new Memory(file, stored);
+  }
+
+  Instant firstRendered() {
+    return stored.firstRendered();
+  }
+
+  /** The value that the name had when this run first asked. */
+  String env(String name, Function<String, Optional<String>> lookup) {
+    return Optional.ofNullable(
+            stored.env().computeIfAbsent(name, _ -> lookup.apply(name).orElse(null)))
+        .orElse("");
+  }
+
+  boolean knows(TemplateFile template) {
+    return stored.digests().containsKey(template.block().destination());
+  }
+
+  boolean isApplied(TemplateFile template, String digest) {
+    return digest.equals(stored.digests().get(template.block().destination()));
+  }
+
+  void applied(TemplateFile template, String digest) {
+    stored.digests().put(template.block().destination(), digest);
+  }
+
+  void save() throws StartException {
+    try {
+      Disk.folder(Objects.requireNonNull(file.getParent()), Disk.PRIVATE);
+      Disk.replace(file, Protocol.encode(stored));
+    } catch (IOException e) {
+      throw StartException.passing("Cannot record the task's templates: " + e);
+    }
+  }
+
+  /** A running task is not given up for this. At worst the next agent tells it once more. */
+  void saveIfPossible() {
+    try {
+      save();
+    } catch (StartException e) {
+      log.warn("{}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.steppe.agent.template;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.link.ServerLink;
+import dev.steppe.core.protocol.Lookup;
+import dev.steppe.core.template.Bytes;
+import dev.steppe.core.template.Query;
+import dev.steppe.core.template.TextTemplate;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Knows whom to ask for each kind of thing. */
+record Origins(ConsulAgent consul, Future<ServerLink> link) {
+  private static final List<String> TASKS_OWN = List.of("/alloc", "/local", "/secrets");
+
+  Origin of(Query query, Launch launch) {
+    return switch (query.kind()) {
+      case KEY -> inConsul("kv/", query, "");
+      case KEYS -> inConsul("kv/", query, "recurse&");
+      case SERVICE -> inConsul("health/service/", query, "");
+      case CONNECT -> inConsul("health/connect/", query, "");
+      case SERVICES -> inConsul("catalog/services", query, "");
+      case NODE -> inConsul("catalog/node/", query, "");
+      case NODES -> inConsul("catalog/nodes", query, "");
+      case DATACENTERS -> inConsul("catalog/datacenters", query, "");
+      case CONSUL_AGENT -> inConsul("agent/self", query, "");
+      case VARIABLE -> onServers(Lookup.Kind.VARIABLE, query, launch);
+      case VARIABLES -> onServers(Lookup.Kind.VARIABLES, query, launch);
+      case NOMAD_SERVICE -> onServers(Lookup.Kind.SERVICE, query, launch);
+      case NOMAD_SERVICES -> onServers(Lookup.Kind.SERVICES, query, launch);
+      case FILE -> new InFile(launch.folders(), query.name());
+      case INTERFACES -> new Interfaces();
+    };
+  }
+
+  /** Where a path that a template reads is on the host, unless it leads outside the allocation. */
+  static Optional<Path> inAllocation(TaskFolders folders, String written) {
+    try {
+      Path path = Path.of(written).normalize();
+      if (path.isAbsolute()
+          && !path.startsWith(folders.root())
+          && TASKS_OWN.stream().noneMatch(path::startsWith)) {
+        return Optional.empty();
+      }
+      return Optional.of(folders.confinement().resolve(folders.onHost(path.toString())));
+    } catch (IOException | InvalidPathException _) {
+      return Optional.empty();
+    }
+  }
+
+  private Origin inConsul(String route, Query query, String flags) {
+    var path = new StringBuilder("/v1/" + route + escape(query.name()).replace("%2F", "/"));
+    path.append('?').append(flags);
+    new TreeMap<>(query.parameters())
+        .forEach((name, value) -> path.append(name).append('=').append(escape(value)).append('&'));
+    return new InConsul(consul, path.toString());
+  }
+
+  private Origin onServers(Lookup.Kind kind, Query query, Launch launch) {
+    return new OnServers(link, launch.allocation().id(), launch.task().name(), kind, query);
+  }
+
+  private static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  private record OnServers(
+      Future<ServerLink> link, UUID allocation, String task, Lookup.Kind kind, Query query)
+      implements Origin {
+
+    @Override
+    public Reply read(long index) throws IOException, InterruptedException {
+      if (!link.isDone()) {
+        throw new IOException("The agent is still starting");
+      }
+      String choose = query.parameters().getOrDefault("choose", "");
+      Lookup.Answer answer =
+          link.resultNow().lookUp(new Lookup(allocation, task, kind, query.name(), choose, index));
+      return new Reply(
+          Objects.requireNonNullElse(answer.data(), NullNode.getInstance()), answer.index());
+    }
+  }
+
+  private record InFile(TaskFolders folders, String path) implements Origin {
+
+    @Override
+    public Reply read(long index) throws IOException {
+      Optional<byte[]> content;
+      try {
+        content = folders.confinement().read(folders.onHost(path), TextTemplate.MAX_BYTES);
+      } catch (IOException e) {
+        // Its message would give the path, which may have been built from a secret.
+        throw new IOException("It is not a readable file of at most 4 MiB in the allocation", e);
+      }
+      return new Reply(
+          content
+              .<JsonNode>map(bytes -> StringNode.valueOf(Bytes.toText(bytes)))
+              .orElse(NullNode.getInstance()),
+          0);
+    }
+
+    @Override
+    public Duration pollInterval() {
+      return Duration.ofSeconds(2);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.steppe.agent.template;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.core.protocol.Lookup;
+import dev.steppe.core.template.Query;
+import dev.steppe.core.template.Rendering;
+import dev.steppe.core.template.Sources;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** What one run's templates see. Asking for something starts a watch on it. */
+final class TaskSources implements Sources, AutoCloseable {
+  private final Launch launch;
+  private final Memory memory;
+  private final Watches watches;
+  private final Origins origins;
+  private final Semaphore news = new Semaphore(0);
+  private final Map<Query, Watches.Watch> watched = new HashMap<>();
+
+  // Held still between two waits, so that one rendering never sees two answers to one question.
+  private final Map<Query, Watches.State> seen = new HashMap<>();
+  private boolean closed;
+
+  TaskSources(Launch launch, Memory memory, Watches watches, Origins origins) {
+    this.launch = launch;
+    this.memory = memory;
+    this.watches = watches;
+    this.origins = origins;
+  }
+
+  @Override
+  public String env(String name) {
+    return memory.env(name, launch.environment()::lookup);
+  }
+
+  @Override
+  public Optional<JsonNode> answer(Query query) {
+    return state(query).answer();
+  }
+
+  @Override
+  public Optional<String> objection(Query query) {
+    List<String> readable =
+        Lookup.readablePaths(launch.job(), launch.allocation().group(), launch.task().name());
+    return Optional.ofNullable(
+        switch (query.kind()) {
+          case VARIABLE ->
+              readable.contains(query.name())
+                  ? null
+                  : "is not one of this task's variables: " + String.join(", ", readable);
+          case FILE ->
+              Origins.inAllocation(launch.folders(), query.name()).isPresent()
+                  ? null
+                  : "is outside the allocation's folder";
+          default ->
+              ("/" + query.name() + "/").matches("(?s).*/\\.\\.?/.*")
+                  ? "has . or .. as a part of its path"
+                  : null;
+        });
+  }
+
+  @Override
+  public Instant firstRendered() {
+    return memory.firstRendered();
+  }
+
+  /** Whether a first answer is still on its way. */
+  boolean isAsking(Rendering.Waiting waiting) {
+    return states(waiting).anyMatch(Watches.State.ASKING::equals);
+  }
+
+  /** Whether what is missing is known not to exist. */
+  boolean hasAnswered(Rendering.Waiting waiting) {
+    return states(waiting).allMatch(state -> state.answer().isPresent());
+  }
+
+  Optional<String> trouble(Rendering.Waiting waiting) {
+    return states(waiting).map(Watches.State::trouble).filter(text -> !text.isEmpty()).findFirst();
+  }
+
+  void awaitNews(Duration limit) throws InterruptedException {
+    boolean _ = news.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS);
+    news.drainPermits();
+    seen.clear();
+  }
+
+  synchronized void keepOnly(Set<Query> needed) {
+    for (Query query : List.copyOf(watched.keySet())) {
+      if (!needed.contains(query)) {
+        watches.leave(Objects.requireNonNull(watched.remove(query)), news);
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    keepOnly(Set.of());
+  }
+
+  private Stream<Watches.State> states(Rendering.Waiting waiting) {
+    return waiting.missing().keySet().stream().map(this::state);
+  }
+
+  private Watches.State state(Query query) {
+    return seen.computeIfAbsent(query, this::latest);
+  }
+
+  private synchronized Watches.State latest(Query query) {
+    return closed
+        ? Watches.State.ASKING
+        : watched
+            .computeIfAbsent(query, _ -> watches.join(origins.of(query, launch), news))
+            .state();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.steppe.agent.template;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.storage.Confinement;
+import dev.steppe.core.job.Template;
+import dev.steppe.core.service.Digest;
+import dev.steppe.core.template.Bytes;
+import dev.steppe.core.template.EnvFile;
+import dev.steppe.core.template.Rendering;
+import dev.steppe.core.template.Sources;
+import dev.steppe.core.template.TemplateException;
+import dev.steppe.core.template.TextTemplate;
+import dev.steppe.core.text.Names;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+
+/** One {@code template} block of a task, and the file that it makes. */
+final class TemplateFile {
+  /** Without setuid and setgid, since the file may belong to root. */
+  private static final int PERMISSIONS = 0777;
+
+  private static final int DIGEST_LENGTH = 32;
+  private static final int AGENTS_OWN = -1;
+
+  private final Template block;
+  private final Confinement folder;
+  private final Path destination;
+  private final TextTemplate text;
+  private final Settling settling;
+
+  TemplateFile(Template block, Launch launch) throws StartException {
+    this.block = block;
+    this.folder = launch.folders().confinement();
+    this.settling = new Settling(block.waitFor());
+    this.destination =
+        launch.folders().onHost(launch.environment().interpolate(block.destination()));
+    try {
+      this.text = TextTemplate.parse(block.data().isEmpty() ? source(launch) : block.data(), block);
+    } catch (TemplateException e) {
+      throw failure(e.getMessage());
+    }
+  }
+
+  Template block() {
+    return block;
+  }
+
+  Settling settling() {
+    return settling;
+  }
+
+  Rendering render(Sources sources) {
+    return text.render(sources);
+  }
+
+  boolean exists() {
+    try {
+      folder.open(destination).close();
+      return true;
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  /** Replaces the file in one step, and gives the result's digest. */
+  String write(Rendering.Done result) throws StartException {
+    // A result that the task could not start with must not replace one that it could.
+    variablesIn(result.text());
+    try {
+      folder.write(
+          destination,
+          result.bytes(),
+          Integer.parseInt(block.perms(), 8) & PERMISSIONS,
+          Objects.requireNonNullElse(block.uid(), AGENTS_OWN),
+          Objects.requireNonNullElse(block.gid(), AGENTS_OWN));
+      return digest(result);
+    } catch (Confinement.EscapeException _) {
+      throw failure("its destination leads outside the allocation's folder");
+    } catch (IOException e) {
+      throw StartException.passing("Template %s cannot be written: %s".formatted(this, e));
+    }
+  }
+
+  /** What the file sets, as it is on disk. */
+  Map<String, String> variables() throws StartException {
+    return block.env() ? variablesIn(read(destination, "its file")) : Map.of();
+  }
+
+  StartException failure(String problem) {
+    return StartException.permanent("Template %s failed: %s".formatted(this, problem));
+  }
+
+  static String digest(Rendering.Done result) {
+    return Digest.of(DIGEST_LENGTH, Base64.getEncoder().encodeToString(result.bytes()));
+  }
+
+  @Override
+  public String toString() {
+    return Names.quoted(block.destination());
+  }
+
+  private Map<String, String> variablesIn(String content) throws StartException {
+    try {
+      return block.env() ? EnvFile.parse(content) : Map.of();
+    } catch (TemplateException e) {
+      throw failure(e.getMessage());
+    }
+  }
+
+  private String source(Launch launch) throws StartException {
+    String path = launch.environment().interpolate(block.source());
+    String what = "its source " + Names.quoted(block.source());
+    return read(
+        Origins.inAllocation(launch.folders(), path)
+            .orElseThrow(() -> failure(what + " is outside the allocation's folder")),
+        what);
+  }
+
+  private String read(Path file, String what) throws StartException {
+    try {
+      return Bytes.toText(
+          folder
+              .read(file, TextTemplate.MAX_BYTES)
+              .orElseThrow(() -> failure(what + " does not exist")));
+    } catch (IOException e) {
+      throw failure("%s cannot be read: %s".formatted(what, e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.steppe.agent.template;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.link.ServerLink;
+import dev.steppe.agent.setup.Preparation;
+import dev.steppe.agent.setup.TaskControl;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The step that gives a task its templates, and keeps them fresh for as long as it runs. */
+public final class Templates implements Preparation {
+  private static final Logger log = LoggerFactory.getLogger(Templates.class);
+
+  private final Watches watches;
+  private final Origins origins;
+  private final Executor threads;
+  private final Clock clock;
+
+  /** The link comes later, because tasks are adopted before the node registers. */
+  public Templates(ConsulAgent consul, Future<ServerLink> link, Executor threads, Clock clock) {
+    this.watches = new Watches(threads);
+    this.origins = new Origins(consul, link);
+    this.threads = threads;
+    this.clock = clock;
+  }
+
+  @Override
+  public Prepared prepare(Launch launch, TaskControl control)
+      throws StartException, InterruptedException {
+    return start(launch, control, false);
+  }
+
+  @Override
+  public Prepared resume(Launch launch, TaskControl control)
+      throws StartException, InterruptedException {
+    return start(launch, control, true);
+  }
+
+  private Prepared start(Launch launch, TaskControl control, boolean running)
+      throws StartException, InterruptedException {
+    if (launch.task().templates().isEmpty()) {
+      return Prepared.NOTHING;
+    }
+    Memory memory = Memory.load(launch.records(), clock.instant(), running);
+    var sources = new TaskSources(launch, memory, watches, origins);
+    boolean handedOver = false;
+    try {
+      var templates = new TaskTemplates(launch, sources, memory);
+      if (!running) {
+        templates.renderBeforeStart();
+      }
+      Map<String, String> variables = templates.variables(running);
+      var following = new FutureTask<Void>(() -> follow(templates, launch, control), null);
+      threads.execute(following);
+      handedOver = true;
+      return new Prepared(
+          variables,
+          () -> {
+            following.cancel(true);
+            sources.close();
+          });
+    } finally {
+      if (!handedOver) {
+        sources.close();
+      }
+    }
+  }
+
+  private static void follow(TaskTemplates templates, Launch launch, TaskControl control) {
+    try {
+      templates.follow(new Reaction(launch, control));
+    } catch (InterruptedException ended) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException e) {
+      log.error("Templates of {} are no longer followed", launch.allocation().id(), e);
+      launch.events().emit(TaskTemplates.EVENT, "No longer kept fresh. The agent's log says why");
+    }
+  }
+}

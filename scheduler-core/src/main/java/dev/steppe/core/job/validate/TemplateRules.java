@@ -1,0 +1,80 @@
+package dev.steppe.core.job.validate;
+
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.Template;
+import dev.steppe.core.protocol.Lookup;
+import dev.steppe.core.template.TemplateException;
+import dev.steppe.core.template.TextTemplate;
+import dev.steppe.core.text.Names;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Rules about a template's text. Its positions count from the start of {@code data}. */
+final class TemplateRules {
+  private static final int MOST_FINDINGS = 5;
+  private static final Pattern TASKS_OWN = Pattern.compile("/(alloc|local|secrets)/.*");
+
+  private TemplateRules() {}
+
+  static void check(Template template, Spot at) {
+    try {
+      TextTemplate.parse(template.data(), template).uses().stream()
+          .filter(use -> isBeyondReach(use, at))
+          .limit(MOST_FINDINGS)
+          .forEach(use -> report(use, at));
+    } catch (TemplateException e) {
+      at.error("data", "has a mistake at " + e.getMessage());
+    }
+  }
+
+  /** What to say of each function that Nomad has and Steppe lacks. */
+  static List<String> refusals(Template template) {
+    Set<String> named = new HashSet<>();
+    try {
+      return TextTemplate.parse(template.data(), template).uses().stream()
+          .filter(use -> use.refusal().isPresent() && named.add(use.function()))
+          .limit(MOST_FINDINGS)
+          .map(use ->
+              "uses the function %s (%s), which %s"
+                  .formatted(
+                      Names.quoted(use.function()),
+                      use.position().get(),
+                      use.refusal().orElseThrow()))
+          .toList();
+    } catch (TemplateException reportedByCheck) {
+      return List.of();
+    }
+  }
+
+  private static boolean isBeyondReach(TextTemplate.Use use, Spot at) {
+    String argument = use.argument().orElse("");
+    return switch (use.function()) {
+      case "file" ->
+          argument.startsWith("../..")
+              || (argument.startsWith("/") && !TASKS_OWN.matcher(argument).matches());
+      case "nomadVar", "nomadVarExists" ->
+          !argument.isEmpty() && !readable(at).contains(argument.replaceAll("^/|/?(@.*)?$", ""));
+      default -> false;
+    };
+  }
+
+  private static void report(TextTemplate.Use use, Spot at) {
+    String reads =
+        "reads %s (%s)".formatted(Names.quoted(use.argument().orElse("")), use.position().get());
+    if (use.function().equals("file")) {
+      at.error("data", reads + ", which is outside the allocation's folder");
+    } else {
+      at.warn(
+          "data",
+          "%s, and the task will fail there: it may read only the variables %s"
+              .formatted(reads, String.join(", ", readable(at))));
+    }
+  }
+
+  private static List<String> readable(Spot at) {
+    return Lookup.readablePaths(
+        at.job(), at.group().name(), at.within(Task.class).map(Task::name).orElse(""));
+  }
+}
