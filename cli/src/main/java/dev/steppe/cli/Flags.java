@@ -1,5 +1,6 @@
 package dev.steppe.cli;
 
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,8 +27,25 @@ final class Flags {
         if (option.arity().min() > 0 && !flag.contains("=")) {
           i++;
         }
+      } else if (!flag.startsWith("-") && takesCommand(command)) {
+        return endingFlagsAt(i, result);
       }
     }
     return result;
+  }
+
+  /** Whether its arguments end with another program's, whose flags are none of its business. */
+  private static boolean takesCommand(CommandSpec command) {
+    return command.positionalParameters().stream()
+        .anyMatch(one -> one.paramLabel().equals("COMMAND"));
+  }
+
+  private static String[] endingFlagsAt(int index, String[] arguments) {
+    List<String> words = new ArrayList<>(List.of(arguments));
+    if (index + 1 < words.size() && words.get(index + 1).equals("--")) {
+      words.remove(index + 1);
+    }
+    words.add(index, "--");
+    return words.toArray(String[]::new);
   }
 }

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -131,6 +133,31 @@ class ArtifactsTest {
         .containsExactly(
             "/moved?sig=a%2Fb token null",
             "/file null null", "/none?token=s3cret null Basic bWU6czNjcmV0");
+  }
+
+  @Test
+  void anUntrustedCertificateIsRefusedUnlessInsecureAndHttpsNeverFallsBackToHttp()
+      throws Exception {
+    var https =
+        HttpsServer.create(
+            new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/", this::answer);
+    https.setHttpsConfigurator(new HttpsConfigurator(SelfSigned.in(outside)));
+    https.start();
+    Files.writeString(served.resolve("file"), "x");
+    String source = "source = '" + url(https).replace("http", "https") + "/%s'";
+    try {
+      assertThat(failure(fetch(block("artifact", source.formatted("file")))))
+          .contains("certification path");
+      assertThat(
+              fetch(block("artifact", source.formatted("file"), "insecure = true"))
+                  .await(COMPLETE)
+                  .file("t/local/file"))
+          .hasContent("x");
+      assertThat(failure(fetch(block("artifact", source.formatted("moved"), "insecure = true"))))
+          .contains("redirects from https to http");
+    } finally {
+      https.stop(0);
+    }
   }
 
   @Test

@@ -22,8 +22,11 @@ import org.springframework.stereotype.Component;
 @Component
 class NodeProxy {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
-  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+  static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
   private static final int BUFFER_BYTES = 16 * 1024;
+
+  /** How to reach a node, for as long as its agent runs. */
+  record Route(UUID node, NodeSessions.Listener listener) {}
 
   private final NodeSessions sessions;
   private final HttpClient http;
@@ -40,25 +43,31 @@ class NodeProxy {
 
   void forward(UUID node, String target, HttpRequest.Builder request, HttpServletResponse response)
       throws InterruptedException {
-    NodeSessions.Listener listener =
-        sessions.listener(node).orElseThrow(() -> Refusal.notFound("node"));
-    request
-        .uri(URI.create(listener.url() + target))
-        .timeout(ANSWER_TIMEOUT)
-        .header(HttpHeaders.AUTHORIZATION, "Bearer " + listener.token());
-    HttpResponse<InputStream> answer;
-    try {
-      answer = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-    } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Kind.UNAVAILABLE,
-          "The agent of node %s does not answer. Is it running?".formatted(node));
-    }
+    HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
     response.setStatus(answer.statusCode());
     answer.headers().firstValue(HttpHeaders.CONTENT_TYPE).ifPresent(response::setContentType);
     // A task's files are not to be taken for pages of this site.
     response.setHeader("X-Content-Type-Options", "nosniff");
     relay(answer.body(), response);
+  }
+
+  Route route(UUID node) {
+    return new Route(node, sessions.listener(node).orElseThrow(() -> Refusal.notFound("node")));
+  }
+
+  HttpResponse<InputStream> send(Route route, String target, HttpRequest.Builder request)
+      throws InterruptedException {
+    NodeSessions.Listener listener = route.listener();
+    request
+        .uri(URI.create(listener.url() + target))
+        .header(HttpHeaders.AUTHORIZATION, "Bearer " + listener.token());
+    try {
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE,
+          "The agent of node %s does not answer. Is it running?".formatted(route.node()));
+    }
   }
 
   /** Ends the streams that are being followed, so that none holds up a graceful shutdown. */

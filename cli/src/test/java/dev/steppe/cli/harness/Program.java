@@ -62,16 +62,7 @@ public final class Program implements AutoCloseable {
 
   /** Starts {@code steppe} from the classes under test. */
   public static Program steppe(Map<String, String> environment, List<String> arguments) {
-    var command =
-        new ArrayList<>(
-            List.of(
-                JDK_PROGRAMS.resolve("java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Steppe.class.getName()));
+    var command = new ArrayList<>(steppeCommand());
     command.addAll(arguments);
     return start(command, environment);
   }
@@ -82,15 +73,30 @@ public final class Program implements AutoCloseable {
 
   /** Starts the stock Nomad CLI. Where there is none the test is skipped, or fails in CI. */
   public static Program nomad(Map<String, String> environment, List<String> arguments) {
+    var command = new ArrayList<>(nomadCommand());
+    command.addAll(arguments);
+    return start(command, environment);
+  }
+
+  static List<String> steppeCommand() {
+    return List.of(
+        JDK_PROGRAMS.resolve("java").toString(),
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "--enable-native-access=ALL-UNNAMED",
+        "-cp",
+        System.getProperty("java.class.path"),
+        Steppe.class.getName());
+  }
+
+  static List<String> nomadCommand() {
     Optional<Path> nomad =
         Optional.ofNullable(System.getenv("NOMAD_BIN"))
             .map(Path::of)
             .or(() -> Programs.find("nomad", Programs.path()));
     assumeTrue(nomad.isPresent() || "true".equals(System.getenv("CI")), "no nomad CLI");
     assertThat(nomad).as("the nomad CLI, named by NOMAD_BIN or on PATH").isPresent();
-    var command = new ArrayList<>(List.of(nomad.get().toString()));
-    command.addAll(arguments);
-    return start(command, environment);
+    return List.of(nomad.get().toString());
   }
 
   /** Waits until standard output holds this text, and fails at once if the program ends first. */

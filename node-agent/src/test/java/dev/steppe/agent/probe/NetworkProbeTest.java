@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsServer;
+import dev.steppe.agent.SelfSigned;
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.CheckTarget.Tls;
@@ -18,7 +19,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,6 @@ import org.apache.hc.core5.http2.HttpVersionPolicy;
 import org.apache.hc.core5.http2.impl.nio.bootstrap.H2ServerBootstrap;
 import org.apache.hc.core5.http2.ssl.H2ServerTlsStrategy;
 import org.apache.hc.core5.io.CloseMode;
-import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -62,25 +61,7 @@ class NetworkProbeTest {
 
   @BeforeAll
   static void startServers() throws Exception {
-    Path keys = TestServices.newFolder().resolve("keys.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    new ProcessBuilder(
-            keytool,
-            "-genkeypair",
-            "-keyalg",
-            "EC",
-            "-dname",
-            "CN=web.test",
-            "-storepass",
-            "unused",
-            "-keystore",
-            keys.toString())
-        .start()
-        .waitFor();
-    selfSigned =
-        SSLContexts.custom()
-            .loadKeyMaterial(keys, "unused".toCharArray(), "unused".toCharArray())
-            .build();
+    selfSigned = SelfSigned.in(TestServices.newFolder());
     http = HttpServer.create(ANY_PORT, 0, "/", NetworkProbeTest::answer);
     https = HttpsServer.create(ANY_PORT, 0, "/", NetworkProbeTest::answer);
     https.setHttpsConfigurator(new HttpsConfigurator(selfSigned));

@@ -21,6 +21,8 @@ import picocli.CommandLine.Parameters;
     subcommands = {
       AllocStatus.class,
       AllocLogs.class,
+      AllocFs.class,
+      AllocExec.class,
       AllocCommand.Restart.class,
       AllocCommand.Signal.class,
       AllocCommand.Stop.class

@@ -5,12 +5,10 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
 import dev.steppe.cli.client.output.Screen;
 import java.io.*;
-import java.util.Comparator;
+import java.io.ByteArrayOutputStream;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +23,7 @@ final class AllocLogs extends ClientCommand {
 
   @Mixin TaskFlags target = new TaskFlags();
 
-  @Option(
-      names = "-job",
-      description = "ALLOCATION is a job's ID: use its newest running allocation.")
-  boolean job;
-
-  @Option(
-      names = "-group",
-      paramLabel = "NAME",
-      description = "With -job, use an allocation of this group.")
-  String group = "";
+  @Mixin AllocationChoice choice = new AllocationChoice();
 
   @Option(names = "-stdout", description = "Print standard output. This is the default.")
   boolean stdout;
@@ -65,10 +54,10 @@ final class AllocLogs extends ClientCommand {
         || (lines != null && bytes != null)) {
       throw new ClientException("Give -n or -c, not both, and not a negative number.");
     }
-    AllocationView allocation = job ? ofJob(api) : Lookup.allocation(api, target.allocation);
+    AllocationView allocation = choice.find(api, target.allocation);
     ApiPath logs =
         ApiPath.of("client/fs/logs/{}", allocation.id())
-            .with("task", task(allocation))
+            .with("task", AllocationChoice.task(allocation, target.task()))
             .with("plain", true);
     boolean both = stdout == stderr && (stdout || follow);
     if (!both) {
@@ -119,34 +108,5 @@ final class AllocLogs extends ClientCommand {
       } while (start > 0 && text[start - 1] != '\n');
     }
     return text.length - start;
-  }
-
-  private AllocationView ofJob(Api api) {
-    String id = Lookup.job(api, target.allocation);
-    return api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class).stream()
-        .filter(allocation -> group.isEmpty() || allocation.taskGroup().equals(group))
-        .max(
-            Comparator.comparing(
-                    (AllocationView allocation) -> allocation.clientStatus().equals("running"))
-                .thenComparingLong(AllocationView::createIndex))
-        .orElseThrow(() ->
-            new ClientException(
-                "Job \"%s\" has no allocations%s."
-                    .formatted(id, group.isEmpty() ? "" : " of group \"" + group + "\"")));
-  }
-
-  private String task(AllocationView allocation) {
-    Set<String> tasks = allocation.taskStates().keySet();
-    if (!target.task().isEmpty()) {
-      return target.task();
-    }
-    if (tasks.size() != 1) {
-      throw new ClientException(
-          tasks.isEmpty()
-              ? "The allocation has not started yet."
-              : "The allocation has several tasks. Name one with -task: "
-                  + String.join(", ", tasks));
-    }
-    return tasks.iterator().next();
   }
 }

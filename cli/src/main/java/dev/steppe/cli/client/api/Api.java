@@ -8,11 +8,14 @@ import java.io.OutputStream;
 import java.net.*;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.net.http.WebSocketHandshakeException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import javax.net.ssl.SSLContext;
+import java.util.concurrent.CompletionException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -112,14 +115,29 @@ public final class Api {
     }
   }
 
-  /** Where a path is on the server that last answered. */
-  public URI uri(ApiPath path) {
-    return uri(current(), path);
-  }
-
-  /** Whom to trust, for a connection that is made some other way. */
-  public SSLContext tls() {
-    return servers.connector().context();
+  /** Opens a WebSocket to the server that last answered. */
+  public WebSocket webSocket(ApiPath path, WebSocket.Listener listener) {
+    WebSocket.Builder builder =
+        HttpClient.newBuilder()
+            .sslContext(servers.connector().context())
+            .build()
+            .newWebSocketBuilder();
+    if (!token.isEmpty()) {
+      builder.header("X-Nomad-Token", token);
+    }
+    try {
+      return builder.buildAsync(uri(current().replaceFirst("^http", "ws"), path), listener).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof WebSocketHandshakeException refused) {
+        int status = refused.getResponse().statusCode();
+        throw new ApiException(
+            status,
+            refused.getResponse().body() instanceof String text && !text.isBlank()
+                ? text.strip()
+                : "The server answered with status %d.".formatted(status));
+      }
+      throw unreachable(new IOException(e.getMessage(), e));
+    }
   }
 
   public static <T> T convert(JsonNode json, Class<T> type) {

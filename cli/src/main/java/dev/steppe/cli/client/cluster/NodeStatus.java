@@ -87,7 +87,14 @@ final class NodeStatus extends ReadCommand {
         .forEach((name, driver) ->
             facts.fact(
                 "Driver " + name,
-                driver.healthy() ? Span.status("healthy") : driver.healthDescription()));
+                driver.healthDescription().equals("Healthy")
+                    ? Span.status("healthy")
+                    : driver.healthDescription()));
+    found
+        .hostVolumes()
+        .forEach((name, volume) ->
+            facts.fact(
+                "Volume " + name, volume.path() + (volume.readOnly() ? " (read-only)" : "")));
     facts.print(screen);
     if (brief) {
       return;

@@ -87,10 +87,8 @@ final class ExecDriver implements Driver {
     ExecConfig config = Drivers.exec(launch.task());
     List<String> command = Invocation.commandOf(launch, config.command(), config.args());
     try {
-      Sandbox.prepareMountPoints(launch.folders(), launch.mounts());
       cgroups.create(launch);
-      List<String> entry =
-          new ArrayList<>(sandbox.create(launch.folders(), launch.mounts(), workingFolder(launch)));
+      List<String> entry = new ArrayList<>(newSandbox(launch));
       // So that a task which signals its own process group does not hit bubblewrap.
       entry.addAll(requireNonNull(supervisor.detacher()).newSession());
       return supervisor.start(launch, invocation(launch, entry, command), Sandbox::program);
@@ -113,10 +111,7 @@ final class ExecDriver implements Driver {
             .awaitProgram()
             .orElseThrow(() -> StartException.passing("The task is not running"));
     try {
-      List<String> entry =
-          Account.agentIsRoot()
-              ? Sandbox.enter(program)
-              : sandbox.create(launch.folders(), launch.mounts(), workingFolder(launch));
+      List<String> entry = Account.agentIsRoot() ? Sandbox.enter(program) : newSandbox(launch);
       return supervisor.run(launch, invocation(launch, entry, command), terminal);
     } catch (IOException e) {
       throw StartException.passing("Cannot run the command: " + e);
@@ -126,6 +121,11 @@ final class ExecDriver implements Driver {
   @Override
   public void destroy(Launch launch) throws IOException {
     cgroups.remove(launch);
+  }
+
+  private List<String> newSandbox(Launch launch) throws IOException, StartException {
+    Sandbox.prepareMountPoints(launch.folders(), launch.mounts());
+    return sandbox.create(launch.folders(), launch.mounts(), workingFolder(launch));
   }
 
   private Invocation invocation(Launch launch, List<String> entry, List<String> command)

@@ -111,13 +111,14 @@ record Sandbox(Optional<Path> bubblewrap, Path hidden) {
       }
     }
     for (Mount volume : volumes) {
-      Path point = onHost(folders, List.of(), Path.of(volume.destination()));
+      List<Mount> others = volumes.stream().filter(other -> !other.equals(volume)).toList();
+      Path point = onHost(folders, others, Path.of(volume.destination()));
       if (point.startsWith(folders.root())) {
         Path _ =
             mountPoint(folders, point, volume.destination(), Files.isDirectory(volume.source()));
       } else if (!Files.exists(point)) {
         throw StartException.permanent(
-            "Cannot mount a volume at %s, which the read-only system lacks"
+            "Cannot mount a volume at %s, which does not exist in the system or volume around it"
                 .formatted(volume.destination()));
       }
     }

@@ -1,0 +1,47 @@
+package dev.steppe.api.agent;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.security.Allow;
+import dev.steppe.api.security.In;
+import dev.steppe.api.security.Who;
+import dev.steppe.core.acl.Capability;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.net.http.HttpRequest;
+import java.util.UUID;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What allocations and nodes use now, as their node measures it. */
+@RestController
+@Tag(name = "Tasks and files")
+class StatsController {
+  private final Allocations allocations;
+  private final NodeProxy proxy;
+
+  StatsController(Allocations allocations, NodeProxy proxy) {
+    this.allocations = allocations;
+    this.proxy = proxy;
+  }
+
+  @Operation(summary = "Measure the CPU and memory that an allocation's tasks use")
+  @Allow(with = Capability.READ_JOB, in = In.ALLOCATION)
+  @GetMapping("/v1/client/allocation/{id}/stats")
+  void measureAllocation(@PathVariable UUID id, HttpServletResponse response)
+      throws InterruptedException {
+    UUID node = allocations.get(id).allocation().node();
+    proxy.forward(
+        node, "/v1/client/allocation/%s/stats".formatted(id), HttpRequest.newBuilder(), response);
+  }
+
+  @Operation(summary = "Measure the CPU, memory and disk in use on a node")
+  @Allow(Who.NODE_READERS)
+  @GetMapping("/v1/client/stats")
+  void measureNode(@RequestParam("node_id") UUID node, HttpServletResponse response)
+      throws InterruptedException {
+    proxy.forward(node, "/v1/client/stats", HttpRequest.newBuilder(), response);
+  }
+}

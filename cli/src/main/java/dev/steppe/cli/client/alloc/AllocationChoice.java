@@ -1,0 +1,58 @@
+package dev.steppe.cli.client.alloc;
+
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.Lookup;
+import java.util.Comparator;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** Finds an allocation by its own ID, or by its job's. */
+final class AllocationChoice {
+  @Option(
+      names = "-job",
+      description = "ALLOCATION is a job's ID: use its newest running allocation.")
+  boolean job;
+
+  @Option(
+      names = "-group",
+      paramLabel = "NAME",
+      description = "With -job, use an allocation of this group.")
+  String group = "";
+
+  AllocationView find(Api api, String argument) {
+    return job ? ofJob(api, argument) : Lookup.allocation(api, argument);
+  }
+
+  /** The task that was named, or else the only one. */
+  static String task(AllocationView allocation, String named) {
+    Set<String> tasks = allocation.taskStates().keySet();
+    if (!named.isEmpty()) {
+      return named;
+    }
+    if (tasks.size() != 1) {
+      throw new ClientException(
+          tasks.isEmpty()
+              ? "The allocation has not started yet."
+              : "The allocation has several tasks. Name one with -task: "
+                  + String.join(", ", tasks));
+    }
+    return tasks.iterator().next();
+  }
+
+  private AllocationView ofJob(Api api, String argument) {
+    String id = Lookup.job(api, argument);
+    return api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class).stream()
+        .filter(allocation -> group.isEmpty() || allocation.taskGroup().equals(group))
+        .max(
+            Comparator.comparing(
+                    (AllocationView allocation) -> allocation.clientStatus().equals("running"))
+                .thenComparingLong(AllocationView::createIndex))
+        .orElseThrow(() ->
+            new ClientException(
+                "Job \"%s\" has no allocations%s."
+                    .formatted(id, group.isEmpty() ? "" : " of group \"" + group + "\"")));
+  }
+}
