@@ -84,6 +84,31 @@ class ExecDriverTest {
   }
 
   @Test
+  void aTaskFindsItsTemplatesAndItsOwnProgramWhereItSeesItsFolders() {
+    startAgent();
+    String program =
+        block(
+            "template",
+            "data = '#!/bin/sh\\ncat /secrets/key'",
+            "destination = '${NOMAD_TASK_DIR}/show'",
+            "perms = '755'");
+    String key =
+        block("template", "data = '{{ env `NOMAD_ALLOC_DIR` }}'", "destination = 'secrets/key'");
+
+    var allocation =
+        node.runBatch(
+            block(
+                "task \"t\"",
+                "driver = 'exec'",
+                block("config", "command = 'show'"),
+                program,
+                key,
+                NO_RESTART));
+
+    assertThat(allocation.await(COMPLETE).output("t")).containsExactly("/alloc");
+  }
+
+  @Test
   void signalsReachTheTaskItselfAndEvenItsDaemonsEndWithIt() throws Exception {
     startAgent();
     String daemon = "601." + ProcessHandle.current().pid();

@@ -3,6 +3,7 @@ package dev.steppe.agent.listener;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.storage.Confinement;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryStream;
@@ -69,24 +70,13 @@ record ConfinedFolder(Path root) {
 
   private <T> T inside(Path target, Reading<T> reading) throws IOException {
     try (DirectoryStream<Path> top = Files.newDirectoryStream(root)) {
-      if (top instanceof SecureDirectoryStream<Path> secure) {
-        return descend(secure, root.getNameCount(), target, reading);
+      if (top instanceof SecureDirectoryStream<Path>) {
+        // Past no link, in case a task swaps one in after the path was checked.
+        return new Confinement(root).visit(target, reading::of);
       }
     }
     try (DirectoryStream<Path> folder = Files.newDirectoryStream(target)) {
       return reading.of(folder);
-    }
-  }
-
-  /** Step by step and past no link, in case a task swaps one in after the path was checked. */
-  private static <T> T descend(
-      SecureDirectoryStream<Path> folder, int depth, Path target, Reading<T> reading)
-      throws IOException {
-    if (depth == target.getNameCount()) {
-      return reading.of(folder);
-    }
-    try (var next = folder.newDirectoryStream(target.getName(depth), NOFOLLOW_LINKS)) {
-      return descend(next, depth + 1, target, reading);
     }
   }
 
