@@ -50,6 +50,13 @@
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
     </dependency>
+    <!-- docker-java's request class carries these annotations, and javac warns without them. -->
+    <dependency>
+      <groupId>org.immutables</groupId>
+      <artifactId>value-annotations</artifactId>
+      <version>2.10.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>dev-services</artifactId>

@@ -3,7 +3,9 @@ package dev.steppe.agent;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.allocation.NodeContext;
 import dev.steppe.agent.artifact.Artifacts;
+import dev.steppe.agent.connect.ConnectTasks;
 import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.docker.DockerDriver;
 import dev.steppe.agent.driver.process.ProcessDrivers;
 import dev.steppe.agent.host.ConsulAgent;
 import dev.steppe.agent.host.ConsulSettings;
@@ -41,6 +43,7 @@ public final class Agent implements AutoCloseable {
 
   private final Parts parts;
   private final NodeIdentity identity;
+  private final Fingerprint fingerprint;
   private final ServerLink link;
 
   private Agent(
@@ -58,24 +61,25 @@ public final class Agent implements AutoCloseable {
     ServerClient client = parts.own(new ServerClient(servers, identity));
     Threads threads = parts.own(new Threads());
 
+    var connect = new ConnectTasks(settings.connect(), consul, this::self);
+    var docker = parts.own(new DockerDriver(settings.docker(), identity.id(), this::self, connect));
     List<Driver> drivers =
         new ArrayList<>(
             ProcessDrivers.create(
                 data, settings.rawExec(), settings.inheritEnv(), settings.cgroup()));
-    var fingerprint = new Fingerprint(node, data, drivers, consul);
+    drivers.add(docker);
+    fingerprint = new Fingerprint(node, data, drivers, consul);
     fingerprint.refresh();
-    UUID id = identity.id();
-    Supplier<Node> self =
-        () -> new Node(id, fingerprint.profile(), Node.Status.READY, Instant.EPOCH, true, null);
 
     var outbox = new Outbox();
     var linked = new CompletableFuture<ServerLink>();
     var templates = new Templates(consul, linked, threads, Clock.systemUTC());
-    List<AllocationSetup> setups = List.of();
-    List<Preparation> preparations = List.of(new Artifacts(settings.artifact()), templates);
+    List<AllocationSetup> setups = List.of(docker.networks());
+    List<Preparation> preparations =
+        List.of(new Artifacts(settings.artifact()), templates, connect);
     var context =
         new NodeContext(
-            self, drivers, setups, preparations, consul, outbox::put, Clock.systemUTC());
+            this::self, drivers, setups, preparations, consul, outbox::put, Clock.systemUTC());
     var allocations = new NodeAllocations(data, context, threads);
     parts.onClose(allocations::close);
     allocations.resume();
@@ -94,6 +98,7 @@ public final class Agent implements AutoCloseable {
     linked.complete(link);
 
     threads.every(FINGERPRINTING, fingerprint::refresh);
+    threads.every(FINGERPRINTING, () -> docker.sweep(id -> allocations.control(id).isPresent()));
     threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));
     threads.every(HOUSEKEEPING, () -> allocations.removeGone(settings.removeAfter()));
     if (settings.stopTasksOnClose()) {
@@ -131,5 +136,9 @@ public final class Agent implements AutoCloseable {
   @Override
   public void close() {
     parts.close();
+  }
+
+  private Node self() {
+    return new Node(nodeId(), fingerprint.profile(), Node.Status.READY, Instant.EPOCH, true, null);
   }
 }

@@ -1,6 +1,8 @@
 package dev.steppe.agent;
 
 import dev.steppe.agent.artifact.ArtifactLimits;
+import dev.steppe.agent.connect.ConnectSettings;
+import dev.steppe.agent.driver.docker.DockerSettings;
 import dev.steppe.agent.link.ServerList;
 import java.io.IOException;
 import java.net.URI;
@@ -34,6 +36,8 @@ record AgentSettings(
     @DefaultValue ArtifactLimits artifact,
     boolean stopTasksOnClose,
     @DefaultValue("5m") Duration removeAfter,
+    @DefaultValue DockerSettings docker,
+    @DefaultValue ConnectSettings connect,
     @Nullable Path joinTokenFile,
     @DefaultValue("") String joinToken) {
 

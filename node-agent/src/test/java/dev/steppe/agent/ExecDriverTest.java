@@ -246,7 +246,7 @@ class ExecDriverTest {
         .toList();
   }
 
-  private static Map<String, String> transcript(Stream<String> frames) {
+  static Map<String, String> transcript(Stream<String> frames) {
     Map<String, String> seen = new HashMap<>();
     frames.forEach(line -> {
       JsonNode frame = Protocol.decode(line.getBytes(UTF_8), JsonNode.class);

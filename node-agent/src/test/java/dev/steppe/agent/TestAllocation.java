@@ -10,6 +10,7 @@ import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.hcl.HclWriter;
 import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.connect.ConnectExpansion;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.protocol.JobRef;
@@ -215,6 +216,11 @@ final class TestAllocation {
         .body();
   }
 
+  String stats() throws IOException, InterruptedException {
+    HttpRequest request = request("/v1/client/allocation/" + id + "/stats").build();
+    return HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body();
+  }
+
   private HttpRequest fileRequest(String operation, String query) {
     return request("/v1/client/fs/" + operation + "/" + id + "?" + query).build();
   }
@@ -226,6 +232,7 @@ final class TestAllocation {
   }
 
   private Job read(String group) {
-    return JobReader.read("job \"j\" {\n%s\ngroup \"g\" {\n%s\n}\n}\n".formatted(jobBody, group));
+    return ConnectExpansion.expand(
+        JobReader.read("job \"j\" {\n%s\ngroup \"g\" {\n%s\n}\n}\n".formatted(jobBody, group)));
   }
 }

@@ -149,6 +149,13 @@ final class DevCluster {
     properties.put("steppe.agent.min-dynamic-port", firstPort);
     properties.put("steppe.agent.max-dynamic-port", firstPort + ports - 1);
     properties.put("steppe.agent.raw-exec", true);
+    properties.put("steppe.agent.connect.proxy", "builtin");
+    ConsulBinary.find()
+        .ifPresent(
+            found -> properties.put("steppe.agent.connect.consul-program", found.toString()));
+    properties.put(
+        "steppe.agent.docker.allow",
+        System.getenv().getOrDefault("STEPPE_AGENT_DOCKER_ALLOW", "host-network"));
     properties.put("steppe.agent.stop-tasks-on-close", true);
     return () -> Roles.startAgent(properties);
   }

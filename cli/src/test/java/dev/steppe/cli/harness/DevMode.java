@@ -14,6 +14,9 @@ import java.util.regex.Pattern;
 
 /** {@code steppe dev} in a process of its own. */
 public final class DevMode extends Cluster {
+  /** What the shared cluster's nodes offer as the host volume "shared". */
+  public static final Path SHARED_VOLUME = TestServices.newFolder();
+
   private static DevMode shared;
   private static ConsulRecorder sharedRecorder;
 
@@ -36,6 +39,7 @@ public final class DevMode extends Cluster {
               "--node-cpu=4000",
               "-node-memory=8192",
               "-node-disk=20000",
+              "-host-volume=shared=" + SHARED_VOLUME,
               "-consul-addr=" + sharedConsulRequests().address());
     }
     return shared;

@@ -20,6 +20,12 @@ public final class ConsulBinary {
     return locate(Programs.path(), Folders.cache(), ConsulRelease.forThisMachine(), progress);
   }
 
+  /** The program, if it is there without installing anything. */
+  public static Optional<Path> find() {
+    return Programs.find("consul", Programs.path())
+        .or(() -> Programs.find("consul", List.of(Folders.cache().resolve("consul/bin"))));
+  }
+
   static Path locate(
       List<Path> path, Path cache, ConsulRelease release, Consumer<String> progress) {
     Optional<Path> own = Programs.find("consul", path);

@@ -14,6 +14,10 @@ final class Docker {
   private Docker() {}
 
   static boolean worthAsking() {
+    // That engine reaches no registry, and Testcontainers would wait minutes for its own helper.
+    if (System.getenv("STEPPE_PRIVATE_ENGINE") != null) {
+      return false;
+    }
     String home = System.getProperty("user.home");
     String runtime = System.getenv().getOrDefault("XDG_RUNTIME_DIR", "/run");
     boolean engineSeen =

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private final TaskProcesses processes;
   private final Probes probes;
   private final Alarm alarm;
+  private final Map<String, String> addresses;
 
   private volatile AllocationRecord record;
   private volatile Job job;
@@ -87,6 +89,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     this.assignment = record.assignment();
     this.progress = record.progress();
     this.goneSince = record.goneSince();
+    this.addresses = new HashMap<>(record.report().addresses());
     this.context = context;
     this.records = records;
     this.folder = folder;
@@ -215,7 +218,13 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   @Override
-  public synchronized void started(String task) {
+  public synchronized List<ServiceInstance> declaredServices() {
+    return Services.of(record.cluster(), job, allocation(), context.node().get());
+  }
+
+  @Override
+  public synchronized void started(String task, Optional<String> address) {
+    address.ifPresent(found -> addresses.put(task, found));
     if (progress.task(task).stage() == Stage.STARTING) {
       progress = progress.started(task, now());
       step();
@@ -339,7 +348,12 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
 
   private Report report(long sequence, Map<String, Report.ProbeResult> checks) {
     return new Report(
-        sequence, progress.status(), assignment.job().version(), progress.states(), checks);
+        sequence,
+        progress.status(),
+        assignment.job().version(),
+        progress.states(),
+        checks,
+        addresses);
   }
 
   /** A full disk must not keep tasks from being stopped, so a failure is only logged. */

@@ -3,6 +3,7 @@ package dev.steppe.agent.allocation;
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskProcess;
@@ -12,6 +13,7 @@ import dev.steppe.agent.setup.TaskControl;
 import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Exit;
 import dev.steppe.core.runtime.Progress;
+import dev.steppe.core.service.ServiceInstance;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
@@ -32,7 +34,10 @@ final class TaskRunner implements TaskControl {
 
   /** The allocation, which records what happens. */
   interface Observer {
-    void started(String task);
+    /** The address is the task's, if it has one other than the node's. */
+    void started(String task, Optional<String> address);
+
+    List<ServiceInstance> declaredServices();
 
     void ended(String task, Exit exit);
 
@@ -155,6 +160,11 @@ final class TaskRunner implements TaskControl {
   }
 
   @Override
+  public List<ServiceInstance> services() {
+    return observer.declaredServices();
+  }
+
+  @Override
   public void fail(String reason) throws InterruptedException {
     ready.await();
     observer.record(run, (progress, now) -> progress.failed(run.taskName(), reason, now));
@@ -182,7 +192,7 @@ final class TaskRunner implements TaskControl {
       return new Exit.NeverRan();
     }
     found.complete(process.get());
-    observer.started(run.taskName());
+    observer.started(run.taskName(), process.get().address().or(this::sharedAddress));
     if (adopt) {
       resume();
     }
@@ -223,6 +233,12 @@ final class TaskRunner implements TaskControl {
       log.error(
           "Cannot resume the set-up of task {} of {}", run.taskName(), run.allocation().id(), e);
     }
+  }
+
+  private Optional<String> sharedAddress() {
+    return Optional.ofNullable(launches.surroundings().network())
+        .map(NetworkNamespace::address)
+        .filter(address -> !address.isEmpty());
   }
 
   private void takeSteps(Step step) throws StartException, InterruptedException {

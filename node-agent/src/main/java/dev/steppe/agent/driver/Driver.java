@@ -16,6 +16,11 @@ public interface Driver {
   /** Whether it works on this node, and if not, why. */
   NodeProfile.Driver fingerprint();
 
+  /** More of the node's attributes, as of the last {@link #fingerprint}. */
+  default Map<String, String> attributes() {
+    return Map.of();
+  }
+
   /** The variables that depend on how the task is run, such as where it sees its folders. */
   Map<String, String> hostVariables(Task task, TaskFolders folders);
 

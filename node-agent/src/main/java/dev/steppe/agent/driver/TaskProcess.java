@@ -19,6 +19,11 @@ public interface TaskProcess {
 
   void kill();
 
+  /** Its IP address, if its driver gave it a network of its own. */
+  default Optional<String> address() {
+    return Optional.empty();
+  }
+
   /** Applies new limits to its log files, from the next file at the latest. */
   void limitLogs(Logs logs) throws IOException;
 

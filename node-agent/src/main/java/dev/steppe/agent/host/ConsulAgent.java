@@ -39,6 +39,7 @@ public final class ConsulAgent implements AutoCloseable {
           "unique.consul.name", "/Config/NodeName",
           "consul.connect", "/DebugConfig/ConnectEnabled",
           "consul.grpc", "/DebugConfig/GRPCPort",
+          "consul.envoy_version", "/xDS/SupportedProxies/envoy/0",
           "consul.dns.port", "/DebugConfig/DNSPort");
 
   private final ConsulSettings settings;
@@ -104,6 +105,33 @@ public final class ConsulAgent implements AutoCloseable {
       // The message could quote the token.
       throw new IOException(
           "Consul at %s does not answer (%s)".formatted(address, e.getClass().getSimpleName()));
+    }
+  }
+
+  /**
+   * Makes a task's request, which may be a blocking query.
+   *
+   * @param taskToken the task's own, which may be empty; without one the agent's is used
+   */
+  public HttpResponse<byte[]> relay(
+      String method, String target, byte[] body, Optional<String> taskToken)
+      throws IOException, InterruptedException {
+    URI address = settings.address();
+    if (address == null) {
+      throw new IOException("The node has no Consul agent");
+    }
+    try {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(address.resolve(target))
+              .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+      String token = taskToken.isPresent() ? taskToken.get() : token();
+      if (!token.isEmpty()) {
+        request.header("X-Consul-Token", token);
+      }
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    } catch (IllegalArgumentException e) {
+      // Its message could quote a token.
+      throw new IOException("The request is malformed");
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.protocol.Protocol;
@@ -65,6 +66,9 @@ public final class Fingerprint {
     fixed.put("unique.storage.bytestotal", String.valueOf(capacity.diskMb() * MEGABYTE));
     fixed.put("unique.storage.volume", Files.getFileStore(data.root()).name());
     fixed.put("unique.network.ip-address", settings.address());
+    settings
+        .hostNetworks()
+        .forEach((name, address) -> fixed.put(NodeNetworks.HOST_NETWORK + name, address));
     fixed.put("os.signals", Arrays.stream(Signal.values()).map(Signal::name).collect(joining(",")));
     fixed.put("nomad.version", NOMAD_VERSION);
     fixed.put("nomad.service_discovery", "true");
@@ -97,6 +101,7 @@ public final class Fingerprint {
     for (Driver driver : drivers) {
       NodeProfile.Driver state = driver.fingerprint();
       states.put(driver.name(), state);
+      attributes.putAll(driver.attributes());
       if (state.healthy()) {
         attributes.put("driver." + driver.name(), "1");
       }

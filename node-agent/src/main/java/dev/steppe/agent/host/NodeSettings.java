@@ -22,6 +22,7 @@ public record NodeSettings(
     @DefaultValue Map<String, String> meta,
     @DefaultValue Map<String, String> hostVolumes,
     @DefaultValue("127.0.0.1") String address,
+    @DefaultValue Map<String, String> hostNetworks,
     long cpuMhz,
     long memoryMb,
     long diskMb,
@@ -43,7 +44,13 @@ public record NodeSettings(
         0 < minDynamicPort && minDynamicPort <= maxDynamicPort && maxDynamicPort <= MAX_PORT,
         "Dynamic ports must be a range within 1 to 65535, not %d to %d"
             .formatted(minDynamicPort, maxDynamicPort));
+    hostNetworks.forEach((network, own) ->
+        require(
+            isReachable(own),
+            "The host network %s needs an IP address of this node, not %s"
+                .formatted(network, own)));
     meta = Map.copyOf(meta);
+    hostNetworks = Map.copyOf(hostNetworks);
     hostVolumes = Map.copyOf(hostVolumes);
     hostVolumes.forEach(NodeSettings::volume);
   }

@@ -3,6 +3,7 @@ package dev.steppe.agent.setup;
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.core.job.driver.Signal;
+import dev.steppe.core.service.ServiceInstance;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,9 @@ public interface TaskControl {
   /** Runs a command inside the task. Empty if it was killed for taking too long. */
   Optional<Completion> run(List<String> command, Duration timeout)
       throws StartException, InterruptedException;
+
+  /** The services that the allocation declares now, after any edits in place. It does not wait. */
+  List<ServiceInstance> services();
 
   /** Fails the task, which stops its allocation. */
   void fail(String reason) throws InterruptedException;

@@ -39,8 +39,7 @@ public record Check(
     @Field(doc = "The program of a script check.") String command,
     @Field(ordered = true, doc = "Its arguments.") List<String> args,
     @Field(json = "TaskName", doc = "The task in which a script check runs.") String task,
-    @Field(supported = false, effect = REPLACE, doc = "Lets the check through the Connect proxy.")
-        boolean expose,
+    @Field(effect = REPLACE, doc = "Lets the check through the Connect proxy.") boolean expose,
     @Field(
             oneOf = {"passing", "warning", "critical"},
             effect = IN_PLACE,

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 public record Network(
     @Field(
             implied = "host",
-            supportedValues = {"host"},
+            supportedValues = {"host", "bridge", "none"},
             doc = "`host`, `bridge`, `none` or `cni/NAME`.")
         String mode,
-    @Field(supported = false, doc = "The host name inside a bridge network.") String hostname,
+    @Field(doc = "The host name inside a bridge network.") String hostname,
     @Field(
             json = "MBits",
             implied = "0",
@@ -25,7 +25,7 @@ public record Network(
             doc = "Bandwidth in Mbit/s.")
         int mbits,
     @Field(hcl = "port", json = NONE, doc = "Ports to reserve.") List<Port> ports,
-    @Field(json = "DNS", supported = false, doc = "The resolver's settings.") @Nullable Dns dns,
+    @Field(json = "DNS", doc = "The resolver's settings.") @Nullable Dns dns,
     @Field(json = "CNI", supported = false, doc = "Settings for CNI plugins.") @Nullable Cni cni) {
 
   public Network {

@@ -17,11 +17,7 @@ public record Port(
         int staticPort,
     @Field(min = -1, max = 65535, doc = "The port inside the task's network that it maps to.")
         int to,
-    @Field(
-            implied = "default",
-            supportedValues = {"default"},
-            doc = "Which of the node's networks to use.")
-        String hostNetwork,
+    @Field(implied = "default", doc = "Which of the node's networks to use.") String hostNetwork,
     @Field(supported = false, doc = "Lets several allocations share a static port.")
         boolean ignoreCollision) {
 

@@ -17,7 +17,6 @@ public record Resources(
             json = "MemoryMaxMB",
             implied = "0",
             min = -1,
-            supported = false,
             doc = "Memory in MB that the task may grow to.")
         int memoryMaxMb,
     @Field(
@@ -47,7 +46,6 @@ public record Resources(
     @Field(
             hcl = "network",
             ordered = true,
-            supported = false,
             deprecated = "is deprecated; declare the network in the group instead",
             doc = "A network for this task alone.")
         List<Network> networks,

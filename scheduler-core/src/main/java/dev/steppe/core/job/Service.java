@@ -67,8 +67,7 @@ public record Service(
     @Field(hcl = "check", effect = HEALTH_GATED, doc = "Health checks.") List<Check> checks,
     @Field(compared = false, doc = "Defaults for each check's `check_restart`.")
         @Nullable CheckRestart checkRestart,
-    @Field(supported = false, effect = REPLACE, doc = "Joins the service to Consul's mesh.")
-        @Nullable Connect connect,
+    @Field(effect = REPLACE, doc = "Joins the service to Consul's mesh.") @Nullable Connect connect,
     @Field(
             supported = false,
             effect = REPLACE,

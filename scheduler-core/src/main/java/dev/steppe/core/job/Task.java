@@ -21,7 +21,7 @@ public record Task(
         String name,
     @Field(
             required = true,
-            supportedValues = {"exec", "raw_exec"},
+            supportedValues = {"docker", "exec", "raw_exec"},
             doc = "What runs the task.")
         String driver,
     @Field(secret = BY_NAME, doc = "Settings for the driver.") Map<String, Object> config,

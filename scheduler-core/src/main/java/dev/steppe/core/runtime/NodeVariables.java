@@ -2,12 +2,20 @@ package dev.steppe.core.runtime;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
+import java.util.Map;
 import java.util.Optional;
 
 /** The facts about a node that a job may name, such as {@code attr.kernel.name}. */
 public final class NodeVariables {
   private static final String ATTRIBUTE = "attr.";
   private static final String META = "meta.";
+
+  /** What the injected Envoy task refers to, unless the node's own meta says otherwise. */
+  private static final Map<String, String> DEFAULT_META =
+      Map.of(
+          "connect.sidecar_image", "docker.io/envoyproxy/envoy:v${NOMAD_envoy_version}",
+          "connect.log_level", "info",
+          "connect.proxy_concurrency", "1");
 
   private NodeVariables() {}
 
@@ -18,7 +26,8 @@ public final class NodeVariables {
       return Optional.ofNullable(profile.attributes().get(name.substring(ATTRIBUTE.length())));
     }
     if (name.startsWith(META)) {
-      return Optional.ofNullable(profile.meta().get(name.substring(META.length())));
+      String key = name.substring(META.length());
+      return Optional.ofNullable(profile.meta().getOrDefault(key, DEFAULT_META.get(key)));
     }
     return switch (name) {
       case "node.unique.id" -> Optional.of(node.id().toString());

@@ -68,14 +68,18 @@ class CorpusTest {
     });
   }
 
+  /** The files that are invalid, each with part of an error. */
+  static Map<String, String> faults() {
+    return TestJobs.resource("corpus-faults.txt")
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .map(line -> line.split(" ", 2))
+        .collect(Collectors.toMap(line -> line[0], line -> line[1]));
+  }
+
   @Test
   void validationAgreesWithNomads() {
-    Map<String, String> faults =
-        TestJobs.resource("corpus-faults.txt")
-            .lines()
-            .filter(line -> !line.isBlank() && !line.startsWith("#"))
-            .map(line -> line.split(" ", 2))
-            .collect(Collectors.toMap(line -> line[0], line -> line[1]));
+    Map<String, String> faults = faults();
 
     Corpus.forEverySample(sample -> {
       List<String> errors =

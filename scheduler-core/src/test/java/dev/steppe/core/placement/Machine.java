@@ -14,6 +14,8 @@ final class Machine {
 
   private final String name;
   private final Map<String, String> meta = new HashMap<>();
+  private final Map<String, String> attributes = new HashMap<>(Map.of("kernel.name", "linux"));
+  private String driver = "raw_exec";
   private String datacenter = "dc1";
   private String pool = "default";
   private String consul = "http://127.0.0.1:8500";
@@ -64,6 +66,16 @@ final class Machine {
     return this;
   }
 
+  Machine attribute(String name, String value) {
+    attributes.put(name, value);
+    return this;
+  }
+
+  Machine withDocker() {
+    driver = "docker";
+    return this;
+  }
+
   Machine withoutConsul() {
     consul = null;
     return this;
@@ -83,9 +95,9 @@ final class Machine {
             "",
             "127.0.0.1",
             consul,
-            Map.of("kernel.name", "linux"),
+            attributes,
             meta,
-            Map.of("raw_exec", new NodeProfile.Driver(driverHealthy, "switched off")),
+            Map.of(driver, new NodeProfile.Driver(driverHealthy, "switched off")),
             new NodeProfile.Capacity(
                 4_000_000, 4, memoryMb, 10_000_000, 20_000, 20_000 + dynamicPorts - 1),
             volumes);

@@ -23,8 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** A service that has a Connect proxy, and the names and the task that follow from that. */
 public record Sidecar(Service service, Connect connect, SidecarService settings) {
@@ -63,6 +65,14 @@ public record Sidecar(Service service, Connect connect, SidecarService settings)
   public List<ExposePath> exposedPaths() {
     Proxy.Expose expose = proxy().expose();
     return expose == null ? List.of() : expose.paths();
+  }
+
+  /** The labels of the ports on which the service's checks are exposed. */
+  public Set<String> exposedCheckPorts() {
+    return service.checks().stream()
+        .filter(Check::expose)
+        .map(check -> check.port().isEmpty() ? labelFor(check) : check.port())
+        .collect(Collectors.toSet());
   }
 
   /** Whether a task still runs the Envoy that was injected, and not an image of its own. */

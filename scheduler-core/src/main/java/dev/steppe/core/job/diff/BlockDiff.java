@@ -5,10 +5,12 @@ import dev.steppe.core.job.Change;
 import dev.steppe.core.job.Effect;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Port;
+import dev.steppe.core.job.Service;
 import dev.steppe.core.job.Spread;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskAction;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.connect.Sidecar;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Paths;
@@ -108,7 +110,7 @@ final class BlockDiff {
   }
 
   private void compare(Declaration field) {
-    Effect effect = field.effectWithin(enclosing);
+    Effect effect = movesExposedPorts(field) ? Effect.REPLACE : field.effectWithin(enclosing);
     if (field.shape().isBlock()) {
       compareBlocks(field, effect);
       return;
@@ -127,6 +129,16 @@ final class BlockDiff {
     } else if (!isNamedByParent(field)) {
       fields.addAll(differences);
     }
+  }
+
+  /** An allocation's ports are fixed, and those of exposed checks follow from the checks. */
+  private boolean movesExposedPorts(Declaration field) {
+    return field.name().equals("checks")
+        && pair.before() instanceof Service before
+        && pair.after() instanceof Service after
+        && !Sidecar.of(before)
+            .map(Sidecar::exposedCheckPorts)
+            .equals(Sidecar.of(after).map(Sidecar::exposedCheckPorts));
   }
 
   private boolean isNamedByParent(Declaration field) {

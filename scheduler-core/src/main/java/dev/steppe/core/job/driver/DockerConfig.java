@@ -29,11 +29,12 @@ public record DockerConfig(
     @Field(doc = "The OCI runtime.") String runtime,
     @Field(
             oneOf = {"hyperv", "process"},
+            supported = false,
             doc = "The isolation mode on Windows.")
         String isolation,
     @Field(doc = "Docker's logging driver.") @Nullable Logging logging,
     @Field(doc = "The image's own health check.") @Nullable Healthchecks healthchecks,
-    @Field(min = 0, doc = "Attempts to remove a container of the same name.")
+    @Field(min = 0, supported = false, doc = "Attempts to remove a container of the same name.")
         int containerExistsAttempts,
     @Field(doc = "Labels of the ports to publish.") List<String> ports,
     @Field(doc = "The container's port for each label of a task-level network.")

@@ -3,17 +3,25 @@ package dev.steppe.core.job.validate;
 import dev.steppe.core.hcl.source.Diagnostic;
 import dev.steppe.core.job.Artifact;
 import dev.steppe.core.job.ArtifactSource;
+import dev.steppe.core.job.Check;
+import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.Network;
 import dev.steppe.core.job.Places;
+import dev.steppe.core.job.Resources;
+import dev.steppe.core.job.Service;
+import dev.steppe.core.job.SidecarTask;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.Template;
 import dev.steppe.core.job.Update;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
+import dev.steppe.core.job.schema.Defaults;
 import dev.steppe.core.job.schema.Paths;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -69,11 +77,48 @@ public final class Support {
     if (at.block() instanceof Template template) {
       TemplateRules.refusals(template).forEach(refusal -> at.report(SUMMARY, "data", refusal));
     }
-    if (at.block() instanceof Update update
-        && update.canary() > 0
-        && at.job().type().runsOnEveryNode()) {
-      at.report(SUMMARY, "canary", "is not supported in a system job");
+    combinations(at);
+  }
+
+  /** The refusals that depend on two fields. */
+  private static void combinations(Spot at) {
+    switch (at.block()) {
+      case Update update when update.canary() > 0 && at.job().type().runsOnEveryNode() ->
+          at.report(SUMMARY, "canary", "is not supported in a system job");
+      case SidecarTask given -> sidecarTask(given, at);
+      case Network network -> network(network, at);
+      case Service service when isIpv6InBridge(service.addressMode(), at) ->
+          at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");
+      case Check check when isIpv6InBridge(check.addressMode(), at) ->
+          at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");
+      default -> {}
     }
+  }
+
+  /** It is held to what its driver can do, like the task that it becomes. */
+  private static void sidecarTask(SidecarTask given, Spot at) {
+    Task task = Copy.with(Defaults.of(Task.class), Task::config, given.config());
+    task = Copy.with(task, Task::driver, given.driver().isEmpty() ? "docker" : given.driver());
+    check(BlockType.of(task).named("driver"), task.driver(), at);
+    at.config(task, at::report).ifPresent(Support::visit);
+  }
+
+  private static void network(Network network, Spot at) {
+    boolean ofTask = at.isDirectlyIn(Resources.class);
+    if (ofTask && Set.of("bridge", "none").contains(network.mode())) {
+      at.report(SUMMARY, "mode", "is supported only in the group's network");
+    }
+    if (!network.hostname().isEmpty() && (ofTask || network.mode().equals("host"))) {
+      at.report(SUMMARY, "hostname", "is supported only in a group's bridge network");
+    }
+    if (network.dns() != null
+        && at.group().tasks().stream().anyMatch(task -> !task.driver().equals("docker"))) {
+      at.report(SUMMARY, "dns", "is supported only where all tasks use the docker driver");
+    }
+  }
+
+  private static boolean isIpv6InBridge(String addressMode, Spot at) {
+    return addressMode.equals("alloc_ipv6") && at.group().hasOwnNetwork();
   }
 
   private static void check(Declaration field, @Nullable Object value, Spot at) {

@@ -98,8 +98,8 @@ class ConnectExpansionTest {
   }
 
   @Test
-  void connectJobsAreStillRefusedByName() {
-    assertThat(Admission.check(job).errors().toString()).contains("connect");
+  void connectJobsAreAdmitted() {
+    assertThat(Admission.check(job).errors()).isEmpty();
   }
 
   private TaskGroup group(String name) {

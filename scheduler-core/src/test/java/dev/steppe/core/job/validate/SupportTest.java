@@ -18,7 +18,6 @@ class SupportTest {
       quoteCharacter = '`',
       textBlock =
           """
-          task   | driver = 'docker'; config { image = 'x' }    | task["t"].driver is "docker", but this version of Steppe supports only exec, raw_exec
           task   | driver = 'exec'; config {; command = 'x'; pid_mode = 'host';} | config.pid_mode is "host"
           task   | driver = 'exec'; config {; command = 'x'; cap_add = ['chown'];} | config.cap_add is not supported
           task   | artifact { source = 's3::https://x/y' }      | source uses s3
@@ -32,17 +31,21 @@ class SupportTest {
           task   | identity { env = true }                      | identity is not supported
           task   | action 'a' { command = 'x' }                 | action["a"] is not supported
           task   | resources {; device 'gpu' {};}               | resources.device["gpu"] is not supported
-          task   | resources {; network { mbits = 1 };}         | resources.network is not supported
-          task   | resources { memory_max = 400 }               | memory_max is not supported
           task   | scaling 'cpu' {}                             | scaling["vertical_cpu"] is not supported
           task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
           group  | volume 'v' {; source = 'x'; per_alloc = true;} | volume["v"].per_alloc is not supported
           group  | volume 'v' {; source = 'x'; sticky = true;}  | volume["v"].sticky is not supported
-          group  | network { mode = 'bridge' }                  | network.mode is "bridge"
-          group  | network {; port 'a' { host_network = 'lan' };} | host_network is "lan"
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
           group  | consul { namespace = 'x' }                   | consul.namespace is "x"
-          service | connect { native = true }                   | service["web"].connect is not supported
+          task   | driver = 'podman'; config { image = 'x' }    | task["t"].driver is "podman", but this version of Steppe supports only docker
+          task   | driver = 'docker'; config {; image = 'x'; isolation = 'hyperv';} | config.isolation is not supported
+          task   | resources {; network { mode = 'bridge' };}   | mode is supported only in the group's network
+          group  | network { mode = 'cni/lan' }                 | network.mode is "cni/lan"
+          group  | network { hostname = 'a' }                   | hostname is supported only in a group's bridge network
+          group  | network {; dns { servers = ['10.0.0.1'] };}  | dns is supported only where all tasks use the docker driver
+          group  | network { mode = 'bridge' }; service {; port = 80; address_mode = 'alloc_ipv6';} | a bridge network has only IPv4
+          group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {}; sidecar_task { driver = 'podman' };};} | sidecar_task.driver is "podman"
+          group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {; proxy {; transparent_proxy {};};};};} | transparent_proxy is not supported
           system | update { canary = 1 }                        | update.canary is not supported in a system job
           job    | region = 'eu'                                | region is "eu"
           job    | all_at_once = true                           | all_at_once is not supported

@@ -1,0 +1,149 @@
+package dev.steppe.agent.connect;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.docker.StandIn;
+import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.setup.Preparation;
+import dev.steppe.agent.setup.TaskControl;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.job.ExposePath;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.job.connect.ConnectExpansion;
+import dev.steppe.core.job.connect.Sidecar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Serves the tasks that take part in the mesh: proxies, and those that speak Connect themselves.
+ */
+public final class ConnectTasks implements Preparation, StandIn {
+  private static final String HTTP_SOCKET = "consul_http.sock";
+  private static final String CONSUL_ADDRESS = "CONSUL_HTTP_ADDR";
+
+  private final ConnectSettings settings;
+  private final ConsulAgent consul;
+  private final Supplier<Node> node;
+
+  public ConnectTasks(ConnectSettings settings, ConsulAgent consul, Supplier<Node> node) {
+    this.settings = settings;
+    this.consul = consul;
+    this.node = node;
+  }
+
+  @Override
+  public Prepared prepare(Launch launch, TaskControl control)
+      throws StartException, InterruptedException {
+    return serve(launch, control, false);
+  }
+
+  @Override
+  public Prepared resume(Launch launch, TaskControl control)
+      throws StartException, InterruptedException {
+    return serve(launch, control, true);
+  }
+
+  @Override
+  public Optional<Program> programFor(Launch launch) throws StartException {
+    return runsBuiltin(launch.group(), launch.task())
+        ? Optional.of(new Program(settings.locateConsul(), BuiltinProxy.ARGUMENTS))
+        : Optional.empty();
+  }
+
+  @Override
+  public Set<String> portsOfAgent(TaskGroup group) {
+    return group.tasks().stream()
+        .filter(task -> runsBuiltin(group, task))
+        .flatMap(task -> ProxyTask.sidecarOf(group, task).stream())
+        .flatMap(sidecar -> sidecar.exposedPaths().stream())
+        .map(ExposePath::listenerPort)
+        .collect(toSet());
+  }
+
+  /** Puts the gate in the task's secrets folder, and returns its address as the task sees it. */
+  static String offerConsul(Launch launch, ConsulGate gate, Listeners listeners)
+      throws IOException {
+    listeners.inAllocation(
+        launch.folders().confinement(), launch.folders().secrets().resolve(HTTP_SOCKET), gate);
+    return socketAddress(launch, HTTP_SOCKET);
+  }
+
+  static String socketAddress(Launch launch, String name) {
+    return launch.environment().interpolate("unix://${NOMAD_SECRETS_DIR}/" + name);
+  }
+
+  private Prepared serve(Launch launch, TaskControl control, boolean running)
+      throws StartException, InterruptedException {
+    Optional<Sidecar> sidecar = ProxyTask.sidecarOf(launch.group(), launch.task());
+    if (sidecar.isEmpty() && !launch.task().kind().startsWith(ConnectExpansion.NATIVE_KIND)) {
+      return Prepared.NOTHING;
+    }
+    var listeners = new Listeners();
+    try {
+      return new Prepared(
+          sidecar.isPresent()
+              ? serveProxy(new ProxyTask(launch, sidecar.get(), control), listeners, running)
+              : serveNative(launch, listeners),
+          listeners::close);
+    } catch (IOException e) {
+      listeners.close();
+      throw StartException.passing("Cannot join the task to the mesh: " + e);
+    } catch (StartException | InterruptedException | RuntimeException e) {
+      listeners.close();
+      throw e;
+    }
+  }
+
+  private Map<String, String> serveProxy(ProxyTask task, Listeners listeners, boolean running)
+      throws IOException, StartException, InterruptedException {
+    // The node's setting may have changed since a running proxy was started.
+    Path builtin = Files.createDirectories(task.launch().records()).resolve("builtin-proxy");
+    if (!running) {
+      Files.deleteIfExists(builtin);
+      if (runsBuiltin(task.launch().group(), task.launch().task())) {
+        Files.createFile(builtin);
+      }
+    }
+    if (Files.exists(builtin)) {
+      return new BuiltinProxy(task, consul, listeners).serve();
+    }
+    var envoy = new EnvoyProxy(task, settings, consul, node.get().profile(), listeners);
+    Map<String, String> variables = envoy.serve();
+    if (!running) {
+      envoy.writeBootstrap();
+    }
+    return variables;
+  }
+
+  private Map<String, String> serveNative(Launch launch, Listeners listeners) throws IOException {
+    Task task = launch.task();
+    if (task.env().containsKey(CONSUL_ADDRESS)) {
+      return Map.of();
+    }
+    String address = node.get().profile().consulAddress();
+    // Such a task's folder has a path that is too long for a socket.
+    if (address != null && launch.network() == null && task.driver().equals("raw_exec")) {
+      return Map.of(CONSUL_ADDRESS, address);
+    }
+    String service =
+        launch
+            .environment()
+            .interpolate(task.kind().substring(ConnectExpansion.NATIVE_KIND.length()));
+    var gate = new ConsulGate(consul, ConsulGate.connectCallsOf(service), null);
+    return Map.of(CONSUL_ADDRESS, offerConsul(launch, gate, listeners));
+  }
+
+  private boolean runsBuiltin(TaskGroup group, Task task) {
+    return settings.proxy() == ConnectSettings.Proxy.BUILTIN
+        && Sidecar.runsDefaultImage(task)
+        && ProxyTask.sidecarOf(group, task).isPresent();
+  }
+}

@@ -1,0 +1,213 @@
+package dev.steppe.agent.driver.docker;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.Mount;
+import dev.steppe.agent.driver.NetworkNamespace;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.job.Network;
+import dev.steppe.core.job.Resources;
+import dev.steppe.core.job.driver.DockerConfig;
+import dev.steppe.core.job.driver.DockerConsent;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Turns a task into what the engine makes a container from.
+ *
+ * @param config with its references filled in
+ * @param programs files of the node that the agent itself wants in the container
+ */
+record ContainerDefinition(
+    Launch launch, DockerConfig config, NodeProfile node, Ownership owner, List<Mount> programs) {
+  private static final long MEGABYTE = 1024 * 1024;
+  private static final int MIN_CPU_SHARES = 2;
+  private static final int MAX_CPU_SHARES = 262_144;
+  private static final long MIN_CPU_QUOTA = 1000;
+  private static final long USUAL_CPU_PERIOD = 100_000;
+
+  Map<String, Object> build() throws StartException, IOException {
+    Definition container = process();
+    Definition host = isolation();
+    addLimits(host);
+    addNetwork(container, host);
+    var files =
+        new ContainerMounts(launch, config, DockerConsent.VOLUMES.isGivenBy(node.attributes()));
+    List<Map<String, Object>> mounts = new ArrayList<>(files.mounts());
+    programs.forEach(program -> mounts.add(ContainerMounts.bind(program)));
+    host.set("Binds", files.binds())
+        .set("Mounts", mounts)
+        .set("VolumeDriver", config.volumeDriver())
+        .set("LogConfig", logging());
+    return container.set("HostConfig", host).fields();
+  }
+
+  private Definition process() throws StartException {
+    List<String> command = new ArrayList<>(config.args());
+    if (!config.command().isEmpty()) {
+      command.addFirst(config.command());
+    }
+    var container =
+        new Definition()
+            .set("Image", Images.reference(config.image()))
+            .set("Entrypoint", config.entrypoint())
+            .set("Cmd", command)
+            .set("Env", variables(launch))
+            .set("User", launch.task().user())
+            .set("WorkingDir", config.workDir())
+            .set("Tty", config.tty())
+            .set("OpenStdin", config.interactive())
+            .set(
+                "Labels", owner.labels(launch.allocation(), launch.task().name(), config.labels()));
+    if (config.healthchecks() != null && config.healthchecks().disable()) {
+      container.set("Healthcheck", Map.of("Test", List.of("NONE")));
+    }
+    return container;
+  }
+
+  static List<String> variables(Launch launch) {
+    return launch.environment().variables().entrySet().stream()
+        .map(variable -> variable.getKey() + "=" + variable.getValue())
+        .toList();
+  }
+
+  private Definition isolation() throws StartException {
+    List<String> added = config.capAdd().stream().map(DockerConsent::capability).toList();
+    List<String> dropped =
+        Stream.concat(
+                config.capDrop().stream().map(DockerConsent::capability),
+                Stream.of("NET_RAW").filter(raw -> !added.contains(raw) && !added.contains("ALL")))
+            .distinct()
+            .toList();
+    return new Definition()
+        .set("Privileged", config.privileged())
+        .set("CapAdd", added)
+        .set("CapDrop", dropped)
+        .set("SecurityOpt", config.securityOpt())
+        .set("GroupAdd", config.groupAdd())
+        .set("PidMode", config.pidMode())
+        .set("IpcMode", config.ipcMode())
+        .set("UTSMode", config.utsMode())
+        .set("UsernsMode", config.usernsMode())
+        .set("CgroupnsMode", config.cgroupns())
+        .set("Runtime", config.runtime())
+        .set("Init", config.init())
+        .set("ReadonlyRootfs", config.readonlyRootfs())
+        .set("Sysctls", config.sysctl())
+        .set("Ulimits", ulimits())
+        .set("Devices", config.devices().stream().map(ContainerDefinition::device).toList());
+  }
+
+  private void addLimits(Definition host) {
+    Resources asked = launch.task().resources();
+    Grant.TaskShare share =
+        grant()
+            .tasks()
+            .getOrDefault(
+                launch.task().name(),
+                new Grant.TaskShare(asked.cpu(), List.of(), asked.memoryMb(), asked.memoryMaxMb()));
+    long ceiling = Math.max(share.memoryMaxMb(), config.memoryHardLimit());
+    boolean unlimited = ceiling == 0 && share.memoryMaxMb() < 0;
+    long hard = unlimited ? 0 : Math.max(ceiling, share.memoryMb());
+    String cores = share.cores().stream().map(String::valueOf).collect(joining(","));
+    host.set("Memory", hard * MEGABYTE)
+        .set("MemorySwap", hard * MEGABYTE)
+        .set("MemoryReservation", hard == share.memoryMb() ? 0 : share.memoryMb() * MEGABYTE)
+        .set("CpuShares", Math.clamp(share.cpuMhz(), MIN_CPU_SHARES, MAX_CPU_SHARES))
+        .set("CpusetCpus", config.cpusetCpus().isEmpty() ? cores : config.cpusetCpus())
+        .set("PidsLimit", config.pidsLimit())
+        .set("ShmSize", config.shmSize())
+        .set("OomScoreAdj", config.oomScoreAdj())
+        .set("StorageOpt", config.storageOpt());
+    if (config.cpuHardLimit()) {
+      long period = config.cpuCfsPeriod() > 0 ? config.cpuCfsPeriod() : USUAL_CPU_PERIOD;
+      long quota =
+          period * share.cpuMhz() * node.capacity().cores() / Math.max(1, node.capacity().cpuMhz());
+      host.set("CpuPeriod", period).set("CpuQuota", Math.max(MIN_CPU_QUOTA, quota));
+    }
+  }
+
+  private void addNetwork(Definition container, Definition host) throws StartException {
+    List<Grant.BoundPort> ports = new ArrayList<>(grant().portsOf(launch.task().name()));
+    for (String label : config.portMap().keySet()) {
+      if (ports.stream().noneMatch(port -> port.label().equals(label))) {
+        throw StartException.permanent(
+            "port_map: the task's own network has no port \"%s\"; map a group's port with ports and to"
+                .formatted(label));
+      }
+    }
+    for (String label : config.ports()) {
+      ports.add(
+          grant()
+              .port(launch.task().name(), label)
+              .orElseThrow(() ->
+                  StartException.permanent(
+                      "ports: no network has a port \"%s\"".formatted(label))));
+    }
+    String mode = config.networkMode();
+    NetworkNamespace shared = launch.network();
+    if (mode.isEmpty() && shared != null) {
+      host.set("NetworkMode", "container:" + shared.container());
+      return;
+    }
+    List<Network> networks = new ArrayList<>(launch.task().resources().networks());
+    networks.addAll(launch.group().networks());
+    boolean publishes = !mode.equals("host") && !mode.startsWith("container:");
+    new NetworkOptions(
+            mode,
+            publishes ? ports.stream().distinct().toList() : List.of(),
+            networks,
+            List.of(config),
+            launch.environment())
+        .addTo(container, host);
+  }
+
+  /** The engine's own files are what the agent copies from, and they bridge an agent's absence. */
+  private Map<String, Object> logging() {
+    DockerConfig.Logging own = config.logging();
+    if (own != null && !(own.type() + own.driver()).isEmpty()) {
+      return Map.of(
+          "Type", own.type().isEmpty() ? own.driver() : own.type(), "Config", own.config());
+    }
+    if (own != null && !own.config().isEmpty()) {
+      return Map.of("Type", "json-file", "Config", own.config());
+    }
+    return launch.task().logs().disabled()
+        ? Map.of("Type", "none")
+        : Map.of("Type", "json-file", "Config", Map.of("max-size", "10m", "max-file", "2"));
+  }
+
+  private List<Map<String, Object>> ulimits() throws StartException {
+    List<Map<String, Object>> limits = new ArrayList<>();
+    for (Map.Entry<String, String> limit : config.ulimit().entrySet()) {
+      if (!limit.getValue().matches("-?\\d{1,18}(:-?\\d{1,18})?")) {
+        throw StartException.permanent(
+            "ulimit: %s must be LIMIT or SOFT:HARD, not \"%s\""
+                .formatted(limit.getKey(), limit.getValue()));
+      }
+      List<Long> bounds = Stream.of(limit.getValue().split(":")).map(Long::valueOf).toList();
+      limits.add(
+          Map.of("Name", limit.getKey(), "Soft", bounds.getFirst(), "Hard", bounds.getLast()));
+    }
+    return limits;
+  }
+
+  private static Map<String, String> device(DockerConfig.HostDevice device) {
+    return Map.of(
+        "PathOnHost", device.hostPath(),
+        "PathInContainer",
+            device.containerPath().isEmpty() ? device.hostPath() : device.containerPath(),
+        "CgroupPermissions",
+            device.cgroupPermissions().isEmpty() ? "rwm" : device.cgroupPermissions());
+  }
+
+  private Grant grant() {
+    return launch.allocation().intent().grant();
+  }
+}

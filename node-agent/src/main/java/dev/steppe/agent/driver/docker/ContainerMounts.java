@@ -1,0 +1,110 @@
+package dev.steppe.agent.driver.docker;
+
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.Mount;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.storage.Confinement;
+import dev.steppe.core.job.driver.DockerConfig;
+import dev.steppe.core.job.driver.DockerConsent;
+import dev.steppe.core.job.driver.DockerMount;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a container sees of the node's files.
+ *
+ * @param mayLeave whether the node lets a task mount what is outside its allocation
+ */
+record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
+
+  /** The task's folders, then {@code volumes}, for which the engine makes a missing folder. */
+  List<String> binds() throws StartException, IOException {
+    TaskFolders folders = launch.folders();
+    Confinement allocation = folders.confinement();
+    List<String> binds = new ArrayList<>();
+    binds.add(allocation.resolve(folders.shared()) + ":/alloc");
+    // The agent appends there, so a task must not be able to leave a link or a pipe in its way.
+    binds.add(allocation.resolve(folders.logs()) + ":/alloc/logs:ro");
+    binds.add(allocation.resolve(folders.local()) + ":/local");
+    binds.add(allocation.resolve(folders.secrets()) + ":/secrets");
+    for (String volume : config.volumes()) {
+      String[] parts = volume.split(":", 2);
+      if (parts.length < 2 || parts[0].isEmpty()) {
+        throw StartException.permanent(
+            "volumes: \"%s\" must be SOURCE:TARGET or SOURCE:TARGET:OPTIONS".formatted(volume));
+      }
+      boolean named = !config.volumeDriver().isEmpty() && !parts[0].contains("/");
+      binds.add((named ? parts[0] : source("volumes", parts[0])) + ":" + parts[1]);
+    }
+    return binds;
+  }
+
+  /** The group's host volumes, then {@code mount}. */
+  List<Map<String, Object>> mounts() throws StartException, IOException {
+    List<Map<String, Object>> mounts = new ArrayList<>();
+    launch.mounts().forEach(volume -> mounts.add(bind(volume)));
+    for (DockerMount mount : config.mount()) {
+      boolean bind = mount.type().equals("bind");
+      Definition definition =
+          new Definition()
+              .set("Type", mount.type())
+              .set("Source", bind ? source("mount", mount.source()) : mount.source())
+              .set("Target", mount.target())
+              .set("ReadOnly", mount.readonly());
+      addOptions(mount, definition);
+      mounts.add(definition.fields());
+    }
+    return mounts;
+  }
+
+  static Map<String, Object> bind(Mount mount) {
+    return Map.of(
+        "Type", "bind",
+        "Source", mount.source().toString(),
+        "Target", mount.destination(),
+        "ReadOnly", mount.readOnly());
+  }
+
+  private static void addOptions(DockerMount mount, Definition definition) {
+    DockerMount.BindOptions bind = mount.bindOptions();
+    if (bind != null) {
+      definition.set("BindOptions", new Definition().set("Propagation", bind.propagation()));
+    }
+    DockerMount.TmpfsOptions tmpfs = mount.tmpfsOptions();
+    if (tmpfs != null) {
+      definition.set(
+          "TmpfsOptions",
+          new Definition().set("SizeBytes", tmpfs.size()).set("Mode", tmpfs.mode()));
+    }
+    DockerMount.VolumeOptions options = mount.volumeOptions();
+    if (options != null) {
+      var volume = new Definition().set("NoCopy", options.noCopy()).set("Labels", options.labels());
+      DockerMount.VolumeDriver driver = options.driverConfig();
+      if (driver != null) {
+        volume.set(
+            "DriverConfig",
+            new Definition().set("Name", driver.name()).set("Options", driver.options()));
+      }
+      definition.set("VolumeOptions", volume);
+    }
+  }
+
+  /** A relative path starts at the task's folder. The engine follows links, so they count. */
+  private String source(String key, String written) throws StartException, IOException {
+    Path path = launch.folders().home().resolve(written).normalize();
+    if (mayLeave) {
+      return path.toString();
+    }
+    try {
+      return launch.folders().confinement().resolve(path).toString();
+    } catch (Confinement.EscapeException e) {
+      throw StartException.permanent(
+          "\"%s\" is outside the allocation: %s"
+              .formatted(written, DockerConsent.VOLUMES.refusal(key)));
+    }
+  }
+}

@@ -1,0 +1,227 @@
+package dev.steppe.agent.driver.docker;
+
+import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.Mount;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.driver.TaskCommand;
+import dev.steppe.agent.driver.TaskFolders;
+import dev.steppe.agent.driver.TaskProcess;
+import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.job.Task;
+import dev.steppe.core.job.driver.DockerConfig;
+import dev.steppe.core.job.driver.DockerConsent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Runs each run of a task as one container, named after it. The engine keeps the container and its
+ * exit code until {@link #destroy}, so adoption needs only the name.
+ */
+public final class DockerDriver implements Driver, AutoCloseable {
+  static final String NAME = "docker";
+  private static final String RUN_RECORD = "container-";
+  private static final String STAND_IN = "/program";
+
+  private final DockerSettings settings;
+  private final Supplier<Node> node;
+  private final StandIn standIn;
+  private final Engine engine;
+  private final EngineState state;
+  private final Images images;
+  private final PauseImage pauseImage;
+  private final Ownership owner;
+  private volatile boolean healthy;
+
+  /** It does not touch the engine yet, and asks for {@code node} only when it starts a task. */
+  public DockerDriver(DockerSettings settings, UUID nodeId, Supplier<Node> node, StandIn standIn) {
+    this.settings = settings;
+    this.node = node;
+    this.standIn = standIn;
+    engine = new Engine(settings.socket().orElse(Path.of("/dev/null")));
+    state = new EngineState(settings, engine);
+    images = new Images(engine, settings.authConfig());
+    pauseImage = new PauseImage(engine, images);
+    owner = new Ownership(nodeId);
+  }
+
+  /** The step that gives a group its own network, for the tasks of any driver. */
+  public AllocationSetup networks() {
+    return new GroupNetworks(
+        engine, images, pauseImage, settings.pauseImage(), owner, node, standIn);
+  }
+
+  /** Removes this node's containers whose allocation it no longer knows, and no others. */
+  public void sweep(Predicate<UUID> known) throws IOException, InterruptedException {
+    if (healthy) {
+      owner.sweep(engine, known);
+    }
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public NodeProfile.Driver fingerprint() {
+    NodeProfile.Driver found = state.look();
+    healthy = found.healthy();
+    return found;
+  }
+
+  @Override
+  public Map<String, String> attributes() {
+    return state.attributes();
+  }
+
+  @Override
+  public Map<String, String> hostVariables(Task task, TaskFolders folders) {
+    return TaskFolders.isolatedVariables();
+  }
+
+  @Override
+  public void prepare(Launch launch) throws StartException, InterruptedException {
+    if (!settings.enabled()) {
+      throw StartException.permanent("docker is not enabled on this node");
+    }
+    DockerConfig config = allowedConfig(launch);
+    try {
+      if (standIn.programFor(launch).isPresent()) {
+        pauseImage.provide();
+      } else {
+        images.provide(config, launch);
+      }
+    } catch (IOException e) {
+      throw StartException.passing("Cannot get the image: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public TaskProcess start(Launch launch) throws StartException, InterruptedException {
+    String name = containerName(launch, launch.run());
+    try {
+      Map<String, Object> definition = definition(launch);
+      Files.createDirectories(launch.records());
+      Files.write(runRecord(launch), new byte[0]);
+      engine.run(name, definition);
+    } catch (EngineException e) {
+      String reason = "Cannot start the container: " + e.getMessage();
+      throw e.is(EngineException.BAD_REQUEST)
+          ? StartException.permanent(reason)
+          : StartException.passing(reason);
+    } catch (IOException e) {
+      // The engine may have started it without being able to say so.
+      Optional<TaskProcess> started =
+          Files.exists(runRecord(launch)) ? adopt(launch) : Optional.empty();
+      return started.orElseThrow(
+          () -> StartException.passing("Cannot start the container: " + e.getMessage()));
+    }
+    return container(launch, Container.patiently(name, () -> engine.inspect(name)));
+  }
+
+  @Override
+  public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
+    String name = containerName(launch, launch.run());
+    return Container.patiently(
+        name,
+        () -> {
+          Optional<JsonNode> found = engine.inspect(name);
+          if (found.isPresent() && found.get().at("/State/Status").asString("").equals("created")) {
+            Files.deleteIfExists(runRecord(launch));
+            engine.remove(name);
+            return Optional.empty();
+          }
+          return found.isEmpty() && !Files.exists(runRecord(launch))
+              ? Optional.empty()
+              : Optional.of(container(launch, found));
+        });
+  }
+
+  @Override
+  public TaskCommand exec(Launch launch, List<String> command, boolean terminal)
+      throws StartException, InterruptedException {
+    try {
+      return ContainerCommand.start(engine, containerName(launch, launch.run()), command, terminal);
+    } catch (IOException e) {
+      throw StartException.passing("Cannot run the command: " + e.getMessage());
+    }
+  }
+
+  /** The run's own record stays, as proof that it ran. */
+  @Override
+  public void destroy(Launch launch) throws IOException, InterruptedException {
+    for (Path record : Disk.list(launch.records())) {
+      String file = record.getFileName().toString();
+      int run =
+          file.matches(RUN_RECORD + "\\d+")
+              ? Integer.parseInt(file.substring(RUN_RECORD.length()))
+              : Integer.MAX_VALUE;
+      if (run <= launch.run()) {
+        engine.remove(containerName(launch, run));
+      }
+      if (run < launch.run()) {
+        Files.deleteIfExists(record);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    engine.close();
+  }
+
+  /** Placement has asked too, but of a text whose references were not yet filled in. */
+  private DockerConfig allowedConfig(Launch launch) throws StartException {
+    DockerConfig config = Configs.of(launch.task(), launch.environment());
+    List<String> refusals = DockerConsent.refusals(config, settings.consents());
+    if (!refusals.isEmpty()) {
+      throw StartException.permanent(String.join("; ", refusals));
+    }
+    return config;
+  }
+
+  private Map<String, Object> definition(Launch launch) throws StartException, IOException {
+    DockerConfig config = allowedConfig(launch);
+    Optional<StandIn.Program> program = standIn.programFor(launch);
+    if (program.isPresent()) {
+      config = Copy.with(config, DockerConfig::image, PauseImage.NAME);
+      config = Copy.with(config, DockerConfig::entrypoint, List.of(STAND_IN));
+      config = Copy.with(config, DockerConfig::command, "");
+      config = Copy.with(config, DockerConfig::args, program.get().arguments());
+    }
+    List<Mount> files = program.map(own -> new Mount(own.file(), STAND_IN, true)).stream().toList();
+    return new ContainerDefinition(launch, config, node.get().profile(), owner, files).build();
+  }
+
+  private Container container(Launch launch, Optional<JsonNode> found) {
+    return new Container(
+        engine,
+        containerName(launch, launch.run()),
+        launch,
+        runRecord(launch),
+        found,
+        Configs.of(launch.task(), launch.environment()).advertiseIpv6Address());
+  }
+
+  /** Made before the container. It also holds how far the output has been copied. */
+  private static Path runRecord(Launch launch) {
+    return launch.records().resolve(RUN_RECORD + launch.run());
+  }
+
+  private static String containerName(Launch launch, int run) {
+    return Ownership.containerName(launch.allocation(), launch.task().name(), run);
+  }
+}

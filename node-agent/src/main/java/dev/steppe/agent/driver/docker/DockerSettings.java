@@ -1,0 +1,58 @@
+package dev.steppe.agent.driver.docker;
+
+import dev.steppe.core.job.driver.DockerConsent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How a node uses Docker, under {@code steppe.agent.docker}.
+ *
+ * @param host the engine, written as {@code DOCKER_HOST} is, which it defaults to
+ * @param allowCaps capabilities that a task may add
+ * @param authConfig a folder with a {@code config.json}, as {@code docker login} writes it
+ * @param pauseImage holds a group's network instead of the image that the agent makes
+ */
+public record DockerSettings(
+    @DefaultValue("true") boolean enabled,
+    @DefaultValue("") String host,
+    @DefaultValue Set<DockerConsent> allow,
+    @DefaultValue List<String> allowCaps,
+    @Nullable Path authConfig,
+    @DefaultValue("") String pauseImage) {
+  private static final String UNIX = "unix://";
+
+  /** The engine's socket. Only a local engine can mount the tasks' folders. */
+  Optional<Path> socket() {
+    String named = host.isEmpty() ? System.getenv().getOrDefault("DOCKER_HOST", "") : host;
+    if (!named.isEmpty()) {
+      return named.startsWith(UNIX)
+          ? Optional.of(Path.of(named.substring(UNIX.length())))
+          : Optional.empty();
+    }
+    Path usual = Path.of("/var/run/docker.sock");
+    return Stream.of(usual, Path.of(System.getProperty("user.home"), ".docker/run/docker.sock"))
+        .filter(Files::exists)
+        .findFirst()
+        .or(() -> Optional.of(usual));
+  }
+
+  /** What the node allows, as the attributes that placement reads. */
+  Map<String, String> consents() {
+    Map<String, String> attributes = new TreeMap<>();
+    allow.forEach(consent -> attributes.put(consent.attribute(), "true"));
+    if (!allowCaps.isEmpty()) {
+      attributes.put(
+          DockerConsent.CAPABILITIES,
+          String.join(",", allowCaps.stream().map(DockerConsent::capability).sorted().toList()));
+    }
+    return attributes;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.steppe.agent.driver.docker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.dockerjava.api.model.AuthConfig;
+import com.github.dockerjava.core.DockerClientConfig;
+import com.github.dockerjava.core.DockerConfigFile;
+import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.core.job.driver.DockerConfig;
+import dev.steppe.core.text.Durations;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Gets images into the engine. */
+final class Images {
+  private static final Duration USUAL_PULL_LIMIT = Duration.ofMinutes(5);
+  private static final String HUB = "docker.io";
+
+  private final Engine engine;
+  private final @Nullable Path authConfig;
+
+  Images(Engine engine, @Nullable Path authConfig) {
+    this.engine = engine;
+    this.authConfig = authConfig;
+  }
+
+  /** The image as the engine is asked for it: with a tag or digest, and without a scheme. */
+  static String reference(String image) throws StartException {
+    String name = image.replaceFirst("^https://", "");
+    if (!name.matches("\\w[\\w.:@/\\[\\]-]*") || name.contains("..")) {
+      throw StartException.permanent("\"%s\" is not the name of an image".formatted(image));
+    }
+    return name.substring(name.lastIndexOf('/') + 1).contains(":") ? name : name + ":latest";
+  }
+
+  boolean has(String reference) throws IOException, InterruptedException {
+    return engine.find("/images/" + reference + "/json").isPresent();
+  }
+
+  /** As in Nomad, {@code latest} is pulled for every start. */
+  void provide(DockerConfig config, Launch launch)
+      throws StartException, IOException, InterruptedException {
+    String image = reference(config.image());
+    if (!config.forcePull() && !image.endsWith(":latest") && has(image)) {
+      return;
+    }
+    if (!config.load().isEmpty()) {
+      launch.events().emit("Driver", "Loading image");
+      load(launch, config.load());
+      return;
+    }
+    Duration limit = pullLimit(config.imagePullTimeout());
+    Map<String, String> credentials = credentials(image, config);
+    launch.events().emit("Driver", "Downloading image");
+    pull(image, credentials, limit);
+  }
+
+  void provide(String image) throws StartException, IOException, InterruptedException {
+    if (!has(reference(image))) {
+      pull(reference(image), nodeCredentials(image), USUAL_PULL_LIMIT);
+    }
+  }
+
+  /** Sends an archive, and fails if the progress that comes back holds an error. */
+  void upload(String path, InputStream archive) throws IOException, InterruptedException {
+    boolean _ =
+        engine.post(path, Map.of("Content-Type", "application/x-tar"), archive, Images::succeeds);
+  }
+
+  private void load(Launch launch, String file) throws IOException, InterruptedException {
+    Path path = launch.folders().local().resolve(file);
+    try (InputStream archive = Channels.newInputStream(launch.folders().confinement().open(path))) {
+      upload("/images/load", archive);
+    }
+  }
+
+  private void pull(String image, Map<String, String> credentials, Duration limit)
+      throws StartException, InterruptedException {
+    String auth =
+        Base64.getUrlEncoder().encodeToString(JsonMapper.shared().writeValueAsBytes(credentials));
+    try {
+      boolean _ =
+          Deadline.within(
+              limit,
+              () ->
+                  engine.post(
+                      "/images/create?fromImage=" + Engine.escaped(image),
+                      Map.of("X-Registry-Auth", auth),
+                      InputStream.nullInputStream(),
+                      Images::succeeds));
+    } catch (TimeoutException e) {
+      throw StartException.passing(
+          "Failed to pull %s: it took longer than image_pull_timeout (%s)"
+              .formatted(image, Durations.format(limit)));
+    } catch (IOException e) {
+      String reason = "Failed to pull %s: %s".formatted(image, e.getMessage());
+      throw e instanceof EngineException refusal && refusal.is(EngineException.NOT_FOUND)
+          ? StartException.permanent(reason)
+          : StartException.passing(reason);
+    }
+  }
+
+  private static boolean succeeds(InputStream progress) throws IOException {
+    var lines = new BufferedReader(new InputStreamReader(progress, UTF_8));
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      JsonNode error = JsonMapper.shared().readTree(line).at("/errorDetail/message");
+      if (!error.isMissingNode()) {
+        throw new EngineException(0, error.asString());
+      }
+    }
+    return true;
+  }
+
+  private static Duration pullLimit(String text) throws StartException {
+    return (text.isEmpty() ? Optional.of(USUAL_PULL_LIMIT) : Durations.parse(text))
+        .orElseThrow(() ->
+            StartException.permanent(
+                "image_pull_timeout: \"%s\" is not a duration".formatted(text)));
+  }
+
+  private Map<String, String> credentials(String image, DockerConfig config) throws StartException {
+    DockerConfig.Auth own = config.auth();
+    if (own != null && !own.username().isEmpty()) {
+      return Map.of(
+          "username", own.username(),
+          "password", own.password(),
+          "email", own.email(),
+          "serveraddress", own.serverAddress());
+    }
+    try {
+      return nodeCredentials(image);
+    } catch (StartException e) {
+      if (config.authSoftFail()) {
+        return Map.of();
+      }
+      throw e;
+    }
+  }
+
+  /** Read for each pull, so that they can be rotated. */
+  private Map<String, String> nodeCredentials(String image) throws StartException {
+    if (authConfig == null) {
+      return Map.of();
+    }
+    // A parser's message could quote a password.
+    var unreadable =
+        StartException.passing(
+            "Cannot read the node's registry credentials in " + authConfig.resolve("config.json"));
+    if (!Files.isReadable(authConfig.resolve("config.json"))) {
+      throw unreadable;
+    }
+    try {
+      Optional<AuthConfig> login =
+          DockerConfigFile.loadConfig(
+                  DockerClientConfig.getDefaultObjectMapper(), authConfig.toString())
+              .getAuths()
+              .entrySet()
+              .stream()
+              .filter(entry -> host(entry.getKey()).equals(registryOf(image)))
+              .map(Map.Entry::getValue)
+              .findFirst();
+      return login.map(Images::credentialsOf).orElse(Map.of());
+    } catch (IOException | RuntimeException e) {
+      throw unreadable;
+    }
+  }
+
+  private static Map<String, String> credentialsOf(AuthConfig login) {
+    return Map.of(
+        "username", Objects.requireNonNullElse(login.getUsername(), ""),
+        "password", Objects.requireNonNullElse(login.getPassword(), ""),
+        "identitytoken", Objects.requireNonNullElse(login.getIdentitytoken(), ""));
+  }
+
+  private static String registryOf(String image) {
+    return image.matches("([^/]*[.:][^/]*|localhost)/.*") ? host(image) : HUB;
+  }
+
+  private static String host(String address) {
+    String host = address.replaceFirst("^https?://", "").replaceFirst("/.*", "");
+    return host.endsWith("." + HUB) ? HUB : host;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.steppe.agent.driver.docker;
+
+import dev.steppe.core.cluster.Grant.BoundPort;
+import dev.steppe.core.job.Network;
+import dev.steppe.core.job.driver.DockerConfig;
+import dev.steppe.core.runtime.Environment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The settings of a network namespace. They go to the container that makes it: a task's own, or the
+ * one that holds the network for all tasks of a group.
+ *
+ * @param tasks the configs of the tasks that use it, with their references filled in
+ * @param environment fills in the references in {@code networks}
+ */
+record NetworkOptions(
+    String mode,
+    List<BoundPort> ports,
+    List<Network> networks,
+    List<DockerConfig> tasks,
+    Environment environment) {
+
+  void addTo(Definition container, Definition host) {
+    Map<String, Object> exposed = new TreeMap<>();
+    Map<String, List<Map<String, String>>> bindings = new TreeMap<>();
+    for (BoundPort port : ports) {
+      for (String inner : List.of(port.inner() + "/tcp", port.inner() + "/udp")) {
+        exposed.put(inner, Map.of());
+        bindings
+            .computeIfAbsent(inner, _ -> new ArrayList<>())
+            .add(Map.of("HostIp", port.address(), "HostPort", String.valueOf(port.value())));
+      }
+    }
+    Stream<String> hostnames =
+        Stream.concat(
+            networks.stream().map(network -> environment.interpolate(network.hostname())),
+            tasks.stream().map(DockerConfig::hostname));
+    String mac = first(tasks.stream().map(DockerConfig::macAddress));
+    container
+        .set("ExposedPorts", exposed)
+        .set("Hostname", first(hostnames))
+        .set("MacAddress", mac)
+        .set("NetworkingConfig", new Definition().set("EndpointsConfig", endpoints(mac)));
+    host.set("NetworkMode", mode)
+        .set("PortBindings", bindings)
+        .set("Dns", resolver(Network.Dns::servers, DockerConfig::dnsServers))
+        .set("DnsSearch", resolver(Network.Dns::searches, DockerConfig::dnsSearchDomains))
+        .set("DnsOptions", resolver(Network.Dns::options, DockerConfig::dnsOptions))
+        .set("ExtraHosts", ofTasks(DockerConfig::extraHosts));
+  }
+
+  private Definition endpoints(String mac) {
+    Definition addresses =
+        new Definition()
+            .set("IPv4Address", first(tasks.stream().map(DockerConfig::ipv4Address)))
+            .set("IPv6Address", first(tasks.stream().map(DockerConfig::ipv6Address)));
+    return new Definition()
+        .set(
+            mode.isEmpty() ? "default" : mode,
+            new Definition()
+                .set("Aliases", ofTasks(DockerConfig::networkAliases))
+                .set("MacAddress", mac)
+                .set("IPAMConfig", addresses));
+  }
+
+  private List<String> resolver(
+      Function<Network.Dns, List<String>> ofNetwork, Function<DockerConfig, List<String>> ofTask) {
+    Stream<String> declared =
+        networks.stream()
+            .flatMap(network -> Stream.ofNullable(network.dns()))
+            .flatMap(dns -> ofNetwork.apply(dns).stream())
+            .map(environment::interpolate);
+    return Stream.concat(ofTasks(ofTask).stream(), declared).distinct().toList();
+  }
+
+  private List<String> ofTasks(Function<DockerConfig, List<String>> key) {
+    return tasks.stream().flatMap(config -> key.apply(config).stream()).distinct().toList();
+  }
+
+  private static String first(Stream<String> texts) {
+    return texts.filter(text -> !text.isEmpty()).findFirst().orElse("");
+  }
+}

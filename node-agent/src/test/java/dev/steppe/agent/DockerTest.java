@@ -1,0 +1,341 @@
+package dev.steppe.agent;
+
+import static dev.steppe.agent.Containers.IDLE;
+import static dev.steppe.agent.Containers.NO_RESTART;
+import static dev.steppe.agent.Containers.awaitPage;
+import static dev.steppe.agent.Containers.container;
+import static dev.steppe.agent.Containers.inspect;
+import static dev.steppe.agent.Containers.messages;
+import static dev.steppe.agent.Containers.withPorts;
+import static dev.steppe.agent.TestAllocation.block;
+import static dev.steppe.agent.TestAllocation.task;
+import static dev.steppe.agent.TestNode.eventually;
+import static dev.steppe.core.cluster.Report.Status.COMPLETE;
+import static dev.steppe.core.cluster.Report.Status.FAILED;
+import static dev.steppe.core.cluster.Report.Status.RUNNING;
+import static dev.steppe.dev.testing.TestEngine.IMAGE;
+import static dev.steppe.dev.testing.TestEngine.containersOf;
+import static dev.steppe.dev.testing.TestEngine.docker;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.agent.driver.docker.DockerDriver;
+import dev.steppe.agent.driver.docker.DockerSettings;
+import dev.steppe.core.cluster.Grant.BoundPort;
+import dev.steppe.dev.testing.TestServices;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+@Tag("docker")
+@EnabledIf("dev.steppe.dev.testing.TestEngine#isThere")
+class DockerTest {
+  @RegisterExtension final TestNode node = new TestNode();
+
+  @Test
+  void aContainerGetsWhatItsConfigSays() throws IOException {
+    node.set("steppe.agent.docker.allow", "volumes,devices,host-namespaces")
+        .set("steppe.agent.docker.allow-caps", "net_admin");
+    Path outside = TestServices.newFolder();
+    Files.setAttribute(outside, "unix:mode", 0755);
+    Files.writeString(outside.resolve("file"), "from the node\n");
+    String config =
+        """
+        work_dir = '/local'
+        hostname = 'box-${NOMAD_ALLOC_INDEX}'
+        labels { team = '${NOMAD_JOB_ID}' }
+        ports = ['http']
+        dns_servers = ['127.0.0.9']
+        extra_hosts = ['db:127.0.0.8']
+        volumes = ['%s:/outside:ro', 'local/made:/made']
+        mount {
+          type = 'tmpfs'
+          target = '/scratch'
+          tmpfs_options { size = 1000000 }
+        }
+        mounts = [{ type = 'bind', source = 'local', target = '/again', readonly = true }]
+        devices = [{ host_path = '/dev/null', container_path = '/dev/void' }]
+        logging {
+          type = 'local'
+          config { max-file = 3 }
+        }
+        cap_add = ['net_admin']
+        cap_drop = ['mknod']
+        group_add = ['44']
+        ipc_mode = 'host'
+        interactive = true
+        ulimit { nofile = '100:200' }
+        sysctl = { 'net.core.somaxconn' = '777' }
+        pids_limit = 50
+        cpu_hard_limit = true
+        """
+            .formatted(outside);
+    String script =
+        """
+        pwd; hostname; id -u; cat /outside/file /proc/sys/net/core/somaxconn; ulimit -n
+        grep db /etc/hosts; grep nameserver /etc/resolv.conf; ls /dev/void
+        echo hello >$NOMAD_TASK_DIR/index.html; echo shared >$NOMAD_ALLOC_DIR/data/note
+        touch $NOMAD_SECRETS_DIR/key /scratch/x && echo writable
+        touch /alloc/logs/x /outside/x /again/x 2>&1 | grep -c Read-only
+        exec httpd -f -p $NOMAD_PORT_http
+        """;
+    int port = TestServices.freePort();
+    String resources = block("resources", "memory = 32", "memory_max = 64", "cpu = 200");
+    var web =
+        withPorts(
+                node.declare(
+                    "",
+                    container(
+                        "t",
+                        script,
+                        config,
+                        resources,
+                        "user = \"1234\"",
+                        "kill_timeout = \"1ms\"")),
+                new BoundPort("http", "127.0.0.1", port, 8080))
+            .assign()
+            .await(RUNNING);
+
+    assertThat(web.awaitOutput("t", 11))
+        .containsExactly(
+            "/local",
+            "box-0",
+            "1234",
+            "from the node",
+            "777",
+            "100",
+            "127.0.0.8\tdb",
+            "nameserver 127.0.0.9",
+            "/dev/void",
+            "writable",
+            "3");
+    awaitPage(port, "hello");
+    assertThat(web.lines("alloc/data/note")).containsExactly("shared");
+    JsonNode made = inspect(web, "t");
+    assertThat(made.at("/Config/Labels/team").asString()).isEqualTo("j");
+    assertThat(made.at("/Config/OpenStdin").asBoolean()).isTrue();
+    assertThat(made.path("HostConfig").toString())
+        .contains("\"Memory\":67108864", "\"MemoryReservation\":33554432", "\"CpuShares\":200")
+        .contains("NET_ADMIN", "MKNOD", "NET_RAW", "\"GroupAdd\":[\"44\"]", "\"IpcMode\":\"host\"")
+        .contains("\"PidsLimit\":50", "\"CpuPeriod\":100000", "\"max-file\":\"3\"");
+    assertThat(web.report().addresses().get("t"))
+        .isEqualTo(made.at("/NetworkSettings/Networks/bridge/IPAddress").asString());
+    web.stop().await(COMPLETE);
+    eventually().until(() -> containersOf(web.id).isEmpty());
+  }
+
+  @Test
+  void theNodeRefusesWhatItHasNotAllowedEvenBehindAReferenceOrALink() {
+    Path outside = TestServices.newFolder();
+    String prestart = block("lifecycle", "hook = 'prestart'");
+    Map<TestAllocation, String> refusals =
+        Map.of(
+            node.runBatch(container("t", "true", "privileged = true")),
+            "privileged needs \"privileged\"",
+            node.runBatch(
+                container("t", "true", "cap_add = ['${CAP}']", block("env", "CAP = 'sys_time'"))),
+            "cap_add needs \"SYS_TIME\"",
+            node.runBatch(
+                container(
+                    "t", "true", "volumes = ['${AT}:/x']", block("env", "AT = '" + outside + "'"))),
+            "volumes needs \"volumes\"",
+            node.runBatch(container("t", "true", "volumes = ['../../other:/x']")),
+            "is outside the allocation",
+            node.runBatch(
+                task("link", "ln -s " + outside + " ../alloc/data/link", prestart)
+                    + container("t", "true", "volumes = ['../alloc/data/link:/x']")),
+            "is outside the allocation",
+            node.runBatch(container("t", "true", "ports = ['http']")),
+            "no network has a port \"http\"");
+
+    refusals.forEach((allocation, why) -> {
+      assertThat(messages(allocation.await(FAILED), "t")).contains(why);
+      assertThat(containersOf(allocation.id)).isEmpty();
+    });
+  }
+
+  @Test
+  void signalsArriveAndAStopUsesTheKillSignal() throws Exception {
+    String script =
+        "trap 'echo reload' HUP; trap 'echo bye >&2; exit 3' USR1; echo up; while :; do sleep 0.1; done";
+    var service =
+        node.run(container("t", script, "", "kill_signal = \"SIGUSR1\"", "kill_timeout = \"5m\""));
+    service.await(RUNNING).awaitOutput("t", 1);
+
+    service.put("signal", "{'Task':'t','Signal':'SIGHUP'}");
+    assertThat(service.awaitOutput("t", 2)).containsExactly("up", "reload");
+
+    assertThat(service.stop().await(COMPLETE).event("t", "Terminated").details())
+        .containsEntry("exit_code", "3");
+    assertThat(service.lines("alloc/logs/t.stderr.0")).containsExactly("bye");
+  }
+
+  @Test
+  void aCommandRunsInsideTheContainerWhoseUseIsMeasured() throws Exception {
+    var service =
+        node.run(container("t", IDLE, "", block("env", "WHERE = 'inside'"))).await(RUNNING);
+
+    var piped = service.exec("session=s&task=t", "cat; echo $WHERE; echo oops >&2; exit 3");
+    service.put("input?session=s", "{'stdin': {'data': 'aGkK', 'close': true}}");
+    assertThat(ExecDriverTest.transcript(piped))
+        .isEqualTo(Map.of("stdout", "hi\ninside\n", "stderr", "oops\n", "exit", "3"));
+
+    var terminal = service.exec("session=t&tty=true&task=t", "read line; stty size; exit 4");
+    service.put(
+        "input?session=t", "{'tty_size': {'height': 31, 'width': 97}, 'stdin': {'data': 'aGkK'}}");
+    Map<String, String> seen = ExecDriverTest.transcript(terminal);
+    assertThat(seen.get("stdout")).endsWith("31 97\r\n");
+    assertThat(seen).containsEntry("exit", "4");
+
+    String id = inspect(service, "t").path("Id").asString();
+    try (var _ = service.exec("session=left&task=t", "sleep 603; :")) {
+      eventually().until(() -> docker("top", id).contains("sleep 603"));
+    }
+    eventually().until(() -> !docker("top", id).contains("sleep 603"));
+
+    JsonNode stats = JsonMapper.shared().readTree(service.stats());
+    assertThat(stats.at("/Tasks/t/ResourceUsage/MemoryStats/RSS").asLong()).isPositive();
+    service.stop().await(COMPLETE);
+  }
+
+  @Test
+  void tasksOfEveryDriverShareTheGroupsNetwork() throws IOException {
+    node.openToOtherUsers();
+    String script = "readlink /proc/self/ns/net";
+    String tasks =
+        container("a", script, "") + task("b", script) + TestAllocation.execTask("c", script);
+    var group = node.runBatch(block("network", "mode = 'none'") + tasks).await(COMPLETE);
+    var outside = node.runBatch(task("t", script)).await(COMPLETE);
+
+    assertThat(group.output("a"))
+        .hasSize(1)
+        .isEqualTo(group.output("b"))
+        .isEqualTo(group.output("c"))
+        .isNotEqualTo(outside.output("t"));
+  }
+
+  @Test
+  void outputIsRotatedWholeAndATaskOverItsMemoryIsKilled() {
+    String logs = block("logs", "max_files = 2", "max_file_size = 1");
+    var chatty =
+        node.runBatch(
+            container(
+                "t", "for n in $(seq 30); do printf '%099999d\\n' $n; done; printf end", "", logs));
+    var terminal =
+        node.runBatch(
+            container("t", "echo one; echo two >&2; test -t 1", "tty = true", NO_RESTART));
+    var greedy =
+        node.runBatch(
+            container(
+                "t",
+                "exec dd if=/dev/zero of=/dev/null bs=200M count=1",
+                "",
+                block("resources", "memory = 20"),
+                NO_RESTART));
+
+    chatty.await(COMPLETE);
+    assertThat(chatty.file("alloc/logs/t.stdout.0")).doesNotExist();
+    String kept =
+        read(chatty.file("alloc/logs/t.stdout.1")) + read(chatty.file("alloc/logs/t.stdout.2"));
+    assertThat(kept.lines().skip(1).map(line -> line.replaceFirst("^0+", "")))
+        .containsExactlyElementsOf(
+            IntStream.rangeClosed(12, 31).mapToObj(n -> n == 31 ? "end" : "" + n).toList());
+    assertThat(terminal.await(COMPLETE).output("t")).containsExactly("one", "two");
+    assertThat(greedy.await(FAILED).event("t", "Terminated").details())
+        .containsEntry("exit_code", "137");
+  }
+
+  @Test
+  void containersAndTheirNetworkOutliveKill9() throws Exception {
+    Process agent = node.startAgentProcess(Map.of());
+    int port = TestServices.freePort();
+    String untilTold =
+        "echo before; until test -f /local/go; do sleep 0.05; done; echo after; exit 7";
+    String group =
+        block("network", "mode = 'bridge'", "hostname = 'shared'", "port 'http' { to = 80 }")
+            + container(
+                "web",
+                "hostname >/tmp/index.html; echo up; exec httpd -f -p 80 -h /tmp",
+                "",
+                "kill_timeout = \"1ms\"")
+            + container(
+                "peer", "until wget -qO- http://127.0.0.1/; do sleep 0.1; done; " + IDLE, "");
+    var service =
+        withPorts(node.declare("", group), new BoundPort("http", "127.0.0.1", port, 80)).assign();
+    var endsMeanwhile = node.runBatch(container("t", untilTold, "", NO_RESTART));
+    endsMeanwhile.await(RUNNING).awaitOutput("t", 1);
+    assertThat(service.awaitOutput("peer", 2)).containsExactly("shared", "up");
+    eventually().until(() -> service.report().addresses().size() == 2);
+    JsonNode pid = inspect(service, "web").at("/State/Pid");
+
+    agent.destroyForcibly().waitFor();
+    Files.createFile(endsMeanwhile.file("t/local/go"));
+    eventually().until(() -> !inspect(endsMeanwhile, "t").at("/State/Running").asBoolean());
+    awaitPage(port, "shared");
+    node.startAgent();
+
+    assertThat(endsMeanwhile.await(FAILED).event("t", "Terminated").details())
+        .containsEntry("exit_code", "7");
+    assertThat(endsMeanwhile.output("t")).containsExactly("before", "after");
+    assertThat(inspect(service, "web").at("/State/Pid")).isEqualTo(pid);
+    assertThat(containersOf(service.id)).hasSize(3);
+
+    service.put("restart", "{'TaskName':'peer'}");
+    assertThat(service.awaitOutput("peer", 4)).containsExactly("shared", "up", "shared", "up");
+    assertThat(service.output("web")).containsExactly("up");
+    service.stop().await(COMPLETE);
+    eventually()
+        .until(
+            () -> containersOf(service.id).isEmpty() && containersOf(endsMeanwhile.id).isEmpty());
+  }
+
+  @Test
+  void onlyThisNodesForgottenContainersAreSwept() throws Exception {
+    UUID self = UUID.randomUUID();
+    UUID known = leftBy(self);
+    UUID forgotten = leftBy(self);
+    UUID anothers = leftBy(UUID.randomUUID());
+    var settings = new DockerSettings(true, "", Set.of(), List.of(), null, "");
+
+    try (var driver = new DockerDriver(settings, self, () -> null, null)) {
+      assertThat(driver.fingerprint().healthy()).isTrue();
+      driver.sweep(known::equals);
+    }
+
+    assertThat(containersOf(forgotten)).isEmpty();
+    assertThat(containersOf(known)).hasSize(1);
+    assertThat(containersOf(anothers)).hasSize(1);
+  }
+
+  private static UUID leftBy(UUID owner) {
+    UUID allocation = UUID.randomUUID();
+    docker(
+        "create",
+        "-l",
+        "dev.steppe.node=" + owner,
+        "-l",
+        "dev.steppe.allocation=" + allocation,
+        IMAGE,
+        "true");
+    return allocation;
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.steppe.agent;
+
+import static dev.steppe.agent.Containers.NO_RESTART;
+import static dev.steppe.agent.Containers.container;
+import static dev.steppe.agent.Containers.messages;
+import static dev.steppe.agent.TestAllocation.block;
+import static dev.steppe.agent.TestNode.eventually;
+import static dev.steppe.core.cluster.Report.Status.COMPLETE;
+import static dev.steppe.core.cluster.Report.Status.FAILED;
+import static dev.steppe.dev.testing.TestEngine.IMAGE;
+import static dev.steppe.dev.testing.TestEngine.docker;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.dev.testing.TestServices;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+@Tag("docker")
+@EnabledIf("dev.steppe.dev.testing.TestEngine#isThere")
+class ImagePullTest {
+  private static final String PASSWORD = "open-sesame";
+  private static final String PASSWORD_HASH =
+      "$2y$05$abcdefghijklmnopqrstuutXu9KzOt.1yBoZUeFWoT/914/JfszCO";
+
+  private static Process registry;
+  private static Path login;
+  private static String image;
+
+  @RegisterExtension final TestNode node = new TestNode();
+
+  @BeforeAll
+  static void pushToAPrivateRegistry() throws IOException {
+    Path folder = TestServices.newFolder();
+    int port = TestServices.freePort();
+    Files.writeString(folder.resolve("users"), "ci:" + PASSWORD_HASH + "\n");
+    Files.writeString(
+        folder.resolve("registry.yml"),
+        """
+        version: 0.1
+        storage: {filesystem: {rootdirectory: data}}
+        http: {addr: "127.0.0.1:%d"}
+        auth: {htpasswd: {realm: test, path: users}}
+        """
+            .formatted(port));
+    registry =
+        new ProcessBuilder("docker-registry", "serve", "registry.yml")
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile())
+            .start();
+    login = folder;
+    Files.writeString(
+        login.resolve("config.json"),
+        "{\"auths\":{\"127.0.0.1:%d\":{\"auth\":\"%s\"}}}"
+            .formatted(
+                port, Base64.getEncoder().encodeToString(("ci:" + PASSWORD).getBytes(UTF_8))));
+    image = "127.0.0.1:" + port + "/team/app:1";
+    docker("tag", IMAGE, image);
+    eventually()
+        .ignoreExceptions()
+        .until(() -> docker("--config", login.toString(), "push", image).contains("digest"));
+  }
+
+  @AfterAll
+  static void stopTheRegistry() {
+    registry.destroyForcibly();
+    docker("rmi", "--force", image);
+  }
+
+  @Test
+  void aPrivateImageNeedsTheRightPassword() {
+    docker("rmi", "--force", image);
+    assertThat(messages(pull(image, "").await(FAILED), "t")).contains("Failed to pull " + image);
+    assertThat(messages(pull(image, auth("guess")).await(FAILED), "t"))
+        .contains("Failed to pull")
+        .doesNotContain("guess");
+
+    assertThat(pull(image, auth(PASSWORD)).await(COMPLETE).output("t")).containsExactly("ran");
+
+    assertThat(messages(pull(image, "").await(COMPLETE), "t")).doesNotContain("Downloading");
+    assertThat(messages(pull(image, "force_pull = true").await(FAILED), "t"))
+        .contains("Downloading image");
+  }
+
+  @Test
+  void theNodesOwnLoginServesJobsThatHaveNone() {
+    node.set("steppe.agent.docker.auth-config", login.toString());
+
+    assertThat(messages(pull(image, "force_pull = true").await(COMPLETE), "t"))
+        .contains("Downloading image");
+  }
+
+  @Test
+  void unreadableCredentialsFailAPullUnlessTheJobSaysToTryWithout() {
+    node.set("steppe.agent.docker.auth-config", login.resolve("missing").toString());
+
+    assertThat(messages(pull(image, "force_pull = true").await(FAILED), "t"))
+        .contains("Cannot read the node's registry credentials");
+    assertThat(messages(pull(image, "force_pull = true\nauth_soft_fail = true").await(FAILED), "t"))
+        .contains("Failed to pull");
+  }
+
+  @Test
+  void aPullThatHangsTimesOutOrIsStopped() throws IOException {
+    try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      String slow = "127.0.0.1:" + silent.getLocalPort() + "/slow";
+      var stopped = pull(slow + ":1", "");
+
+      assertThat(messages(pull(slow + ":2", "image_pull_timeout = '300ms'").await(FAILED), "t"))
+          .contains("took longer than image_pull_timeout (300ms)");
+      assertThat(messages(stopped.stop().await(COMPLETE), "t")).doesNotContain("Failed to pull");
+    }
+  }
+
+  private TestAllocation pull(String name, String config) {
+    return node.runBatch(container("t", "echo ran", config, NO_RESTART).replace(IMAGE, name));
+  }
+
+  private static String auth(String password) {
+    return block("auth", "username = 'ci'", "password = '" + password + "'");
+  }
+}
