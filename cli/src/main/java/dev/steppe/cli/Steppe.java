@@ -3,6 +3,9 @@ package dev.steppe.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.cli.client.StatusCommand;
+import dev.steppe.cli.client.access.AclCommand;
+import dev.steppe.cli.client.access.AuditCommand;
+import dev.steppe.cli.client.access.NamespaceCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
@@ -42,6 +45,9 @@ public final class Steppe {
           new Subcommand("service", ServiceCommand.class),
           new Subcommand("var", VariableCommand.class),
           new Subcommand("eval", EvalCommand.class),
+          new Subcommand("namespace", NamespaceCommand.class),
+          new Subcommand("acl", AclCommand.class),
+          new Subcommand("audit", AuditCommand.class),
           new Subcommand("system", SystemCommand.class),
           new Subcommand("server", ServerCommand.class),
           new Subcommand("agent", AgentCommand.class),

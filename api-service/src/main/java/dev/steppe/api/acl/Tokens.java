@@ -12,6 +12,7 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
 import dev.steppe.api.store.Topic;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -124,6 +125,16 @@ public class Tokens {
       jdbc.sql("DELETE FROM acl_token WHERE accessor = ?").param(accessor).update();
       record(commit, "delete", before, fields(before), Map.of());
     });
+  }
+
+  public void deleteExpiredBefore(Instant cutoff) {
+    OffsetDateTime time = Columns.timestamp(cutoff);
+    if (!where("expires_at < ?", time).isEmpty()) {
+      commits.run(commit -> {
+        jdbc.sql("DELETE FROM acl_token WHERE expires_at < ?").param(time).update();
+        commit.touch(TOPIC);
+      });
+    }
   }
 
   Optional<Token> withSecret(String secret) {

@@ -4,12 +4,15 @@ import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Event;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.placement.Claim;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -73,6 +76,7 @@ public class AllocationWriter {
     }
     jdbc.batchUpdate(UPSERT, edits.stream().map(edit -> columns(edit.after())).toList());
     edits.forEach(edit -> touch(commit, edit));
+    edits.forEach(edit -> commit.announce(event(edit)));
     UUID[] reclaimed =
         edits.stream()
             .filter(AllocationWriter::changesClaim)
@@ -100,6 +104,21 @@ public class AllocationWriter {
         || !before.allocation().services().equals(after.services())) {
       commit.touch(Topic.work(after.node()));
     }
+  }
+
+  private static Event event(Edit edit) {
+    Allocation after = edit.after().allocation();
+    List<String> keys =
+        Stream.of(after.id(), after.job().id(), after.intent().deployment())
+            .filter(Objects::nonNull)
+            .map(Object::toString)
+            .toList();
+    return new Event(
+        Event.Kind.ALLOCATION,
+        edit.before() == null ? "AllocationCreated" : "AllocationUpdated",
+        keys,
+        after.job().namespace(),
+        Documents.write(edit.after()));
   }
 
   private static boolean changesClaim(Edit edit) {

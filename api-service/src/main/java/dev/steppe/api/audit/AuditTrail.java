@@ -11,6 +11,7 @@ import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.acl.VariableCapability;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -82,6 +83,10 @@ public class AuditTrail {
       before = batch.getLast().id();
     }
     return found;
+  }
+
+  public void deleteBefore(Instant cutoff) {
+    jdbc.sql("DELETE FROM audit_entry WHERE at < ?").param(Columns.timestamp(cutoff)).update();
   }
 
   private static boolean mayRead(Caller caller, AuditEntry entry) {

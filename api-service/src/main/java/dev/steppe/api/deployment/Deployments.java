@@ -2,6 +2,7 @@ package dev.steppe.api.deployment;
 
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Event;
 import dev.steppe.api.store.JobOwnedTable;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
@@ -28,6 +29,12 @@ public class Deployments extends JobOwnedTable<Deployment> {
   }
 
   public void save(Commit commit, Deployment deployment) {
-    save(commit, deployment.id(), deployment.job(), deployment);
+    save(
+        commit,
+        deployment.id(),
+        deployment.job(),
+        deployment,
+        Event.Kind.DEPLOYMENT,
+        "DeploymentStatusUpdate");
   }
 }

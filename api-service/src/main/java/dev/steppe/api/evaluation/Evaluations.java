@@ -5,6 +5,7 @@ import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Event;
 import dev.steppe.api.store.IdRange;
 import dev.steppe.api.store.JobOwnedTable;
 import dev.steppe.api.store.Refusal;
@@ -78,7 +79,13 @@ public class Evaluations extends JobOwnedTable<Evaluation> {
   }
 
   public void save(Commit commit, Evaluation evaluation) {
-    save(commit, evaluation.id(), evaluation.job(), evaluation);
+    save(
+        commit,
+        evaluation.id(),
+        evaluation.job(),
+        evaluation,
+        Event.Kind.EVALUATION,
+        "EvaluationUpdated");
   }
 
   public void deleteOfJob(Commit commit, JobKey job) {

@@ -90,6 +90,9 @@ public class NodeOperations {
 
   private void write(
       Commit commit, String verb, StoredNode before, Node after, @Nullable LastDrain lastDrain) {
+    if (after.equals(before.node()) && Objects.equals(lastDrain, before.lastDrain())) {
+      return;
+    }
     writer.write(commit, after, lastDrain);
     List<Act.Edit> changes = Act.Edit.between(fields(before.node()), fields(after));
     if (!changes.isEmpty()) {

@@ -139,6 +139,11 @@ public class NodeSessions {
     }
   }
 
+  /** Refuses a secret that is not the node's. A node that has yet to join has none. */
+  public void refuseImpostor(UUID node, String secret) {
+    session(node, secret).ifPresent(NodeSessions::requireSecret);
+  }
+
   public Optional<Listener> listener(UUID node) {
     return jdbc.sql("SELECT listener_url, listener_token FROM node WHERE id = ?")
         .param(node)

@@ -4,12 +4,16 @@ import dev.steppe.api.allocation.AllocationWriter;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.node.LastDrain;
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Event;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Node;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -18,22 +22,26 @@ import org.springframework.stereotype.Component;
 @Component
 class NodeWriter {
   private final JdbcClient jdbc;
+  private final Nodes nodes;
   private final EvaluationQueue queue;
   private final Allocations allocations;
   private final AllocationWriter allocationWriter;
 
   NodeWriter(
       JdbcClient jdbc,
+      Nodes nodes,
       EvaluationQueue queue,
       Allocations allocations,
       AllocationWriter allocationWriter) {
     this.jdbc = jdbc;
+    this.nodes = nodes;
     this.queue = queue;
     this.allocations = allocations;
     this.allocationWriter = allocationWriter;
   }
 
   void write(Commit commit, Node node, @Nullable LastDrain lastDrain) {
+    StoredNode before = nodes.get(node.id());
     jdbc.sql(
             """
             UPDATE node SET state = :state::json, last_drain = :lastDrain::json, ready = :ready,
@@ -49,7 +57,25 @@ class NodeWriter {
         .param("now", Columns.timestamp(commit.now()))
         .update();
     commit.touch(Topic.NODES, Topic.CAPACITY, Topic.node(node.id()), Topic.work(node.id()));
+    commit.announce(
+        new Event(
+            Event.Kind.NODE,
+            eventType(before.node(), node),
+            List.of(node.id().toString()),
+            "",
+            Documents.write(
+                new StoredNode(node, lastDrain, before.createIndex(), commit.index()))));
     queue.addConcernedWith(node.id(), commit.now());
     allocationWriter.announce(commit, allocations.holdingResourcesOn(List.of(node.id())));
+  }
+
+  private static String eventType(Node before, Node after) {
+    if (!Objects.equals(before.drain(), after.drain())) {
+      return "NodeDrain";
+    }
+    if (before.eligible() != after.eligible()) {
+      return "NodeEligibility";
+    }
+    return before.status() == after.status() ? "NodeRegistration" : "NodeEvent";
   }
 }

@@ -4,15 +4,20 @@ import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.evaluation.NoOpId;
 import dev.steppe.api.evaluation.Trigger;
+import dev.steppe.api.job.JobEvent;
 import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.job.VersionKey;
 import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Commit;
+import dev.steppe.api.store.Documents;
+import dev.steppe.api.store.Event;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
@@ -107,6 +112,7 @@ class DecisionWriter {
         commit,
         outcome.state(),
         new JobWriter.Bookkeeping(incarnation, blockedBy, nextLaunch, token));
+    announce(commit, incarnation, newVersion, situation, decision);
     outcome.deployments().forEach(deployment -> deployments.save(commit, deployment));
     intents.write(commit, edits);
     audit.write(commit, situation, decision);
@@ -118,6 +124,33 @@ class DecisionWriter {
     }
     return new Applied(
         situation.key(), evaluation, jobModifyIndex, commit.index(), newVersion, outcome);
+  }
+
+  private static void announce(
+      Commit commit, UUID incarnation, boolean newVersion, Situation situation, Decision decision) {
+    StoredJob before = situation.job();
+    JobState after = decision.outcome().state();
+    boolean purged = decision.extra(Decision.Purge.class).isPresent();
+    if (!purged && !newVersion && before != null && before.status() == after.status()) {
+      return;
+    }
+    String type =
+        purged || (newVersion && after.current().job().stop())
+            ? "JobDeregistered"
+            : newVersion ? "JobRegistered" : "JobStatusUpdate";
+    var job =
+        new JobEvent(
+            new VersionKey(incarnation, after.current().number()),
+            after.status(),
+            before == null ? commit.index() : before.createIndex(),
+            purged);
+    commit.announce(
+        new Event(
+            Event.Kind.JOB,
+            type,
+            List.of(after.key().id()),
+            after.key().namespace(),
+            Documents.write(job)));
   }
 
   private void queueNextLook(

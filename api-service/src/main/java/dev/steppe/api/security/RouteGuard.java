@@ -4,6 +4,7 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.evaluation.Evaluations;
 import dev.steppe.api.http.query.Scope;
+import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
@@ -34,12 +35,15 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
   private final Allocations allocations;
   private final Evaluations evaluations;
   private final Deployments deployments;
+  private final NodeSessions sessions;
 
   RouteGuard(
       AccessSettings settings,
       Allocations allocations,
       Evaluations evaluations,
-      Deployments deployments) {
+      Deployments deployments,
+      NodeSessions sessions) {
+    this.sessions = sessions;
     this.settings = settings;
     this.allocations = allocations;
     this.evaluations = evaluations;
@@ -73,7 +77,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
     return true;
   }
 
-  private static void checkCaller(Who who, HttpServletRequest request) {
+  private void checkCaller(Who who, HttpServletRequest request) {
     switch (who) {
       case NOBODY ->
           throw new Refusal(
@@ -87,11 +91,13 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case AGENT_READERS -> Caller.current().require(Privilege.AGENT_READ);
       case MANAGERS -> Caller.current().requireManagement();
       case THE_NODE -> {
-        if (request.getHeader(Protocol.SECRET_HEADER) == null) {
+        String secret = request.getHeader(Protocol.SECRET_HEADER);
+        if (secret == null) {
           throw new Refusal(
               Refusal.Kind.FORBIDDEN,
               "Permission denied: only the node's agent may use this route.");
         }
+        sessions.refuseImpostor(pathId("node", request), secret);
       }
     }
   }
@@ -117,20 +123,23 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case QUERY -> Optional.of(scope.namespace());
       case LISTED -> scope.isEverywhere() ? Optional.empty() : Optional.of(scope.namespace());
       case BODY -> Optional.empty();
-      case ALLOCATION -> Optional.of(allocations.get(id(request)).allocation().job().namespace());
-      case EVALUATION -> Optional.of(evaluations.get(id(request)).value().job().namespace());
-      case DEPLOYMENT -> Optional.of(deployments.get(id(request)).value().job().namespace());
+      case ALLOCATION ->
+          Optional.of(allocations.get(pathId("id", request)).allocation().job().namespace());
+      case EVALUATION ->
+          Optional.of(evaluations.get(pathId("id", request)).value().job().namespace());
+      case DEPLOYMENT ->
+          Optional.of(deployments.get(pathId("id", request)).value().job().namespace());
     };
   }
 
-  private static UUID id(HttpServletRequest request) {
+  private static UUID pathId(String name, HttpServletRequest request) {
     var variables =
         (Map<?, ?>) request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
-    String id = String.valueOf(variables.get("id"));
+    String id = String.valueOf(variables.get(name));
     try {
       return UUID.fromString(id);
     } catch (IllegalArgumentException _) {
-      throw new Refusal(Refusal.Kind.INVALID, "Invalid id: \"%s\".".formatted(id));
+      throw new Refusal(Refusal.Kind.INVALID, "Invalid %s: \"%s\".".formatted(name, id));
     }
   }
 }

@@ -17,6 +17,6 @@ public enum Who {
   AGENT_READERS,
   /** Management tokens. */
   MANAGERS,
-  /** The agent of the node in the path. The route checks its secret. */
+  /** The agent of the node in the path. The route checks that the node has joined. */
   THE_NODE
 }

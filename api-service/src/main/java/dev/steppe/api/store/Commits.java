@@ -17,6 +17,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 public class Commits {
   private final JdbcClient jdbc;
   private final Changes changes;
+  private final EventLog events;
   private final Clock clock;
   private final TransactionTemplate writing;
   private final TransactionTemplate reading;
@@ -24,9 +25,15 @@ public class Commits {
   // Waiting here, not in PostgreSQL, leaves the pool's connections to readers and heartbeats.
   private final ReentrantLock turn = new ReentrantLock(true);
 
-  Commits(JdbcClient jdbc, Changes changes, Clock clock, PlatformTransactionManager transactions) {
+  Commits(
+      JdbcClient jdbc,
+      Changes changes,
+      EventLog events,
+      Clock clock,
+      PlatformTransactionManager transactions) {
     this.jdbc = jdbc;
     this.changes = changes;
+    this.events = events;
     this.clock = clock;
     this.writing = new TransactionTemplate(transactions);
     this.reading = new TransactionTemplate(transactions);
@@ -49,6 +56,7 @@ public class Commits {
                     .single();
             var commit = new Commit(index, clock.instant());
             T result = work.apply(commit);
+            events.append(commit);
             changes.publish(commit);
             return result;
           }));

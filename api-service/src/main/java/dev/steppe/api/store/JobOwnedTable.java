@@ -24,7 +24,8 @@ public abstract class JobOwnedTable<T> {
         """
         INSERT INTO %s (id, namespace, job_id, state, create_index, modify_index, created_at, modified_at)
         VALUES (:id, :namespace, :job, :state::json, :index, :index, :now, :now)
-        ON CONFLICT (id) DO UPDATE SET state = :state::json, modify_index = :index, modified_at = :now\
+        ON CONFLICT (id) DO UPDATE SET state = :state::json, modify_index = :index, modified_at = :now
+        RETURNING create_index, modify_index, created_at, modified_at\
         """
             .formatted(table);
   }
@@ -49,15 +50,25 @@ public abstract class JobOwnedTable<T> {
         .toList();
   }
 
-  protected void save(Commit commit, UUID id, JobKey job, T value) {
-    jdbc.sql(upsert)
-        .param("id", id)
-        .param("namespace", job.namespace())
-        .param("job", job.id())
-        .param("state", Documents.write(value))
-        .param("index", commit.index())
-        .param("now", Columns.timestamp(commit.now()))
-        .update();
+  protected void save(
+      Commit commit, UUID id, JobKey job, T value, Event.Kind kind, String eventType) {
+    Stored<T> stored =
+        jdbc.sql(upsert)
+            .param("id", id)
+            .param("namespace", job.namespace())
+            .param("job", job.id())
+            .param("state", Documents.write(value))
+            .param("index", commit.index())
+            .param("now", Columns.timestamp(commit.now()))
+            .query((row, _) -> Columns.stored(row, value))
+            .single();
+    commit.announce(
+        new Event(
+            kind,
+            eventType,
+            List.of(id.toString(), job.id()),
+            job.namespace(),
+            Documents.write(stored)));
     commit.touch(topic, Topic.job(job));
   }
 }

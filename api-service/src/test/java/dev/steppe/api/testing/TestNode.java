@@ -28,6 +28,17 @@ public final class TestNode {
 
   /** Registers a raw_exec node with that much memory, and plenty of everything else. */
   public static TestNode join(TestServer server, String datacenter, long memoryMb) {
+    return join(server, datacenter, memoryMb, "http://127.0.0.1:1", "secret", "");
+  }
+
+  /** The same, for a server with access control on. */
+  public static TestNode join(
+      TestServer server,
+      String datacenter,
+      long memoryMb,
+      String listener,
+      String secret,
+      String joinToken) {
     UUID id = UUID.randomUUID();
     var profile =
         new NodeProfile(
@@ -44,13 +55,8 @@ public final class TestNode {
     long generation =
         server
             .bean(NodeSessions.class)
-            .register(
-                id,
-                "secret",
-                profile,
-                new NodeSessions.Listener("http://127.0.0.1:1", "token"),
-                "");
-    return new TestNode(server, new NodeSessions.Credentials(id, "secret", generation));
+            .register(id, secret, profile, new NodeSessions.Listener(listener, "token"), joinToken);
+    return new TestNode(server, new NodeSessions.Credentials(id, secret, generation));
   }
 
   public UUID id() {

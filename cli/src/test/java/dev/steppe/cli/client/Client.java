@@ -5,16 +5,18 @@ import dev.steppe.cli.harness.DevMode;
 import dev.steppe.cli.harness.Program;
 import java.io.*;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs client commands in the test's own JVM, which spares a start for each. */
-final class Client {
+public final class Client {
   private Client() {}
 
-  static Program.Result offline(String... arguments) {
+  public static Program.Result offline(String... arguments) {
     var out = new StringWriter();
     var err = new StringWriter();
     int exitCode = Steppe.execute(new PrintWriter(out), new PrintWriter(err), arguments);

@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
 public abstract class Cluster implements AutoCloseable {
   final int port = TestServices.freePort();
   final Path folder = TestServices.newFolder();
+  private String token = "";
 
   public URI address() {
     return URI.create("http://127.0.0.1:" + port);
@@ -25,6 +26,11 @@ public abstract class Cluster implements AutoCloseable {
   public abstract URI consul();
 
   public abstract Database database();
+
+  /** Makes every later command and read present this token. */
+  public void signIn(String secret) {
+    token = secret;
+  }
 
   /** Runs a {@code steppe} client command to its end. */
   public Program.Result steppe(String... arguments) {
@@ -38,7 +44,7 @@ public abstract class Cluster implements AutoCloseable {
 
   /** Reads from the API. */
   public JsonNode get(String path) {
-    return Http.json(Http.get(address().resolve(path)));
+    return Http.json(Http.get(address().resolve(path), token));
   }
 
   /** A job's allocations that have this client status, such as "running". */
@@ -74,6 +80,6 @@ public abstract class Cluster implements AutoCloseable {
   }
 
   private Map<String, String> clientEnvironment() {
-    return Map.of("NOMAD_ADDR", address().toString());
+    return Map.of("NOMAD_ADDR", address().toString(), "NOMAD_TOKEN", token);
   }
 }

@@ -32,7 +32,12 @@ public final class Http {
 
   /** Asserts that the answer is 200. */
   public static HttpResponse<String> get(URI address) {
-    HttpResponse<String> response = send(HttpRequest.newBuilder(address));
+    return get(address, "");
+  }
+
+  static HttpResponse<String> get(URI address, String token) {
+    HttpResponse<String> response =
+        send(HttpRequest.newBuilder(address).header("X-Nomad-Token", token));
     assertThat(response.statusCode()).as("GET %s: %s", address, response.body()).isEqualTo(200);
     return response;
   }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Puts allocations into Nomad's shape. One instance serves one answer. */
-final class AllocationViews {
+public final class AllocationViews {
 
   /** How much of an allocation an answer shows. */
   enum Detail {
@@ -37,6 +37,11 @@ final class AllocationViews {
   AllocationViews(Detail detail, boolean withTaskStates) {
     this.detail = detail;
     this.withTaskStates = withTaskStates;
+  }
+
+  /** Each with its resources, and without the job that makes it large. */
+  public static List<AllocationView> withoutJobs(List<Assigned> allocations) {
+    return allocations.stream().map(new AllocationViews(Detail.WITH_RESOURCES, true)::of).toList();
   }
 
   AllocationView of(Assigned assigned) {

@@ -61,11 +61,6 @@ class UnsupportedController {
         "Version tags are not supported. Every version is kept; name it by its number.");
   }
 
-  @RequestMapping("/v1/event/stream")
-  void eventStream() {
-    throw unsupported("The event stream is not supported. Use blocking queries.");
-  }
-
   @RequestMapping({"/v1/volumes", "/v1/volume/**", "/v1/plugins", "/v1/plugin/**"})
   void storage() {
     throw unsupported("Volumes and storage plugins are not supported.");

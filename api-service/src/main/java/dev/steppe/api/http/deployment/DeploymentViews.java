@@ -8,10 +8,10 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /** Puts deployments into Nomad's shape. */
-final class DeploymentViews {
+public final class DeploymentViews {
   private DeploymentViews() {}
 
-  static DeploymentView of(Stored<Deployment> stored) {
+  public static DeploymentView of(Stored<Deployment> stored) {
     Deployment deployment = stored.value();
     Map<String, DeploymentView.DeploymentGroup> groups = new TreeMap<>();
     deployment.groups().forEach((name, group) -> groups.put(name, of(group)));

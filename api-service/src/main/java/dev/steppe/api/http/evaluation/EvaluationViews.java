@@ -8,10 +8,10 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** Puts evaluations into Nomad's shape. */
-final class EvaluationViews {
+public final class EvaluationViews {
   private EvaluationViews() {}
 
-  static EvaluationView of(Stored<Evaluation> stored) {
+  public static EvaluationView of(Stored<Evaluation> stored) {
     Evaluation evaluation = stored.value();
     Map<String, PlacementMetrics> failed = new TreeMap<>();
     Map<String, Integer> queued = new TreeMap<>();

@@ -2,6 +2,7 @@ package dev.steppe.api.http.job;
 
 import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.json.WireJson;
+import dev.steppe.api.job.JobEvent;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Stored;
@@ -25,6 +26,15 @@ public final class JobViews {
   /** A job that is no stored version, such as the one that a plan would make. */
   public static JobDocument unstored(Job job) {
     return new JobDocument(JobJson.toNomad(job));
+  }
+
+  /** A job as the commit with this index left it. */
+  public static JobDocument at(long index, JobEvent job, Stored<JobVersion> version) {
+    return new JobDocument(
+        versioned(version.value().job(), version)
+            .put("Status", job.status().wireName())
+            .put("CreateIndex", job.createIndex())
+            .put("ModifyIndex", index));
   }
 
   static JobDocument of(StoredJob job, Stored<JobVersion> version) {

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Puts nodes into Nomad's shape. */
-final class NodeViews {
+public final class NodeViews {
   private static final NodeView.NodeResources NOTHING =
       resources(new NodeProfile.Capacity(0, 0, 0, 0, 0, 0));
 
@@ -42,7 +42,7 @@ final class NodeViews {
         node.modifyIndex());
   }
 
-  static NodeView of(StoredNode stored) {
+  public static NodeView of(StoredNode stored) {
     Node node = stored.node();
     NodeProfile profile = node.profile();
     Node.Drain drain = node.drain();

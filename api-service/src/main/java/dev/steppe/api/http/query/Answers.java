@@ -23,6 +23,11 @@ public final class Answers {
         .body(view.apply(Objects.requireNonNull(answer.getBody())));
   }
 
+  /** A page of a list, after which more items follow. */
+  public static <T> ResponseEntity<T> page(long index, T body, String nextToken) {
+    return indexed(index).header(NEXT_TOKEN, nextToken).body(body);
+  }
+
   /** The answer to a write that has nothing more to say. */
   public static ResponseEntity<Void> done(long index) {
     return indexed(index).build();

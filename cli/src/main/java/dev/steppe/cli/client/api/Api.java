@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.*;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.net.http.HttpClient;
@@ -47,6 +49,16 @@ public final class Api {
     this.namespace = namespace;
     this.region = region;
     this.token = token.strip();
+  }
+
+  /** As the user gave it: a name, {@code *} or empty. */
+  public String namespace() {
+    return namespace;
+  }
+
+  /** The same cluster and token, about another namespace. */
+  public Api in(String other) {
+    return new Api(servers, other, region, token);
   }
 
   public <T> T get(ApiPath path, Class<T> type) {

@@ -17,6 +17,10 @@ public final class Lookup {
   private Lookup() {}
 
   public static String job(Api api, String prefix) {
+    if (api.namespace().equals("*")) {
+      throw new ClientException(
+          "A job's ID is its own only within a namespace. Name one with -namespace; * is for lists.");
+    }
     return only("job", prefix, api.list(starting("jobs", prefix), JobStub[].class), JobStub::id)
         .id();
   }

@@ -42,8 +42,9 @@ final class JobRun extends ClientCommand {
   boolean output;
 
   @Override
-  protected int run(Api api, Screen screen) {
-    LocalJob job = jobFile.read(file).requireJsonIf(json);
+  protected int run(Api given, Screen screen) {
+    LocalJob job = jobFile.read(file).requireJsonIf(json).placedBy(given);
+    Api api = given.in(job.namespace());
     if (output) {
       screen.json(Map.of("Job", job.document()));
       return 0;

@@ -73,7 +73,7 @@ final class JobStatus extends ReadCommand {
   }
 
   private static void list(Screen screen, List<JobStub> jobs, String ifEmpty) {
-    Table table = Table.of("ID", "Type", "Priority", "Status", "Submit Date");
+    Table table = Table.of("ID", "Namespace", "Type", "Priority", "Status", "Submit Date");
     for (JobStub job : jobs) {
       String kind =
           job.periodic()
@@ -81,6 +81,7 @@ final class JobStatus extends ReadCommand {
               : job.parameterizedJob() && job.parentId().isEmpty() ? "/parameterized" : "";
       table.row(
           job.id(),
+          job.namespace(),
           job.type() + kind,
           job.priority(),
           status(job.status(), job.stop()),

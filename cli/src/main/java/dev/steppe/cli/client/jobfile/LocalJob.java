@@ -2,19 +2,36 @@ package dev.steppe.cli.client.jobfile;
 
 import dev.steppe.api.http.job.Submission;
 import dev.steppe.api.http.json.JobDocument;
+import dev.steppe.api.http.query.Scope;
 import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
 import dev.steppe.core.hcl.source.Diagnostic;
 import dev.steppe.core.hcl.source.Source;
 import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.Places;
 import dev.steppe.core.job.render.JobJson;
 import dev.steppe.core.job.validate.Admission;
 import dev.steppe.core.job.validate.Findings;
 import java.util.List;
+import java.util.Objects;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A job file that has been read, and the forms in which it is sent. */
-public record LocalJob(Source source, JobFile file) {
+public record LocalJob(Source source, JobFile file, String namespace) {
+  public LocalJob(Source source, JobFile file) {
+    this(source, file, file.job().namespace());
+  }
+
+  /** The job in the client's namespace, unless its file names one. */
+  public LocalJob placedBy(Api api) {
+    Places places = file.places();
+    boolean stated =
+        !namespace.equals(Scope.DEFAULT_NAMESPACE)
+            || !Objects.equals(
+                places.of(file.job(), "namespace"), places.of(file.job(), Places.WHOLE_BLOCK));
+    return stated ? this : new LocalJob(source, file, new Scope(api.namespace()).namespace());
+  }
 
   public String id() {
     return file.job().id();
@@ -31,7 +48,7 @@ public record LocalJob(Source source, JobFile file) {
   }
 
   public JobDocument document() {
-    ObjectNode job = JobJson.toNomad(file.job());
+    ObjectNode job = JobJson.toNomad(file.job()).put("Namespace", namespace);
     for (JsonNode group : job.path("TaskGroups")) {
       // A count that the file leaves open must stay open, or it would undo a scale.
       if (file.groupsWithoutCount().contains(group.path("Name").asString())) {

@@ -12,6 +12,7 @@ import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
 
 /** {@code steppe job apply}. */
 @Command(name = "apply", description = "Carry out a saved plan, or nothing if it no longer holds.")
@@ -22,9 +23,11 @@ public final class ApplyCommand extends ClientCommand {
   @Mixin FollowFlags follow = new FollowFlags();
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(Api given, Screen screen) {
     RegisterRequest request = SavedPlan.read(InputFiles.text(file));
-    String job = Objects.requireNonNull(request.job()).json().path("ID").asString();
+    JsonNode planned = Objects.requireNonNull(request.job()).json();
+    String job = planned.path("ID").asString();
+    Api api = given.in(planned.path("Namespace").asString(""));
     return follow.afterWrite(
         api, screen, job, api.put(ApiPath.of("jobs"), request, JobWriteResponse.class));
   }

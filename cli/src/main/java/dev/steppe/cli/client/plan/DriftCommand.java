@@ -15,6 +15,7 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.hcl.source.Source;
 import dev.steppe.core.text.UnreadableTextException;
@@ -79,7 +80,7 @@ public final class DriftCommand extends ClientCommand {
           new ArrayList<>(),
           new ArrayList<>(),
           new ArrayList<>());
-  private final Map<String, String> filesByJob = new HashMap<>();
+  private final Map<JobKey, String> filesByJob = new HashMap<>();
 
   @Override
   protected int run(Api api, Screen screen) {
@@ -93,7 +94,10 @@ public final class DriftCommand extends ClientCommand {
       }
     }
     registered.stream()
-        .filter(job -> job.parentId().isEmpty() && !job.stop() && !filesByJob.containsKey(job.id()))
+        .filter(job ->
+            job.parentId().isEmpty()
+                && !job.stop()
+                && !filesByJob.containsKey(new JobKey(job.namespace(), job.id())))
         .forEach(job -> drift.notInFolder().add(new Finding(job.id(), "", List.of())));
     if (json) {
       screen.json(drift);
@@ -108,17 +112,18 @@ public final class DriftCommand extends ClientCommand {
     if (!JobFolder.holdsJob(source)) {
       return;
     }
-    LocalJob job = jobFile.readAmongOthers(source);
-    String other = filesByJob.putIfAbsent(job.id(), file);
+    LocalJob job = jobFile.readAmongOthers(source).placedBy(api);
+    String other = filesByJob.putIfAbsent(new JobKey(job.namespace(), job.id()), file);
     if (other != null) {
       throw new ClientException("Job \"%s\" is also in %s.".formatted(job.id(), other));
     }
     job.check();
     PlanResponse plan =
-        api.put(
-            ApiPath.of("job/{}/plan", job.id()),
-            new PlanRequest(job.document(), true, preserveCounts, false, false, 0),
-            PlanResponse.class);
+        api.in(job.namespace())
+            .put(
+                ApiPath.of("job/{}/plan", job.id()),
+                new PlanRequest(job.document(), true, preserveCounts, false, false, 0),
+                PlanResponse.class);
     if (plan.before() == null) {
       drift.missing().add(new Finding(job.id(), file, List.of()));
     } else if (Objects.requireNonNull(plan.diff()).type().equals("None")) {

@@ -73,10 +73,11 @@ public final class PlanCommand extends ClientCommand {
       throw new ClientException(
           "-out names the job file itself. Save the plan under another name.");
     }
-    LocalJob job = jobFile.read(file);
+    LocalJob job = jobFile.read(file).placedBy(api);
     job.check();
     JsonNode answer =
-        api.put(ApiPath.of("job/{}/plan", job.id()), submit.plan(job), JsonNode.class);
+        api.in(job.namespace())
+            .put(ApiPath.of("job/{}/plan", job.id()), submit.plan(job), JsonNode.class);
     PlanResponse plan = Api.convert(answer, PlanResponse.class);
     if (out != null) {
       SavedPlan.write(out, submit.register(job, plan.planDigest()));

@@ -1,0 +1,37 @@
+package dev.steppe.cli.client.access;
+
+import dev.steppe.api.http.acl.BootstrapRequest;
+import dev.steppe.api.http.acl.TokenView;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.jobfile.InputFiles;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe acl}. */
+@Command(
+    name = "acl",
+    description = "Manage tokens and policies.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {AclCommand.Bootstrap.class, PolicyCommand.class, TokenCommand.class})
+public final class AclCommand {
+  @Command(name = "bootstrap", description = "Issue the first management token. This works once.")
+  static final class Bootstrap extends TokenCommand.Printing {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "FILE",
+        description = "Holds a UUID to use as the secret, or - for standard input.")
+    @Nullable String file;
+
+    @Override
+    TokenView token(Api api) {
+      String secret = file == null ? "" : InputFiles.text(file).text().strip();
+      if (file != null && secret.isEmpty()) {
+        throw new ClientException("%s is empty. It must hold a UUID.".formatted(file));
+      }
+      return api.put(ApiPath.of("acl/bootstrap"), new BootstrapRequest(secret), TokenView.class);
+    }
+  }
+}

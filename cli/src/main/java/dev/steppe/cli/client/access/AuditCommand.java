@@ -1,0 +1,88 @@
+package dev.steppe.cli.client.access;
+
+import dev.steppe.api.http.event.AuditEntryView;
+import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
+import dev.steppe.cli.client.output.Tone;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe audit}. */
+@Command(name = "audit", description = "Show who changed what, newest first.")
+public final class AuditCommand extends ReadCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SUBJECT",
+      description = "Only what has this ID, name or path.")
+  String subject = "";
+
+  @Option(
+      names = "-kind",
+      paramLabel = "KIND",
+      description = "job, allocation, variable, node, namespace, system, policy or token.")
+  String kind = "";
+
+  @Option(
+      names = "-n",
+      paramLabel = "N",
+      description = "How many entries, up to 1000. Default: 20.")
+  int count = 20;
+
+  @Option(names = "-before", paramLabel = "ID", description = "Only entries older than this one.")
+  long before;
+
+  @Override
+  protected int run(Api api, Screen screen) {
+    ApiPath path =
+        ApiPath.of("steppe/audit")
+            .with("subject", subject)
+            .with("kind", kind)
+            .with("per_page", count)
+            .with("next_token", before);
+    return show(
+        api,
+        screen,
+        path,
+        AuditEntryView[].class,
+        entries -> {
+          Stream.of(entries).forEach(entry -> print(screen, entry));
+          if (entries.length == 0) {
+            screen.line("No entries.");
+          }
+        });
+  }
+
+  private static void print(Screen screen, AuditEntryView entry) {
+    String token =
+        entry.accessorId().isEmpty() ? "" : " (%s)".formatted(screen.id(entry.accessorId()));
+    screen.line(
+        new Span(Tone.QUIET, "#%d  %s  ".formatted(entry.id(), Phrases.time(entry.time()))),
+        (entry.actor() + token).strip(),
+        "  ",
+        new Span(Tone.NOTABLE, entry.action()),
+        " ",
+        entry.subject(),
+        entry.namespace().isEmpty() ? "" : "@" + entry.namespace(),
+        entry.detail().isEmpty() ? "" : "  " + oneLine(entry.detail()));
+    entry
+        .changes()
+        .forEach(change ->
+            screen.line(
+                "    %s: \"%s\" => \"%s\""
+                    .formatted(
+                        oneLine(change.path()),
+                        oneLine(change.before()),
+                        oneLine(change.after()))));
+  }
+
+  /** A value must not be able to pass for an entry of its own. */
+  private static String oneLine(String text) {
+    return text.replace("\n", "\\n");
+  }
+}

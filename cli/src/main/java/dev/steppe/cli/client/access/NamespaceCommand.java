@@ -1,0 +1,127 @@
+package dev.steppe.cli.client.access;
+
+import dev.steppe.api.http.cluster.NamespaceRequest;
+import dev.steppe.api.http.cluster.NamespaceView;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Table;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code steppe namespace}. */
+@Command(
+    name = "namespace",
+    description = "Manage namespaces.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      NamespaceCommand.Apply.class,
+      NamespaceCommand.Listing.class,
+      NamespaceCommand.Status.class,
+      NamespaceCommand.Delete.class
+    })
+public final class NamespaceCommand {
+  @Command(
+      name = "apply",
+      description = "Make or change a namespace. What is not given stays as it is.")
+  static final class Apply extends ClientCommand {
+    @Parameters(paramLabel = "NAME", description = "The namespace's name.")
+    String name = "";
+
+    @Option(names = "-description", paramLabel = "TEXT", description = "What the namespace is for.")
+    @Nullable String description;
+
+    @Option(
+        names = "-meta",
+        paramLabel = "KEY=VALUE",
+        description = "Set a key, or with an empty value remove it. May be repeated.")
+    Map<String, String> meta = new TreeMap<>();
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      NamespaceView now =
+          api.find(path(name), NamespaceView.class)
+              .orElse(new NamespaceView(name, "", Map.of(), 0, 0));
+      Map<String, String> merged = new TreeMap<>(now.meta());
+      meta.forEach((key, value) -> merged.compute(key, (_, _) -> value.isEmpty() ? null : value));
+      api.put(
+          ApiPath.of("namespace"),
+          new NamespaceRequest(
+              name,
+              Objects.requireNonNullElse(description, now.description()),
+              merged,
+              null,
+              null,
+              null,
+              null,
+              null));
+      screen.line("Namespace \"%s\" is applied.".formatted(name));
+      return 0;
+    }
+  }
+
+  @Command(name = "list", description = "List the namespaces that you may use.")
+  static final class Listing extends ReadCommand {
+    @Override
+    protected int run(Api api, Screen screen) {
+      return show(
+          api,
+          screen,
+          ApiPath.of("namespaces"),
+          NamespaceView[].class,
+          all -> {
+            Table table = Table.of("Name", "Description");
+            Stream.of(all).forEach(one -> table.row(one.name(), one.description()));
+            table.print(screen, "No namespaces.");
+          });
+    }
+  }
+
+  @Command(name = "status", description = "Show a namespace.")
+  static final class Status extends ReadCommand {
+    @Parameters(paramLabel = "NAME", description = "The namespace's name.")
+    String name = "";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      return show(
+          api,
+          screen,
+          path(name),
+          NamespaceView.class,
+          one -> {
+            Table facts =
+                Table.facts().fact("Name", one.name()).fact("Description", one.description());
+            one.meta().forEach((key, value) -> facts.fact("Meta " + key, value));
+            facts.print(screen);
+          });
+    }
+  }
+
+  @Command(
+      name = "delete",
+      description = "Delete a namespace that has no variables, and no jobs but dead ones.")
+  static final class Delete extends ClientCommand {
+    @Parameters(paramLabel = "NAME", description = "The namespace's name.")
+    String name = "";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      api.delete(path(name));
+      screen.line("Namespace \"%s\" is deleted.".formatted(name));
+      return 0;
+    }
+  }
+
+  private static ApiPath path(String name) {
+    return ApiPath.of("namespace/{}", name);
+  }
+}

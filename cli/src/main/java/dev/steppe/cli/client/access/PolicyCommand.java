@@ -1,0 +1,116 @@
+package dev.steppe.cli.client.access;
+
+import dev.steppe.api.http.acl.PolicyRequest;
+import dev.steppe.api.http.acl.PolicyView;
+import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.api.Api;
+import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.jobfile.InputFiles;
+import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Table;
+import dev.steppe.core.acl.Permissions;
+import dev.steppe.core.hcl.source.Source;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "policy",
+    description = "Manage policies.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      PolicyCommand.Apply.class,
+      PolicyCommand.Listing.class,
+      PolicyCommand.Info.class,
+      PolicyCommand.Delete.class
+    })
+final class PolicyCommand {
+  @Command(name = "apply", description = "Make or change a policy.")
+  static final class Apply extends ClientCommand {
+    @Parameters(index = "0", paramLabel = "NAME", description = "The policy's name.")
+    String name = "";
+
+    @Parameters(
+        index = "1",
+        paramLabel = "FILE",
+        description = "Its rules in HCL or JSON, or - for standard input.")
+    String file = "";
+
+    @Option(names = "-description", paramLabel = "TEXT", description = "What the policy is for.")
+    String description = "";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      Source rules = InputFiles.text(file);
+      // Here too, so that errors name the user's file.
+      Permissions _ = Permissions.read(rules);
+      api.put(
+          ApiPath.of("acl/policy/{}", name),
+          new PolicyRequest(name, description, rules.text(), null));
+      screen.line("Policy \"%s\" is applied.".formatted(name));
+      return 0;
+    }
+  }
+
+  @Command(name = "list", description = "List policies.")
+  static final class Listing extends ReadCommand {
+    @Override
+    protected int run(Api api, Screen screen) {
+      return show(
+          api,
+          screen,
+          ApiPath.of("acl/policies"),
+          PolicyView[].class,
+          policies -> {
+            Table table = Table.of("Name", "Description");
+            Stream.of(policies).forEach(policy -> table.row(policy.name(), policy.description()));
+            table.print(screen, "No policies.");
+          });
+    }
+  }
+
+  @Command(name = "info", description = "Show a policy and its rules.")
+  static final class Info extends ReadCommand {
+    @Parameters(paramLabel = "NAME", description = "The policy's name.")
+    String name = "";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      if (name.equals("self")) {
+        throw new ClientException(
+            "No policy is named self. `steppe acl policy list` shows those of your token.");
+      }
+      return show(
+          api,
+          screen,
+          ApiPath.of("acl/policy/{}", name),
+          PolicyView.class,
+          policy -> {
+            Table.facts()
+                .fact("Name", policy.name())
+                .fact("Description", policy.description())
+                .print(screen);
+            screen.heading("Rules");
+            policy.rules().lines().forEach(screen::line);
+          });
+    }
+  }
+
+  @Command(
+      name = "delete",
+      description = "Delete a policy. The tokens that name it lose what it allowed.")
+  static final class Delete extends ClientCommand {
+    @Parameters(paramLabel = "NAME", description = "The policy's name.")
+    String name = "";
+
+    @Override
+    protected int run(Api api, Screen screen) {
+      api.delete(ApiPath.of("acl/policy/{}", name));
+      screen.line("Policy \"%s\" is deleted.".formatted(name));
+      return 0;
+    }
+  }
+}
