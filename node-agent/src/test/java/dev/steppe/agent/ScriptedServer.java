@@ -7,6 +7,7 @@ import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.protocol.JobRef;
+import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
 import dev.steppe.core.protocol.ReportBatch;
@@ -27,6 +28,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.NullNode;
 
 /** Speaks the servers' side of the protocol to one node, and assigns whatever a test says. */
 final class ScriptedServer implements AutoCloseable {
@@ -42,6 +46,7 @@ final class ScriptedServer implements AutoCloseable {
   private final List<String> calls = new ArrayList<>();
   private Registration registration;
   private Answer forced;
+  private JsonNode variable = NullNode.getInstance();
   private long generation;
   private long index = 1;
   private int jobsSent;
@@ -69,6 +74,12 @@ final class ScriptedServer implements AutoCloseable {
 
   synchronized void forget(UUID allocation) {
     assignments.remove(allocation);
+    changed();
+  }
+
+  /** Answers every lookup with a variable of these items. */
+  synchronized void setVariable(Map<String, String> items) {
+    variable = JsonMapper.shared().valueToTree(Map.of("Items", items));
     changed();
   }
 
@@ -133,7 +144,12 @@ final class ScriptedServer implements AutoCloseable {
     calls.add(route);
     Work.Request request =
         route.equals(Protocol.WORK) ? Protocol.decode(body, Work.Request.class) : null;
-    while (request != null && forced == null && request.index() >= index) {
+    boolean lookup = route.equals(Protocol.LOOKUP);
+    long seen =
+        request != null
+            ? request.index()
+            : lookup ? Protocol.decode(body, Lookup.class).index() : 0;
+    while (forced == null && seen >= index) {
       wait();
     }
     if (forced != null) {
@@ -147,6 +163,9 @@ final class ScriptedServer implements AutoCloseable {
     }
     if (claimed != generation) {
       return new Answer(409, "Another agent has registered");
+    }
+    if (lookup) {
+      return ok(new Lookup.Answer(index, variable));
     }
     if (route.equals(Protocol.REPORTS)) {
       Protocol.decode(body, ReportBatch.class)

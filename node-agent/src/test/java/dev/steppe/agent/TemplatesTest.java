@@ -167,6 +167,40 @@ class TemplatesTest {
   }
 
   @Test
+  void anOutageOfTheServersRestartsNothing() {
+    node.server.setVariable(Map.of("k", "1"));
+    String reads = template("local/out", "{{ (nomadVar \"nomad/jobs/j\").k }}");
+    var steady = node.run(task("t", PRINTS, reads)).await(RUNNING);
+    steady.awaitOutput("t", 1);
+
+    node.server.force(new ScriptedServer.Answer(503, "The database is not answering"));
+    node.closeAgent();
+    long attempts = node.server.calls("/register");
+    Agent agent = node.startAgent();
+    eventually().until(() -> node.server.calls("/register") >= attempts + 3);
+    long lookups = node.server.calls("/lookup");
+    node.server.force(null);
+    assertThat(agent.awaitRegistered(Duration.ofSeconds(90))).isTrue();
+    eventually().until(() -> node.server.calls("/lookup") >= lookups + 2);
+    node.server.setVariable(Map.of("k", "2"));
+
+    assertThat(steady.awaitOutput("t", 2)).containsExactly("1", "2");
+  }
+
+  @Test
+  void aFileGetsItsOwnerButNoSetuidBit() throws IOException {
+    boolean root = System.getProperty("user.name").equals("root");
+    Object uid = root ? 1234 : Files.getAttribute(node.dataFolder, "unix:uid");
+    Object gid = root ? 2345 : Files.getAttribute(node.dataFolder, "unix:gid");
+    String owned = template("out", "x", "uid = " + uid, "gid = " + gid, "perms = '4750'");
+
+    Path file = node.runBatch(task("t", "true", owned)).await(COMPLETE).file("t/out");
+
+    assertThat(Files.readAttributes(file, "unix:uid,gid,mode"))
+        .isEqualTo(Map.of("uid", uid, "gid", gid, "mode", 0100750));
+  }
+
+  @Test
   void aSourceAndAFileAreReadFromTheAllocation() {
     String writes =
         "printf '<< file \"../alloc/word\" >> {{ a }}' > ../alloc/tpl; printf hi > ../alloc/word";

@@ -2,14 +2,19 @@ package dev.steppe.api.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
+import dev.steppe.api.variable.Variables;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.job.render.JobJson;
 import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
 import dev.steppe.core.protocol.ReportBatch;
@@ -19,6 +24,7 @@ import dev.steppe.dev.testing.TestServices;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -62,6 +68,33 @@ class AgentRoutesTest {
                     new Work.Request(0, Set.of(work.jobs().getFirst().ref()), Set.of(), Set.of()))
                 .jobs())
         .isEmpty();
+  }
+
+  @Test
+  void aNodeIsGivenOnlyTheVariablesOfTasksThatItRuns() {
+    long generation = register();
+    submitTwoInstances();
+    Work work = work(generation, FIRST);
+    UUID allocation = work.assignments().getFirst().id();
+    String task = work.jobs().getFirst().job().groups().getFirst().tasks().getFirst().name();
+    String path = "nomad/jobs/" + datacenter;
+    server.bean(Variables.class).put("default", path, Map.of("k", "mine"), null);
+    var own = new Lookup(allocation, task, Lookup.Kind.VARIABLE, path, "", 0);
+    var other = TestNode.join(server, "elsewhere-" + node, 1000).credentials();
+
+    assertThat(post(Protocol.LOOKUP, SECRET, generation, own).join().body()).contains("mine");
+    assertThat(status(Protocol.LOOKUP, "x".repeat(32), generation, own)).isEqualTo(403);
+    assertThat(status(Protocol.LOOKUP, SECRET, generation, "{}")).isEqualTo(400);
+    for (Lookup refused :
+        List.of(
+            Copy.with(own, Lookup::name, path + "-not"), Copy.with(own, Lookup::task, "none"))) {
+      assertThat(status(Protocol.LOOKUP, SECRET, generation, refused)).isEqualTo(403);
+    }
+    assertThatThrownBy(() -> server.bean(Lookups.class).await(other.node(), own))
+        .hasMessageContaining("does not run");
+    var ended = new Report(1, Report.Status.COMPLETE, 0, Map.of(), Map.of());
+    status(Protocol.REPORTS, SECRET, generation, new ReportBatch(Map.of(allocation, ended)));
+    assertThat(status(Protocol.LOOKUP, SECRET, generation, own)).isEqualTo(403);
   }
 
   @Test

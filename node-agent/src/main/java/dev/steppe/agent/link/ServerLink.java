@@ -84,6 +84,8 @@ public final class ServerLink {
 
   /** Asks a server for something that a template reads. */
   public Lookup.Answer lookUp(Lookup lookup) throws IOException, InterruptedException {
+    // Adopted tasks ask while the node is still registering.
+    boolean _ = awaitRegistered(Duration.ofMillis(LONGEST_RETRY_MILLIS));
     Session current;
     synchronized (this) {
       current = session;

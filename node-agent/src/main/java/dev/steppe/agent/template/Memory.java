@@ -2,6 +2,7 @@ package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.job.Template;
 import dev.steppe.core.protocol.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +12,9 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,14 +28,20 @@ final class Memory {
   /**
    * The stored form.
    *
-   * @param digests by destination, the result that the task was last told of
+   * @param written by destination, the digest of the last result
+   * @param untold the destinations whose last result the task has not been told of
    * @param env what {@code env} gave in this run, since facts about a node can change under a task
    */
   record Stored(
-      int format, Instant firstRendered, Map<String, String> digests, Map<String, String> env) {
+      int format,
+      Instant firstRendered,
+      Map<String, String> written,
+      Set<String> untold,
+      Map<String, String> env) {
     Stored {
       Objects.requireNonNull(firstRendered);
-      digests = new TreeMap<>(digests);
+      written = new TreeMap<>(written);
+      untold = new TreeSet<>(untold);
       env = new TreeMap<>(env);
     }
   }
@@ -47,7 +56,7 @@ final class Memory {
 
   static Memory load(Path records, Instant now, boolean sameRun) throws StartException {
     Path file = records.resolve("templates.json");
-    Stored stored = new Stored(FORMAT, now, Map.of(), Map.of());
+    Stored stored = new Stored(FORMAT, now, Map.of(), Set.of(), Map.of());
     try {
       stored = Protocol.decode(Files.readAllBytes(file), Stored.class);
     } catch (NoSuchFileException _) {
@@ -76,15 +85,25 @@ final class Memory {
   }
 
   boolean knows(TemplateFile template) {
-    return stored.digests().containsKey(template.block().destination());
+    return stored.written().containsKey(template.block().destination());
   }
 
-  boolean isApplied(TemplateFile template, String digest) {
-    return digest.equals(stored.digests().get(template.block().destination()));
+  boolean holds(TemplateFile template, String digest) {
+    return digest.equals(stored.written().get(template.block().destination()));
   }
 
-  void applied(TemplateFile template, String digest) {
-    stored.digests().put(template.block().destination(), digest);
+  void wrote(TemplateFile template, String digest) {
+    stored.written().put(template.block().destination(), digest);
+    stored.untold().add(template.block().destination());
+  }
+
+  boolean isUntold(Template block) {
+    return stored.untold().contains(block.destination());
+  }
+
+  /** The task has started with its files, or been told of their changes. */
+  void told() {
+    stored.untold().clear();
   }
 
   void save() throws StartException {

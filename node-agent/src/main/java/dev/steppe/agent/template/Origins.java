@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
@@ -86,14 +87,19 @@ record Origins(ConsulAgent consul, Future<ServerLink> link) {
 
     @Override
     public Reply read(long index) throws IOException, InterruptedException {
-      if (!link.isDone()) {
-        throw new IOException("The agent is still starting");
-      }
       String choose = query.parameters().getOrDefault("choose", "");
       Lookup.Answer answer =
-          link.resultNow().lookUp(new Lookup(allocation, task, kind, query.name(), choose, index));
+          linked().lookUp(new Lookup(allocation, task, kind, query.name(), choose, index));
       return new Reply(
           Objects.requireNonNullElse(answer.data(), NullNode.getInstance()), answer.index());
+    }
+
+    private ServerLink linked() throws IOException, InterruptedException {
+      try {
+        return link.get();
+      } catch (ExecutionException e) {
+        throw new IOException("The agent did not start", e);
+      }
     }
   }
 

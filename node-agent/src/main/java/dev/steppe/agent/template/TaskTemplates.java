@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -60,6 +59,7 @@ final class TaskTemplates {
         }
       }
       if (due.isEmpty()) {
+        memory.told();
         memory.save();
         return;
       }
@@ -87,21 +87,22 @@ final class TaskTemplates {
   void follow(Reaction reaction) throws InterruptedException {
     List<TemplateFile> live = files.stream().filter(file -> !file.block().once()).toList();
     while (true) {
-      Map<TemplateFile, String> changed = new LinkedHashMap<>();
       Set<Query> needed = new HashSet<>();
       Duration pause = IDLE;
       for (TemplateFile file : live) {
         Rendering rendering = file.render(sources);
         needed.addAll(rendering.queries());
-        pause = Collections.min(List.of(pause, refresh(file, rendering, changed)));
+        pause = Collections.min(List.of(pause, refresh(file, rendering)));
       }
       sources.keepOnly(needed);
+      List<Template> changed = launch.task().templates().stream().filter(memory::isUntold).toList();
       if (!changed.isEmpty()) {
-        if (!reaction.to(changed.keySet().stream().map(TemplateFile::block).toList())) {
+        // If the agent dies before the task is told, the next one tells it.
+        memory.saveIfPossible();
+        if (!reaction.to(changed)) {
           return;
         }
-        // Only now, so that an agent that dies before the task was told tells it later.
-        changed.forEach(memory::applied);
+        memory.told();
         memory.saveIfPossible();
       }
       sources.awaitNews(pause);
@@ -111,7 +112,7 @@ final class TaskTemplates {
   private boolean makeReady(TemplateFile file, boolean patient) throws StartException {
     Rendering rendering = file.render(sources);
     if (rendering instanceof Rendering.Done done) {
-      memory.applied(file, file.write(done));
+      memory.wrote(file, file.write(done));
       return true;
     }
     boolean mayResolve =
@@ -131,8 +132,7 @@ final class TaskTemplates {
   }
 
   /** Writes a changed result once it has settled. Gives the time until it needs another look. */
-  private Duration refresh(
-      TemplateFile file, Rendering rendering, Map<TemplateFile, String> changed) {
+  private Duration refresh(TemplateFile file, Rendering rendering) {
     if (!(rendering instanceof Rendering.Done done)) {
       file.settling().reset();
       if (!(rendering instanceof Rendering.Waiting waiting) || sources.hasAnswered(waiting)) {
@@ -141,7 +141,7 @@ final class TaskTemplates {
       return IDLE;
     }
     String digest = TemplateFile.digest(done);
-    if (memory.isApplied(file, digest)) {
+    if (memory.holds(file, digest)) {
       file.settling().reset();
       lastSaid.remove(file);
       return IDLE;
@@ -151,7 +151,7 @@ final class TaskTemplates {
       return unsettled;
     }
     try {
-      changed.put(file, file.write(done));
+      memory.wrote(file, file.write(done));
       file.settling().reset();
       lastSaid.remove(file);
       return IDLE;

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Rules about a template's text. Its positions count from the start of {@code data}. */
 final class TemplateRules {
@@ -19,6 +20,11 @@ final class TemplateRules {
   private TemplateRules() {}
 
   static void check(Template template, Spot at) {
+    at.errorIf(
+        template.changeMode().equals("signal") && template.changeSignal().isEmpty(),
+        "changeSignal",
+        "is required when change_mode is signal");
+    at.errorIf(isBackwards(template.waitFor()), "waitFor", "has a min that is longer than its max");
     try {
       TextTemplate.parse(template.data(), template).uses().stream()
           .filter(use -> isBeyondReach(use, at))
@@ -48,6 +54,14 @@ final class TemplateRules {
     }
   }
 
+  private static boolean isBackwards(Template.@Nullable Wait wait) {
+    return wait != null
+        && wait.min() != null
+        && wait.max() != null
+        && wait.max().isPositive()
+        && wait.min().compareTo(wait.max()) > 0;
+  }
+
   private static boolean isBeyondReach(TextTemplate.Use use, Spot at) {
     String argument = use.argument().orElse("");
     return switch (use.function()) {
@@ -55,7 +69,8 @@ final class TemplateRules {
           argument.startsWith("../..")
               || (argument.startsWith("/") && !TASKS_OWN.matcher(argument).matches());
       case "nomadVar", "nomadVarExists" ->
-          !argument.isEmpty() && !readable(at).contains(argument.replaceAll("^/|/?(@.*)?$", ""));
+          !argument.isEmpty()
+              && !readable(at).contains(argument.split("@", 2)[0].replaceAll("^/|/$", ""));
       default -> false;
     };
   }

@@ -44,6 +44,17 @@ class TemplateRulesTest {
   }
 
   @Test
+  void aWaitCannotEndBeforeItsMinimum() {
+    String block =
+        "template {\ndestination = \"a\"\ndata = \"a\"\nwait {\nmin = \"5s\"\nmax = \"1s\"\n}\n}";
+
+    assertThat(Admission.check(TestJobs.file(TestJobs.text("", "", block))).errors())
+        .singleElement()
+        .asString()
+        .contains("longer than its max");
+  }
+
+  @Test
   void readingAnotherJobsVariableIsWarnedOf() {
     assertThat(check("{{ nomadVar \"nomad/jobs/other\" }}").warnings())
         .singleElement()
