@@ -17,6 +17,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,8 @@ record Secured(String secret) {
               Map.of(
                   "steppe.acl.enabled",
                   true,
-                  "steppe.acl.join-token",
-                  JOIN_TOKEN,
+                  "steppe.acl.join-token-file",
+                  joinTokenFile(),
                   KeyFile.PROPERTY,
                   KeyFile.createIfAbsent(TestServices.newFolder().resolve("key")).toString())));
 
@@ -156,6 +157,17 @@ record Secured(String secret) {
   /** Returns with the headers, since the body may never end. */
   static HttpResponse<Stream<String>> open(HttpRequest.Builder request) {
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofLines()).join();
+  }
+
+  /** As an editor on Windows would save it. */
+  private static String joinTokenFile() {
+    try {
+      return Files.writeString(
+              TestServices.newFolder().resolve("join-token"), "\uFEFF" + JOIN_TOKEN + "\r\n")
+          .toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String emptyListener() {

@@ -261,6 +261,7 @@ class StockCliTest {
     String watched = cluster.nomad("job", "run", file(impatient, nothingListens, 2)).exits(1);
 
     assertThat(watched).contains("rolling back to job version 0");
+    assertThat(steppe(operator, "audit " + job).succeeds()).contains("steppe  job.auto-revert");
     awaitSuccess();
     assertThat(cluster.get("/v1/job/" + job).at("/TaskGroups/0/Tasks/0/Env/RELEASE").asString())
         .isEqualTo("1");
