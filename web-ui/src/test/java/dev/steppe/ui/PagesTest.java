@@ -77,7 +77,7 @@ class PagesTest {
     String escaped = HtmlUtils.htmlEscape(id, "UTF-8");
 
     String link =
-        matches("href=\"([^\"]+)\">" + Pattern.quote(escaped), get("/ui").body()).getFirst();
+        matches("href=\"([^\"]+)\">" + Pattern.quote(escaped), get("/ui/jobs").body()).getFirst();
 
     HttpResponse<String> page = get(link);
     assertThat(page.statusCode()).isEqualTo(200);
@@ -89,13 +89,46 @@ class PagesTest {
   void aRefreshBringsNothingUntilThereIsNews() throws Exception {
     HttpResponse<String> missing = get("/ui/jobs/late@default");
     assertThat(missing.statusCode()).isEqualTo(404);
-    String refresh =
-        "/ui/jobs/late@default" + matches("hx-get=\"([^\"]+)\"", missing.body()).getFirst();
-    assertThat(get(refresh).statusCode()).isEqualTo(204);
+    var refresh =
+        HttpRequest.newBuilder(address.resolve("/ui/jobs/late@default"))
+            .header("Steppe-Seen", matches("data-seen=\"([^\"]+)\"", missing.body()).getFirst())
+            .build();
+    assertThat(HTTP.send(refresh, BodyHandlers.ofString()).statusCode()).isEqualTo(204);
 
     run("late", 3);
 
-    assertThat(get(refresh).body()).contains("0 of 3");
+    assertThat(HTTP.send(refresh, BodyHandlers.ofString()).body()).contains("0 of 3");
+  }
+
+  @Test
+  void theAddressesThatTheStockCliPrintsWork() throws Exception {
+    run("linked", 1);
+
+    for (String path :
+        List.of(
+            "/ui/jobs/linked@default/allocations", "/ui/clients", "/ui/jobs", "/ui/variables")) {
+      assertThat(get(path).statusCode()).as(path).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void aFormWithoutItsTokenDoesNothing() throws Exception {
+    var forged =
+        HttpRequest.newBuilder(address.resolve("/ui/run"))
+            .header("Content-Type", "application/x-www-form-urlencoded")
+            .POST(BodyPublishers.ofString("source=x"));
+
+    HttpResponse<String> answer = HTTP.send(forged.build(), BodyHandlers.ofString());
+
+    assertThat(answer.statusCode()).isEqualTo(403);
+    assertThat(answer.body()).contains("Nothing was done");
+  }
+
+  @Test
+  void aWrongAddressSaysWhatIsWrong() throws Exception {
+    assertThat(get("/ui/allocations/nonsense").body()).contains("is not a valid id");
+    assertThat(get("/ui/review?job=x").body()).contains("lacks &quot;action&quot;");
+    assertThat(get("/ui/jobs?jobs=99999999999").statusCode()).isEqualTo(200);
   }
 
   private static void run(String id, int count) throws Exception {

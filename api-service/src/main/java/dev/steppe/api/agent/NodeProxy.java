@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.UUID;
 import org.springframework.context.event.ContextClosedEvent;
@@ -67,6 +68,21 @@ class NodeProxy {
       throw new Refusal(
           Refusal.Kind.UNAVAILABLE,
           "The agent of node %s does not answer. Is it running?".formatted(route.node()));
+    }
+  }
+
+  /** Sends a request that has no answer to pass on, and throws if the node refuses it. */
+  void order(UUID node, String target, HttpRequest.Builder request) throws InterruptedException {
+    HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
+    try (InputStream body = answer.body()) {
+      if (answer.statusCode() != HttpServletResponse.SC_OK) {
+        throw new Refusal(
+            Refusal.Kind.CONFLICT,
+            new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
+      }
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
     }
   }
 

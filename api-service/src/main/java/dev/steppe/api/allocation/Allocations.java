@@ -85,6 +85,11 @@ public class Allocations {
     return where("node_id = ANY (?) AND holds_resources", (Object) nodeIds.toArray(UUID[]::new));
   }
 
+  /** Every allocation that may be alive, or that still answers for its slot. */
+  public List<StoredAllocation> current() {
+    return where("holds_resources OR held_slot IS NOT NULL");
+  }
+
   /** Gives each allocation its job version and node. */
   public List<Assigned> assigned(Collection<StoredAllocation> allocations) {
     if (allocations.isEmpty()) {

@@ -6,6 +6,7 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.job.Job;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.PlanBasis;
 import dev.steppe.core.plan.PlanSeal;
@@ -53,6 +54,17 @@ public class Plans {
     Situation situation = decisions.look(job);
     JobOperations.enforceIndex(situation, enforceIndex);
     Lineage.requireUnchanged(situation, command);
+    return plan(situation, command);
+  }
+
+  /** The plan of a child job that a dispatch would launch. */
+  public Plan ofLaunch(Job child) {
+    return plan(
+            decisions.look(new JobKey(child.namespace(), child.id())), new Command.Submit(child))
+        .plan();
+  }
+
+  private Reviewed plan(Situation situation, Command command) {
     JobState state = situation.state();
     List<UUID> live =
         state == null

@@ -1,5 +1,6 @@
 package dev.steppe.api.store;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -10,6 +11,8 @@ import org.springframework.data.repository.Repository;
 @NoRepositoryBean
 public interface JobOwnedRows<R extends JobOwnedRow> extends Repository<R, UUID> {
   Optional<R> findById(UUID id);
+
+  List<R> findByIdIn(Collection<UUID> ids);
 
   List<R> findByIdBetweenOrderById(UUID first, UUID last);
 

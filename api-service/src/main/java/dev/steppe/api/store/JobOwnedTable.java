@@ -1,6 +1,7 @@
 package dev.steppe.api.store;
 
 import dev.steppe.core.cluster.JobKey;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -32,6 +33,11 @@ public abstract class JobOwnedTable<T> {
 
   public Optional<Stored<T>> find(UUID id) {
     return rows.findById(id).map(row -> row.read(type));
+  }
+
+  /** Those of the documents that exist. */
+  public List<Stored<T>> load(Collection<UUID> ids) {
+    return rows.findByIdIn(ids).stream().map(row -> row.read(type)).toList();
   }
 
   /** In order of ID. The namespace {@code *} means all of them. */

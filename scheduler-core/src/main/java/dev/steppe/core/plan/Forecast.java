@@ -83,11 +83,19 @@ final class Forecast {
         .forEach(each -> group(each.group()).follow(each, version, elapsed));
     groups.values().forEach(GroupForecast::measure);
     if (!steps.isEmpty()) {
-      waves.add(new Wave(number, kindOf(scene.command(), steps), elapsed, steps));
+      int healthy = groups.values().stream().mapToInt(GroupForecast::healthyNow).sum();
+      waves.add(new Wave(number, kindOf(scene.command(), steps), elapsed, healthy, steps));
       steps.stream()
           .collect(Collectors.groupingBy(Step::group))
           .forEach((name, own) ->
-              group(name).add(new Wave(number, kindOf(scene.command(), own), elapsed, own)));
+              group(name)
+                  .add(
+                      new Wave(
+                          number,
+                          kindOf(scene.command(), own),
+                          elapsed,
+                          group(name).healthyNow(),
+                          own)));
     }
   }
 

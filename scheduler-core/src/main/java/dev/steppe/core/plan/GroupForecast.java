@@ -63,6 +63,10 @@ final class GroupForecast {
     peakExtra = peakExtra.max(extra);
   }
 
+  int healthyNow() {
+    return healthy.now();
+  }
+
   void count(Step step) {
     count(step.kind(), step.allocation());
   }

@@ -53,7 +53,11 @@ final class HealthyCount {
   /** Called once a decision's allocations have all been followed. */
   void measure() {
     widestBatch = Math.max(widestBatch, onTrial.size());
-    lowest = Math.min(lowest, healthy.size() - (editsInPlace ? possibleStragglers() : 0));
+    lowest = Math.min(lowest, now());
+  }
+
+  int now() {
+    return healthy.size() - (editsInPlace ? possibleStragglers() : 0);
   }
 
   int before() {

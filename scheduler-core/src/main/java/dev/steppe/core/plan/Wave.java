@@ -13,8 +13,9 @@ import java.util.List;
  *
  * @param number from 1, counted over all groups, so one group's waves may skip numbers
  * @param notBefore the least time from the start of the rollout
+ * @param healthy the fewest instances that are healthy while the wave is under way
  */
-public record Wave(int number, Kind kind, Duration notBefore, List<Step> steps) {
+public record Wave(int number, Kind kind, Duration notBefore, int healthy, List<Step> steps) {
 
   private static final int MAX_NAMES = 3;
 

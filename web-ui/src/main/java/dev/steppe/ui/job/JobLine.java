@@ -4,6 +4,7 @@ import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Moment;
 import java.time.Instant;
 import java.util.function.ToIntFunction;
@@ -14,7 +15,7 @@ import java.util.function.ToIntFunction;
  * @param launches whether it launches child jobs, in which case {@code running} counts those
  * @param wanted how many instances should be running, or 0 if there is no such number
  */
-record JobLine(
+public record JobLine(
     String id,
     String namespace,
     String link,
@@ -32,15 +33,19 @@ record JobLine(
     return new JobLine(
         job.id(),
         job.namespace(),
-        JobLinks.to(stored.key()),
+        Links.job(stored.key()).href(),
         kind(job),
-        job.stop() ? "stopped" : stored.status().wireName(),
+        status(stored),
         stored.version().value().number(),
         job.isParent(),
         job.isParent() ? summary.children().running() : total(summary, JobSummary.Group::running),
         wanted(job),
         total(summary, JobSummary.Group::queued),
         Moment.of(stored.version().value().submittedAt(), now));
+  }
+
+  static String status(StoredJob stored) {
+    return stored.job().stop() ? "stopped" : stored.status().wireName();
   }
 
   /** Canaries run beside the instances that are wanted, so there can be more than those. */

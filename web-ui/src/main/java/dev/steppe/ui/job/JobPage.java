@@ -1,56 +1,85 @@
 package dev.steppe.ui.job;
 
-import dev.steppe.core.cluster.Deployment;
+import dev.steppe.api.job.JobSummary;
+import dev.steppe.api.security.Caller;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.ui.allocation.AllocationLine;
+import dev.steppe.ui.deployment.DeploymentLine;
+import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.plan.PlanPicture;
+import dev.steppe.ui.service.ServiceLine;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All that the page of one job shows. */
+/**
+ * All that the page of one job shows.
+ *
+ * @param reference the job as {@code ID@NAMESPACE}, for forms
+ */
 record JobPage(
     JobLine job,
+    String reference,
+    String description,
     String datacenters,
     int priority,
-    @Nullable Parent parent,
+    @Nullable Link parent,
     @Nullable Moment nextLaunch,
-    @Nullable Rollout rollout,
+    Offers offers,
+    @Nullable DeploymentLine deployment,
+    List<GroupLine> groups,
+    List<ServiceLine> services,
     Listing<AllocationLine> allocations,
     Listing<JobLine> children,
-    Listing<Version> versions) {
+    Listing<VersionLine> versions,
+    List<Happening> events) {
 
-  record Parent(String id, String link) {}
-
-  record Rollout(long version, String status, String description, List<Progress> groups) {
-    static Rollout of(Deployment deployment) {
-      return new Rollout(
-          deployment.version(),
-          deployment.status().wireName(),
-          deployment.description(),
-          deployment.groups().entrySet().stream()
-              .map(group -> Progress.of(group.getKey(), group.getValue()))
-              .toList());
+  /** The actions that suit the job and that the viewer may take. */
+  record Offers(boolean edit, boolean stop, boolean redeploy, boolean scale, boolean dispatch) {
+    static Offers of(Job job, Caller caller) {
+      boolean submit = caller.can(Capability.SUBMIT_JOB, job.namespace());
+      boolean hasInstances = !job.stop() && !job.isParent();
+      return new Offers(
+          submit && job.parentId().isEmpty(),
+          submit && !job.stop(),
+          submit && hasInstances,
+          hasInstances
+              && !job.type().runsOnEveryNode()
+              && (submit || caller.can(Capability.SCALE_JOB, job.namespace())),
+          !job.stop()
+              && job.isParent()
+              && job.parameterized() != null
+              && caller.can(Capability.DISPATCH_JOB, job.namespace()));
     }
   }
 
-  record Progress(String group, int healthy, int unhealthy, int wanted, String canaries) {
-    static Progress of(String name, Deployment.Group group) {
-      Deployment.Counts counts = group.counts();
-      String canaries =
-          group.desiredCanaries() == 0
-              ? ""
-              : "%d of %d, %s"
-                  .formatted(
-                      counts.canaries().size(),
-                      group.desiredCanaries(),
-                      group.promoted() ? "promoted" : "not promoted");
-      return new Progress(
-          name, counts.healthy(), counts.unhealthy(), counts.desiredTotal(), canaries);
+  /** {@code shortage} says, node by node, why instances wait for room. */
+  record GroupLine(
+      String name, int count, JobSummary.Group summary, String tasks, List<String> shortage) {
+    static GroupLine of(TaskGroup group, JobSummary summary, Outcome.@Nullable Unplaced unplaced) {
+      return new GroupLine(
+          group.name(),
+          group.count(),
+          Objects.requireNonNull(summary.groups().get(group.name())),
+          group.tasks().stream()
+              .map(task -> "%s (%s)".formatted(task.name(), task.driver()))
+              .collect(Collectors.joining(", ")),
+          unplaced == null ? List.of() : PlanPicture.obstacles(unplaced.failure()));
     }
   }
 
-  record Version(long number, boolean stable, String origin, Moment submitted) {
-    static Version of(JobVersion version, Instant now) {
+  record VersionLine(
+      long number, boolean current, boolean stable, String origin, Moment submitted) {
+    static VersionLine of(JobVersion version, long current, Instant now) {
       String origin =
           switch (version.origin().kind()) {
             case SUBMIT -> "submitted";
@@ -60,8 +89,12 @@ record JobPage(
             case REDEPLOY -> "redeployed";
             case STOP -> "stopped";
           };
-      return new Version(
-          version.number(), version.stable(), origin, Moment.of(version.submittedAt(), now));
+      return new VersionLine(
+          version.number(),
+          version.number() == current,
+          version.stable(),
+          origin,
+          Moment.of(version.submittedAt(), now));
     }
   }
 }

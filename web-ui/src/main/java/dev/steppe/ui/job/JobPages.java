@@ -2,96 +2,118 @@ package dev.steppe.ui.job;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditQuery;
+import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.consul.ServiceDirectory;
 import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.evaluation.Evaluations;
 import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.node.Nodes;
-import dev.steppe.api.store.Commits;
-import dev.steppe.core.cluster.Allocation;
+import dev.steppe.api.security.Caller;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.cluster.Node;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.ui.allocation.AllocationLines;
+import dev.steppe.ui.deployment.DeploymentLine;
+import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.service.ServiceLine;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Reads what the job pages show, each from one moment of the database. */
+/** Reads what the page of one job shows. */
 @Component
 class JobPages {
-  private final Commits commits;
+  private static final int EVENTS_SHOWN = 20;
+
   private final Jobs jobs;
   private final JobSummaries summaries;
   private final JobVersions versions;
   private final Allocations allocations;
   private final Deployments deployments;
-  private final Nodes nodes;
+  private final Evaluations evaluations;
+  private final ServiceDirectory services;
+  private final AuditTrail audit;
+  private final JobLines jobLines;
+  private final AllocationLines allocationLines;
   private final Clock clock;
 
   JobPages(
-      Commits commits,
       Jobs jobs,
       JobSummaries summaries,
       JobVersions versions,
       Allocations allocations,
       Deployments deployments,
-      Nodes nodes,
+      Evaluations evaluations,
+      ServiceDirectory services,
+      AuditTrail audit,
+      JobLines jobLines,
+      AllocationLines allocationLines,
       Clock clock) {
-    this.commits = commits;
     this.jobs = jobs;
     this.summaries = summaries;
     this.versions = versions;
     this.allocations = allocations;
     this.deployments = deployments;
-    this.nodes = nodes;
+    this.evaluations = evaluations;
+    this.services = services;
+    this.audit = audit;
+    this.jobLines = jobLines;
+    this.allocationLines = allocationLines;
     this.clock = clock;
   }
 
-  /** Child jobs are left to their parent's page. */
-  Listing<JobLine> list() {
-    return commits.snapshot(() ->
-        Listing.of(
-            jobs.list(Jobs.ALL_NAMESPACES, "").stream()
-                .filter(job -> job.job().parentId().isEmpty())
-                .toList(),
-            this::jobLines));
-  }
-
-  Optional<JobPage> find(JobKey key) {
-    return commits.snapshot(() -> jobs.find(key).map(this::page));
-  }
-
-  private JobPage page(StoredJob stored) {
+  JobPage page(JobKey key) {
+    StoredJob stored = jobs.get(key);
     Job job = stored.job();
     Instant now = clock.instant();
-    Instant nextLaunch = stored.nextLaunch();
-    var parent = new JobKey(job.namespace(), job.parentId());
+    JobSummary summary = summaries.of(stored);
+    List<StoredAllocation> all = allocations.ofJob(stored);
+    Map<String, Outcome.Unplaced> unplaced =
+        Optional.ofNullable(stored.blockedBy())
+            .flatMap(evaluations::find)
+            .map(blocked -> blocked.value().unplaced())
+            .orElse(Map.of());
     return new JobPage(
-        JobLine.of(stored, summaries.of(stored), now),
+        JobLine.of(stored, summary, now),
+        key.toString(),
+        job.ui() == null ? "" : job.ui().description(),
         String.join(", ", job.datacenters()),
         job.priority(),
-        parent.id().isEmpty() ? null : new JobPage.Parent(parent.id(), JobLinks.to(parent)),
-        nextLaunch == null ? null : Moment.of(nextLaunch, now),
-        deployments.latest(stored).map(latest -> JobPage.Rollout.of(latest.value())).orElse(null),
+        job.parentId().isEmpty() ? null : Links.job(new JobKey(job.namespace(), job.parentId())),
+        stored.nextLaunch() == null ? null : Moment.of(stored.nextLaunch(), now),
+        JobPage.Offers.of(job, Caller.current()),
+        deployments.latest(stored).map(latest -> DeploymentLine.of(latest.value())).orElse(null),
+        job.groups().stream()
+            .map(group -> JobPage.GroupLine.of(group, summary, unplaced.get(group.name())))
+            .toList(),
+        ServiceDirectory.summarize(services.ofJob(key)).stream()
+            .map(service -> ServiceLine.of(job.namespace(), service))
+            .toList(),
+        allocationLines.listing(all.stream().map(StoredAllocation::allocation).toList()),
+        Listing.of("children", children(job), jobLines::lines),
         Listing.of(
-            allocations.ofJob(stored).stream()
-                .map(StoredAllocation::allocation)
-                .sorted(AllocationLine.order())
-                .toList(),
-            this::allocationLines),
-        Listing.of(children(job), this::jobLines),
-        Listing.of(
+            "versions",
             versions.history(stored),
-            shown -> shown.stream().map(one -> JobPage.Version.of(one.value(), now)).toList()));
+            shown ->
+                shown.stream()
+                    .map(one ->
+                        JobPage.VersionLine.of(one.value(), stored.version().value().number(), now))
+                    .toList()),
+        events(key, now));
   }
 
   private List<StoredJob> children(Job job) {
@@ -104,23 +126,32 @@ class JobPages {
         .toList();
   }
 
-  private List<JobLine> jobLines(List<StoredJob> shown) {
-    Map<JobKey, JobSummary> counts = summaries.of(shown);
-    Instant now = clock.instant();
-    return shown.stream()
-        .map(job -> JobLine.of(job, Objects.requireNonNull(counts.get(job.key())), now))
-        .toList();
-  }
-
-  private List<AllocationLine> allocationLines(List<Allocation> shown) {
-    Map<UUID, Node> hosts = nodes.load(shown.stream().map(Allocation::node).toList());
-    Instant now = clock.instant();
-    return shown.stream()
-        .map(allocation -> {
-          Node node = hosts.get(allocation.node());
-          String name = node == null ? "(removed)" : node.profile().name();
-          return AllocationLine.of(allocation, name, now);
-        })
+  /** What people did to the job, and how its deployments ended. */
+  private List<Happening> events(JobKey key, Instant now) {
+    Stream<Happening> acts =
+        audit
+            .read(
+                Caller.current(),
+                new AuditQuery(key.namespace(), Act.Kind.JOB, key.id(), 0, EVENTS_SHOWN))
+            .stream()
+            .map(entry -> Happening.of(entry, now))
+            .map(act -> new Happening(act.at(), act.what(), act.detail(), act.who(), null));
+    Stream<Happening> endings =
+        deployments.ofJob(key).stream()
+            .filter(stored -> !stored.value().active())
+            .limit(EVENTS_SHOWN)
+            .map(stored ->
+                new Happening(
+                    Moment.of(stored.modifiedAt(), now),
+                    "deployment " + stored.value().status().wireName(),
+                    stored.value().description(),
+                    "",
+                    new Link(
+                        "version " + stored.value().version(),
+                        Links.deployment(stored.value().id()))));
+    return Stream.concat(acts, endings)
+        .sorted(Comparator.comparing((Happening event) -> event.at().exact()).reversed())
+        .limit(EVENTS_SHOWN)
         .toList();
   }
 }

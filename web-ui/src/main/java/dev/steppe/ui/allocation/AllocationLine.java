@@ -1,16 +1,17 @@
-package dev.steppe.ui.job;
+package dev.steppe.ui.allocation;
 
 import dev.steppe.api.job.ClientStatus;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Moment;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * An allocation at a glance.
@@ -19,51 +20,46 @@ import java.util.UUID;
  * @param why the reason for the last thing that the scheduler did to it
  * @param problems what its tasks and Consul have to complain of
  */
-record AllocationLine(
-    UUID id,
+public record AllocationLine(
+    Link link,
+    Link job,
     String name,
-    String node,
+    Link node,
     long version,
     boolean canary,
     boolean live,
     String status,
     String health,
-    List<Port> ports,
+    List<String> ports,
     String why,
     List<String> problems,
     Moment created) {
 
-  record Port(String label, String address) {}
-
-  static AllocationLine of(Allocation allocation, String node, Instant now) {
+  public static AllocationLine of(Allocation allocation, String node, Instant now) {
     Intent intent = allocation.intent();
     return new AllocationLine(
-        allocation.id(),
+        Links.allocation(allocation.id()),
+        Links.job(allocation.job()),
         "%s[%d]".formatted(allocation.group(), allocation.slot()),
-        node,
+        Links.node(allocation.node(), node),
         intent.version(),
         intent.role() == Intent.Role.CANARY,
         allocation.live(),
-        ClientStatus.of(allocation).wireName(),
+        status(allocation),
         allocation.live() ? health(intent) : "",
         intent.grant().ports().stream()
             .filter(_ -> allocation.holdsResources())
-            .map(port -> new Port(port.label(), port.address() + ":" + port.value()))
+            .map(port -> port.label() + " " + port.address() + ":" + port.value())
             .toList(),
         intent.history().isEmpty() ? "" : why(intent.history().getLast()),
         problems(allocation),
         Moment.of(allocation.createdAt(), now));
   }
 
-  /** The live ones by slot, then the rest with the newest first. */
-  static Comparator<Allocation> order() {
-    Comparator<Allocation> bySlot =
-        Comparator.comparing(Allocation::group).thenComparingInt(Allocation::slot);
-    return Comparator.comparing(
-            (Allocation allocation) -> allocation.live() ? Instant.MAX : allocation.createdAt())
-        .reversed()
-        .thenComparing(bySlot)
-        .thenComparing(Allocation::id);
+  private static String status(Allocation allocation) {
+    return allocation.holdsResources() && !allocation.live()
+        ? "stopping"
+        : ClientStatus.of(allocation).wireName();
   }
 
   private static String health(Intent intent) {
@@ -80,19 +76,25 @@ record AllocationLine(
   }
 
   private static List<String> problems(Allocation allocation) {
-    var problems = new ArrayList<>(allocation.services().errors());
+    return Stream.concat(allocation.services().errors().stream(), taskTroubles(allocation).stream())
+        .toList();
+  }
+
+  /** What went wrong with each task that has failed, or waits to be restarted. */
+  public static List<String> taskTroubles(Allocation allocation) {
+    List<String> troubles = new ArrayList<>();
     allocation
         .report()
         .tasks()
         .forEach((name, task) -> {
-          if (inTrouble(task) && !task.events().isEmpty()) {
-            problems.add(name + ": " + task.events().getLast().message());
+          if (task.failed() || (task.restarts() > 0 && task.phase() == TaskState.Phase.PENDING)) {
+            // The last event only says what the restart policy made of it.
+            task.events().reversed().stream()
+                .filter(event -> !event.type().contains("Restarting"))
+                .findFirst()
+                .ifPresent(event -> troubles.add(name + ": " + event.message()));
           }
         });
-    return List.copyOf(problems);
-  }
-
-  private static boolean inTrouble(TaskState task) {
-    return task.failed() || (task.restarts() > 0 && task.phase() == TaskState.Phase.PENDING);
+    return troubles;
   }
 }

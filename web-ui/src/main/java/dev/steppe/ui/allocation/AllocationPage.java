@@ -1,0 +1,77 @@
+package dev.steppe.ui.allocation;
+
+import dev.steppe.api.security.Caller;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.TaskState;
+import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.service.InstanceLine;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** All that the page of one allocation shows. */
+record AllocationPage(
+    UUID id,
+    AllocationLine line,
+    String resources,
+    @Nullable Link previous,
+    @Nullable Link next,
+    List<Happening> history,
+    List<TaskCard> tasks,
+    List<InstanceLine> services,
+    boolean mayRestart,
+    boolean mayReadLogs) {
+
+  record TaskCard(String name, String status, int restarts, List<Happening> events) {
+    static TaskCard of(String name, TaskState task, Instant now) {
+      return new TaskCard(
+          name,
+          task.failed() ? "failed" : task.phase().name().toLowerCase(Locale.ROOT),
+          task.restarts(),
+          task.events().reversed().stream()
+              .map(event ->
+                  new Happening(
+                      Moment.of(event.at(), now), event.type(), event.message(), "", null))
+              .toList());
+    }
+  }
+
+  static AllocationPage of(
+      Allocation allocation, AllocationLine line, List<InstanceLine> services, Instant now) {
+    Caller caller = Caller.current();
+    String namespace = allocation.job().namespace();
+    Intent intent = allocation.intent();
+    Grant grant = intent.grant();
+    return new AllocationPage(
+        allocation.id(),
+        line,
+        "%d MHz, %d MB of memory, %d MB of disk"
+            .formatted(grant.cpuMhz(), grant.memoryMb(), grant.diskMb()),
+        allocation.previous() == null ? null : Links.allocation(allocation.previous()),
+        intent.next() == null ? null : Links.allocation(intent.next()),
+        intent.history().reversed().stream()
+            .map(event ->
+                new Happening(
+                    Moment.of(event.at(), now),
+                    event.kind().name().toLowerCase(Locale.ROOT),
+                    "at version %d, because %s"
+                        .formatted(event.version(), event.reason().describe()),
+                    "",
+                    null))
+            .toList(),
+        allocation.report().tasks().entrySet().stream()
+            .map(task -> TaskCard.of(task.getKey(), task.getValue(), now))
+            .toList(),
+        services,
+        allocation.live() && caller.can(Capability.ALLOC_LIFECYCLE, namespace),
+        caller.can(Capability.READ_LOGS, namespace));
+  }
+}

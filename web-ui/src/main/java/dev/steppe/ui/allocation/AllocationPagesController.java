@@ -1,0 +1,78 @@
+package dev.steppe.ui.allocation;
+
+import dev.steppe.api.agent.TaskAccess;
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.consul.ServiceDirectory;
+import dev.steppe.api.security.Caller;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.service.InstanceLine;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class AllocationPagesController {
+  private final Allocations allocations;
+  private final AllocationLines lines;
+  private final ServiceDirectory services;
+  private final TaskAccess tasks;
+  private final Clock clock;
+
+  AllocationPagesController(
+      Allocations allocations,
+      AllocationLines lines,
+      ServiceDirectory services,
+      TaskAccess tasks,
+      Clock clock) {
+    this.allocations = allocations;
+    this.lines = lines;
+    this.services = services;
+    this.tasks = tasks;
+    this.clock = clock;
+  }
+
+  @GetMapping("/ui/allocations/{id}")
+  ModelAndView allocation(@PathVariable UUID id) {
+    Allocation allocation = allowed(id, Capability.READ_JOB);
+    List<InstanceLine> offered =
+        services.ofAllocation(id).stream()
+            .map(instance -> InstanceLine.of(allocation.job().namespace(), instance))
+            .toList();
+    return Pages.live(
+        "allocation",
+        AllocationPage.of(
+            allocation, lines.lines(List.of(allocation)).getFirst(), offered, clock.instant()));
+  }
+
+  @GetMapping("/ui/allocations/{id}/logs")
+  void logs(
+      @PathVariable UUID id,
+      @RequestParam String task,
+      @RequestParam String type,
+      HttpServletResponse response)
+      throws InterruptedException {
+    tasks.followLog(allowed(id, Capability.READ_LOGS), task, type, response);
+  }
+
+  @PostMapping("/ui/allocations/{id}/restart")
+  ModelAndView restart(@PathVariable UUID id) throws InterruptedException {
+    tasks.restart(allowed(id, Capability.ALLOC_LIFECYCLE));
+    return Pages.redirect(Links.allocation(id).href());
+  }
+
+  private Allocation allowed(UUID id, Capability capability) {
+    Allocation allocation = allocations.get(id).allocation();
+    Caller.current().require(capability, allocation.job().namespace());
+    return allocation;
+  }
+}

@@ -1,0 +1,5 @@
+/** Allocations: why each exists, its tasks, checks and logs. */
+@NullMarked
+package dev.steppe.ui.allocation;
+
+import org.jspecify.annotations.NullMarked;

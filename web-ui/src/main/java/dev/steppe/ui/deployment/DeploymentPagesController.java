@@ -1,0 +1,115 @@
+package dev.steppe.ui.deployment;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.scheduling.JobOperations;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.store.Commits;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Health;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.ui.allocation.AllocationLine;
+import dev.steppe.ui.allocation.AllocationLines;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.Pages;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class DeploymentPagesController {
+  private static final int TROUBLED_SHOWN = 10;
+
+  private final Commits commits;
+  private final Deployments deployments;
+  private final Jobs jobs;
+  private final Allocations allocations;
+  private final AllocationLines lines;
+  private final JobOperations operations;
+  private final Clock clock;
+
+  DeploymentPagesController(
+      Commits commits,
+      Deployments deployments,
+      Jobs jobs,
+      Allocations allocations,
+      AllocationLines lines,
+      JobOperations operations,
+      Clock clock) {
+    this.commits = commits;
+    this.deployments = deployments;
+    this.jobs = jobs;
+    this.allocations = allocations;
+    this.lines = lines;
+    this.operations = operations;
+    this.clock = clock;
+  }
+
+  @GetMapping("/ui/deployments/{id}")
+  ModelAndView deployment(@PathVariable UUID id) {
+    return Pages.live("deployment", commits.snapshot(() -> page(allowed(id, Capability.READ_JOB))));
+  }
+
+  @PostMapping("/ui/deployments/{id}/{action}")
+  ModelAndView steer(@PathVariable UUID id, @PathVariable String action) {
+    Command command =
+        switch (action) {
+          case "promote" -> new Command.Promote(id, Set.of());
+          case "pause" -> new Command.Pause(id);
+          case "resume" -> new Command.Resume(id);
+          case "fail" -> new Command.Fail(id);
+          default -> throw Refusal.notFound("action");
+        };
+    operations.apply(allowed(id, Capability.SUBMIT_JOB).job(), command);
+    return Pages.redirect(Links.deployment(id));
+  }
+
+  private Deployment allowed(UUID id, Capability capability) {
+    Deployment deployment = deployments.get(id).value();
+    Caller.current().require(capability, deployment.job().namespace());
+    return deployment;
+  }
+
+  private DeploymentPage page(Deployment deployment) {
+    StoredJob job = jobs.get(deployment.job());
+    List<Allocation> ofJob =
+        allocations.ofJob(job).stream().map(StoredAllocation::allocation).toList();
+    List<Allocation> troubled =
+        ofJob.stream()
+            .filter(allocation -> deployment.id().equals(allocation.intent().deployment()))
+            .filter(allocation ->
+                allocation.intent().health().verdict() == Health.Verdict.UNHEALTHY
+                    || !allocation.services().errors().isEmpty()
+                    || !AllocationLine.taskTroubles(allocation).isEmpty())
+            .limit(TROUBLED_SHOWN)
+            .toList();
+    Instant now = clock.instant();
+    UUID latest = job.deployment();
+    return new DeploymentPage(
+        DeploymentLine.of(deployment),
+        Links.job(job.key()),
+        Moment.of(deployment.createdAt(), now),
+        deployment.groups().keySet().stream()
+            .map(name -> DeploymentPage.GroupTiles.of(deployment, name, ofJob, now))
+            .toList(),
+        lines.lines(troubled),
+        latest == null || latest.equals(deployment.id()) ? "" : Links.deployment(latest),
+        deployment.active(),
+        deployment.awaitsPromotion(),
+        Caller.current().can(Capability.SUBMIT_JOB, job.key().namespace()));
+  }
+}

@@ -1,0 +1,5 @@
+/** A rollout as it happens. */
+@NullMarked
+package dev.steppe.ui.deployment;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package dev.steppe.ui.job;
+
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.scheduling.JobOperations;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.store.Commits;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.Viewer;
+import dev.steppe.ui.plan.ChangeGroup;
+import java.util.List;
+import java.util.Locale;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class JobPagesController {
+  /** {@code any} tells a search that found nothing from a cluster with no jobs. */
+  record JobsPage(
+      Listing<JobLine> jobs, String search, String namespace, String status, boolean any) {}
+
+  record DiffPage(
+      Link job, String reference, long from, long to, long newest, List<ChangeGroup> changes) {}
+
+  private final Commits commits;
+  private final Jobs jobs;
+  private final JobPages pages;
+  private final JobLines lines;
+  private final JobOperations operations;
+
+  JobPagesController(
+      Commits commits, Jobs jobs, JobPages pages, JobLines lines, JobOperations operations) {
+    this.commits = commits;
+    this.jobs = jobs;
+    this.pages = pages;
+    this.lines = lines;
+    this.operations = operations;
+  }
+
+  /** Child jobs are left to their parent's page, unless they are searched for. */
+  @GetMapping({"/ui/jobs", "/ui/jobs/"})
+  ModelAndView list(
+      @RequestParam(defaultValue = "") String search,
+      @RequestParam(defaultValue = "") String namespace,
+      @RequestParam(defaultValue = "") String status,
+      @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
+    viewer.requireSomething();
+    List<StoredJob> all =
+        Caller.current()
+            .visible(
+                jobs.list(Jobs.ALL_NAMESPACES, ""),
+                Capability.LIST_JOBS,
+                job -> job.key().namespace());
+    String sought = search.strip().toLowerCase(Locale.ROOT);
+    List<StoredJob> found =
+        all.stream()
+            .filter(job ->
+                sought.isEmpty()
+                    ? job.job().parentId().isEmpty()
+                    : (job.key().id() + "\n" + job.job().name())
+                        .toLowerCase(Locale.ROOT)
+                        .contains(sought))
+            .filter(job -> namespace.isEmpty() || job.key().namespace().equals(namespace))
+            .filter(job -> status.isEmpty() || JobLine.status(job).equals(status))
+            .toList();
+    return Pages.live(
+        "jobs",
+        new JobsPage(
+            Listing.of("jobs", found, lines::lines), search, namespace, status, !all.isEmpty()));
+  }
+
+  @GetMapping("/ui/jobs/{*path}")
+  ModelAndView job(@PathVariable String path) {
+    JobKey key = Links.parse(path.substring(1));
+    Caller.current().require(Capability.READ_JOB, key.namespace());
+    return Pages.live("job", commits.snapshot(() -> pages.page(key)));
+  }
+
+  @GetMapping("/ui/diff")
+  ModelAndView diff(
+      @RequestParam("job") String reference, @RequestParam long from, @RequestParam long to) {
+    JobKey key = Links.parse(reference);
+    Caller.current().require(Capability.READ_JOB, key.namespace());
+    StoredJob job = jobs.get(key);
+    List<ChangeGroup> changes =
+        ChangeGroup.between(operations.version(job, from).job(), operations.version(job, to).job());
+    return Pages.still(
+        "diff",
+        new DiffPage(
+            Links.job(key), key.toString(), from, to, job.version().value().number(), changes));
+  }
+}

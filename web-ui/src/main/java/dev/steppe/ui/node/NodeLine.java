@@ -1,0 +1,39 @@
+package dev.steppe.ui.node;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.ui.page.Gauge;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
+import java.util.List;
+
+/** A node at a glance. */
+public record NodeLine(
+    Link link,
+    String status,
+    String datacenter,
+    String pool,
+    String address,
+    long allocations,
+    List<Gauge> gauges) {
+
+  static NodeLine of(Node node, List<Allocation> onIt) {
+    NodeProfile profile = node.profile();
+    return new NodeLine(
+        Links.node(node.id(), profile.name()),
+        status(node),
+        profile.datacenter(),
+        profile.pool(),
+        profile.address(),
+        onIt.stream().filter(Allocation::holdsResources).count(),
+        Gauge.of(List.of(node), onIt));
+  }
+
+  private static String status(Node node) {
+    if (node.status() == Node.Status.DOWN) {
+      return "down";
+    }
+    return node.drain() != null ? "draining" : node.eligible() ? "ready" : "ineligible";
+  }
+}

@@ -1,0 +1,54 @@
+package dev.steppe.ui.node;
+
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.node.LastDrain;
+import dev.steppe.api.node.StoredNode;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.ui.allocation.AllocationLine;
+import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.Moment;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that the page of one node shows. */
+record NodePage(
+    NodeLine line,
+    NodeProfile profile,
+    boolean eligible,
+    @Nullable DrainProgress drain,
+    Listing<AllocationLine> allocations,
+    boolean mayChange) {
+
+  /**
+   * {@code moved} of {@code total} allocations have left; the rest are stopped at {@code deadline}.
+   */
+  record DrainProgress(
+      boolean underWay, long moved, long total, Moment since, @Nullable Moment deadline) {
+
+    static @Nullable DrainProgress of(StoredNode stored, List<StoredAllocation> onIt, Instant now) {
+      LastDrain last = stored.lastDrain();
+      Node.Drain drain = stored.node().drain();
+      if (last == null
+          || (drain == null
+              && (stored.node().eligible() || last.status() != LastDrain.Status.COMPLETE))) {
+        return null;
+      }
+      long left = onIt.stream().filter(each -> each.allocation().holdsResources()).count();
+      long moved =
+          onIt.stream()
+              .filter(each ->
+                  !each.allocation().holdsResources()
+                      && each.modifiedAt().isAfter(last.startedAt()))
+              .count();
+      Instant deadline = drain == null ? null : drain.forceAt();
+      return new DrainProgress(
+          drain != null,
+          moved,
+          moved + left,
+          Moment.of(drain == null ? last.updatedAt() : last.startedAt(), now),
+          deadline == null ? null : Moment.of(deadline, now));
+    }
+  }
+}

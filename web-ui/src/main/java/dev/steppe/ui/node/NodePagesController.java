@@ -1,0 +1,134 @@
+package dev.steppe.ui.node;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.membership.NodeOperations;
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.acl.Privilege;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.text.Durations;
+import dev.steppe.ui.allocation.AllocationLines;
+import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.Pages;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** Nomad calls nodes "clients" in its addresses, so both names work. */
+@Controller
+class NodePagesController {
+  record NodesPage(Listing<NodeLine> nodes) {}
+
+  private final Nodes nodes;
+  private final Allocations allocations;
+  private final AllocationLines lines;
+  private final NodeOperations operations;
+  private final Clock clock;
+
+  NodePagesController(
+      Nodes nodes,
+      Allocations allocations,
+      AllocationLines lines,
+      NodeOperations operations,
+      Clock clock) {
+    this.nodes = nodes;
+    this.allocations = allocations;
+    this.lines = lines;
+    this.operations = operations;
+    this.clock = clock;
+  }
+
+  @GetMapping({"/ui/nodes", "/ui/clients"})
+  ModelAndView list() {
+    Caller.current().require(Privilege.NODE_READ);
+    List<Node> all =
+        nodes.list("").stream()
+            .map(StoredNode::node)
+            .sorted(Comparator.comparing(node -> node.profile().name()))
+            .toList();
+    return Pages.live(
+        "nodes",
+        new NodesPage(
+            Listing.of(
+                "nodes",
+                all,
+                shown -> {
+                  var held =
+                      allocations.holdingResourcesOn(shown.stream().map(Node::id).toList()).stream()
+                          .map(StoredAllocation::allocation)
+                          .collect(Collectors.groupingBy(Allocation::node));
+                  return shown.stream()
+                      .map(node -> NodeLine.of(node, held.getOrDefault(node.id(), List.of())))
+                      .toList();
+                })));
+  }
+
+  @GetMapping({"/ui/nodes/{id}", "/ui/clients/{id}"})
+  ModelAndView node(@PathVariable UUID id) {
+    Caller caller = Caller.current();
+    caller.require(Privilege.NODE_READ);
+    StoredNode stored = nodes.get(id);
+    List<StoredAllocation> onIt = allocations.onNode(id);
+    List<Allocation> all = onIt.stream().map(StoredAllocation::allocation).toList();
+    return Pages.live(
+        "node",
+        new NodePage(
+            NodeLine.of(stored.node(), all),
+            stored.node().profile(),
+            stored.node().eligible(),
+            NodePage.DrainProgress.of(stored, onIt, clock.instant()),
+            lines.listing(
+                caller.visible(
+                    all, Capability.READ_JOB, allocation -> allocation.job().namespace())),
+            caller.can(Privilege.NODE_WRITE)));
+  }
+
+  @PostMapping("/ui/nodes/{id}/drain")
+  ModelAndView drain(
+      @PathVariable UUID id,
+      @RequestParam String deadline,
+      @RequestParam(defaultValue = "false") boolean ignoreSystemJobs) {
+    Duration limit =
+        deadline.isBlank()
+            ? Duration.ZERO
+            : Durations.parse(deadline.strip())
+                .filter(Duration::isPositive)
+                .orElseThrow(() ->
+                    new Refusal(
+                        Refusal.Kind.INVALID,
+                        "The deadline \"%s\" is not a duration such as 30m or 1h."
+                            .formatted(deadline)));
+    return change(id, () -> operations.drain(id, limit, ignoreSystemJobs, Map.of()));
+  }
+
+  @PostMapping("/ui/nodes/{id}/cancel-drain")
+  ModelAndView cancelDrain(@PathVariable UUID id) {
+    return change(id, () -> operations.cancelDrain(id, true, Map.of()));
+  }
+
+  @PostMapping("/ui/nodes/{id}/eligibility")
+  ModelAndView setEligible(@PathVariable UUID id, @RequestParam boolean eligible) {
+    return change(id, () -> operations.setEligible(id, eligible));
+  }
+
+  private static ModelAndView change(UUID id, Runnable change) {
+    Caller.current().require(Privilege.NODE_WRITE);
+    change.run();
+    return Pages.redirect("/ui/nodes/" + id);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.steppe.ui.page;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeProfile;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** How much of a resource is given to allocations. */
+public record Gauge(String name, long used, long total, String words) {
+
+  /** CPU, memory and disk of these nodes, as held by those allocations on them. */
+  public static List<Gauge> of(Collection<Node> nodes, Collection<Allocation> allocations) {
+    List<NodeProfile.Capacity> offered =
+        nodes.stream().map(node -> node.profile().capacity()).toList();
+    List<Grant> held =
+        allocations.stream()
+            .filter(Allocation::holdsResources)
+            .map(allocation -> allocation.intent().grant())
+            .toList();
+    return List.of(
+        of(
+            "CPU",
+            sum(held, Grant::cpuMhz),
+            sum(offered, NodeProfile.Capacity::cpuMhz),
+            1000,
+            "MHz",
+            "GHz"),
+        of(
+            "Memory",
+            sum(held, Grant::memoryMb),
+            sum(offered, NodeProfile.Capacity::memoryMb),
+            1024,
+            "MB",
+            "GB"),
+        of(
+            "Disk",
+            sum(held, Grant::diskMb),
+            sum(offered, NodeProfile.Capacity::diskMb),
+            1024,
+            "MB",
+            "GB"));
+  }
+
+  public long percent() {
+    return total == 0 ? 0 : Math.ceilDiv(100 * used, total);
+  }
+
+  private static Gauge of(
+      String name, long used, long total, int step, String small, String large) {
+    Function<Long, String> amount =
+        value ->
+            value < step
+                ? value + " " + small
+                : String.format(Locale.ROOT, "%.1f %s", (double) value / step, large);
+    return new Gauge(name, used, total, amount.apply(used) + " of " + amount.apply(total));
+  }
+
+  private static <T> long sum(List<T> all, ToLongFunction<T> amount) {
+    return all.stream().mapToLong(amount).sum();
+  }
+}

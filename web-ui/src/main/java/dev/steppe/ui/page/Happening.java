@@ -1,0 +1,31 @@
+package dev.steppe.ui.page;
+
+import dev.steppe.api.audit.AuditEntry;
+import dev.steppe.core.cluster.JobKey;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One line of a history: when, what, and to what or by whom. */
+public record Happening(Moment at, String what, String detail, String who, @Nullable Link subject) {
+
+  public static Happening of(AuditEntry entry, Instant now) {
+    Link subject =
+        switch (entry.kind()) {
+          case JOB -> Links.job(new JobKey(entry.namespace(), entry.subject()));
+          case ALLOCATION -> Links.allocation(UUID.fromString(entry.subject()));
+          case NODE ->
+              Links.node(
+                  UUID.fromString(entry.subject()),
+                  Links.shortId(UUID.fromString(entry.subject())));
+          case TOKEN -> null;
+          case VARIABLE, NAMESPACE, SYSTEM, POLICY -> new Link(entry.subject(), "");
+        };
+    return new Happening(
+        Moment.of(entry.time(), now),
+        entry.action().replace('.', ' '),
+        entry.detail(),
+        entry.accessor().isEmpty() ? "" : entry.actor(),
+        subject);
+  }
+}

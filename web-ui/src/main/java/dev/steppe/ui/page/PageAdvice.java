@@ -1,0 +1,112 @@
+package dev.steppe.ui.page;
+
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.periodic.DispatchRefusedException;
+import dev.steppe.core.schedule.RefusedException;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.MissingServletRequestParameterException;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.servlet.ModelAndView;
+
+/** Gives every page its viewer, and turns a refusal into a page that says why. */
+@ControllerAdvice("dev.steppe.ui")
+@Order(Ordered.HIGHEST_PRECEDENCE)
+class PageAdvice {
+  record Problem(String title, String message) {}
+
+  private final Viewers viewers;
+
+  PageAdvice(Viewers viewers) {
+    this.viewers = viewers;
+  }
+
+  @ModelAttribute("viewer")
+  Viewer viewer() {
+    return viewers.current();
+  }
+
+  @ExceptionHandler
+  ModelAndView refused(Refusal refusal, HttpServletRequest request) {
+    return switch (refusal.kind()) {
+      case NOT_FOUND ->
+          problem(
+              HttpStatus.NOT_FOUND,
+              "Not found",
+              "There is no such thing: %s. It may have been purged or collected."
+                  .formatted(refusal.getMessage()),
+              request);
+      case FORBIDDEN ->
+          Caller.current().hasToken()
+              ? problem(
+                  HttpStatus.FORBIDDEN,
+                  "Your token does not allow this",
+                  refusal.getMessage(),
+                  request)
+              : signIn(request);
+      case INVALID ->
+          problem(HttpStatus.BAD_REQUEST, "That cannot be done", refusal.getMessage(), request);
+      case CONFLICT, STALE_INDEX ->
+          problem(HttpStatus.CONFLICT, "Nothing was done", refusal.getMessage(), request);
+      case UNAVAILABLE ->
+          problem(
+              HttpStatus.SERVICE_UNAVAILABLE, "Not available now", refusal.getMessage(), request);
+    };
+  }
+
+  @ExceptionHandler({
+    RefusedException.class,
+    DispatchRefusedException.class,
+    DiagnosticsException.class
+  })
+  ModelAndView notPossible(RuntimeException refusal, HttpServletRequest request) {
+    return problem(
+        HttpStatus.CONFLICT, "Nothing was done", String.valueOf(refusal.getMessage()), request);
+  }
+
+  @ExceptionHandler
+  ModelAndView malformed(MethodArgumentTypeMismatchException wrong, HttpServletRequest request) {
+    return problem(
+        HttpStatus.BAD_REQUEST,
+        "That address is not right",
+        "\"%s\" is not a valid %s.".formatted(wrong.getValue(), wrong.getName()),
+        request);
+  }
+
+  @ExceptionHandler
+  ModelAndView incomplete(
+      MissingServletRequestParameterException missing, HttpServletRequest request) {
+    return problem(
+        HttpStatus.BAD_REQUEST,
+        "That address is not complete",
+        "It lacks \"%s\".".formatted(missing.getParameterName()),
+        request);
+  }
+
+  /** A missing page stays live, so that a job appears as soon as it is run. */
+  private ModelAndView problem(
+      HttpStatus status, String title, String message, HttpServletRequest request) {
+    var problem = new Problem(title, message);
+    boolean live = status == HttpStatus.NOT_FOUND && request.getMethod().equals("GET");
+    ModelAndView page =
+        (live ? Pages.live("problem", problem) : Pages.still("problem", problem))
+            .addObject("viewer", viewer());
+    return Pages.isRefresh() ? page : Pages.withStatus(status, page);
+  }
+
+  private static ModelAndView signIn(HttpServletRequest request) {
+    if (Pages.isRefresh()) {
+      return new ModelAndView((_, _, response) -> response.setHeader("HX-Refresh", "true"));
+    }
+    String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+    return Pages.redirect(
+        Links.signIn(request.getMethod().equals("GET") ? request.getRequestURI() + query : "/ui"));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.steppe.ui.page;
+
+import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.security.Callers;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.acl.Privilege;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Works out what the frame of a page offers to whoever is looking. */
+@Component
+public class Viewers {
+  private final Callers callers;
+  private final Namespaces namespaces;
+
+  Viewers(Callers callers, Namespaces namespaces) {
+    this.callers = callers;
+    this.namespaces = namespaces;
+  }
+
+  public Viewer current() {
+    Caller caller = Caller.current();
+    List<String> visible =
+        namespaces.list().stream()
+            .map(namespace -> namespace.value().name())
+            .filter(caller::sees)
+            .toList();
+    return new Viewer(
+        callers.enabled(),
+        callers.enabled() && caller.hasToken(),
+        caller.name(),
+        caller.can(Privilege.NODE_READ),
+        visible.stream().anyMatch(namespace -> caller.can(Capability.SUBMIT_JOB, namespace)),
+        visible);
+  }
+}

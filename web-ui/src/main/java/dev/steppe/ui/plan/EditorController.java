@@ -1,0 +1,139 @@
+package dev.steppe.ui.plan;
+
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.scheduling.JobOperations;
+import dev.steppe.api.scheduling.JobSubmit;
+import dev.steppe.api.scheduling.Plans;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.hcl.source.DiagnosticsException;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.job.Job;
+import dev.steppe.core.job.JobFile;
+import dev.steppe.core.job.read.JobReader;
+import dev.steppe.core.job.render.JobHcl;
+import dev.steppe.core.job.render.JobJson;
+import dev.steppe.core.job.validate.Admission;
+import dev.steppe.core.job.validate.Findings;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.RefusedException;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.Viewer;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** Paste or edit a job, review its plan, and apply exactly that plan. */
+@Controller
+class EditorController {
+  private final Jobs jobs;
+  private final JobVersions versions;
+  private final Plans plans;
+  private final JobOperations operations;
+
+  EditorController(Jobs jobs, JobVersions versions, Plans plans, JobOperations operations) {
+    this.jobs = jobs;
+    this.versions = versions;
+    this.plans = plans;
+    this.operations = operations;
+  }
+
+  @GetMapping({"/ui/run", "/ui/jobs/run"})
+  ModelAndView editor(
+      @RequestParam(name = "job", defaultValue = "") String reference,
+      @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
+    viewer.requireSomething();
+    return show(EditorPage.of(reference.isEmpty() ? Draft.EMPTY : draftOf(Links.parse(reference))));
+  }
+
+  @PostMapping("/ui/run")
+  ModelAndView plan(
+      HttpServletRequest form, @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
+    viewer.requireSomething();
+    return show(planned(Draft.from(form), ""));
+  }
+
+  @PostMapping("/ui/run/apply")
+  ModelAndView apply(
+      HttpServletRequest form,
+      @RequestParam String digest,
+      @RequestParam String evaluated,
+      @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
+    viewer.requireSomething();
+    Draft draft = Draft.from(form);
+    JobFile file = draft.read();
+    Job job = JobReader.read(evaluated);
+    Admission.check(job).throwIfInvalid();
+    Caller.current().requireToRun(job);
+    try {
+      return Aftermath.of(
+          operations.submit(
+              new JobSubmit(
+                  new Command.Submit(job, false, false, file.groupsWithoutCount()),
+                  draft.submission(file),
+                  null,
+                  digest)));
+    } catch (Refusal refusal) {
+      if (refusal.kind() != Refusal.Kind.CONFLICT) {
+        throw refusal;
+      }
+      return show(planned(draft, refusal.getMessage()));
+    }
+  }
+
+  /** The job's own text, or the live job rendered if a scale or an API call has outdated that. */
+  private Draft draftOf(JobKey key) {
+    Caller.current().require(Capability.READ_JOB, key.namespace());
+    StoredJob job = jobs.get(key);
+    return versions
+        .source(job.versionKey(job.version().value().number()))
+        .map(Draft::of)
+        .orElseGet(
+            () -> new Draft(JobHcl.render(Copy.with(job.job(), Job::stop, false)), "", List.of()));
+  }
+
+  /** Whatever goes wrong is shown beside the text, which is never lost. */
+  private EditorPage planned(Draft draft, String stale) {
+    try {
+      JobFile file = draft.read();
+      Findings findings = Admission.check(file);
+      findings.throwIfInvalid();
+      Job job = file.job();
+      Caller caller = Caller.current();
+      caller.requireToPlan(job);
+      Plans.Reviewed reviewed =
+          plans.plan(
+              new JobKey(job.namespace(), job.id()),
+              new Command.Submit(job, false, false, file.groupsWithoutCount()),
+              null);
+      var ready =
+          new EditorPage.Ready(
+              PlanPicture.of(reviewed.plan()),
+              findings.warnings().stream().map(EditorPage.Mistake::of).toList(),
+              reviewed.digest(),
+              JobJson.toNomad(job).toString(),
+              caller.can(Capability.SUBMIT_JOB, job.namespace()));
+      return new EditorPage(draft, List.of(), ready, stale);
+    } catch (DiagnosticsException e) {
+      return new EditorPage(
+          draft, e.diagnostics().stream().map(EditorPage.Mistake::of).toList(), null, stale);
+    } catch (Refusal | RefusedException e) {
+      return new EditorPage(
+          draft, List.of(new EditorPage.Mistake(0, String.valueOf(e.getMessage()))), null, stale);
+    }
+  }
+
+  private static ModelAndView show(EditorPage page) {
+    return Pages.still("editor", page);
+  }
+}

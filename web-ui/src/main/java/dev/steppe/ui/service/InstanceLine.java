@@ -1,0 +1,20 @@
+package dev.steppe.ui.service;
+
+import dev.steppe.api.http.service.ServiceStatus;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
+
+/** One instance of a service, with its checks and whose tags are whose. */
+public record InstanceLine(
+    Link service, Link allocation, Link job, Link node, ServiceStatus.InstanceStatus instance) {
+
+  public static InstanceLine of(String namespace, ServiceStatus.InstanceStatus instance) {
+    return new InstanceLine(
+        Links.service(namespace, instance.name()),
+        Links.allocation(instance.allocId()),
+        Links.job(new JobKey(namespace, instance.jobId())),
+        Links.node(instance.nodeId(), instance.nodeName()),
+        instance);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.steppe.ui.variable;
+
+import dev.steppe.api.http.json.WireJson;
+import dev.steppe.api.http.variable.VariableView;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.security.Caller;
+import dev.steppe.api.store.Refusal;
+import dev.steppe.api.variable.Variables;
+import dev.steppe.core.acl.VariableCapability;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.ui.page.Link;
+import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.Viewer;
+import java.time.Clock;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class VariablePagesController {
+  record VariableLine(Link link, String namespace, Moment modified) {}
+
+  record VariablesPage(Listing<VariableLine> variables) {}
+
+  /** {@code value} is null until it is revealed: what is hidden is never sent to the browser. */
+  record Item(String key, @Nullable String value) {}
+
+  record VariablePage(VariableLine variable, List<Item> items, boolean revealed) {}
+
+  private final Variables variables;
+  private final Clock clock;
+
+  VariablePagesController(Variables variables, Clock clock) {
+    this.variables = variables;
+    this.clock = clock;
+  }
+
+  @GetMapping("/ui/variables")
+  ModelAndView list(@ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
+    viewer.requireSomething();
+    Caller caller = Caller.current();
+    List<VariableLine> all =
+        variables.list(Jobs.ALL_NAMESPACES, "").stream()
+            .filter(each -> caller.can(VariableCapability.LIST, each.namespace(), each.path()))
+            .map(this::line)
+            .toList();
+    return Pages.live("variables", new VariablesPage(Listing.of("variables", all)));
+  }
+
+  @GetMapping("/ui/variables/var/{*path}")
+  ModelAndView hidden(@PathVariable String path) {
+    return Pages.live("variable", page(path, false));
+  }
+
+  /** A POST, so that neither a link nor the browser's history shows the values again. */
+  @PostMapping("/ui/variables/var/{*path}")
+  ModelAndView reveal(@PathVariable String path) {
+    return Pages.still("variable", page(path, true));
+  }
+
+  private VariablePage page(String path, boolean revealed) {
+    JobKey named = Links.parse(path.replaceFirst("^/", ""));
+    Caller.current().require(VariableCapability.READ, named.namespace(), named.id());
+    VariableView variable =
+        variables
+            .find(named.namespace(), named.id())
+            .orElseThrow(() -> Refusal.notFound("variable"));
+    List<Item> items =
+        new TreeMap<>(Objects.requireNonNull(variable.items()))
+            .entrySet().stream()
+                .map(item -> new Item(item.getKey(), revealed ? item.getValue() : null))
+                .toList();
+    return new VariablePage(line(variable), items, revealed);
+  }
+
+  private VariableLine line(VariableView variable) {
+    boolean readable =
+        Caller.current().can(VariableCapability.READ, variable.namespace(), variable.path());
+    return new VariableLine(
+        readable
+            ? Links.variable(variable.namespace(), variable.path())
+            : new Link(variable.path(), ""),
+        variable.namespace(),
+        Moment.of(WireJson.instant(variable.modifyTime()), clock.instant()));
+  }
+}

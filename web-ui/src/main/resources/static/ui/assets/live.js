@@ -1,0 +1,39 @@
+// Pages refresh themselves through htmx. This keeps a refresh from getting in the reader's way.
+
+const FOCUSABLE = "main a[href], main button, main [tabindex]";
+const identity = (element) => `${element.tagName} ${element.getAttribute("href") ?? element.textContent.slice(0, 40)}`;
+const scrollers = () => [...document.querySelectorAll("main .scroll, main .log")];
+let place;
+
+document.addEventListener("htmx:configRequest", (event) => {
+  event.detail.headers["Steppe-Seen"] = event.detail.elt.dataset.seen;
+  if (document.hidden) event.preventDefault();
+});
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  // Someone is copying text. A later refresh will do.
+  if (!getSelection().isCollapsed) event.detail.shouldSwap = false;
+  const focused = document.activeElement;
+  place = {
+    focus: focused?.matches(FOCUSABLE) ? identity(focused) : null,
+    scrolls: scrollers().map((element) => [element.scrollLeft, element.scrollTop]),
+  };
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  scrollers().forEach((element, index) => element.scrollTo(...(place.scrolls[index] ?? [0, 0])));
+  if (place.focus && document.activeElement === document.body) {
+    [...document.querySelectorAll(FOCUSABLE)].find((element) => identity(element) === place.focus)?.focus({ preventScroll: true });
+  }
+});
+
+// A page that has stopped refreshing must not look current.
+document.addEventListener("htmx:afterRequest", (event) => {
+  const status = event.detail.xhr.status;
+  document.getElementById("offline").hidden = status >= 200 && status < 300;
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,46 @@
+// Follows the chosen task's log on an allocation's page.
+
+const MOST_CHARACTERS = 200_000;
+const RETRY_MILLISECONDS = 5000;
+const COLOUR_CODES = /\u001b\[[0-9;]*m/g;
+let following;
+
+async function follow(panel) {
+  following?.abort();
+  const { signal } = (following = new AbortController());
+  const log = panel.querySelector("pre");
+  const status = panel.querySelector("[role=status]");
+  const choice = new URLSearchParams([...panel.querySelectorAll("select")].map((select) => [select.name, select.value]));
+  try {
+    const response = await fetch(`${panel.dataset.url}?${choice}`, { signal });
+    if (!response.ok || response.redirected) throw new Error("refused");
+    log.textContent = "";
+    status.textContent = "Following.";
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) append(log, piece.value);
+    status.textContent = "The log has ended.";
+  } catch {
+    if (signal.aborted) return;
+    status.textContent = "The log cannot be read now. Retrying.";
+    setTimeout(() => signal.aborted || follow(panel), RETRY_MILLISECONDS);
+  }
+}
+
+function append(log, text) {
+  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 20;
+  log.append(text.replace(COLOUR_CODES, ""));
+  if (log.textContent.length > 2 * MOST_CHARACTERS) log.textContent = log.textContent.slice(-MOST_CHARACTERS);
+  if (atEnd) log.scrollTop = log.scrollHeight;
+}
+
+// The panel appears with a refresh if the page was opened before the task started.
+function start() {
+  const panel = document.getElementById("logs");
+  if (!panel || panel.dataset.started) return;
+  panel.dataset.started = "true";
+  panel.addEventListener("change", () => follow(panel));
+  follow(panel);
+}
+
+start();
+document.addEventListener("htmx:afterSwap", start);
