@@ -134,7 +134,10 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>archive</excludedGroups>
+              <excludes>
+                <exclude>**/ArchiveTest.java</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
             </configuration>
           </execution>
           <execution>

@@ -6,14 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.dev.testing.ConsulUser;
+import dev.steppe.dev.testing.TestCertificate;
 import dev.steppe.dev.testing.TestConsul;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.KeyStore;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,9 @@ import tools.jackson.databind.JsonNode;
 class SecuredConsulTest {
   private static final String ROOT_TOKEN = UUID.randomUUID().toString();
   private static final Path FOLDER = TestServices.newFolder();
-  private static final Path CERTIFICATE = FOLDER.resolve("cert.pem");
-  private static final Path KEY = FOLDER.resolve("key.pem");
+  private static final TestCertificate TLS = TestCertificate.create();
+  private static final Path CERTIFICATE = TLS.certificate();
+  private static final Path KEY = TLS.key();
   private static final Path TOKEN_FILE = FOLDER.resolve("token");
   private static final int HTTPS_PORT = TestServices.freePort();
 
@@ -37,8 +37,7 @@ class SecuredConsulTest {
   private static Rig rig;
 
   @BeforeAll
-  static void start() throws Exception {
-    makeCertificate();
+  static void start() {
     consul =
         TestServices.newConsul(
             """
@@ -164,42 +163,5 @@ class SecuredConsulTest {
             FOLDER.resolve("next"), "\uFEFF" + token.path("SecretID").asString() + "\r\n");
     Files.move(next, TOKEN_FILE, StandardCopyOption.ATOMIC_MOVE);
     return token;
-  }
-
-  /** One self-signed certificate serves as authority, server and client. */
-  private static void makeCertificate() throws Exception {
-    Path store = FOLDER.resolve("store.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Process process =
-        new ProcessBuilder(
-                keytool,
-                "-J-XX:TieredStopAtLevel=1",
-                "-genkeypair",
-                "-alias",
-                "a",
-                "-keyalg",
-                "EC",
-                "-groupname",
-                "secp256r1",
-                "-dname",
-                "CN=test",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                store.toString(),
-                "-storepass",
-                "secret")
-            .start();
-    assertThat(process.waitFor()).isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), "secret".toCharArray());
-    writePem(CERTIFICATE, "CERTIFICATE", keys.getCertificate("a").getEncoded());
-    writePem(KEY, "PRIVATE KEY", keys.getKey("a", "secret".toCharArray()).getEncoded());
-  }
-
-  private static void writePem(Path file, String kind, byte[] content) throws IOException {
-    Files.writeString(
-        file,
-        "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-            .formatted(kind, Base64.getMimeEncoder().encodeToString(content)));
   }
 }

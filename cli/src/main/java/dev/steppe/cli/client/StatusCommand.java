@@ -13,7 +13,6 @@ import dev.steppe.cli.client.rollout.EvalCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -42,18 +41,20 @@ public final class StatusCommand extends ReadCommand {
   @Override
   protected int run(Api api, Screen screen) {
     if (prefix == null) {
-      return statusOf(JobCommand.class).run(api, screen);
+      return parsed(JobCommand.class, "status").run(api, screen);
     }
     Match match = find(api, prefix);
-    return statusOf(match.command(), "--", match.id()).run(api, screen);
+    return parsed(match.command(), "status", "--", match.id()).run(api, screen);
   }
 
-  private ReadCommand statusOf(Class<?> kind, String... arguments) {
-    CommandLine status =
-        Objects.requireNonNull(
-            new CommandLine(kind).setExpandAtFiles(false).getSubcommands().get("status"));
-    status.parseArgs(arguments);
-    ReadCommand command = status.getCommand();
+  private ReadCommand parsed(Class<?> kind, String... arguments) {
+    ReadCommand command =
+        new CommandLine(kind)
+            .setExpandAtFiles(false)
+            .parseArgs(arguments)
+            .asCommandLineList()
+            .getLast()
+            .getCommand();
     command.json = json;
     return command;
   }

@@ -30,7 +30,7 @@ public final class Client {
             .toArray(String[]::new));
   }
 
-  static String save(Path folder, String name, String text) {
+  public static String save(Path folder, String name, String text) {
     try {
       Files.createDirectories(folder.resolve(name).getParent());
       return Files.writeString(folder.resolve(name), text).toString();

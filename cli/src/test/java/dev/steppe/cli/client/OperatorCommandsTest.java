@@ -36,6 +36,30 @@ class OperatorCommandsTest {
   }
 
   @Test
+  void aJobIsRestartedInPlaceOrByReplacementAndStatusFindsWhatItIsGiven() {
+    steppe("job", "run", file(sleeper(job, "1", ""))).succeeds();
+    List<String> before = running().stream().map(each -> each.path("ID").asString()).toList();
+    assertThat(steppe("job", "restart", "-task=mian", job).exits(1)).contains("no task \"mian\"");
+
+    assertThat(steppe("job", "restart", "-batch-size=50%", job).succeeds())
+        .contains("2 allocations");
+    assertThat(running())
+        .extracting(each -> each.at("/TaskStates/main/Restarts").asInt())
+        .containsExactly(1, 1);
+
+    steppe("job", "restart", "-reschedule", "-batch-size=2", job).succeeds();
+    assertThat(running())
+        .extracting(each -> each.path("ID").asString())
+        .hasSize(2)
+        .doesNotContainAnyElementsOf(before);
+
+    assertThat(steppe("status", job).succeeds()).contains(job, "Allocations");
+    assertThat(steppe("status", "-json", before.getFirst().substring(0, 8)).succeeds())
+        .contains("\"TaskStates\"");
+    assertThat(steppe("status", "no-such-thing").exits(1)).contains("Nothing has an ID");
+  }
+
+  @Test
   void aCanaryIsPausedPromotedAndReverted() {
     String canary = "update { canary = 1 }";
     steppe("job", "run", file(sleeper(job, "1", canary))).succeeds();

@@ -25,6 +25,11 @@ class RoleFlagsTest {
           dev -consul-addr=me:secret@127.0.0.1 | expected an address such as
           dev -nodse=3                         | Did you mean "-nodes"?
           agent                                | -data-dir
+          agent -config=absent.yaml            | Cannot read the configuration file absent.yaml
+          agent -config=agent.hcl              | must end in .yaml
+          agent -data-dir=x -tls-cert=pom.xml  | -tls-cert and -tls-key go together
+          agent -data-dir=x -ca-cert=pom.xml   | pom.xml holds no certificate
+          server -advertise=a.example:4646     | with no port
           server -database-url=postgres://127.0.0.1/db                    | must start with jdbc:
           server -database-url=jdbc:postgresql://127.0.0.1/?password=secret | no credentials
           consul-sync -database-url=jdbc:postgresql://me:secret@127.0.0.1/ | no credentials

@@ -21,6 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The node's own Consul agent. A node only describes it and feeds TTL checks; it never registers.
@@ -91,7 +92,7 @@ public final class ConsulAgent implements AutoCloseable {
   /** The healthy servers that Consul knows of; none if it does not answer. */
   public List<URI> servers(ServerLookup lookup, boolean tlsOnly) throws InterruptedException {
     return send(lookup.path(), HttpRequest.newBuilder())
-        .map(body -> ServerLookup.servers(Protocol.decode(body, JsonNode.class), tlsOnly))
+        .map(body -> ServerLookup.servers(JsonMapper.shared().readTree(body), tlsOnly))
         .orElse(List.of());
   }
 

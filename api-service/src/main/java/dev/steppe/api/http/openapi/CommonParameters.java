@@ -80,7 +80,9 @@ class CommonParameters implements OperationCustomizer {
     var text = new Content().addMediaType("text/plain", new MediaType().schema(new StringSchema()));
     operation
         .getResponses()
-        .addApiResponse("default", new ApiResponse().description("What went wrong.").content(text));
+        .addApiResponse(
+            "default",
+            new ApiResponse().description("An error, as plain text that says why.").content(text));
   }
 
   private static void query(

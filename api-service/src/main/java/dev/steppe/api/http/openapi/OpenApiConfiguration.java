@@ -8,6 +8,8 @@ import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.info.License;
 import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
 import io.swagger.v3.oas.models.servers.Server;
 import java.util.Map;
 import org.springdoc.core.customizers.OpenApiCustomizer;
@@ -17,20 +19,41 @@ import org.springframework.context.annotation.Configuration;
 /** The parts of the document that no route gives. */
 @Configuration(proxyBeanMethods = false)
 class OpenApiConfiguration {
+  private static final String TOKEN = "token";
+  private static final String CONVENTIONS =
+      """
+      Nomad's /v1 API, with extra fields and the routes under /v1/steppe/. Durations are \
+      nanoseconds. Every PUT can also be sent as a POST.
+
+      **Errors** are plain text: 400 for an invalid request or job, 403 without the right token, \
+      404 for no such object, 409 if the state does not allow the request, 413 for a body over \
+      8 MiB, 500 for a fault or a stale `EnforceIndex`, 501 for a part of Nomad's API that Steppe \
+      lacks, and 503 while the database or a node does not answer.
+
+      **Paging:** give a list `per_page`. While there is more, its answer has \
+      `X-Nomad-NextToken`; pass that as `next_token`.
+
+      **Watching:** pass an answer's `X-Nomad-Index` as `index`, and the read waits for a change.\
+      """;
 
   @Bean
   OpenAPI steppeApi() {
     return new OpenAPI()
         .addServersItem(new Server().url("/"))
+        .schemaRequirement(
+            TOKEN,
+            new SecurityScheme()
+                .type(SecurityScheme.Type.APIKEY)
+                .in(SecurityScheme.In.HEADER)
+                .name("X-Nomad-Token")
+                .description("A token's secret. It may also be sent as a Bearer token."))
+        .addSecurityItem(new SecurityRequirement().addList(TOKEN))
         .info(
             new Info()
                 .title("Steppe")
                 .version("v1")
                 .license(new License().name("Apache-2.0").identifier("Apache-2.0"))
-                .description(
-                    "Nomad's /v1 API, with extra fields and the routes under /v1/steppe/."
-                        + " Durations are nanoseconds, and errors are plain text."
-                        + " Every PUT can also be sent as a POST."));
+                .description(CONVENTIONS));
   }
 
   /** The job and its blocks, from the declarations of their fields. */
