@@ -22,6 +22,7 @@ import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
@@ -301,7 +302,8 @@ class AccessTest {
   }
 
   @Test
-  void anOpenServerRefusesToListenBeyondLoopback() {
+  void aServerIsClosedByDefaultAndIfOpenListensOnLoopbackOnly() {
+    assertThat(new Binder().bindOrCreate("steppe.acl", AccessSettings.class).enabled()).isTrue();
     assertThatThrownBy(() ->
             new SecurityConfiguration(
                 new AccessSettings(false, "", null), InetAddress.ofLiteral("0.0.0.0")))
