@@ -156,6 +156,13 @@ class DockerTest {
                 task("link", "ln -s " + outside + " ../alloc/data/link", prestart)
                     + container("t", "true", "volumes = ['../alloc/data/link:/x']")),
             "is outside the allocation",
+            node.runBatch(
+                task(
+                        "link",
+                        "cd ../alloc/data; mkdir -p a:/b; ln -s a:/b link; ln -s " + outside + " a",
+                        prestart)
+                    + container("t", "true", "volumes = ['../alloc/data/link:ro']")),
+            "a path with a colon",
             node.runBatch(container("t", "true", "ports = ['http']")),
             "no network has a port \"http\"");
 
@@ -163,6 +170,71 @@ class DockerTest {
       assertThat(messages(allocation.await(FAILED), "t")).contains(why);
       assertThat(containersOf(allocation.id)).isEmpty();
     });
+  }
+
+  @Test
+  void aLoadedImageRunsOnANetworkAndAVolumeOfTheOperators() {
+    node.set("steppe.agent.docker.allow", "volumes");
+    String name = "lan-" + UUID.randomUUID();
+    String image = "local/" + name + ":1";
+    Path archive = TestServices.newFolder().resolve("image.tar");
+    docker("tag", IMAGE, image);
+    docker("save", "-o", archive.toString(), image);
+    docker("rmi", image);
+    docker("network", "create", "--subnet", "10.77.0.0/24", name);
+    String config =
+        """
+        load = 'image.tar'
+        init = true
+        network_mode = '%1$s'
+        ipv4_address = '10.77.0.9'
+        mac_address = '02:42:0a:4d:00:77'
+        network_aliases = ['nick']
+        mount {
+          source = '%1$s'
+          target = '/kept'
+          volume_options {
+            labels { owner = 'ops' }
+          }
+        }
+        """
+            .formatted(name);
+    String script =
+        "cat /proc/1/comm /sys/class/net/eth0/address; nslookup -type=a nick | grep -o 10.77.0.9";
+    String copy =
+        task("copy", "cp " + archive + " ../t/local/", block("lifecycle", "hook = 'prestart'"));
+    var loaded =
+        node.runBatch(copy + container("t", script, config, NO_RESTART).replace(IMAGE, image));
+
+    try {
+      assertThat(loaded.await(COMPLETE).output("t"))
+          .containsExactly("docker-init", "02:42:0a:4d:00:77", "10.77.0.9");
+      assertThat(docker("volume", "inspect", "-f", "{{.Labels.owner}}", name)).isEqualTo("ops");
+    } finally {
+      eventually().until(() -> containersOf(loaded.id).isEmpty());
+      docker("network", "rm", name);
+      docker("volume", "rm", "--force", name);
+      docker("rmi", "--force", image);
+    }
+  }
+
+  @Test
+  void anEngineThatDoesNotAnswerIsWaitedFor() throws IOException {
+    Path engine = Path.of(System.getenv("DOCKER_HOST").substring("unix://".length()));
+    Path socket = Files.createSymbolicLink(TestServices.newFolder().resolve("docker.sock"), engine);
+    node.set("steppe.agent.docker.host", "unix://" + socket);
+    var service = node.run(container("t", IDLE, "")).await(RUNNING);
+    service.awaitOutput("t", 1);
+    node.closeAgent();
+    Files.delete(socket);
+
+    node.startAgent();
+    service.stop();
+    node.awaitHeartbeats();
+    assertThat(service.report().status()).isEqualTo(RUNNING);
+
+    Files.createSymbolicLink(socket, engine);
+    assertThat(service.await(COMPLETE).output("t")).containsExactly("up");
   }
 
   @Test

@@ -81,6 +81,11 @@ class ContainerJobsTest {
     assertThat(Http.get(passing(name)).body()).isEqualTo("port 8080\n");
     assertPlansAsANoOp(job);
     List<String> before = running();
+    JsonNode port =
+        cluster
+            .get("/v1/allocation/" + before.getFirst())
+            .at("/TaskResources/web/Networks/0/DynamicPorts/0");
+    assertThat(port.path("Value").asInt()).isEqualTo(passing(name).getPort());
 
     consul.setTagsThroughAgent(consul.instances(name).getFirst().id(), List.of("blue", "primary"));
     String edited = job.replace("\"blue\"", "\"green\"");

@@ -16,7 +16,7 @@ public final class TestEngine {
 
   /**
    * Whether the tests run under {@code scripts/with-docker}. They leave any other engine alone,
-   * since they start privileged containers and fill memory.
+   * since they add and remove images and networks.
    *
    * @throws IllegalStateException if they do not, in CI
    */

@@ -148,7 +148,7 @@ public final class NodeAllocations {
 
   private boolean awaitNoProcesses(Duration limit) throws InterruptedException {
     long deadline = System.nanoTime() + limit.toNanos();
-    while (live().stream().anyMatch(AllocationRunner::occupiesNode)) {
+    while (runners.values().stream().anyMatch(AllocationRunner::occupiesNode)) {
       if (System.nanoTime() - deadline > 0) {
         return false;
       }

@@ -7,6 +7,7 @@ import dev.steppe.api.http.allocation.AllocatedResources.PortMapping;
 import dev.steppe.api.http.allocation.AllocatedResources.SharedAllocation;
 import dev.steppe.api.http.allocation.AllocatedResources.TaskAllocation;
 import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Grant.BoundPort;
 import dev.steppe.core.job.Port;
 import dev.steppe.core.job.TaskGroup;
 import java.util.List;
@@ -15,13 +16,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An allocation's grant in each of the three shapes that Nomad's clients read. */
 record GrantView(
     AllocatedResources allocated, ResourceTotals total, Map<String, ResourceTotals> byTask) {
 
   static GrantView of(Grant grant, TaskGroup group) {
-    List<NetworkView> networks = networks(grant, group);
+    List<NetworkView> networks = networks(grant.ports(), group);
     Map<String, TaskAllocation> tasks = new TreeMap<>();
     Map<String, ResourceTotals> byTask = new TreeMap<>();
     grant
@@ -40,7 +42,7 @@ record GrantView(
                   share.memoryMb(),
                   share.memoryMaxMb(),
                   0,
-                  List.of()));
+                  networks(grant.portsOf(name), group)));
         });
     int cores = byTask.values().stream().mapToInt(ResourceTotals::cores).sum();
     long memoryMax =
@@ -49,32 +51,35 @@ record GrantView(
             .sum();
     return new GrantView(
         new AllocatedResources(
-            tasks, new SharedAllocation(grant.diskMb(), mappings(grant, _ -> true), networks)),
+            tasks,
+            new SharedAllocation(grant.diskMb(), mappings(grant.ports(), _ -> true), networks)),
         new ResourceTotals(
             grant.cpuMhz(), cores, grant.memoryMb(), memoryMax, grant.diskMb(), networks),
         byTask);
   }
 
-  private static List<NetworkView> networks(Grant grant, TaskGroup group) {
-    if (grant.ports().isEmpty()) {
+  private static List<NetworkView> networks(List<BoundPort> ports, TaskGroup group) {
+    if (ports.isEmpty()) {
       return List.of();
     }
-    Set<String> fixed =
-        group.ports().stream()
-            .filter(port -> port.staticPort() > 0)
-            .map(Port::label)
+    Set<Integer> fixed =
+        Stream.concat(
+                group.networks().stream(),
+                group.tasks().stream().flatMap(task -> task.resources().networks().stream()))
+            .flatMap(network -> network.ports().stream())
+            .map(Port::staticPort)
             .collect(Collectors.toSet());
     return List.of(
         new NetworkView(
             group.networks().isEmpty() ? "" : group.networks().getFirst().mode(),
-            grant.ports().getFirst().address(),
-            mappings(grant, fixed::contains),
-            mappings(grant, label -> !fixed.contains(label))));
+            ports.getFirst().address(),
+            mappings(ports, fixed::contains),
+            mappings(ports, number -> !fixed.contains(number))));
   }
 
-  private static List<PortMapping> mappings(Grant grant, Predicate<String> label) {
-    return grant.ports().stream()
-        .filter(port -> label.test(port.label()))
+  private static List<PortMapping> mappings(List<BoundPort> ports, Predicate<Integer> number) {
+    return ports.stream()
+        .filter(port -> number.test(port.value()))
         .map(port -> new PortMapping(port.label(), port.address(), port.value(), port.to()))
         .toList();
   }

@@ -21,16 +21,9 @@ import java.util.Map;
  */
 record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
 
-  /** The task's folders, then {@code volumes}, for which the engine makes a missing folder. */
+  /** Those of {@code volumes}, for which the engine makes a missing folder. */
   List<String> binds() throws StartException, IOException {
-    TaskFolders folders = launch.folders();
-    Confinement allocation = folders.confinement();
     List<String> binds = new ArrayList<>();
-    binds.add(allocation.resolve(folders.shared()) + ":/alloc");
-    // The agent appends there, so a task must not be able to leave a link or a pipe in its way.
-    binds.add(allocation.resolve(folders.logs()) + ":/alloc/logs:ro");
-    binds.add(allocation.resolve(folders.local()) + ":/local");
-    binds.add(allocation.resolve(folders.secrets()) + ":/secrets");
     for (String volume : config.volumes()) {
       String[] parts = volume.split(":", 2);
       if (parts.length < 2 || parts[0].isEmpty()) {
@@ -38,14 +31,27 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
             "volumes: \"%s\" must be SOURCE:TARGET or SOURCE:TARGET:OPTIONS".formatted(volume));
       }
       boolean named = !config.volumeDriver().isEmpty() && !parts[0].contains("/");
-      binds.add((named ? parts[0] : source("volumes", parts[0])) + ":" + parts[1]);
+      String source = named ? parts[0] : source("volumes", parts[0]);
+      // The engine would cut it there, and mount a path that nobody has checked.
+      if (source.contains(":")) {
+        throw StartException.permanent(
+            "volumes: \"%s\" leads to a path with a colon; use mount instead".formatted(parts[0]));
+      }
+      binds.add(source + ":" + parts[1]);
     }
     return binds;
   }
 
-  /** The group's host volumes, then {@code mount}. */
+  /** The task's folders, the group's host volumes, then {@code mount}. */
   List<Map<String, Object>> mounts() throws StartException, IOException {
     List<Map<String, Object>> mounts = new ArrayList<>();
+    TaskFolders folders = launch.folders();
+    Confinement allocation = folders.confinement();
+    mounts.add(bind(new Mount(allocation.resolve(folders.shared()), "/alloc", false)));
+    // The agent appends there, so a task must not be able to leave a link or a pipe in its way.
+    mounts.add(bind(new Mount(allocation.resolve(folders.logs()), "/alloc/logs", true)));
+    mounts.add(bind(new Mount(allocation.resolve(folders.local()), "/local", false)));
+    mounts.add(bind(new Mount(allocation.resolve(folders.secrets()), "/secrets", false)));
     launch.mounts().forEach(volume -> mounts.add(bind(volume)));
     for (DockerMount mount : config.mount()) {
       boolean bind = mount.type().equals("bind");
