@@ -6,10 +6,8 @@ import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.storage.Confinement;
 import dev.steppe.core.job.driver.DockerConfig;
-import dev.steppe.core.job.driver.DockerConsent;
 import dev.steppe.core.job.driver.DockerMount;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +28,9 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
         throw StartException.permanent(
             "volumes: \"%s\" must be SOURCE:TARGET or SOURCE:TARGET:OPTIONS".formatted(volume));
       }
+      boolean readOnly = parts[1].matches("[^:]*:(.*,)?ro(,.*)?");
       boolean named = !config.volumeDriver().isEmpty() && !parts[0].contains("/");
-      String source = named ? parts[0] : source("volumes", parts[0]);
+      String source = named ? parts[0] : sources().find("volumes", parts[0], readOnly);
       // The engine would cut it there, and mount a path that nobody has checked.
       if (source.contains(":")) {
         throw StartException.permanent(
@@ -50,15 +49,17 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
     mounts.add(bind(new Mount(allocation.resolve(folders.shared()), "/alloc", false)));
     // The agent appends there, so a task must not be able to leave a link or a pipe in its way.
     mounts.add(bind(new Mount(allocation.resolve(folders.logs()), "/alloc/logs", true)));
-    mounts.add(bind(new Mount(allocation.resolve(folders.local()), "/local", false)));
-    mounts.add(bind(new Mount(allocation.resolve(folders.secrets()), "/secrets", false)));
+    mounts.add(bind(new Mount(sources().writable(folders.local()), "/local", false)));
+    mounts.add(bind(new Mount(sources().writable(folders.secrets()), "/secrets", false)));
     launch.mounts().forEach(volume -> mounts.add(bind(volume)));
     for (DockerMount mount : config.mount()) {
       boolean bind = mount.type().equals("bind");
       Definition definition =
           new Definition()
               .set("Type", mount.type())
-              .set("Source", bind ? source("mount", mount.source()) : mount.source())
+              .set(
+                  "Source",
+                  bind ? sources().find("mount", mount.source(), mount.readonly()) : mount.source())
               .set("Target", mount.target())
               .set("ReadOnly", mount.readonly());
       addOptions(mount, definition);
@@ -99,18 +100,7 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
     }
   }
 
-  /** A relative path starts at the task's folder. The engine follows links, so they count. */
-  private String source(String key, String written) throws StartException, IOException {
-    Path path = launch.folders().home().resolve(written).normalize();
-    if (mayLeave) {
-      return path.toString();
-    }
-    try {
-      return launch.folders().confinement().resolve(path).toString();
-    } catch (Confinement.EscapeException e) {
-      throw StartException.permanent(
-          "\"%s\" is outside the allocation: %s"
-              .formatted(written, DockerConsent.VOLUMES.refusal(key)));
-    }
+  private MountSources sources() {
+    return new MountSources(launch.folders(), mayLeave);
   }
 }
