@@ -9,6 +9,9 @@ import java.util.Set;
 
 /** Sets up {@code raw_exec} and {@code exec}. One that cannot start tasks still adopts them. */
 public final class ProcessDrivers {
+  /** Where an installation keeps its settings, tokens and keys. */
+  private static final Path SETTINGS = Path.of("/etc/steppe");
+
   private ProcessDrivers() {}
 
   /**
@@ -21,8 +24,9 @@ public final class ProcessDrivers {
       DataFolder data, boolean rawExec, Set<String> alsoInherited, Path cgroup)
       throws IOException, InterruptedException {
     Supervisor supervisor = Supervisor.install(data.state(), Detacher.detect().orElse(null));
+    var sandbox = new Sandbox(HostTools.find("bwrap"), List.of(data.root(), SETTINGS));
     return List.of(
         new RawExecDriver(supervisor, rawExec, alsoInherited),
-        ExecDriver.probe(supervisor, new Sandbox(HostTools.find("bwrap"), data.root()), cgroup));
+        ExecDriver.probe(supervisor, sandbox, cgroup));
   }
 }

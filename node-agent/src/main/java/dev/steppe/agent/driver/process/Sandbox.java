@@ -17,9 +17,9 @@ import java.util.regex.Pattern;
  * The world of an {@code exec} task, made by bubblewrap: the task's folder is its root, with the
  * host's programs and settings read-only in it.
  *
- * @param hidden the agent's data folder, which may lie under one of the system's
+ * @param hidden Steppe's own folders, which may lie under one of the system's
  */
-record Sandbox(Optional<Path> bubblewrap, Path hidden) {
+record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
   private static final Path ROOT = Path.of("/");
   private static final List<String> SYSTEM =
       List.of(
@@ -51,8 +51,10 @@ record Sandbox(Optional<Path> bubblewrap, Path hidden) {
       words.add(mount.readOnly() ? "--ro-bind" : "--bind");
       words.addAll(List.of(mount.source().toString(), mount.destination()));
     }
-    if (SYSTEM.stream().anyMatch(hidden::startsWith)) {
-      words.addAll(List.of("--tmpfs", hidden.toString()));
+    for (Path folder : hidden) {
+      if (SYSTEM.stream().anyMatch(folder::startsWith) && Files.isDirectory(folder)) {
+        words.addAll(List.of("--tmpfs", folder.toString()));
+      }
     }
     words.addAll(List.of("--proc", "/proc", "--dev", "/dev", "--chmod", "1777", "/dev/shm"));
     words.addAll(List.of("--chdir", workingFolder.toString(), "--"));

@@ -184,15 +184,27 @@ class ProcessDriversTest {
     Files.setAttribute(refusing, "unix:mode", 0755);
 
     assertThat(
-            ExecDriver.probe(supervisor, new Sandbox(Optional.empty(), folder), folder)
+            ExecDriver.probe(supervisor, new Sandbox(Optional.empty(), List.of()), folder)
                 .fingerprint())
         .isEqualTo(
             new NodeProfile.Driver(
                 false, "exec needs bubblewrap: bwrap is not on the agent's PATH"));
     assertThat(
-            ExecDriver.probe(supervisor, new Sandbox(Optional.of(refusing), folder), folder)
+            ExecDriver.probe(supervisor, new Sandbox(Optional.of(refusing), List.of()), folder)
                 .fingerprint())
         .isEqualTo(new NodeProfile.Driver(false, "exec cannot make a sandbox here: no namespaces"));
+  }
+
+  @Test
+  void aSandboxCoversSteppesOwnFoldersThatExistAmongTheSystems() throws Exception {
+    var sandbox =
+        new Sandbox(
+            Optional.of(Path.of("bwrap")),
+            List.of(folder, Path.of("/usr/share"), Path.of("/etc/no-such-folder")));
+
+    assertThat(sandbox.create(new TaskFolders(folder, "t"), List.of(), Path.of("/")))
+        .containsSubsequence("/usr", "--tmpfs", "/usr/share")
+        .containsOnlyOnce("--tmpfs");
   }
 
   /** In plain folders that are laid out as the kernel's are. */
