@@ -31,8 +31,12 @@ public class JoinTokens {
     List<String> _ = configured(settings);
   }
 
-  /** Says for the audit trail what lets the node in, or refuses. */
-  public String admit(String secret) {
+  /**
+   * Says for the audit trail what lets the node in, or refuses.
+   *
+   * @param applicant what the refusal calls the node
+   */
+  public String admit(String secret, String applicant) {
     if (!settings.enabled()) {
       return "Access control is off.";
     }
@@ -46,7 +50,8 @@ public class JoinTokens {
         .orElseThrow(() ->
             new Refusal(
                 Refusal.Kind.FORBIDDEN,
-                "Permission denied: a new node needs a valid join token. Make one with `steppe acl token create -type=node`, and give it to the agent with -join-token-file"));
+                "Permission denied: %s needs a valid join token. Make one with `steppe acl token create -type=node`, and give it to the agent with -join-token-file"
+                    .formatted(applicant)));
   }
 
   private boolean isConfigured(String secret) {

@@ -13,10 +13,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 
 /** Passes a request on to a node's listener, and its answer back as it arrives. */
@@ -25,6 +27,8 @@ class NodeProxy {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
   static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
   private static final int BUFFER_BYTES = 16 * 1024;
+  private static final Set<String> INERT_TYPES =
+      Set.of(MediaType.APPLICATION_JSON_VALUE, "text/plain; charset=utf-8");
 
   /** How to reach a node, for as long as its agent runs. */
   record Route(UUID node, NodeSessions.Listener listener) {}
@@ -46,8 +50,13 @@ class NodeProxy {
       throws InterruptedException {
     HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
     response.setStatus(answer.statusCode());
-    answer.headers().firstValue(HttpHeaders.CONTENT_TYPE).ifPresent(response::setContentType);
-    // A task's files are not to be taken for pages of this site.
+    // Neither a task's files nor what a node makes up are to be taken for pages of this site.
+    response.setContentType(
+        answer
+            .headers()
+            .firstValue(HttpHeaders.CONTENT_TYPE)
+            .filter(INERT_TYPES::contains)
+            .orElse(MediaType.APPLICATION_OCTET_STREAM_VALUE));
     response.setHeader("X-Content-Type-Options", "nosniff");
     relay(answer.body(), response);
   }

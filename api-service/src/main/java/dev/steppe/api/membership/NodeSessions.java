@@ -15,8 +15,12 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
 import java.security.MessageDigest;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -66,15 +70,12 @@ public class NodeSessions {
 
   /**
    * Adds a node or takes it over, and returns a generation that fences every earlier agent. Only a
-   * new node needs the join token.
+   * node that is new, or that changes its {@link #standing}, needs the join token.
    */
   public long register(
       UUID id, String secret, NodeProfile profile, Listener listener, String joinToken) {
     // Before the commit, so that strangers cannot keep its lock busy.
-    String admission =
-        session(id, secret).map(NodeSessions::requireSecret).isPresent()
-            ? ""
-            : joinTokens.admit(joinToken);
+    Optional<Act> admission = admit(id, secret, profile, joinToken);
     return commits.call(commit -> {
       long generation =
           session(id, secret).map(NodeSessions::requireSecret).map(Session::generation).orElse(0L)
@@ -102,11 +103,7 @@ public class NodeSessions {
           .update();
       recordHeartbeat(id);
       commit.touch(Topic.work(id));
-      if (known.isEmpty()) {
-        audit.record(
-            commit,
-            new Act(Act.Kind.NODE, "join", "", id.toString(), profile.name() + ". " + admission));
-      }
+      admission.ifPresent(act -> audit.record(commit, act));
       if (!known.map(StoredNode::node).equals(Optional.of(node))) {
         writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
       }
@@ -149,6 +146,36 @@ public class NodeSessions {
         .param(node)
         .query((row, _) -> new Listener(row.getString(1), row.getString(2)))
         .optional();
+  }
+
+  /** The entry for the audit trail, or nothing if the node comes back as what it was. */
+  private Optional<Act> admit(UUID id, String secret, NodeProfile profile, String joinToken) {
+    refuseImpostor(id, secret);
+    Optional<List<Act.Edit>> changes =
+        nodes
+            .find(id)
+            .map(known -> Act.Edit.between(standing(known.node().profile()), standing(profile)));
+    if (changes.filter(List::isEmpty).isPresent()) {
+      return Optional.empty();
+    }
+    String applicant =
+        changes
+            .map(edits ->
+                "a node that changes its "
+                    + edits.stream().map(Act.Edit::path).collect(Collectors.joining(" and ")))
+            .orElse("a new node");
+    String detail = profile.name() + ". " + joinTokens.admit(joinToken, applicant);
+    return Optional.of(
+        new Act(Act.Kind.NODE, "join", "", id.toString(), detail, changes.orElse(List.of())));
+  }
+
+  /** These decide whose work a node is given, and where a sync worker sends its Consul token. */
+  private static Map<String, String> standing(NodeProfile profile) {
+    return Map.of(
+        "datacenter", profile.datacenter(),
+        "pool", profile.pool(),
+        "class", profile.nodeClass(),
+        "Consul address", Objects.requireNonNullElse(profile.consulAddress(), ""));
   }
 
   private Session currentSession(Credentials credentials) {

@@ -25,7 +25,16 @@ public record Happening(Moment at, String what, String detail, String who, @Null
         Moment.of(entry.time(), now),
         entry.action().replace('.', ' '),
         entry.detail(),
-        entry.accessor().isEmpty() ? "" : entry.actor(),
+        who(entry),
         subject);
+  }
+
+  private static String who(AuditEntry entry) {
+    if (entry.accessor().isEmpty()) {
+      return "";
+    }
+    return entry.actor().isBlank()
+        ? "token " + Links.shortId(UUID.fromString(entry.accessor()))
+        : entry.actor();
   }
 }

@@ -18,4 +18,12 @@ public record Viewer(
       throw new Refusal(Refusal.Kind.FORBIDDEN, "Permission denied");
     }
   }
+
+  /** Guards the editor, which evaluates a job before its namespace is known. */
+  public void requireToRunJobs() {
+    if (!runsJobs) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN, "Permission denied: this needs submit-job in some namespace.");
+    }
+  }
 }

@@ -52,14 +52,14 @@ class EditorController {
   ModelAndView editor(
       @RequestParam(name = "job", defaultValue = "") String reference,
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
-    viewer.requireSomething();
+    viewer.requireToRunJobs();
     return show(EditorPage.of(reference.isEmpty() ? Draft.EMPTY : draftOf(Links.parse(reference))));
   }
 
   @PostMapping("/ui/run")
   ModelAndView plan(
       HttpServletRequest form, @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
-    viewer.requireSomething();
+    viewer.requireToRunJobs();
     return show(planned(Draft.from(form), ""));
   }
 
@@ -69,7 +69,7 @@ class EditorController {
       @RequestParam String digest,
       @RequestParam String evaluated,
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
-    viewer.requireSomething();
+    viewer.requireToRunJobs();
     Draft draft = Draft.from(form);
     JobFile file = draft.read();
     Job job = JobReader.read(evaluated);
