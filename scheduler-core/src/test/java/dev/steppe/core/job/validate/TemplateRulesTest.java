@@ -55,6 +55,16 @@ class TemplateRulesTest {
   }
 
   @Test
+  void aSourceIsNotSilentlyPassedOverForData() {
+    String block = "template {\ndestination = \"a\"\ndata = \"a\"\nsource = \"local/b\"\n}";
+
+    assertThat(Admission.check(TestJobs.file(TestJobs.text("", "", block))).errors())
+        .singleElement()
+        .asString()
+        .contains("source cannot be used together with data");
+  }
+
+  @Test
   void readingAnotherJobsVariableIsWarnedOf() {
     assertThat(check("{{ nomadVar \"nomad/jobs/other\" }}").warnings())
         .singleElement()
