@@ -85,6 +85,8 @@ public final class Support {
     switch (at.block()) {
       case Update update when update.canary() > 0 && at.job().type().runsOnEveryNode() ->
           at.report(SUMMARY, "canary", "is not supported in a system job");
+      case Template template when !template.data().isEmpty() && !template.source().isEmpty() ->
+          at.report(SUMMARY, "source", "cannot be used together with data");
       case SidecarTask given -> sidecarTask(given, at);
       case Network network -> network(network, at);
       case Service service when isIpv6InBridge(service.addressMode(), at) ->

@@ -116,10 +116,6 @@ final class TaskRules {
         Places.WHOLE_BLOCK,
         "needs data or source");
     at.errorIf(
-        !template.data().isEmpty() && !template.source().isEmpty(),
-        "source",
-        "cannot be used together with data");
-    at.errorIf(
         !template.perms().matches("0*[0-7]{1,4}"), "perms", "must be octal, such as \"644\"");
     at.errorIf(
         template.env() && template.changeMode().equals("signal"),
