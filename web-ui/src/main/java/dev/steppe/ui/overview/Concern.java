@@ -66,8 +66,7 @@ record Concern(Kind kind, Link subject, String message) {
                 new Concern(
                     Kind.UNPLACED,
                     link,
-                    "%d of group %s %s for room"
-                        .formatted(count, group, count == 1 ? "waits" : "wait"))));
+                    "Group %s has %d waiting for room".formatted(group, count))));
     return concerns;
   }
 

@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
+import org.springframework.util.StringUtils;
 import org.springframework.web.bind.MissingServletRequestParameterException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -40,8 +41,8 @@ class PageAdvice {
           problem(
               HttpStatus.NOT_FOUND,
               "Not found",
-              "There is no such thing: %s. It may have been purged or collected."
-                  .formatted(refusal.getMessage()),
+              StringUtils.capitalize(refusal.getMessage())
+                  + ". It may have been purged or collected.",
               request);
       case FORBIDDEN ->
           Caller.current().hasToken()

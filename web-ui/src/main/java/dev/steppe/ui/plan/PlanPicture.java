@@ -6,6 +6,7 @@ import dev.steppe.core.placement.PlacementFailure;
 import dev.steppe.core.plan.ConsulEffect;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.Rollout;
+import dev.steppe.core.plan.Step;
 import dev.steppe.core.plan.Warning;
 import dev.steppe.core.plan.Wave;
 import dev.steppe.core.text.Durations;
@@ -40,12 +41,12 @@ public record PlanPicture(
     List<String> consul,
     List<String> warnings) {
   private static final int WAVES_SHOWN = 16;
-  private static final int STEPS_SHOWN = 6;
+  private static final int STEPS_NAMED = 3;
   private static final int NODES_SHOWN = 8;
 
   record StepChip(String kind, String verb, String name) {}
 
-  record WaveCard(int number, String gate, List<StepChip> steps, int omitted, String why) {}
+  record WaveCard(int number, String gate, List<StepChip> steps, String why) {}
 
   record Shortage(String summary, List<String> nodes) {}
 
@@ -123,12 +124,10 @@ public record PlanPicture(
         };
     List<StepChip> steps =
         wave.steps().stream()
-            .limit(STEPS_SHOWN)
-            .map(step ->
-                new StepChip(
-                    step.kind().name().toLowerCase(Locale.ROOT),
-                    step.kind().verb(),
-                    step.group() + step.name().substring(step.name().lastIndexOf('['))))
+            .collect(Collectors.groupingBy(Step::kind, LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .flatMap(PlanPicture::chips)
             .toList();
     String why =
         wave.steps().stream()
@@ -136,6 +135,17 @@ public record PlanPicture(
             .map(step -> step.reason().kind().description())
             .filter(explained::add)
             .collect(Collectors.joining("; "));
-    return new WaveCard(wave.number(), gate, steps, wave.steps().size() - steps.size(), why);
+    return new WaveCard(wave.number(), gate, steps, why);
+  }
+
+  /** A few steps of one kind are named, and more are counted. */
+  private static Stream<StepChip> chips(List<Step> alike) {
+    Step.Kind kind = alike.getFirst().kind();
+    Stream<String> names =
+        alike.size() > STEPS_NAMED
+            ? Stream.of("× " + alike.size())
+            : alike.stream()
+                .map(step -> step.group() + step.name().substring(step.name().lastIndexOf('[')));
+    return names.map(name -> new StepChip(kind.name().toLowerCase(Locale.ROOT), kind.verb(), name));
   }
 }
