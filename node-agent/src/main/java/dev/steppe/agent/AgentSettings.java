@@ -59,7 +59,8 @@ record AgentSettings(
       return Files.readString(joinTokenFile).replace("\uFEFF", "").strip();
     } catch (IOException e) {
       LoggerFactory.getLogger(AgentSettings.class)
-          .warn("Cannot read the join token, which only a new node needs: {}", e.toString());
+          .warn(
+              "Cannot read the join token, which only a new or moved node needs: {}", e.toString());
       return joinToken;
     }
   }

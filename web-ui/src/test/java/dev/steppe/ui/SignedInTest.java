@@ -14,16 +14,23 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The pages of a real server with access control on. */
 class SignedInTest {
+  private static final List<String> OPEN =
+      List.of("/ui/sign-in", "/ui/sign-out", "/ui/settings/tokens");
+
   private static ConfigurableApplicationContext server;
   private static URI address;
   private static String manager = "";
@@ -44,6 +51,35 @@ class SignedInTest {
   @AfterAll
   static void stopIt() {
     server.close();
+  }
+
+  @Test
+  void everyPageAndFormSendsAStrangerToSignIn() throws Exception {
+    String fields =
+        "job=web&action=stop&digest=x&evaluated=x&once=x&from=0&to=1&task=t&type=stdout&deadline=1h&eligible=true";
+    var routes =
+        server
+            .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+            .getHandlerMethods();
+    int tried = 0;
+    for (RequestMappingInfo route : routes.keySet()) {
+      for (String pattern : route.getPatternValues()) {
+        if (pattern.startsWith("/ui") && !OPEN.contains(pattern)) {
+          String path =
+              pattern
+                  .replace("{id}", UUID.randomUUID().toString())
+                  .replace("{action}", "promote")
+                  .replace("{*path}", "web@default");
+          boolean form = route.getMethodsCondition().getMethods().contains(RequestMethod.POST);
+          HttpResponse<String> answer = form ? submit(path, fields) : get(path + "?" + fields);
+          assertThat(answer.headers().firstValue("Location").orElse("none"))
+              .as("%s answered %d", route, answer.statusCode())
+              .startsWith("/ui/sign-in?next=");
+          tried++;
+        }
+      }
+    }
+    assertThat(tried).isGreaterThan(25);
   }
 
   @Test

@@ -151,6 +151,11 @@ public final class Caller {
     check(can(privilege), privilege.wireName());
   }
 
+  /** For before an ID is looked up, so that only those who could use it learn that it exists. */
+  public void requireSomewhere(Capability capability) {
+    check(canSomewhere(capability), capability.wireName());
+  }
+
   public void requireManagement() {
     check(management, "a management token");
   }

@@ -71,6 +71,7 @@ class AllocationPagesController {
   }
 
   private Allocation allowed(UUID id, Capability capability) {
+    Caller.current().requireSomewhere(capability);
     Allocation allocation = allocations.get(id).allocation();
     Caller.current().require(capability, allocation.job().namespace());
     return allocation;

@@ -79,6 +79,7 @@ class DeploymentPagesController {
   }
 
   private Deployment allowed(UUID id, Capability capability) {
+    Caller.current().requireSomewhere(capability);
     Deployment deployment = deployments.get(id).value();
     Caller.current().require(capability, deployment.job().namespace());
     return deployment;
