@@ -36,6 +36,7 @@ final class RoleSettings {
     if (file != null) {
       // Roles put what they are given above the environment, so drop what that overrides.
       Map<String, Object> saved = read(file);
+      KnownSettings.check(file, saved.keySet());
       Iterable<ConfigurationPropertySource> above =
           ConfigurationPropertySources.from(environment.getPropertySources());
       saved.keySet().removeIf(key -> isSet(above, key));

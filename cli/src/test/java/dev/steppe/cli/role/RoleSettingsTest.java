@@ -21,31 +21,44 @@ class RoleSettingsTest {
 
   @AfterEach
   void forget() {
-    System.clearProperty("steppe.example.server");
+    System.clearProperty("steppe.agent.server");
   }
 
   @Test
   void aFlagWinsOverTheEnvironmentWhichWinsOverTheFile() {
     // System properties are part of Spring's environment, and a test can set them.
-    System.setProperty("steppe.example.server", "environment");
+    System.setProperty("steppe.agent.server", "environment");
     Path file =
-        save("a.yaml", "steppe.example:\n  nodeClass: file\n  pool: file\n  server: [a, b]\n");
+        save("a.yaml", "steppe.agent:\n  nodeClass: file\n  pool: file\n  server: [a, b]\n");
 
-    var settings = new RoleSettings(Map.of("steppe.example.node-class", "flag"), file);
+    var settings = new RoleSettings(Map.of("steppe.agent.node-class", "flag"), file);
 
     assertThat(settings.properties())
-        .containsOnly(
-            entry("steppe.example.node-class", "flag"), entry("steppe.example.pool", "file"));
-    assertThat(settings.get("steppe.example.server")).contains("environment");
+        .containsOnly(entry("steppe.agent.node-class", "flag"), entry("steppe.agent.pool", "file"));
+    assertThat(settings.get("steppe.agent.server")).contains("environment");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a.yaml", "a.properties"})
   void aFileMayBeSavedWithAByteOrderMarkAndCrLf(String name) {
-    Path file = save(name, "\uFEFFsteppe.example.name: café\r\nsteppe.example.pool: b");
+    Path file = save(name, "\uFEFFsteppe.agent.name: café\r\nsteppe.agent.pool: b");
 
     assertThat(new RoleSettings(Map.of(), file).properties())
-        .containsOnly(entry("steppe.example.name", "café"), entry("steppe.example.pool", "b"));
+        .containsOnly(entry("steppe.agent.name", "café"), entry("steppe.agent.pool", "b"));
+  }
+
+  @Test
+  void aMisspeltKeyIsRefusedWithTheNearestKnownOne() {
+    Path file =
+        save(
+            "a.yaml",
+            "steppe:\n  tls.ca-fiel: ca.pem\n  agent.meta.rack: r1\nacl.enabled: true\nserver.port: 1\n");
+
+    assertThatThrownBy(() -> new RoleSettings(Map.of(), file))
+        .hasMessageContainingAll(
+            "a.yaml", "\"steppe.tls.ca-fiel\"", "\"steppe.tls.ca-file\"", "\"steppe.acl.enabled\"")
+        .hasMessageNotContaining("rack")
+        .hasMessageNotContaining("server.port");
   }
 
   @Test

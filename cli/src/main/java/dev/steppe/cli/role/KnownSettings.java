@@ -1,0 +1,67 @@
+package dev.steppe.cli.role;
+
+import dev.steppe.core.text.Names;
+import dev.steppe.dev.process.SetupException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+
+/** The settings that some role reads. Roles may share a file, so each accepts the others' too. */
+final class KnownSettings {
+  private static final String OURS = "steppe.";
+  private static final Set<String> SPRINGS =
+      Set.of("spring", "server", "management", "logging", "springdoc");
+
+  /** Each line is a prefix and the names under it. A name may have entries below it. */
+  private static final List<String> NAMES =
+      """
+      steppe advertise database.password-file http.allowed-hosts nodes.heartbeat-ttl variables.key-file
+      steppe.acl enabled join-token join-token-file
+      steppe.consul address token token-file ca-file client-cert client-key
+      steppe.retention allocations evaluations child-jobs nodes audit events expired-tokens
+      steppe.tls ca-file cert-file key-file
+      steppe.agent server data-dir join-token join-token-file listener.bind listener.port
+      steppe.agent name datacenter pool node-class meta address host-networks host-volumes
+      steppe.agent cpu-mhz memory-mb disk-mb min-dynamic-port max-dynamic-port
+      steppe.agent raw-exec inherit-env cgroup stop-tasks-on-close remove-after
+      steppe.agent.artifact max-size max-files timeout
+      steppe.agent.connect proxy consul-program envoy-token-file
+      steppe.agent.docker enabled host allow allow-caps auth-config pause-image
+      """
+          .lines()
+          .map(line -> List.of(line.split(" ")))
+          .flatMap(words -> words.stream().skip(1).map(name -> words.getFirst() + "." + name))
+          .toList();
+
+  private KnownSettings() {}
+
+  /** Refuses a file with a key that nothing would read, since its author meant something by it. */
+  static void check(Path file, Collection<String> keys) {
+    String unknown =
+        keys.stream()
+            .filter(key -> !isKnown(key))
+            .sorted()
+            .map(key ->
+                "%s: there is no setting %s.%s"
+                    .formatted(
+                        file,
+                        Names.quoted(key),
+                        Names.didYouMean(key.startsWith(OURS) ? key : OURS + key, NAMES)))
+            .collect(Collectors.joining("\n"));
+    if (!unknown.isEmpty()) {
+      throw new SetupException(unknown);
+    }
+  }
+
+  private static boolean isKnown(String key) {
+    var given = ConfigurationPropertyName.adapt(key, '.');
+    return Stream.concat(SPRINGS.stream(), NAMES.stream())
+        .map(ConfigurationPropertyName::of)
+        .anyMatch(
+            known -> known.isAncestorOf(given) || (known.equals(given) && key.startsWith(OURS)));
+  }
+}
