@@ -69,8 +69,13 @@ class ReasonsTest {
   void m1_flippingAVolumesReadOnlyIsShownAndDestructive() {
     JobSpec mounted =
         web.set("volume \"data\"", "type", "host").set("volume \"data\"", "source", "d");
+    var cluster = Scenario.withNodes(1);
+    Node node = cluster.world().node(cluster.node(1));
+    var volumes = Map.of("d", new NodeProfile.HostVolume("/srv/d", false));
+    cluster.change(node.withProfile(Copy.with(node.profile(), NodeProfile::hostVolumes, volumes)));
+    cluster.running(mounted);
 
-    Plan plan = planEdit(mounted, mounted.set("volume \"data\"", "read_only", true));
+    Plan plan = plan(cluster, mounted.set("volume \"data\"", "read_only", true));
 
     assertReplacedBecauseOf(plan, "volume[\"data\"].read_only");
   }
