@@ -16,6 +16,8 @@ trap '' INT HUP TERM
 echo "$command" >"$pid_file"
 wait "$command"
 status=$?
-kill -s KILL "$watcher" 2>/dev/null
-wait "$watcher" 2>/dev/null
+# The shell announces a killed job whenever it notices, which would bury the command's last words.
+exec 2>/dev/null
+kill -s KILL "$watcher"
+wait "$watcher"
 exit "$status"
