@@ -1,6 +1,8 @@
 package dev.steppe.api.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.springframework.http.MediaType.APPLICATION_JSON_VALUE;
+import static org.springframework.http.MediaType.TEXT_PLAIN_VALUE;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.audit.Act;
@@ -12,6 +14,10 @@ import dev.steppe.api.security.In;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.protocol.Protocol;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URLEncoder;
@@ -52,6 +58,15 @@ class ClientController {
   @Operation(summary = "Read or follow a task's stdout or stderr, as JSON frames or plain text")
   @Allow(with = Capability.READ_LOGS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/logs/{id}")
+  @ApiResponse(
+      responseCode = "200",
+      description = "Frames, one a line; with `plain`, the log's own bytes.",
+      content = {
+        @Content(
+            mediaType = APPLICATION_JSON_VALUE,
+            schema = @Schema(implementation = NodeAnswers.StreamFrame.class)),
+        @Content(mediaType = TEXT_PLAIN_VALUE, schema = @Schema(type = "string"))
+      })
   void readLogs(
       @PathVariable UUID id,
       @RequestParam String task,
@@ -74,6 +89,14 @@ class ClientController {
   @Operation(summary = "List a folder of an allocation")
   @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/ls/{id}")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The folder's entries.",
+      content =
+          @Content(
+              mediaType = APPLICATION_JSON_VALUE,
+              array =
+                  @ArraySchema(schema = @Schema(implementation = NodeAnswers.AllocFileInfo.class))))
   void listFiles(
       @PathVariable UUID id,
       @RequestParam(defaultValue = "/") String path,
@@ -85,6 +108,13 @@ class ClientController {
   @Operation(summary = "Describe a file of an allocation")
   @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/stat/{id}")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The file's description.",
+      content =
+          @Content(
+              mediaType = APPLICATION_JSON_VALUE,
+              schema = @Schema(implementation = NodeAnswers.AllocFileInfo.class)))
   void statFile(@PathVariable UUID id, @RequestParam String path, HttpServletResponse response)
       throws InterruptedException {
     read(id, "stat", Map.of("path", path), response);
@@ -93,6 +123,10 @@ class ClientController {
   @Operation(summary = "Read a file of an allocation")
   @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/cat/{id}")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The file's own bytes, whatever they are.",
+      content = @Content(mediaType = TEXT_PLAIN_VALUE, schema = @Schema(type = "string")))
   void readFile(@PathVariable UUID id, @RequestParam String path, HttpServletResponse response)
       throws InterruptedException {
     read(id, "cat", Map.of("path", path), response);
@@ -101,6 +135,10 @@ class ClientController {
   @Operation(summary = "Read part of a file of an allocation")
   @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/readat/{id}")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The file's own bytes, whatever they are.",
+      content = @Content(mediaType = TEXT_PLAIN_VALUE, schema = @Schema(type = "string")))
   void readFilePart(
       @PathVariable UUID id,
       @RequestParam String path,
@@ -114,6 +152,13 @@ class ClientController {
   @Operation(summary = "Follow a file of an allocation, as JSON frames")
   @Allow(with = Capability.READ_FS, in = In.ALLOCATION)
   @GetMapping("/v1/client/fs/stream/{id}")
+  @ApiResponse(
+      responseCode = "200",
+      description = "Frames, one a line.",
+      content =
+          @Content(
+              mediaType = APPLICATION_JSON_VALUE,
+              schema = @Schema(implementation = NodeAnswers.StreamFrame.class)))
   void streamFile(
       @PathVariable UUID id,
       @RequestParam String path,
@@ -132,6 +177,13 @@ class ClientController {
   @Operation(summary = "Restart one task of an allocation, those that run, or all of them")
   @Allow(with = Capability.ALLOC_LIFECYCLE, in = In.ALLOCATION)
   @WriteMapping("/v1/client/allocation/{id}/restart")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The node has accepted the restart.",
+      content =
+          @Content(
+              mediaType = APPLICATION_JSON_VALUE,
+              schema = @Schema(implementation = NodeAnswers.Done.class)))
   void restartTasks(
       @PathVariable UUID id,
       @RequestBody(required = false) @Nullable RestartRequest body,
@@ -152,6 +204,13 @@ class ClientController {
   @Operation(summary = "Send a signal to one task of an allocation, or to all that run")
   @Allow(with = Capability.ALLOC_LIFECYCLE, in = In.ALLOCATION)
   @WriteMapping("/v1/client/allocation/{id}/signal")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The node has accepted the signal.",
+      content =
+          @Content(
+              mediaType = APPLICATION_JSON_VALUE,
+              schema = @Schema(implementation = NodeAnswers.Done.class)))
   void signalTasks(
       @PathVariable UUID id, @RequestBody SignalRequest body, HttpServletResponse response)
       throws InterruptedException {

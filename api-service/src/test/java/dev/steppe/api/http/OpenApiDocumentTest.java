@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.core.io.support.PropertiesLoaderUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -19,6 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 class OpenApiDocumentTest {
   private static final Path DOCUMENT = Path.of("../docs/openapi.json");
   private static final Path BASELINE = Path.of("src/test/resources/openapi-baseline.txt");
+  private static final String DESCRIPTIONS = "openapi-descriptions.properties";
   private static final String SMALL =
       """
       {"paths": {"/a": {"get": {"parameters": [{"in": "query", "name": "q", "required": false}]}}},
@@ -45,6 +50,44 @@ class OpenApiDocumentTest {
         .isTrue();
   }
 
+  @Test
+  void everySchemaPropertyAndParameterIsDescribedInTextThatFitsAComment() {
+    List<Part> parts = parts();
+
+    assertThat(parts).hasSizeGreaterThan(1000);
+    assertThat(parts.stream().filter(part -> part.description().isBlank()).map(Part::place))
+        .as("missing from %s", DESCRIPTIONS)
+        .isEmpty();
+    assertThat(parts)
+        .filteredOn(part -> part.description().contains("*/") || part.description().contains("\\"))
+        .as("would break a generated comment")
+        .isEmpty();
+  }
+
+  @Test
+  void everyDescriptionIsUsed() throws IOException {
+    Set<String> used = new HashSet<>();
+    parts().forEach(part -> part.keys().forEach(key -> used.add(key + "=" + part.description())));
+
+    assertThat(PropertiesLoaderUtils.loadAllProperties(DESCRIPTIONS).entrySet())
+        .isNotEmpty()
+        .filteredOn(entry -> !used.contains(entry.getKey() + "=" + entry.getValue()))
+        .as("unused in %s", DESCRIPTIONS)
+        .isEmpty();
+  }
+
+  @Test
+  void whatANodeAnswersHasASchema() {
+    assertThat(Api.get("/v3/api-docs").json().path("paths").properties())
+        .filteredOn(
+            path -> path.getKey().startsWith("/v1/client/") && !path.getKey().endsWith("/exec"))
+        .isNotEmpty()
+        .allSatisfy(path ->
+            assertThat(path.getValue().findPath("200").findValues("schema"))
+                .as(path.getKey())
+                .isNotEmpty());
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',
@@ -68,6 +111,49 @@ class OpenApiDocumentTest {
             breachesAfter(
                 "\"A\"", "\"B\": {\"required\": [\"X\"], \"properties\": {\"X\": {}}}, \"A\""))
         .isEmpty();
+  }
+
+  /** A schema, property or parameter, with the keys that could describe it, its own first. */
+  private record Part(List<String> keys, String description) {
+    Part(List<String> keys, JsonNode node) {
+      this(keys, node.path("description").asString(""));
+    }
+
+    String place() {
+      return keys.getFirst();
+    }
+  }
+
+  private static List<Part> parts() {
+    JsonNode served = Api.get("/v3/api-docs").json();
+    List<Part> parts = new ArrayList<>();
+    served
+        .at("/components/schemas")
+        .forEachEntry((name, schema) -> {
+          parts.add(new Part(List.of(name), schema));
+          schema
+              .path("properties")
+              .forEachEntry((field, property) ->
+                  parts.add(new Part(List.of(name + "." + field, "*." + field), property)));
+        });
+    served
+        .path("paths")
+        .forEachEntry((path, methods) -> {
+          for (JsonNode operation : methods) {
+            operation
+                .path("parameters")
+                .forEach(parameter -> parts.add(parameter(path, parameter)));
+          }
+        });
+    return parts;
+  }
+
+  private static Part parameter(String path, JsonNode parameter) {
+    List<String> keys = new ArrayList<>();
+    for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      keys.add(path.substring(0, end) + "?" + parameter.path("name").asString());
+    }
+    return new Part(keys, parameter);
   }
 
   private static List<String> breachesAfter(String before, String after) {

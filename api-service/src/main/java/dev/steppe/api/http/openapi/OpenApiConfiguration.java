@@ -56,17 +56,22 @@ class OpenApiConfiguration {
                 .description(CONVENTIONS));
   }
 
-  /** The job and its blocks, from the declarations of their fields. */
   @Bean
-  OpenApiCustomizer jobSchemas() {
-    return api ->
-        JobJsonSchema.schemas(Components.COMPONENTS_SCHEMAS_REF)
-            .forEach((name, schema) ->
-                api.schema(
-                    name,
-                    Json31.mapper()
-                        .convertValue(
-                            WireJson.client().treeToValue(schema, Map.class), Schema.class)));
+  OpenApiCustomizer describedSchemas(Descriptions descriptions) {
+    return api -> {
+      addJobSchemas(api);
+      descriptions.addTo(api);
+    };
+  }
+
+  /** The job and its blocks, from the declarations of their fields. */
+  private static void addJobSchemas(OpenAPI api) {
+    JobJsonSchema.schemas(Components.COMPONENTS_SCHEMAS_REF)
+        .forEach((name, schema) ->
+            api.schema(
+                name,
+                Json31.mapper()
+                    .convertValue(WireJson.client().treeToValue(schema, Map.class), Schema.class)));
   }
 
   /** Shows each write once, so that a generated client has one method for it. */

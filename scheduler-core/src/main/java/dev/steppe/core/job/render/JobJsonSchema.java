@@ -28,15 +28,15 @@ public final class JobJsonSchema {
    */
   public static Map<String, ObjectNode> schemas(String referencePrefix) {
     var all = new JobJsonSchema(referencePrefix);
-    all.describe(BlockType.of(Job.class));
+    all.describe(BlockType.of(Job.class), "A job: what to run, where, and how to update it.");
     return Collections.unmodifiableMap(all.schemas);
   }
 
   /** Adds the block's schema if it is new, and returns its name. */
-  private String describe(BlockType type) {
+  private String describe(BlockType type, String description) {
     String name = type.is(Job.class) ? "Job" : "Job" + type.name();
     if (!schemas.containsKey(name)) {
-      ObjectNode schema = typed("object");
+      ObjectNode schema = typed("object").put("description", description);
       schemas.put(name, schema);
       ObjectNode properties = schema.putObject("properties");
       type.accepted().stream()
@@ -89,9 +89,8 @@ public final class JobJsonSchema {
   }
 
   private ObjectNode reference(Declaration field) {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("$ref", referencePrefix + describe(field.block()));
+    String name = describe(field.block(), field.field().doc());
+    return JsonNodeFactory.instance.objectNode().put("$ref", referencePrefix + name);
   }
 
   private static ObjectNode listOf(ObjectNode items) {
