@@ -131,6 +131,18 @@ class PagesTest {
     assertThat(get("/ui/jobs?jobs=99999999999").statusCode()).isEqualTo(200);
   }
 
+  @Test
+  void anUnknownAddressGetsTheDashboardsOwnPage() throws Exception {
+    for (String path : List.of("/ui/nonsense", "/ui/nodes/a/b")) {
+      HttpResponse<String> page = get(path);
+      assertThat(page.statusCode()).as(path).isEqualTo(404);
+      assertThat(page.body()).contains("<title>Not found · Steppe</title>");
+    }
+    for (String path : List.of("/ui/servers", "/ui/evaluations")) {
+      assertThat(get(path).headers().firstValue("Location").orElseThrow()).endsWith("/ui");
+    }
+  }
+
   private static void run(String id, int count) throws Exception {
     String job =
         """

@@ -3,6 +3,7 @@ package dev.steppe.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.api.ServerApplication;
+import dev.steppe.api.variable.KeyFile;
 import dev.steppe.dev.testing.TestServices;
 import java.net.CookieManager;
 import java.net.URI;
@@ -11,14 +12,18 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
@@ -28,24 +33,52 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The pages of a real server with access control on. */
 class SignedInTest {
-  private static final List<String> OPEN =
-      List.of("/ui/sign-in", "/ui/sign-out", "/ui/settings/tokens");
+  private static final String READ_ONLY =
+      """
+      namespace "default" {
+        policy = "read"
+        variables {
+          path "*" { capabilities = ["read"] }
+        }
+      }
+      node { policy = "read" }
+      """;
+  private static final String ELSEWHERE =
+      """
+      namespace "other" {
+        policy = "write"
+        variables {
+          path "*" { capabilities = ["read", "write", "destroy"] }
+        }
+      }
+      """;
 
   private static ConfigurableApplicationContext server;
   private static URI address;
   private static String manager = "";
+  private static String joinToken;
+  private static Payroll payroll;
 
   private final HttpClient browser =
       HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
 
   @BeforeAll
-  static void startAServer() throws Exception {
+  static void startAServer(@TempDir Path folder) throws Exception {
     int port = TestServices.freePort();
     var properties = new HashMap<>(TestServices.newDatabase().springProperties());
     properties.putAll(Map.of("server.port", port, "logging.level.root", "WARN"));
+    properties.put("steppe.nodes.heartbeat-ttl", "1h");
+    properties.put(KeyFile.PROPERTY, KeyFile.createIfAbsent(folder.resolve("keys")).toString());
     server = ServerApplication.start(properties, WebUiConfiguration.class);
     address = URI.create("http://127.0.0.1:" + port);
     manager = put(manager, "acl/bootstrap", Map.of()).path("SecretID").asString();
+
+    joinToken = put(manager, "acl/token", Map.of("Type", "node")).path("SecretID").asString();
+    UUID node = Payroll.join(server, address, joinToken);
+    put(manager, "namespace", Map.of("Name", "other"));
+    put(manager, "var/" + Payroll.NAME, Map.of("Items", Map.of("key", "value")));
+    put(manager, "jobs", Map.of("Job", JsonMapper.shared().readTree(Payroll.JOB)));
+    payroll = Payroll.runningOn(server, node);
   }
 
   @AfterAll
@@ -54,32 +87,63 @@ class SignedInTest {
   }
 
   @Test
-  void everyPageAndFormSendsAStrangerToSignIn() throws Exception {
-    String fields =
-        "job=web&action=stop&digest=x&evaluated=x&once=x&from=0&to=1&task=t&type=stdout&deadline=1h&eligible=true";
-    var routes =
-        server
-            .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
-            .getHandlerMethods();
-    int tried = 0;
-    for (RequestMappingInfo route : routes.keySet()) {
-      for (String pattern : route.getPatternValues()) {
-        if (pattern.startsWith("/ui") && !OPEN.contains(pattern)) {
-          String path =
-              pattern
-                  .replace("{id}", UUID.randomUUID().toString())
-                  .replace("{action}", "promote")
-                  .replace("{*path}", "web@default");
-          boolean form = route.getMethodsCondition().getMethods().contains(RequestMethod.POST);
-          HttpResponse<String> answer = form ? submit(path, fields) : get(path + "?" + fields);
-          assertThat(answer.headers().firstValue("Location").orElse("none"))
-              .as("%s answered %d", route, answer.statusCode())
-              .startsWith("/ui/sign-in?next=");
-          tried++;
-        }
-      }
+  void everyHandlerHasARule() {
+    List<String> routes = new ArrayList<>();
+    var mapping =
+        server.getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class);
+    for (RequestMappingInfo route : mapping.getHandlerMethods().keySet()) {
+      String methods =
+          route.getMethodsCondition().getMethods().stream()
+              .map(RequestMethod::name)
+              .collect(Collectors.joining(","));
+      route.getPatternValues().stream()
+          .filter(pattern -> pattern.startsWith("/ui"))
+          .forEach(pattern -> routes.add(methods + " " + pattern));
     }
-    assertThat(tried).isGreaterThan(25);
+
+    assertThat(PageRule.all()).map(PageRule::route).containsExactlyInAnyOrderElementsOf(routes);
+  }
+
+  @Test
+  void everyPageAndFormSendsAStrangerToSignIn() throws Exception {
+    assertEverythingLeadsToSignIn();
+  }
+
+  @Test
+  void aNodesTokenOpensNothing() throws Exception {
+    assertThat(submit("/ui/sign-in", "token=" + joinToken).statusCode()).isEqualTo(403);
+
+    assertEverythingLeadsToSignIn();
+  }
+
+  @Test
+  void aReadOnlyTokenSeesThePagesAndIsRefusedEveryChange() throws Exception {
+    signInWithPolicy("reader", READ_ONLY);
+
+    for (PageRule rule : PageRule.guarded()) {
+      assertOutcome(rule, rule.reader());
+    }
+  }
+
+  @Test
+  void anotherNamespacesTokenSeesNothingAndIsRefusedEveryChange() throws Exception {
+    signInWithPolicy("outsider", ELSEWHERE);
+
+    for (PageRule rule : PageRule.guarded()) {
+      assertOutcome(rule, rule.outsider());
+    }
+  }
+
+  @Test
+  void aNodesPageLeavesOutTheAllocationsOfOtherNamespaces() throws Exception {
+    String page = "/ui/nodes/" + payroll.node();
+    signInWithPolicy("operator", ELSEWHERE + "node { policy = \"read\" }");
+    assertThat(get(page).body())
+        .contains(Payroll.NAME)
+        .doesNotContain(payroll.allocation().toString());
+
+    submit("/ui/sign-in", "token=" + manager);
+    assertThat(get(page).body()).contains(payroll.allocation().toString());
   }
 
   @Test
@@ -94,13 +158,7 @@ class SignedInTest {
 
   @Test
   void theEditorEvaluatesNothingForATokenThatCanRunNoJob() throws Exception {
-    put(
-        manager,
-        "acl/policy/lister",
-        Map.of("Rules", "namespace \"default\" { capabilities = [\"list-jobs\"] }"));
-    JsonNode token =
-        put(manager, "acl/token", Map.of("Type", "client", "Policies", List.of("lister")));
-    submit("/ui/sign-in", "token=" + token.path("SecretID").asString());
+    signInWithPolicy("lister", "namespace \"default\" { capabilities = [\"list-jobs\"] }");
 
     assertThat(get("/ui/run").statusCode()).isEqualTo(403);
     for (String path : List.of("/ui/run", "/ui/run/apply")) {
@@ -120,6 +178,47 @@ class SignedInTest {
 
     assertThat(get("/ui").body())
         .contains("token " + token.path("AccessorID").asString().substring(0, 8));
+  }
+
+  private void signInWithPolicy(String name, String rules) throws Exception {
+    put(manager, "acl/policy/" + name, Map.of("Rules", rules));
+    JsonNode token = put(manager, "acl/token", Map.of("Type", "client", "Policies", List.of(name)));
+    submit("/ui/sign-in", "token=" + token.path("SecretID").asString());
+  }
+
+  private void assertEverythingLeadsToSignIn() throws Exception {
+    for (PageRule rule : PageRule.guarded()) {
+      HttpResponse<String> answer = ask(rule);
+      assertThat(answer.headers().firstValue("Location").orElse("none"))
+          .as("%s answered %d", rule.route(), answer.statusCode())
+          .startsWith("/ui/sign-in?next=");
+    }
+  }
+
+  private void assertOutcome(PageRule rule, PageRule.Outcome expected) throws Exception {
+    HttpResponse<String> answer = ask(rule);
+    int status =
+        switch (expected) {
+          case SHOWN, BLANK, UNPLANNED, OPEN -> 200;
+          case REFUSED -> 403;
+          case NOT_FOUND -> 404;
+        };
+    assertThat(answer.statusCode()).as(rule.route()).isEqualTo(status);
+    var page = assertThat(answer.body()).as(rule.route());
+    switch (expected) {
+      case SHOWN -> page.contains(Payroll.NAME);
+      case BLANK, OPEN -> page.doesNotContain(Payroll.NAME);
+      case REFUSED -> page.contains("Your token does not allow this").doesNotContain(Payroll.NAME);
+      case UNPLANNED -> page.contains("needs submit-job").doesNotContain("name=\"digest\"");
+      case NOT_FOUND -> page.contains("no page at this address");
+    }
+  }
+
+  private HttpResponse<String> ask(PageRule rule) throws Exception {
+    String path = payroll.path(rule.pattern());
+    return rule.method().equals("POST")
+        ? submit(path, Payroll.fields())
+        : get(path + "?" + Payroll.fields());
   }
 
   private HttpResponse<String> get(String path) throws Exception {
