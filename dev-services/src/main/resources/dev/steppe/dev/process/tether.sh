@@ -3,12 +3,15 @@
 pid_file=$1 signal=$2
 shift 2
 
+# The shell announces an ended job whenever it notices, which would bury the command's last words.
+exec 3>&2 2>/dev/null
+
 # Job control gives each its own process group, out of reach of the terminal's Ctrl-C:
 # the parent decides in which order things stop.
 set -m
-"$@" </dev/null &
+"$@" </dev/null 2>&3 3>&- &
 command=$!
-{ read -r _; kill -s "$signal" "$command"; } 2>/dev/null &
+{ read -r _; kill -s "$signal" "$command"; } 3>&- &
 watcher=$!
 set +m
 trap '' INT HUP TERM
@@ -16,8 +19,6 @@ trap '' INT HUP TERM
 echo "$command" >"$pid_file"
 wait "$command"
 status=$?
-# The shell announces a killed job whenever it notices, which would bury the command's last words.
-exec 2>/dev/null
 kill -s KILL "$watcher"
 wait "$watcher"
 exit "$status"

@@ -8,13 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DaemonTest {
   @TempDir Path temp;
 
-  @Test
+  // Repeated, since what buried them once was a race in the shell.
+  @RepeatedTest(20)
   void aServerThatFailsToStartIsReportedWithItsLastWords() {
     var command = List.of("sh", "-c", "echo starting; echo no disk >&2; exit 3");
 
