@@ -36,7 +36,8 @@ class DevModeTest {
 
   @Test
   void theAddressesThatItPrintsAnswer() {
-    assertThat(Http.get(cluster.address().resolve("/ui")).body()).contains("<h1>Jobs</h1>");
+    assertThat(Http.get(cluster.address().resolve("/ui")).body()).contains("<h1>Overview</h1>");
+    assertThat(Http.get(cluster.address().resolve("/ui/jobs")).body()).contains("<h1>Jobs</h1>");
     assertThat(Http.get(cluster.address().resolve("/swagger-ui/index.html")).body())
         .contains("Swagger UI");
     assertThat(cluster.get("/v3/api-docs").path("paths").propertyNames()).contains("/v1/jobs");
