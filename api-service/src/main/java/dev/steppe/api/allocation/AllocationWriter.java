@@ -85,6 +85,7 @@ public class AllocationWriter {
             .toArray(UUID[]::new);
     if (reclaimed.length > 0) {
       jdbc.update("UPDATE node SET fleet_index = ? WHERE id = ANY (?)", commit.index(), reclaimed);
+      commit.touch(Topic.FLEET);
     }
     if (edits.stream().anyMatch(edit -> edit.before() != null && changesClaim(edit))) {
       commit.touch(Topic.CAPACITY);

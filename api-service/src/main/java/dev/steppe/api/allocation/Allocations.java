@@ -4,9 +4,11 @@ import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.IdRange;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.RowCache;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
@@ -32,7 +34,10 @@ public class Allocations {
   private final JobVersions versions;
   private final Nodes nodes;
 
-  Allocations(JdbcClient jdbc, JobVersions versions, Nodes nodes) {
+  private final RowCache<StoredAllocation> parsed;
+
+  Allocations(JdbcClient jdbc, JobVersions versions, Nodes nodes, Commits commits) {
+    this.parsed = new RowCache<>(commits, Allocations::read);
     this.jdbc = jdbc;
     this.versions = versions;
     this.nodes = nodes;
@@ -82,7 +87,16 @@ public class Allocations {
 
   /** The allocations on these nodes whose processes may still be alive. */
   public List<StoredAllocation> holdingResourcesOn(Collection<UUID> nodeIds) {
-    return where("node_id = ANY (?) AND holds_resources", (Object) nodeIds.toArray(UUID[]::new));
+    return nodeIds.isEmpty()
+        ? List.of()
+        : where("node_id = ANY (?) AND holds_resources", (Object) nodeIds.toArray(UUID[]::new));
+  }
+
+  /** The allocations on these nodes that changed after that commit. */
+  public List<StoredAllocation> changedOn(Collection<UUID> nodeIds, long index) {
+    return nodeIds.isEmpty()
+        ? List.of()
+        : where("node_id = ANY (?) AND modify_index > ?", nodeIds.toArray(UUID[]::new), index);
   }
 
   /** Every allocation that may be alive, or that still answers for its slot. */
@@ -114,7 +128,7 @@ public class Allocations {
   private List<StoredAllocation> where(String condition, Object... arguments) {
     return jdbc.sql("SELECT * FROM allocation WHERE %s ORDER BY id".formatted(condition))
         .params(arguments)
-        .query((row, _) -> read(row))
+        .query((row, _) -> parsed.read(row))
         .list();
   }
 

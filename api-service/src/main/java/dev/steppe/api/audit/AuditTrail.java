@@ -40,23 +40,25 @@ public class AuditTrail {
    * Records an act in the commit that carries it out, so that there is never one without the other.
    */
   public void record(Commit commit, Act act) {
-    Caller caller = Caller.current();
-    jdbc.sql(
-            """
-            INSERT INTO audit_entry (commit_index, at, actor, accessor, kind, verb, namespace, subject, details)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?::json)\
-            """)
-        .params(
-            commit.index(),
-            Columns.timestamp(commit.now()),
-            caller.name(),
-            caller.accessor().map(UUID::toString).orElse(""),
-            act.kind().name(),
-            act.verb(),
-            act.namespace(),
-            act.subject(),
-            Documents.write(new Details(act.detail(), act.changes())))
-        .update();
+    record(commit, Caller.current(), act);
+  }
+
+  /** The same, for a commit that runs on another thread than the caller's. */
+  public void record(Commit commit, Caller caller, Act act) {
+    commit.queue(
+        """
+        INSERT INTO audit_entry (commit_index, at, actor, accessor, kind, verb, namespace, subject, details)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?::json)\
+        """,
+        commit.index(),
+        Columns.timestamp(commit.now()),
+        caller.name(),
+        caller.accessor().map(UUID::toString).orElse(""),
+        act.kind().name(),
+        act.verb(),
+        act.namespace(),
+        act.subject(),
+        Documents.write(new Details(act.detail(), act.changes())));
     commit.touch(TOPIC);
   }
 

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
 /** The server's side of its whole contract with the sync workers. */
@@ -113,13 +114,21 @@ class SyncTables implements OutsideTags {
   @Override
   public Map<UUID, Map<String, List<String>>> of(Collection<UUID> allocations) {
     Map<UUID, Map<String, List<String>>> tags = new HashMap<>();
-    load(allocations)
-        .forEach((allocation, row) ->
-            row.seen().entries().stream()
-                .filter(entry -> !entry.outsideTags().isEmpty())
-                .forEach(entry ->
-                    tags.computeIfAbsent(allocation, _ -> new TreeMap<>())
-                        .merge(entry.name(), entry.outsideTags(), SyncTables::union)));
+    RowCallbackHandler add =
+        row -> {
+          UUID allocation = row.getObject(1, UUID.class);
+          StoredForm.OBSERVED.read(row.getString(2)).entries().stream()
+              .filter(entry -> !entry.outsideTags().isEmpty())
+              .forEach(entry ->
+                  tags.computeIfAbsent(allocation, _ -> new TreeMap<>())
+                      .merge(entry.name(), entry.outsideTags(), SyncTables::union));
+        };
+    if (!allocations.isEmpty()) {
+      jdbc.query(
+          "SELECT allocation_id, observation FROM consul_observed WHERE allocation_id = ANY (?)",
+          add,
+          (Object) allocations.toArray(UUID[]::new));
+    }
     return tags;
   }
 

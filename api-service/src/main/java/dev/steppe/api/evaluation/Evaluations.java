@@ -28,6 +28,8 @@ public class Evaluations extends JobOwnedTable<Evaluation> {
   /** Clients show eight characters of an ID. A shorter prefix is a search, not such an ID. */
   private static final int SHORT_ID = 8;
 
+  private static final String EVENT = "EvaluationUpdated";
+
   private final Jobs jobs;
   private final JobVersions versions;
   private final Deployments deployments;
@@ -78,14 +80,13 @@ public class Evaluations extends JobOwnedTable<Evaluation> {
         .toList();
   }
 
+  /** {@linkplain Commit#queue Queues} an evaluation that is new. */
+  public void add(Commit commit, Evaluation evaluation) {
+    add(commit, evaluation.id(), evaluation.job(), evaluation, Event.Kind.EVALUATION, EVENT);
+  }
+
   public void save(Commit commit, Evaluation evaluation) {
-    save(
-        commit,
-        evaluation.id(),
-        evaluation.job(),
-        evaluation,
-        Event.Kind.EVALUATION,
-        "EvaluationUpdated");
+    save(commit, evaluation.id(), evaluation.job(), evaluation, Event.Kind.EVALUATION, EVENT);
   }
 
   public void deleteOfJob(Commit commit, JobKey job) {

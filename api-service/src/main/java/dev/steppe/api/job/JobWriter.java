@@ -10,8 +10,12 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.job.Job;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -32,76 +36,83 @@ public class JobWriter {
     this.jdbc = jdbc;
   }
 
-  /** The job's modify index as it is now, or 0 if there is no such job. */
-  public long modifyIndex(JobKey key) {
-    return jdbc.sql("SELECT modify_index FROM job WHERE namespace = ? AND id = ?")
-        .params(key.namespace(), key.id())
-        .query(Long.class)
-        .optional()
-        .orElse(0L);
+  /** The modify indexes of those of the jobs that exist, as they are now. */
+  public Map<JobKey, Long> modifyIndexes(List<JobKey> keys) {
+    Map<JobKey, Long> found = new HashMap<>();
+    RowCallbackHandler add =
+        row -> found.put(new JobKey(row.getString(1), row.getString(2)), row.getLong(3));
+    jdbc.sql(
+            """
+            SELECT found.* FROM unnest(?::text[], ?::text[]) AS wanted (namespace, id), LATERAL (
+              SELECT namespace, id, modify_index FROM job
+              WHERE namespace = wanted.namespace AND id = wanted.id LIMIT 1) AS found\
+            """)
+        .param(keys.stream().map(JobKey::namespace).toArray(String[]::new))
+        .param(keys.stream().map(JobKey::id).toArray(String[]::new))
+        .query(add);
+    return found;
   }
 
+  /** {@linkplain Commit#queue Queues} the job's row. */
   public void save(Commit commit, JobState state, Bookkeeping books) {
     Job job = state.current().job();
     Deployment deployment = state.deployment();
-    jdbc.sql(
-            """
-            INSERT INTO job (namespace, id, incarnation, parent_id, idempotency_token, version,
-              priority, on_every_node, status, memory, blocked_by, deployment_id, next_launch_at,
-              create_index, modify_index, created_at, modified_at)
-            VALUES (:namespace, :id, :incarnation, :parent, :token, :version, :priority, :everywhere,
-              :status, :memory::json, :blockedBy, :deployment, :launch, :index, :index, :now, :now)
-            ON CONFLICT (namespace, id) DO UPDATE SET
-              version = :version, priority = :priority, on_every_node = :everywhere,
-              status = :status, memory = :memory::json, blocked_by = :blockedBy,
-              deployment_id = :deployment, next_launch_at = :launch,
-              modify_index = :index, modified_at = :now\
-            """)
-        .param("namespace", state.key().namespace())
-        .param("id", state.key().id())
-        .param("incarnation", books.incarnation())
-        .param("parent", job.parentId().isEmpty() ? null : job.parentId())
-        .param("token", books.idempotencyToken())
-        .param("version", state.current().number())
-        .param("priority", job.priority())
-        .param("everywhere", job.type().runsOnEveryNode() && !job.isParent() && !job.stop())
-        .param("status", state.status().name())
-        .param("memory", Documents.write(state.memory()))
-        .param("blockedBy", books.blockedBy())
-        .param("deployment", deployment == null ? null : deployment.id())
-        .param("launch", books.nextLaunch() == null ? null : Columns.timestamp(books.nextLaunch()))
-        .param("index", commit.index())
-        .param("now", Columns.timestamp(commit.now()))
-        .update();
+    commit.queue(
+        """
+        INSERT INTO job (namespace, id, incarnation, parent_id, idempotency_token, version,
+          priority, on_every_node, status, memory, blocked_by, deployment_id, next_launch_at,
+          create_index, modify_index, created_at, modified_at)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::json, ?::uuid, ?::uuid, ?::timestamptz, ?, ?, ?, ?)
+        ON CONFLICT (namespace, id) DO UPDATE SET
+          version = excluded.version, priority = excluded.priority, on_every_node = excluded.on_every_node,
+          status = excluded.status, memory = excluded.memory, blocked_by = excluded.blocked_by,
+          deployment_id = excluded.deployment_id, next_launch_at = excluded.next_launch_at,
+          modify_index = excluded.modify_index, modified_at = excluded.modified_at\
+        """,
+        state.key().namespace(),
+        state.key().id(),
+        books.incarnation(),
+        job.parentId().isEmpty() ? null : job.parentId(),
+        books.idempotencyToken(),
+        state.current().number(),
+        job.priority(),
+        job.type().runsOnEveryNode() && !job.isParent() && !job.stop(),
+        state.status().name(),
+        Documents.write(state.memory()),
+        books.blockedBy(),
+        deployment == null ? null : deployment.id(),
+        books.nextLaunch() == null ? null : Columns.timestamp(books.nextLaunch()),
+        commit.index(),
+        commit.index(),
+        Columns.timestamp(commit.now()),
+        Columns.timestamp(commit.now()));
     touch(commit, state.key(), job);
   }
 
+  /** {@linkplain Commit#queue Queues} a new version. */
   public void addVersion(
       Commit commit,
       UUID incarnation,
       JobVersion version,
       @Nullable Submission source,
       @Nullable ScaleEvent scale) {
-    jdbc.sql(
-            """
-            INSERT INTO job_version (id, incarnation, version, spec, expansion, origin, source,
-              scale_event, stable, create_index, submitted_at)
-            VALUES (gen_random_uuid(), ?, ?, ?::json, ?::json, ?::json, ?::json, ?::json, ?, ?, ?)\
-            """)
-        .param(incarnation)
-        .param(version.number())
-        .param(JobDocuments.write(version.job()))
-        .param(
-            version.expanded().equals(version.job())
-                ? null
-                : JobDocuments.write(version.expanded()))
-        .param(Documents.write(version.origin()))
-        .param(source == null ? null : Documents.write(source))
-        .param(scale == null ? null : Documents.write(scale))
-        .param(version.stable())
-        .param(commit.index())
-        .param(Columns.timestamp(version.submittedAt()))
-        .update();
+    commit.queue(
+        """
+        INSERT INTO job_version (id, incarnation, version, spec, expansion, origin, source,
+          scale_event, stable, create_index, submitted_at)
+        VALUES (?, ?, ?, ?::json, ?::json, ?::json, ?::json, ?::json, ?, ?, ?)\
+        """,
+        UUID.randomUUID(),
+        incarnation,
+        version.number(),
+        JobDocuments.write(version.job()),
+        version.expanded().equals(version.job()) ? null : JobDocuments.write(version.expanded()),
+        Documents.write(version.origin()),
+        source == null ? null : Documents.write(source),
+        scale == null ? null : Documents.write(scale),
+        version.stable(),
+        commit.index(),
+        Columns.timestamp(version.submittedAt()));
   }
 
   public void setStable(VersionKey key, boolean stable) {

@@ -56,7 +56,8 @@ class NodeWriter {
         .param("index", commit.index())
         .param("now", Columns.timestamp(commit.now()))
         .update();
-    commit.touch(Topic.NODES, Topic.CAPACITY, Topic.node(node.id()), Topic.work(node.id()));
+    commit.touch(
+        Topic.NODES, Topic.FLEET, Topic.CAPACITY, Topic.node(node.id()), Topic.work(node.id()));
     commit.announce(
         new Event(
             Event.Kind.NODE,

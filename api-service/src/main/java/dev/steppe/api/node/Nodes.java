@@ -1,8 +1,10 @@
 package dev.steppe.api.node;
 
+import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.IdRange;
 import dev.steppe.api.store.Refusal;
+import dev.steppe.api.store.RowCache;
 import dev.steppe.core.cluster.Node;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -18,9 +21,15 @@ import org.springframework.stereotype.Component;
 /** Reads nodes. */
 @Component
 public class Nodes {
+  /** See {@link #census}. */
+  public record Census(int nodes, Set<UUID> collectedFrom) {}
+
   private final JdbcClient jdbc;
 
-  Nodes(JdbcClient jdbc) {
+  private final RowCache<StoredNode> parsed;
+
+  Nodes(JdbcClient jdbc, Commits commits) {
+    this.parsed = new RowCache<>(commits, Nodes::read);
     this.jdbc = jdbc;
   }
 
@@ -46,6 +55,17 @@ public class Nodes {
         .collect(Collectors.toMap(Node::id, node -> node));
   }
 
+  /**
+   * How many nodes there are, and those of them that had an allocation deleted after that commit.
+   */
+  public Census census(long index) {
+    return jdbc.sql(
+            "SELECT count(*), coalesce(array_agg(id) FILTER (WHERE collected_index > ?), '{}') FROM node")
+        .param(index)
+        .query((row, _) -> new Census(row.getInt(1), Set.of((UUID[]) row.getArray(2).getArray())))
+        .single();
+  }
+
   public List<StoredNode> draining() {
     return where("draining");
   }
@@ -57,10 +77,10 @@ public class Nodes {
 
   private List<StoredNode> where(String condition, Object... arguments) {
     return jdbc.sql(
-            "SELECT state, last_drain, create_index, modify_index FROM node WHERE %s ORDER BY id"
+            "SELECT id, state, last_drain, create_index, modify_index, modified_at FROM node WHERE %s ORDER BY id"
                 .formatted(condition))
         .params(arguments)
-        .query((row, _) -> read(row))
+        .query((row, _) -> parsed.read(row))
         .list();
   }
 

@@ -76,7 +76,7 @@ public class GarbageCollector implements Chore {
           new Sweep(
               "node",
               "NOT ready AND modified_at <= :cutoff AND NOT EXISTS (SELECT FROM allocation a WHERE a.node_id = t.id)",
-              "ARRAY['nodes', 'node/' || id]",
+              "ARRAY['nodes', 'fleet', 'node/' || id]",
               RetentionSettings::nodes),
           new Sweep(
               "topic",
@@ -148,11 +148,13 @@ public class GarbageCollector implements Chore {
             .query((row, _) -> row.getString(1))
             .list();
     topics.forEach(name -> commit.touch(new Topic(name)));
-    // Claims may have gone with a purged job's allocations, so cached copies of the node are stale.
     String[] nodes =
         topics.stream().filter(name -> name.startsWith("work/")).toArray(String[]::new);
-    jdbc.sql("UPDATE node SET fleet_index = ? WHERE NOT ready AND 'work/' || id = ANY (?)")
-        .params(commit.index(), nodes)
-        .update();
+    if (nodes.length > 0) {
+      jdbc.sql("UPDATE node SET fleet_index = ?, collected_index = ? WHERE 'work/' || id = ANY (?)")
+          .params(commit.index(), commit.index(), nodes)
+          .update();
+      commit.touch(Topic.FLEET);
+    }
   }
 }

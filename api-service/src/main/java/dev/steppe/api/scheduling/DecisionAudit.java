@@ -22,21 +22,23 @@ class DecisionAudit {
     this.audit = audit;
   }
 
-  void write(Commit commit, Situation situation, Decision decision) {
+  void write(Commit commit, Proposal proposal) {
+    Situation situation = proposal.situation();
+    Decision decision = proposal.decision();
     JobKey key = situation.key();
     decision
         .extra(Decision.Asked.class)
         .flatMap(asked -> steering(key, asked.command()))
-        .ifPresent(act -> audit.record(commit, act));
+        .ifPresent(act -> audit.record(commit, proposal.caller(), act));
     JobVersion previous = situation.job() == null ? null : situation.job().version().value();
     for (JobVersion version : decision.outcome().versions()) {
       if ((previous == null || version.number() > previous.number()) && !isTimetabled(decision)) {
-        audit.record(commit, made(key, previous, version));
+        audit.record(commit, proposal.caller(), made(key, previous, version));
         previous = version;
       }
     }
     if (decision.extra(Decision.Purge.class).isPresent()) {
-      audit.record(commit, onJob(key, "purge", ""));
+      audit.record(commit, proposal.caller(), onJob(key, "purge", ""));
     }
   }
 

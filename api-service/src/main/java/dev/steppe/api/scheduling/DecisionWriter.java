@@ -1,5 +1,6 @@
 package dev.steppe.api.scheduling;
 
+import dev.steppe.api.allocation.AllocationWriter;
 import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.evaluation.NoOpId;
@@ -8,100 +9,114 @@ import dev.steppe.api.job.JobEvent;
 import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.job.VersionKey;
-import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.Event;
+import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.job.Job;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
-/** Writes one decision within a commit. */
+/** Writes decisions about different jobs within one commit. */
 @Component
 class DecisionWriter {
+  private final Admissions.Factory admissions;
   private final JobWriter jobs;
   private final VersionWriter versions;
   private final Deployments deployments;
-  private final IntentWriter intents;
+  private final AllocationWriter allocations;
   private final EvaluationWriter evaluations;
   private final EvaluationQueue queue;
   private final Changes changes;
-  private final Lineage lineage;
-  private final Namespaces namespaces;
   private final DecisionAudit audit;
 
   DecisionWriter(
+      Admissions.Factory admissions,
       JobWriter jobs,
       VersionWriter versions,
       Deployments deployments,
-      IntentWriter intents,
+      AllocationWriter allocations,
       EvaluationWriter evaluations,
       EvaluationQueue queue,
       Changes changes,
-      Lineage lineage,
-      Namespaces namespaces,
       DecisionAudit audit) {
-    this.namespaces = namespaces;
-    this.audit = audit;
+    this.admissions = admissions;
     this.jobs = jobs;
     this.versions = versions;
     this.deployments = deployments;
-    this.intents = intents;
+    this.allocations = allocations;
     this.evaluations = evaluations;
     this.queue = queue;
     this.changes = changes;
-    this.lineage = lineage;
+    this.audit = audit;
   }
 
-  boolean needsCommit(Situation situation, Decision decision) {
-    return changesJob(situation, decision) || versions.newText(situation, decision).isPresent();
+  boolean needsCommit(Proposal proposal) {
+    return proposal.changesJob()
+        || versions.newText(proposal.situation(), proposal.decision()).isPresent();
   }
 
-  static Applied nothing(Situation situation, Decision decision) {
-    StoredJob job = situation.existingJob();
+  static Applied nothing(Proposal proposal) {
+    StoredJob job = proposal.situation().existingJob();
     return new Applied(
         job.key(),
         NoOpId.of(job),
         job.jobModifyIndex(),
         job.modifyIndex(),
         false,
-        decision.outcome());
+        proposal.outcome());
   }
 
-  Applied write(Commit commit, Situation situation, Decision decision) {
-    StoredJob before = situation.job();
-    if (jobs.modifyIndex(situation.key()) != (before == null ? 0 : before.modifyIndex())) {
-      throw new Overtaken("the job changed");
+  /** Writes those proposals that still hold, and returns the fate of each. */
+  List<Proposal.Fate> write(Commit commit, List<Proposal> proposals) {
+    Admissions checks = admissions.begin(commit, proposals);
+    List<Admissions.Admitted> changing = new ArrayList<>();
+    List<Proposal.Fate> fates = new ArrayList<>();
+    for (Proposal proposal : proposals) {
+      Admissions.Admitted admitted;
+      try {
+        admitted = checks.admit(proposal);
+      } catch (Overtaken | Refusal reason) {
+        fates.add(new Proposal.Rejected(reason));
+        continue;
+      }
+      versions
+          .newText(proposal.situation(), proposal.decision())
+          .ifPresent(text -> jobs.replaceSource(commit, proposal.situation().existingJob(), text));
+      if (proposal.changesJob()) {
+        changing.add(admitted);
+      }
+      fates.add(
+          new Proposal.Committed(
+              proposal.changesJob() ? writeJob(commit, admitted) : nothing(proposal)));
     }
-    versions
-        .newText(situation, decision)
-        .ifPresent(text -> jobs.replaceSource(commit, situation.existingJob(), text));
-    return changesJob(situation, decision)
-        ? writeOutcome(commit, situation, decision)
-        : nothing(situation, decision);
+    // What follows refers to the jobs and their versions, or reads them.
+    commit.flush();
+    changing.stream()
+        .flatMap(admitted -> admitted.proposal().outcome().deployments().stream())
+        .forEach(deployment -> deployments.save(commit, deployment));
+    allocations.write(
+        commit, changing.stream().flatMap(admitted -> admitted.edits().stream()).toList());
+    changing.forEach(admitted -> finish(commit, admitted));
+    return fates;
   }
 
-  private Applied writeOutcome(Commit commit, Situation situation, Decision decision) {
+  private Applied writeJob(Commit commit, Admissions.Admitted admitted) {
+    Situation situation = admitted.proposal().situation();
+    Decision decision = admitted.proposal().decision();
     StoredJob before = situation.job();
     Outcome outcome = decision.outcome();
-    if (before == null
-        || (before.status() == JobState.Status.DEAD
-            && outcome.state().status() != JobState.Status.DEAD)) {
-      namespaces.require(situation.key().namespace());
-    }
-    UUID incarnation = before == null ? UUID.randomUUID() : before.incarnation();
-    UUID evaluation = UUID.randomUUID();
-    var edits = intents.admit(commit, incarnation, evaluation, situation, outcome);
-    lineage.admit(commit, decision);
-
-    boolean newVersion = versions.write(commit, incarnation, situation, decision);
+    boolean newVersion = versions.write(commit, admitted.incarnation(), situation, decision);
     long jobModifyIndex = newVersion ? commit.index() : situation.jobModifyIndex();
-    UUID blockedBy = evaluations.write(commit, evaluation, jobModifyIndex, situation, decision);
+    UUID blockedBy =
+        evaluations.write(commit, admitted.evaluation(), jobModifyIndex, situation, decision);
     Instant nextLaunch =
         newVersion || before == null
             ? Lineage.nextLaunch(outcome.state().current().job(), commit.now())
@@ -111,26 +126,22 @@ class DecisionWriter {
     jobs.save(
         commit,
         outcome.state(),
-        new JobWriter.Bookkeeping(incarnation, blockedBy, nextLaunch, token));
-    announce(commit, incarnation, newVersion, situation, decision);
-    outcome.deployments().forEach(deployment -> deployments.save(commit, deployment));
-    intents.write(commit, edits);
-    audit.write(commit, situation, decision);
-
-    if (decision.extra(Decision.Purge.class).isPresent()) {
-      jobs.delete(commit, situation.key(), outcome.state().current().job());
-    } else {
-      queueNextLook(commit, incarnation, situation, decision);
-    }
+        new JobWriter.Bookkeeping(admitted.incarnation(), blockedBy, nextLaunch, token));
+    announce(commit, admitted, newVersion);
+    audit.write(commit, admitted.proposal());
     return new Applied(
-        situation.key(), evaluation, jobModifyIndex, commit.index(), newVersion, outcome);
+        situation.key(),
+        admitted.evaluation(),
+        jobModifyIndex,
+        commit.index(),
+        newVersion,
+        outcome);
   }
 
-  private static void announce(
-      Commit commit, UUID incarnation, boolean newVersion, Situation situation, Decision decision) {
-    StoredJob before = situation.job();
-    JobState after = decision.outcome().state();
-    boolean purged = decision.extra(Decision.Purge.class).isPresent();
+  private static void announce(Commit commit, Admissions.Admitted admitted, boolean newVersion) {
+    StoredJob before = admitted.proposal().situation().job();
+    JobState after = admitted.proposal().outcome().state();
+    boolean purged = admitted.proposal().purges();
     if (!purged && !newVersion && before != null && before.status() == after.status()) {
       return;
     }
@@ -140,7 +151,7 @@ class DecisionWriter {
             : newVersion ? "JobRegistered" : "JobStatusUpdate";
     var job =
         new JobEvent(
-            new VersionKey(incarnation, after.current().number()),
+            new VersionKey(admitted.incarnation(), after.current().number()),
             after.status(),
             before == null ? commit.index() : before.createIndex(),
             purged);
@@ -153,25 +164,19 @@ class DecisionWriter {
             Documents.write(job)));
   }
 
-  private void queueNextLook(
-      Commit commit, UUID incarnation, Situation situation, Decision decision) {
-    Outcome outcome = decision.outcome();
-    boolean wantsRoom =
-        !outcome.unplaced().isEmpty() || outcome.state().current().job().type().runsOnEveryNode();
-    // A node that changed after the snapshot could not know that this job would care.
-    if (wantsRoom && changes.index(Topic.CAPACITY) != situation.capacityIndex()) {
-      queue.add(incarnation, Trigger.NODE_UPDATE, commit.now());
-    } else if (decision.requested() && outcome.wakeUp() != null) {
-      queue.add(incarnation, Trigger.TIMER, outcome.wakeUp());
+  /** Forgets a purged job, and queues the next look at any other. */
+  private void finish(Commit commit, Admissions.Admitted admitted) {
+    Proposal proposal = admitted.proposal();
+    Outcome outcome = proposal.outcome();
+    Job job = outcome.state().current().job();
+    boolean wantsRoom = !outcome.unplaced().isEmpty() || job.type().runsOnEveryNode();
+    if (proposal.purges()) {
+      jobs.delete(commit, proposal.key(), job);
+    } else if (wantsRoom && changes.index(Topic.CAPACITY) != proposal.situation().capacityIndex()) {
+      // A node that changed after the snapshot could not know that this job would care.
+      queue.add(admitted.incarnation(), Trigger.NODE_UPDATE, commit.now());
+    } else if (proposal.decision().requested() && outcome.wakeUp() != null) {
+      queue.add(admitted.incarnation(), Trigger.TIMER, outcome.wakeUp());
     }
-  }
-
-  private static boolean changesJob(Situation situation, Decision decision) {
-    StoredJob job = situation.job();
-    Outcome outcome = decision.outcome();
-    return job == null
-        || outcome.changed()
-        || outcome.state().status() != job.status()
-        || decision.extra(Decision.Purge.class).isPresent();
   }
 }

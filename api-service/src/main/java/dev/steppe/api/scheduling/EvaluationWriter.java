@@ -58,9 +58,9 @@ class EvaluationWriter {
             blocked,
             null,
             outcome.unplaced());
-    evaluations.save(commit, evaluation);
+    evaluations.add(commit, evaluation);
     if (blocked != null) {
-      evaluations.save(commit, evaluation.waiting(blocked));
+      evaluations.add(commit, evaluation.waiting(blocked));
     }
     return blocked;
   }

@@ -4,71 +4,91 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
-import dev.steppe.core.cluster.Allocation;
+import dev.steppe.api.store.Changes;
+import dev.steppe.api.store.Stamp;
+import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.placement.Claim;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.placement.Host;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
- * The fleet as placement sees it. Each use checks the database, and reloads the nodes that changed.
+ * The fleet as placement sees it. Each use checks the database, and reads only what has changed.
  */
 @Component
 class FleetCache {
-  private record Extent(long index, int nodes) {}
+  private record Loaded(Stamp stamp, Fleet fleet) {}
 
-  private record Loaded(long index, Fleet fleet) {}
+  private static final Loaded NOTHING =
+      new Loaded(new Stamp(0, Instant.EPOCH), Fleet.of(List.of()));
 
-  private static final Loaded NOTHING = new Loaded(0, Fleet.of(List.of()));
-
-  private final JdbcClient jdbc;
+  private final Changes changes;
   private final Nodes nodes;
   private final Allocations allocations;
 
-  // Threads may overwrite a newer value with an older: each is true of its index, so that is safe.
+  // Threads may overwrite a newer value with an older: each is true of its stamp, so that is safe.
   private volatile Loaded cached = NOTHING;
 
-  FleetCache(JdbcClient jdbc, Nodes nodes, Allocations allocations) {
-    this.jdbc = jdbc;
+  FleetCache(Changes changes, Nodes nodes, Allocations allocations) {
+    this.changes = changes;
     this.nodes = nodes;
     this.allocations = allocations;
   }
 
-  /** Call within a snapshot, or within a commit that has not yet written. */
-  Fleet current() {
-    Extent extent =
-        jdbc.sql("SELECT coalesce(max(fleet_index), 0), count(*) FROM node")
-            .query((row, _) -> new Extent(row.getLong(1), row.getInt(2)))
-            .single();
-    Loaded known = cached;
-    Loaded loaded = known.index() < extent.index() ? refresh(known, extent) : known;
-    // A node was removed, or the cache has run ahead of this snapshot.
-    if (loaded.fleet().hosts().size() != extent.nodes()) {
-      loaded = refresh(NOTHING, extent);
-    }
-    cached = loaded;
-    return loaded.fleet();
+  /** The fleet, if no reading is needed to have it as new as this stamp of {@link Topic#FLEET}. */
+  Optional<Fleet> ifKnown(Stamp stamp) {
+    return Optional.of(cached).filter(known -> known.stamp().covers(stamp)).map(Loaded::fleet);
   }
 
-  private Loaded refresh(Loaded known, Extent extent) {
-    List<Node> changed = nodes.changedAfter(known.index()).stream().map(StoredNode::node).toList();
-    Map<UUID, List<Claim>> claims =
-        allocations.holdingResourcesOn(changed.stream().map(Node::id).toList()).stream()
-            .map(StoredAllocation::allocation)
-            .collect(
-                Collectors.groupingBy(
-                    Allocation::node, Collectors.mapping(Claim::of, Collectors.toList())));
+  /**
+   * Call within a snapshot, or within a commit that has not yet written a node or an allocation.
+   */
+  Fleet current() {
+    return at(changes.stamp(Topic.FLEET));
+  }
+
+  /** As {@link #current}, given the stamp. */
+  Fleet at(Stamp stamp) {
+    Loaded known = cached;
+    if (known.stamp().covers(stamp)) {
+      return known.fleet();
+    }
+    Fleet fleet = refresh(stamp.covers(known.stamp()) ? known : NOTHING);
+    cached = new Loaded(stamp, fleet);
+    return fleet;
+  }
+
+  private Fleet refresh(Loaded known) {
+    long since = known.stamp().index();
+    Nodes.Census census = nodes.census(since);
     Map<UUID, Host> hosts = new HashMap<>();
     known.fleet().hosts().forEach(host -> hosts.put(host.node().id(), host));
-    changed.forEach(
-        node -> hosts.put(node.id(), Host.of(node, claims.getOrDefault(node.id(), List.of()))));
-    return new Loaded(extent.index(), Fleet.of(hosts.values()));
+    List<UUID> anew = new ArrayList<>();
+    List<UUID> kept = new ArrayList<>();
+    for (StoredNode stored : nodes.changedAfter(since)) {
+      Node node = stored.node();
+      Host before = census.collectedFrom().contains(node.id()) ? null : hosts.get(node.id());
+      hosts.put(node.id(), before == null ? Host.of(node, List.of()) : before.withNode(node));
+      (before == null ? anew : kept).add(node.id());
+    }
+    boolean someWereRemoved = hosts.size() > census.nodes();
+    if (someWereRemoved) {
+      return refresh(NOTHING);
+    }
+    return Fleet.of(hosts.values())
+        .apply(
+            Stream.concat(
+                    allocations.holdingResourcesOn(anew).stream(),
+                    allocations.changedOn(kept, since).stream())
+                .map(StoredAllocation::allocation)
+                .toList());
   }
 }

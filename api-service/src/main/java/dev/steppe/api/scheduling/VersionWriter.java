@@ -57,7 +57,7 @@ class VersionWriter {
             commit,
             incarnation,
             version,
-            sourceOf(version, incarnation, situation, decision).orElse(null),
+            sourceOf(commit, version, incarnation, situation, decision).orElse(null),
             scale);
         anyNew = true;
       } else {
@@ -68,13 +68,16 @@ class VersionWriter {
   }
 
   private Optional<Submission> sourceOf(
-      JobVersion version, UUID incarnation, Situation situation, Decision decision) {
+      Commit commit, JobVersion version, UUID incarnation, Situation situation, Decision decision) {
     Supplier<Optional<Submission>> inherited =
-        () ->
-            versions.source(
-                new VersionKey(
-                    incarnation,
-                    Objects.requireNonNullElse(version.origin().from(), version.number() - 1)));
+        () -> {
+          // The version to inherit from may itself be of this commit.
+          commit.flush();
+          return versions.source(
+              new VersionKey(
+                  incarnation,
+                  Objects.requireNonNullElse(version.origin().from(), version.number() - 1)));
+        };
     return switch (version.origin().kind()) {
       case SUBMIT ->
           submitted(decision)

@@ -1,19 +1,19 @@
 package dev.steppe.api.store;
 
 import java.time.Duration;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Lets a reader wait for a topic to change. Waiting holds a thread, never a connection. */
 @Component
-public class Changes {
+public class Changes implements SmartLifecycle {
   private static final String CHANNEL = "steppe_changes";
   private static final long FIRST_INDEX = 1;
 
@@ -24,21 +24,25 @@ public class Changes {
   private static final Duration SLOW_POLL = Duration.ofSeconds(10);
 
   private final JdbcClient jdbc;
-  private final Map<String, Set<Semaphore>> waiters = new ConcurrentHashMap<>();
-  private volatile boolean closing;
+  private final Waiters waiters = new Waiters();
+  private final Loop poll = new Loop("changes", this::pollAwaited);
 
   Changes(JdbcClient jdbc, Notifications notifications) {
     this.jdbc = jdbc;
-    notifications.subscribe(CHANNEL, this::wake);
+    notifications.subscribe(CHANNEL, this::receive);
   }
 
   /** The last commit that touched the topic. Take it before reading, so no change is missed. */
   public long index(Topic topic) {
-    return jdbc.sql("SELECT last_index FROM topic WHERE name = ?")
+    return stamp(topic).index();
+  }
+
+  /** As {@link #index}, for something that is to be kept. */
+  public Stamp stamp(Topic topic) {
+    return jdbc.sql(Stamp.QUERY)
         .param(topic.name())
-        .query(Long.class)
-        .optional()
-        .orElse(FIRST_INDEX);
+        .query((row, _) -> Stamp.of(row, "last_index"))
+        .single();
   }
 
   /** Waits until the topic's index passes {@code seen} or the time is up, and returns the index. */
@@ -46,79 +50,91 @@ public class Changes {
     if (seen < FIRST_INDEX) {
       return index(topic);
     }
-    var signal = new Semaphore(0);
-    waiters.compute(
-        topic.name(),
-        (_, others) -> {
-          Set<Semaphore> all = others == null ? ConcurrentHashMap.newKeySet() : others;
-          all.add(signal);
-          return all;
-        });
-    try {
-      return awaitSignalled(topic, seen, System.nanoTime() + wait.toNanos(), signal);
-    } finally {
-      waiters.computeIfPresent(
-          topic.name(),
-          (_, all) -> {
-            all.remove(signal);
-            return all.isEmpty() ? null : all;
-          });
+    try (Waiters.Waiter waiter = waiters.add(topic.name(), seen)) {
+      waiter.tell(index(topic));
+      return waiter.await(wait);
     }
   }
 
-  private long awaitSignalled(Topic topic, long seen, long deadline, Semaphore signal) {
-    while (true) {
-      signal.drainPermits();
-      long index = index(topic);
-      long left = deadline - System.nanoTime();
-      if (index > seen || left <= 0 || closing) {
-        return index;
-      }
-      try {
-        boolean _ = signal.tryAcquire(Math.min(left, SLOW_POLL.toNanos()), TimeUnit.NANOSECONDS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        return index;
-      }
-    }
-  }
-
+  /** Stamps the commit's topics, and has every server told of them once it has committed. */
   void publish(Commit commit) {
     if (commit.touched().isEmpty()) {
       return;
     }
-    String[] names = commit.touched().stream().map(Topic::name).toArray(String[]::new);
-    String payload = String.join("\n", names);
+    List<String> names = commit.touched().stream().map(Topic::name).toList();
     jdbc.sql(
             """
             WITH touched AS (
               INSERT INTO topic SELECT unnest(?::text[]), ?, now()
               ON CONFLICT (name) DO UPDATE SET last_index = excluded.last_index, touched_at = now())
-            SELECT pg_notify(?, ?)\
+            SELECT pg_notify(?, unnest(?::text[]))\
             """)
         .params(
-            names,
-            commit.index(),
-            CHANNEL,
-            payload.length() > MAX_PAYLOAD_CHARS ? Notifications.ANYTHING : payload)
-        .query()
-        .listOfRows();
+            names.toArray(String[]::new), commit.index(), CHANNEL, payloads(commit.index(), names))
+        .query(_ -> {});
   }
 
-  private void wake(String payload) {
-    if (payload.equals(Notifications.ANYTHING)) {
-      waiters.values().forEach(all -> all.forEach(Semaphore::release));
-    } else {
-      payload
-          .lines()
-          .forEach(name -> waiters.getOrDefault(name, Set.of()).forEach(Semaphore::release));
+  /** Wakes this server's readers without waiting for the notification to come back. */
+  void committed(Commit commit) {
+    commit.touched().forEach(topic -> waiters.tell(topic.name(), commit.index()));
+  }
+
+  /** Each is the index, then as many names as fit, one a line. */
+  private static String[] payloads(long index, List<String> names) {
+    List<String> payloads = new ArrayList<>();
+    var payload = new StringBuilder().append(index);
+    for (String name : names) {
+      if (name.length() > MAX_PAYLOAD_CHARS || name.contains("\n")) {
+        return new String[] {Notifications.ANYTHING};
+      }
+      if (payload.length() + name.length() > MAX_PAYLOAD_CHARS) {
+        payloads.add(payload.toString());
+        payload = new StringBuilder().append(index);
+      }
+      payload.append('\n').append(name);
     }
+    payloads.add(payload.toString());
+    return payloads.toArray(String[]::new);
+  }
+
+  private void receive(String payload) {
+    if (payload.equals(Notifications.ANYTHING)) {
+      poll.wake();
+      return;
+    }
+    String[] lines = payload.split("\n", -1);
+    long index = Long.parseLong(lines[0]);
+    Arrays.stream(lines).skip(1).forEach(name -> waiters.tell(name, index));
+  }
+
+  /** One query serves all readers, however many wait. */
+  private Duration pollAwaited() {
+    String[] names = waiters.topics().toArray(String[]::new);
+    if (names.length > 0) {
+      RowCallbackHandler tell = row -> waiters.tell(row.getString(1), row.getLong(2));
+      jdbc.sql("SELECT name, last_index FROM topic WHERE name = ANY (?)").param(names).query(tell);
+    }
+    return SLOW_POLL;
   }
 
   /** Answers every waiting reader, so that none holds up a graceful shutdown. */
   @EventListener(ContextClosedEvent.class)
   void releaseAll() {
-    closing = true;
-    wake(Notifications.ANYTHING);
+    waiters.releaseAll();
+  }
+
+  @Override
+  public void start() {
+    poll.start();
+  }
+
+  @Override
+  public void stop() {
+    poll.stop();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return poll.isRunning();
   }
 }

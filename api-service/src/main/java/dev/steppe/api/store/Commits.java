@@ -6,27 +6,27 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Runs the transactions that change cluster state, one at a time across all servers. */
 @Component
 public class Commits {
-  private final JdbcClient jdbc;
+  private final JdbcTemplate jdbc;
   private final Changes changes;
   private final EventLog events;
   private final Clock clock;
-  private final TransactionTemplate writing;
-  private final TransactionTemplate reading;
+  private final TransactionTemplate transaction;
 
   // Waiting here, not in PostgreSQL, leaves the pool's connections to readers and heartbeats.
   private final ReentrantLock turn = new ReentrantLock(true);
 
+  private record Done<T>(Commit commit, T result) {}
+
   Commits(
-      JdbcClient jdbc,
+      JdbcTemplate jdbc,
       Changes changes,
       EventLog events,
       Clock clock,
@@ -35,34 +35,37 @@ public class Commits {
     this.changes = changes;
     this.events = events;
     this.clock = clock;
-    this.writing = new TransactionTemplate(transactions);
-    this.reading = new TransactionTemplate(transactions);
-    reading.setReadOnly(true);
-    reading.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+    this.transaction = new TransactionTemplate(transactions);
   }
 
   /** Commits {@code work}, or nothing if it throws. Everyone waits for it: decide beforehand. */
   public <T> T call(Function<Commit, T> work) {
-    if (turn.isHeldByCurrentThread()) {
-      throw new IllegalStateException("commits do not nest: pass the Commit on");
-    }
+    refuseNesting();
+    Done<T> done;
     turn.lock();
     try {
-      return Objects.requireNonNull(
-          writing.execute(_ -> {
-            long index =
-                jdbc.sql("UPDATE commit_index SET value = value + 1 RETURNING value")
-                    .query(Long.class)
-                    .single();
-            var commit = new Commit(index, clock.instant());
-            T result = work.apply(commit);
-            events.append(commit);
-            changes.publish(commit);
-            return result;
-          }));
+      done = Objects.requireNonNull(transaction.execute(_ -> underLock(work)));
     } finally {
       turn.unlock();
     }
+    changes.committed(done.commit());
+    return done.result();
+  }
+
+  private <T> Done<T> underLock(Function<Commit, T> work) {
+    long index =
+        jdbc.query(
+                connection ->
+                    connection.prepareStatement(
+                        "UPDATE commit_index SET value = value + 1 RETURNING value"),
+                (row, _) -> row.getLong(1))
+            .getFirst();
+    var commit = new Commit(jdbc, index, clock.instant());
+    T result = work.apply(commit);
+    events.append(commit);
+    commit.flush();
+    changes.publish(commit);
+    return new Done<>(commit, result);
   }
 
   /** Like {@link #call}, for work with no result. Returns the commit's index. */
@@ -75,6 +78,22 @@ public class Commits {
 
   /** Reads from one moment of the database, without the lock. */
   public <T> T snapshot(Supplier<T> reads) {
-    return Objects.requireNonNull(reading.execute(_ -> reads.get()));
+    return Objects.requireNonNull(
+        transaction.execute(_ -> {
+          // Through Spring, setting and resetting the level would take three round trips.
+          jdbc.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+          return reads.get();
+        }));
+  }
+
+  /** Whether this thread is within a commit. */
+  boolean isWriting() {
+    return turn.isHeldByCurrentThread();
+  }
+
+  void refuseNesting() {
+    if (isWriting()) {
+      throw new IllegalStateException("commits do not nest: pass the Commit on");
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.steppe.api.store;
 
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -9,6 +10,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The stored form of a record: {@code {"format": 1, "value": ...}}, named by its components. */
 public final class Documents {
   private static final int FORMAT = 1;
+  private static final String OWN_START = "{\"format\":" + FORMAT + ",\"value\":";
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -26,14 +28,20 @@ public final class Documents {
   }
 
   public static <T> T read(String document, Class<T> type) {
-    return MAPPER.treeToValue(valueOf(document), type);
+    return read(document, MAPPER.constructType(type));
   }
 
   public static <T> T read(String document, TypeReference<T> type) {
-    return MAPPER.treeToValue(valueOf(document), type);
+    return read(document, MAPPER.constructType(type));
   }
 
-  private static JsonNode valueOf(String document) {
+  @SuppressWarnings("TypeParameterUnusedInFormals") // Both callers tie T to the type.
+  private static <T> T read(String document, JavaType type) {
+    // What this server wrote needs no tree, which would double the cost.
+    if (document.startsWith(OWN_START)) {
+      return MAPPER.readValue(
+          document.substring(OWN_START.length(), document.lastIndexOf('}')), type);
+    }
     JsonNode envelope = MAPPER.readTree(document);
     int format = envelope.path("format").asInt(0);
     if (format != FORMAT) {
@@ -41,6 +49,6 @@ public final class Documents {
           "The database holds a document in format %d, and this server reads format %d. Upgrade the server."
               .formatted(format, FORMAT));
     }
-    return envelope.path("value");
+    return MAPPER.treeToValue(envelope.path("value"), type);
   }
 }

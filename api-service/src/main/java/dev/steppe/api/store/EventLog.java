@@ -52,9 +52,11 @@ public class EventLog {
 
   void append(Commit commit) {
     if (!commit.events().isEmpty()) {
-      jdbc.sql("INSERT INTO event_batch VALUES (?, ?, ?::json)")
-          .params(commit.index(), Columns.timestamp(commit.now()), Documents.write(commit.events()))
-          .update();
+      commit.queue(
+          "INSERT INTO event_batch VALUES (?, ?, ?::json)",
+          commit.index(),
+          Columns.timestamp(commit.now()),
+          Documents.write(commit.events()));
       commit.touch(TOPIC);
     }
   }

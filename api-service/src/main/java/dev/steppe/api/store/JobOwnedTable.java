@@ -1,6 +1,7 @@
 package dev.steppe.api.store;
 
 import dev.steppe.core.cluster.JobKey;
+import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ public abstract class JobOwnedTable<T> {
   private final JdbcClient jdbc;
   private final Class<T> type;
   private final Topic topic;
+  private final String insert;
   private final String upsert;
 
   protected JobOwnedTable(
@@ -21,14 +23,19 @@ public abstract class JobOwnedTable<T> {
     this.jdbc = jdbc;
     this.type = type;
     this.topic = topic;
-    this.upsert =
+    this.insert =
         """
         INSERT INTO %s (id, namespace, job_id, state, create_index, modify_index, created_at, modified_at)
-        VALUES (:id, :namespace, :job, :state::json, :index, :index, :now, :now)
-        ON CONFLICT (id) DO UPDATE SET state = :state::json, modify_index = :index, modified_at = :now
-        RETURNING create_index, modify_index, created_at, modified_at\
+        VALUES (?, ?, ?, ?::json, ?, ?, ?, ?)
         """
             .formatted(table);
+    this.upsert =
+        insert
+            + """
+            ON CONFLICT (id) DO UPDATE SET
+              state = excluded.state, modify_index = excluded.modify_index, modified_at = excluded.modified_at
+            RETURNING create_index, modify_index, created_at, modified_at\
+            """;
   }
 
   public Optional<Stored<T>> find(UUID id) {
@@ -56,18 +63,40 @@ public abstract class JobOwnedTable<T> {
         .toList();
   }
 
+  /** {@linkplain Commit#queue Queues} a document that is new. */
+  protected void add(
+      Commit commit, UUID id, JobKey job, T value, Event.Kind kind, String eventType) {
+    commit.queue(insert, columns(commit, id, job, value));
+    var stored = new Stored<>(value, commit.index(), commit.index(), commit.now(), commit.now());
+    announce(commit, id, job, stored, kind, eventType);
+  }
+
   protected void save(
       Commit commit, UUID id, JobKey job, T value, Event.Kind kind, String eventType) {
     Stored<T> stored =
         jdbc.sql(upsert)
-            .param("id", id)
-            .param("namespace", job.namespace())
-            .param("job", job.id())
-            .param("state", Documents.write(value))
-            .param("index", commit.index())
-            .param("now", Columns.timestamp(commit.now()))
+            .params(columns(commit, id, job, value))
             .query((row, _) -> Columns.stored(row, value))
             .single();
+    announce(commit, id, job, stored, kind, eventType);
+  }
+
+  private static Object[] columns(Commit commit, UUID id, JobKey job, Object value) {
+    OffsetDateTime now = Columns.timestamp(commit.now());
+    return new Object[] {
+      id,
+      job.namespace(),
+      job.id(),
+      Documents.write(value),
+      commit.index(),
+      commit.index(),
+      now,
+      now
+    };
+  }
+
+  private void announce(
+      Commit commit, UUID id, JobKey job, Stored<T> stored, Event.Kind kind, String eventType) {
     commit.announce(
         new Event(
             kind,

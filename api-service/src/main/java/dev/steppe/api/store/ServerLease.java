@@ -13,6 +13,10 @@ public class ServerLease implements Chore {
   private static final String UNBROKEN_SINCE =
       "CASE WHEN renewed_at < now() - interval '5 seconds' THEN now() ELSE unbroken_since END";
 
+  /** {@link #watchingSince} as the column {@code watching_since}, for use in a larger query. */
+  public static final String COLUMN =
+      "(SELECT " + UNBROKEN_SINCE + " FROM server_lease) AS watching_since";
+
   private final JdbcClient jdbc;
 
   ServerLease(JdbcClient jdbc) {
@@ -27,8 +31,8 @@ public class ServerLease implements Chore {
   }
 
   public Instant watchingSince() {
-    return jdbc.sql("SELECT " + UNBROKEN_SINCE + " AS since FROM server_lease")
-        .query((row, _) -> Columns.instant(row, "since"))
+    return jdbc.sql("SELECT " + COLUMN)
+        .query((row, _) -> Columns.instant(row, "watching_since"))
         .single();
   }
 }

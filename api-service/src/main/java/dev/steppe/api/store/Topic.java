@@ -14,6 +14,9 @@ public record Topic(String name) {
   /** Room that may have appeared: a node changed, or an allocation let go of its share. */
   public static final Topic CAPACITY = new Topic("capacity");
 
+  /** A node, or what is held on one. */
+  public static final Topic FLEET = new Topic("fleet");
+
   /** A job, and its versions, allocations, evaluations and deployments. */
   public static Topic job(JobKey job) {
     return new Topic("job/" + job.namespace() + "/" + job.id());

@@ -33,8 +33,10 @@ class OpenApiTest {
   void everyReferenceResolves() {
     assertThat(document.findValuesAsString("$ref"))
         .isNotEmpty()
-        .allMatch(ref ->
-            document.at(ref.substring(1)).has("properties") || ref.endsWith("RedeployOperation"));
+        .allMatch(ref -> document.at(ref.substring(1)).isObject())
+        .filteredOn(ref -> !document.at(ref.substring(1)).has("properties"))
+        .as("the schemas without fields")
+        .containsOnly("#/components/schemas/RedeployOperation", "#/components/schemas/Done");
   }
 
   @Test

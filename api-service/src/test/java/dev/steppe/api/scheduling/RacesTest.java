@@ -7,15 +7,19 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.Assigned;
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.evaluation.Trigger;
+import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.retention.GarbageCollector;
+import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.schedule.Command;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -58,9 +62,44 @@ class RacesTest {
     assertThatThrownBy(() ->
             server
                 .bean(Commits.class)
-                .call(commit -> server.bean(DecisionWriter.class).write(commit, seen, stop)))
+                .call(commit ->
+                    server
+                        .bean(DecisionWriter.class)
+                        .write(commit, List.of(new Proposal(seen, stop, Caller.current())))
+                        .getFirst()
+                        .applied()))
         .isInstanceOf(Overtaken.class);
     assertThat(server.bean(Allocations.class).find(stopping.stored().id())).isEmpty();
+  }
+
+  @Test
+  void decisionsThatShareACommitCannotTakeTheSameRoom() {
+    rig.node(150);
+    List<Proposal> proposals = List.of(submit("one"), submit("two"), submit("one"));
+
+    List<Proposal.Fate> fates =
+        server
+            .bean(Commits.class)
+            .call(commit -> server.bean(DecisionWriter.class).write(commit, proposals));
+
+    assertThat(fates.getFirst().applied().newVersion()).isTrue();
+    assertThatThrownBy(fates.get(1)::applied)
+        .isInstanceOf(Overtaken.class)
+        .hasMessageContaining("memory");
+    assertThatThrownBy(fates.get(2)::applied)
+        .isInstanceOf(Overtaken.class)
+        .hasMessage("the job changed");
+    assertThat(rig.live("one")).hasSize(1);
+    assertThat(server.bean(Jobs.class).find(rig.key("two"))).isEmpty();
+  }
+
+  private Proposal submit(String name) {
+    Situation seen = server.bean(Decisions.class).look(rig.key(name));
+    var command = new Command.Submit(JobReader.read(rig.service(name, 1, "1")));
+    return new Proposal(
+        seen,
+        Decision.requested(seen.decide(command), Trigger.JOB_REGISTER, command),
+        Caller.current());
   }
 
   private Optional<Long> generation(StoredJob job) {

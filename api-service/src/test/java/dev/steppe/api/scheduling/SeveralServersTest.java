@@ -4,11 +4,13 @@ import static dev.steppe.api.testing.TestServer.eventually;
 import static org.assertj.core.api.Assertions.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steppe.api.job.JobListings;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.node.Nodes;
+import dev.steppe.api.retention.GarbageCollector;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Chore;
 import dev.steppe.api.store.Refusal;
@@ -21,14 +23,18 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.job.read.JobReader;
+import dev.steppe.core.placement.Claim;
+import dev.steppe.core.schedule.Command;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -61,6 +67,56 @@ class SeveralServersTest {
 
       assertThat(woken.get(90, TimeUnit.SECONDS)).isGreaterThanOrEqualTo(applied.index());
     }
+  }
+
+  @Test
+  void whatOneServerKeptIsNotUsedOnceTheOtherHasWritten() {
+    rig.node(250);
+    rig.run(rig.service("web", 1, "1"));
+    var other = new Command.Submit(JobReader.read(rig.service("other", 1, "1")));
+    Decisions decisions = second.bean(Decisions.class);
+    Supplier<Integer> listedInstances =
+        () ->
+            second
+                .bean(JobListings.class)
+                .list("default", rig.key("web").id())
+                .getFirst()
+                .summary()
+                .groups()
+                .get("app")
+                .starting();
+    assertThat(decisions.look(rig.key("web")).state().allocations()).hasSize(1);
+    assertThat(decisions.look(rig.key("other")).decide(other).unplaced()).isEmpty();
+    assertThat(listedInstances.get()).isEqualTo(1);
+
+    rig.run(rig.service("web", 2, "1"));
+
+    assertThat(decisions.look(rig.key("web")).state().allocations()).hasSize(2);
+    assertThat(decisions.look(rig.key("other")).decide(other).unplaced()).containsKey("app");
+    assertThat(listedInstances.get()).isEqualTo(2);
+  }
+
+  @Test
+  void aServerSeesRoomThatWasFreedAndCollectedBetweenTwoLooks() {
+    TestNode node = rig.node(150);
+    rig.run(rig.service("web", 1, "1"));
+    Applied stopped =
+        first.bean(JobOperations.class).stop(rig.key("web"), new Command.Stop(true), true);
+    Supplier<Collection<Claim>> claims =
+        () ->
+            second
+                .bean(Decisions.class)
+                .look(stopped.job())
+                .fleet()
+                .host(node.id())
+                .orElseThrow()
+                .claims();
+    assertThat(claims.get()).hasSize(1);
+
+    node.report(node.work().getFirst(), Report.Status.COMPLETE);
+    first.bean(GarbageCollector.class).collectNow();
+
+    assertThat(claims.get()).isEmpty();
   }
 
   @Test

@@ -5,8 +5,9 @@ import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.ListQuery;
 import dev.steppe.api.http.query.ReadQuery;
 import dev.steppe.api.http.query.Reads;
+import dev.steppe.api.job.JobListings;
+import dev.steppe.api.job.JobListings.Listed;
 import dev.steppe.api.job.JobSummaries;
-import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.security.Allow;
@@ -19,7 +20,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.springframework.http.ResponseEntity;
@@ -32,18 +32,21 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Jobs")
 class JobReadController {
   /** What Nomad's CLI filters by, to find the jobs that a command can apply to. */
-  private static final Map<String, Predicate<StoredJob>> FILTERS =
+  private static final Map<String, Predicate<Listed>> FILTERS =
       Map.of(
-          "ParentID == \"\"", stored -> stored.job().parentId().isEmpty(),
-          "ParameterizedJob is not nil", stored -> stored.job().parameterized() != null,
-          "Periodic is not nil", stored -> stored.job().periodic() != null);
+          "ParentID == \"\"", listed -> listed.job().job().parentId().isEmpty(),
+          "ParameterizedJob is not nil", listed -> listed.job().job().parameterized() != null,
+          "Periodic is not nil", listed -> listed.job().job().periodic() != null);
 
+  private final JobListings listings;
   private final Jobs jobs;
   private final JobSummaries summaries;
   private final ScaleStatuses scales;
   private final Reads reads;
 
-  JobReadController(Jobs jobs, JobSummaries summaries, ScaleStatuses scales, Reads reads) {
+  JobReadController(
+      Jobs jobs, JobListings listings, JobSummaries summaries, ScaleStatuses scales, Reads reads) {
+    this.listings = listings;
     this.jobs = jobs;
     this.summaries = summaries;
     this.scales = scales;
@@ -56,13 +59,17 @@ class JobReadController {
   ResponseEntity<List<JobStub>> listJobs(
       @RequestParam(defaultValue = "false") boolean meta, ListQuery query, Caller caller) {
     long index = reads.await(query.read(), Topic.JOBS);
-    List<StoredJob> found =
+    List<Listed> found =
         caller.visible(
-            jobs.list(query.read().scope().listed(), query.prefix()),
+            listings.list(query.read().scope().listed(), query.prefix()),
             Capability.LIST_JOBS,
-            stored -> stored.key().namespace());
+            listed -> listed.job().key().namespace());
     return Answers.convert(
-        query.page(index, found, JobReadController::cursor, FILTERS), page -> stubs(page, meta));
+        query.page(index, found, JobReadController::cursor, FILTERS),
+        page ->
+            page.stream()
+                .map(listed -> JobViews.stub(listed.job(), listed.summary(), meta))
+                .toList());
   }
 
   @Operation(summary = "Read a job, in a form that can be submitted again")
@@ -92,14 +99,7 @@ class JobReadController {
   }
 
   /** A space sorts before all that a namespace's name can hold. */
-  private static String cursor(StoredJob stored) {
-    return stored.key().namespace() + " " + stored.key().id();
-  }
-
-  private List<JobStub> stubs(List<StoredJob> page, boolean withMeta) {
-    Map<JobKey, JobSummary> counts = summaries.of(page);
-    return page.stream()
-        .map(job -> JobViews.stub(job, Objects.requireNonNull(counts.get(job.key())), withMeta))
-        .toList();
+  private static String cursor(Listed listed) {
+    return listed.job().key().namespace() + " " + listed.job().key().id();
   }
 }

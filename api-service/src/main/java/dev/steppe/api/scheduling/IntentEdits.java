@@ -12,7 +12,6 @@ import dev.steppe.core.schedule.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -21,24 +20,19 @@ import org.springframework.stereotype.Component;
 
 /** Lays a decision's intents over the allocations as they stand now, whose reports may be newer. */
 @Component
-class IntentWriter {
+class IntentEdits {
   private final Allocations allocations;
-  private final AllocationWriter writer;
-  private final FleetCache fleet;
 
-  IntentWriter(Allocations allocations, AllocationWriter writer, FleetCache fleet) {
+  IntentEdits(Allocations allocations) {
     this.allocations = allocations;
-    this.writer = writer;
-    this.fleet = fleet;
   }
 
   /**
-   * The edits that carry out the outcome. Call before the commit writes to any node.
+   * The edits that carry out the outcome.
    *
-   * @throws Overtaken if a node no longer has room for what was placed on it, or an allocation is
-   *     gone
+   * @throws Overtaken if an allocation is gone
    */
-  List<AllocationWriter.Edit> admit(
+  List<AllocationWriter.Edit> of(
       Commit commit, UUID incarnation, UUID evaluation, Situation situation, Outcome outcome) {
     if (outcome.allocations().isEmpty()) {
       return List.of();
@@ -73,16 +67,7 @@ class IntentWriter {
                   commit.index(),
                   commit.now())));
     }
-    Optional<String> conflict =
-        fleet.current().conflict(edits.stream().map(edit -> edit.after().allocation()).toList());
-    if (conflict.isPresent()) {
-      throw new Overtaken(conflict.get());
-    }
     return edits;
-  }
-
-  void write(Commit commit, List<AllocationWriter.Edit> edits) {
-    writer.write(commit, edits);
   }
 
   /** Writing one back would have it hold its node's resources again. */

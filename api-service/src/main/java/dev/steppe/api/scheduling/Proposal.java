@@ -1,0 +1,54 @@
+package dev.steppe.api.scheduling;
+
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.security.Caller;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.schedule.Outcome;
+
+/** A decision that is to be committed, what it was taken on, and in whose name. */
+record Proposal(Situation situation, Decision decision, Caller caller) {
+  /** What became of a proposal. */
+  sealed interface Fate {
+    /** Throws the reason if the proposal was not committed. */
+    Applied applied();
+  }
+
+  record Committed(Applied applied) implements Fate {}
+
+  /** Nothing of it was written, and the rest of its commit went ahead. */
+  record Rejected(RuntimeException reason) implements Fate {
+    @Override
+    public Applied applied() {
+      throw reason;
+    }
+  }
+
+  JobKey key() {
+    return situation.key();
+  }
+
+  Outcome outcome() {
+    return decision.outcome();
+  }
+
+  boolean purges() {
+    return decision.extra(Decision.Purge.class).isPresent();
+  }
+
+  /** Whether anything but the job's source text is to be written. */
+  boolean changesJob() {
+    StoredJob job = situation.job();
+    return job == null
+        || outcome().changed()
+        || outcome().state().status() != job.status()
+        || purges();
+  }
+
+  /**
+   * A launch also rests on its parent and its siblings, which others in the commit could change.
+   */
+  boolean canShareCommit() {
+    return decision.extras().stream()
+        .noneMatch(extra -> extra instanceof Decision.Launch || extra instanceof Decision.Once);
+  }
+}

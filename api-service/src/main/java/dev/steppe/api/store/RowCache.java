@@ -1,0 +1,61 @@
+package dev.steppe.api.store;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+
+/**
+ * Parses each version of a row once. The row is still read every time, so nothing can be stale. It
+ * needs the columns {@code id}, {@code modify_index} and {@code modified_at}.
+ */
+public final class RowCache<V> {
+  /** A parsed row takes about 2 KB, so a full cache takes an eighth of the heap. */
+  private static final long MAX_ROWS =
+      Math.min(Runtime.getRuntime().maxMemory() / (16 << 10), 500_000);
+
+  /** Makes a value of the row at which a result stands. */
+  public interface Parser<V> {
+    V parse(ResultSet row) throws SQLException;
+  }
+
+  private record Entry<V>(long modifyIndex, Instant modifiedAt, V value) {}
+
+  private final Commits commits;
+  private final Parser<V> parser;
+  private final Cache<UUID, Entry<V>> entries = bounded().weigher((_, _) -> 1).build();
+
+  public RowCache(Commits commits, Parser<V> parser) {
+    this.commits = commits;
+    this.parser = parser;
+  }
+
+  /** A cache that weighs its entries in rows. */
+  static Caffeine<Object, Object> bounded() {
+    return Caffeine.newBuilder()
+        .maximumWeight(MAX_ROWS)
+        .expireAfterAccess(Duration.ofMinutes(5))
+        .executor(Runnable::run);
+  }
+
+  public V read(ResultSet row) throws SQLException {
+    UUID id = row.getObject("id", UUID.class);
+    long modifyIndex = row.getLong("modify_index");
+    Instant modifiedAt = Columns.instant(row, "modified_at");
+    Entry<V> known = entries.getIfPresent(id);
+    if (known != null
+        && known.modifyIndex() == modifyIndex
+        && known.modifiedAt().equals(modifiedAt)) {
+      return known.value();
+    }
+    V value = parser.parse(row);
+    // A commit may write the row again under the same index, or roll back.
+    if (!commits.isWriting()) {
+      entries.put(id, new Entry<>(modifyIndex, modifiedAt, value));
+    }
+    return value;
+  }
+}

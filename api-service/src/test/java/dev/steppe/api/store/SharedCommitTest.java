@@ -1,0 +1,75 @@
+package dev.steppe.api.store;
+
+import static dev.steppe.api.testing.TestServer.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.steppe.api.testing.TestServer;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SharedCommitTest {
+  private final Commits commits = TestServer.shared().bean(Commits.class);
+  private final Changes changes = TestServer.shared().bean(Changes.class);
+  private final String prefix = UUID.randomUUID() + "/";
+  private final CompletableFuture<Boolean> goOn = new CompletableFuture<>();
+  private final List<List<String>> batches = new CopyOnWriteArrayList<>();
+  private final SharedCommit<String, Long> shared =
+      new SharedCommit<>("test", commits, this::touch);
+
+  @Test
+  void requestsThatWaitTogetherShareOneCommit() {
+    List<CompletableFuture<Long>> answers = submitBehindASlowOne("a", "b");
+
+    assertThat(answers.get(0).join()).isEqualTo(answers.get(1).join()).isEqualTo(index("a"));
+    assertThat(batches).containsExactly(List.of("slow"), List.of("a", "b"));
+  }
+
+  @Test
+  void aRequestThatFailsWritesNothingAndHarmsNoOther() {
+    List<CompletableFuture<Long>> answers = submitBehindASlowOne("a", "bad", "b");
+
+    assertThatThrownBy(answers.get(1)::join).hasRootCauseMessage("bad request");
+    assertThat(answers.get(0).join()).isEqualTo(index("a"));
+    assertThat(answers.get(2).join()).isEqualTo(index("b"));
+    assertThat(index("bad")).isEqualTo(1);
+  }
+
+  private List<CompletableFuture<Long>> submitBehindASlowOne(String... requests) {
+    var _ = submit("slow");
+    eventually().until(() -> batches.size() == 1);
+    List<CompletableFuture<Long>> answers = Stream.of(requests).map(this::submit).toList();
+    goOn.complete(true);
+    return answers;
+  }
+
+  /** Returns once the request waits for its answer. */
+  private CompletableFuture<Long> submit(String request) {
+    var thread = new AtomicReference<Thread>();
+    var answer =
+        CompletableFuture.supplyAsync(
+            () -> shared.submit(request), task -> thread.set(Thread.ofPlatform().start(task)));
+    eventually().until(() -> thread.get().getState() == Thread.State.WAITING);
+    return answer;
+  }
+
+  private List<Long> touch(Commit commit, List<String> requests) {
+    batches.add(requests);
+    goOn.join();
+    requests.forEach(request -> commit.touch(new Topic(prefix + request)));
+    if (requests.contains("bad")) {
+      throw new IllegalArgumentException("bad request");
+    }
+    return Collections.nCopies(requests.size(), commit.index());
+  }
+
+  private long index(String request) {
+    return changes.index(new Topic(prefix + request));
+  }
+}
