@@ -1,0 +1,66 @@
+"""Measures a fresh Nomad and then a fresh `steppe dev`, and prints a table and the raw figures.
+
+Exits with 1 if a workload got a wrong answer or none in time. A missed target is not an error.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+
+from api import Json
+from side import LAUNCHER, ROOT, WORKLOADS
+from targets import TARGETS, table
+
+NOMAD_NODES = {"nomad": "1", "steppe": "0"}
+
+
+def workload_names(text: str) -> list[str]:
+    names = text.split(",")
+    if unknown := set(names) - set(WORKLOADS):
+        raise argparse.ArgumentTypeError(f"unknown workloads: {', '.join(sorted(unknown))}")
+    return names
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument(
+        "--only",
+        type=workload_names,
+        default=sorted({target.workload for target in TARGETS}),
+        metavar="NAME,...",
+        help=f"any of: {', '.join(WORKLOADS)}. Default: those that have a target",
+    )
+    parser.add_argument("--side", choices=NOMAD_NODES, help="measure only this one")
+    return parser.parse_args()
+
+
+def output_of(command: list[str], problem: str) -> str:
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"Error: {problem}")
+    return done.stdout
+
+
+def measure(side: str, names: list[str]) -> Json:
+    print(f"Measuring {side}", file=sys.stderr)
+    namespace = ["bash", str(ROOT / "scripts/with-nomad"), "-nodes", NOMAD_NODES[side]]
+    command = [*namespace, sys.executable, str(ROOT / "benchmarks/side.py"), side, *names]
+    figures: Json = json.loads(output_of(command, f"{side} could not be measured."))
+    return figures
+
+
+def main() -> int:
+    args = arguments()
+    sides = [args.side] if args.side else list(NOMAD_NODES)
+    if "steppe" in sides:
+        # The launcher builds what has changed, which it could not do without a network.
+        output_of([str(LAUNCHER), "version"], "Steppe could not be built.")
+    results = {side: measure(side, args.only) for side in sides}
+    print(table(results.get("nomad", {}), results.get("steppe", {})))
+    print(f"\n```json\n{json.dumps(results, indent=2)}\n```")
+    return int(any("error" in figures for side in results.values() for figures in side.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
