@@ -34,11 +34,12 @@
     <module>web-ui</module>
     <module>node-agent</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
     <java.version>25</java.version>
-    <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR</errorprone.main>
+    <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR -XepExcludedPaths:.*/jmh_generated/.*</errorprone.main>
     <errorprone.test>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</errorprone.test>
   </properties>
 
@@ -80,6 +81,11 @@
         <groupId>dev.steppe</groupId>
         <artifactId>node-agent</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>org.tukaani</groupId>

@@ -67,6 +67,16 @@ class LauncherTest {
   }
 
   @Test
+  void theBenchmarksAreNoReasonToBuild() throws IOException {
+    assertThat(version().err()).contains("--projects :cli --also-make");
+
+    backdateTheCheckout();
+    script(checkout.resolve("benchmarks/src/main/Benchmark.java"), "");
+
+    assertThat(version().err()).isEmpty();
+  }
+
+  @Test
   void aFailedBuildRunsNothing() throws IOException {
     maven("exit 1");
 

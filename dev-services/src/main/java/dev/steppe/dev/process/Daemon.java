@@ -77,6 +77,11 @@ public final class Daemon implements AutoCloseable {
     return tether.onExit().thenApply(_ -> "%s has stopped; see %s".formatted(name, log()));
   }
 
+  /** The server's own process, while it runs. */
+  public Optional<ProcessHandle> process() {
+    return serverIn(folder);
+  }
+
   /** The file that holds what the server printed since it was last started. */
   public Path log() {
     return logFile(folder);

@@ -1,0 +1,70 @@
+package dev.steppe.benchmarks.load;
+
+import dev.steppe.dev.postgres.LocalPostgres;
+import dev.steppe.dev.process.Folders;
+import dev.steppe.dev.process.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** {@code scripts/load}. */
+@Command(
+    name = "scripts/load",
+    description = "Hold one real server under simulated nodes and blocking queries.",
+    showDefaultValues = true,
+    sortOptions = false)
+public final class LoadCommand implements Callable<Integer> {
+  @Option(names = "-nodes", paramLabel = "N", description = "Simulated nodes.")
+  int nodes = 1_000;
+
+  @Option(names = "-jobs", paramLabel = "N", description = "Jobs that fill the cluster.")
+  int jobs = 500;
+
+  @Option(names = "-count", paramLabel = "N", description = "Allocations of each job.")
+  int count = 100;
+
+  @Option(names = "-queries", paramLabel = "N", description = "Blocking queries to keep open.")
+  int queries = 2_000;
+
+  @Option(names = "-hold", paramLabel = "SECONDS", description = "The least time at full load.")
+  int holdSeconds = 60;
+
+  @Option(names = "-heap", paramLabel = "MB", description = "The server's largest heap.")
+  int heapMb = 1_024;
+
+  @Option(names = "-help", usageHelp = true, description = "Show this text.")
+  boolean help;
+
+  public static void main(String[] arguments) {
+    // Each node and each query keeps its connections, as a real one would.
+    System.setProperty("http.maxConnections", "100000");
+    System.exit(new CommandLine(new LoadCommand()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (IntStream.of(nodes, jobs, count, queries, holdSeconds, heapMb).anyMatch(size -> size < 1)) {
+      throw new ParameterException(new CommandLine(this), "Every size must be at least 1.");
+    }
+    var size = new Size(nodes, jobs, count, queries, Duration.ofSeconds(holdSeconds));
+    Path folder = Files.createTempDirectory("steppe-load-").toRealPath();
+    try (var postgres =
+            LocalPostgres.start(folder.resolve("postgres"), LocalPostgres.Durability.DURABLE);
+        var server = Server.start(folder.resolve("server"), postgres.database("steppe"), heapMb);
+        var crowd = new Crowd()) {
+      new LoadRun(size, server, crowd).run();
+    } catch (LoadFailure | SetupException failure) {
+      System.err.printf("Failed: %s%nThe logs are in %s%n", failure.getMessage(), folder);
+      return 1;
+    }
+    Folders.delete(folder);
+    return 0;
+  }
+}

@@ -1,0 +1,138 @@
+package dev.steppe.benchmarks.load;
+
+import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.protocol.JobRef;
+import dev.steppe.core.protocol.Protocol;
+import dev.steppe.core.protocol.Registration;
+import dev.steppe.core.protocol.ReportBatch;
+import dev.steppe.core.protocol.Session;
+import dev.steppe.core.protocol.Work;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Speaks as an agent does, in the same three loops, and says that every task starts at once. */
+final class SimulatedNode {
+  private final UUID id = UUID.randomUUID();
+  private final String secret = UUID.randomUUID().toString();
+  private final Http http;
+  private final Session session;
+  private final BlockingQueue<Map.Entry<UUID, Report>> outbox = new LinkedBlockingQueue<>();
+  private final AtomicInteger running = new AtomicInteger();
+
+  private volatile long lastHeartbeat = System.nanoTime();
+  private volatile Duration longestSilence = Duration.ZERO;
+
+  // Only the work loop uses these.
+  private final Set<JobRef> jobs = new HashSet<>();
+  private final Map<UUID, Report.Status> allocations = new HashMap<>();
+  private long index;
+
+  /** Registers the node. */
+  SimulatedNode(Server server, NodeProfile profile) {
+    // Nothing asks a simulated node for logs, so nothing listens there.
+    var registration =
+        new Registration(profile, "http://127.0.0.1:1", secret, null, server.joinToken());
+    Http newcomer = server.api().with(Map.of(Protocol.SECRET_HEADER, secret));
+    session =
+        Protocol.decode(
+            newcomer.post(path(Protocol.REGISTER), Protocol.encode(registration)).body,
+            Session.class);
+    http =
+        newcomer.with(
+            Map.of(
+                Protocol.SECRET_HEADER,
+                secret,
+                Protocol.GENERATION_HEADER,
+                Long.toString(session.generation())));
+  }
+
+  void start(Crowd crowd) {
+    crowd.repeat(this::heartbeat);
+    crowd.repeat(this::fetchWork);
+    crowd.repeat(this::sendReports);
+  }
+
+  UUID id() {
+    return id;
+  }
+
+  /** The allocations that the server has been told are running, and not since that they ended. */
+  int running() {
+    return running.get();
+  }
+
+  /** The longest time between two answered heartbeats. */
+  Duration longestSilence() {
+    return longestSilence;
+  }
+
+  private void heartbeat() throws InterruptedException {
+    http.post(path(Protocol.HEARTBEAT), "{}");
+    long now = System.nanoTime();
+    longestSilence = Duration.ofNanos(Math.max(longestSilence.toNanos(), now - lastHeartbeat));
+    lastHeartbeat = now;
+    Thread.sleep(session.heartbeatInterval());
+  }
+
+  private void fetchWork() {
+    Set<UUID> unended = new HashSet<>(allocations.keySet());
+    unended.removeIf(allocation -> allocations.get(allocation) != Report.Status.RUNNING);
+    var request = new Work.Request(index, jobs, allocations.keySet(), unended);
+    Work work =
+        Protocol.decode(http.post(path(Protocol.WORK), Protocol.encode(request)).body, Work.class);
+    index = work.index();
+    work.jobs().forEach(spec -> jobs.add(spec.ref()));
+    work.assignments().forEach(this::obey);
+  }
+
+  private void obey(Assignment assignment) {
+    Report.Status wanted = assignment.stop() ? Report.Status.COMPLETE : Report.Status.RUNNING;
+    if (allocations.put(assignment.id(), wanted) != wanted) {
+      outbox.add(Map.entry(assignment.id(), report(assignment, wanted)));
+    }
+  }
+
+  private static Report report(Assignment assignment, Report.Status status) {
+    Instant now = Instant.now();
+    boolean ended = status.ended();
+    var task =
+        new TaskState(
+            ended ? TaskState.Phase.DEAD : TaskState.Phase.RUNNING,
+            false,
+            0,
+            now,
+            ended ? now : null,
+            null,
+            List.of(
+                new TaskState.Event(now, "Received", "Task received by client", Map.of()),
+                new TaskState.Event(now, "Started", "Task started by client", Map.of())));
+    return new Report(
+        ended ? 2 : 1, status, assignment.job().version(), Map.of(Workload.TASK, task), Map.of());
+  }
+
+  private void sendReports() throws InterruptedException {
+    List<Map.Entry<UUID, Report>> due = new ArrayList<>(List.of(outbox.take()));
+    outbox.drainTo(due);
+    Map<UUID, Report> batch = new HashMap<>();
+    due.forEach(entry -> batch.put(entry.getKey(), entry.getValue()));
+    http.post(path(Protocol.REPORTS), Protocol.encode(new ReportBatch(batch)));
+    due.forEach(entry -> running.addAndGet(entry.getValue().status().ended() ? -1 : 1));
+  }
+
+  private String path(String route) {
+    return Protocol.BASE.replace("{node}", id.toString()) + route;
+  }
+}
