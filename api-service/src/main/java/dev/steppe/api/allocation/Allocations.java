@@ -22,8 +22,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -99,9 +101,15 @@ public class Allocations {
         : where("node_id = ANY (?) AND modify_index > ?", nodeIds.toArray(UUID[]::new), index);
   }
 
-  /** Every allocation that may be alive, or that still answers for its slot. */
-  public List<StoredAllocation> current() {
-    return where("holds_resources OR held_slot IS NOT NULL");
+  /** The modify index of each allocation that may be alive, or that still answers for its slot. */
+  public Map<UUID, Long> currentIndexes() {
+    return jdbc
+        .sql(
+            "SELECT id, modify_index FROM allocation WHERE holds_resources OR held_slot IS NOT NULL")
+        .query((row, _) -> Map.entry(row.getObject(1, UUID.class), row.getLong(2)))
+        .list()
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   /** Gives each allocation its job version and node. */

@@ -7,8 +7,11 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
 import dev.steppe.cli.harness.DevMode;
 import dev.steppe.cli.harness.Http;
+import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -16,6 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -280,6 +284,33 @@ class DashboardTest {
 
     visit.sees("correct horse");
     visit.isAccessible();
+  }
+
+  @Test
+  void theOverviewNoticesATaskThatFailsWhileItIsOpen(@TempDir Path folder) throws IOException {
+    Path cue = folder.resolve("fail");
+    run(
+        """
+        job "doomed" {
+          type = "batch"
+          reschedule { attempts = 0 }
+          task "main" {
+            driver = "raw_exec"
+            restart { attempts = 0 }
+            config {
+              command = "/bin/sh"
+              args    = ["-c", "until test -f %s; do sleep 0.1; done; exit 3"]
+            }
+          }
+        }
+        """
+            .formatted(cue));
+    visit.page.navigate("/ui");
+    visit.sees("doomed");
+
+    Files.createFile(cue);
+
+    visit.sees("Needs attention", "Task main:");
   }
 
   @Test

@@ -20,14 +20,16 @@ public record NodeLine(
 
   static NodeLine of(Node node, List<Allocation> onIt) {
     NodeProfile profile = node.profile();
+    List<Gauge.Held> held =
+        onIt.stream().filter(Allocation::holdsResources).map(Gauge.Held::by).toList();
     return new NodeLine(
         Links.node(node.id(), profile.name()),
         status(node),
         profile.datacenter(),
         profile.pool(),
         profile.address(),
-        onIt.stream().filter(Allocation::holdsResources).count(),
-        Gauge.of(List.of(node), onIt));
+        held.size(),
+        Gauge.of(List.of(node), held));
   }
 
   private static String status(Node node) {

@@ -1,9 +1,7 @@
 package dev.steppe.ui.overview;
 
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
-import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.deployment.DeploymentLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
@@ -42,7 +40,7 @@ record Concern(Kind kind, Link subject, String message) {
   }
 
   static List<Concern> about(
-      StoredJob job, @Nullable Deployment deployment, List<Allocation> allocations) {
+      StoredJob job, @Nullable Deployment deployment, List<AllocationDigests.Digest> allocations) {
     if (job.job().stop()) {
       return List.of();
     }
@@ -52,11 +50,11 @@ record Concern(Kind kind, Link subject, String message) {
       about(job, deployment).ifPresent(concerns::add);
     }
     allocations.stream()
-        .flatMap(allocation -> AllocationLine.taskTroubles(allocation).stream())
+        .flatMap(allocation -> allocation.taskTrouble().stream())
         .findFirst()
         .ifPresent(trouble -> concerns.add(new Concern(Kind.FAILING, link, "Task " + trouble)));
     allocations.stream()
-        .flatMap(allocation -> allocation.services().errors().stream())
+        .flatMap(allocation -> allocation.consulError().stream())
         .findFirst()
         .ifPresent(error -> concerns.add(new Concern(Kind.CONSUL, link, error)));
     job.memory()

@@ -1,7 +1,5 @@
 package dev.steppe.ui.overview;
 
-import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.audit.AuditQuery;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.deployment.Deployments;
@@ -13,12 +11,12 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.acl.Capability;
-import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.ui.job.JobLine;
 import dev.steppe.ui.job.JobLines;
+import dev.steppe.ui.overview.AllocationDigests.Digest;
 import dev.steppe.ui.page.Gauge;
 import dev.steppe.ui.page.Happening;
 import dev.steppe.ui.page.Links;
@@ -27,6 +25,7 @@ import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ class OverviewController {
   private final Commits commits;
   private final Jobs jobs;
   private final Deployments deployments;
-  private final Allocations allocations;
+  private final AllocationDigests allocations;
   private final Nodes nodes;
   private final AuditTrail audit;
   private final JobLines lines;
@@ -67,7 +66,7 @@ class OverviewController {
       Commits commits,
       Jobs jobs,
       Deployments deployments,
-      Allocations allocations,
+      AllocationDigests allocations,
       Nodes nodes,
       AuditTrail audit,
       JobLines lines,
@@ -100,7 +99,7 @@ class OverviewController {
         fleet.stream()
             .filter(node -> node.status() == Node.Status.READY)
             .collect(Collectors.toMap(Node::id, node -> node));
-    List<StoredAllocation> current = allocations.current();
+    Collection<Digest> current = allocations.current();
     Instant now = clock.instant();
     return new OverviewPage(
         Listing.of(
@@ -121,8 +120,8 @@ class OverviewController {
             ? Gauge.of(
                 up.values(),
                 current.stream()
-                    .map(StoredAllocation::allocation)
                     .filter(allocation -> up.containsKey(allocation.node()))
+                    .flatMap(allocation -> Stream.ofNullable(allocation.held()))
                     .toList())
             : List.of(),
         audit.read(caller, new AuditQuery(Jobs.ALL_NAMESPACES, null, "", 0, RECENT)).stream()
@@ -131,13 +130,9 @@ class OverviewController {
   }
 
   private List<Concern> concerns(
-      List<StoredJob> readable, List<StoredAllocation> current, List<Node> fleet) {
-    Map<UUID, List<Allocation>> byJob =
-        current.stream()
-            .collect(
-                Collectors.groupingBy(
-                    StoredAllocation::incarnation,
-                    Collectors.mapping(StoredAllocation::allocation, Collectors.toList())));
+      List<StoredJob> readable, Collection<Digest> current, List<Node> fleet) {
+    Map<UUID, List<Digest>> byJob =
+        current.stream().collect(Collectors.groupingBy(Digest::incarnation));
     Map<JobKey, Deployment> latest =
         deployments
             .load(readable.stream().flatMap(job -> Stream.ofNullable(job.deployment())).toList())
