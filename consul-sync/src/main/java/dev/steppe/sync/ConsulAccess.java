@@ -1,11 +1,11 @@
 package dev.steppe.sync;
 
+import dev.steppe.core.text.CredentialFiles;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
@@ -15,6 +15,8 @@ import org.springframework.core.env.PropertyResolver;
 final class ConsulAccess implements AutoCloseable {
   private static final String PREFIX = "steppe.consul.";
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+  private static final CredentialFiles FILES =
+      new CredentialFiles(file -> Files.readAllBytes(Path.of(file)));
 
   private final HttpClient http;
   private final String token;
@@ -42,49 +44,29 @@ final class ConsulAccess implements AutoCloseable {
   }
 
   private static void configureTls(PropertyResolver settings, HttpClient.Builder http) {
-    String authority = pem(settings, "ca-file");
-    String certificate = pem(settings, "client-cert");
-    String key = pem(settings, "client-key");
-    if ((certificate == null) != (key == null)) {
-      throw new IllegalArgumentException("Consul's client certificate and key go together");
-    }
-    if (authority != null || certificate != null) {
-      var stores =
-          new PemSslStoreBundle(
-              PemSslStoreDetails.forCertificate(certificate).withPrivateKey(key),
-              PemSslStoreDetails.forCertificate(authority));
-      http.sslContext(SslBundle.of(stores).createSslContext());
-    }
-  }
-
-  private static @Nullable String pem(PropertyResolver settings, String name) {
-    String file = settings.getProperty(PREFIX + name, "");
-    if (file.isEmpty()) {
-      return null;
-    }
-    String text = read(file, name);
-    if (!text.contains("-----BEGIN")) {
-      throw new IllegalArgumentException(
-          "Consul's %s, %s, is not in PEM form".formatted(name, file));
-    }
-    return text;
-  }
-
-  private static String read(String file, String name) {
+    CredentialFiles.Pem pem;
     try {
-      return Files.readString(Path.of(file)).replace("\uFEFF", "");
+      pem =
+          FILES.pem(
+              settings.getProperty(PREFIX + "ca-file", ""),
+              settings.getProperty(PREFIX + "client-cert", ""),
+              settings.getProperty(PREFIX + "client-key", ""));
     } catch (IOException e) {
-      throw new IllegalArgumentException("Cannot read Consul's %s, %s".formatted(name, file), e);
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    if (!pem.isEmpty()) {
+      var own = PemSslStoreDetails.forCertificate(pem.certificate()).withPrivateKey(pem.key());
+      var trusted = PemSslStoreDetails.forCertificate(pem.authority());
+      http.sslContext(SslBundle.of(new PemSslStoreBundle(own, trusted)).createSslContext());
     }
   }
 
   private static String currentToken(String token, String tokenFile) {
-    String current = (tokenFile.isEmpty() ? token : read(tokenFile, "token-file")).strip();
-    // The HTTP client would quote a bad header's value in its own error.
-    if (!current.matches("\\p{Graph}*")) {
-      throw new IllegalArgumentException("Consul's token must be one word of printable ASCII");
+    try {
+      return FILES.consulToken(token, tokenFile);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
     }
-    return current;
   }
 
   HttpClient http() {

@@ -1,12 +1,9 @@
 package dev.steppe.api.server;
 
 import dev.steppe.api.tls.PemFiles;
-import dev.steppe.core.text.SavedText;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -38,15 +35,7 @@ class ConsulConnection {
       @DefaultValue("") String clientCert,
       @DefaultValue("") String clientKey) {
     String currentToken() throws IOException {
-      String current =
-          tokenFile.isEmpty()
-              ? token.strip()
-              : SavedText.decode(tokenFile, Files.readAllBytes(Path.of(tokenFile))).strip();
-      // The HTTP client would quote a bad header's value in its own error.
-      if (!current.matches("\\p{Graph}*")) {
-        throw new IOException("Consul's token must be one word of printable ASCII");
-      }
-      return current;
+      return PemFiles.ON_DISK.consulToken(token, tokenFile);
     }
 
     @Override

@@ -1,34 +1,31 @@
 package dev.steppe.api.tls;
 
-import dev.steppe.core.text.SavedText;
+import dev.steppe.core.text.CredentialFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.net.ssl.SSLContext;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 
-/** Reads certificates and keys, naming the file that is at fault. */
+/** The server's certificates, keys and tokens on disk. */
 public final class PemFiles {
+  public static final CredentialFiles ON_DISK =
+      new CredentialFiles(file -> Files.readAllBytes(Path.of(file)));
+
   private PemFiles() {}
 
   /** An empty name leaves that part out; with no authority, the JDK's own are trusted. */
   public static SSLContext context(String authority, String certificate, String key) {
-    if (certificate.isEmpty() != key.isEmpty()) {
-      throw new IllegalArgumentException("A certificate and its key go together");
-    }
-    var own = PemSslStoreDetails.forCertificate(read(certificate)).withPrivateKey(read(key));
-    var trusted = PemSslStoreDetails.forCertificate(read(authority));
-    return SslBundle.of(new PemSslStoreBundle(own, trusted)).createSslContext();
-  }
-
-  private static @Nullable String read(String file) {
+    CredentialFiles.Pem pem;
     try {
-      return file.isEmpty() ? null : SavedText.decode(file, Files.readAllBytes(Path.of(file)));
+      pem = ON_DISK.pem(authority, certificate, key);
     } catch (IOException e) {
-      throw new IllegalArgumentException("Cannot read " + file, e);
+      throw new IllegalArgumentException(e.getMessage(), e);
     }
+    var own = PemSslStoreDetails.forCertificate(pem.certificate()).withPrivateKey(pem.key());
+    var trusted = PemSslStoreDetails.forCertificate(pem.authority());
+    return SslBundle.of(new PemSslStoreBundle(own, trusted)).createSslContext();
   }
 }

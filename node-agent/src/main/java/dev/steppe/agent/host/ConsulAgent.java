@@ -49,9 +49,7 @@ public final class ConsulAgent implements AutoCloseable {
 
   public ConsulAgent(ConsulSettings settings) throws IOException {
     this.settings = settings;
-    if (!token().matches("\\p{Graph}*")) {
-      throw new IllegalArgumentException("Consul's token must be one word of printable ASCII");
-    }
+    var _ = token();
     var client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
     if (settings.caFile() != null || settings.clientCert() != null) {
       client.sslContext(
@@ -192,7 +190,6 @@ public final class ConsulAgent implements AutoCloseable {
   }
 
   private String token() throws IOException {
-    String fromFile = TlsSettings.text(settings.tokenFile());
-    return (fromFile == null ? settings.token() : fromFile).strip();
+    return TlsSettings.FILES.consulToken(settings.token(), TlsSettings.name(settings.tokenFile()));
   }
 }

@@ -1,9 +1,10 @@
 package dev.steppe.agent.host;
 
-import dev.steppe.core.text.SavedText;
+import dev.steppe.core.text.CredentialFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
@@ -17,22 +18,23 @@ import org.springframework.boot.ssl.pem.PemSslStoreDetails;
  * @param certFile the certificate to present, if any
  */
 public record TlsSettings(@Nullable Path caFile, @Nullable Path certFile, @Nullable Path keyFile) {
+  static final CredentialFiles FILES =
+      new CredentialFiles(file -> Files.readAllBytes(Path.of(file)));
+
   public TlsSettings {
     if ((certFile == null) != (keyFile == null)) {
-      throw new IllegalArgumentException("A certificate and its key go together");
+      throw new IllegalArgumentException("A certificate and key go together");
     }
   }
 
   public SSLContext context() throws IOException {
-    var own = PemSslStoreDetails.forCertificate(text(certFile)).withPrivateKey(text(keyFile));
-    var trusted = PemSslStoreDetails.forCertificate(text(caFile));
+    CredentialFiles.Pem pem = FILES.pem(name(caFile), name(certFile), name(keyFile));
+    var own = PemSslStoreDetails.forCertificate(pem.certificate()).withPrivateKey(pem.key());
+    var trusted = PemSslStoreDetails.forCertificate(pem.authority());
     return SslBundle.of(new PemSslStoreBundle(own, trusted)).createSslContext();
   }
 
-  static @Nullable String text(@Nullable Path file) throws IOException {
-    if (file != null && !Files.isReadable(file)) {
-      throw new IOException("Cannot read " + file);
-    }
-    return file == null ? null : SavedText.decode(file.toString(), Files.readAllBytes(file));
+  static String name(@Nullable Path file) {
+    return Objects.toString(file, "");
   }
 }
