@@ -20,7 +20,7 @@ class OutageTest {
 
   @AfterEach
   void openTheTap() {
-    shared.tap.gate = path -> true;
+    shared.recorder.gate(path -> true);
   }
 
   @Test
@@ -83,7 +83,7 @@ class OutageTest {
   void aWriteThatGetsNoAnswerIsMadeAgainAfterAFreshRead() {
     try (var web = shared.workload("unanswered").offer("tags = ['a']").awaitHealthy()) {
       var cut = new AtomicBoolean();
-      shared.tap.gate = path -> !path.endsWith("/register") || cut.getAndSet(true);
+      shared.recorder.gate(path -> !path.endsWith("/register") || cut.getAndSet(true));
 
       web.offer("tags = ['b']").awaitTags("b");
 
@@ -95,7 +95,7 @@ class OutageTest {
   @Test
   void aSlowAgentHoldsUpNoOther() {
     var released = new CompletableFuture<Boolean>();
-    shared.tap.gate = path -> released.join();
+    shared.recorder.gate(path -> released.join());
     String direct = TestServices.sharedConsul().address().toString();
     try (var stuck = shared.workload("stuck").offer("");
         var other = new Workload(shared, "unhindered", direct).offer("")) {

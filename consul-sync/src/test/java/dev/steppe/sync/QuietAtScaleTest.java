@@ -52,7 +52,7 @@ class QuietAtScaleTest {
             .until(() ->
                 user.get("/v1/catalog/node/" + consul.nodeName()).path("Services").size()
                     > ALLOCATIONS * PLAIN_SERVICES_EACH);
-        rig.tap.consul = consul.address();
+        rig.recorder.passTo(consul.address());
         rig.withWorker(Map.of());
         all.forEach(Workload::awaitHealthy);
         String rowsBefore = rig.rowVersions();
@@ -60,7 +60,7 @@ class QuietAtScaleTest {
         rig.awaitRounds(10);
 
         assertThat(user.get("/v1/agent/services")).hasSize(2000);
-        assertThat(rig.tap.writesAbout("")).hasSize(ALLOCATIONS);
+        assertThat(rig.recorder.writesAbout("")).hasSize(ALLOCATIONS);
         assertThat(rig.rowVersions()).isEqualTo(rowsBefore);
         rig.stopWorker();
       }

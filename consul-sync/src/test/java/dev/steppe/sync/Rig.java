@@ -2,23 +2,17 @@ package dev.steppe.sync;
 
 import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.dev.postgres.Database;
+import dev.steppe.dev.testing.ConsulRecorder;
 import dev.steppe.dev.testing.ConsulUser;
 import dev.steppe.dev.testing.TestConsul;
 import dev.steppe.dev.testing.TestServices;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.Executors;
 import org.awaitility.core.ConditionFactory;
 import org.flywaydb.core.Flyway;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -31,7 +25,7 @@ final class Rig implements AutoCloseable {
   final JdbcClient jdbc;
   final UUID cluster;
   final ConsulUser consul;
-  final Tap tap;
+  final ConsulRecorder recorder;
 
   private final Database database = TestServices.newDatabase();
   private final HikariDataSource pool = new HikariDataSource();
@@ -53,7 +47,7 @@ final class Rig implements AutoCloseable {
         .update();
     cluster = jdbc.sql("SELECT id FROM cluster").query(UUID.class).single();
     consul = new ConsulUser(agent.address());
-    tap = new Tap(agent.address());
+    recorder = ConsulRecorder.before(agent.address());
   }
 
   /** Tests keep apart by their services' names. */
@@ -70,21 +64,6 @@ final class Rig implements AutoCloseable {
         .atMost(Duration.ofSeconds(90))
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(25));
-  }
-
-  static HttpServer serve(HttpHandler handler) {
-    try {
-      System.setProperty("sun.net.httpserver.nodelay", "true");
-      HttpServer server =
-          HttpServer.create(
-              new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", handler);
-      server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
-      // Its own thread would otherwise keep the JVM alive.
-      Thread.ofVirtual().start(server::start);
-      return server;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   Rig withWorker(Map<String, Object> settings) {
@@ -118,7 +97,7 @@ final class Rig implements AutoCloseable {
   }
 
   Workload workload(String name) {
-    return new Workload(this, name, tap.url());
+    return new Workload(this, name, recorder.address().toString());
   }
 
   void wake() {
@@ -129,7 +108,18 @@ final class Rig implements AutoCloseable {
   }
 
   void awaitRounds(int count) {
-    tap.awaitRounds(count, this::wake);
+    long target = roundsBegun() + count + 1;
+    eventually()
+        .until(() -> {
+          wake();
+          return roundsBegun() >= target;
+        });
+  }
+
+  private long roundsBegun() {
+    return recorder.requests().stream()
+        .filter(request -> request.path().equals("/v1/agent/services"))
+        .count();
   }
 
   /** Changes whenever a row other than a lease is written. */

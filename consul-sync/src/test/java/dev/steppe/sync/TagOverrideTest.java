@@ -29,7 +29,7 @@ class TagOverrideTest {
 
   @AfterEach
   void openTheTap() {
-    rig.tap.gate = path -> true;
+    rig.recorder.gate(path -> true);
   }
 
   private void retag(Workload web, Route route, String... tags) {
@@ -144,7 +144,7 @@ class TagOverrideTest {
 
   @Test
   void theCatalogIsReadFromTheLeaderAsAFollowersOldTagsWouldPassForAnEdit() {
-    rig.tap.gate = path -> !path.startsWith("/v1/catalog/") || path.contains("?leader");
+    rig.recorder.gate(path -> !path.startsWith("/v1/catalog/") || path.contains("?leader"));
     try (var web = rig.workload("led").offer(SHARED + "tags = ['a']").awaitHealthy()) {
       web.offer(SHARED + "tags = ['b']").awaitTags("b");
     }
@@ -168,13 +168,12 @@ class TagOverrideTest {
   void anEditBetweenARoundsReadAndItsWriteIsNotLost() {
     try (var web = rig.workload("raced").offer(SHARED + "tags = ['a']").awaitHealthy()) {
       var edited = new AtomicBoolean();
-      rig.tap.gate =
-          path -> {
-            if (path.equals("/v1/agent/service/" + web.serviceId()) && !edited.getAndSet(true)) {
-              retag(web, Route.CATALOG, "a", "late");
-            }
-            return true;
-          };
+      rig.recorder.gate(path -> {
+        if (path.equals("/v1/agent/service/" + web.serviceId()) && !edited.getAndSet(true)) {
+          retag(web, Route.CATALOG, "a", "late");
+        }
+        return true;
+      });
 
       web.offer(SHARED + "tags = ['b']").awaitTags("b", "late");
     }
@@ -183,7 +182,7 @@ class TagOverrideTest {
   @Test
   void theJobsTagEditWaitsWhileTheCatalogCannotBeRead() {
     try (var web = rig.workload("blind").offer(SHARED + "tags = ['a']").awaitHealthy()) {
-      rig.tap.gate = path -> !path.startsWith("/v1/catalog/");
+      rig.recorder.gate(path -> !path.startsWith("/v1/catalog/"));
       rig.awaitRounds(1);
       retag(web, Route.CATALOG, "a", "unseen");
       web.offer(SHARED + "tags = ['b']");

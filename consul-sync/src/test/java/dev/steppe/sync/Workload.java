@@ -26,7 +26,9 @@ import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.dev.testing.ConsulRecorder;
 import dev.steppe.dev.testing.HealthWatcher;
+import dev.steppe.dev.testing.TestServices;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +43,7 @@ final class Workload implements AutoCloseable {
 
   /** Fails on {@code /broken}, warns on {@code /busy} and passes on any other path. */
   private static final HttpServer TASK =
-      Rig.serve(exchange -> {
+      TestServices.serve(exchange -> {
         String path = exchange.getRequestURI().getPath();
         REQUESTS.add(
             String.join(
@@ -292,8 +294,8 @@ final class Workload implements AutoCloseable {
   }
 
   /** The requests that reached Consul. */
-  List<Tap.Request> writes() {
-    return rig.tap.writesAbout(id.toString());
+  List<ConsulRecorder.Request> writes() {
+    return rig.recorder.writesAbout(id.toString());
   }
 
   /** The recorded writes, as action, cause and detail. */

@@ -4,11 +4,11 @@ import static dev.steppe.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.cli.harness.Cli;
-import dev.steppe.cli.harness.ConsulRecorder;
 import dev.steppe.cli.harness.ConsulWatcher;
 import dev.steppe.cli.harness.DatabaseWrites;
 import dev.steppe.cli.harness.DevMode;
 import dev.steppe.cli.harness.WebJob;
+import dev.steppe.dev.testing.ConsulRecorder;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.steppe.cli.harness;
 
 import dev.steppe.dev.postgres.Database;
+import dev.steppe.dev.testing.ConsulRecorder;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.io.UncheckedIOException;

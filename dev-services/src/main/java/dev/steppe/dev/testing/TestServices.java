@@ -1,5 +1,7 @@
 package dev.steppe.dev.testing;
 
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
 import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.dev.consul.LocalConsul;
 import dev.steppe.dev.postgres.Database;
@@ -10,11 +12,14 @@ import dev.steppe.dev.process.Ports;
 import dev.steppe.dev.process.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +94,22 @@ public final class TestServices {
       Path folder = Files.createTempDirectory("steppe-test-").toRealPath();
       started.push(() -> Folders.delete(folder));
       return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An HTTP server on a loopback port of its own. */
+  public static HttpServer serve(HttpHandler handler) {
+    try {
+      System.setProperty("sun.net.httpserver.nodelay", "true");
+      HttpServer server =
+          HttpServer.create(
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", handler);
+      server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+      // Its own thread would otherwise keep the JVM alive.
+      Thread.ofVirtual().start(server::start);
+      return server;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
