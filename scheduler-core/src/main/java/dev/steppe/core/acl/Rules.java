@@ -20,10 +20,6 @@ record Rules<C>(Map<List<String>, Grant<C>> grants) {
     grants = Map.copyOf(grants);
   }
 
-  static <C> Rules<C> none() {
-    return new Rules<>(Map.of());
-  }
-
   static <C> Rules<C> of(Grant<C> grant, String... patterns) {
     return new Rules<>(Map.of(List.of(patterns), grant));
   }

@@ -43,10 +43,6 @@ public record JobState(
     allocations = List.copyOf(allocations);
   }
 
-  public boolean stopped() {
-    return current.job().stop();
-  }
-
   /** One of the versions that were loaded. */
   public JobVersion version(long number) {
     JobVersion version = versions.get(number);

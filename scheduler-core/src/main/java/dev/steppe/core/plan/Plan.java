@@ -28,20 +28,10 @@ public record Plan(
 
   /** The plan in one word. */
   public enum Verdict {
-    NO_CHANGE(0),
-    CHANGES(1),
+    NO_CHANGE,
+    CHANGES,
     /** Some instance would find no node, even of an unchanged job, or the rollout would stall. */
-    WOULD_NOT_COMPLETE(2);
-
-    private final int exitCode;
-
-    Verdict(int exitCode) {
-      this.exitCode = exitCode;
-    }
-
-    public int exitCode() {
-      return exitCode;
-    }
+    WOULD_NOT_COMPLETE
   }
 
   public Plan {

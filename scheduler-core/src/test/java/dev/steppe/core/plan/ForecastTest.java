@@ -97,7 +97,7 @@ class ForecastTest {
 
     Plan plan = plan(cluster, web.count(3).memory(380));
 
-    assertThat(plan.verdict().exitCode()).isEqualTo(2);
+    assertThat(plan.verdict()).isEqualTo(Plan.Verdict.WOULD_NOT_COMPLETE);
     assertThat(waves(plan)).containsExactly("replace web.web[0]");
     assertThat(plan.totals().describe()).isEqualTo("3 replaced");
     GroupPlan.Shortfall shortfall = plan.group("web").shortfall();
@@ -161,7 +161,7 @@ class ForecastTest {
     cluster.submit(job);
 
     assertThat(plan.totals().describe()).isEqualTo("1 created, 1 unchanged");
-    assertThat(plan.verdict().exitCode()).isEqualTo(1);
+    assertThat(plan.verdict()).isEqualTo(Plan.Verdict.CHANGES);
     assertThat(cluster.live()).hasSize(2);
   }
 

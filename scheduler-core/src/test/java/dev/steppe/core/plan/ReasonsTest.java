@@ -29,7 +29,7 @@ class ReasonsTest {
   void observed2_3_anUnchangedJobPlansNothing() {
     Plan plan = plan(Scenario.withNodes(2).running(web), web);
 
-    assertThat(plan.verdict().exitCode()).isZero();
+    assertThat(plan.verdict()).isEqualTo(Plan.Verdict.NO_CHANGE);
     assertThat(plan.diff().type()).isEqualTo(DiffType.NONE);
     assertThat(plan.totals().describe()).isEqualTo("2 unchanged");
     assertThat(plan.rollout().waves()).isEmpty();
@@ -142,8 +142,8 @@ class ReasonsTest {
     Plan inPlace = planEdit(web, web.task("", "kill_timeout", "6s"));
     Plan storedOnly = planEdit(web, web.job("", "priority", 60));
 
-    assertThat(inPlace.verdict().exitCode()).isEqualTo(1);
-    assertThat(storedOnly.verdict().exitCode()).isEqualTo(1);
+    assertThat(inPlace.verdict()).isEqualTo(Plan.Verdict.CHANGES);
+    assertThat(storedOnly.verdict()).isEqualTo(Plan.Verdict.CHANGES);
     assertThat(inPlace.group("web").changes())
         .extracting(Change::describe)
         .containsExactly("task[\"app\"].kill_timeout: 5s => 6s");

@@ -16,11 +16,6 @@ public record Range(Source source, int start, int end) {
     return source.text().substring(start, end);
   }
 
-  /** From the start of this range to the end of a later one. */
-  public Range through(Range last) {
-    return new Range(source, start, Math.max(end, last.end));
-  }
-
   @Override
   public String toString() {
     return source.name() + ":" + line() + ":" + column();
