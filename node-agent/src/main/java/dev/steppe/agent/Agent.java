@@ -62,7 +62,9 @@ public final class Agent implements AutoCloseable {
     Threads threads = parts.own(new Threads());
 
     var connect = new ConnectTasks(settings.connect(), consul, this::self);
-    var docker = parts.own(new DockerDriver(settings.docker(), identity.id(), this::self, connect));
+    var docker =
+        parts.own(
+            new DockerDriver(settings.docker(), data.state(), identity.id(), this::self, connect));
     List<Driver> drivers =
         new ArrayList<>(
             ProcessDrivers.create(

@@ -1,7 +1,10 @@
 package dev.steppe.agent;
 
 import static dev.steppe.dev.testing.TestEngine.docker;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steppe.agent.driver.docker.DockerDriver;
+import dev.steppe.agent.driver.docker.DockerSettings;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.hcl.HclWriter;
@@ -10,8 +13,13 @@ import dev.steppe.dev.testing.TestEngine;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -64,6 +72,16 @@ final class Containers {
         .map(TaskState.Event::message)
         .toList()
         .toString();
+  }
+
+  /** One round of a node's clean-up, by an agent that has just started. */
+  static void sweep(UUID node, Path stateFolder, Duration imageDelay, Predicate<UUID> known)
+      throws IOException, InterruptedException {
+    var settings = new DockerSettings(true, "", Set.of(), List.of(), null, "", true, imageDelay);
+    try (var driver = new DockerDriver(settings, stateFolder, node, () -> null, null)) {
+      assertThat(driver.fingerprint().healthy()).isTrue();
+      driver.sweep(known);
+    }
   }
 
   static void awaitPage(int port, String text) {

@@ -33,6 +33,20 @@ class ExecDriverTest {
   @TempDir Path volume;
 
   @Test
+  void theNetworksDnsBlockIsTheTasksResolver() throws Exception {
+    startAgent();
+    String dns = block("dns", "servers = ['127.0.0.9']", "searches = ['${NOMAD_JOB_ID}.test']");
+
+    var allocation =
+        node.runBatch(
+            block("network", dns)
+                + execTask("t", "grep -E '^(nameserver|search)' /etc/resolv.conf"));
+
+    assertThat(allocation.await(COMPLETE).output("t"))
+        .containsExactly("nameserver 127.0.0.9", "search j.test");
+  }
+
+  @Test
   void aTaskIsUnprivilegedSeesOnlyItsOwnWorldAndWritesOnlyWhereItMay() throws Exception {
     Files.setAttribute(volume, "unix:mode", 0777);
     node.set("steppe.agent.host-volumes[data]", volume.toString());

@@ -18,7 +18,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -91,6 +93,27 @@ class ImagePullTest {
     assertThat(messages(pull(image, "").await(COMPLETE), "t")).doesNotContain("Downloading");
     assertThat(messages(pull(image, "force_pull = true").await(FAILED), "t"))
         .contains("Downloading image");
+  }
+
+  @Test
+  void anImageThatTheNodePulledIsRemovedOnceUnusedAndNoOtherIs() throws Exception {
+    docker("tag", IMAGE, image);
+    pull(image, "force_pull = true\n" + auth(PASSWORD)).await(COMPLETE);
+    assertThat(isHeldAfterASweep(Duration.ZERO)).as("the operator's image").isTrue();
+
+    docker("rmi", "--force", image);
+    pull(image, auth(PASSWORD)).await(COMPLETE);
+    String user = docker("create", image, "true");
+    assertThat(isHeldAfterASweep(Duration.ZERO)).as("an image in use").isTrue();
+    docker("rm", user);
+    assertThat(isHeldAfterASweep(Duration.ofHours(1))).as("before the delay").isTrue();
+    eventually().until(() -> !isHeldAfterASweep(Duration.ZERO));
+    assertThat(docker("images", "-q", IMAGE)).as("its other name").isNotEmpty();
+  }
+
+  private boolean isHeldAfterASweep(Duration delay) throws Exception {
+    Containers.sweep(UUID.randomUUID(), node.dataFolder.resolve("state"), delay, _ -> true);
+    return !docker("images", "-q", image).isEmpty();
   }
 
   @Test

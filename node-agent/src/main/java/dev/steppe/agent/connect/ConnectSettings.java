@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How a node runs Connect, under {@code steppe.agent.connect}.
  *
- * @param proxy what a sidecar runs unless its job names an image
+ * @param proxy what a sidecar runs unless its job names an image or a command
  * @param consulProgram the {@code consul} program, or null for the one on {@code PATH}
  * @param envoyTokenFile the ACL token that Envoy is given, which is never the agent's own
  */

@@ -143,7 +143,7 @@ public final class ConnectTasks implements Preparation, StandIn {
 
   private boolean runsBuiltin(TaskGroup group, Task task) {
     return settings.proxy() == ConnectSettings.Proxy.BUILTIN
-        && Sidecar.runsDefaultImage(task)
+        && Sidecar.runsInjectedProgram(task)
         && ProxyTask.sidecarOf(group, task).isPresent();
   }
 }

@@ -8,8 +8,9 @@ public record Consul(
             doc = "The Consul cluster.")
         String cluster,
     @Field(
-            supportedValues = {"default"},
-            doc = "The Consul Enterprise namespace.")
+            effect = Effect.STORED,
+            doc =
+                "Has no effect, as in Nomad's Community Edition; any but `default` earns a warning.")
         String namespace,
     @Field(
             supportedValues = {"default"},

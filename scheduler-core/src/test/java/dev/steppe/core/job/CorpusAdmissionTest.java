@@ -60,10 +60,7 @@ class CorpusAdmissionTest {
       }
     }
 
-    assertThat(refusedForMore).hasSize(2);
-    assertThat(refusedForMore.get("hashicorp-nomad/jobspec-tg-network")).contains("network.dns");
-    assertThat(refusedForMore.get("hashicorp-nomad/namespaces-connect-sidecars"))
-        .contains("consul.namespace");
+    assertThat(refusedForMore).isEmpty();
     assertThat(Files.readString(Path.of("../docs/docker.md")).replace('\n', ' '))
         .contains(
             "Of the other %d, it plans %d (%d%%)"

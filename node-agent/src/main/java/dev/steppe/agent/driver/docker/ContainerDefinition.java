@@ -77,7 +77,7 @@ record ContainerDefinition(
         .toList();
   }
 
-  private Definition isolation() throws StartException {
+  private Definition isolation() {
     List<String> added = config.capAdd().stream().map(DockerConsent::capability).toList();
     List<String> dropped =
         Stream.concat(
@@ -134,6 +134,12 @@ record ContainerDefinition(
   }
 
   private void addNetwork(Definition container, Definition host) throws StartException {
+    String mode = config.networkMode();
+    NetworkNamespace shared = launch.network();
+    if (mode.isEmpty() && shared != null) {
+      host.set("NetworkMode", "container:" + shared.container());
+      return;
+    }
     List<Grant.BoundPort> ports = new ArrayList<>(grant().portsOf(launch.task().name()));
     for (String label : config.portMap().keySet()) {
       if (ports.stream().noneMatch(port -> port.label().equals(label))) {
@@ -150,12 +156,7 @@ record ContainerDefinition(
                   StartException.permanent(
                       "ports: no network has a port \"%s\"".formatted(label))));
     }
-    String mode = config.networkMode();
-    NetworkNamespace shared = launch.network();
-    if (mode.isEmpty() && shared != null) {
-      host.set("NetworkMode", "container:" + shared.container());
-      return;
-    }
+
     List<Network> networks = new ArrayList<>(launch.task().resources().networks());
     networks.addAll(launch.group().networks());
     boolean publishes = !mode.equals("host") && !mode.startsWith("container:");
@@ -183,14 +184,10 @@ record ContainerDefinition(
         : Map.of("Type", "json-file", "Config", Map.of("max-size", "10m", "max-file", "2"));
   }
 
-  private List<Map<String, Object>> ulimits() throws StartException {
+  private List<Map<String, Object>> ulimits() {
     List<Map<String, Object>> limits = new ArrayList<>();
     for (Map.Entry<String, String> limit : config.ulimit().entrySet()) {
-      if (!limit.getValue().matches("-?\\d{1,18}(:-?\\d{1,18})?")) {
-        throw StartException.permanent(
-            "ulimit: %s must be LIMIT or SOFT:HARD, not \"%s\""
-                .formatted(limit.getKey(), limit.getValue()));
-      }
+
       List<Long> bounds = Stream.of(limit.getValue().split(":")).map(Long::valueOf).toList();
       limits.add(
           Map.of("Name", limit.getKey(), "Soft", bounds.getFirst(), "Hard", bounds.getLast()));

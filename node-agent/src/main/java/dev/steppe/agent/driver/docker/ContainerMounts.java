@@ -24,10 +24,7 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
     List<String> binds = new ArrayList<>();
     for (String volume : config.volumes()) {
       String[] parts = volume.split(":", 2);
-      if (parts.length < 2 || parts[0].isEmpty()) {
-        throw StartException.permanent(
-            "volumes: \"%s\" must be SOURCE:TARGET or SOURCE:TARGET:OPTIONS".formatted(volume));
-      }
+
       boolean readOnly = parts[1].matches("[^:]*:(.*,)?ro(,.*)?");
       boolean named = !config.volumeDriver().isEmpty() && !parts[0].contains("/");
       String source = named ? parts[0] : sources().find("volumes", parts[0], readOnly);

@@ -15,9 +15,11 @@ import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.driver.DockerConfig;
 import dev.steppe.core.job.driver.DockerConsent;
+import dev.steppe.core.job.driver.DockerForms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,19 +42,26 @@ public final class DockerDriver implements Driver, AutoCloseable {
   private final StandIn standIn;
   private final Engine engine;
   private final EngineState state;
+  private final PulledImages pulled;
   private final Images images;
   private final PauseImage pauseImage;
   private final Ownership owner;
   private volatile boolean healthy;
 
   /** It does not touch the engine yet, and asks for {@code node} only when it starts a task. */
-  public DockerDriver(DockerSettings settings, UUID nodeId, Supplier<Node> node, StandIn standIn) {
+  public DockerDriver(
+      DockerSettings settings,
+      Path stateFolder,
+      UUID nodeId,
+      Supplier<Node> node,
+      StandIn standIn) {
     this.settings = settings;
     this.node = node;
     this.standIn = standIn;
     engine = new Engine(settings.socket().orElse(Path.of("/dev/null")));
     state = new EngineState(settings, engine);
-    images = new Images(engine, settings.authConfig());
+    pulled = new PulledImages(engine, stateFolder.resolve("pulled-images"));
+    images = new Images(engine, pulled, settings.authConfig());
     pauseImage = new PauseImage(engine, images);
     owner = new Ownership(nodeId);
   }
@@ -63,10 +72,13 @@ public final class DockerDriver implements Driver, AutoCloseable {
         engine, images, pauseImage, settings.pauseImage(), owner, node, standIn);
   }
 
-  /** Removes this node's containers whose allocation it no longer knows, and no others. */
+  /** Removes this node's containers whose allocation it no longer knows, and its unused images. */
   public void sweep(Predicate<UUID> known) throws IOException, InterruptedException {
     if (healthy) {
       owner.sweep(engine, known);
+      if (settings.removeImages()) {
+        pulled.removeUnusedFor(settings.removeImagesAfter());
+      }
     }
   }
 
@@ -183,10 +195,13 @@ public final class DockerDriver implements Driver, AutoCloseable {
     engine.close();
   }
 
-  /** Placement has asked too, but of a text whose references were not yet filled in. */
+  /**
+   * Validation and placement have asked too, but of a text whose references were not yet filled in.
+   */
   private DockerConfig allowedConfig(Launch launch) throws StartException {
     DockerConfig config = Configs.of(launch.task(), launch.environment());
-    List<String> refusals = DockerConsent.refusals(config, settings.consents());
+    List<String> refusals = new ArrayList<>(DockerConsent.refusals(config, settings.consents()));
+    DockerForms.flaws(config).forEach(flaw -> refusals.add(flaw.key() + " " + flaw.problem()));
     if (!refusals.isEmpty()) {
       throw StartException.permanent(String.join("; ", refusals));
     }

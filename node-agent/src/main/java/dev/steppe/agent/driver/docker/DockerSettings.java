@@ -3,6 +3,7 @@ package dev.steppe.agent.driver.docker;
 import dev.steppe.core.job.driver.DockerConsent;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param allowCaps capabilities that a task may add
  * @param authConfig a folder with a {@code config.json}, as {@code docker login} writes it
  * @param pauseImage holds a group's network instead of the image that the agent makes
+ * @param removeImagesAfter how long an image that this node pulled may go unused
  */
 public record DockerSettings(
     @DefaultValue("true") boolean enabled,
@@ -26,7 +28,9 @@ public record DockerSettings(
     @DefaultValue Set<DockerConsent> allow,
     @DefaultValue List<String> allowCaps,
     @Nullable Path authConfig,
-    @DefaultValue("") String pauseImage) {
+    @DefaultValue("") String pauseImage,
+    @DefaultValue("true") boolean removeImages,
+    @DefaultValue("3m") Duration removeImagesAfter) {
   private static final String UNIX = "unix://";
 
   /** The engine's socket. Only a local engine can mount the tasks' folders. */

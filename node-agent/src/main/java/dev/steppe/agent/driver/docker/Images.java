@@ -8,6 +8,7 @@ import com.github.dockerjava.core.DockerConfigFile;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.core.job.driver.DockerConfig;
+import dev.steppe.core.job.driver.DockerForms;
 import dev.steppe.core.text.Durations;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -32,19 +33,21 @@ final class Images {
   private static final String HUB = "docker.io";
 
   private final Engine engine;
+  private final PulledImages pulled;
   private final @Nullable Path authConfig;
 
-  Images(Engine engine, @Nullable Path authConfig) {
+  Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
+    this.pulled = pulled;
     this.engine = engine;
     this.authConfig = authConfig;
   }
 
   /** The image as the engine is asked for it: with a tag or digest, and without a scheme. */
   static String reference(String image) throws StartException {
-    String name = image.replaceFirst("^https://", "");
-    if (!name.matches("\\w[\\w.:@/\\[\\]-]*") || name.contains("..")) {
+    if (!DockerForms.isImage(image)) {
       throw StartException.permanent("\"%s\" is not the name of an image".formatted(image));
     }
+    String name = image.replaceFirst("^https://", "");
     return name.substring(name.lastIndexOf('/') + 1).contains(":") ? name : name + ":latest";
   }
 
@@ -56,6 +59,7 @@ final class Images {
   void provide(DockerConfig config, Launch launch)
       throws StartException, IOException, InterruptedException {
     String image = reference(config.image());
+    pulled.markWanted(image);
     if (!config.forcePull() && !image.endsWith(":latest") && has(image)) {
       return;
     }
@@ -64,13 +68,14 @@ final class Images {
       load(launch, config.load());
       return;
     }
-    Duration limit = pullLimit(config.imagePullTimeout());
+    Duration limit = Durations.parse(config.imagePullTimeout()).orElse(USUAL_PULL_LIMIT);
     Map<String, String> credentials = credentials(image, config);
     launch.events().emit("Driver", "Downloading image");
     pull(image, credentials, limit);
   }
 
   void provide(String image) throws StartException, IOException, InterruptedException {
+    pulled.markWanted(reference(image));
     if (!has(reference(image))) {
       pull(reference(image), nodeCredentials(image), USUAL_PULL_LIMIT);
     }
@@ -90,6 +95,15 @@ final class Images {
   }
 
   private void pull(String image, Map<String, String> credentials, Duration limit)
+      throws StartException, IOException, InterruptedException {
+    boolean ours = pulled.mayClaim(image);
+    download(image, credentials, limit);
+    if (ours) {
+      pulled.claim(image);
+    }
+  }
+
+  private void download(String image, Map<String, String> credentials, Duration limit)
       throws StartException, InterruptedException {
     String auth =
         Base64.getUrlEncoder().encodeToString(JsonMapper.shared().writeValueAsBytes(credentials));
@@ -124,13 +138,6 @@ final class Images {
       }
     }
     return true;
-  }
-
-  private static Duration pullLimit(String text) throws StartException {
-    return (text.isEmpty() ? Optional.of(USUAL_PULL_LIMIT) : Durations.parse(text))
-        .orElseThrow(() ->
-            StartException.permanent(
-                "image_pull_timeout: \"%s\" is not a duration".formatted(text)));
   }
 
   private Map<String, String> credentials(String image, DockerConfig config) throws StartException {

@@ -1,5 +1,6 @@
 package dev.steppe.agent.driver.docker;
 
+import dev.steppe.agent.driver.StartException;
 import dev.steppe.core.cluster.Grant.BoundPort;
 import dev.steppe.core.job.Network;
 import dev.steppe.core.job.driver.DockerConfig;
@@ -25,7 +26,7 @@ record NetworkOptions(
     List<DockerConfig> tasks,
     Environment environment) {
 
-  void addTo(Definition container, Definition host) {
+  void addTo(Definition container, Definition host) throws StartException {
     Map<String, Object> exposed = new TreeMap<>();
     Map<String, List<Map<String, String>>> bindings = new TreeMap<>();
     for (BoundPort port : ports) {
@@ -40,10 +41,10 @@ record NetworkOptions(
         Stream.concat(
             networks.stream().map(network -> environment.interpolate(network.hostname())),
             tasks.stream().map(DockerConfig::hostname));
-    String mac = first(tasks.stream().map(DockerConfig::macAddress));
+    String mac = only("mac_address", tasks.stream().map(DockerConfig::macAddress));
     container
         .set("ExposedPorts", exposed)
-        .set("Hostname", first(hostnames))
+        .set("Hostname", only("hostname", hostnames))
         .set("MacAddress", mac)
         .set("NetworkingConfig", new Definition().set("EndpointsConfig", endpoints(mac)));
     host.set("NetworkMode", mode)
@@ -54,11 +55,12 @@ record NetworkOptions(
         .set("ExtraHosts", ofTasks(DockerConfig::extraHosts));
   }
 
-  private Definition endpoints(String mac) {
+  private Definition endpoints(String mac) throws StartException {
     Definition addresses =
         new Definition()
-            .set("IPv4Address", first(tasks.stream().map(DockerConfig::ipv4Address)))
-            .set("IPv6Address", first(tasks.stream().map(DockerConfig::ipv6Address)));
+            .set("IPv4Address", only("ipv4_address", tasks.stream().map(DockerConfig::ipv4Address)))
+            .set(
+                "IPv6Address", only("ipv6_address", tasks.stream().map(DockerConfig::ipv6Address)));
     return new Definition()
         .set(
             mode.isEmpty() ? "default" : mode,
@@ -82,7 +84,13 @@ record NetworkOptions(
     return tasks.stream().flatMap(config -> key.apply(config).stream()).distinct().toList();
   }
 
-  private static String first(Stream<String> texts) {
-    return texts.filter(text -> !text.isEmpty()).findFirst().orElse("");
+  private static String only(String key, Stream<String> texts) throws StartException {
+    List<String> given = texts.filter(text -> !text.isEmpty()).distinct().toList();
+    if (given.size() > 1) {
+      throw StartException.permanent(
+          "%s: the group's tasks share one network, which cannot have all of %s"
+              .formatted(key, given));
+    }
+    return given.isEmpty() ? "" : given.getFirst();
   }
 }

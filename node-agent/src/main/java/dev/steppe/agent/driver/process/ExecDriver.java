@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.Mount;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskFolders;
@@ -124,8 +125,10 @@ final class ExecDriver implements Driver {
   }
 
   private List<String> newSandbox(Launch launch) throws IOException, StartException {
-    Sandbox.prepareMountPoints(launch.folders(), launch.mounts());
-    return sandbox.create(launch.folders(), launch.mounts(), workingFolder(launch));
+    List<Mount> mounts = new ArrayList<>(launch.mounts());
+    Resolver.provide(launch).ifPresent(mounts::add);
+    Sandbox.prepareMountPoints(launch.folders(), mounts);
+    return sandbox.create(launch.folders(), mounts, workingFolder(launch));
   }
 
   private Invocation invocation(Launch launch, List<String> entry, List<String> command)

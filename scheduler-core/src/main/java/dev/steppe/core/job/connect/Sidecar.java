@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A service that has a Connect proxy, and the names and the task that follow from that. */
 public record Sidecar(Service service, Connect connect, SidecarService settings) {
@@ -75,10 +76,11 @@ public record Sidecar(Service service, Connect connect, SidecarService settings)
         .collect(Collectors.toSet());
   }
 
-  /** Whether a task still runs the Envoy that was injected, and not an image of its own. */
-  public static boolean runsDefaultImage(Task task) {
+  /** Whether a task still runs Envoy as it was injected, and no image or command of its own. */
+  public static boolean runsInjectedProgram(Task task) {
     return task.driver().equals("docker")
-        && Objects.equals(task.config().get("image"), ENVOY.get("image"));
+        && Stream.of("image", "load", "entrypoint", "command", "args")
+            .allMatch(key -> Objects.equals(task.config().get(key), ENVOY.get(key)));
   }
 
   String defaultName() {

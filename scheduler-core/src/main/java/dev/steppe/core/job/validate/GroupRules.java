@@ -12,6 +12,7 @@ import dev.steppe.core.job.Update;
 import dev.steppe.core.job.Volume;
 import dev.steppe.core.job.schema.Paths;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Set;
 
 /** Rules about a group, its network and its volumes. */
@@ -81,6 +82,13 @@ final class GroupRules {
         !Set.of("host", "bridge", "none").contains(mode) && !mode.startsWith("cni/"),
         "mode",
         "must be host, bridge, none or cni/NAME, not " + Paths.quote(mode));
+    List<Task> users = at.within(Task.class).map(List::of).orElse(at.group().tasks());
+    if (network.dns() != null
+        && users.stream().anyMatch(task -> task.driver().equals("raw_exec"))) {
+      at.warn(
+          "dns",
+          "has no effect on a raw_exec task, as in Nomad: it reads the node's /etc/resolv.conf");
+    }
     var taken = new HashMap<String, Port>();
     for (Spot spot : at.children("ports")) {
       var port = (Port) spot.block();

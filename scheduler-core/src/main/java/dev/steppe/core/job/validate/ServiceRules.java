@@ -2,6 +2,7 @@ package dev.steppe.core.job.validate;
 
 import com.google.re2j.Pattern;
 import dev.steppe.core.job.Connect;
+import dev.steppe.core.job.Consul;
 import dev.steppe.core.job.Gateway;
 import dev.steppe.core.job.Places;
 import dev.steppe.core.job.Port;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Rules about services and Connect. */
@@ -74,6 +76,14 @@ final class ServiceRules {
           !seen.add(List.of(service.name(), service.port())),
           Places.WHOLE_BLOCK,
           "is declared twice with the same port");
+    }
+  }
+
+  static void consul(Consul consul, Spot at) {
+    if (!Set.of("", "default").contains(consul.namespace())) {
+      at.warn(
+          "namespace",
+          "has no effect, as in Nomad's Community Edition: services and keys are in Consul's default namespace");
     }
   }
 

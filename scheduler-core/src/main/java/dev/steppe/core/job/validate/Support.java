@@ -15,6 +15,7 @@ import dev.steppe.core.job.SidecarTask;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.Template;
 import dev.steppe.core.job.Update;
+import dev.steppe.core.job.driver.DockerConfig;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Defaults;
@@ -87,6 +88,7 @@ public final class Support {
           at.report(SUMMARY, "canary", "is not supported in a system job");
       case Template template when !template.data().isEmpty() && !template.source().isEmpty() ->
           at.report(SUMMARY, "source", "cannot be used together with data");
+      case Task task -> user(task.driver(), task.user(), at);
       case SidecarTask given -> sidecarTask(given, at);
       case Network network -> network(network, at);
       case Service service when isIpv6InBridge(service.addressMode(), at) ->
@@ -102,7 +104,20 @@ public final class Support {
     Task task = Copy.with(Defaults.of(Task.class), Task::config, given.config());
     task = Copy.with(task, Task::driver, given.driver().isEmpty() ? "docker" : given.driver());
     check(BlockType.of(task).named("driver"), task.driver(), at);
-    at.config(task, at::report).ifPresent(Support::visit);
+    user(task.driver(), given.user(), at);
+    at.config(task, at::report)
+        .ifPresent(config -> {
+          visit(config);
+          if (config.block() instanceof DockerConfig docker) {
+            DockerRules.config(docker, config);
+          }
+        });
+  }
+
+  private static void user(String driver, String user, Spot at) {
+    if (driver.equals("exec") && Set.of("root", "0").contains(user)) {
+      at.report(SUMMARY, "user", "is root, but an exec task runs without privileges");
+    }
   }
 
   private static void network(Network network, Spot at) {
@@ -112,10 +127,6 @@ public final class Support {
     }
     if (!network.hostname().isEmpty() && (ofTask || network.mode().equals("host"))) {
       at.report(SUMMARY, "hostname", "is supported only in a group's bridge network");
-    }
-    if (network.dns() != null
-        && at.group().tasks().stream().anyMatch(task -> !task.driver().equals("docker"))) {
-      at.report(SUMMARY, "dns", "is supported only where all tasks use the docker driver");
     }
   }
 

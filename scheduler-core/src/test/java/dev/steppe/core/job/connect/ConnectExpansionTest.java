@@ -3,6 +3,7 @@ package dev.steppe.core.job.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.job.Change;
+import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Effect;
 import dev.steppe.core.job.ExposePath;
 import dev.steppe.core.job.Job;
@@ -14,6 +15,7 @@ import dev.steppe.core.job.diff.JobDiff;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.job.render.JobJson;
 import dev.steppe.core.job.validate.Admission;
+import java.util.HashMap;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +69,17 @@ class ConnectExpansionTest {
     assertThat(group("audit").tasks())
         .extracting(Task::kind)
         .containsExactly("connect-native:audit");
+  }
+
+  @Test
+  void aProxyWithItsOwnArgumentsIsNotOneThatANodeMaySwap() {
+    Task injected = group("orders").task("connect-proxy-orders").orElseThrow();
+    assertThat(Sidecar.runsInjectedProgram(injected)).isTrue();
+    for (String key : List.of("image", "entrypoint", "command", "args")) {
+      var config = new HashMap<>(injected.config());
+      config.put(key, "own");
+      assertThat(Sidecar.runsInjectedProgram(Copy.with(injected, Task::config, config))).isFalse();
+    }
   }
 
   @Test

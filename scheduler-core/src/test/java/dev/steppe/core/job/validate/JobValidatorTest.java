@@ -101,6 +101,9 @@ class JobValidatorTest {
           task    | logs { enabled = false }                | write logs.disabled
           group   | prevent_reschedule_on_lost = true       | write disconnect.replace = false
           group   | update {; max_parallel = 0; canary = 1;} | turns deployments off
+          group   | consul { namespace = 'x' }              | consul.namespace has no effect
+          group   | network {; dns { servers = ['10.0.0.1'] };} | dns has no effect on a raw_exec task
+          group   | network { mode = 'bridge' }; task 'u' {; driver = 'docker'; config {; image = 'x'; ports = ['a'];};} | no effect in a group's own network
           service | provider = 'nomad'; enable_tag_override = true | has no effect
           """)
   void aWarningDoesNotStopAJob(String where, String snippet, String message) {

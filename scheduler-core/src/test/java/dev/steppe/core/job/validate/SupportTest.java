@@ -36,13 +36,13 @@ class SupportTest {
           group  | volume 'v' {; source = 'x'; per_alloc = true;} | volume["v"].per_alloc is not supported
           group  | volume 'v' {; source = 'x'; sticky = true;}  | volume["v"].sticky is not supported
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
-          group  | consul { namespace = 'x' }                   | consul.namespace is "x"
+          group  | consul { partition = 'x' }                   | consul.partition is "x"
           task   | driver = 'podman'; config { image = 'x' }    | task["t"].driver is "podman", but this version of Steppe supports only docker
           task   | driver = 'docker'; config {; image = 'x'; isolation = 'hyperv';} | config.isolation is not supported
           task   | resources {; network { mode = 'bridge' };}   | mode is supported only in the group's network
           group  | network { mode = 'cni/lan' }                 | network.mode is "cni/lan"
           group  | network { hostname = 'a' }                   | hostname is supported only in a group's bridge network
-          group  | network {; dns { servers = ['10.0.0.1'] };}  | dns is supported only where all tasks use the docker driver
+          task   | driver = 'exec'; user = 'root'; config { command = 'x' } | user is root
           group  | network { mode = 'bridge' }; service {; port = 80; address_mode = 'alloc_ipv6';} | a bridge network has only IPv4
           group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {}; sidecar_task { driver = 'podman' };};} | sidecar_task.driver is "podman"
           group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {; proxy {; transparent_proxy {};};};};} | transparent_proxy is not supported
