@@ -9,6 +9,7 @@ import dev.steppe.api.audit.Act;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.http.json.Wire;
 import dev.steppe.api.http.query.WriteMapping;
+import dev.steppe.api.overload.Visit;
 import dev.steppe.api.security.Allow;
 import dev.steppe.api.security.In;
 import dev.steppe.core.acl.Capability;
@@ -233,6 +234,8 @@ class ClientController {
   private void write(
       UUID id, String operation, Map<String, Object> body, HttpServletResponse response)
       throws InterruptedException {
+    // First, so that a refusal leaves no entry in the trail.
+    Visit.stayOpen();
     audit.recordNow(
         new Act(
             Act.Kind.ALLOCATION,

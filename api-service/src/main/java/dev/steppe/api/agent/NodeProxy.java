@@ -1,6 +1,7 @@
 package dev.steppe.api.agent;
 
 import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.overload.Visit;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.tls.NodeTrust;
 import jakarta.servlet.http.HttpServletResponse;
@@ -13,8 +14,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
@@ -67,6 +71,7 @@ class NodeProxy {
 
   HttpResponse<InputStream> send(Route route, String target, HttpRequest.Builder request)
       throws InterruptedException {
+    Visit.stayOpen();
     NodeSessions.Listener listener = route.listener();
     request
         .uri(URI.create(listener.url() + target))
@@ -101,17 +106,31 @@ class NodeProxy {
     http.shutdownNow();
   }
 
-  private static void relay(InputStream source, HttpServletResponse response) {
+  private static void relay(InputStream source, HttpServletResponse response)
+      throws InterruptedException {
     try (source) {
       OutputStream target = response.getOutputStream();
       target.flush();
       byte[] buffer = new byte[BUFFER_BYTES];
-      for (int length = source.read(buffer); length >= 0; length = source.read(buffer)) {
+      for (int length = read(source, buffer); length >= 0; length = read(source, buffer)) {
         target.write(buffer, 0, length);
         target.flush();
       }
     } catch (IOException eitherSideLeft) {
       // The usual end of a followed stream. The status has been sent, so there is nothing to add.
+    }
+  }
+
+  /** Another thread reads, so that this one notices a client who leaves while a log is silent. */
+  private static int read(InputStream source, byte[] buffer)
+      throws IOException, InterruptedException {
+    var read = new FutureTask<>(() -> source.read(buffer));
+    Thread reader = Thread.startVirtualThread(read);
+    Visit.await(ChronoUnit.FOREVER.getDuration(), nanos -> reader.join(Duration.ofNanos(nanos)));
+    try {
+      return read.get();
+    } catch (ExecutionException e) {
+      throw new IOException(e.getCause());
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.steppe.api.scheduling;
 
 import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.overload.Visit;
 import dev.steppe.api.store.ClusterIdentity;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.Allocation;
@@ -13,6 +14,7 @@ import dev.steppe.core.plan.PlanSeal;
 import dev.steppe.core.plan.Planned;
 import dev.steppe.core.plan.Planner;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Context;
 import dev.steppe.core.schedule.Outcome;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +73,8 @@ public class Plans {
             ? List.of()
             : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
     Planned planned =
-        Planner.plan(state, command, situation.fleet(), situation.context(), outsideTags.of(live));
+        Planner.plan(
+            state, command, situation.fleet(), whileAwaited(situation), outsideTags.of(live));
     long index = situation.jobModifyIndex();
     return new Reviewed(planned.plan(), index, seal.token(PlanBasis.of(planned, command, index)));
   }
@@ -79,7 +82,8 @@ public class Plans {
   /** Decides a command, and refuses it unless it would do what the digest's plan said. */
   Outcome decideAsReviewed(Situation situation, Command command, String digest) {
     Planned planned =
-        Planner.plan(situation.state(), command, situation.fleet(), situation.context(), Map.of());
+        Planner.plan(
+            situation.state(), command, situation.fleet(), whileAwaited(situation), Map.of());
     List<String> differences =
         seal.differences(digest, PlanBasis.of(planned, command, situation.jobModifyIndex()));
     if (!differences.isEmpty()) {
@@ -89,5 +93,9 @@ public class Plans {
               .formatted(String.join(" ", differences)));
     }
     return planned.outcome();
+  }
+
+  private static Context whileAwaited(Situation situation) {
+    return situation.context().withCheckpoint(Visit::checkpoint);
   }
 }

@@ -11,6 +11,10 @@ public final class Refusal extends RuntimeException {
     CONFLICT,
     FORBIDDEN,
     UNAVAILABLE,
+    /** The server has no room for it now. Nothing was changed, so it may be sent again. */
+    BUSY,
+    /** Its client has gone. */
+    ABANDONED,
     /** A check-index did not hold. Nomad's clients know this by its text. */
     STALE_INDEX
   }

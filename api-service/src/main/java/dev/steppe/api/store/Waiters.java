@@ -1,5 +1,6 @@
 package dev.steppe.api.store;
 
+import dev.steppe.api.overload.Visit;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +33,7 @@ final class Waiters {
     /** Returns the highest index that it was told of. */
     long await(Duration wait) {
       try {
-        boolean _ = released || over.await(wait.toNanos(), TimeUnit.NANOSECONDS);
+        boolean _ = released || Visit.await(wait, nanos -> over.await(nanos, TimeUnit.NANOSECONDS));
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
       }

@@ -20,6 +20,7 @@ final class KnownSettings {
   private static final List<String> NAMES =
       """
       steppe advertise database.password-file http.allowed-hosts nodes.heartbeat-ttl variables.key-file
+      steppe.http max-working max-planning max-waiting queue-timeout
       steppe.acl enabled join-token join-token-file
       steppe.consul address token token-file ca-file client-cert client-key
       steppe.retention allocations evaluations child-jobs nodes audit events expired-tokens

@@ -23,6 +23,10 @@ import tools.jackson.databind.JsonNode;
 class FailoverTest {
   private final List<String> seenByDying = new CopyOnWriteArrayList<>();
   private final List<String> seenByHealthy = new CopyOnWriteArrayList<>();
+
+  /** The Retry-After of each 429 that the second server has yet to send. */
+  private final List<String> healthyRefusals = new CopyOnWriteArrayList<>();
+
   private final HttpServer dying = server(seenByDying, false);
   private final HttpServer healthy = server(seenByHealthy, true);
 
@@ -62,6 +66,28 @@ class FailoverTest {
     assertThat(seenByHealthy).containsExactly("PUT");
   }
 
+  @Test
+  void aWriteThatAnOverloadedServerRefusedMovesOn() {
+    healthyRefusals.add("1");
+    int port = healthy.getAddress().getPort();
+
+    api(port).put(ApiPath.of("jobs"), Map.of());
+
+    assertThat(seenByHealthy).containsExactly("PUT", "PUT");
+  }
+
+  @Test
+  void whenAllAreOverloadedItComesBackAsToldUnlessThatIsTooLate() {
+    Api api = api(TestServices.freePort());
+    healthyRefusals.add("1");
+    api.put(ApiPath.of("jobs"), Map.of());
+    assertThat(seenByHealthy).containsExactly("PUT", "PUT");
+
+    healthyRefusals.add("3600");
+    assertThatThrownBy(() -> api.put(ApiPath.of("jobs"), Map.of())).hasMessageContaining("429");
+    assertThat(seenByHealthy).hasSize(3);
+  }
+
   private Api api(int firstPort) {
     String addresses =
         "http://127.0.0.1:%d, http://127.0.0.1:%d/"
@@ -69,7 +95,7 @@ class FailoverTest {
     return new Api(new Servers(addresses, "", _ -> ""), "", "", "");
   }
 
-  private static HttpServer server(List<String> seen, boolean answers) {
+  private HttpServer server(List<String> seen, boolean answers) {
     try {
       var server =
           HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
@@ -79,7 +105,10 @@ class FailoverTest {
             try (exchange) {
               exchange.getRequestBody().readAllBytes();
               seen.add(exchange.getRequestMethod());
-              if (answers) {
+              if (answers && !healthyRefusals.isEmpty()) {
+                exchange.getResponseHeaders().set("Retry-After", healthyRefusals.removeFirst());
+                exchange.sendResponseHeaders(429, -1);
+              } else if (answers) {
                 exchange.sendResponseHeaders(200, 2);
                 exchange.getResponseBody().write(new byte[] {'[', ']'});
               }

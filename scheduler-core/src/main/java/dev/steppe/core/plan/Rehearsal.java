@@ -47,7 +47,7 @@ final class Rehearsal {
 
   private static final Command EVALUATE = new Command.Evaluate(false);
 
-  private final Instant watchingSince;
+  private final Context outside;
   private JobState state;
   private Fleet fleet;
   private Outcome last;
@@ -56,7 +56,7 @@ final class Rehearsal {
   private long lastId;
 
   Rehearsal(Outcome first, Fleet fleet, Context context) {
-    this.watchingSince = context.watchingSince();
+    this.outside = context;
     this.state = first.state();
     this.fleet = fleet.apply(first.allocations());
     this.last = first;
@@ -107,7 +107,12 @@ final class Rehearsal {
   }
 
   private Optional<Scene> decide(Command command) {
-    var context = new Context(now, watchingSince, () -> new UUID(REHEARSED_IDS, ++lastId));
+    var context =
+        new Context(
+            now,
+            outside.watchingSince(),
+            () -> new UUID(REHEARSED_IDS, ++lastId),
+            outside.checkpoint());
     Outcome outcome = Scheduler.decide(state, command, fleet, context);
     if (outcome.deployments().stream().anyMatch(d -> d.status() == Deployment.Status.FAILED)) {
       return Optional.empty();

@@ -10,5 +10,16 @@ import java.util.function.Supplier;
  * @param watchingSince since when the control plane has been able to see health; no deadline counts
  *     the time before it
  * @param ids gives the IDs of new allocations and deployments
+ * @param checkpoint is called again and again while deciding, and may throw to end the work
  */
-public record Context(Instant now, Instant watchingSince, Supplier<UUID> ids) {}
+public record Context(Instant now, Instant watchingSince, Supplier<UUID> ids, Runnable checkpoint) {
+
+  /** For a decision that is always taken to its end. */
+  public Context(Instant now, Instant watchingSince, Supplier<UUID> ids) {
+    this(now, watchingSince, ids, () -> {});
+  }
+
+  public Context withCheckpoint(Runnable checkpoint) {
+    return new Context(now, watchingSince, ids, checkpoint);
+  }
+}

@@ -94,6 +94,7 @@ final class Draft {
   }
 
   UUID newId() {
+    context.checkpoint().run();
     return context.ids().get();
   }
 
@@ -262,6 +263,7 @@ final class Draft {
 
   /** Forgets the wake-up, which the last pass alone decides, and gives the edits so far. */
   long beginPass() {
+    context.checkpoint().run();
     wakeUp = null;
     return edits;
   }

@@ -9,12 +9,17 @@ import static dev.steppe.core.simulation.JobSpec.system;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.plan.Plan.Verdict;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Scheduler;
 import dev.steppe.core.simulation.JobSpec;
 import dev.steppe.core.simulation.Scenario;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** The course of a rollout: its waves, its figures and whether it completes. */
@@ -35,6 +40,34 @@ class ForecastTest {
     assertThat(plan.rollout().leastTime()).isEqualTo(ofSeconds(20));
     assertThat(plan.group("web").affected()).hasSameElementsAs(cluster.liveIds());
     assertThat(plan.warnings()).isEmpty();
+  }
+
+  @Test
+  void aPlanEndsAtWhicheverCheckpointThrows() {
+    var cluster = Scenario.withNodes(2).running(web.count(2));
+    var command = new Command.Submit(web.count(2).image("web:2").toJob());
+    var left = new AtomicInteger(Integer.MAX_VALUE);
+    var context =
+        cluster
+            .world()
+            .context()
+            .withCheckpoint(() -> {
+              if (left.decrementAndGet() == 0) {
+                throw new CancellationException();
+              }
+            });
+    Runnable planning =
+        () -> Planner.plan(cluster.state(), command, cluster.world().fleet(), context, Map.of());
+    Scheduler.decide(cluster.state(), command, cluster.world().fleet(), context);
+    int inFirstDecision = Integer.MAX_VALUE - left.getAndSet(Integer.MAX_VALUE);
+    planning.run();
+    int inPlan = Integer.MAX_VALUE - left.get();
+
+    assertThat(inPlan).isGreaterThan(inFirstDecision);
+    for (int checkpoint = 1; checkpoint <= inPlan; checkpoint++) {
+      left.set(checkpoint);
+      assertThatThrownBy(planning::run).isInstanceOf(CancellationException.class);
+    }
   }
 
   @Test

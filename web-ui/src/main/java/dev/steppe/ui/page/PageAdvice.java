@@ -56,7 +56,7 @@ class PageAdvice {
           problem(HttpStatus.BAD_REQUEST, "That cannot be done", refusal.getMessage(), request);
       case CONFLICT, STALE_INDEX ->
           problem(HttpStatus.CONFLICT, "Nothing was done", refusal.getMessage(), request);
-      case UNAVAILABLE ->
+      case UNAVAILABLE, BUSY, ABANDONED ->
           problem(
               HttpStatus.SERVICE_UNAVAILABLE, "Not available now", refusal.getMessage(), request);
     };

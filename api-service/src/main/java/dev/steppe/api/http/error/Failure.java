@@ -24,7 +24,7 @@ record Failure(HttpStatusCode status, String message) {
   static Optional<Failure> of(Exception exception) {
     return Optional.ofNullable(
         switch (exception) {
-          case Refusal e -> new Failure(statusOf(e.kind()), e.getMessage());
+          case Refusal e -> of(e);
           case RefusedException e ->
               new Failure(statusOf(e.kind()), String.valueOf(e.getMessage()));
           case DispatchRefusedException e -> invalid(String.valueOf(e.getMessage()));
@@ -51,13 +51,20 @@ record Failure(HttpStatusCode status, String message) {
         });
   }
 
-  private static HttpStatus statusOf(Refusal.Kind kind) {
+  static Failure of(Refusal refusal) {
+    return new Failure(statusOf(refusal.kind()), refusal.getMessage());
+  }
+
+  private static HttpStatusCode statusOf(Refusal.Kind kind) {
     return switch (kind) {
       case NOT_FOUND -> HttpStatus.NOT_FOUND;
       case INVALID -> HttpStatus.BAD_REQUEST;
       case CONFLICT -> HttpStatus.CONFLICT;
       case FORBIDDEN -> HttpStatus.FORBIDDEN;
       case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+      case BUSY -> HttpStatus.TOO_MANY_REQUESTS;
+      // As nginx has it. Usually only the metrics see it.
+      case ABANDONED -> HttpStatusCode.valueOf(499);
       // Nomad's answer, which scripts written for it expect.
       case STALE_INDEX -> HttpStatus.INTERNAL_SERVER_ERROR;
     };

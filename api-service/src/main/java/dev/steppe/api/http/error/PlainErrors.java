@@ -1,5 +1,6 @@
 package dev.steppe.api.http.error;
 
+import dev.steppe.api.store.Refusal;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +9,11 @@ import org.springframework.http.HttpStatusCode;
 /** Writes an error as Nomad does: a status, and the message alone as plain text. */
 public final class PlainErrors {
   private PlainErrors() {}
+
+  public static void send(HttpServletResponse response, Refusal refusal) throws IOException {
+    Failure failure = Failure.of(refusal);
+    send(response, failure.status(), failure.message());
+  }
 
   /** Replaces whatever the response held. One that is already under way can only be left to end. */
   public static void send(HttpServletResponse response, HttpStatusCode status, String message)

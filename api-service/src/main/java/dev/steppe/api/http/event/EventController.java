@@ -3,6 +3,7 @@ package dev.steppe.api.http.event;
 import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
+import dev.steppe.api.overload.Visit;
 import dev.steppe.api.security.Allow;
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.security.Callers;
@@ -84,6 +85,7 @@ class EventController {
     if (index < 0) {
       throw Bodies.invalid("Invalid index: expected a whole number that is not negative.");
     }
+    Visit.stayOpen();
     long seen = index == 0 ? changes.index(EventLog.TOPIC) : index - 1;
     response.setContentType(MediaType.APPLICATION_JSON_VALUE);
     response.setHeader("X-Steppe-Complete-From", Long.toString(log.completeFrom()));

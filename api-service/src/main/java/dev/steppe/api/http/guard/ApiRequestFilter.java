@@ -24,7 +24,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 class ApiRequestFilter extends OncePerRequestFilter {
   private static final int MAX_BODY_BYTES = 8 << 20;
   private static final int SMALL_BODY_BYTES = 1 << 20;
-  private static final Duration LONGEST_QUEUE = Duration.ofSeconds(30);
+  private static final Duration LONGEST_QUEUE = Duration.ofSeconds(5);
 
   /** A body takes several times its size once parsed, so large ones take turns in a small heap. */
   private final Semaphore largeBodyTurn = new Semaphore(1, true);
@@ -61,7 +61,7 @@ class ApiRequestFilter extends OncePerRequestFilter {
     if (!awaitTurn()) {
       PlainErrors.send(
           response,
-          HttpStatus.SERVICE_UNAVAILABLE,
+          HttpStatus.TOO_MANY_REQUESTS,
           "The server is busy with other large requests. Try again shortly.");
       return;
     }

@@ -27,8 +27,9 @@ class OpenApiConfiguration {
 
       **Errors** are plain text: 400 for an invalid request or job, 403 without the right token, \
       404 for no such object, 409 if the state does not allow the request, 413 for a body over \
-      8 MiB, 500 for a fault or a stale `EnforceIndex`, 501 for a part of Nomad's API that Steppe \
-      lacks, and 503 while the database or a node does not answer.
+      8 MiB, 429 while the server is overloaded, 500 for a fault or a stale `EnforceIndex`, 501 \
+      for a part of Nomad's API that Steppe lacks, and 503 while the database or a node does not \
+      answer. 429 and 503 come with `Retry-After`.
 
       **Paging:** give a list `per_page`. While there is more, its answer has \
       `X-Nomad-NextToken`; pass that as `next_token`.

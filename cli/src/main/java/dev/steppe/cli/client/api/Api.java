@@ -2,6 +2,7 @@ package dev.steppe.cli.client.api;
 
 import dev.steppe.api.http.json.WireJson;
 import dev.steppe.cli.client.ClientException;
+import dev.steppe.core.protocol.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,6 +15,7 @@ import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,8 @@ import tools.jackson.databind.JsonNode;
 public final class Api {
   private static final int ANSWER_MILLIS = 120_000;
   private static final int MAX_ERROR_BYTES = 1 << 20;
+  private static final int TOO_MANY_REQUESTS = 429;
+  private static final Duration OVERLOAD_PATIENCE = Duration.ofSeconds(30);
   private static final String BLOCK_FOR = "30s";
 
   /** An answer, with the index from which to wait for a newer one. */
@@ -181,8 +185,35 @@ public final class Api {
     }
   }
 
-  /** Tries each server in turn, but sends a write to one at most. */
+  /** Comes back when overloaded servers say to. They have done nothing, so a write may too. */
   private HttpURLConnection open(
+      String method, ApiPath path, @Nullable Object body, int patienceMillis) {
+    Duration left = OVERLOAD_PATIENCE;
+    while (true) {
+      try {
+        return openOnce(method, path, body, patienceMillis);
+      } catch (ApiException e) {
+        Duration pause = e.retryAfter().orElseThrow(() -> e);
+        left = left.minus(pause);
+        if (left.isNegative()) {
+          throw e;
+        }
+        sleep(pause, e);
+      }
+    }
+  }
+
+  private static void sleep(Duration pause, ApiException refusal) {
+    try {
+      Thread.sleep(pause);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw refusal;
+    }
+  }
+
+  /** Tries each server in turn, but lets one at most act on a write. */
+  private HttpURLConnection openOnce(
       String method, ApiPath path, @Nullable Object body, int patienceMillis) {
     byte[] bytes = body == null ? new byte[0] : WireJson.client().writeValueAsBytes(body);
     boolean write = !method.equals("GET");
@@ -203,8 +234,9 @@ public final class Api {
         if (status / 100 == 2) {
           return connection;
         }
-        var refused = new ApiException(status, refusal(connection, status));
-        if (write || !refused.isPassing()) {
+        var refused =
+            new ApiException(status, refusal(connection, status), retryAfter(connection, status));
+        if (write ? status != TOO_MANY_REQUESTS : !refused.isPassing()) {
           throw refused;
         }
         failures.add(refused);
@@ -240,6 +272,12 @@ public final class Api {
 
   private String current() {
     return servers.inOrder().getFirst();
+  }
+
+  private static @Nullable Duration retryAfter(HttpURLConnection connection, int status) {
+    return status == TOO_MANY_REQUESTS
+        ? RetryAfter.pause(connection.getHeaderField(RetryAfter.HEADER), Math.random()).orElse(null)
+        : null;
   }
 
   private static String refusal(HttpURLConnection connection, int status) throws IOException {

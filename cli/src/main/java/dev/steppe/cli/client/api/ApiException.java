@@ -2,23 +2,33 @@ package dev.steppe.cli.client.api;
 
 import dev.steppe.cli.client.ClientException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The server refused a request, or could not be reached. */
 public final class ApiException extends ClientException {
   private static final int NO_ANSWER = 0;
 
   private final int status;
+  private final @Nullable Duration retryAfter;
 
   ApiException(int status, String message) {
+    this(status, message, null);
+  }
+
+  ApiException(int status, String message, @Nullable Duration retryAfter) {
     super(message);
     this.status = status;
+    this.retryAfter = retryAfter;
   }
 
   ApiException(String message, IOException cause) {
     super(message, cause);
     this.status = NO_ANSWER;
+    this.retryAfter = null;
   }
 
   /** What each server that was tried had to say. */
@@ -27,7 +37,16 @@ public final class ApiException extends ClientException {
         ? failures.getFirst()
         : new ApiException(
             NO_ANSWER,
-            failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")));
+            failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")),
+            failures.stream()
+                .flatMap(failure -> failure.retryAfter().stream())
+                .findFirst()
+                .orElse(null));
+  }
+
+  /** When to ask again, if an overloaded server said so. */
+  Optional<Duration> retryAfter() {
+    return Optional.ofNullable(retryAfter);
   }
 
   public boolean isNotFound() {
