@@ -47,6 +47,7 @@ final class ScriptedServer implements AutoCloseable {
   private Registration registration;
   private Answer forced;
   private JsonNode variable = NullNode.getInstance();
+  private boolean frozen;
   private long generation;
   private long index = 1;
   private int jobsSent;
@@ -87,6 +88,11 @@ final class ScriptedServer implements AutoCloseable {
   synchronized void force(Answer answer) {
     forced = answer;
     changed();
+  }
+
+  /** Takes every call from now on, and answers none. */
+  synchronized void freeze() {
+    frozen = true;
   }
 
   /** As if another agent had registered as the node. */
@@ -149,7 +155,7 @@ final class ScriptedServer implements AutoCloseable {
         request != null
             ? request.index()
             : lookup ? Protocol.decode(body, Lookup.class).index() : 0;
-    while (forced == null && seen >= index) {
+    while (frozen || (forced == null && seen >= index)) {
       wait();
     }
     if (forced != null) {

@@ -178,6 +178,21 @@ class ServerLinkTest {
   }
 
   @Test
+  void theWaitForWorkLeavesAFrozenServerWithTheHeartbeats() {
+    try (var first = new ScriptedServer()) {
+      node.set("steppe.agent.server", first.address() + "," + node.server.address());
+      node.server.registerDuplicate();
+      node.startAgent();
+      eventually().until(() -> first.calls(Protocol.WORK) >= 2);
+
+      first.freeze();
+
+      // Left alone, the call would outlast this wait.
+      eventually().atMost(Protocol.LONG_POLL).until(() -> node.server.calls(Protocol.WORK) > 0);
+    }
+  }
+
+  @Test
   void aDataFolderIsRefusedWhileInUseOrInAnUnknownFormat() throws IOException {
     node.startAgent();
     assertThatThrownBy(() -> AgentApplication.start(node.properties()))

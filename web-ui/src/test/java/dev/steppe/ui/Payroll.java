@@ -49,8 +49,7 @@ record Payroll(UUID node, UUID allocation, UUID deployment) {
     server
         .getBean(NodeSessions.class)
         .register(
-            node,
-            "secret",
+            new NodeSessions.Credentials(node, "secret", 0),
             profile,
             new NodeSessions.Listener(listener.toString(), "token"),
             joinToken);

@@ -20,6 +20,8 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -88,12 +90,19 @@ class AgentController {
         new NodeSessions.Listener(registration.listenerUrl(), registration.listenerToken());
     long generation =
         sessions.register(
-            caller.node(),
-            caller.secret(),
+            caller,
             registration.profile(),
             listener,
             Objects.requireNonNullElse(registration.joinToken(), ""));
     return Protocol.encode(new Session(cluster.id(), generation, settings.heartbeatInterval()));
+  }
+
+  @ExceptionHandler
+  ResponseEntity<String> outOfTurn(NodeSessions.OutOfTurn refusal) {
+    return ResponseEntity.status(HttpStatus.CONFLICT)
+        .header(Protocol.GENERATION_HEADER, Long.toString(refusal.current()))
+        .contentType(MediaType.TEXT_PLAIN)
+        .body(refusal.getMessage());
   }
 
   @PostMapping(Protocol.HEARTBEAT)

@@ -7,6 +7,7 @@ import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.security.Secrets;
 import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.Refusal;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -41,6 +43,20 @@ public class NodeSessions {
     @Override
     public String toString() {
       return url;
+    }
+  }
+
+  /** A registration asked for a generation that is not the next, and was not applied. */
+  public static final class OutOfTurn extends RuntimeException {
+    private final long current;
+
+    OutOfTurn(long current) {
+      super("The node is at generation " + current, null, false, false);
+      this.current = current;
+    }
+
+    public long current() {
+      return current;
     }
   }
 
@@ -71,44 +87,82 @@ public class NodeSessions {
   /**
    * Adds a node or takes it over, and returns a generation that fences every earlier agent. Only a
    * node that is new, or that changes its {@link #standing}, needs the join token.
+   *
+   * @param caller names the generation that it asks for, or 0 for whichever is next
+   * @throws OutOfTurn if that is not the next, as when a server thaws with an old request in hand
    */
   public long register(
-      UUID id, String secret, NodeProfile profile, Listener listener, String joinToken) {
+      Credentials caller, NodeProfile profile, Listener listener, String joinToken) {
     // Before the commit, so that strangers cannot keep its lock busy.
-    Optional<Act> admission = admit(id, secret, profile, joinToken);
+    Optional<Act> admission = admit(caller.node(), caller.secret(), profile, joinToken);
+    // The node is alive, however long the commit has to wait.
+    jdbc.sql("UPDATE node_heartbeat SET seen_at = now() WHERE node_id = ?")
+        .param(caller.node())
+        .update();
+    if (nextGeneration(caller, profile, listener).isEmpty()) {
+      return caller.generation();
+    }
     return commits.call(commit -> {
-      long generation =
-          session(id, secret).map(NodeSessions::requireSecret).map(Session::generation).orElse(0L)
-              + 1;
-      Optional<StoredNode> known = nodes.find(id);
-      Node node =
-          known
-              .map(stored -> ready(stored.node(), commit.now()).withProfile(profile))
-              .orElseGet(() -> new Node(id, profile, Node.Status.READY, commit.now(), true, null));
-      jdbc.sql(
-              """
-              INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, state, ready,
-                draining, fleet_index, create_index, modify_index, created_at, modified_at)
-              VALUES (:id, :hash, :generation, :url, :token, :state::json, true, false, :index, :index, :index, :now, :now)
-              ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token\
-              """)
-          .param("id", id)
-          .param("hash", Secrets.hash(secret))
-          .param("generation", generation)
-          .param("url", listener.url())
-          .param("token", listener.token())
-          .param("state", Documents.write(node))
-          .param("index", commit.index())
-          .param("now", Columns.timestamp(commit.now()))
-          .update();
-      recordHeartbeat(id);
-      commit.touch(Topic.work(id));
-      admission.ifPresent(act -> audit.record(commit, act));
-      if (!known.map(StoredNode::node).equals(Optional.of(node))) {
-        writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
+      OptionalLong next = nextGeneration(caller, profile, listener);
+      if (next.isPresent()) {
+        takeOver(
+            commit,
+            new Credentials(caller.node(), caller.secret(), next.getAsLong()),
+            profile,
+            listener);
+        admission.ifPresent(act -> audit.record(commit, act));
       }
-      return generation;
+      return next.orElse(caller.generation());
     });
+  }
+
+  /** Empty if this very registration has been applied, and only its answer was lost. */
+  private OptionalLong nextGeneration(Credentials caller, NodeProfile profile, Listener listener) {
+    long current =
+        session(caller.node(), caller.secret())
+            .map(NodeSessions::requireSecret)
+            .map(Session::generation)
+            .orElse(0L);
+    if (caller.generation() == 0 || caller.generation() == current + 1) {
+      return OptionalLong.of(current + 1);
+    }
+    // Each agent process makes up a listener token of its own.
+    if (caller.generation() == current
+        && listener(caller.node()).equals(Optional.of(listener))
+        && nodes.get(caller.node()).node().profile().equals(profile)) {
+      return OptionalLong.empty();
+    }
+    throw new OutOfTurn(current);
+  }
+
+  private void takeOver(Commit commit, Credentials next, NodeProfile profile, Listener listener) {
+    UUID id = next.node();
+    Optional<StoredNode> known = nodes.find(id);
+    Node node =
+        known
+            .map(stored -> ready(stored.node(), commit.now()).withProfile(profile))
+            .orElseGet(() -> new Node(id, profile, Node.Status.READY, commit.now(), true, null));
+    jdbc.sql(
+            """
+            INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, state, ready,
+              draining, fleet_index, create_index, modify_index, created_at, modified_at)
+            VALUES (:id, :hash, :generation, :url, :token, :state::json, true, false, :index, :index, :index, :now, :now)
+            ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token\
+            """)
+        .param("id", id)
+        .param("hash", Secrets.hash(next.secret()))
+        .param("generation", next.generation())
+        .param("url", listener.url())
+        .param("token", listener.token())
+        .param("state", Documents.write(node))
+        .param("index", commit.index())
+        .param("now", Columns.timestamp(commit.now()))
+        .update();
+    recordHeartbeat(id);
+    commit.touch(Topic.work(id));
+    if (!known.map(StoredNode::node).equals(Optional.of(node))) {
+      writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
+    }
   }
 
   /**

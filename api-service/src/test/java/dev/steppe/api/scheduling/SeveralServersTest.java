@@ -203,15 +203,42 @@ class SeveralServersTest {
     var listener = new NodeSessions.Listener("http://127.0.0.1:1", "token");
 
     assertThatExceptionOfType(Refusal.class)
-        .isThrownBy(() -> sessions.register(node.id(), "guess", profile, listener, ""))
+        .isThrownBy(() ->
+            sessions.register(
+                new NodeSessions.Credentials(node.id(), "guess", 0), profile, listener, ""))
         .extracting(Refusal::kind)
         .isEqualTo(Refusal.Kind.FORBIDDEN);
-    sessions.register(node.id(), node.credentials().secret(), profile, listener, "");
+    sessions.register(asking(node, 0), profile, listener, "");
 
     assertThatExceptionOfType(Refusal.class)
         .isThrownBy(() -> sessions.heartbeat(node.credentials()))
         .extracting(Refusal::kind)
         .isEqualTo(Refusal.Kind.CONFLICT);
+  }
+
+  @Test
+  void aRegistrationThatArrivesLateDoesNotFenceTheAgent() {
+    TestNode node = rig.node(1000);
+    NodeSessions sessions = second.bean(NodeSessions.class);
+    NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
+    var live = new NodeSessions.Listener("http://127.0.0.1:1", "live");
+    var killed = new NodeSessions.Listener("http://127.0.0.1:1", "killed");
+    assertThat(sessions.register(asking(node, 2), profile, live, "")).isEqualTo(2);
+
+    assertThat(sessions.register(asking(node, 2), profile, live, ""))
+        .as("its own repeat")
+        .isEqualTo(2);
+    assertThatExceptionOfType(NodeSessions.OutOfTurn.class)
+        .isThrownBy(() -> sessions.register(asking(node, 2), profile, killed, ""))
+        .extracting(NodeSessions.OutOfTurn::current)
+        .isEqualTo(2L);
+
+    sessions.heartbeat(asking(node, 2));
+    assertThat(sessions.listener(node.id())).contains(live);
+  }
+
+  private static NodeSessions.Credentials asking(TestNode node, long generation) {
+    return new NodeSessions.Credentials(node.id(), node.credentials().secret(), generation);
   }
 
   private void fallDue(String name, int secondsAgo) {

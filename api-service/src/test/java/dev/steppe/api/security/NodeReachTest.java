@@ -81,8 +81,7 @@ class NodeReachTest {
     SERVER
         .bean(NodeSessions.class)
         .register(
-            node.id(),
-            node.credentials().secret(),
+            new NodeSessions.Credentials(node.id(), node.credentials().secret(), 0),
             claim,
             new NodeSessions.Listener(listener, "token"),
             joinToken);

@@ -55,7 +55,11 @@ public final class TestNode {
     long generation =
         server
             .bean(NodeSessions.class)
-            .register(id, secret, profile, new NodeSessions.Listener(listener, "token"), joinToken);
+            .register(
+                new NodeSessions.Credentials(id, secret, 0),
+                profile,
+                new NodeSessions.Listener(listener, "token"),
+                joinToken);
     return new TestNode(server, new NodeSessions.Credentials(id, secret, generation));
   }
 

@@ -16,12 +16,25 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
-/** Calls one of the servers, and moves on to the next when that one fails. */
+/**
+ * Calls one of the servers, and moves on to the next when that one fails. A server that takes
+ * heartbeats is kept, whatever else it refuses.
+ */
 public final class ServerClient implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
   private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(2);
+
+  /** Short, as no heartbeat is sent meanwhile. A repeat finds a registration that took longer. */
+  private static final Duration REGISTER_TIMEOUT = Duration.ofSeconds(3);
+
   private static final int MAX_QUOTED_BYTES = 300;
 
   /** A server answered, and said no. */
@@ -42,30 +55,59 @@ public final class ServerClient implements AutoCloseable {
     }
   }
 
+  /** The connections to one server. Leaving it ends them all, and the calls that wait on them. */
+  private record Line(URI server, HttpClient http) {}
+
   private final ServerList servers;
   private final NodeIdentity identity;
-  private final HttpClient http;
+  private final SSLContext trust;
+  private @Nullable Line line;
+  private boolean closed;
+  private volatile long lastGeneration;
 
   public ServerClient(ServerList servers, NodeIdentity identity) throws IOException {
-    this.http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .sslContext(servers.trust())
-            .build();
+    this.trust = servers.trust();
     this.servers = servers;
     this.identity = identity;
   }
 
+  /**
+   * Asks for the next generation by number, so that a request which a frozen server takes up much
+   * later cannot fence this agent. A server says which is the last, if the agent does not know.
+   */
   Session register(Registration registration) throws IOException, InterruptedException {
-    return Protocol.decode(post(Protocol.REGISTER, 0, registration, TIMEOUT), Session.class);
+    Line used = line();
+    HttpResponse<byte[]> response = offer(used, registration);
+    OptionalLong last = response.headers().firstValueAsLong(Protocol.GENERATION_HEADER);
+    if (last.isPresent()) {
+      lastGeneration = last.getAsLong();
+      response = offer(used, registration);
+    }
+    if (!succeeded(response)) {
+      leave(used);
+      throw refusal(used, response);
+    }
+    Session session = Protocol.decode(response.body(), Session.class);
+    lastGeneration = session.generation();
+    return session;
+  }
+
+  private HttpResponse<byte[]> offer(Line used, Registration registration)
+      throws IOException, InterruptedException {
+    return send(used, Protocol.REGISTER, lastGeneration + 1, registration, REGISTER_TIMEOUT);
   }
 
   /** Gives up after one interval, so that a frozen server cannot cost the node its life. */
   void heartbeat(Session session) throws IOException, InterruptedException {
     Duration interval = session.heartbeatInterval();
     Duration timeout = interval.compareTo(SHORTEST_TIMEOUT) > 0 ? interval : SHORTEST_TIMEOUT;
-    post(Protocol.HEARTBEAT, session.generation(), Map.of(), timeout);
+    Line used = line();
+    HttpResponse<byte[]> response =
+        send(used, Protocol.HEARTBEAT, session.generation(), Map.of(), timeout);
+    if (!succeeded(response)) {
+      leave(used);
+      throw refusal(used, response);
+    }
   }
 
   Work awaitWork(Session session, Work.Request request) throws IOException, InterruptedException {
@@ -84,36 +126,81 @@ public final class ServerClient implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    http.shutdownNow();
+  public synchronized void close() {
+    closed = true;
+    if (line != null) {
+      leave(line);
+    }
+  }
+
+  private synchronized Line line() throws IOException, InterruptedException {
+    if (closed) {
+      throw new IOException("The agent is stopping");
+    }
+    if (line == null) {
+      line =
+          new Line(
+              servers.next(),
+              HttpClient.newBuilder()
+                  .version(HttpClient.Version.HTTP_1_1)
+                  .connectTimeout(CONNECT_TIMEOUT)
+                  .sslContext(trust)
+                  .build());
+    }
+    return line;
+  }
+
+  /** Several calls may fail on one server, and only the first moves on. */
+  private synchronized void leave(Line failed) {
+    if (failed.equals(line)) {
+      line = null;
+      failed.http().shutdownNow();
+    }
   }
 
   private byte[] post(String route, long generation, Object message, Duration timeout)
       throws IOException, InterruptedException {
-    URI server = servers.current();
+    Line used = line();
+    HttpResponse<byte[]> response = send(used, route, generation, message, timeout);
+    if (!succeeded(response)) {
+      throw refusal(used, response);
+    }
+    return response.body();
+  }
+
+  private HttpResponse<byte[]> send(
+      Line used, String route, long generation, Object message, Duration timeout)
+      throws IOException, InterruptedException {
     String path = Protocol.BASE.replace("{node}", identity.id().toString()) + route;
     HttpRequest request =
-        HttpRequest.newBuilder(server.resolve(path))
-            .timeout(timeout)
+        HttpRequest.newBuilder(used.server().resolve(path))
             .header("Content-Type", "application/json")
             .header(Protocol.SECRET_HEADER, identity.secret())
             .header(Protocol.GENERATION_HEADER, String.valueOf(generation))
             .POST(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)))
             .build();
-    HttpResponse<byte[]> response;
+    var answer = used.http().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     try {
-      response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
-    } catch (IOException e) {
-      servers.moveOnFrom(server);
-      throw new IOException("%s does not answer (%s)".formatted(server, e), e);
+      // A request's own timeout ends with the headers, and a server can freeze after those.
+      return answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      leave(used);
+      Object why = e instanceof TimeoutException ? "timed out" : e.getCause();
+      throw new IOException("%s does not answer (%s)".formatted(used.server(), why), e);
+    } finally {
+      answer.cancel(true);
     }
+  }
+
+  private static boolean succeeded(HttpResponse<?> response) {
+    return response.statusCode() / 100 == 2;
+  }
+
+  private static RefusedException refusal(Line used, HttpResponse<byte[]> response) {
     byte[] body = response.body();
-    if (response.statusCode() / 100 == 2) {
-      return body;
-    }
-    servers.moveOnFrom(server);
     String text = new String(body, 0, Math.min(body.length, MAX_QUOTED_BYTES), UTF_8).strip();
-    throw new RefusedException(
-        response.statusCode(), "%s answers %d: %s".formatted(server, response.statusCode(), text));
+    return new RefusedException(
+        response.statusCode(),
+        "%s answers %d: %s".formatted(used.server(), response.statusCode(), text));
   }
 }

@@ -42,7 +42,8 @@ public final class ServerList {
     return tls.context();
   }
 
-  synchronized URI current() throws IOException, InterruptedException {
+  /** The server whose turn it is. After the last, it is the first again. */
+  synchronized URI next() throws IOException, InterruptedException {
     if (untried.isEmpty()) {
       for (URI address : configured) {
         Optional<ServerLookup> lookup = ServerLookup.of(address.toString());
@@ -52,14 +53,7 @@ public final class ServerList {
     if (untried.isEmpty()) {
       throw new IOException("Consul lists no healthy server for " + configured);
     }
-    return untried.getFirst();
-  }
-
-  /** Several calls may fail on one server, and only the first moves on. */
-  synchronized void moveOnFrom(URI failed) {
-    if (failed.equals(untried.peekFirst())) {
-      untried.removeFirst();
-    }
+    return untried.removeFirst();
   }
 
   private List<URI> find(ServerLookup lookup) throws InterruptedException {

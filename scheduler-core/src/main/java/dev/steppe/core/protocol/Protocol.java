@@ -16,7 +16,10 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Protocol {
   public static final String BASE = "/v1/steppe/agent/{node}";
 
-  /** Takes a {@link Registration} and answers with a {@link Session}. */
+  /**
+   * Takes a {@link Registration} and answers with a {@link Session}. {@link #GENERATION_HEADER} may
+   * ask for a generation; if that is not the next, the answer is 409 with the current one there.
+   */
   public static final String REGISTER = "/register";
 
   /** Takes nothing and answers with nothing. */
