@@ -21,6 +21,9 @@ import org.springframework.stereotype.Component;
 class Liveness implements Chore {
   private static final Logger log = LoggerFactory.getLogger(Liveness.class);
 
+  /** For this many heartbeat periods, the silence of every node is taken for the servers' fault. */
+  private static final int PERIODS_OF_DOUBT = 15;
+
   private final JdbcClient jdbc;
   private final Commits commits;
   private final ServerLease lease;
@@ -45,6 +48,10 @@ class Liveness implements Chore {
 
   @Override
   public void run() {
+    if (nobodyIsHeard()) {
+      lease.interrupt();
+      return;
+    }
     if (silent().isEmpty()) {
       return;
     }
@@ -59,6 +66,20 @@ class Liveness implements Chore {
             commit, stored.node().withStatus(Node.Status.DOWN, commit.now()), stored.lastDrain());
       }
     });
+  }
+
+  /** Several nodes seldom fail at once, and if they all have, their work has nowhere to go. */
+  private boolean nobodyIsHeard() {
+    return jdbc.sql(
+            """
+            SELECT count(*) > 1 AND extract(epoch FROM now() - max(seen_at)) * 1000 BETWEEN ? AND ?
+            FROM node JOIN node_heartbeat ON node_id = id WHERE ready\
+            """)
+        .params(
+            settings.heartbeatInterval().toMillis() * 3 / 2,
+            settings.heartbeatTtl().toMillis() * PERIODS_OF_DOUBT)
+        .query(Boolean.class)
+        .single();
   }
 
   private List<UUID> silent() {

@@ -30,6 +30,11 @@ public class ServerLease implements Chore {
         .update();
   }
 
+  /** Says that the servers, though up, may not have been able to see. */
+  public void interrupt() {
+    jdbc.sql("UPDATE server_lease SET unbroken_since = now()").update();
+  }
+
   public Instant watchingSince() {
     return jdbc.sql("SELECT " + COLUMN)
         .query((row, _) -> Columns.instant(row, "watching_since"))
