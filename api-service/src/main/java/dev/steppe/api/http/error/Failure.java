@@ -1,5 +1,6 @@
 package dev.steppe.api.http.error;
 
+import dev.steppe.api.store.Outage;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.periodic.DispatchRefusedException;
@@ -7,12 +8,9 @@ import dev.steppe.core.schedule.RefusedException;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.tomcat.util.http.InvalidParameterException;
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.converter.HttpMessageNotReadableException;
-import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import org.springframework.web.servlet.resource.NoResourceFoundException;
@@ -41,9 +39,7 @@ record Failure(HttpStatusCode status, String message) {
                   e.getStatusCode(),
                   Objects.requireNonNullElse(
                       e.getBody().getDetail(), e.getStatusCode().toString()));
-          case DataAccessResourceFailureException _,
-              TransientDataAccessException _,
-              CannotCreateTransactionException _ ->
+          case RuntimeException e when Outage.caused(e) ->
               new Failure(
                   HttpStatus.SERVICE_UNAVAILABLE,
                   "The database is not answering. Try again shortly.");

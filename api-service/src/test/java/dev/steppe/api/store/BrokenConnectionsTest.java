@@ -3,18 +3,22 @@ package dev.steppe.api.store;
 import static dev.steppe.api.testing.TestServer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.steppe.api.testing.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
 
-class StalledSessionsTest {
+class BrokenConnectionsTest {
   private final TestServer server = TestServer.shared();
 
   @Test
@@ -37,6 +41,26 @@ class StalledSessionsTest {
       assertThat(waiting.resultNow()).isPositive();
       assertThatThrownBy(frozen::commit).isInstanceOf(SQLException.class);
     }
+  }
+
+  @Test
+  void aConnectionThatBreaksInATransactionIsAnOutageAndItsValuesAreNotQuoted() {
+    JdbcTemplate jdbc = server.bean(JdbcTemplate.class);
+    String fatal =
+        "DELETE FROM commit_index WHERE value::text = ? OR pg_terminate_backend(pg_backend_pid())";
+    List<Object[]> values = List.<Object[]>of(new Object[] {"s3cret"});
+    var inBatch = new AtomicReference<Throwable>();
+
+    Throwable thrown =
+        catchThrowable(() ->
+            server
+                .bean(Commits.class)
+                .run(_ -> inBatch.set(catchThrowable(() -> jdbc.batchUpdate(fatal, values)))));
+
+    assertThat(List.of(inBatch.get(), thrown)).allMatch(Outage::caused);
+    assertThat(inBatch.get()).message().doesNotContain("s3cret");
+    assertThat(catchThrowable(() -> jdbc.execute("SELECT nonsense")))
+        .matches(e -> !Outage.caused(e));
   }
 
   @Test
