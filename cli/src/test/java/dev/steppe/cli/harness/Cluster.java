@@ -14,8 +14,8 @@ import tools.jackson.databind.JsonNode;
 
 /** A running Steppe, as its users meet it. */
 public abstract class Cluster implements AutoCloseable {
-  final int port = TestServices.freePort();
-  final Path folder = TestServices.newFolder();
+  protected final int port = TestServices.freePort();
+  protected final Path folder = TestServices.newFolder();
   private String token = "";
 
   public URI address() {

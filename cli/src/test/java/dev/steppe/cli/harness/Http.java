@@ -20,8 +20,12 @@ public final class Http {
   private Http() {}
 
   public static HttpResponse<String> send(HttpRequest.Builder request) {
+    return send(request.timeout(Waiting.PATIENCE).build(), BodyHandlers.ofString());
+  }
+
+  public static <T> HttpResponse<T> send(HttpRequest request, HttpResponse.BodyHandler<T> body) {
     try {
-      return CLIENT.send(request.timeout(Waiting.PATIENCE).build(), BodyHandlers.ofString());
+      return CLIENT.send(request, body);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
