@@ -6,6 +6,7 @@ import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.probe.Probes;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
@@ -146,9 +147,11 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   synchronized void assign(Assignment next, Job nextJob) {
-    if (confirmed && goneSince == null && next.equals(assignment)) {
+    boolean current = confirmed && goneSince == null;
+    if (current && next.equals(assignment)) {
       return;
     }
+    boolean nothingToDecide = current && onlyAcknowledges(next);
     boolean newVersion = !next.job().equals(assignment.job());
     assignment = next;
     job = nextJob;
@@ -161,7 +164,16 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       // Most likely the answer crossed a report; but the database may have been restored.
       context.reports().accept(next.id(), record.report());
     }
-    step();
+    if (!nothingToDecide) {
+      step();
+    }
+  }
+
+  /** Whether it differs only in which of this node's reports the servers hold. */
+  private boolean onlyAcknowledges(Assignment next) {
+    return next.reportedSequence() <= record.report().sequence()
+        && next.equals(
+            Copy.with(assignment, Assignment::reportedSequence, next.reportedSequence()));
   }
 
   synchronized void markGone() {

@@ -242,8 +242,11 @@ final class TaskRunner implements TaskControl {
   }
 
   private void takeSteps(Step step) throws StartException, InterruptedException {
+    Launch launch = launch();
     for (Preparation preparation : launches.context().preparations()) {
-      prepared.add(step.take(preparation, launch()));
+      Prepared taken = step.take(preparation, launch);
+      prepared.add(taken);
+      launch = launch.withVariables(taken.variables());
     }
   }
 

@@ -39,6 +39,9 @@ public record Launch(
 
   /** With more variables, which override the task's own. */
   public Launch withVariables(Map<String, String> variables) {
+    if (variables.isEmpty()) {
+      return this;
+    }
     return new Launch(
         job,
         allocation,

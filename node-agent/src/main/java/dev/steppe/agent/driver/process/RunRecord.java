@@ -49,6 +49,11 @@ record RunRecord(Path folder) {
     return number("task");
   }
 
+  /** Cheap enough to ask again and again, but may say no when the disk cannot be read. */
+  boolean hasExited() {
+    return Files.exists(folder.resolve("exit")) && exitCode().isPresent();
+  }
+
   Optional<Long> exitCode() {
     return number("exit");
   }

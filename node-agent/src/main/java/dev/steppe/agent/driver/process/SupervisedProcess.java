@@ -63,7 +63,7 @@ final class SupervisedProcess implements TaskProcess {
 
   @Override
   public Exit awaitExit() throws InterruptedException {
-    while (record.exitCode().isEmpty() && supervisorLives()) {
+    while (!record.hasExited() && supervisorLives()) {
       if (child == null) {
         Thread.sleep(ADOPTED_POLL);
       } else {
