@@ -200,6 +200,13 @@ public final class DockerDriver implements Driver, AutoCloseable {
    */
   private DockerConfig allowedConfig(Launch launch) throws StartException {
     DockerConfig config = Configs.of(launch.task(), launch.environment());
+    Optional<StandIn.Program> program = standIn.programFor(launch);
+    if (program.isPresent()) {
+      config = Copy.with(config, DockerConfig::image, PauseImage.NAME);
+      config = Copy.with(config, DockerConfig::entrypoint, List.of(STAND_IN));
+      config = Copy.with(config, DockerConfig::command, "");
+      config = Copy.with(config, DockerConfig::args, program.get().arguments());
+    }
     List<String> refusals = new ArrayList<>(DockerConsent.refusals(config, settings.consents()));
     DockerForms.flaws(config).forEach(flaw -> refusals.add(flaw.key() + " " + flaw.problem()));
     if (!refusals.isEmpty()) {
@@ -210,14 +217,9 @@ public final class DockerDriver implements Driver, AutoCloseable {
 
   private Map<String, Object> definition(Launch launch) throws StartException, IOException {
     DockerConfig config = allowedConfig(launch);
-    Optional<StandIn.Program> program = standIn.programFor(launch);
-    if (program.isPresent()) {
-      config = Copy.with(config, DockerConfig::image, PauseImage.NAME);
-      config = Copy.with(config, DockerConfig::entrypoint, List.of(STAND_IN));
-      config = Copy.with(config, DockerConfig::command, "");
-      config = Copy.with(config, DockerConfig::args, program.get().arguments());
-    }
-    List<Mount> files = program.map(own -> new Mount(own.file(), STAND_IN, true)).stream().toList();
+    List<Mount> files =
+        standIn.programFor(launch).map(own -> new Mount(own.file(), STAND_IN, true)).stream()
+            .toList();
     return new ContainerDefinition(launch, config, node.get().profile(), owner, files).build();
   }
 
