@@ -16,6 +16,8 @@ import org.springframework.stereotype.Component;
 /** Reads and writes deployments. */
 @Component
 public class Deployments extends JobOwnedTable<Deployment> {
+  private static final String EVENT = "DeploymentStatusUpdate";
+
   Deployments(DeploymentRows rows, JdbcClient jdbc) {
     super("deployment", Deployment.class, Topic.DEPLOYMENTS, rows, jdbc);
   }
@@ -28,13 +30,12 @@ public class Deployments extends JobOwnedTable<Deployment> {
     return Optional.ofNullable(job.deployment()).flatMap(this::find);
   }
 
+  /** {@linkplain Commit#queue Queues} a deployment that is new. */
+  public void add(Commit commit, Deployment deployment) {
+    add(commit, deployment.id(), deployment.job(), deployment, Event.Kind.DEPLOYMENT, EVENT);
+  }
+
   public void save(Commit commit, Deployment deployment) {
-    save(
-        commit,
-        deployment.id(),
-        deployment.job(),
-        deployment,
-        Event.Kind.DEPLOYMENT,
-        "DeploymentStatusUpdate");
+    save(commit, deployment.id(), deployment.job(), deployment, Event.Kind.DEPLOYMENT, EVENT);
   }
 }

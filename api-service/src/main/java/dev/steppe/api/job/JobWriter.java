@@ -41,9 +41,10 @@ public class JobWriter {
     Map<JobKey, Long> found = new HashMap<>();
     RowCallbackHandler add =
         row -> found.put(new JobKey(row.getString(1), row.getString(2)), row.getLong(3));
+    // The subqueries hide the arrays' sizes, without which PostgreSQL would plan this every time.
     jdbc.sql(
             """
-            SELECT found.* FROM unnest(?::text[], ?::text[]) AS wanted (namespace, id), LATERAL (
+            SELECT found.* FROM unnest((SELECT ?::text[]), (SELECT ?::text[])) AS wanted (namespace, id), LATERAL (
               SELECT namespace, id, modify_index FROM job
               WHERE namespace = wanted.namespace AND id = wanted.id LIMIT 1) AS found\
             """)

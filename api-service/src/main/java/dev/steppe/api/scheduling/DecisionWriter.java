@@ -15,6 +15,7 @@ import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.Event;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
+import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.schedule.Outcome;
@@ -99,9 +100,8 @@ class DecisionWriter {
     }
     // What follows refers to the jobs and their versions, or reads them.
     commit.flush();
-    changing.stream()
-        .flatMap(admitted -> admitted.proposal().outcome().deployments().stream())
-        .forEach(deployment -> deployments.save(commit, deployment));
+    changing.forEach(admitted -> writeDeployments(commit, admitted.proposal()));
+    commit.flush();
     allocations.write(
         commit, changing.stream().flatMap(admitted -> admitted.edits().stream()).toList());
     changing.forEach(admitted -> finish(commit, admitted));
@@ -136,6 +136,17 @@ class DecisionWriter {
         commit.index(),
         newVersion,
         outcome);
+  }
+
+  private void writeDeployments(Commit commit, Proposal proposal) {
+    StoredJob before = proposal.situation().job();
+    for (Deployment deployment : proposal.outcome().deployments()) {
+      if (before != null && deployment.id().equals(before.deployment())) {
+        deployments.save(commit, deployment);
+      } else {
+        deployments.add(commit, deployment);
+      }
+    }
   }
 
   private static void announce(Commit commit, Admissions.Admitted admitted, boolean newVersion) {

@@ -16,6 +16,7 @@ import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.authorization.AuthorizationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextImpl;
 import org.springframework.security.web.SecurityFilterChain;
@@ -84,6 +85,12 @@ class SecurityConfiguration {
                       .denial(metrics ? Privilege.AGENT_READ.wireName() : "a management token"));
             }))
         .build();
+  }
+
+  /** Timing each filter would cost more than the filters do. Requests are timed as a whole. */
+  @Bean
+  SecurityObservationSettings securityObservations() {
+    return SecurityObservationSettings.noObservations();
   }
 
   /** A job's ID may hold any of these, and is one segment of the path all the same. */

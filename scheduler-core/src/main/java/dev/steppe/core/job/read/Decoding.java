@@ -112,6 +112,6 @@ final class Decoding {
   // Checked this early because defaults copy names into other fields. The ID of a launched child
   // is longer than its parent's, so validation checks those.
   private static boolean isName(Draft draft, Declaration field) {
-    return field.field().label() && !draft.type().is(Job.class);
+    return field.options().label() && !draft.type().is(Job.class);
   }
 }

@@ -35,10 +35,13 @@ final class DraftChecks {
   /** Refuses a job whose values, with shared blocks counted once for each use, are too many. */
   static void requireSmall(Draft job) {
     var size = new DraftChecks();
-    job.walk(block ->
-        block.type().fields().stream()
-            .filter(field -> !field.shape().isBlock())
-            .forEach(field -> size.count(block.get(field.name()), 0, block)));
+    job.walk(block -> {
+      for (Declaration field : block.type().fields()) {
+        if (!field.shape().isBlock()) {
+          size.count(block.get(field), 0, block);
+        }
+      }
+    });
   }
 
   // A diff names each value by the keys that lead to it, so those count once for every value.

@@ -53,7 +53,7 @@ final class Shorthands {
 
   private static void dropUnwritten(Draft block) {
     for (Declaration field : block.type().accepted()) {
-      if (field.field().ignored() || standsForUnwritten(block, field)) {
+      if (field.options().ignored() || standsForUnwritten(block, field)) {
         block.take(field.name());
       }
     }
@@ -61,12 +61,12 @@ final class Shorthands {
 
   // Nomad's clients send an empty string, and in places a zero, for what was not written.
   private static boolean standsForUnwritten(Draft block, Declaration field) {
-    // An artifact's empty destination is the task's own folder, and not the default.
-    if (block.type().is(Artifact.class) && field.name().equals("destination")) {
-      return false;
-    }
-    Object value = block.get(field.name());
-    return field.isZero(value) && (value instanceof String || field.field().zeroIsUnset());
+    Object value = block.get(field);
+    return value != null
+        && field.isZero(value)
+        && (value instanceof String || field.options().zeroIsUnset())
+        // An artifact's empty destination is the task's own folder, and not the default.
+        && !(block.type().is(Artifact.class) && field.name().equals("destination"));
   }
 
   private static void giveLoneTasksGroups(Draft job) {

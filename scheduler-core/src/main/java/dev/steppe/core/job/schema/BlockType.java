@@ -29,6 +29,8 @@ public final class BlockType {
   private final List<Declaration> fields;
   private final List<Declaration> accepted;
   private final List<Declaration> identity;
+  private final List<Declaration> blockFields;
+
   private final Map<String, Declaration> byName = new HashMap<>();
   private final Map<String, Declaration> byHcl = new HashMap<>();
   private final Map<String, Declaration> byJson = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -38,6 +40,8 @@ public final class BlockType {
     RecordComponent[] components = type.getRecordComponents();
     fields = declarations(components);
     identity = fields.stream().filter(declared -> declared.field().identity()).toList();
+    blockFields = fields.stream().filter(declared -> declared.shape().isBlock()).toList();
+
     var all = new ArrayList<>(fields);
     for (Class<?> nested : type.getDeclaredClasses()) {
       if (nested.getSimpleName().equals("Extras")) {
@@ -85,6 +89,11 @@ public final class BlockType {
     return fields;
   }
 
+  /** The components that hold a block or a list of blocks. */
+  public List<Declaration> blockFields() {
+    return blockFields;
+  }
+
   /** The components, then the extras. */
   public List<Declaration> accepted() {
     return accepted;
@@ -96,7 +105,7 @@ public final class BlockType {
   }
 
   public Optional<Declaration> label() {
-    return !fields.isEmpty() && fields.getFirst().field().label()
+    return !fields.isEmpty() && fields.getFirst().options().label()
         ? Optional.of(fields.getFirst())
         : Optional.empty();
   }

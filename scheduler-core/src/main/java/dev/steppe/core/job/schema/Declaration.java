@@ -34,11 +34,43 @@ public final class Declaration {
   private final boolean nullable;
   private final @Nullable Object defaultValue;
 
-  // An annotation is a proxy, and too slow to ask on every step of a diff.
+  // An annotation is a proxy, and too slow to ask on every step of a diff or a validation.
   private final @Nullable Effect effect;
   private final boolean compared;
   private final boolean ordered;
   private final String sameAsUnset;
+  private final Options options;
+  private final List<String> choices;
+  private final @Nullable Object zero;
+
+  /** A copy of those parts of the {@link Field} that are asked for with every job. */
+  public record Options(
+      boolean required,
+      String deprecated,
+      long min,
+      long max,
+      boolean supported,
+      List<String> supportedValues,
+      boolean label,
+      boolean ignored,
+      boolean zeroIsUnset,
+      boolean jsonMap,
+      String implied) {
+    private static Options of(Field field) {
+      return new Options(
+          field.required(),
+          field.deprecated(),
+          field.min(),
+          field.max(),
+          field.supported(),
+          List.of(field.supportedValues()),
+          field.label(),
+          field.ignored(),
+          field.zeroIsUnset(),
+          field.jsonMap(),
+          field.implied());
+    }
+  }
 
   Declaration(RecordComponent component) {
     Field declared = component.getAnnotation(Field.class);
@@ -48,6 +80,8 @@ public final class Declaration {
     }
     field = declared;
     accessor = component.getAccessor();
+    // Spares the access check of every call.
+    accessor.setAccessible(true);
     name = component.getName();
     hcl = field.hcl().isEmpty() ? snakeCase(name) : field.hcl();
     json =
@@ -62,8 +96,18 @@ public final class Declaration {
     compared = field.compared();
     ordered = field.ordered();
     sameAsUnset = field.sameAsUnset();
+    options = Options.of(field);
+    choices =
+        shape == Shape.CHOICE
+            ? Arrays.stream(element.getEnumConstants()).map(Declaration::spell).toList()
+            : List.of(field.oneOf());
+    zero = nullable ? null : zero(shape);
     String spelt = field.byDefault().isEmpty() ? field.implied() : field.byDefault();
-    defaultValue = !spelt.isEmpty() ? parse(shape, spelt) : nullable ? null : zero(shape);
+    defaultValue = !spelt.isEmpty() ? parse(shape, spelt) : zero;
+  }
+
+  public Options options() {
+    return options;
   }
 
   /** The annotation itself. */
@@ -132,9 +176,7 @@ public final class Declaration {
 
   /** The valid values, if they are a closed set. */
   public List<String> choices() {
-    return shape == Shape.CHOICE
-        ? Arrays.stream(element.getEnumConstants()).map(Declaration::spell).toList()
-        : List.of(field.oneOf());
+    return choices;
   }
 
   /** The end of a sentence that sets the valid values against the one given. */
@@ -160,7 +202,7 @@ public final class Declaration {
 
   /** Whether a plain value is nothing, zero, false or empty. */
   public boolean isZero(@Nullable Object value) {
-    return value == null || (!nullable && value.equals(zero(shape)));
+    return value == null || value.equals(zero);
   }
 
   /** The field's plain value in {@code block}. */
@@ -186,10 +228,11 @@ public final class Declaration {
   }
 
   /** The blocks that this block or list field holds in {@code parent}. */
+  @SuppressWarnings("unchecked") // Only a list of records has this shape.
   public List<Record> blocks(Record parent) {
     return switch (get(parent)) {
       case null -> List.of();
-      case List<?> list -> list.stream().map(Record.class::cast).toList();
+      case List<?> list -> (List<Record>) list;
       case Object single -> List.of((Record) single);
     };
   }

@@ -49,7 +49,11 @@ public final class Draft {
   }
 
   public @Nullable Object get(String name) {
-    return values.get(type.named(name).name());
+    return get(type.named(name));
+  }
+
+  public @Nullable Object get(Declaration field) {
+    return values.get(field.name());
   }
 
   /** The text of a field; empty if it is not set. */
@@ -68,9 +72,14 @@ public final class Draft {
 
   /** The blocks of a single or repeated field. */
   public List<Draft> blocks(String name) {
-    return switch (get(name)) {
+    return asBlocks(get(name));
+  }
+
+  @SuppressWarnings("unchecked") // A repeated block holds nothing else.
+  private static List<Draft> asBlocks(@Nullable Object value) {
+    return switch (value) {
       case null -> List.of();
-      case List<?> list -> list.stream().map(Draft.class::cast).toList();
+      case List<?> list -> (List<Draft>) List.copyOf(list);
       case Object single -> List.of((Draft) single);
     };
   }
@@ -124,9 +133,9 @@ public final class Draft {
   /** Visits this block, then every block inside it as the visitor has left them. */
   public void walk(Consumer<Draft> visitor) {
     visitor.accept(this);
-    for (Declaration field : type.fields()) {
-      if (field.shape().isBlock()) {
-        blocks(field.name()).forEach(child -> child.walk(visitor));
+    for (Declaration field : type.blockFields()) {
+      for (Draft child : asBlocks(get(field))) {
+        child.walk(visitor);
       }
     }
   }
@@ -138,19 +147,23 @@ public final class Draft {
 
   /** The record, with defaults for what is not set. Each record made is told to {@code made}. */
   public Record toRecord(BiConsumer<Record, Map<String, Range>> made) {
-    Record block =
-        type.create(field ->
-            switch (field.shape()) {
-              case BLOCK ->
-                  has(field.name()) || !field.nullable()
-                      ? ensure(field.name()).toRecord(made)
-                      : null;
-              case BLOCK_LIST ->
-                  blocks(field.name()).stream().map(child -> child.toRecord(made)).toList();
-              default -> has(field.name()) ? get(field.name()) : field.defaultValue();
-            });
+    Record block = type.create(field -> component(field, made));
     made.accept(block, ranges);
     return block;
+  }
+
+  private @Nullable Object component(
+      Declaration field, BiConsumer<Record, Map<String, Range>> made) {
+    Object value = get(field);
+    if (field.shape() == Shape.BLOCK) {
+      return value != null || !field.nullable() ? ensure(field.name()).toRecord(made) : null;
+    }
+    if (value == null) {
+      return field.defaultValue();
+    }
+    return field.shape() == Shape.BLOCK_LIST
+        ? asBlocks(value).stream().map(child -> child.toRecord(made)).toList()
+        : value;
   }
 
   /** The record, with defaults for what is not set. */

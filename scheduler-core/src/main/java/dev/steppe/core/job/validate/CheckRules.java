@@ -9,11 +9,15 @@ import dev.steppe.core.job.Task;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Rules about health checks. */
 final class CheckRules {
   private static final Duration SHORTEST = Duration.ofSeconds(1);
   private static final String CONSUL_ONLY = "needs the service's provider to be consul";
+
+  private static final Pattern WHOLE_URL = Pattern.compile("(?s)[a-zA-Z][a-zA-Z0-9+.-]*://.*");
+  private static final Pattern METHOD = Pattern.compile("[A-Za-z]*");
 
   private CheckRules() {}
 
@@ -80,7 +84,7 @@ final class CheckRules {
   private static void http(Check check, Spot at) {
     at.errorIf(check.path().isEmpty(), "path", "is required for an http check");
     at.errorIf(
-        check.path().matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]*://.*"),
+        WHOLE_URL.matcher(check.path()).matches(),
         "path",
         "must be a path such as \"/health\", not a whole URL");
     at.errorIf(
@@ -88,7 +92,7 @@ final class CheckRules {
         "protocol",
         "must be http or https");
     at.errorIf(
-        !check.method().matches("[A-Za-z]*"), "method", "must be an HTTP method, such as GET");
+        !METHOD.matcher(check.method()).matches(), "method", "must be an HTTP method, such as GET");
     at.errorIf(
         check.header().keySet().stream().anyMatch(name -> !name.matches("[\\w!#$%&'*+.^`|~{}-]+")),
         "header",

@@ -1,7 +1,6 @@
 package dev.steppe.core.job.validate;
 
 import dev.steppe.core.job.Device;
-import dev.steppe.core.job.Field;
 import dev.steppe.core.job.Places;
 import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
@@ -22,7 +21,7 @@ final class DeclaredRules {
   static void check(Spot at) {
     for (Declaration field : BlockType.of(at.block()).fields()) {
       Object value = field.get(at.block());
-      Field declared = field.field();
+      Declaration.Options declared = field.options();
       if (declared.required() && field.isZero(value)) {
         at.report(
             "Missing argument",
@@ -32,16 +31,16 @@ final class DeclaredRules {
       if (!declared.deprecated().isEmpty() && !field.isZero(value)) {
         at.warn(field.name(), declared.deprecated());
       }
-      if (field.shape().isBlock()) {
-        uniqueLabels(field, at);
-      } else if (value != null) {
+      if (value instanceof List<?> list && field.shape().isBlock()) {
+        uniqueLabels(field, list.size(), at);
+      } else if (value != null && !field.shape().isBlock()) {
         value(field, value, at);
       }
     }
   }
 
   private static void value(Declaration field, Object value, Spot at) {
-    Field declared = field.field();
+    Declaration.Options declared = field.options();
     at.errorIf(
         !isStorable(value),
         field.name(),
@@ -67,9 +66,9 @@ final class DeclaredRules {
     }
   }
 
-  private static void uniqueLabels(Declaration field, Spot at) {
+  private static void uniqueLabels(Declaration field, int count, Spot at) {
     // A task may ask for one kind of device twice, under different constraints.
-    if (field.label().isEmpty() || field.block().is(Device.class)) {
+    if (count < 2 || field.label().isEmpty() || field.block().is(Device.class)) {
       return;
     }
     var seen = new HashSet<String>();
@@ -81,13 +80,25 @@ final class DeclaredRules {
 
   private static boolean isStorable(Object value) {
     return switch (value) {
-      case String text ->
-          text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
-      case List<?> items -> items.stream().allMatch(DeclaredRules::isStorable);
+      case String text -> isStorableText(text);
+      case List<?> items -> items.isEmpty() || items.stream().allMatch(DeclaredRules::isStorable);
       case Map<?, ?> entries ->
-          entries.entrySet().stream()
-              .allMatch(e -> isStorable(e.getKey()) && isStorable(e.getValue()));
+          entries.isEmpty()
+              || entries.entrySet().stream()
+                  .allMatch(e -> isStorable(e.getKey()) && isStorable(e.getValue()));
       default -> true;
     };
+  }
+
+  private static boolean isStorableText(String text) {
+    int at = 0;
+    while (at < text.length()) {
+      int point = text.codePointAt(at);
+      if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+        return false;
+      }
+      at += Character.charCount(point);
+    }
+    return true;
   }
 }

@@ -17,9 +17,13 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Rules about a job as a whole. */
 final class JobRules {
+  private static final Pattern NAMESPACE = Pattern.compile("[a-zA-Z0-9-]{1,128}");
+  private static final Pattern NODE_POOL = Pattern.compile("[a-zA-Z0-9_-]{1,128}");
+
   private JobRules() {}
 
   static void job(Job job, Spot at) {
@@ -39,12 +43,12 @@ final class JobRules {
         "id",
         "is part of a URL, so nothing between its slashes may be empty, \".\" or \"..\"");
     at.errorIf(
-        !job.namespace().matches("[a-zA-Z0-9-]{1,128}"),
+        !NAMESPACE.matcher(job.namespace()).matches(),
         "namespace",
         "must be 1 to 128 letters, digits and dashes");
     at.errorIf(job.datacenters().contains(""), "datacenters", "cannot contain an empty name");
     at.errorIf(
-        !job.nodePool().matches("[a-zA-Z0-9_-]{1,128}"),
+        !NODE_POOL.matcher(job.nodePool()).matches(),
         "nodePool",
         "must be 1 to 128 letters, digits, dashes and underscores");
     at.errorIf(!isBase64(job.payload()), "payload", "must be Base64");

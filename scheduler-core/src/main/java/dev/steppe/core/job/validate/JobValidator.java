@@ -65,8 +65,8 @@ public final class JobValidator {
     }
     DeclaredRules.check(at);
     rules(at);
-    for (Declaration field : BlockType.of(at.block()).fields()) {
-      if (field.shape().isBlock() && field.compared()) {
+    for (Declaration field : BlockType.of(at.block()).blockFields()) {
+      if (field.compared()) {
         at.children(field).forEach(JobValidator::visit);
       }
     }

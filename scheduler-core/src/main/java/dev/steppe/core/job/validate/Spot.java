@@ -11,15 +11,20 @@ import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Paths;
 import dev.steppe.core.job.schema.Problems;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One block of a job being checked: where it is, what encloses it, and where findings go. */
 final class Spot {
   private final Record block;
-  private final String path;
+
+  // Spelt out only for a finding.
+  private final Supplier<String> path;
+
   private final @Nullable Spot parent;
   private final Report report;
 
@@ -30,7 +35,7 @@ final class Spot {
     }
   }
 
-  private Spot(Record block, String path, @Nullable Spot parent, Report report) {
+  private Spot(Record block, Supplier<String> path, @Nullable Spot parent, Report report) {
     this.block = block;
     this.path = path;
     this.parent = parent;
@@ -38,7 +43,7 @@ final class Spot {
   }
 
   static Spot of(Job job, Report report) {
-    return new Spot(job, "", null, report);
+    return new Spot(job, () -> "", null, report);
   }
 
   Record block() {
@@ -73,9 +78,13 @@ final class Spot {
   }
 
   List<Spot> children(Declaration field) {
-    return field.blocks(block).stream()
-        .map(child -> new Spot(child, Secrets.scrub(Paths.block(path, field, child)), this, report))
-        .toList();
+    List<Spot> children = new ArrayList<>();
+    for (Record child : field.blocks(block)) {
+      children.add(
+          new Spot(
+              child, () -> Secrets.scrub(Paths.block(path.get(), field, child)), this, report));
+    }
+    return children;
   }
 
   List<Spot> children(String component) {
@@ -84,9 +93,9 @@ final class Spot {
 
   /** This task's config as its driver's record, if that is known. */
   Optional<Spot> config(Task task, Consumer<Drivers.Fault> faults) {
-    String at = path + ".config";
+    String at = path.get() + ".config";
     return Drivers.typed(task.driver(), task.config(), at, faults)
-        .map(config -> new Spot(config, at, this, report));
+        .map(config -> new Spot(config, () -> at, this, report));
   }
 
   /** Reports a field, or with an empty name the block. {@code problem} ends the sentence. */
@@ -123,9 +132,9 @@ final class Spot {
 
   private String subject(String component) {
     if (component.isEmpty()) {
-      return path.isEmpty() ? "The job" : path;
+      return parent == null ? "The job" : path.get();
     }
-    return Paths.field(path, BlockType.of(block).named(component));
+    return Paths.field(path.get(), BlockType.of(block).named(component));
   }
 
   private @Nullable Range range(String component) {
@@ -135,7 +144,7 @@ final class Spot {
     }
     // A typed config is made on demand, so its keys are found through its task.
     boolean isConfig =
-        parent.block instanceof Task && path.endsWith(".config") && !component.isEmpty();
+        parent.block instanceof Task && path.get().endsWith(".config") && !component.isEmpty();
     return parent.range(
         isConfig
             ? Places.entry("config", BlockType.of(block).named(component).hcl())

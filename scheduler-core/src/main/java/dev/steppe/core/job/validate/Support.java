@@ -135,7 +135,7 @@ public final class Support {
   }
 
   private static void check(Declaration field, @Nullable Object value, Spot at) {
-    boolean supported = field.field().supported();
+    boolean supported = field.options().supported();
     if (field.shape().isBlock()) {
       at.children(field)
           .forEach(
@@ -155,12 +155,12 @@ public final class Support {
           "is "
               + Paths.quote(text)
               + ", but this version of Steppe supports only "
-              + String.join(", ", field.field().supportedValues()));
+              + String.join(", ", field.options().supportedValues()));
     }
   }
 
   private static boolean supports(Declaration field, String value) {
-    List<String> supported = List.of(field.field().supportedValues());
+    List<String> supported = field.options().supportedValues();
     return supported.isEmpty() || supported.contains(value);
   }
 }
