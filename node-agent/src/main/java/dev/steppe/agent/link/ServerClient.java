@@ -150,12 +150,14 @@ public final class ServerClient implements AutoCloseable {
     return line;
   }
 
-  /** Several calls may fail on one server, and only the first moves on. */
-  private synchronized void leave(Line failed) {
-    if (failed.equals(line)) {
-      line = null;
-      failed.http().shutdownNow();
+  /** Several calls may fail on one server, and only the first moves on. Says if this one did. */
+  private synchronized boolean leave(Line failed) {
+    if (!failed.equals(line)) {
+      return false;
     }
+    line = null;
+    failed.http().shutdownNow();
+    return true;
   }
 
   private byte[] post(String route, long generation, Object message, Duration timeout)
@@ -184,8 +186,8 @@ public final class ServerClient implements AutoCloseable {
       // A request's own timeout ends with the headers, and a server can freeze after those.
       return answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException | TimeoutException e) {
-      leave(used);
-      Object why = e instanceof TimeoutException ? "timed out" : e.getCause();
+      Object cause = e instanceof TimeoutException ? "timed out" : e.getCause();
+      Object why = leave(used) ? cause : "given up with another call";
       throw new IOException("%s does not answer (%s)".formatted(used.server(), why), e);
     } finally {
       answer.cancel(true);

@@ -11,7 +11,9 @@ import dev.steppe.core.protocol.Work;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
@@ -49,7 +51,9 @@ public final class ServerLink {
   private @Nullable NodeProfile advertised;
   private volatile boolean fenced;
   private volatile long heartbeatDue = System.nanoTime();
-  private volatile String lastTrouble = "";
+
+  /** What has been logged since the last heartbeat that got through. */
+  private final Set<String> troubles = ConcurrentHashMap.newKeySet();
 
   // Only the work loop uses these.
   private @Nullable Session indexSession;
@@ -98,7 +102,7 @@ public final class ServerLink {
 
   private void heartbeat(Session current) throws IOException, InterruptedException {
     client.heartbeat(current);
-    lastTrouble = "";
+    troubles.clear();
     heartbeatDue = System.nanoTime() + current.heartbeatInterval().toNanos();
     Thread.sleep(current.heartbeatInterval());
   }
@@ -189,8 +193,7 @@ public final class ServerLink {
   }
 
   private void trouble(String what) {
-    if (!what.equals(lastTrouble) && !fenced && !Thread.currentThread().isInterrupted()) {
-      lastTrouble = what;
+    if (!fenced && !Thread.currentThread().isInterrupted() && troubles.add(what)) {
       log.warn("{}. Tasks keep running, and the agent keeps trying.", what);
     }
   }
