@@ -89,6 +89,9 @@ record Fault(Kind kind, String target, Duration length) {
   Set<String> claims() {
     return switch (kind) {
       case FREEZE_SERVER_IN_COMMIT -> Set.of(target, target + ">postgres", "postgres");
+      // A server that cannot reach the database as it starts gives up, and says so.
+      case KILL_SERVER -> Set.of(target, target + ">postgres", target + " starts");
+      case KILL_POSTGRES, POSTGRES_OUTAGE -> Set.of(target, "server-0 starts", "server-1 starts");
       case FREEZE_WORKER -> Set.copyOf(WORKERS);
       // With two nodes away, the third would be the only one, whose silence is always its own.
       case FREEZE_AGENT, KILL_AGENT -> Set.copyOf(AGENTS);

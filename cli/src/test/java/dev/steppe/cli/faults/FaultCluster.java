@@ -76,18 +76,6 @@ final class FaultCluster extends Cluster {
     return folder.resolve("journal");
   }
 
-  /**
-   * A server gives up if it cannot reach the database as it starts, so this does as systemd would.
-   */
-  void startServer(Role server) {
-    eventually()
-        .pollInSameThread()
-        .until(() -> {
-          server.launch();
-          return server.awaitReady();
-        });
-  }
-
   /** An agent listens just before it first calls a server, whether or not one is there. */
   void awaitListening(int agent) {
     eventually()
@@ -175,7 +163,8 @@ final class FaultCluster extends Cluster {
 
   private static Role role(String name, Map<String, String> settings, String... arguments) {
     var environment = new HashMap<>(settings);
-    environment.put("JAVA_TOOL_OPTIONS", "-Xmx512m -XX:TieredStopAtLevel=1");
+    // Starts are most of the run's cost, and these spare them their full collections.
+    environment.put("JAVA_TOOL_OPTIONS", "-Xms160m -Xmx512m -XX:MetaspaceSize=256m");
     return new Role(name, environment, arguments);
   }
 }

@@ -29,9 +29,8 @@ record Injector(FaultCluster cluster, Absences absences, Predicate<String> isDow
     String target = fault.target();
     Duration length = fault.length();
     switch (fault.kind()) {
-      case KILL_SERVER ->
-          during(length, role(target)::kill, () -> cluster.startServer(role(target)));
-      case KILL_WORKER -> during(length, role(target)::kill, () -> start(role(target)));
+      case KILL_SERVER, KILL_WORKER ->
+          during(length, role(target)::kill, () -> start(role(target)));
       case KILL_AGENT -> killAgent(role(target), length);
       case KILL_POSTGRES, POSTGRES_OUTAGE ->
           during(length, cluster.backends::killPostgres, cluster.backends::startPostgres);

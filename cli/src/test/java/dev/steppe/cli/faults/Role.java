@@ -10,12 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 
 /** One of Steppe's processes, through all its lives. */
 final class Role {
-  /** A launcher to run the roles with, in place of the classes under test. */
-  private static final String LAUNCHER = System.getProperty("faults.launcher", "");
 
   private final String name;
   private final Map<String, String> environment;
@@ -37,11 +34,7 @@ final class Role {
     if (ended) {
       throw new IllegalStateException("The run has ended");
     }
-    lives.add(
-        LAUNCHER.isEmpty()
-            ? Program.steppe(environment, arguments)
-            : Program.start(
-                Stream.concat(Stream.of(LAUNCHER), arguments.stream()).toList(), environment));
+    lives.add(Program.steppe(environment, arguments));
   }
 
   /** Returns false if the process ended before it was ready. */
