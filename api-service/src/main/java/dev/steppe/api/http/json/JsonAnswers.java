@@ -8,16 +8,28 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpOutputMessage;
+import org.springframework.http.converter.HttpMessageConverters;
 import org.springframework.http.converter.json.JacksonJsonHttpMessageConverter;
 import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Sends a short answer with its length, and so in one packet. A long one is streamed. */
-@Component
-class JsonAnswers extends JacksonJsonHttpMessageConverter {
+final class JsonAnswers extends JacksonJsonHttpMessageConverter {
   private static final int SHORT_BYTES = 256 << 10;
 
-  JsonAnswers(JsonMapper mapper) {
+  /**
+   * Takes the usual JSON converter's place. As a bean it would come before those for plain bytes.
+   */
+  @Component
+  record Installer(JsonMapper mapper) implements WebMvcConfigurer {
+    @Override
+    public void configureMessageConverters(HttpMessageConverters.ServerBuilder converters) {
+      converters.withJsonConverter(new JsonAnswers(mapper));
+    }
+  }
+
+  private JsonAnswers(JsonMapper mapper) {
     super(mapper);
   }
 
