@@ -120,6 +120,18 @@ class ArchitectureTest {
   }
 
   @Test
+  void nothingReliesOnAnnotationsThatTheServerDoesNotActOn() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "jakarta.validation..",
+            "jakarta.transaction..",
+            "org.springframework.transaction.annotation..")
+        .check(STEPPE);
+  }
+
+  @Test
   void nodesAndPagesNeverTouchTheDatabase() {
     noClasses()
         .that()

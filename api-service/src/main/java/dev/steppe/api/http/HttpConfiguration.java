@@ -7,12 +7,20 @@ import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.validation.Validator;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Sets the web server and its JSON up for Nomad's clients. */
 @Configuration(proxyBeanMethods = false)
-class HttpConfiguration {
+class HttpConfiguration implements WebMvcConfigurer {
   private static final int MAX_DISCARDED_BYTES = 128 << 20;
+
+  /** Routes check their own input. Spring would otherwise start Bean Validation for nothing. */
+  @Override
+  public Validator getValidator() {
+    return Validator.forType(Void.class, (_, _) -> {});
+  }
 
   @Bean
   JsonMapper jsonMapper() {

@@ -36,6 +36,8 @@ final class Roles {
   }
 
   static ConfigurableApplicationContext startServer(Map<String, Object> properties) {
+    // It would load libraries that the server never uses.
+    System.setProperty("spring.backgroundpreinitializer.ignore", "true");
     return start(
         "server", properties, given -> ServerApplication.start(given, WebUiConfiguration.class));
   }

@@ -16,11 +16,14 @@ public final class WireJson {
   /** How many keys, values and brackets a request may hold, which bounds its size in memory. */
   public static final int MAX_TOKENS = 500_000;
 
+  /** Shared, because a mapper must learn each type anew. */
+  private static final JsonMapper CLIENT = configured(JsonMapper.builder());
+
   private WireJson() {}
 
   /** A mapper for reading answers, whose size is not limited. */
   public static JsonMapper client() {
-    return configured(JsonMapper.builder());
+    return CLIENT;
   }
 
   /** A mapper for reading requests, which enforces the limits above. */
