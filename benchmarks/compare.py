@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 from api import Json
-from side import LAUNCHER, ROOT, WORKLOADS
+from side import LAUNCHER, NAMES, ROOT
 from targets import TARGETS, table
 
 NOMAD_NODES = {"nomad": "1", "steppe": "0"}
@@ -17,7 +17,7 @@ NOMAD_NODES = {"nomad": "1", "steppe": "0"}
 
 def workload_names(text: str) -> list[str]:
     names = text.split(",")
-    if unknown := set(names) - set(WORKLOADS):
+    if unknown := set(names) - set(NAMES):
         raise argparse.ArgumentTypeError(f"unknown workloads: {', '.join(sorted(unknown))}")
     return names
 
@@ -29,7 +29,7 @@ def arguments() -> argparse.Namespace:
         type=workload_names,
         default=sorted({target.workload for target in TARGETS}),
         metavar="NAME,...",
-        help=f"any of: {', '.join(WORKLOADS)}. Default: those that have a target",
+        help=f"any of: {', '.join(NAMES)}. Default: those that have a target",
     )
     parser.add_argument("--side", choices=NOMAD_NODES, help="measure only this one")
     return parser.parse_args()

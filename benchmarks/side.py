@@ -18,6 +18,7 @@ from memory import memory
 from planning import plan_change, plan_large, plan_noop
 from registering import read, register, resubmit
 from running import fanout, rollout, start, stop
+from startup import await_cached, startup, use_own_cache
 
 ROOT = Path(__file__).resolve().parent.parent
 LAUNCHER = ROOT / "steppe"
@@ -32,6 +33,8 @@ ORDER = (
     *(read, resubmit, register, plan_large),
 )
 WORKLOADS: dict[str, Callable[[Bench], Json]] = {w.__name__: w for w in ORDER}
+STARTUP = "startup"  # Steppe's alone, with servers of its own
+NAMES = (STARTUP, *WORKLOADS)
 
 
 def recorded(name: str, measure: Callable[[], Json]) -> Json:
@@ -59,10 +62,19 @@ def run_all(names: list[str]) -> Json:
 
 
 def measure_steppe(names: list[str]) -> Json:
+    use_own_cache(LAUNCHER)
+    figures: Json = {}
+    if STARTUP in names:
+        figures[STARTUP] = recorded(STARTUP, partial(startup, LAUNCHER))
+    return figures | (in_dev_mode(names) if set(names) - {STARTUP} else {})
+
+
+def in_dev_mode(names: list[str]) -> Json:
     with (
         TemporaryDirectory() as folder,
         dev_mode(LAUNCHER, Path(folder, "data"), "-consul-addr", CONSUL, *CAPACITY),
     ):
+        await_cached("dev")
         return run_all(names)
 
 

@@ -40,6 +40,14 @@ TARGETS = (
     Target(
         "Jobs registered and evaluated", "register", "evaluated_per_s", "a second", "at least", 1
     ),
+    Target(
+        "Warm start of dev mode", "startup", "dev_ready_s", "s", "under", 10, "dev_ready_s", "s"
+    ),
+    Target(
+        *("Slowest of four client commands", "startup", "client_command_s", "s", "under", 0.5),
+        own_figure="client_command_s",
+        own_unit="s",
+    ),
 )
 
 

@@ -84,17 +84,17 @@ maven() {
 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow" "$mvn" "$@"
 }
 
-# run_steppe JAR HOME LAUNCHER ARGUMENT...: becomes Steppe, on $jdk. HOME holds the examples.
-run_steppe() {
-  local jar=$1 home=$2 launcher=$3 options
-  shift 3
-  case ${1:-} in
-    dev | server | agent | consul-sync) options=(-XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError) ;;
-    *) options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData) ;;
-  esac
-  # Tasks inherit PATH, and the examples use the JDK's programs.
-  export PATH=$PATH:$jdk/bin
-  # shellcheck disable=SC2086 # STEPPE_JAVA_OPTS is a list of words.
-  exec "$jdk/bin/java" "${options[@]}" ${STEPPE_JAVA_OPTS:-} "-Dsteppe.home=$home" \
-    "-Dsteppe.launcher=$launcher" -jar "$jar" "$@"
+# take_lock FILE: the lock is a link to its holder's process id, so a dead holder shows.
+take_lock() {
+  local holder
+  until ln -s $$ "$1" 2>/dev/null; do
+    if ! holder=$(readlink "$1"); then
+      ln -s $$ "$1" 2>/dev/null && return
+      [[ -L $1 ]] || return
+    elif kill -0 "$holder" 2>/dev/null; then
+      sleep 1
+    else
+      rm -f "$1"
+    fi
+  done
 }

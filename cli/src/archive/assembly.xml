@@ -17,6 +17,11 @@
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.basedir}/../scripts/launch.sh</source>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -2,6 +2,7 @@ package dev.steppe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.cli.client.Preloading;
 import dev.steppe.cli.client.StatusCommand;
 import dev.steppe.cli.client.access.AclCommand;
 import dev.steppe.cli.client.access.AuditCommand;
@@ -22,6 +23,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -31,7 +33,18 @@ import picocli.CommandLine.ScopeType;
     description = "Steppe runs services and batch jobs on your own machines.",
     synopsisSubcommandLabel = "COMMAND")
 public final class Steppe {
-  private record Subcommand(String name, Class<?> type) {}
+  private record Subcommand(String name, Class<?> type) {
+    /** The command with only the child that the second argument names, if it names one. */
+    CommandLine narrowedTo(List<String> arguments) {
+      for (Class<?> child : type.getAnnotation(Command.class).subcommands()) {
+        if (arguments.size() > 1
+            && child.getAnnotation(Command.class).name().equals(arguments.get(1))) {
+          return new CommandLine(CommandSpec.create().name(name)).addSubcommand(child);
+        }
+      }
+      return new CommandLine(type);
+    }
+  }
 
   /** In the order that help lists them. */
   private static final List<Subcommand> SUBCOMMANDS =
@@ -65,6 +78,12 @@ public final class Steppe {
   private Steppe() {}
 
   public static void main(String[] args) {
+    // Picocli would search every jar for Groovy, and load converters for types that no flag has.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    if (args.length > 0 && isClient(args[0])) {
+      Preloading.begin();
+    }
     var out = new PrintWriter(System.out, true, UTF_8);
     var err = new PrintWriter(System.err, true, UTF_8);
     System.exit(execute(out, err, args));
@@ -74,7 +93,7 @@ public final class Steppe {
   public static int execute(PrintWriter out, PrintWriter err, String... args) {
     List<String> arguments = withoutAliases(List.of(args));
     CommandLine steppe =
-        withSubcommandsFor(arguments.getFirst())
+        withSubcommandsFor(arguments)
             .setOut(out)
             .setErr(err)
             .setPosixClusteredShortOptionsAllowed(false)
@@ -92,7 +111,14 @@ public final class Steppe {
   }
 
   static CommandLine withAllSubcommands() {
-    return withSubcommandsFor("");
+    return withSubcommandsFor(List.of("-help"));
+  }
+
+  private static boolean isClient(String name) {
+    return SUBCOMMANDS.stream()
+        .filter(command -> command.name().equals(name))
+        .anyMatch(
+            command -> command.type().getName().startsWith(Preloading.class.getPackageName()));
   }
 
   private static List<String> withoutAliases(List<String> arguments) {
@@ -103,13 +129,14 @@ public final class Steppe {
   }
 
   /** Reading a command's annotations is most of a short run's time, so read only what is used. */
-  private static CommandLine withSubcommandsFor(String firstArgument) {
-    List<Subcommand> named =
-        SUBCOMMANDS.stream().filter(command -> command.name().equals(firstArgument)).toList();
+  private static CommandLine withSubcommandsFor(List<String> arguments) {
     var steppe = new CommandLine(new Steppe());
-    for (Subcommand command : named.isEmpty() ? SUBCOMMANDS : named) {
-      steppe.addSubcommand(command.name(), command.type());
+    for (Subcommand command : SUBCOMMANDS) {
+      if (command.name().equals(arguments.getFirst())) {
+        return steppe.addSubcommand(command.name(), command.narrowedTo(arguments));
+      }
     }
+    SUBCOMMANDS.forEach(command -> steppe.addSubcommand(command.name(), command.type()));
     return steppe;
   }
 }

@@ -3,6 +3,8 @@ package dev.steppe.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.cli.harness.Program;
+import dev.steppe.cli.harness.Waiting;
+import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,20 +24,38 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The real launcher in a small checkout, with scripts in place of Maven and the JDK. */
 class LauncherTest {
+  /** Prints its arguments. Its archive is its list, and it fails when told to. */
+  private static final String JAVA =
+      """
+      echo "pid $$"; printf '<%s>' "$@"
+      for argument; do
+        case $argument in
+          -XX:DumpLoadedClassList=*) list=${argument#*=} ;;
+          -Dsteppe.worked=*) worked=${argument#*=} ;;
+          -XX:SharedClassListFile=*) from=${argument#*=} ;;
+          -XX:SharedArchiveFile=*) [ -z "$from" ] || cp "$from" "${argument#*=}" ;;
+          fail) exit 1 ;;
+        esac
+      done
+      [ -z "$list" ] || { printf 'Shared id: 0\\n%s id: 1\\nhalf' "$argument" >"$list"; : >"$worked"; }
+      """;
+
   @TempDir Path temp;
   private Path checkout;
   private Path source;
+  private String classCache = "off";
 
   @BeforeEach
   void layOutACheckout() throws IOException {
     checkout = Files.createDirectory(temp.toRealPath().resolve("my checkout"));
-    for (String file : List.of("steppe", "scripts/toolchain.sh", "pom.xml", "cli/pom.xml")) {
+    for (String file :
+        List.of("steppe", "scripts/toolchain.sh", "scripts/launch.sh", "pom.xml", "cli/pom.xml")) {
       Files.createDirectories(checkout.resolve(file).getParent());
       Files.copy(Path.of("..", file), checkout.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
     }
     source = script(checkout.resolve("cli/src/main/Source.java"), "");
     script(temp.resolve("jdk/bin/javac"), "");
-    script(temp.resolve("jdk/bin/java"), "echo \"pid $$\"; printf '<%s>' \"$@\"");
+    script(temp.resolve("jdk/bin/java"), JAVA);
     Files.writeString(temp.resolve("jdk/release"), "JAVA_VERSION=\"25.0.1\"");
     maven("mkdir -p '%1$s/cli/target'; touch '%1$s/cli/target/steppe.jar'".formatted(checkout));
   }
@@ -95,8 +117,47 @@ class LauncherTest {
     assertThat(version().succeeds()).contains("<version>");
   }
 
+  @Test
+  void commandsThatWorkedShareAnArchiveUntilTheJarChanges() throws IOException {
+    classCache = TestServices.newFolder().toString();
+    steppe("job", "plan", "fail").exits(1);
+
+    assertThat(steppe("job", "status").succeeds()).doesNotContain("SharedArchiveFile");
+    steppe("node", "drain").succeeds();
+
+    Waiting.eventually()
+        .untilAsserted(() ->
+            assertThat(archiveLines()).containsExactlyInAnyOrder("Shared", "status", "drain"));
+    Waiting.eventually()
+        .until(() -> !steppe("job", "status").out().contains("DumpLoadedClassList"));
+    assertThat(steppe("job", "plan", "fail").out()).contains("DumpLoadedClassList");
+
+    backdateTheCheckout();
+    assertThat(archiveLines()).isEmpty();
+  }
+
+  @Test
+  void aClassCacheThatCannotBeMadeIsLeftOutInSilence() {
+    version().succeeds();
+    classCache = source.toString();
+
+    Program.Result result = steppe("job", "status");
+
+    assertThat(result.succeeds()).endsWith("<job><status>").doesNotContain("DumpLoadedClassList");
+    assertThat(result.err()).isEmpty();
+  }
+
+  private List<String> archiveLines() throws IOException {
+    Matcher named = Pattern.compile("SharedArchiveFile=(.*?)>").matcher(version().succeeds());
+    return named.find() ? Files.readAllLines(Path.of(named.group(1))) : List.of();
+  }
+
+  private Program.Result steppe(String... arguments) {
+    return launch(checkout.resolve("steppe"), arguments).result();
+  }
+
   private Program.Result version() {
-    return launch(checkout.resolve("steppe"), "version").result();
+    return steppe("version");
   }
 
   private Program launch(Path launcher, String... arguments) {
@@ -107,6 +168,8 @@ class LauncherTest {
         Map.of(
             "JAVA_HOME",
             temp.resolve("jdk").toString(),
+            "STEPPE_CLASS_CACHE",
+            classCache,
             "PATH",
             temp.resolve("bin") + ":" + System.getenv("PATH")));
   }

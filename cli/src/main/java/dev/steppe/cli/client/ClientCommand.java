@@ -72,6 +72,7 @@ public abstract class ClientCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
+    Preloading.await();
     var api =
         new Api(
             new Servers(
@@ -84,10 +85,17 @@ public abstract class ClientCommand implements Callable<Integer> {
     boolean terminal = Screen.onTerminal();
     boolean refused = noColour || isSet("NO_COLOR") || isSet("NOMAD_CLI_NO_COLOR");
     boolean colour = forceColour || (!refused && (terminal || isSet("NOMAD_CLI_FORCE_COLOR")));
-    return run(
-        api,
-        new Screen(
-            spec.commandLine().getOut(), spec.commandLine().getErr(), colour, terminal, verbose));
+    int exitCode =
+        run(
+            api,
+            new Screen(
+                spec.commandLine().getOut(),
+                spec.commandLine().getErr(),
+                colour,
+                terminal,
+                verbose));
+    ClassRecording.keep();
+    return exitCode;
   }
 
   private static Optional<String> setting(@Nullable String flag, String variable) {

@@ -1,6 +1,7 @@
 package dev.steppe.cli.role;
 
 import dev.steppe.api.variable.KeyFile;
+import dev.steppe.cli.client.ClassRecording;
 import dev.steppe.dev.DataFolder;
 import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.dev.consul.ConsulProbe;
@@ -95,6 +96,7 @@ final class DevCluster {
         Welcome.text(
             Roles.serverAddress(settings.port()), consul.address(), folder.log(), settings.acl()));
     lifetime.own(() -> System.out.println("\nStopping Steppe and its tasks"));
+    ClassRecording.keep();
   }
 
   private LocalPostgres startPostgres() {

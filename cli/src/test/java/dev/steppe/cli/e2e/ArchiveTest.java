@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.cli.harness.Http;
 import dev.steppe.cli.harness.Program;
+import dev.steppe.cli.harness.Waiting;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.net.URI;
@@ -51,6 +52,13 @@ class ArchiveTest {
           .contains("Hello from Steppe");
       assertThat(start(link, "version").result().succeeds()).startsWith("Steppe v");
     }
+    Waiting.eventually()
+        .untilAsserted(() -> {
+          assertThat(start(link, "version").result().succeeds()).startsWith("Steppe v");
+          assertThat(folder.resolve("loaded"))
+              .content()
+              .contains("dev.steppe.cli.Steppe source: shared objects file");
+        });
   }
 
   private Program start(Path launcher, String... arguments) {
@@ -60,7 +68,12 @@ class ArchiveTest {
             "JAVA_HOME",
             System.getProperty("java.home"),
             "STEPPE_JAVA_OPTS",
-            "-XX:TieredStopAtLevel=1",
+            "-XX:TieredStopAtLevel=1 -Xlog:class+load:file="
+                + folder.resolve("loaded")
+                + "::filecount=0",
+            // Dev mode's archive takes too long to make.
+            "STEPPE_CLASS_CACHE",
+            arguments[0].equals("dev") ? "off" : folder.resolve("classes").toString(),
             "NOMAD_ADDR",
             "http://127.0.0.1:" + port));
   }
