@@ -18,10 +18,11 @@ from memory import memory
 from planning import plan_change, plan_large, plan_noop
 from registering import read, register, resubmit
 from running import fanout, rollout, start, stop
-from startup import await_cached, startup, use_own_cache
+from startup import startup
 
 ROOT = Path(__file__).resolve().parent.parent
 LAUNCHER = ROOT / "steppe"
+CLASS_CACHE = ROOT / "cli/target/class-cache"
 SCHEDULER, CONSUL = "http://127.0.0.1:4646", "http://127.0.0.1:8500"
 CAPACITY = ("-node-cpu", "1000000", "-node-memory", "1000000")  # as scripts/with-nomad advertises
 TIMEOUT_SECONDS = 60  # for each request and each wait
@@ -62,8 +63,9 @@ def run_all(names: list[str]) -> Json:
 
 
 def measure_steppe(names: list[str]) -> Json:
-    use_own_cache(LAUNCHER)
     figures: Json = {}
+    # Only the startup workload fills the class cache, lest the filling disturb another.
+    os.environ["STEPPE_CLASS_CACHE"] = str(CLASS_CACHE) if STARTUP in names else "off"
     if STARTUP in names:
         figures[STARTUP] = recorded(STARTUP, partial(startup, LAUNCHER))
     return figures | (in_dev_mode(names) if set(names) - {STARTUP} else {})
@@ -74,7 +76,6 @@ def in_dev_mode(names: list[str]) -> Json:
         TemporaryDirectory() as folder,
         dev_mode(LAUNCHER, Path(folder, "data"), "-consul-addr", CONSUL, *CAPACITY),
     ):
-        await_cached("dev")
         return run_all(names)
 
 

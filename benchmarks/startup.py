@@ -14,10 +14,6 @@ DEV_RUNS, CLIENT_RUNS = 3, 7
 CACHE_SECONDS = 180
 
 
-def use_own_cache(launcher: Path) -> None:
-    os.environ["STEPPE_CLASS_CACHE"] = str(launcher.parent / "cli/target/class-cache")
-
-
 def await_cached(command: str) -> None:
     """Wait for the work that the first run of a command leaves in the background."""
     cache, deadline = Path(os.environ["STEPPE_CLASS_CACHE"]), time.monotonic() + CACHE_SECONDS

@@ -109,7 +109,7 @@ archive_classes() {
   cat "$kind".*.list "$kind.next" | awk '!seen[$0]++' >"$kind.all"
   # Linking ahead needs the lines that the JVM adds to a list as it exits.
   [[ $kind == dev ]] || set -- "$@" -XX:+AOTClassLinking
-  nice -n 19 jdk/bin/java "$@" -Xshare:dump -Xmixed -XX:TieredStopAtLevel=1 \
+  nice jdk/bin/java "$@" -Xshare:dump -Xmixed -XX:TieredStopAtLevel=1 \
     "-XX:SharedClassListFile=$kind.all" "-XX:SharedArchiveFile=$kind.unfinished" \
     -cp "$jar" >"$kind.log" 2>&1 &&
     sync "$kind.unfinished" && mv -f "$kind.unfinished" "$kind.jsa"
