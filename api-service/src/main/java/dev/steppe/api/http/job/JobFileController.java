@@ -30,8 +30,10 @@ import org.springframework.web.bind.annotation.RestController;
 class JobFileController {
   private final RandomGenerator random = new SecureRandom();
   private final Namespaces namespaces;
+  private final JobChecker checker;
 
-  JobFileController(Namespaces namespaces) {
+  JobFileController(Namespaces namespaces, JobChecker checker) {
+    this.checker = checker;
     this.namespaces = namespaces;
   }
 
@@ -61,7 +63,7 @@ class JobFileController {
       @RequestParam(defaultValue = "") String region,
       Caller caller) {
     try {
-      CheckedJob job = CheckedJob.of(request.job(), Scope.of(namespace, region));
+      CheckedJob job = checker.check(request.job(), Scope.of(namespace, region));
       if (caller.sees(job.key().namespace())) {
         namespaces.require(job.key().namespace());
       }

@@ -30,8 +30,10 @@ class JobWriteController {
   private final JobOperations operations;
 
   private final Jobs jobs;
+  private final JobChecker checker;
 
-  JobWriteController(JobOperations operations, Jobs jobs) {
+  JobWriteController(JobOperations operations, Jobs jobs, JobChecker checker) {
+    this.checker = checker;
     this.jobs = jobs;
     this.operations = operations;
   }
@@ -41,7 +43,7 @@ class JobWriteController {
   @WriteMapping("/v1/jobs")
   ResponseEntity<JobWriteResponse> registerJob(
       @RequestBody RegisterRequest request, Scope scope, Caller caller) {
-    return register(CheckedJob.of(request.job(), scope), request, caller);
+    return register(checker.check(request.job(), scope), request, caller);
   }
 
   @Operation(summary = "Run a job that must have this ID")
@@ -49,7 +51,7 @@ class JobWriteController {
   @WriteMapping("/v1/job/{id}")
   ResponseEntity<JobWriteResponse> updateJob(
       @PathVariable String id, @RequestBody RegisterRequest request, Scope scope, Caller caller) {
-    return register(CheckedJob.of(request.job(), scope).named(id), request, caller);
+    return register(checker.check(request.job(), scope).named(id), request, caller);
   }
 
   @Operation(summary = "Stop a job, and with purge forget it")

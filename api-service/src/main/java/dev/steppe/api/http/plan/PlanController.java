@@ -1,6 +1,7 @@
 package dev.steppe.api.http.plan;
 
 import dev.steppe.api.http.job.CheckedJob;
+import dev.steppe.api.http.job.JobChecker;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
@@ -28,8 +29,10 @@ class PlanController {
   private final Plans plans;
   private final Jobs jobs;
   private final JobOperations operations;
+  private final JobChecker checker;
 
-  PlanController(Plans plans, Jobs jobs, JobOperations operations) {
+  PlanController(Plans plans, Jobs jobs, JobOperations operations, JobChecker checker) {
+    this.checker = checker;
     this.plans = plans;
     this.jobs = jobs;
     this.operations = operations;
@@ -40,7 +43,7 @@ class PlanController {
   @WriteMapping("/v1/job/{id}/plan")
   PlanResponse planJob(
       @PathVariable String id, @RequestBody PlanRequest request, Scope scope, Caller caller) {
-    CheckedJob job = CheckedJob.of(request.job(), scope).named(id);
+    CheckedJob job = checker.check(request.job(), scope).named(id);
     caller.requireToPlan(job.file().job());
     Plans.Reviewed reviewed =
         plans.plan(
