@@ -24,7 +24,7 @@ public record Allocation(
     ServiceHealth services) {
 
   public String name() {
-    return "%s.%s[%d]".formatted(job.id(), group, slot);
+    return job.id() + "." + group + "[" + slot + "]";
   }
 
   /** Whether its processes may still be alive, so that its grant cannot be given to another. */

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 
 /** The share of a node that one allocation holds until its processes have exited. */
 public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> ports) {
@@ -44,11 +45,19 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
   }
 
   public long cpuMhz() {
-    return tasks.values().stream().mapToLong(TaskShare::cpuMhz).sum();
+    return sum(TaskShare::cpuMhz);
   }
 
   public long memoryMb() {
-    return tasks.values().stream().mapToLong(TaskShare::memoryMb).sum();
+    return sum(TaskShare::memoryMb);
+  }
+
+  private long sum(ToLongFunction<TaskShare> amount) {
+    long sum = 0;
+    for (TaskShare share : tasks.values()) {
+      sum += amount.applyAsLong(share);
+    }
+    return sum;
   }
 
   /** The group's port with that label. */

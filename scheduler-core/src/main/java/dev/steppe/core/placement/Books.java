@@ -68,7 +68,7 @@ final class Books {
   private void count(Site site, @Nullable Claim claim, int sign) {
     for (Census census : censuses.values()) {
       if (claim != null && census.covers(site.node(), claim)) {
-        census.add(site.node(), sign);
+        census.add(site, sign);
       }
     }
   }

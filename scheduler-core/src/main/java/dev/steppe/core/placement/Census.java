@@ -2,9 +2,11 @@ package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How many wanted instances of a group, or of a whole job, have each value of a node property. */
@@ -15,13 +17,23 @@ final class Census {
   private final @Nullable String group;
   private final Map<String, Integer> counts = new HashMap<>();
 
+  /** By position of the node. Equal values are one object, which keeps comparing them cheap. */
+  private final List<Optional<String>> values = new ArrayList<>();
+
   Census(String property, JobKey job, @Nullable String group, List<Site> sites) {
     this.property = new Operand(property);
     this.job = job;
     this.group = group;
+    Map<Optional<String>, Optional<String>> distinct = new HashMap<>();
     for (Site site : sites) {
-      add(site.node(), site.ledger().instances(job, group));
+      Optional<String> value = Optional.ofNullable(this.property.on(site.node()));
+      values.add(distinct.computeIfAbsent(value, _ -> value));
+      add(site, site.ledger().instances(job, group));
     }
+  }
+
+  Optional<String> valueOn(Site site) {
+    return values.get(site.position());
   }
 
   Operand property() {
@@ -40,8 +52,8 @@ final class Census {
     return counts.getOrDefault(value, 0);
   }
 
-  void add(Node node, int instances) {
-    String value = instances == 0 || !isCounted(node) ? null : property.on(node);
+  void add(Site site, int instances) {
+    String value = instances == 0 || !isCounted(site.node()) ? null : valueOn(site).orElse(null);
     if (value != null) {
       counts.merge(value, instances, Integer::sum);
     }

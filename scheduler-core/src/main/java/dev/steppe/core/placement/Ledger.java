@@ -5,11 +5,7 @@ import dev.steppe.core.cluster.JobKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -19,33 +15,34 @@ final class Ledger {
 
   private record GroupKey(JobKey job, String group) {}
 
-  private final Map<UUID, Claim> claims;
-  private final Map<UUID, Claim> stopping;
-  private final Map<Resource, Long> wanted;
-  private final Map<Resource, Long> held;
-  private final Map<GroupKey, Integer> wantedByGroup;
-  private final Map<JobKey, Integer> wantedByJob;
+  private final CopyableMap<UUID, Claim> claims;
+  private final CopyableMap<UUID, Claim> stopping;
+  private Resource.Amounts wanted;
+  private Resource.Amounts held;
+  private final CopyableMap<GroupKey, Integer> wantedByGroup;
+  private final CopyableMap<JobKey, Integer> wantedByJob;
   private final Holders ports;
   private final Holders cores;
 
   Ledger() {
-    claims = new LinkedHashMap<>();
-    stopping = new LinkedHashMap<>();
-    wanted = new EnumMap<>(Resource.class);
-    held = new EnumMap<>(Resource.class);
-    wantedByGroup = new HashMap<>();
-    wantedByJob = new HashMap<>();
+    claims = new CopyableMap<>();
+    stopping = new CopyableMap<>();
+    wanted = Resource.Amounts.NONE;
+    held = Resource.Amounts.NONE;
+    wantedByGroup = new CopyableMap<>();
+    wantedByJob = new CopyableMap<>();
     ports = new Holders();
     cores = new Holders();
   }
 
+  /** The other must not be changed afterwards. */
   Ledger(Ledger other) {
-    claims = new LinkedHashMap<>(other.claims);
-    stopping = new LinkedHashMap<>(other.stopping);
-    wanted = new EnumMap<>(other.wanted);
-    held = new EnumMap<>(other.held);
-    wantedByGroup = new HashMap<>(other.wantedByGroup);
-    wantedByJob = new HashMap<>(other.wantedByJob);
+    claims = other.claims.copy();
+    stopping = other.stopping.copy();
+    wanted = other.wanted;
+    held = other.held;
+    wantedByGroup = other.wantedByGroup.copy();
+    wantedByJob = other.wantedByJob.copy();
     ports = new Holders(other.ports);
     cores = new Holders(other.cores);
   }
@@ -80,21 +77,23 @@ final class Ledger {
   }
 
   private void count(Claim claim, int sign) {
-    for (Resource resource : Resource.values()) {
-      long amount = sign * resource.of(claim.grant());
-      held.merge(resource, amount, Long::sum);
-      wanted.merge(resource, claim.stopping() ? 0 : amount, Long::sum);
-    }
+    held = held.plus(claim.grant(), sign);
     ports.count(claim.ports(), claim, sign);
     cores.count(claim.cores(), claim, sign);
     if (!claim.stopping()) {
-      wantedByGroup.merge(new GroupKey(claim.job(), claim.group()), sign, Integer::sum);
-      wantedByJob.merge(claim.job(), sign, Integer::sum);
+      wanted = wanted.plus(claim.grant(), sign);
+      wantedByGroup.merge(new GroupKey(claim.job(), claim.group()), sign, Ledger::sumOrNothing);
+      wantedByJob.merge(claim.job(), sign, Ledger::sumOrNothing);
     } else if (sign > 0) {
       stopping.put(claim.allocation(), claim);
     } else {
       stopping.remove(claim.allocation());
     }
+  }
+
+  /** A node outlives its jobs, and must not keep a count for each that it ever ran. */
+  private static @Nullable Integer sumOrNothing(int count, int change) {
+    return count + change == 0 ? null : count + change;
   }
 
   @Nullable Claim claim(UUID allocation) {
@@ -105,17 +104,21 @@ final class Ledger {
     return Collections.unmodifiableCollection(claims.values());
   }
 
+  boolean hasStopping() {
+    return !stopping.isEmpty();
+  }
+
   Collection<Claim> stopping() {
     return Collections.unmodifiableCollection(stopping.values());
   }
 
   long wanted(Resource resource) {
-    return wanted.getOrDefault(resource, 0L);
+    return resource.of(wanted);
   }
 
   /** The sum of every claim, which counts an inherited share twice. */
   long held(Resource resource) {
-    return held.getOrDefault(resource, 0L);
+    return resource.of(held);
   }
 
   /** How many wanted instances a group has here; without a group, the whole job. */
@@ -135,15 +138,15 @@ final class Ledger {
 
   /** Who holds each port, or each core: at most one wanted claim, after any that are stopping. */
   static final class Holders {
-    private final Map<Integer, List<Claim>> byNumber;
+    private final CopyableMap<Integer, List<Claim>> byNumber;
     private int wanted;
 
     private Holders() {
-      byNumber = new HashMap<>();
+      byNumber = new CopyableMap<>();
     }
 
     private Holders(Holders other) {
-      byNumber = new HashMap<>(other.byNumber);
+      byNumber = other.byNumber.copy();
       wanted = other.wanted;
     }
 
@@ -156,7 +159,7 @@ final class Ledger {
         } else {
           holders.remove(claim);
         }
-        byNumber.compute(number, (_, _) -> holders.isEmpty() ? null : holders);
+        byNumber.compute(number, (_, _) -> holders.isEmpty() ? null : List.copyOf(holders));
         wanted += claim.stopping() ? 0 : sign;
       }
     }

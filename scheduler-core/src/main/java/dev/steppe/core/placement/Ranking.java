@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Ranking {
 
   /** What a node is worth by itself. A node without room has no standing. */
-  record Standing(Site site, long affinity, int instances, double fullness) {}
+  record Standing(Site site, int position, long affinity, int instances, double fullness) {}
 
   /** A tier, and the branches that stand for each of its values. */
   private record Level(Tier tier, int values, Map<Optional<String>, List<Match>> branches) {}
@@ -60,7 +60,7 @@ final class Ranking {
       enter(site, judge.apply(site));
     }
     for (Level level : levels) {
-      Optional<String> value = valueOf(level.tier(), site);
+      Optional<String> value = level.tier().census().valueOn(site);
       for (Match branch : level.branches().getOrDefault(value, List.of())) {
         branch.weigh(level.tier(), value);
         branch.replayToRoot();
@@ -112,13 +112,9 @@ final class Ranking {
   private static Map<Optional<String>, List<Site>> byValue(Tier tier, List<Site> sites) {
     Map<Optional<String>, List<Site>> byValue = new LinkedHashMap<>();
     for (Site site : sites) {
-      byValue.computeIfAbsent(valueOf(tier, site), _ -> new ArrayList<>()).add(site);
+      byValue.computeIfAbsent(tier.census().valueOn(site), _ -> new ArrayList<>()).add(site);
     }
     return byValue;
-  }
-
-  private static Optional<String> valueOf(Tier tier, Site site) {
-    return Optional.ofNullable(tier.census().property().on(site.node()));
   }
 
   /** A leaf has no sides, a value's branch has one, and any other match has two. */
@@ -177,7 +173,7 @@ final class Ranking {
         return winner.instances() < other.winner.instances();
       }
       int fuller = Double.compare(winner.fullness(), other.winner.fullness());
-      return fuller != 0 ? fuller > 0 : winner.site().position() < other.winner.site().position();
+      return fuller != 0 ? fuller > 0 : winner.position() < other.winner.position();
     }
   }
 }

@@ -61,6 +61,9 @@ final class Search {
     if (request.only() != null) {
       return books.site(request.only()).filter(this::hasRoomOn);
     }
+    if (request.preferred() == null && request.avoided().isEmpty()) {
+      return ranking().best();
+    }
     List<Site> avoided = request.avoided().stream().flatMap(id -> books.site(id).stream()).toList();
     return Optional.ofNullable(request.preferred())
         .flatMap(books::site)
@@ -132,7 +135,9 @@ final class Search {
       return Optional.empty();
     }
     int instances = site.ledger().instances(books.job(), group.name());
-    return Optional.of(new Ranking.Standing(site, affinity(site), instances, needs.fullness(site)));
+    return Optional.of(
+        new Ranking.Standing(
+            site, site.position(), affinity(site), instances, needs.fullness(site)));
   }
 
   long affinity(Site site) {

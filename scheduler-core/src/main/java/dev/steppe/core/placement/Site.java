@@ -64,7 +64,7 @@ final class Site {
 
   /** The stopping allocations that must exit before a claim not yet in the ledger may start. */
   List<UUID> mustExitBefore(Claim claim) {
-    if (ledger.stopping().isEmpty()) {
+    if (!ledger.hasStopping()) {
       return List.of();
     }
     Set<UUID> awaited = new TreeSet<>();

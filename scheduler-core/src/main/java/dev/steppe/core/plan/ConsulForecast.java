@@ -4,6 +4,8 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.job.Service;
+import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.plan.ConsulEffect.Kind;
 import dev.steppe.core.schedule.Action;
@@ -17,11 +19,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up what a rollout's actions do to the registrations in Consul. */
@@ -42,6 +46,7 @@ final class ConsulForecast {
   private final Fleet fleet;
   private final Map<UUID, Map<String, List<String>>> outsideTags;
   private final Map<Long, JobVersion> versions = new HashMap<>();
+  private final Map<Long, Set<String>> consulGroups = new HashMap<>();
   private final Map<UUID, Allocation> latest = new HashMap<>();
   private final SortedMap<Subject, Sum> sums =
       new TreeMap<>(
@@ -132,13 +137,27 @@ final class ConsulForecast {
 
   private List<ServiceInstance> inConsul(Allocation allocation) {
     JobVersion version = versions.get(allocation.intent().version());
-    return version == null
-        ? List.of()
-        : fleet.node(allocation.node()).stream()
-            .flatMap(
-                node -> Services.of(ANY_CLUSTER, version.expanded(), allocation, node).stream())
-            .filter(ServiceInstance::inConsul)
-            .toList();
+    if (version == null || !usesConsul(version, allocation.group())) {
+      return List.of();
+    }
+    return fleet.node(allocation.node()).stream()
+        .flatMap(node -> Services.of(ANY_CLUSTER, version.expanded(), allocation, node).stream())
+        .filter(ServiceInstance::inConsul)
+        .toList();
+  }
+
+  private boolean usesConsul(JobVersion version, String group) {
+    return consulGroups
+        .computeIfAbsent(
+            version.number(),
+            _ ->
+                version.expanded().groups().stream()
+                    .filter(each ->
+                        each.allServices().stream()
+                            .anyMatch(service -> service.provider() == Service.Provider.CONSUL))
+                    .map(TaskGroup::name)
+                    .collect(Collectors.toSet()))
+        .contains(group);
   }
 
   private void add(Kind kind, Allocation allocation, String service, Collection<String> details) {

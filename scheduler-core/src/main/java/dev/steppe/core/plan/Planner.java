@@ -88,10 +88,15 @@ public final class Planner {
             .map(group -> group.plan(changes(old, next, group.name())))
             .toList();
     Rollout rollout = forecast.rollout();
+    Job shownOld = old == null ? null : Secrets.mask(old);
+    Job shownNext =
+        old == null
+            ? Secrets.mask(next)
+            : shownOld != null && !makesVersion() ? shownOld : Secrets.mask(next, old);
     return new Plan(
         stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
-        old == null ? null : Secrets.mask(old),
-        old == null ? Secrets.mask(next) : Secrets.mask(next, old),
+        shownOld,
+        shownNext,
         JobDiff.between(old, next),
         groups,
         rollout,

@@ -1,7 +1,5 @@
 package dev.steppe.core.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Intent;
@@ -116,8 +114,11 @@ final class Draft {
   }
 
   JobVersion version(long number) {
-    return requireNonNull(
-        versions.get(number), () -> "Version %d of job %s is not loaded".formatted(number, key));
+    JobVersion version = number == current.number() ? current : versions.get(number);
+    if (version == null) {
+      throw new IllegalStateException("Version %d of job %s is not loaded".formatted(number, key));
+    }
+    return version;
   }
 
   /** An allocation's group, as the version that it runs defines it. */

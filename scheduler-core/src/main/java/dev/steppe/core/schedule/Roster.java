@@ -2,6 +2,7 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent.Role;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +30,14 @@ final class Roster {
   }
 
   List<Allocation> where(Predicate<Allocation> test) {
-    return all.values().stream().filter(test).toList();
+    // Every pass asks this a dozen times, and a stream would double its cost.
+    List<Allocation> found = new ArrayList<>();
+    for (Allocation allocation : all.values()) {
+      if (test.test(allocation)) {
+        found.add(allocation);
+      }
+    }
+    return found;
   }
 
   /** In {@link Slots#IN_ORDER}. The list is kept until one of them changes. */

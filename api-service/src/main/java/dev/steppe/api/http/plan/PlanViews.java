@@ -5,6 +5,7 @@ import dev.steppe.api.http.diff.DiffViews;
 import dev.steppe.api.http.evaluation.PlacementFailures;
 import dev.steppe.api.http.evaluation.PlacementMetrics;
 import dev.steppe.api.http.job.JobViews;
+import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.json.WireNames;
 import dev.steppe.api.scheduling.Plans;
 import dev.steppe.core.job.Change;
@@ -41,6 +42,7 @@ final class PlanViews {
                     .map(it -> new PlanResponse.Notice(WireNames.of(it.kind()), it.message())),
                 fileWarnings.stream().map(text -> new PlanResponse.Notice("job-file", text)))
             .toList();
+    JobDocument after = JobViews.unstored(plan.after());
     return new PlanResponse(
         withDiff
             ? DiffViews.planned(plan.diff(), byGroup(plan, group -> updates(group.totals())))
@@ -52,8 +54,8 @@ final class PlanViews {
         plan.nextLaunch(),
         WireNames.of(plan.verdict()),
         digest,
-        before == null ? null : JobViews.unstored(before),
-        JobViews.unstored(plan.after()),
+        before == null ? null : before.equals(plan.after()) ? after : JobViews.unstored(before),
+        after,
         byGroup(plan, PlanViews::group),
         forecast(plan.rollout()),
         plan.rollout().waves().stream().map(PlanViews::wave).toList(),

@@ -49,6 +49,9 @@ final class BlockDiff {
     this.path = path;
     this.enclosing = enclosing;
     this.metaEffect = metaEffect;
+    if (Objects.equals(pair.before(), pair.after())) {
+      return;
+    }
     for (Declaration field : BlockType.of(pair.either()).fields()) {
       if (field.compared() && !isUntouched(field)) {
         compare(field);

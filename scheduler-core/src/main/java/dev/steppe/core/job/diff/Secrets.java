@@ -6,12 +6,15 @@ import dev.steppe.core.job.schema.BlockType;
 import dev.steppe.core.job.schema.Coercion;
 import dev.steppe.core.job.schema.Declaration;
 import dev.steppe.core.job.schema.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,21 +51,32 @@ public final class Secrets {
 
   /** A copy to show, in which every secret is {@link #MASK}. It must never be run or stored. */
   public static Job mask(Job job) {
-    return (Job) masked(job, "", (_, _) -> MASK);
+    return (Job) masked(job, () -> "", (_, _) -> MASK);
   }
 
   /** As {@link #mask(Job)}, but a secret that {@code before} did not have is {@link #CHANGED}. */
   public static Job mask(Job job, Job before) {
+    var found = new ArrayList<String>();
+    masked(
+        job,
+        () -> "",
+        (path, value) -> {
+          found.add(path);
+          return value;
+        });
+    if (found.isEmpty()) {
+      return job;
+    }
     var old = new HashSet<List<String>>();
     masked(
         before,
-        "",
+        () -> "",
         (path, value) -> {
           old.add(List.of(path, value));
           return MASK;
         });
     return (Job)
-        masked(job, "", (path, value) -> old.contains(List.of(path, value)) ? MASK : CHANGED);
+        masked(job, () -> "", (path, value) -> old.contains(List.of(path, value)) ? MASK : CHANGED);
   }
 
   /** Whether the name of a variable, header or flag suggests that its value is a credential. */
@@ -84,7 +98,13 @@ public final class Secrets {
         word.append(Character.toLowerCase(letter));
       }
     }
-    return FRAGMENTS.stream().anyMatch(fragment -> joined.indexOf(fragment) >= 0);
+    String letters = joined.toString();
+    for (String fragment : FRAGMENTS) {
+      if (letters.contains(fragment)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** One of a field's {@code leaves} as a diff may show it. */
@@ -134,28 +154,39 @@ public final class Secrets {
     };
   }
 
-  private static Record masked(Record block, String path, BiFunction<String, String, String> mask) {
-    return BlockType.of(block)
-        .create(field -> {
-          Object value = field.get(block);
-          return switch (field.shape()) {
-            case BLOCK ->
-                value == null ? null : masked((Record) value, Paths.field(path, field), mask);
+  /** A block without secrets is returned as it is, and a path is spelled only for a secret. */
+  private static Record masked(
+      Record block, Supplier<String> path, BiFunction<String, String, String> mask) {
+    BlockType type = BlockType.of(block);
+    Map<Declaration, Object> changed = new HashMap<>();
+    for (Declaration field : type.fields()) {
+      Object value = field.get(block);
+      if (value == null || field.isZero(value)) {
+        continue;
+      }
+      Supplier<String> own = () -> Paths.field(path.get(), field);
+      Object shown =
+          switch (field.shape()) {
+            case BLOCK -> masked((Record) value, own, mask);
             case BLOCK_LIST ->
                 field.blocks(block).stream()
-                    .map(child -> masked(child, Paths.block(path, field, child), mask))
+                    .map(child -> masked(child, () -> Paths.block(path.get(), field, child), mask))
                     .toList();
-            default ->
-                value == null
-                    ? null
-                    : new Masker(field, Paths.field(path, field), mask)
-                        .value(value, Leaves.Key.ROOT, false);
+            case NUMBER, NUMBER_LIST, BOOLEAN, DURATION, CHOICE -> value;
+            default -> new Masker(field, own, mask).value(value, Leaves.Key.ROOT, false);
           };
-        });
+      if (!shown.equals(value)) {
+        changed.put(field, shown);
+      }
+    }
+    return changed.isEmpty()
+        ? block
+        : type.create(field -> changed.containsKey(field) ? changed.get(field) : field.get(block));
   }
 
   /** Masks one field's value. {@code mask} is given each secret's place and text. */
-  private record Masker(Declaration field, String path, BiFunction<String, String, String> mask) {
+  private record Masker(
+      Declaration field, Supplier<String> path, BiFunction<String, String, String> mask) {
     Object value(Object value, Leaves.Key key, boolean followsFlag) {
       return switch (value) {
         case Map<?, ?> entries -> {
@@ -179,12 +210,12 @@ public final class Secrets {
     private Object leaf(Object value, Leaves.Key key, boolean followsFlag) {
       String text = Coercion.spell(value);
       if (!text.isEmpty() && (followsFlag || isSecret(field, key))) {
-        return mask.apply(path + key.steps(), text);
+        return mask.apply(path.get() + key.steps(), text);
       }
       String scrubbed = scrub(text);
       return scrubbed.equals(text)
           ? value
-          : scrubbed.replace(MASK, mask.apply(path + key.steps(), text));
+          : scrubbed.replace(MASK, mask.apply(path.get() + key.steps(), text));
     }
   }
 }
