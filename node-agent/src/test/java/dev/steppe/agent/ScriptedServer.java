@@ -138,6 +138,9 @@ final class ScriptedServer implements AutoCloseable {
               path.substring(path.lastIndexOf('/')),
               claimed,
               exchange.getRequestBody().readAllBytes());
+      if (answer.status() == 429) {
+        exchange.getResponseHeaders().set("Retry-After", "3600");
+      }
       exchange.sendResponseHeaders(answer.status(), 0);
       exchange.getResponseBody().write(answer.body().getBytes(StandardCharsets.UTF_8));
     } catch (InterruptedException closing) {

@@ -150,6 +150,18 @@ class ServerLinkTest {
   }
 
   @Test
+  void anOverloadedServerIsLeftAloneExceptForHeartbeats() {
+    node.run(task("t", SERVE)).await(RUNNING);
+    long polls = node.server.calls(Protocol.WORK);
+
+    node.server.force(new ScriptedServer.Answer(429, "busy"));
+    node.awaitHeartbeats();
+
+    // Its own back-off would have had it ask as often as it sent a heartbeat.
+    assertThat(node.server.calls(Protocol.WORK)).isLessThanOrEqualTo(polls + 1);
+  }
+
+  @Test
   void aFencedAgentTakesNoMoreOrdersAndDoesNotFightBack() {
     var web = node.run(task("t", SERVE)).await(RUNNING);
 

@@ -7,6 +7,7 @@ import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
 import dev.steppe.core.protocol.ReportBatch;
+import dev.steppe.core.protocol.RetryAfter;
 import dev.steppe.core.protocol.Session;
 import dev.steppe.core.protocol.Work;
 import java.io.IOException;
@@ -40,10 +41,17 @@ public final class ServerClient implements AutoCloseable {
   /** A server answered, and said no. */
   static final class RefusedException extends IOException {
     private final int status;
+    private final Duration retryAfter;
 
-    RefusedException(int status, String message) {
+    RefusedException(int status, String message, Duration retryAfter) {
       super(message);
       this.status = status;
+      this.retryAfter = retryAfter;
+    }
+
+    /** How long the server asked to be left alone; zero if it did not. */
+    Duration retryAfter() {
+      return retryAfter;
     }
 
     boolean nodeUnknown() {
@@ -203,6 +211,9 @@ public final class ServerClient implements AutoCloseable {
     String text = new String(body, 0, Math.min(body.length, MAX_QUOTED_BYTES), UTF_8).strip();
     return new RefusedException(
         response.statusCode(),
-        "%s answers %d: %s".formatted(used.server(), response.statusCode(), text));
+        "%s answers %d: %s".formatted(used.server(), response.statusCode(), text),
+        RetryAfter.pause(
+                response.headers().firstValue(RetryAfter.HEADER).orElse(null), Math.random())
+            .orElse(Duration.ZERO));
   }
 }

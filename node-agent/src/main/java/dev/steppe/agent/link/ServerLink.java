@@ -32,6 +32,7 @@ public final class ServerLink {
   private static final Logger log = LoggerFactory.getLogger(ServerLink.class);
   private static final long FIRST_RETRY_MILLIS = 100;
   private static final long LONGEST_RETRY_MILLIS = 2000;
+  private static final long LONGEST_PAUSE_MILLIS = 10_000;
 
   private interface Turn {
     void take() throws IOException, InterruptedException;
@@ -73,8 +74,8 @@ public final class ServerLink {
   /** Runs until its threads are interrupted, or another agent takes the node over. */
   public void start(Executor threads) {
     threads.execute(() -> repeat(() -> withSession(this::heartbeat)));
-    threads.execute(() -> repeat(() -> withSession(this::fetchWork)));
-    threads.execute(() -> repeat(this::sendReports));
+    threads.execute(() -> repeat(() -> patiently(() -> withSession(this::fetchWork))));
+    threads.execute(() -> repeat(() -> patiently(this::sendReports)));
   }
 
   public boolean awaitRegistered(Duration limit) throws InterruptedException {
@@ -122,6 +123,16 @@ public final class ServerLink {
     withSession(current -> client.report(current, new ReportBatch(batch)));
     outbox.delivered(batch);
     allocations.delivered(batch);
+  }
+
+  /** Waits as an overloaded server asks. Heartbeats do not, since silence would cost the node. */
+  private static void patiently(Turn turn) throws IOException, InterruptedException {
+    try {
+      turn.take();
+    } catch (ServerClient.RefusedException refusal) {
+      Thread.sleep(Math.min(refusal.retryAfter().toMillis(), LONGEST_PAUSE_MILLIS));
+      throw refusal;
+    }
   }
 
   private void repeat(Turn turn) {
