@@ -85,8 +85,9 @@ public final class Visit implements AutoCloseable {
     long arrived = System.nanoTime();
     turn = lane.enter();
     sliceBegan = System.nanoTime();
-    if (sliceBegan - arrived > COMPUTING_SLICE_NANOS) {
-      requireClient();
+    if (!vital && sliceBegan - arrived > COMPUTING_SLICE_NANOS && clientHasGone.getAsBoolean()) {
+      endTurn();
+      throw abandoned();
     }
   }
 
@@ -144,7 +145,11 @@ public final class Visit implements AutoCloseable {
 
   private void requireClient() {
     if (clientHasGone.getAsBoolean()) {
-      throw new Refusal(Refusal.Kind.ABANDONED, "The client closed its connection.");
+      throw abandoned();
     }
+  }
+
+  private static Refusal abandoned() {
+    return new Refusal(Refusal.Kind.ABANDONED, "The client closed its connection.");
   }
 }

@@ -11,6 +11,11 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -30,6 +35,10 @@ class VisitFilter extends OncePerRequestFilter {
   private static final Pattern PLANNING =
       Pattern.compile("/v1/((steppe/)?job/[^/]+/plan|jobs/parse|validate/job)");
 
+  // A virtual thread queues for a core after every statement, and holds its connection meanwhile.
+  private final ExecutorService vitalThreads =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("heartbeat-", 0).factory());
+
   private final Lane vital;
   private final Lane nodes;
   private final Lane planning;
@@ -48,20 +57,51 @@ class VisitFilter extends OncePerRequestFilter {
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     Lane lane = laneOf(request.getRequestURI());
-    try (var visit = new Visit(lane, lane == vital, Departures.probeOf(request))) {
-      visit.enter();
-      ScopedValue.where(Visit.CURRENT, visit)
-          .call(() -> {
+    var visit = new Visit(lane, lane == vital, Departures.probeOf(request));
+    var serving =
+        new FutureTask<>(() -> {
+          try (visit) {
             chain.doFilter(request, new Answer(response, visit));
             return visit;
-          });
+          }
+        });
+    try {
+      visit.enter();
+      Runnable bound = () -> ScopedValue.where(Visit.CURRENT, visit).run(serving);
+      if (lane == vital) {
+        CompletableFuture.runAsync(bound, vitalThreads).join();
+      } else {
+        bound.run();
+      }
+      rethrowFailureOf(serving);
     } catch (Refusal refusal) {
       PlainErrors.send(response, refusal);
-    } catch (IOException | ServletException | RuntimeException e) {
-      throw e;
-    } catch (Exception interrupted) {
+    } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new ServletException(interrupted);
+      throw new ServletException(e);
+    }
+  }
+
+  /** It needs nothing, and must be answered even while heartbeats wait for the database. */
+  @Override
+  protected boolean shouldNotFilter(HttpServletRequest request) {
+    return request.getRequestURI().equals("/actuator/health/liveness");
+  }
+
+  @Override
+  public void destroy() {
+    vitalThreads.shutdown();
+  }
+
+  private static void rethrowFailureOf(Future<?> done) throws ServletException, IOException {
+    if (done.state() == Future.State.FAILED) {
+      switch (done.exceptionNow()) {
+        case IOException e -> throw e;
+        case ServletException e -> throw e;
+        case RuntimeException e -> throw e;
+        case Error e -> throw e;
+        case Throwable other -> throw new ServletException(other);
+      }
     }
   }
 
