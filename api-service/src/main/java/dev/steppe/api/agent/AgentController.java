@@ -22,11 +22,8 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
-import org.springframework.web.bind.annotation.ModelAttribute;
-import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
-import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -38,7 +35,6 @@ import tools.jackson.core.JacksonException;
 @RestController
 @RequestMapping(path = Protocol.BASE, produces = MediaType.APPLICATION_JSON_VALUE)
 class AgentController {
-  private static final String CALLER = "caller";
   private static final int SHORTEST_SECRET = 32;
 
   private static final Pattern LISTENER =
@@ -73,17 +69,8 @@ class AgentController {
     this.access = access;
   }
 
-  @ModelAttribute(name = CALLER, binding = false)
-  NodeSessions.Credentials caller(
-      @PathVariable UUID node,
-      @RequestHeader(Protocol.SECRET_HEADER) String secret,
-      @RequestHeader(name = Protocol.GENERATION_HEADER, defaultValue = "0") long generation) {
-    return new NodeSessions.Credentials(node, secret, generation);
-  }
-
   @PostMapping(Protocol.REGISTER)
-  byte[] register(
-      @ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+  byte[] register(NodeSessions.Credentials caller, @RequestBody byte[] body) {
     Registration registration = read(body, Registration.class);
     check(caller, registration);
     var listener =
@@ -107,24 +94,24 @@ class AgentController {
 
   @PostMapping(Protocol.HEARTBEAT)
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void heartbeat(@ModelAttribute(CALLER) NodeSessions.Credentials caller) {
+  void heartbeat(NodeSessions.Credentials caller) {
     sessions.heartbeat(caller);
   }
 
   @PostMapping(Protocol.WORK)
-  byte[] work(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+  byte[] work(NodeSessions.Credentials caller, @RequestBody byte[] body) {
     return Protocol.encode(work.await(caller, read(body, Work.Request.class)));
   }
 
   @PostMapping(Protocol.REPORTS)
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void report(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+  void report(NodeSessions.Credentials caller, @RequestBody byte[] body) {
     sessions.authenticate(caller);
     reports.record(caller.node(), read(body, ReportBatch.class).reports());
   }
 
   @PostMapping(Protocol.LOOKUP)
-  byte[] lookUp(@ModelAttribute(CALLER) NodeSessions.Credentials caller, @RequestBody byte[] body) {
+  byte[] lookUp(NodeSessions.Credentials caller, @RequestBody byte[] body) {
     sessions.authenticate(caller);
     return Protocol.encode(lookups.await(caller.node(), read(body, Lookup.class)));
   }

@@ -8,6 +8,7 @@ import dev.steppe.api.store.Event;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.placement.Claim;
+import dev.steppe.core.protocol.Assignment;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -100,11 +101,15 @@ public class AllocationWriter {
     if (before == null || before.status() != edit.after().status()) {
       commit.touch(Topic.JOBS);
     }
-    if (before == null
-        || !before.allocation().intent().equals(after.intent())
-        || !before.allocation().services().equals(after.services())) {
+    if (before == null || isNewsToItsNode(before, after)) {
       commit.touch(Topic.work(after.node()));
     }
+  }
+
+  /** A verdict on its health is not, and nor is what the node itself has reported. */
+  private static boolean isNewsToItsNode(StoredAllocation before, Allocation after) {
+    return !Assignment.of(before.allocation().withReport(after.report()), before.incarnation())
+        .equals(Assignment.of(after, before.incarnation()));
   }
 
   private static Event event(Edit edit) {
