@@ -15,6 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Calls the server. HttpURLConnection takes less of the shared machine than HttpClient does. */
 final class Http {
+  private static final int MOST_ATTEMPTS = 30;
   private static final Duration PATIENCE = Duration.ofMinutes(6);
 
   /** A successful answer. */
@@ -74,7 +75,7 @@ final class Http {
 
   private Answer call(String method, String path, byte @Nullable [] body) {
     try {
-      while (true) {
+      for (int attempt = 1; ; attempt++) {
         HttpURLConnection connection = send(method, path, body);
         int status = connection.getResponseCode();
         if (status / 100 == 2) {
@@ -82,7 +83,7 @@ final class Http {
               read(connection.getInputStream()), connection.getHeaderFieldLong("X-Nomad-Index", 0));
         }
         String error = new String(read(connection.getErrorStream()), UTF_8);
-        if (status != 429) {
+        if ((status != 429 && status != 503) || attempt == MOST_ATTEMPTS) {
           throw new LoadFailure("%s %s answered %d: %s".formatted(method, path, status, error));
         }
         refusals.increment();

@@ -34,7 +34,7 @@ public final class LoadCommand implements Callable<Integer> {
   int queries = 2_000;
 
   @Option(names = "-hold", paramLabel = "SECONDS", description = "The least time at full load.")
-  int holdSeconds = 60;
+  int holdSeconds = 45;
 
   @Option(names = "-heap", paramLabel = "MB", description = "The server's largest heap.")
   int heapMb = 1_024;

@@ -54,7 +54,7 @@ final class LoadRun {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     say(
-        "No node was lost. The longest gap between a node's heartbeats: %.1f s. Answers of 429: %d"
+        "No node was lost. The longest gap between a node's heartbeats: %.1f s. Answers of 429 or 503: %d"
             .formatted(silence.toMillis() / 1e3, api.refusals()));
   }
 

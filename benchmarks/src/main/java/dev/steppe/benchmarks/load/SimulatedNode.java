@@ -3,7 +3,6 @@ package dev.steppe.benchmarks.load;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.protocol.JobRef;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.core.protocol.Registration;
@@ -22,9 +21,22 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Speaks as an agent does, in the same three loops, and says that every task starts at once. */
 final class SimulatedNode {
+  /** What it needs of {@link Work}. Reading whole jobs would take the server's share of the CPU. */
+  private record Orders(long index, List<Order> assignments) {}
+
+  private record Order(UUID id, JobRef job, boolean stop) {}
+
+  private static final ObjectReader ORDERS =
+      JsonMapper.shared()
+          .readerFor(Orders.class)
+          .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
   private final UUID id = UUID.randomUUID();
   private final String secret = UUID.randomUUID().toString();
   private final Http http;
@@ -91,21 +103,20 @@ final class SimulatedNode {
     Set<UUID> unended = new HashSet<>(allocations.keySet());
     unended.removeIf(allocation -> allocations.get(allocation) != Report.Status.RUNNING);
     var request = new Work.Request(index, jobs, allocations.keySet(), unended);
-    Work work =
-        Protocol.decode(http.post(path(Protocol.WORK), Protocol.encode(request)).body, Work.class);
+    Orders work = ORDERS.readValue(http.post(path(Protocol.WORK), Protocol.encode(request)).body);
     index = work.index();
-    work.jobs().forEach(spec -> jobs.add(spec.ref()));
     work.assignments().forEach(this::obey);
   }
 
-  private void obey(Assignment assignment) {
+  private void obey(Order assignment) {
+    jobs.add(assignment.job());
     Report.Status wanted = assignment.stop() ? Report.Status.COMPLETE : Report.Status.RUNNING;
     if (allocations.put(assignment.id(), wanted) != wanted) {
       outbox.add(Map.entry(assignment.id(), report(assignment, wanted)));
     }
   }
 
-  private static Report report(Assignment assignment, Report.Status status) {
+  private static Report report(Order assignment, Report.Status status) {
     Instant now = Instant.now();
     boolean ended = status.ended();
     var task =

@@ -35,11 +35,11 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Warmup(iterations = 4, time = 4)
-@Measurement(iterations = 5, time = 3)
+@Warmup(iterations = 4, time = 3)
+@Measurement(iterations = 5, time = 2)
 @Fork(
     value = 1,
-    jvmArgs = {"-XX:+UseSerialGC", "-Xms2g", "-Xmx2g"})
+    jvmArgs = {"-XX:+UseSerialGC", "-XX:+UseCompactObjectHeaders", "-Xms2g", "-Xmx2g"})
 public class PlacementBenchmark {
   static final int JOBS = 10;
   static final String SMALL = "1000";
