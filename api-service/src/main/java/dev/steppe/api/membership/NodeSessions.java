@@ -5,6 +5,7 @@ import dev.steppe.api.audit.Act;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.overload.Visit;
 import dev.steppe.api.security.Secrets;
 import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Commit;
@@ -183,9 +184,13 @@ public class NodeSessions {
     boolean wasReady = currentSession(credentials).ready();
     recordHeartbeat(credentials.node());
     if (!wasReady) {
+      // Hundreds may come back at once, and must not keep the others' heartbeats out meanwhile.
+      Visit.stayOpen();
       commits.run(commit -> {
         StoredNode stored = nodes.get(credentials.node());
-        writer.write(commit, ready(stored.node(), commit.now()), stored.lastDrain());
+        if (stored.node().status() != Node.Status.READY) {
+          writer.write(commit, ready(stored.node(), commit.now()), stored.lastDrain());
+        }
       });
     }
   }

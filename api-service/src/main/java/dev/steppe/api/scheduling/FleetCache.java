@@ -75,7 +75,9 @@ class FleetCache {
     List<UUID> kept = new ArrayList<>();
     for (StoredNode stored : nodes.changedAfter(since)) {
       Node node = stored.node();
-      Host before = census.collectedFrom().contains(node.id()) ? null : hosts.get(node.id());
+      boolean rowsMayBeGone =
+          stored.createIndex() > since || census.collectedFrom().contains(node.id());
+      Host before = rowsMayBeGone ? null : hosts.get(node.id());
       hosts.put(node.id(), before == null ? Host.of(node, List.of()) : before.withNode(node));
       (before == null ? anew : kept).add(node.id());
     }

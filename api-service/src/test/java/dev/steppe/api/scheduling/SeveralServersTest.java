@@ -100,23 +100,45 @@ class SeveralServersTest {
   void aServerSeesRoomThatWasFreedAndCollectedBetweenTwoLooks() {
     TestNode node = rig.node(150);
     rig.run(rig.service("web", 1, "1"));
-    Applied stopped =
-        first.bean(JobOperations.class).stop(rig.key("web"), new Command.Stop(true), true);
-    Supplier<Collection<Claim>> claims =
-        () ->
-            second
-                .bean(Decisions.class)
-                .look(stopped.job())
-                .fleet()
-                .host(node.id())
-                .orElseThrow()
-                .claims();
-    assertThat(claims.get()).hasSize(1);
+    first.bean(JobOperations.class).stop(rig.key("web"), new Command.Stop(true), true);
+    assertThat(claimsThatSecondSees(node)).hasSize(1);
 
     node.report(node.work().getFirst(), Report.Status.COMPLETE);
     first.bean(GarbageCollector.class).collectNow();
 
-    assertThat(claims.get()).isEmpty();
+    assertThat(claimsThatSecondSees(node)).isEmpty();
+  }
+
+  @Test
+  void aNodeThatWasCollectedComesBackWithNoClaims() {
+    TestNode node = rig.node(150);
+    NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
+    rig.run(rig.service("web", 1, "1"));
+    first.bean(JobOperations.class).stop(rig.key("web"), new Command.Stop(true), true);
+    assertThat(claimsThatSecondSees(node)).hasSize(1);
+
+    rig.sql().sql("UPDATE node SET ready = false WHERE id = ?").param(node.id()).update();
+    first.bean(GarbageCollector.class).collectNow();
+    assertThat(first.bean(Nodes.class).find(node.id())).isEmpty();
+    first
+        .bean(NodeSessions.class)
+        .register(
+            new NodeSessions.Credentials(node.id(), node.credentials().secret(), 0),
+            profile,
+            new NodeSessions.Listener("http://127.0.0.1:1", "token"),
+            "");
+
+    assertThat(claimsThatSecondSees(node)).isEmpty();
+  }
+
+  private Collection<Claim> claimsThatSecondSees(TestNode node) {
+    return second
+        .bean(Decisions.class)
+        .look(rig.key("web"))
+        .fleet()
+        .host(node.id())
+        .orElseThrow()
+        .claims();
   }
 
   @Test
