@@ -10,14 +10,12 @@ import dev.steppe.dev.testing.ConsulUser;
 import dev.steppe.dev.testing.HealthWatcher.Instance;
 import dev.steppe.dev.testing.TestServices;
 import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Edits of a running job, through the whole system, as a watcher of Consul sees them. */
 class ConsulNeverFlapsTest {
@@ -133,7 +131,8 @@ class ConsulNeverFlapsTest {
     consul.setTagsThroughAgent(canary, List.of("canary", "watched"));
 
     try (var watcher = consul.watch(name)) {
-      put("/v1/deployment/promote/" + deployment().path("ID").asString(), Map.of("All", true));
+      cluster.put(
+          "/v1/deployment/promote/" + deployment().path("ID").asString(), Map.of("All", true));
       awaitDeployed(1);
 
       eventually()
@@ -194,11 +193,11 @@ class ConsulNeverFlapsTest {
   }
 
   private void submit() {
-    put("/v1/jobs", Map.of("Job", parsed()));
+    cluster.put("/v1/jobs", Map.of("Job", parsed()));
   }
 
   private JsonNode parsed() {
-    return put("/v1/jobs/parse", Map.of("JobHCL", file, "Canonicalize", true));
+    return cluster.put("/v1/jobs/parse", Map.of("JobHCL", file, "Canonicalize", true));
   }
 
   private void awaitDeployed(int inConsul) {
@@ -219,14 +218,5 @@ class ConsulNeverFlapsTest {
         .path("Writes")
         .valueStream()
         .toList();
-  }
-
-  private JsonNode put(String path, Object body) {
-    var answer =
-        Http.send(
-            HttpRequest.newBuilder(cluster.address().resolve(path))
-                .PUT(BodyPublishers.ofString(JsonMapper.shared().writeValueAsString(body))));
-    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-    return Http.json(answer);
   }
 }

@@ -1,16 +1,20 @@
 package dev.steppe.cli.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A running Steppe, as its users meet it. */
 public abstract class Cluster implements AutoCloseable {
@@ -45,6 +49,19 @@ public abstract class Cluster implements AutoCloseable {
   /** Reads from the API. */
   public JsonNode get(String path) {
     return Http.json(Http.get(address().resolve(path), token));
+  }
+
+  /** Writes to the API, and asserts that the answer is 200. */
+  public JsonNode put(String path, Object body) {
+    var answer =
+        Http.send(
+            HttpRequest.newBuilder(address().resolve(path))
+                .header("X-Nomad-Token", token)
+                .PUT(
+                    HttpRequest.BodyPublishers.ofString(
+                        JsonMapper.shared().writeValueAsString(body))));
+    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
+    return Http.json(answer);
   }
 
   /** A job's allocations that have this client status, such as "running". */

@@ -4,12 +4,9 @@ import static dev.steppe.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.cli.harness.Cluster;
-import dev.steppe.cli.harness.Http;
 import dev.steppe.dev.testing.ConsulUser;
 import dev.steppe.dev.testing.HealthWatcher;
 import dev.steppe.dev.testing.HealthWatcher.Instance;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +15,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** One running job, what is done to it, and what Consul must show as a result. */
 final class SoakedJob implements AutoCloseable {
@@ -93,7 +89,8 @@ final class SoakedJob implements AutoCloseable {
     assertThat(canary.tags()).containsExactly("canary");
     setTag(canary, "outside-" + ++outsideTags, true, route);
     old.forEach(witness::retire);
-    put("/v1/deployment/promote/" + deployment().path("ID").asString(), Map.of("All", true));
+    cluster.put(
+        "/v1/deployment/promote/" + deployment().path("ID").asString(), Map.of("All", true));
     promoting = true;
   }
 
@@ -196,17 +193,9 @@ final class SoakedJob implements AutoCloseable {
   }
 
   private void submit() {
-    JsonNode job = put("/v1/jobs/parse", Map.of("JobHCL", file.text(), "Canonicalize", true));
-    put("/v1/jobs", Map.of("Job", job));
-  }
-
-  private JsonNode put(String path, Object body) {
-    var answer =
-        Http.send(
-            HttpRequest.newBuilder(cluster.address().resolve(path))
-                .PUT(BodyPublishers.ofString(JsonMapper.shared().writeValueAsString(body))));
-    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-    return Http.json(answer);
+    JsonNode job =
+        cluster.put("/v1/jobs/parse", Map.of("JobHCL", file.text(), "Canonicalize", true));
+    cluster.put("/v1/jobs", Map.of("Job", job));
   }
 
   private static List<String> texts(JsonNode array) {
