@@ -6,7 +6,6 @@ import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.probe.Probes;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Copy;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
@@ -26,7 +25,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +62,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private final TaskProcesses processes;
   private final Probes probes;
   private final Alarm alarm;
-  private final Map<String, String> addresses;
+  private final Reporter reporter;
 
   private volatile AllocationRecord record;
   private volatile Job job;
@@ -90,7 +88,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     this.assignment = record.assignment();
     this.progress = record.progress();
     this.goneSince = record.goneSince();
-    this.addresses = new HashMap<>(record.report().addresses());
+    this.reporter = new Reporter(record.report());
     this.context = context;
     this.records = records;
     this.folder = folder;
@@ -151,7 +149,8 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     if (current && next.equals(assignment)) {
       return;
     }
-    boolean nothingToDecide = current && onlyAcknowledges(next);
+    boolean nothingToDecide =
+        current && Reporter.onlyAcknowledges(assignment, next, record.report());
     boolean newVersion = !next.job().equals(assignment.job());
     assignment = next;
     job = nextJob;
@@ -167,13 +166,6 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     if (!nothingToDecide) {
       step();
     }
-  }
-
-  /** Whether it differs only in which of this node's reports the servers hold. */
-  private boolean onlyAcknowledges(Assignment next) {
-    return next.reportedSequence() <= record.report().sequence()
-        && next.equals(
-            Copy.with(assignment, Assignment::reportedSequence, next.reportedSequence()));
   }
 
   synchronized void markGone() {
@@ -236,7 +228,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
 
   @Override
   public synchronized void started(String task, Optional<String> address) {
-    address.ifPresent(found -> addresses.put(task, found));
+    address.ifPresent(found -> reporter.foundAddress(task, found));
     if (progress.task(task).stage() == Stage.STARTING) {
       progress = progress.started(task, now());
       step();
@@ -307,7 +299,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
             now());
     progress = step.progress();
 
-    Report report = nextReport(before.report(), probes.watch(services()));
+    Report report = reporter.next(before.report(), progress, assignment, probes.watch(services()));
     var after = new AllocationRecord(before.cluster(), assignment, progress, report, goneSince);
     if (!after.equals(before)) {
       save(after);
@@ -351,23 +343,6 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     }
   }
 
-  private Report nextReport(Report last, Map<String, Report.ProbeResult> checks) {
-    boolean unchanged = report(last.sequence(), checks).equals(last);
-    return unchanged && last.sequence() >= assignment.reportedSequence()
-        ? last
-        : report(Math.max(last.sequence(), assignment.reportedSequence()) + 1, checks);
-  }
-
-  private Report report(long sequence, Map<String, Report.ProbeResult> checks) {
-    return new Report(
-        sequence,
-        progress.status(),
-        assignment.job().version(),
-        progress.states(),
-        checks,
-        addresses);
-  }
-
   /** A full disk must not keep tasks from being stopped, so a failure is only logged. */
   private void save(AllocationRecord next) {
     try {
@@ -409,7 +384,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
 
   private Allocation allocation() {
     UUID node = context.node().get().id();
-    return assignment.toAllocation(job, node, report(0, Map.of()));
+    return assignment.toAllocation(job, node, reporter.report(0, progress, assignment, Map.of()));
   }
 
   private Instant now() {

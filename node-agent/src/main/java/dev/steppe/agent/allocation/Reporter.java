@@ -1,0 +1,54 @@
+package dev.steppe.agent.allocation;
+
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.job.Copy;
+import dev.steppe.core.protocol.Assignment;
+import dev.steppe.core.runtime.Progress;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Makes and numbers one allocation's reports. Its runner's lock guards it. */
+final class Reporter {
+  private final Map<String, String> addresses;
+
+  Reporter(Report last) {
+    addresses = new HashMap<>(last.addresses());
+  }
+
+  /** Whether {@code next} differs only in which of this node's reports the servers hold. */
+  static boolean onlyAcknowledges(Assignment known, Assignment next, Report last) {
+    return next.reportedSequence() <= last.sequence()
+        && next.equals(Copy.with(known, Assignment::reportedSequence, next.reportedSequence()));
+  }
+
+  void foundAddress(String task, String address) {
+    addresses.put(task, address);
+  }
+
+  /** The last one, unless there is news or the servers hold a higher number. */
+  Report next(
+      Report last,
+      Progress progress,
+      Assignment assignment,
+      Map<String, Report.ProbeResult> checks) {
+    boolean unchanged = report(last.sequence(), progress, assignment, checks).equals(last);
+    long held = assignment.reportedSequence();
+    return unchanged && last.sequence() >= held
+        ? last
+        : report(Math.max(last.sequence(), held) + 1, progress, assignment, checks);
+  }
+
+  Report report(
+      long sequence,
+      Progress progress,
+      Assignment assignment,
+      Map<String, Report.ProbeResult> checks) {
+    return new Report(
+        sequence,
+        progress.status(),
+        assignment.job().version(),
+        progress.states(),
+        checks,
+        addresses);
+  }
+}
