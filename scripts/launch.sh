@@ -13,6 +13,10 @@ run_steppe() {
     server) if [[ ${2:-} == members ]]; then client_options; else role_options 160m; fi ;;
     *) client_options && use_class_cache "$jar" client "$(client_command "$@")" ;;
   esac
+  # Fewer page faults. Where the kernel has no huge pages, the JVM would warn.
+  if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    options+=(-XX:+UseTransparentHugePages)
+  fi
   # Tasks inherit PATH, and the examples use the JDK's programs.
   export PATH=$PATH:$jdk/bin
   # shellcheck disable=SC2086 # STEPPE_JAVA_OPTS is a list of words.
@@ -31,7 +35,7 @@ role_options() {
 
 # A client ends too soon to gain from optimised code, or from generated code for reflection.
 client_options() {
-  options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData
+  options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms64m
     -Djdk.reflect.useNativeAccessorOnly=true)
 }
 

@@ -2,7 +2,6 @@ package dev.steppe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.cli.client.Preloading;
 import dev.steppe.cli.client.StatusCommand;
 import dev.steppe.cli.client.access.AclCommand;
 import dev.steppe.cli.client.access.AuditCommand;
@@ -81,9 +80,6 @@ public final class Steppe {
     // Picocli would search every jar for Groovy, and load converters for types that no flag has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    if (args.length > 0 && isClient(args[0])) {
-      Preloading.begin();
-    }
     var out = new PrintWriter(System.out, true, UTF_8);
     var err = new PrintWriter(System.err, true, UTF_8);
     System.exit(execute(out, err, args));
@@ -112,13 +108,6 @@ public final class Steppe {
 
   static CommandLine withAllSubcommands() {
     return withSubcommandsFor(List.of("-help"));
-  }
-
-  private static boolean isClient(String name) {
-    return SUBCOMMANDS.stream()
-        .filter(command -> command.name().equals(name))
-        .anyMatch(
-            command -> command.type().getName().startsWith(Preloading.class.getPackageName()));
   }
 
   private static List<String> withoutAliases(List<String> arguments) {

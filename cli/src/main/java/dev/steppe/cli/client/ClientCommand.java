@@ -72,7 +72,6 @@ public abstract class ClientCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    Preloading.await();
     var api =
         new Api(
             new Servers(
