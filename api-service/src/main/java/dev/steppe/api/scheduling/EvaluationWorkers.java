@@ -3,6 +3,7 @@ package dev.steppe.api.scheduling;
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.store.Loop;
 import dev.steppe.api.store.Notifications;
+import dev.steppe.api.store.Outage;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.schedule.Command;
 import java.time.Clock;
@@ -15,9 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.TransactionException;
 
 /** Evaluates the jobs that the queue says are due. */
 @Component
@@ -75,9 +74,10 @@ class EvaluationWorkers implements SmartLifecycle {
     } catch (Refusal purged) {
       // Its queue row went with it. If the job is made anew meanwhile, it must stay due.
       return clock.instant();
-    } catch (DataAccessResourceFailureException | TransactionException outage) {
-      throw outage;
     } catch (RuntimeException e) {
+      if (Outage.caused(e)) {
+        throw e;
+      }
       log.error("Could not evaluate job {}, and will try again", lease.job(), e);
       return clock.instant().plus(PAUSE_AFTER_FAULT);
     }

@@ -8,6 +8,7 @@ import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Chore;
 import dev.steppe.api.store.Commits;
+import dev.steppe.api.store.Outage;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.periodic.Launches;
@@ -58,6 +59,9 @@ class PeriodicLaunches implements Chore {
       } catch (Lineage.AlreadyLaunched e) {
         log.debug("Another server launched {}", parent.key());
       } catch (RuntimeException e) {
+        if (Outage.caused(e)) {
+          throw e;
+        }
         log.error("Could not launch {}, and will try again", parent.key(), e);
       }
     }
