@@ -85,8 +85,18 @@ record Fault(Kind kind, String target, Duration length) {
     return kinds.stream().limit(size).map(kind -> kind.draw(random)).toList();
   }
 
-  /** What no other fault may touch meanwhile. Any other two can overlap. */
-  Set<String> claims() {
+  /** Whether the two must not overlap. With {@code keepAServer}, no two may each stop a server. */
+  boolean clashesWith(Fault other, boolean keepAServer) {
+    return !Collections.disjoint(claims(), other.claims())
+        || (keepAServer && stopsAServer() && other.stopsAServer());
+  }
+
+  private boolean stopsAServer() {
+    return kind != Kind.DELAY && (target.startsWith("server") || target.equals("postgres"));
+  }
+
+  /** What no other fault may touch meanwhile. */
+  private Set<String> claims() {
     return switch (kind) {
       case FREEZE_SERVER_IN_COMMIT -> Set.of(target, target + ">postgres", "postgres");
       // A server that cannot reach the database as it starts gives up, and says so.

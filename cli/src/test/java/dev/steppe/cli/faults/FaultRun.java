@@ -15,9 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 
 /** Seeded faults on a cluster of real processes, under a stream of submits. See docs/faults.md. */
 final class FaultRun implements AutoCloseable {
@@ -47,9 +45,10 @@ final class FaultRun implements AutoCloseable {
   String run(int faults) {
     try {
       start();
-      while (started < faults) {
+      // Faults that pile up leave little time for writes, so every other round spreads them out.
+      for (boolean keepAServer = false; started < faults; keepAServer = !keepAServer) {
         clients.forEach(JobClient::resume);
-        inject(Fault.round(Math.min(Fault.PER_ROUND, faults - started), random));
+        inject(Fault.round(Math.min(Fault.PER_ROUND, faults - started), random), keepAServer);
         converge();
       }
       clients.forEach(JobClient::checkStored);
@@ -98,20 +97,17 @@ final class FaultRun implements AutoCloseable {
   }
 
   /** Starts each fault as soon as it clashes with none that is under way. */
-  private void inject(List<Fault> round) {
+  private void inject(List<Fault> round, boolean keepAServer) {
     List<Fault> waiting = new ArrayList<>(round);
     var active = new IdentityHashMap<Future<?>, Fault>();
     while (!waiting.isEmpty() || !active.isEmpty()) {
       Background.pause(BETWEEN_STARTS);
       active.keySet().removeIf(Future::isDone);
       check();
-      Set<String> claimed =
-          active.values().stream()
-              .flatMap(fault -> fault.claims().stream())
-              .collect(Collectors.toSet());
       waiting.stream()
+          .filter(_ -> active.size() < MOST_AT_ONCE)
           .filter(fault ->
-              active.size() < MOST_AT_ONCE && Collections.disjoint(claimed, fault.claims()))
+              active.values().stream().noneMatch(other -> fault.clashesWith(other, keepAServer)))
           .findFirst()
           .ifPresent(fault -> {
             waiting.remove(fault);

@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 /** Submits one job again and again, and follows it with a blocking query on each server. */
 final class JobClient {
   private static final Duration SUBMIT_TIMEOUT = Duration.ofSeconds(3);
-  private static final Duration MEAN_PAUSE = Duration.ofMillis(800);
+  private static final Duration MEAN_PAUSE = Duration.ofMillis(500);
 
   /** Longer than the cluster gets to converge, so a query that sleeps through a change shows. */
   private static final Duration QUERY_WAIT = Duration.ofMinutes(5);
