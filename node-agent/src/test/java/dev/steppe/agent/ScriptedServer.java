@@ -48,6 +48,7 @@ final class ScriptedServer implements AutoCloseable {
   private Answer forced;
   private JsonNode variable = NullNode.getInstance();
   private boolean frozen;
+  private boolean refusingWork;
   private long generation;
   private long index = 1;
   private int jobsSent;
@@ -87,6 +88,12 @@ final class ScriptedServer implements AutoCloseable {
   /** Answers every call in this way, until it is given null. */
   synchronized void force(Answer answer) {
     forced = answer;
+    changed();
+  }
+
+  /** From now on, answers 503 to every call for work, and other calls as before. */
+  synchronized void refuseWork() {
+    refusingWork = true;
     changed();
   }
 
@@ -163,6 +170,9 @@ final class ScriptedServer implements AutoCloseable {
     }
     if (forced != null) {
       return forced;
+    }
+    if (refusingWork && route.equals(Protocol.WORK)) {
+      return new Answer(503, "no connection");
     }
     if (route.equals(Protocol.REGISTER)) {
       registration = Protocol.decode(body, Registration.class);

@@ -205,6 +205,20 @@ class ServerLinkTest {
   }
 
   @Test
+  void aServerThatTakesOnlyHeartbeatsIsLeft() {
+    try (var first = new ScriptedServer()) {
+      node.set("steppe.agent.server", first.address() + "," + node.server.address());
+      node.server.registerDuplicate();
+      first.refuseWork();
+
+      node.startAgent();
+
+      eventually().until(() -> node.server.calls(Protocol.WORK) > 0);
+      assertThat(first.calls(Protocol.HEARTBEAT)).isPositive();
+    }
+  }
+
+  @Test
   void aDataFolderIsRefusedWhileInUseOrInAnUnknownFormat() throws IOException {
     node.startAgent();
     assertThatThrownBy(() -> AgentApplication.start(node.properties()))

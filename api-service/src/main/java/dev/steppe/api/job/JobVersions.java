@@ -27,7 +27,15 @@ import org.springframework.stereotype.Component;
 public class JobVersions {
   private static final long CACHED_JSON_CHARS = 32_000_000;
 
-  private record Header(UUID id, VersionKey key, boolean stable) {}
+  /** All of a version that has to be read each time. */
+  record Header(UUID id, VersionKey key, boolean stable) {
+    static Header of(ResultSet row) throws SQLException {
+      return new Header(
+          row.getObject("version_id", UUID.class),
+          new VersionKey(row.getObject("incarnation", UUID.class), row.getLong("version")),
+          row.getBoolean("stable"));
+    }
+  }
 
   private record Parsed(Stored<JobVersion> version, int jsonChars) {}
 
@@ -57,13 +65,13 @@ public class JobVersions {
     return complete(
         jdbc.sql(
                 """
-                SELECT id, incarnation, version, stable
+                SELECT id AS version_id, incarnation, version, stable
                 FROM job_version JOIN unnest(?::uuid[], ?::bigint[]) AS wanted (incarnation, version)
                 USING (incarnation, version)\
                 """)
             .param(distinct.stream().map(VersionKey::incarnation).toArray(UUID[]::new))
             .param(distinct.stream().map(VersionKey::number).toArray(Long[]::new))
-            .query(JobVersions::header)
+            .query((row, _) -> Header.of(row))
             .list());
   }
 
@@ -73,11 +81,11 @@ public class JobVersions {
         complete(
                 jdbc.sql(
                         """
-                        SELECT id, incarnation, version, stable FROM job_version
+                        SELECT id AS version_id, incarnation, version, stable FROM job_version
                         WHERE incarnation = ? ORDER BY version DESC\
                         """)
                     .param(job.incarnation())
-                    .query(JobVersions::header)
+                    .query((row, _) -> Header.of(row))
                     .list())
             .values());
   }
@@ -119,7 +127,7 @@ public class JobVersions {
         .list();
   }
 
-  private Map<VersionKey, Stored<JobVersion>> complete(List<Header> headers) {
+  Map<VersionKey, Stored<JobVersion>> complete(List<Header> headers) {
     Map<UUID, Parsed> parsed = cache.getAll(headers.stream().map(Header::id).toList(), this::parse);
     Map<VersionKey, Stored<JobVersion>> versions = new LinkedHashMap<>();
     for (Header header : headers) {
@@ -166,12 +174,5 @@ public class JobVersions {
     long index = row.getLong("create_index");
     Instant at = Columns.instant(row, "submitted_at");
     return new Stored<>(value, index, index, at, at);
-  }
-
-  private static Header header(ResultSet row, int number) throws SQLException {
-    return new Header(
-        row.getObject("id", UUID.class),
-        new VersionKey(row.getObject("incarnation", UUID.class), row.getLong("version")),
-        row.getBoolean("stable"));
   }
 }

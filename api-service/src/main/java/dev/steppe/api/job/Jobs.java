@@ -1,14 +1,24 @@
 package dev.steppe.api.job;
 
+import dev.steppe.api.store.Columns;
+import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.IdRange;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobMemory;
+import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Reads jobs. */
@@ -17,18 +27,19 @@ public class Jobs {
   /** Nomad's wildcard for "every namespace". */
   public static final String ALL_NAMESPACES = "*";
 
-  private final JobRows rows;
+  /** A job's row, which becomes a job once its current version is at hand. */
+  private record Row(JobVersions.Header current, Function<Stored<JobVersion>, StoredJob> toJob) {}
+
+  private final JdbcClient jdbc;
   private final JobVersions versions;
 
-  Jobs(JobRows rows, JobVersions versions) {
-    this.rows = rows;
+  Jobs(JdbcClient jdbc, JobVersions versions) {
+    this.jdbc = jdbc;
     this.versions = versions;
   }
 
   public Optional<StoredJob> find(JobKey key) {
-    return withVersions(rows.findByNamespaceAndJobId(key.namespace(), key.id()).stream().toList())
-        .stream()
-        .findFirst();
+    return where("namespace = ? AND job.id = ?", key.namespace(), key.id()).stream().findFirst();
   }
 
   public StoredJob get(JobKey key) {
@@ -37,31 +48,65 @@ public class Jobs {
 
   /** In order of namespace and ID. */
   public List<StoredJob> list(String namespace, String idPrefix) {
-    return withVersions(
-        namespace.equals(ALL_NAMESPACES)
-            ? rows.findByJobIdStartingWithOrderByNamespaceAscJobIdAsc(idPrefix)
-            : rows.findByNamespaceAndJobIdStartingWithOrderByJobId(namespace, idPrefix));
+    return namespace.equals(ALL_NAMESPACES)
+        ? where("starts_with(job.id, ?) ORDER BY namespace, job.id", idPrefix)
+        : where("namespace = ? AND starts_with(job.id, ?) ORDER BY job.id", namespace, idPrefix);
   }
 
   public List<StoredJob> withIncarnationIn(IdRange range) {
-    return withVersions(rows.findByIncarnationBetween(range.first(), range.last()));
+    return where("incarnation BETWEEN ? AND ?", range.first(), range.last());
   }
 
   /** The periodic jobs whose next launch has come. */
   public List<StoredJob> dueToLaunch(Instant now) {
-    return withVersions(rows.findByNextLaunchAtLessThanEqualOrderByNextLaunchAt(now));
+    return where("next_launch_at <= ? ORDER BY next_launch_at", Columns.timestamp(now));
   }
 
-  private List<StoredJob> withVersions(List<JobRow> found) {
-    var current = versions.load(found.stream().map(JobRow::currentVersion).toList());
+  private List<StoredJob> where(String condition, Object... arguments) {
+    List<Row> rows =
+        jdbc.sql(
+                "SELECT job.*, v.id AS version_id, v.stable FROM job JOIN job_version v USING (incarnation, version) WHERE "
+                    + condition)
+            .params(arguments)
+            .query((row, _) -> read(row))
+            .list();
+    var current = versions.complete(rows.stream().map(Row::current).toList());
     List<StoredJob> jobs = new ArrayList<>();
-    for (JobRow row : found) {
-      Stored<JobVersion> version = current.get(row.currentVersion());
+    for (Row row : rows) {
+      Stored<JobVersion> version = current.get(row.current().key());
       // Missing only if the job was purged between the two reads.
       if (version != null) {
-        jobs.add(row.toJob(version));
+        jobs.add(row.toJob().apply(version));
       }
     }
     return jobs;
+  }
+
+  private static Row read(ResultSet row) throws SQLException {
+    JobVersions.Header current = JobVersions.Header.of(row);
+    var key = new JobKey(row.getString("namespace"), row.getString("id"));
+    var status = JobState.Status.valueOf(row.getString("status"));
+    JobMemory memory = Documents.read(row.getString("memory"), JobMemory.class);
+    UUID deployment = row.getObject("deployment_id", UUID.class);
+    UUID blockedBy = row.getObject("blocked_by", UUID.class);
+    OffsetDateTime launch = row.getObject("next_launch_at", OffsetDateTime.class);
+    String token = row.getString("idempotency_token");
+    long createIndex = row.getLong("create_index");
+    long modifyIndex = row.getLong("modify_index");
+    return new Row(
+        current,
+        version ->
+            new StoredJob(
+                key,
+                current.key().incarnation(),
+                version,
+                status,
+                memory,
+                deployment,
+                blockedBy,
+                launch == null ? null : launch.toInstant(),
+                token,
+                createIndex,
+                modifyIndex));
   }
 }

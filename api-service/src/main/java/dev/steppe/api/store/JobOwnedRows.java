@@ -2,7 +2,6 @@ package dev.steppe.api.store;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.repository.NoRepositoryBean;
 import org.springframework.data.repository.Repository;
@@ -10,7 +9,6 @@ import org.springframework.data.repository.Repository;
 /** The ways to look for a {@link JobOwnedRow}. */
 @NoRepositoryBean
 public interface JobOwnedRows<R extends JobOwnedRow> extends Repository<R, UUID> {
-  Optional<R> findById(UUID id);
 
   List<R> findByIdIn(Collection<UUID> ids);
 

@@ -14,6 +14,7 @@ public abstract class JobOwnedTable<T> {
   private final JdbcClient jdbc;
   private final Class<T> type;
   private final Topic topic;
+  private final String select;
   private final String insert;
   private final String upsert;
 
@@ -23,6 +24,7 @@ public abstract class JobOwnedTable<T> {
     this.jdbc = jdbc;
     this.type = type;
     this.topic = topic;
+    this.select = "SELECT * FROM %s WHERE id = ?".formatted(table);
     this.insert =
         """
         INSERT INTO %s (id, namespace, job_id, state, create_index, modify_index, created_at, modified_at)
@@ -38,8 +40,12 @@ public abstract class JobOwnedTable<T> {
             """;
   }
 
+  /** Without JPA, because every decision and every client that follows a rollout calls this. */
   public Optional<Stored<T>> find(UUID id) {
-    return rows.findById(id).map(row -> row.read(type));
+    return jdbc.sql(select)
+        .param(id)
+        .query((row, _) -> Columns.stored(row, Documents.read(row.getString("state"), type)))
+        .optional();
   }
 
   /** Those of the documents that exist. */

@@ -21,13 +21,11 @@ import java.util.OptionalLong;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Calls one of the servers, and moves on to the next when that one fails. A server that takes
- * heartbeats is kept, whatever else it refuses.
- */
+/** Calls one of the servers, and moves on to the next when that one fails or keeps refusing. */
 public final class ServerClient implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
@@ -36,6 +34,7 @@ public final class ServerClient implements AutoCloseable {
   /** Short, as no heartbeat is sent meanwhile. A repeat finds a registration that took longer. */
   private static final Duration REGISTER_TIMEOUT = Duration.ofSeconds(3);
 
+  private static final int REFUSALS_BEFORE_LEAVING = 5;
   private static final int MAX_QUOTED_BYTES = 300;
 
   /** A server answered, and said no. */
@@ -64,7 +63,7 @@ public final class ServerClient implements AutoCloseable {
   }
 
   /** The connections to one server. Leaving it ends them all, and the calls that wait on them. */
-  private record Line(URI server, HttpClient http) {}
+  private record Line(URI server, HttpClient http, AtomicInteger refusalsInARow) {}
 
   private final ServerList servers;
   private final NodeIdentity identity;
@@ -116,6 +115,10 @@ public final class ServerClient implements AutoCloseable {
       leave(used);
       throw refusal(used, response);
     }
+    // Only now, because leaving ends every call, and must not cost a heartbeat.
+    if (used.refusalsInARow().get() >= REFUSALS_BEFORE_LEAVING) {
+      leave(used);
+    }
   }
 
   Work awaitWork(Session session, Work.Request request) throws IOException, InterruptedException {
@@ -153,7 +156,8 @@ public final class ServerClient implements AutoCloseable {
                   .version(HttpClient.Version.HTTP_1_1)
                   .connectTimeout(CONNECT_TIMEOUT)
                   .sslContext(trust)
-                  .build());
+                  .build(),
+              new AtomicInteger());
     }
     return line;
   }
@@ -172,6 +176,8 @@ public final class ServerClient implements AutoCloseable {
       throws IOException, InterruptedException {
     Line used = line();
     HttpResponse<byte[]> response = send(used, route, generation, message, timeout);
+    boolean unable = response.statusCode() == 429 || response.statusCode() >= 500;
+    used.refusalsInARow().updateAndGet(before -> unable ? before + 1 : 0);
     if (!succeeded(response)) {
       throw refusal(used, response);
     }
