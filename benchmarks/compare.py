@@ -5,8 +5,10 @@ Exits with 1 if a workload got a wrong answer or none in time. A missed target i
 
 import argparse
 import json
+import os
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
 from api import Json
 from side import LAUNCHER, NAMES, ROOT
@@ -46,7 +48,11 @@ def measure(side: str, names: list[str]) -> Json:
     print(f"Measuring {side}", file=sys.stderr)
     namespace = ["bash", str(ROOT / "scripts/with-nomad"), "-nodes", NOMAD_NODES[side]]
     command = [*namespace, sys.executable, str(ROOT / "benchmarks/side.py"), side, *names]
-    figures: Json = json.loads(output_of(command, f"{side} could not be measured."))
+    # An interrupt ends the namespace at once, so its files are removed from outside.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.chmod(folder, 0o711)  # PostgreSQL may run as another user
+        output = output_of(["env", f"TMPDIR={folder}", *command], f"{side} could not be measured.")
+    figures: Json = json.loads(output)
     return figures
 
 
