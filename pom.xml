@@ -39,6 +39,8 @@
 
   <properties>
     <java.version>25</java.version>
+    <!-- Most tests end too soon to repay the optimising compiler. -->
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
     <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR -XepExcludedPaths:.*/jmh_generated/.*</errorprone.main>
     <errorprone.test>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</errorprone.test>
   </properties>
@@ -152,7 +154,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED ${test.compiler}</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -13,6 +13,11 @@
   <artifactId>scheduler-core</artifactId>
   <description>Every decision, as pure functions: HCL, the job model, diff, reconcile, placement and plan.</description>
 
+  <properties>
+    <!-- The simulations run long enough to repay it. -->
+    <test.compiler>-XX:TieredStopAtLevel=4</test.compiler>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
