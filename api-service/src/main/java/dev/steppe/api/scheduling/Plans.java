@@ -52,8 +52,11 @@ public class Plans {
 
   /** Plans a command, provided that the job's index is {@code enforceIndex}, if given. */
   public Reviewed plan(JobKey job, Command command, @Nullable Long enforceIndex) {
-    namespaces.require(job.namespace());
     Situation situation = decisions.look(job);
+    // A job that is not dead keeps its namespace from being deleted.
+    if (situation.job() == null || situation.job().status() == JobState.Status.DEAD) {
+      namespaces.require(job.namespace());
+    }
     JobOperations.enforceIndex(situation, enforceIndex);
     Lineage.requireUnchanged(situation, command);
     return plan(situation, command);
@@ -74,7 +77,7 @@ public class Plans {
             : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
     Planned planned =
         Planner.plan(
-            state, command, situation.fleet(), whileAwaited(situation), outsideTags.of(live));
+            state, command, situation.fleet(), whileAwaited(situation), () -> outsideTags.of(live));
     long index = situation.jobModifyIndex();
     return new Reviewed(planned.plan(), index, seal.token(PlanBasis.of(planned, command, index)));
   }
@@ -83,7 +86,7 @@ public class Plans {
   Outcome decideAsReviewed(Situation situation, Command command, String digest) {
     Planned planned =
         Planner.plan(
-            situation.state(), command, situation.fleet(), whileAwaited(situation), Map.of());
+            situation.state(), command, situation.fleet(), whileAwaited(situation), Map::of);
     List<String> differences =
         seal.differences(digest, PlanBasis.of(planned, command, situation.jobModifyIndex()));
     if (!differences.isEmpty()) {

@@ -25,6 +25,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,8 @@ final class ConsulForecast {
   }
 
   private final Fleet fleet;
-  private final Map<UUID, Map<String, List<String>>> outsideTags;
+  private final Supplier<Map<UUID, Map<String, List<String>>>> readOutsideTags;
+  private @Nullable Map<UUID, Map<String, List<String>>> outsideTags;
   private final Map<Long, JobVersion> versions = new HashMap<>();
   private final Map<Long, Set<String>> consulGroups = new HashMap<>();
   private final Map<UUID, Allocation> latest = new HashMap<>();
@@ -55,9 +57,11 @@ final class ConsulForecast {
               .thenComparing(Subject::kind));
 
   ConsulForecast(
-      @Nullable JobState before, Fleet fleet, Map<UUID, Map<String, List<String>>> outsideTags) {
+      @Nullable JobState before,
+      Fleet fleet,
+      Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
     this.fleet = fleet;
-    this.outsideTags = outsideTags;
+    this.readOutsideTags = outsideTags;
     if (before != null) {
       versions.putAll(before.versions());
       before.allocations().forEach(allocation -> latest.put(allocation.id(), allocation));
@@ -109,6 +113,9 @@ final class ConsulForecast {
   }
 
   private void loseOutsideTags(Allocation allocation, List<ServiceInstance> staying) {
+    if (outsideTags == null) {
+      outsideTags = readOutsideTags.get();
+    }
     outsideTags
         .getOrDefault(allocation.id(), Map.of())
         .forEach((service, tags) -> {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a command by deciding it as a run would, and then rehearsing all that follows. */
@@ -42,7 +43,7 @@ public final class Planner {
       Command command,
       Fleet fleet,
       Context context,
-      Map<UUID, Map<String, List<String>>> outsideTags) {
+      Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
     this.before = before;
     this.command = command;
     this.context = context;
@@ -55,14 +56,15 @@ public final class Planner {
   /**
    * Takes what {@link Scheduler#decide} takes, and refuses what it refuses.
    *
-   * @param outsideTags the tags that others have added in Consul, by allocation and service name
+   * @param outsideTags the tags that others have added in Consul, by allocation and service name.
+   *     Asked for once at most, and only if an instance or a service would go
    */
   public static Planned plan(
       @Nullable JobState state,
       Command command,
       Fleet fleet,
       Context context,
-      Map<UUID, Map<String, List<String>>> outsideTags) {
+      Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
     var planner = new Planner(state, command, fleet, context, outsideTags);
     return new Planned(planner.first, planner.plan());
   }

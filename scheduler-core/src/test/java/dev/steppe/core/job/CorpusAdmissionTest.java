@@ -48,7 +48,7 @@ class CorpusAdmissionTest {
       if (refusals.isEmpty()) {
         var submit = new Command.Submit(file.job());
         assertThat(
-                Planner.plan(null, submit, world.fleet(), world.context(), Map.of())
+                Planner.plan(null, submit, world.fleet(), world.context(), Map::of)
                     .plan()
                     .diff()
                     .changes())

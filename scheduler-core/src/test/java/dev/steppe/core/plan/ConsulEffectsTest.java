@@ -64,7 +64,7 @@ class ConsulEffectsTest {
             new Command.Submit(next.toJob()),
             cluster.world().fleet(),
             cluster.world().context(),
-            Map.of(cluster.liveIds().getFirst(), Map.of("web", List.of("primary"))))
+            () -> Map.of(cluster.liveIds().getFirst(), Map.of("web", List.of("primary"))))
         .plan();
   }
 

@@ -57,7 +57,7 @@ class ForecastTest {
               }
             });
     Runnable planning =
-        () -> Planner.plan(cluster.state(), command, cluster.world().fleet(), context, Map.of());
+        () -> Planner.plan(cluster.state(), command, cluster.world().fleet(), context, Map::of);
     Scheduler.decide(cluster.state(), command, cluster.world().fleet(), context);
     int inFirstDecision = Integer.MAX_VALUE - left.getAndSet(Integer.MAX_VALUE);
     planning.run();

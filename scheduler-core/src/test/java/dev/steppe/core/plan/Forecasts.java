@@ -23,7 +23,7 @@ final class Forecasts {
 
   static Planned planned(World world, String job, Command command) {
     return Planner.plan(
-        world.job(job).orElse(null), command, world.fleet(), world.context(), Map.of());
+        world.job(job).orElse(null), command, world.fleet(), world.context(), Map::of);
   }
 
   static Command submit(String jobFile) {
