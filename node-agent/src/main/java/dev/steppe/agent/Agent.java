@@ -71,7 +71,12 @@ public final class Agent implements AutoCloseable {
                 data, settings.rawExec(), settings.inheritEnv(), settings.cgroup()));
     drivers.add(docker);
     fingerprint = new Fingerprint(node, data, drivers, consul);
-    fingerprint.refresh();
+    if (fingerprint.remembersConsul()) {
+      // The heartbeat period runs while an agent restarts, and a silent Consul would use it up.
+      threads.once(fingerprint::refresh);
+    } else {
+      fingerprint.refresh();
+    }
 
     var outbox = new Outbox();
     var linked = new CompletableFuture<ServerLink>();

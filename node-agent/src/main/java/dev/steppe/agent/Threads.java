@@ -35,6 +35,16 @@ final class Threads implements Executor, AutoCloseable {
     }
   }
 
+  void once(Chore chore) {
+    execute(() -> {
+      try {
+        runOnce(chore);
+      } catch (InterruptedException closing) {
+        Thread.currentThread().interrupt();
+      }
+    });
+  }
+
   void every(Duration period, Chore chore) {
     execute(() -> {
       try {

@@ -16,6 +16,10 @@ import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.protocol.Protocol;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,6 +61,25 @@ class ServerLinkTest {
     assertThat(again.awaitRegistered(Duration.ofSeconds(90))).isTrue();
     assertThat(again.nodeId()).isEqualTo(agent.nodeId());
     assertThat(node.server.registration().profile().attributes()).containsKey("consul.version");
+  }
+
+  @Test
+  void aRestartedAgentRegistersWhileItsConsulHasYetToAnswer() throws IOException {
+    node.set("steppe.consul.address", TestServices.sharedConsul().address().toString());
+    assertThat(node.startAgent().awaitRegistered(Duration.ofSeconds(90))).isTrue();
+    node.closeAgent();
+
+    try (var silent = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
+      node.set("steppe.consul.address", "http://127.0.0.1:" + silent.getLocalPort());
+      assertThat(node.startAgent().awaitRegistered(Duration.ofSeconds(90))).isTrue();
+
+      try (Socket asking = silent.accept()) {
+        asking.setSoTimeout(100);
+        assertThatThrownBy(
+                asking.getInputStream()::readAllBytes, "the agent still waits for Consul")
+            .isInstanceOf(SocketTimeoutException.class);
+      }
+    }
   }
 
   @Test

@@ -79,6 +79,11 @@ public final class Fingerprint {
     return profile;
   }
 
+  /** Whether the profile has Consul's attributes, be they from an earlier agent. */
+  public synchronized boolean remembersConsul() {
+    return !consulFacts.attributes().isEmpty();
+  }
+
   /**
    * Looks again. A Consul that does not answer keeps its last attributes, across a restart too, so
    * that its outage never makes the node unfit for the jobs on it.
