@@ -8,7 +8,7 @@ run_steppe() {
   local jar=$1 home=$2 launcher=$3 options
   shift 3
   case ${1:-} in
-    dev) dev_options && use_class_cache "$jar" dev dev ;;
+    dev) role_options 160m && use_class_cache "$jar" dev dev ;;
     agent | consul-sync) role_options 32m ;;
     server) if [[ ${2:-} == members ]]; then client_options; else role_options 160m; fi ;;
     *) client_options && use_class_cache "$jar" client "$(client_command "$@")" ;;
@@ -31,12 +31,6 @@ role_options() {
   options+=(-XX:MetaspaceSize=256m)
   # The C library would keep what the compiler has freed.
   [[ $OSTYPE != linux-gnu* ]] || options+=(-XX:TrimNativeHeapInterval=5000)
-}
-
-# The optimising compiler would keep a core busy for minutes, which only a long-lived server repays.
-dev_options() {
-  role_options 160m
-  options+=(-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m)
 }
 
 # A client ends too soon to gain from optimised code, or from generated code for reflection.
