@@ -35,6 +35,9 @@ class ImagePullTest {
   private static final String PASSWORD_HASH =
       "$2y$05$abcdefghijklmnopqrstuutXu9KzOt.1yBoZUeFWoT/914/JfszCO";
 
+  /** An image of its own, which no container that another test has left can keep in use. */
+  private static final String ORIGINAL = "steppe-test-pulled:1";
+
   private static Process registry;
   private static Path login;
   private static String image;
@@ -68,7 +71,10 @@ class ImagePullTest {
             .formatted(
                 port, Base64.getEncoder().encodeToString(("ci:" + PASSWORD).getBytes(UTF_8))));
     image = "127.0.0.1:" + port + "/team/app:1";
-    docker("tag", IMAGE, image);
+    String source = docker("create", IMAGE, "true");
+    docker("commit", source, ORIGINAL);
+    docker("rm", source);
+    docker("tag", ORIGINAL, image);
     eventually()
         .ignoreExceptions()
         .until(() -> docker("--config", login.toString(), "push", image).contains("digest"));
@@ -97,7 +103,7 @@ class ImagePullTest {
 
   @Test
   void anImageThatTheNodePulledIsRemovedOnceUnusedAndNoOtherIs() throws Exception {
-    docker("tag", IMAGE, image);
+    docker("tag", ORIGINAL, image);
     pull(image, "force_pull = true\n" + auth(PASSWORD)).await(COMPLETE);
     assertThat(isHeldAfterASweep(Duration.ZERO)).as("the operator's image").isTrue();
 
@@ -108,7 +114,7 @@ class ImagePullTest {
     docker("rm", user);
     assertThat(isHeldAfterASweep(Duration.ofHours(1))).as("before the delay").isTrue();
     eventually().until(() -> !isHeldAfterASweep(Duration.ZERO));
-    assertThat(docker("images", "-q", IMAGE)).as("its other name").isNotEmpty();
+    assertThat(docker("images", "-q", ORIGINAL)).as("its other name").isNotEmpty();
   }
 
   private boolean isHeldAfterASweep(Duration delay) throws Exception {
