@@ -16,7 +16,6 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
  */
 @Component
 class AgentRouting implements WebMvcRegistrations {
-  private static final String PREFIX = Protocol.BASE.replace("{node}", "");
 
   @Override
   public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {
@@ -33,7 +32,8 @@ class AgentRouting implements WebMvcRegistrations {
       @Override
       protected @Nullable HandlerMethod lookupHandlerMethod(String path, HttpServletRequest request)
           throws Exception {
-        int afterNode = path.startsWith(PREFIX) ? path.indexOf('/', PREFIX.length()) : -1;
+        int afterNode =
+            path.startsWith(Protocol.PREFIX) ? path.indexOf('/', Protocol.PREFIX.length()) : -1;
         return super.lookupHandlerMethod(
             afterNode < 0 ? path : Protocol.BASE + path.substring(afterNode), request);
       }

@@ -29,9 +29,9 @@ import org.springframework.web.filter.OncePerRequestFilter;
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE + 30)
 class VisitFilter extends OncePerRequestFilter {
-  private static final String AGENT = Protocol.BASE.replace("{node}", "");
+
   private static final Pattern VITAL =
-      Pattern.compile(AGENT + "[^/]+" + Protocol.HEARTBEAT + "|/actuator/health(/.*)?");
+      Pattern.compile(Protocol.PREFIX + "[^/]+" + Protocol.HEARTBEAT + "|/actuator/health(/.*)?");
   private static final Pattern PLANNING =
       Pattern.compile("/v1/((steppe/)?job/[^/]+/plan|jobs/parse|validate/job)");
 
@@ -109,7 +109,7 @@ class VisitFilter extends OncePerRequestFilter {
     if (VITAL.matcher(path).matches()) {
       return vital;
     }
-    if (path.startsWith(AGENT)) {
+    if (path.startsWith(Protocol.PREFIX)) {
       return nodes;
     }
     return PLANNING.matcher(path).matches() ? planning : clients;

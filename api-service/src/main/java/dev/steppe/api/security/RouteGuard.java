@@ -3,6 +3,7 @@ package dev.steppe.api.security;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.evaluation.Evaluations;
+import dev.steppe.api.http.query.PathIds;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.store.Refusal;
@@ -12,15 +13,12 @@ import dev.steppe.core.protocol.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
-import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
@@ -97,7 +95,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
               Refusal.Kind.FORBIDDEN,
               "Permission denied: only the node's agent may use this route.");
         }
-        sessions.refuseImpostor(pathId("node", request), secret);
+        sessions.refuseImpostor(PathIds.of(request, "node"), secret);
       }
     }
   }
@@ -124,22 +122,11 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case LISTED -> scope.isEverywhere() ? Optional.empty() : Optional.of(scope.namespace());
       case BODY -> Optional.empty();
       case ALLOCATION ->
-          Optional.of(allocations.get(pathId("id", request)).allocation().job().namespace());
+          Optional.of(allocations.get(PathIds.of(request, "id")).allocation().job().namespace());
       case EVALUATION ->
-          Optional.of(evaluations.get(pathId("id", request)).value().job().namespace());
+          Optional.of(evaluations.get(PathIds.of(request, "id")).value().job().namespace());
       case DEPLOYMENT ->
-          Optional.of(deployments.get(pathId("id", request)).value().job().namespace());
+          Optional.of(deployments.get(PathIds.of(request, "id")).value().job().namespace());
     };
-  }
-
-  private static UUID pathId(String name, HttpServletRequest request) {
-    var variables =
-        (Map<?, ?>) request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
-    String id = String.valueOf(variables.get(name));
-    try {
-      return UUID.fromString(id);
-    } catch (IllegalArgumentException _) {
-      throw new Refusal(Refusal.Kind.INVALID, "Invalid %s: \"%s\".".formatted(name, id));
-    }
   }
 }

@@ -243,7 +243,7 @@ class AgentRoutesTest {
       String route, String secret, long generation, Object message) {
     byte[] body = message instanceof String text ? text.getBytes(UTF_8) : Protocol.encode(message);
     return send(
-        request(Protocol.BASE.replace("{node}", node.toString()) + route)
+        request(Protocol.path(node, route))
             .header(Protocol.SECRET_HEADER, secret)
             .header(Protocol.GENERATION_HEADER, String.valueOf(generation))
             .POST(HttpRequest.BodyPublishers.ofByteArray(body)));

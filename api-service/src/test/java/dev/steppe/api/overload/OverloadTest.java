@@ -176,8 +176,7 @@ class OverloadTest {
                 node.credentials().secret(),
                 Protocol.GENERATION_HEADER,
                 node.credentials().generation());
-    return client()
-        .send("POST", Protocol.BASE.replace("{node}", node.id().toString()) + route, headers, body);
+    return client().send("POST", Protocol.path(node.id(), route), headers, body);
   }
 
   private String job(int count) {

@@ -144,6 +144,6 @@ final class SimulatedNode {
   }
 
   private String path(String route) {
-    return Protocol.BASE.replace("{node}", id.toString()) + route;
+    return Protocol.path(id, route);
   }
 }

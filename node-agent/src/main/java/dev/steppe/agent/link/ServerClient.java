@@ -187,7 +187,7 @@ public final class ServerClient implements AutoCloseable {
   private HttpResponse<byte[]> send(
       Line used, String route, long generation, Object message, Duration timeout)
       throws IOException, InterruptedException {
-    String path = Protocol.BASE.replace("{node}", identity.id().toString()) + route;
+    String path = Protocol.path(identity.id(), route);
     HttpRequest request =
         HttpRequest.newBuilder(used.server().resolve(path))
             .header("Content-Type", "application/json")

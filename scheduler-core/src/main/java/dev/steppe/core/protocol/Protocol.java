@@ -2,6 +2,7 @@ package dev.steppe.core.protocol;
 
 import dev.steppe.core.job.read.JobModule;
 import java.time.Duration;
+import java.util.UUID;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -14,7 +15,8 @@ import tools.jackson.databind.json.JsonMapper;
  * its node, and 403 that its secret is wrong or its allocations are another cluster's.
  */
 public final class Protocol {
-  public static final String BASE = "/v1/steppe/agent/{node}";
+  public static final String PREFIX = "/v1/steppe/agent/";
+  public static final String BASE = PREFIX + "{node}";
 
   /**
    * Takes a {@link Registration} and answers with a {@link Session}. {@link #GENERATION_HEADER} may
@@ -49,6 +51,11 @@ public final class Protocol {
           .build();
 
   private Protocol() {}
+
+  /** Where a node calls one of the routes. */
+  public static String path(UUID node, String route) {
+    return PREFIX + node + route;
+  }
 
   public static byte[] encode(Object message) {
     return MAPPER.writeValueAsBytes(message);

@@ -72,13 +72,6 @@ class UnsupportedController {
         "Scaling policies are not served on their own. Read a group's Scaling from its job.");
   }
 
-  // Nomad's CLI carries on after a 404 from these.
-  @RequestMapping({"/v1/client/stats", "/v1/client/allocation/{id}/stats"})
-  void resourceUsage() {
-    throw new ResponseStatusException(
-        HttpStatus.NOT_FOUND, "Steppe does not measure resource usage.");
-  }
-
   private static ResponseStatusException unsupported(String message) {
     return new ResponseStatusException(HttpStatus.NOT_IMPLEMENTED, message);
   }
