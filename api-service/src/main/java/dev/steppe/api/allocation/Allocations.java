@@ -21,11 +21,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -101,15 +101,24 @@ public class Allocations {
         : where("node_id = ANY (?) AND modify_index > ?", nodeIds.toArray(UUID[]::new), index);
   }
 
-  /** The modify index of each allocation that may be alive, or that still answers for its slot. */
-  public Map<UUID, Long> currentIndexes() {
-    return jdbc
-        .sql(
-            "SELECT id, modify_index FROM allocation WHERE holds_resources OR held_slot IS NOT NULL")
-        .query((row, _) -> Map.entry(row.getObject(1, UUID.class), row.getLong(2)))
-        .list()
-        .stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  /**
+   * The allocations that may be alive, or that still answer for their slots. Only those that
+   * changed are read whole. Call within a snapshot.
+   */
+  public List<StoredAllocation> current() {
+    List<StoredAllocation> found = new ArrayList<>();
+    List<UUID> changed = new ArrayList<>();
+    RowCallbackHandler take =
+        row -> {
+          UUID id = row.getObject("id", UUID.class);
+          parsed.known(row).ifPresentOrElse(found::add, () -> changed.add(id));
+        };
+    jdbc.sql(
+            "SELECT id, modify_index, modified_at FROM allocation WHERE holds_resources OR held_slot IS NOT NULL")
+        .query(take);
+    found.addAll(load(changed));
+    found.sort(Comparator.comparing(stored -> stored.id().toString()));
+    return found;
   }
 
   /** Gives each allocation its job version and node. */

@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -41,20 +42,27 @@ public final class RowCache<V> {
         .executor(Runnable::run);
   }
 
+  /** The value of a row of which only those three columns were read, if it has been parsed. */
+  public Optional<V> known(ResultSet row) throws SQLException {
+    Entry<V> known = entries.getIfPresent(row.getObject("id", UUID.class));
+    return known != null
+            && known.modifyIndex() == row.getLong("modify_index")
+            && known.modifiedAt().equals(Columns.instant(row, "modified_at"))
+        ? Optional.of(known.value())
+        : Optional.empty();
+  }
+
   public V read(ResultSet row) throws SQLException {
-    UUID id = row.getObject("id", UUID.class);
-    long modifyIndex = row.getLong("modify_index");
-    Instant modifiedAt = Columns.instant(row, "modified_at");
-    Entry<V> known = entries.getIfPresent(id);
-    if (known != null
-        && known.modifyIndex() == modifyIndex
-        && known.modifiedAt().equals(modifiedAt)) {
-      return known.value();
+    Optional<V> known = known(row);
+    if (known.isPresent()) {
+      return known.get();
     }
     V value = parser.parse(row);
     // A commit may write the row again under the same index, or roll back.
     if (!commits.isWriting()) {
-      entries.put(id, new Entry<>(modifyIndex, modifiedAt, value));
+      entries.put(
+          row.getObject("id", UUID.class),
+          new Entry<>(row.getLong("modify_index"), Columns.instant(row, "modified_at"), value));
     }
     return value;
   }

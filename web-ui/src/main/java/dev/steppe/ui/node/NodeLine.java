@@ -20,16 +20,15 @@ public record NodeLine(
 
   static NodeLine of(Node node, List<Allocation> onIt) {
     NodeProfile profile = node.profile();
-    List<Gauge.Held> held =
-        onIt.stream().filter(Allocation::holdsResources).map(Gauge.Held::by).toList();
+    List<Allocation> holding = onIt.stream().filter(Allocation::holdsResources).toList();
     return new NodeLine(
         Links.node(node.id(), profile.name()),
         status(node),
         profile.datacenter(),
         profile.pool(),
         profile.address(),
-        held.size(),
-        Gauge.of(List.of(node), held));
+        holding.size(),
+        Gauge.of(List.of(node), holding));
   }
 
   private static String status(Node node) {

@@ -1,7 +1,9 @@
 package dev.steppe.ui.overview;
 
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
+import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.deployment.DeploymentLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
@@ -40,7 +42,7 @@ record Concern(Kind kind, Link subject, String message) {
   }
 
   static List<Concern> about(
-      StoredJob job, @Nullable Deployment deployment, List<AllocationDigests.Digest> allocations) {
+      StoredJob job, @Nullable Deployment deployment, List<Allocation> allocations) {
     if (job.job().stop()) {
       return List.of();
     }
@@ -50,11 +52,11 @@ record Concern(Kind kind, Link subject, String message) {
       about(job, deployment).ifPresent(concerns::add);
     }
     allocations.stream()
-        .flatMap(allocation -> allocation.taskTrouble().stream())
+        .flatMap(allocation -> AllocationLine.taskTroubles(allocation).stream())
         .findFirst()
         .ifPresent(trouble -> concerns.add(new Concern(Kind.FAILING, link, "Task " + trouble)));
     allocations.stream()
-        .flatMap(allocation -> allocation.consulError().stream())
+        .flatMap(allocation -> allocation.services().errors().stream())
         .findFirst()
         .ifPresent(error -> concerns.add(new Concern(Kind.CONSUL, link, error)));
     job.memory()

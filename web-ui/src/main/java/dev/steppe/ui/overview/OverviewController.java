@@ -1,8 +1,11 @@
 package dev.steppe.ui.overview;
 
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.audit.AuditQuery;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.job.JobListings;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.node.Nodes;
@@ -11,12 +14,12 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.ui.job.JobLine;
 import dev.steppe.ui.job.JobLines;
-import dev.steppe.ui.overview.AllocationDigests.Digest;
 import dev.steppe.ui.page.Gauge;
 import dev.steppe.ui.page.Happening;
 import dev.steppe.ui.page.Links;
@@ -25,7 +28,6 @@ import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -54,9 +56,9 @@ class OverviewController {
       List<Happening> changes) {}
 
   private final Commits commits;
-  private final Jobs jobs;
+  private final JobListings jobs;
   private final Deployments deployments;
-  private final AllocationDigests allocations;
+  private final Allocations allocations;
   private final Nodes nodes;
   private final AuditTrail audit;
   private final JobLines lines;
@@ -64,9 +66,9 @@ class OverviewController {
 
   OverviewController(
       Commits commits,
-      Jobs jobs,
+      JobListings jobs,
       Deployments deployments,
-      AllocationDigests allocations,
+      Allocations allocations,
       Nodes nodes,
       AuditTrail audit,
       JobLines lines,
@@ -90,7 +92,9 @@ class OverviewController {
   private OverviewPage page(Caller caller, Viewer viewer) {
     List<StoredJob> listed =
         caller.visible(
-            jobs.list(Jobs.ALL_NAMESPACES, ""), Capability.LIST_JOBS, job -> job.key().namespace());
+            jobs.list(Jobs.ALL_NAMESPACES, "").stream().map(JobListings.Listed::job).toList(),
+            Capability.LIST_JOBS,
+            job -> job.key().namespace());
     List<StoredJob> submitted =
         listed.stream().filter(job -> job.job().parentId().isEmpty()).toList();
     List<Node> fleet =
@@ -99,7 +103,7 @@ class OverviewController {
         fleet.stream()
             .filter(node -> node.status() == Node.Status.READY)
             .collect(Collectors.toMap(Node::id, node -> node));
-    Collection<Digest> current = allocations.current();
+    List<StoredAllocation> current = allocations.current();
     Instant now = clock.instant();
     return new OverviewPage(
         Listing.of(
@@ -116,23 +120,29 @@ class OverviewController {
                 .toList()),
         up.size(),
         fleet.size(),
-        viewer.seesNodes()
-            ? Gauge.of(
-                up.values(),
-                current.stream()
-                    .filter(allocation -> up.containsKey(allocation.node()))
-                    .flatMap(allocation -> Stream.ofNullable(allocation.held()))
-                    .toList())
-            : List.of(),
+        viewer.seesNodes() ? capacity(up, current) : List.of(),
         audit.read(caller, new AuditQuery(Jobs.ALL_NAMESPACES, null, "", 0, RECENT)).stream()
             .map(entry -> Happening.of(entry, now))
             .toList());
   }
 
+  private static List<Gauge> capacity(Map<UUID, Node> up, List<StoredAllocation> current) {
+    return Gauge.of(
+        up.values(),
+        current.stream()
+            .map(StoredAllocation::allocation)
+            .filter(allocation -> up.containsKey(allocation.node()))
+            .toList());
+  }
+
   private List<Concern> concerns(
-      List<StoredJob> readable, Collection<Digest> current, List<Node> fleet) {
-    Map<UUID, List<Digest>> byJob =
-        current.stream().collect(Collectors.groupingBy(Digest::incarnation));
+      List<StoredJob> readable, List<StoredAllocation> current, List<Node> fleet) {
+    Map<UUID, List<Allocation>> byJob =
+        current.stream()
+            .collect(
+                Collectors.groupingBy(
+                    StoredAllocation::incarnation,
+                    Collectors.mapping(StoredAllocation::allocation, Collectors.toList())));
     Map<JobKey, Deployment> latest =
         deployments
             .load(readable.stream().flatMap(job -> Stream.ofNullable(job.deployment())).toList())

@@ -13,21 +13,24 @@ import java.util.function.ToLongFunction;
 /** How much of a resource is given to allocations. */
 public record Gauge(String name, long used, long total, String words) {
 
-  /** One allocation's share of its node. */
-  public record Held(long cpuMhz, long memoryMb, long diskMb) {
-    public static Held by(Allocation allocation) {
-      Grant grant = allocation.intent().grant();
-      return new Held(grant.cpuMhz(), grant.memoryMb(), grant.diskMb());
-    }
-  }
-
-  /** CPU, memory and disk of these nodes, and how much of each is held. */
-  public static List<Gauge> of(Collection<Node> nodes, List<Held> held) {
+  /** CPU, memory and disk of these nodes, and how much of each their allocations hold. */
+  public static List<Gauge> of(Collection<Node> nodes, List<Allocation> onThem) {
+    List<Grant> held =
+        onThem.stream()
+            .filter(Allocation::holdsResources)
+            .map(allocation -> allocation.intent().grant())
+            .toList();
     List<Capacity> offered = nodes.stream().map(node -> node.profile().capacity()).toList();
     return List.of(
-        of("CPU", sum(held, Held::cpuMhz), sum(offered, Capacity::cpuMhz), 1000, "MHz", "GHz"),
-        of("Memory", sum(held, Held::memoryMb), sum(offered, Capacity::memoryMb), 1024, "MB", "GB"),
-        of("Disk", sum(held, Held::diskMb), sum(offered, Capacity::diskMb), 1024, "MB", "GB"));
+        of("CPU", sum(held, Grant::cpuMhz), sum(offered, Capacity::cpuMhz), 1000, "MHz", "GHz"),
+        of(
+            "Memory",
+            sum(held, Grant::memoryMb),
+            sum(offered, Capacity::memoryMb),
+            1024,
+            "MB",
+            "GB"),
+        of("Disk", sum(held, Grant::diskMb), sum(offered, Capacity::diskMb), 1024, "MB", "GB"));
   }
 
   public long percent() {
