@@ -24,16 +24,18 @@ public final class Visit implements AutoCloseable {
     boolean happensWithin(long nanos) throws InterruptedException;
   }
 
-  private final Lane lane;
+  private final Lane planning;
   private final boolean vital;
   private final BooleanSupplier clientHasGone;
+  private Lane lane;
   private @Nullable Semaphore turn;
   private @Nullable Semaphore place;
   private boolean answering;
   private long sliceBegan = System.nanoTime();
 
-  Visit(Lane lane, boolean vital, BooleanSupplier clientHasGone) {
+  Visit(Lane lane, Lane planning, boolean vital, BooleanSupplier clientHasGone) {
     this.lane = lane;
+    this.planning = planning;
     this.vital = vital;
     this.clientHasGone = clientHasGone;
   }
@@ -76,6 +78,18 @@ public final class Visit implements AutoCloseable {
     }
   }
 
+  /**
+   * Moves the request to the lane of plans, unless its path has put it there. Call it with no lock
+   * or transaction held.
+   *
+   * @throws Refusal BUSY if that lane has no room
+   */
+  public static void beginPlanning() {
+    if (CURRENT.isBound()) {
+      CURRENT.get().moveToPlanning();
+    }
+  }
+
   /** Whether a node's life or the server's standing hangs on the current request. */
   static boolean isVital() {
     return CURRENT.isBound() && CURRENT.get().vital;
@@ -102,6 +116,20 @@ public final class Visit implements AutoCloseable {
     endTurn();
     if (place != null) {
       place.release();
+    }
+  }
+
+  private void moveToPlanning() {
+    if (lane == planning) {
+      return;
+    }
+    endTurn();
+    try {
+      turn = planning.enter();
+      lane = planning;
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new Refusal(Refusal.Kind.UNAVAILABLE, "The server is stopping.");
     }
   }
 

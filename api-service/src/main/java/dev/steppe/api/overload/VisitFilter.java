@@ -32,6 +32,8 @@ class VisitFilter extends OncePerRequestFilter {
 
   private static final Pattern VITAL =
       Pattern.compile(Protocol.PREFIX + "[^/]+" + Protocol.HEARTBEAT + "|/actuator/health(/.*)?");
+
+  /** These need no turn among clients first. Other routes {@linkplain Visit#beginPlanning move}. */
   private static final Pattern PLANNING =
       Pattern.compile("/v1/((steppe/)?job/[^/]+/plan|jobs/parse|validate/job)");
 
@@ -57,7 +59,7 @@ class VisitFilter extends OncePerRequestFilter {
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
     Lane lane = laneOf(request.getRequestURI());
-    var visit = new Visit(lane, lane == vital, Departures.probeOf(request));
+    var visit = new Visit(lane, planning, lane == vital, Departures.probeOf(request));
     var serving =
         new FutureTask<>(() -> {
           try (visit) {

@@ -52,6 +52,7 @@ public class Plans {
 
   /** Plans a command, provided that the job's index is {@code enforceIndex}, if given. */
   public Reviewed plan(JobKey job, Command command, @Nullable Long enforceIndex) {
+    Visit.beginPlanning();
     Situation situation = decisions.look(job);
     // A job that is not dead keeps its namespace from being deleted.
     if (situation.job() == null || situation.job().status() == JobState.Status.DEAD) {
@@ -64,6 +65,7 @@ public class Plans {
 
   /** The plan of a child job that a dispatch would launch. */
   public Plan ofLaunch(Job child) {
+    Visit.beginPlanning();
     return plan(
             decisions.look(new JobKey(child.namespace(), child.id())), new Command.Submit(child))
         .plan();

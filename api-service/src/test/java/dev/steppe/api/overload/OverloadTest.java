@@ -3,17 +3,23 @@ package dev.steppe.api.overload;
 import static dev.steppe.api.testing.TestServer.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.steppe.api.scheduling.Plans;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.protocol.Protocol;
+import dev.steppe.core.schedule.Command;
 import dev.steppe.dev.testing.TestServices;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +110,33 @@ class OverloadTest {
     client.send("GET", "/v1/regions", "Connection: close\r\n", "");
 
     assertThat(client.readToEnd()).startsWith("HTTP/1.1 200").contains("[\"global\"]");
+  }
+
+  @Test
+  void aPlanOnAnyRouteTradesItsTurnForOneAmongPlans() throws InterruptedException {
+    var settings = new LoadSettings(1, 1, 1, Duration.ZERO);
+    var requests = new Lane("requests", 1, settings);
+    var planning = new Lane("plans", 1, settings);
+    Runnable plan =
+        () ->
+            server
+                .bean(Plans.class)
+                .plan(
+                    new JobKey("default", name),
+                    new Command.Submit(JobReader.read("{%s}".formatted(job(1)))),
+                    null);
+
+    try (var first = new Visit(requests, planning, false, () -> false);
+        var second = new Visit(requests, planning, false, () -> false)) {
+      first.enter();
+      ScopedValue.where(Visit.CURRENT, first).run(plan);
+      second.enter();
+
+      assertThatThrownBy(() -> ScopedValue.where(Visit.CURRENT, second).run(plan))
+          .hasMessageContaining("busy with other plans");
+    }
+    assertThat(List.of(requests.enter(), planning.enter()))
+        .allMatch(turns -> turns.availablePermits() == 0);
   }
 
   @Test

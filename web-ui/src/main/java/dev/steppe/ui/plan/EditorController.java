@@ -3,6 +3,7 @@ package dev.steppe.ui.plan;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.overload.Visit;
 import dev.steppe.api.scheduling.JobOperations;
 import dev.steppe.api.scheduling.JobSubmit;
 import dev.steppe.api.scheduling.Plans;
@@ -105,6 +106,8 @@ class EditorController {
   /** Whatever goes wrong is shown beside the text, which is never lost. */
   private EditorPage planned(Draft draft, String stale) {
     try {
+      // Reading the file can cost as much as planning it.
+      Visit.beginPlanning();
       JobFile file = draft.read();
       Findings findings = Admission.check(file);
       findings.throwIfInvalid();
