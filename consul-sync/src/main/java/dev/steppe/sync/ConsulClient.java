@@ -13,7 +13,6 @@ import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,9 +56,15 @@ final class ConsulClient {
 
   private final String url;
   private final ConsulAccess access;
+  private final Duration patience;
   private volatile @Nullable String nodeName;
 
   ConsulClient(String url, ConsulAccess access) {
+    this(url, access, TIMEOUT);
+  }
+
+  ConsulClient(String url, ConsulAccess access, Duration patience) {
+    this.patience = patience;
     this.url = url;
     this.access = access;
   }
@@ -130,7 +135,7 @@ final class ConsulClient {
     // The filter matches nothing: only the index matters.
     String path =
         "%s&index=%d&wait=%ds".formatted(feed.of(nodeName(), "-"), seen, LONG_POLL.toSeconds());
-    return send("GET", path, null, LONG_POLL.plus(TIMEOUT))
+    return send("GET", path, null, LONG_POLL.plus(patience))
         .headers()
         .firstValueAsLong("X-Consul-Index")
         .orElse(0);
@@ -139,7 +144,7 @@ final class ConsulClient {
   void write(Write write) {
     switch (write) {
       case Write.Register register ->
-          send("PUT", "/v1/agent/service/register", RegistrationJson.of(register), TIMEOUT);
+          send("PUT", "/v1/agent/service/register", RegistrationJson.of(register), patience);
       case Write.RemoveCheck removal -> remove("/v1/agent/check/deregister/", removal.checkId());
       case Write.Deregister removal -> remove("/v1/agent/service/deregister/", removal.serviceId());
     }
@@ -147,7 +152,7 @@ final class ConsulClient {
 
   private void remove(String path, String id) {
     try {
-      send("PUT", path + encode(id), null, TIMEOUT);
+      send("PUT", path + encode(id), null, patience);
     } catch (ConsulException e) {
       if (!e.isUnknownId()) {
         throw e;
@@ -166,7 +171,7 @@ final class ConsulClient {
 
   private JsonNode get(String path) {
     try {
-      return JsonMapper.shared().readTree(send("GET", path, null, TIMEOUT).body());
+      return JsonMapper.shared().readTree(send("GET", path, null, patience).body());
     } catch (JacksonException e) {
       throw ConsulException.unanswered(url, new IOException("its answer is not JSON", e));
     }
@@ -178,7 +183,6 @@ final class ConsulClient {
     try {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(URI.create(url + path))
-              .timeout(timeout)
               .method(
                   method,
                   body == null
@@ -188,7 +192,7 @@ final class ConsulClient {
       if (!token.isEmpty()) {
         request.header("X-Consul-Token", token);
       }
-      response = access.http().send(request.build(), BodyHandlers.ofByteArray());
+      response = access.exchange(request.build(), timeout);
     } catch (IOException | IllegalArgumentException e) {
       throw ConsulException.unanswered(url, e);
     } catch (InterruptedException e) {

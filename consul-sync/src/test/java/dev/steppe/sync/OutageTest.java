@@ -4,15 +4,21 @@ import static dev.steppe.sync.Rig.eventually;
 import static dev.steppe.sync.Workload.READY;
 import static dev.steppe.sync.Workload.check;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steppe.dev.testing.FallsSilent;
 import dev.steppe.dev.testing.TestConsul;
 import dev.steppe.dev.testing.TestServices;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.springframework.core.env.StandardEnvironment;
 
 /** Consul is down, slow or empty. */
 class OutageTest {
@@ -89,6 +95,18 @@ class OutageTest {
 
       assertThat(web.log()).hasSize(3).element(1).asString().contains("Cannot reach Consul");
       assertThat(web.awaitHealthy().health().errors()).isEmpty();
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void anAgentThatFallsSilentInTheMiddleOfAnAnswerIsGivenUp() throws IOException {
+    try (var agent = new FallsSilent();
+        var access = ConsulAccess.from(new StandardEnvironment())) {
+      var client = new ConsulClient(agent.address().toString(), access, Duration.ofSeconds(1));
+
+      assertThatThrownBy(() -> client.services(_ -> true))
+          .hasMessageContainingAll("Cannot reach Consul", "timed out");
     }
   }
 

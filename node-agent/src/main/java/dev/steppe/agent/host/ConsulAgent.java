@@ -99,7 +99,7 @@ public final class ConsulAgent implements AutoCloseable {
       throws IOException, InterruptedException {
     URI address = address().orElseThrow(() -> new IOException("This node has no Consul agent"));
     try {
-      return exchange(address.resolve(path), HttpRequest.newBuilder().timeout(timeout));
+      return exchange(address.resolve(path), HttpRequest.newBuilder(), timeout);
     } catch (IOException | IllegalArgumentException e) {
       // The message could quote the token.
       throw new IOException(
@@ -156,7 +156,7 @@ public final class ConsulAgent implements AutoCloseable {
       return Optional.empty();
     }
     try {
-      HttpResponse<byte[]> response = exchange(address.resolve(path), request.timeout(TIMEOUT));
+      HttpResponse<byte[]> response = exchange(address.resolve(path), request, TIMEOUT);
       if (response.statusCode() == OK) {
         lastTrouble = "";
         return Optional.of(response.body());
@@ -173,13 +173,13 @@ public final class ConsulAgent implements AutoCloseable {
     return Optional.empty();
   }
 
-  private HttpResponse<byte[]> exchange(URI uri, HttpRequest.Builder request)
+  private HttpResponse<byte[]> exchange(URI uri, HttpRequest.Builder request, Duration timeout)
       throws IOException, InterruptedException {
     String token = token();
     if (!token.isEmpty()) {
       request.header("X-Consul-Token", token);
     }
-    return http.send(request.uri(uri).build(), HttpResponse.BodyHandlers.ofByteArray());
+    return Exchanges.within(timeout, http, request.uri(uri).build());
   }
 
   private void trouble(String what) {

@@ -2,6 +2,7 @@ package dev.steppe.agent.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.agent.host.Exchanges;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.core.protocol.Lookup;
 import dev.steppe.core.protocol.Protocol;
@@ -15,12 +16,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -195,16 +194,12 @@ public final class ServerClient implements AutoCloseable {
             .header(Protocol.GENERATION_HEADER, String.valueOf(generation))
             .POST(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)))
             .build();
-    var answer = used.http().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     try {
-      // A request's own timeout ends with the headers, and a server can freeze after those.
-      return answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      Object cause = e instanceof TimeoutException ? "timed out" : e.getCause();
+      return Exchanges.within(timeout, used.http(), request);
+    } catch (IOException e) {
+      Object cause = e instanceof HttpTimeoutException ? "timed out" : e;
       Object why = leave(used) ? cause : "given up with another call";
       throw new IOException("%s does not answer (%s)".formatted(used.server(), why), e);
-    } finally {
-      answer.cancel(true);
     }
   }
 
