@@ -22,7 +22,6 @@ import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.Services;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,7 +30,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,23 +41,13 @@ import org.slf4j.LoggerFactory;
 final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private static final Logger log = LoggerFactory.getLogger(AllocationRunner.class);
 
-  /** The other allocations of the node. No method may wait for a runner. */
-  interface Neighbours {
-    boolean standInTheWayOf(Assignment assignment, TaskGroup group);
-
-    /** The folder of the latest allocation that ran in its place on this node. */
-    Optional<Path> folderBefore(Assignment assignment);
-
-    void oneEnded();
-  }
-
   private final NodeContext context;
   private final Records records;
   private final Neighbours neighbours;
   private final AllocationFolder folder;
   private final Surroundings surroundings;
-  private final Executor threads;
   private final TaskProcesses processes;
+  private final Teardown teardown;
   private final Probes probes;
   private final Alarm alarm;
   private final Reporter reporter;
@@ -73,7 +61,6 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private boolean confirmed;
   private boolean closing;
   private boolean closed;
-  private boolean releasing;
 
   AllocationRunner(
       AllocationRecord record,
@@ -93,7 +80,6 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     this.records = records;
     this.folder = folder;
     this.neighbours = neighbours;
-    this.threads = threads;
     this.surroundings =
         new Surroundings(
             context,
@@ -102,6 +88,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
             () -> neighbours.folderBefore(record.assignment()));
     this.processes =
         new TaskProcesses(new Launches(context, records, folder, surroundings), threads, this);
+    this.teardown = new Teardown(surroundings, processes, neighbours, threads);
     this.probes =
         new Probes(this, context.consul(), threads, context.clock(), record.report().checks());
     this.alarm = new Alarm(threads, context.clock(), this::step);
@@ -268,13 +255,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   @Override
   public Optional<Completion> exec(CheckTarget.Script script, Duration timeout)
       throws StartException, InterruptedException {
-    TaskRunner task = running(script.task());
-    // Again, because only the node knows such variables as NOMAD_TASK_DIR.
-    List<String> command =
-        Stream.concat(Stream.of(script.command()), script.args().stream())
-            .map(task.launch().environment()::interpolate)
-            .toList();
-    return task.run(command, timeout);
+    return running(script.task()).check(script, timeout);
   }
 
   private List<ServiceInstance> services() {
@@ -322,24 +303,8 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   /** Tears the set-up down once no task will need it. It is harmless to ask again. */
   synchronized void releaseIfIdle() {
     boolean idle = hasEnded() || (closing && !progress.hasProcesses());
-    if (idle && surroundings.inUse() && !releasing && !closed) {
-      releasing = true;
-      List<Run> lastRuns = progress.tasks().keySet().stream().map(this::run).toList();
-      threads.execute(() -> release(lastRuns));
-    }
-  }
-
-  private void release(List<Run> lastRuns) {
-    try {
-      processes.release(lastRuns);
-      neighbours.oneEnded();
-    } catch (IOException | RuntimeException e) {
-      log.warn("Cannot tear down {} yet: {}", record.assignment().id(), e.toString());
-    } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
-    }
-    synchronized (this) {
-      releasing = false;
+    if (idle && !closed) {
+      teardown.begin(() -> progress.tasks().keySet().stream().map(this::run).toList());
     }
   }
 

@@ -40,7 +40,7 @@ public final class NodeAllocations {
   private final Executor threads;
   private final Records records;
   private final Map<UUID, AllocationRunner> runners = new ConcurrentHashMap<>();
-  private final AllocationRunner.Neighbours neighbours = new Neighbours();
+  private final Neighbours neighbours = new AllRunners();
   private boolean suspended;
 
   public NodeAllocations(DataFolder data, NodeContext context, Executor threads)
@@ -208,7 +208,7 @@ public final class NodeAllocations {
     }
   }
 
-  private final class Neighbours implements AllocationRunner.Neighbours {
+  private final class AllRunners implements Neighbours {
     /** The servers give away the ports of a lost allocation, so those are checked here as well. */
     @Override
     public boolean standInTheWayOf(Assignment waiting, TaskGroup group) {

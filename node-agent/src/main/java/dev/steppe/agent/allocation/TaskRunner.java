@@ -13,6 +13,7 @@ import dev.steppe.agent.setup.TaskControl;
 import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.runtime.Exit;
 import dev.steppe.core.runtime.Progress;
+import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -151,6 +153,16 @@ final class TaskRunner implements TaskControl {
     ready.await();
     observer.record(run, (progress, now) -> progress.signalled(run.taskName(), signal.name(), now));
     command(process -> process.signal(signal));
+  }
+
+  Optional<Completion> check(CheckTarget.Script script, Duration timeout)
+      throws StartException, InterruptedException {
+    // Interpolated again, because only the node knows such variables as NOMAD_TASK_DIR.
+    List<String> command =
+        Stream.concat(Stream.of(script.command()), script.args().stream())
+            .map(launch().environment()::interpolate)
+            .toList();
+    return run(command, timeout);
   }
 
   @Override
