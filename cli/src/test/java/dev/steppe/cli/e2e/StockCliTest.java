@@ -3,14 +3,9 @@ package dev.steppe.cli.e2e;
 import static dev.steppe.cli.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.cli.client.Client;
 import dev.steppe.cli.harness.DevMode;
-import dev.steppe.cli.harness.Program;
-import dev.steppe.dev.testing.TestServices;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,68 +24,20 @@ class StockCliTest {
       }
       """;
 
-  private static final String OPERATOR =
-      """
-      namespace "*" {
-        policy = "write"
-        variables {
-          path "*" { capabilities = ["read", "write", "destroy"] }
-        }
-      }
-      node { policy = "write" }
-      agent { policy = "read" }
-      """;
-
+  private static ClosedCluster closed;
   private static DevMode cluster;
-  private static String management;
-  private static String operator;
 
   private final String job = "stock-" + UUID.randomUUID().toString().substring(0, 8);
 
   @BeforeAll
   static void startAClosedClusterAndSignIn() {
-    cluster =
-        DevMode.start(
-            "-acl",
-            "-nodes=3",
-            "-node-cpu=4000",
-            "-node-memory=8192",
-            "-node-disk=20000",
-            "-consul-addr=" + TestServices.sharedConsul().address());
-    assertThat(cluster.nomad("job", "status").exits(1)).contains("403 (Permission denied");
-    management = secretIn(nomad("acl bootstrap"));
-    asManager("acl policy apply operator " + cluster.jobFile(OPERATOR));
-    operator = secretIn(asManager("acl token create -name=operator -policy=operator -ttl=1h"));
-    cluster.signIn(operator);
+    closed = ClosedCluster.start();
+    cluster = closed.cluster();
   }
 
   @AfterAll
   static void stopTheCluster() {
     cluster.close();
-  }
-
-  private static String secretIn(String output) {
-    return Pattern.compile("Secret ID += (\\S+)")
-        .matcher(output)
-        .results()
-        .findFirst()
-        .orElseThrow()
-        .group(1);
-  }
-
-  private static String asManager(String words) {
-    cluster.signIn(management);
-    try {
-      return nomad(words);
-    } finally {
-      cluster.signIn(Objects.requireNonNullElse(operator, ""));
-    }
-  }
-
-  /** Our own client, in this JVM. */
-  private static Program.Result steppe(String token, String words) {
-    return Client.offline(
-        (words + " -address=" + cluster.address() + " -token=" + token).split(" "));
   }
 
   @AfterEach
@@ -261,7 +208,8 @@ class StockCliTest {
     String watched = cluster.nomad("job", "run", file(impatient, nothingListens, 2)).exits(1);
 
     assertThat(watched).contains("rolling back to job version 0");
-    assertThat(steppe(operator, "audit " + job).succeeds()).contains("steppe  job.auto-revert");
+    assertThat(closed.steppe(closed.operator(), "audit " + job).succeeds())
+        .contains("steppe  job.auto-revert");
     awaitSuccess();
     assertThat(cluster.get("/v1/job/" + job).at("/TaskGroups/0/Tasks/0/Env/RELEASE").asString())
         .isEqualTo("1");
@@ -302,7 +250,7 @@ class StockCliTest {
     assertThat(nomad("node pool list")).contains("all", "default");
     assertThat(nomad("node status")).contains("node-1", "node-3");
     assertThat(cluster.nomad("system", "gc").exits(1)).contains("Permission denied");
-    assertThat(asManager("system gc")).isBlank();
+    assertThat(closed.asManager("system gc")).isBlank();
   }
 
   @Test
@@ -325,14 +273,17 @@ class StockCliTest {
     assertThat(nomad("alloc stop " + allocation)).contains("complete");
 
     assertThat(
-            steppe(operator, "audit -kind=allocation " + running.path("ID").asString()).succeeds())
+            closed
+                .steppe(
+                    closed.operator(), "audit -kind=allocation " + running.path("ID").asString())
+                .succeeds())
         .containsSubsequence(
             "operator", "allocation.stop", "allocation.restart", "allocation.signal", "SIGCONT");
   }
 
   @Test
   void itKeepsVariablesInANamespace() {
-    asManager("namespace apply -description=Vault " + job);
+    closed.asManager("namespace apply -description=Vault " + job);
     String variable = " -namespace=" + job + " app/db";
 
     nomad("var put" + variable + " password=hunter2");
@@ -340,14 +291,14 @@ class StockCliTest {
     assertThat(nomad("var list -namespace=*")).contains(job, "app/db");
     nomad("var purge" + variable);
 
-    assertThat(asManager("namespace delete " + job)).contains("deleted");
+    assertThat(closed.asManager("namespace delete " + job)).contains("deleted");
   }
 
   @Test
   void itManagesTokensAndPolicies() {
     assertThat(nomad("acl token self")).contains("operator", "client");
     assertThat(nomad("acl policy info operator")).contains("node { policy");
-    assertThat(asManager("acl policy list") + asManager("acl token list"))
+    assertThat(closed.asManager("acl policy list") + closed.asManager("acl token list"))
         .contains("operator", "Bootstrap Token");
     assertThat(cluster.nomad("acl", "bootstrap").exits(1)).contains("already done");
   }
@@ -357,9 +308,9 @@ class StockCliTest {
     String file = file(CANARY, "", 1);
     run(file);
 
-    assertThat(nomad("job plan " + file) + asManager("job plan " + file))
+    assertThat(nomad("job plan " + file) + closed.asManager("job plan " + file))
         .doesNotContain("in-place");
-    assertThat(asManager("job run " + file)).contains("no changes");
+    assertThat(closed.asManager("job run " + file)).contains("no changes");
 
     assertThat(cluster.get("/v1/job/" + job).path("Version").asInt()).isZero();
     assertThat(cluster.get("/v1/job/" + job + "/deployments")).hasSize(1);
@@ -367,9 +318,11 @@ class StockCliTest {
 
   @Test
   void ourOwnClientSetsUpATeamThatThenKeepsToItsNamespace() {
+    String management = closed.management();
     String inTeam = " -namespace=" + job;
-    steppe(management, "namespace apply -meta=owner=web " + job).succeeds();
-    steppe(
+    closed.steppe(management, "namespace apply -meta=owner=web " + job).succeeds();
+    closed
+        .steppe(
             management,
             "acl policy apply "
                 + job
@@ -379,41 +332,47 @@ class StockCliTest {
     JsonNode token =
         JsonMapper.shared()
             .readTree(
-                steppe(management, "acl token create -json -name=ci -ttl=1h -policy=" + job)
+                closed
+                    .steppe(management, "acl token create -json -name=ci -ttl=1h -policy=" + job)
                     .succeeds());
     String ci = token.path("SecretID").asString();
     String accessor = token.path("AccessorID").asString();
     String plan = cluster.jobFile("");
 
-    assertThat(steppe(ci, "job run " + file("", "", 1)).exits(1))
+    assertThat(closed.steppe(ci, "job run " + file("", "", 1)).exits(1))
         .contains("submit-job in namespace \"default\"");
-    assertThat(steppe(ci, "job run " + file("namespace = \"default\"", "", 1) + inTeam).exits(1))
+    assertThat(
+            closed
+                .steppe(ci, "job run " + file("namespace = \"default\"", "", 1) + inTeam)
+                .exits(1))
         .contains("Permission denied");
-    steppe(ci, "job plan -out=" + plan + " " + file(CANARY, "", 1) + inTeam).exits(1);
-    steppe(ci, "job apply " + plan).succeeds();
-    steppe(ci, "job run -detach " + file("namespace = \"" + job + "\"", "", 2)).succeeds();
+    closed.steppe(ci, "job plan -out=" + plan + " " + file(CANARY, "", 1) + inTeam).exits(1);
+    closed.steppe(ci, "job apply " + plan).succeeds();
+    closed.steppe(ci, "job run -detach " + file("namespace = \"" + job + "\"", "", 2)).succeeds();
 
-    assertThat(steppe(ci, "audit").succeeds())
+    assertThat(closed.steppe(ci, "audit").succeeds())
         .containsSubsequence(
             "ci (", "job.update " + job + "@" + job, "\"1\" => \"2\"", "job.create");
-    assertThat(steppe(ci, "namespace list").succeeds()).contains(job).doesNotContain("default");
-    assertThat(steppe(ci, "namespace status " + job).succeeds()).contains("owner", "web");
+    assertThat(closed.steppe(ci, "namespace list").succeeds())
+        .contains(job)
+        .doesNotContain("default");
+    assertThat(closed.steppe(ci, "namespace status " + job).succeeds()).contains("owner", "web");
     assertThat(
-            steppe(ci, "acl policy list").succeeds()
-                + steppe(ci, "acl policy info " + job).succeeds())
+            closed.steppe(ci, "acl policy list").succeeds()
+                + closed.steppe(ci, "acl policy info " + job).succeeds())
         .contains("write")
         .doesNotContain("operator");
-    steppe(ci, "job stop -purge -detach " + job + inTeam).succeeds();
-    steppe(management, "acl token update -name=old " + accessor).succeeds();
+    closed.steppe(ci, "job stop -purge -detach " + job + inTeam).succeeds();
+    closed.steppe(management, "acl token update -name=old " + accessor).succeeds();
     assertThat(
-            steppe(management, "acl token list").succeeds()
-                + steppe(management, "acl token info " + accessor).succeeds())
+            closed.steppe(management, "acl token list").succeeds()
+                + closed.steppe(management, "acl token info " + accessor).succeeds())
         .contains("old")
         .doesNotContain(ci);
-    steppe(management, "acl token delete " + accessor).succeeds();
-    steppe(management, "acl policy delete " + job).succeeds();
-    steppe(management, "namespace delete " + job).succeeds();
-    assertThat(steppe(ci, "acl token self").exits(1)).contains("the token is not known");
-    assertThat(steppe("", "acl bootstrap").exits(1)).contains("already done");
+    closed.steppe(management, "acl token delete " + accessor).succeeds();
+    closed.steppe(management, "acl policy delete " + job).succeeds();
+    closed.steppe(management, "namespace delete " + job).succeeds();
+    assertThat(closed.steppe(ci, "acl token self").exits(1)).contains("the token is not known");
+    assertThat(closed.steppe("", "acl bootstrap").exits(1)).contains("already done");
   }
 }

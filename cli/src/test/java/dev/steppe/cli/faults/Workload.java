@@ -1,14 +1,10 @@
 package dev.steppe.cli.faults;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import dev.steppe.cli.harness.JobTemplate;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -91,13 +87,7 @@ enum Workload {
             spec.release(),
             "TIMEOUT",
             spec.checkTimeout());
-    try (InputStream template = Workload.class.getResourceAsStream(file)) {
-      return Pattern.compile("@([A-Z]+)@")
-          .matcher(new String(template.readAllBytes(), StandardCharsets.UTF_8))
-          .replaceAll(mark -> Matcher.quoteReplacement(marks.get(mark.group(1)).toString()));
-    } catch (IOException e) {
-      throw new IllegalStateException(e);
-    }
+    return JobTemplate.fill(file, marks);
   }
 
   /** The tag of a job as the API gives it. */
