@@ -21,7 +21,11 @@ import tools.jackson.databind.JsonNode;
 
 /** Waits, with no fault under way, until the cluster is what was last asked of it. */
 record Convergence(
-    FaultCluster cluster, List<JobClient> clients, History history, Background background) {
+    FaultCluster cluster,
+    List<JobClient> clients,
+    History history,
+    Flaps flaps,
+    Background background) {
   /** Three times the longest timeout that a fault can leave running. */
   private static final Duration LIMIT = Duration.ofSeconds(90);
 
@@ -115,7 +119,8 @@ record Convergence(
                         instance ->
                             instance.passing() && !instance.checks().isEmpty()
                                 ? String.join(" ", instance.tags())
-                                : "not passing")));
+                                : "not passing")),
+        flaps.passing());
   }
 
   /** Launches must have resumed, and each that was made under the faults must have run. */

@@ -31,7 +31,8 @@ final class FaultRun implements AutoCloseable {
   private final Flaps flaps = new Flaps(history, absences);
   private final Injector injector = new Injector(cluster, absences, history::isDown);
   private final List<JobClient> clients = new ArrayList<>();
-  private final Convergence convergence = new Convergence(cluster, clients, history, background);
+  private final Convergence convergence =
+      new Convergence(cluster, clients, history, flaps, background);
   private final Map<Fault.Kind, Integer> done = new EnumMap<>(Fault.Kind.class);
   private int started;
   private Duration slowestRecovery = Duration.ZERO;

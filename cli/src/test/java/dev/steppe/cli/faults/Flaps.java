@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 
 /** Judges Consul's answers: an instance that has passed stays passing until its allocation ends. */
 final class Flaps {
@@ -22,6 +23,7 @@ final class Flaps {
   private final Absences absences;
   private final Queue<Sighting> unjudged = new ConcurrentLinkedQueue<>();
   private final Set<String> healthy = new HashSet<>();
+  private volatile Map<String, Health> latest = Map.of();
   private int judged;
 
   Flaps(History history, Absences absences) {
@@ -31,6 +33,15 @@ final class Flaps {
 
   void saw(Instant at, Map<String, Health> byAllocation) {
     unjudged.add(new Sighting(at, byAllocation));
+    latest = byAllocation;
+  }
+
+  /** As last seen. A feed that has stopped would leave nothing to judge, and shows only here. */
+  Set<String> passing() {
+    return latest.entrySet().stream()
+        .filter(one -> one.getValue() == Health.PASSING)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   /** Call it only when the history is known up to that time. */

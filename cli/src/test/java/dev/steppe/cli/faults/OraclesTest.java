@@ -125,18 +125,27 @@ class OraclesTest {
             one,
             List.of(1L, 1L),
             Map.of("a", 3),
-            Map.of("a", "write-7"));
+            Map.of("a", "write-7"),
+            Set.of("a"));
     assertThat(converged.differences()).isEmpty();
 
     Map.of(
-            "instances", Copy.with(converged, ServiceState::wanted, new Workload.Spec(7, 2, 3, 10)),
-            "allocations", Copy.with(converged, ServiceState::version, 2L),
-            "deployment", Copy.with(converged, ServiceState::deployment, "running"),
-            "event stream", Copy.with(converged, ServiceState::streamed, Set.of()),
-            "blocking queries", Copy.with(converged, ServiceState::queried, List.of(1L, 0L)),
+            "instances",
+            Copy.with(converged, ServiceState::wanted, new Workload.Spec(7, 2, 3, 10)),
+            "allocations",
+            Copy.with(converged, ServiceState::version, 2L),
+            "deployment",
+            Copy.with(converged, ServiceState::deployment, "running"),
+            "event stream",
+            Copy.with(converged, ServiceState::streamed, Set.of()),
+            "blocking queries",
+            Copy.with(converged, ServiceState::queried, List.of(1L, 0L)),
             "processes",
-                Copy.with(converged, ServiceState::processes, Map.of("a", 3, "left over", 3)),
-            "Consul", Copy.with(converged, ServiceState::registered, Map.of("a", "write-6")))
+            Copy.with(converged, ServiceState::processes, Map.of("a", 3, "left over", 3)),
+            "unwatched",
+            Copy.with(converged, ServiceState::watched, Set.of()),
+            "Consul",
+            Copy.with(converged, ServiceState::registered, Map.of("a", "write-6")))
         .forEach((what, state) ->
             assertThat(state.differences()).anyMatch(found -> found.startsWith(what)));
   }

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  * @param queried the version that the blocking query on each server has shown
  * @param processes the release of each allocation whose process is running
  * @param registered the tags of each allocation in Consul, or a note that it does not pass
+ * @param watched the allocations, of any job, that pass by the blocking query of Consul
  */
 public record ServiceState(
     Workload.Spec wanted,
@@ -25,7 +26,8 @@ public record ServiceState(
     Set<Placed> streamed,
     List<Long> queried,
     Map<String, Integer> processes,
-    Map<String, String> registered) {
+    Map<String, String> registered,
+    Set<String> watched) {
 
   /** Empty once the service has converged. */
   List<String> differences() {
@@ -42,6 +44,11 @@ public record ServiceState(
     compare("blocking queries", Set.of(version), Set.copyOf(queried), found);
     compare("processes", each(wanted.release()), processes, found);
     compare("Consul", each(wanted.tag()), registered, found);
+    compare(
+        "unwatched",
+        List.of(),
+        listed.stream().map(Placed::id).filter(id -> !watched.contains(id)).toList(),
+        found);
     return found;
   }
 
