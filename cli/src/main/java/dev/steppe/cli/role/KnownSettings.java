@@ -32,6 +32,7 @@ final class KnownSettings {
       steppe.agent.artifact max-size max-files timeout
       steppe.agent.connect proxy consul-program envoy-token-file
       steppe.agent.docker enabled host allow allow-caps auth-config pause-image
+      steppe.agent.docker remove-images remove-images-after
       """
           .lines()
           .map(line -> List.of(line.split(" ")))
