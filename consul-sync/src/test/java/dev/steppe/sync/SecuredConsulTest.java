@@ -38,25 +38,7 @@ class SecuredConsulTest {
 
   @BeforeAll
   static void start() {
-    consul =
-        TestServices.newConsul(
-            """
-            ports { https = %d }
-            ca_file = "%s"
-            cert_file = "%2$s"
-            key_file = "%s"
-            verify_incoming_https = true
-            primary_datacenter = "dc1"
-            acl {
-              enabled = true
-              default_policy = "deny"
-              tokens {
-                master = "%s"
-                agent = "%4$s"
-              }
-            }
-            """
-                .formatted(HTTPS_PORT, CERTIFICATE, KEY, ROOT_TOKEN));
+    consul = TestServices.newSecuredConsul(HTTPS_PORT, TLS, ROOT_TOKEN);
     operator = new ConsulUser(consul.address(), ROOT_TOKEN);
     rig = new Rig(consul);
     String rules =

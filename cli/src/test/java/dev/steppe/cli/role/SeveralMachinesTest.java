@@ -51,7 +51,7 @@ class SeveralMachinesTest {
       assertThat(Client.offline("status", "-address=" + address(first)).exits(1))
           .contains("-ca-cert");
 
-      try (TestConsul consul = startConsul();
+      try (TestConsul consul = TestServices.newSecuredConsul(consulPort, tls, consulToken);
           var node = startNode()) {
         eventually().until(() -> node.getBean(Agent.class).awaitRegistered(Duration.ofSeconds(1)));
         try (var _ = startServer(second)) {
@@ -100,24 +100,6 @@ class SeveralMachinesTest {
     String id = JsonMapper.shared().readTree(get(port, "/v1/allocations")).at("/0/ID").asString();
     String log = "/v1/client/fs/cat/" + id + "?path=alloc/logs/main.stdout.0";
     eventually().untilAsserted(() -> assertThat(get(port, log)).contains("over-tls"));
-  }
-
-  private TestConsul startConsul() {
-    return TestServices.newConsul(
-        """
-        ports { https = %d }
-        ca_file = "%s"
-        cert_file = "%2$s"
-        key_file = "%s"
-        verify_incoming_https = true
-        primary_datacenter = "dc1"
-        acl {
-          enabled = true
-          default_policy = "deny"
-          tokens { master = "%s", agent = "%4$s" }
-        }
-        """
-            .formatted(consulPort, tls.certificate(), tls.key(), consulToken));
   }
 
   private ConfigurableApplicationContext startServer(int port) {

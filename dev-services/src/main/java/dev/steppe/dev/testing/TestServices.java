@@ -83,6 +83,25 @@ public final class TestServices {
         extraHcl, (folder, settings) -> LocalConsul.start(program, folder, settings)::close);
   }
 
+  /** Starts a Consul that denies by default, and on its HTTPS port asks for a certificate. */
+  public static TestConsul newSecuredConsul(int httpsPort, TestCertificate tls, String rootToken) {
+    return newConsul(
+        """
+        ports { https = %d }
+        ca_file = "%s"
+        cert_file = "%2$s"
+        key_file = "%s"
+        verify_incoming_https = true
+        primary_datacenter = "dc1"
+        acl {
+          enabled = true
+          default_policy = "deny"
+          tokens { master = "%s", agent = "%4$s" }
+        }
+        """
+            .formatted(httpsPort, tls.certificate(), tls.key(), rootToken));
+  }
+
   /** A loopback port that nothing listens on, and that this JVM has not been given before. */
   public static int freePort() {
     return Ports.free();

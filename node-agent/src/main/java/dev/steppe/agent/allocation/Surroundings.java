@@ -95,6 +95,6 @@ final class Surroundings {
   }
 
   private AllocationSetup.Subject subject(Job job, Allocation allocation) {
-    return new AllocationSetup.Subject(job, allocation, folder.root(), records);
+    return new AllocationSetup.Subject(job, allocation, records);
   }
 }

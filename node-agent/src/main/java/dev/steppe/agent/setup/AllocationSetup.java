@@ -15,10 +15,9 @@ public interface AllocationSetup {
   /**
    * The allocation that is set up.
    *
-   * @param folder the root of its tasks' folders
    * @param records a private folder that is removed with the allocation
    */
-  record Subject(Job job, Allocation allocation, Path folder, Path records) {
+  record Subject(Job job, Allocation allocation, Path records) {
     public TaskGroup group() {
       return job.group(allocation.group()).orElseThrow();
     }
