@@ -71,9 +71,14 @@ class EvaluationWorkers implements SmartLifecycle {
                       situation.decideExisting(new Command.Evaluate(false)), lease.trigger()))
           .outcome()
           .wakeUp();
-    } catch (Refusal purged) {
-      // Its queue row went with it. If the job is made anew meanwhile, it must stay due.
-      return clock.instant();
+    } catch (Refusal refusal) {
+      if (refusal.kind() == Refusal.Kind.NOT_FOUND) {
+        // Its queue row went with it. If the job is made anew meanwhile, it must stay due.
+        return clock.instant();
+      }
+      // Such as a finished job whose namespace is gone. Asking again would get the same answer.
+      log.info("Job {} stays as it is: {}", lease.job(), refusal.getMessage());
+      return null;
     } catch (RuntimeException e) {
       if (Outage.caused(e)) {
         throw e;

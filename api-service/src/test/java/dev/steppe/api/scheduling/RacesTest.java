@@ -1,5 +1,6 @@
 package dev.steppe.api.scheduling;
 
+import static dev.steppe.api.testing.TestServer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,17 +10,22 @@ import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.namespace.Namespace;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.retention.GarbageCollector;
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.schedule.Command;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -91,6 +97,26 @@ class RacesTest {
         .hasMessage("the job changed");
     assertThat(rig.live("one")).hasSize(1);
     assertThat(server.bean(Jobs.class).find(rig.key("two"))).isEmpty();
+  }
+
+  @Test
+  void aNewNodeDoesNotKeepAWorkerBusyWithAFinishedJobWhoseNamespaceIsGone() {
+    Namespaces namespaces = server.bean(Namespaces.class);
+    Jobs jobs = server.bean(Jobs.class);
+    var key = new JobKey(rig.datacenter, rig.key("once").id());
+    namespaces.apply(new Namespace(key.namespace(), "", Map.of()));
+    TestNode node = rig.node(1000);
+    rig.run(
+        rig.hcl(
+            "once", "type = \"sysbatch\"\nnamespace = \"%s\"".formatted(key.namespace()), 1, "1"));
+    node.report(node.work().getFirst(), Report.Status.COMPLETE);
+    eventually().until(() -> jobs.get(key).status() == JobState.Status.DEAD);
+    namespaces.delete(key.namespace());
+
+    TestNode newcomer = rig.node(1000);
+
+    eventually().until(() -> generation(jobs.get(key)).isEmpty());
+    assertThat(newcomer.work()).isEmpty();
   }
 
   private Proposal submit(String name) {
