@@ -11,7 +11,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
-import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
 
 /**
@@ -85,7 +84,7 @@ public final class SharedCommit<R, A> {
     } catch (RuntimeException | Error e) {
       // Any other failure is the database's, and may have come after the commit took effect.
       boolean causedByOne = working.get() || e instanceof DataIntegrityViolationException;
-      if (causedByOne && batch.size() > 1 && !(e instanceof DataAccessResourceFailureException)) {
+      if (causedByOne && batch.size() > 1 && !Outage.caused(e)) {
         batch.forEach(alone -> write(List.of(alone)));
       } else {
         batch.forEach(failed -> failed.answer().completeExceptionally(e));

@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 class SharedCommitTest {
   private final Commits commits = TestServer.shared().bean(Commits.class);
@@ -41,6 +42,15 @@ class SharedCommitTest {
     assertThat(index("bad")).isEqualTo(1);
   }
 
+  @Test
+  void aBrokenConnectionFailsAllAtOnceInsteadOfOneAfterAnother() {
+    List<CompletableFuture<Long>> answers = submitBehindASlowOne("a", "cut", "b");
+
+    assertThat(answers)
+        .allSatisfy(answer -> assertThatThrownBy(answer::join).matches(Outage::caused));
+    assertThat(batches).containsExactly(List.of("slow"), List.of("a", "cut", "b"));
+  }
+
   private List<CompletableFuture<Long>> submitBehindASlowOne(String... requests) {
     var _ = submit("slow");
     eventually().until(() -> batches.size() == 1);
@@ -63,6 +73,11 @@ class SharedCommitTest {
     batches.add(requests);
     goOn.join();
     requests.forEach(request -> commit.touch(new Topic(prefix + request)));
+    if (requests.contains("cut")) {
+      TestServer.shared()
+          .bean(JdbcTemplate.class)
+          .execute("SELECT pg_terminate_backend(pg_backend_pid())");
+    }
     if (requests.contains("bad")) {
       throw new IllegalArgumentException("bad request");
     }
