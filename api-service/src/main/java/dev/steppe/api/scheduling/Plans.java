@@ -1,5 +1,6 @@
 package dev.steppe.api.scheduling;
 
+import dev.steppe.api.job.JobMemo;
 import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.overload.Visit;
 import dev.steppe.api.store.ClusterIdentity;
@@ -8,6 +9,8 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.job.Job;
+import dev.steppe.core.job.diff.Meaning;
+import dev.steppe.core.job.diff.Secrets;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.PlanBasis;
 import dev.steppe.core.plan.PlanSeal;
@@ -38,6 +41,8 @@ public class Plans {
   private final OutsideTags outsideTags;
   private final PlanSeal seal;
   private final Namespaces namespaces;
+  private final JobMemo<Job> masks = new JobMemo<>(Secrets::mask);
+  private final JobMemo<String> digests = new JobMemo<>(Meaning::digest);
 
   Plans(
       Decisions decisions,
@@ -79,9 +84,17 @@ public class Plans {
             : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
     Planned planned =
         Planner.plan(
-            state, command, situation.fleet(), whileAwaited(situation), () -> outsideTags.of(live));
+            state,
+            command,
+            situation.fleet(),
+            whileAwaited(situation),
+            () -> outsideTags.of(live),
+            masks::apply);
     long index = situation.jobModifyIndex();
-    return new Reviewed(planned.plan(), index, seal.token(PlanBasis.of(planned, command, index)));
+    boolean unchanged =
+        state != null && state.current().number() == planned.outcome().state().current().number();
+    PlanBasis basis = PlanBasis.of(planned, command, index, unchanged ? digests : Meaning::digest);
+    return new Reviewed(planned.plan(), index, seal.token(basis));
   }
 
   /** Decides a command, and refuses it unless it would do what the digest's plan said. */

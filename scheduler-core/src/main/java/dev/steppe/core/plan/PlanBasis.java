@@ -1,5 +1,6 @@
 package dev.steppe.core.plan;
 
+import dev.steppe.core.job.Job;
 import dev.steppe.core.job.diff.Meaning;
 import dev.steppe.core.schedule.Command;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * What must still hold for a saved plan to be applied. It has no nodes, ports, IDs or times, so
@@ -30,10 +32,16 @@ public record PlanBasis(
   }
 
   public static PlanBasis of(Planned planned, Command command, long priorIndex) {
+    return of(planned, command, priorIndex, Meaning::digest);
+  }
+
+  /** As above, with a {@code digest} that may remember what {@link Meaning#digest} gave. */
+  public static PlanBasis of(
+      Planned planned, Command command, long priorIndex, Function<Job, String> digest) {
     Map<String, Totals> groups = new TreeMap<>();
     planned.plan().groups().forEach(group -> groups.put(group.name(), group.totals()));
     return new PlanBasis(
-        Meaning.digest(planned.outcome().state().current().job()),
+        digest.apply(planned.outcome().state().current().job()),
         options(command),
         priorIndex,
         groups,

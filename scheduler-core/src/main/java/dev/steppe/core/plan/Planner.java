@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a command by deciding it as a run would, and then rehearsing all that follows. */
@@ -65,11 +66,22 @@ public final class Planner {
       Fleet fleet,
       Context context,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
-    var planner = new Planner(state, command, fleet, context, outsideTags);
-    return new Planned(planner.first, planner.plan());
+    return plan(state, command, fleet, context, outsideTags, Secrets::mask);
   }
 
-  private Plan plan() {
+  /** As above, with a {@code mask} that may remember what it gave for the current version. */
+  public static Planned plan(
+      @Nullable JobState state,
+      Command command,
+      Fleet fleet,
+      Context context,
+      Supplier<Map<UUID, Map<String, List<String>>>> outsideTags,
+      UnaryOperator<Job> mask) {
+    var planner = new Planner(state, command, fleet, context, outsideTags);
+    return new Planned(planner.first, planner.plan(mask));
+  }
+
+  private Plan plan(UnaryOperator<Job> maskCurrent) {
     record(new Scene(command, first, context.now()));
     // What is already under way is no effect of a command that does nothing.
     boolean acts = makesVersion() || !first.actions().isEmpty();
@@ -90,7 +102,7 @@ public final class Planner {
             .map(group -> group.plan(changes(old, next, group.name())))
             .toList();
     Rollout rollout = forecast.rollout();
-    Job shownOld = old == null ? null : Secrets.mask(old);
+    Job shownOld = old == null ? null : maskCurrent.apply(old);
     Job shownNext =
         old == null
             ? Secrets.mask(next)

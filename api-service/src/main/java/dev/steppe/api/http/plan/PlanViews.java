@@ -7,6 +7,7 @@ import dev.steppe.api.http.evaluation.PlacementMetrics;
 import dev.steppe.api.http.job.JobViews;
 import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.json.WireNames;
+import dev.steppe.api.job.JobMemo;
 import dev.steppe.api.scheduling.Plans;
 import dev.steppe.core.job.Change;
 import dev.steppe.core.job.Job;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a plan into Nomad's shape, with Steppe's fields beside it. */
 final class PlanViews {
+  private static final JobMemo<JobDocument> CURRENT = new JobMemo<>(JobViews::unstored);
+
   private PlanViews() {}
 
   static PlanResponse of(
@@ -42,7 +45,7 @@ final class PlanViews {
                     .map(it -> new PlanResponse.Notice(WireNames.of(it.kind()), it.message())),
                 fileWarnings.stream().map(text -> new PlanResponse.Notice("job-file", text)))
             .toList();
-    JobDocument after = JobViews.unstored(plan.after());
+    JobDocument current = before == null ? null : CURRENT.apply(before);
     return new PlanResponse(
         withDiff
             ? DiffViews.planned(plan.diff(), byGroup(plan, group -> updates(group.totals())))
@@ -54,8 +57,8 @@ final class PlanViews {
         plan.nextLaunch(),
         WireNames.of(plan.verdict()),
         digest,
-        before == null ? null : before.equals(plan.after()) ? after : JobViews.unstored(before),
-        after,
+        current,
+        current != null && plan.after().equals(before) ? current : JobViews.unstored(plan.after()),
         byGroup(plan, PlanViews::group),
         forecast(plan.rollout()),
         plan.rollout().waves().stream().map(PlanViews::wave).toList(),

@@ -63,8 +63,7 @@ final class JsonDecoder {
   private @Nullable Declaration find(BlockType type, String name) {
     return switch (dialect) {
       case NOMAD -> type.inJson(name);
-      case STORED ->
-          type.fields().stream().filter(f -> f.name().equals(name)).findAny().orElse(null);
+      case STORED -> type.component(name);
     };
   }
 

@@ -115,6 +115,12 @@ public final class BlockType {
     return Objects.requireNonNull(byName.get(name), name);
   }
 
+  /** The component of that name, which is not an extra. */
+  public @Nullable Declaration component(String name) {
+    Declaration found = byName.get(name);
+    return found != null && fields.contains(found) ? found : null;
+  }
+
   public @Nullable Declaration inHcl(String name) {
     return byHcl.get(name);
   }
