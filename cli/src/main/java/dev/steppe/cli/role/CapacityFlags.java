@@ -41,15 +41,9 @@ final class CapacityFlags {
     hostVolumes.forEach((name, path) ->
         properties.put(
             "steppe.agent.host-volumes[" + name + "]", Path.of(path).toAbsolutePath().toString()));
-    if (cpuMhz != null) {
-      properties.put("steppe.agent.cpu-mhz", cpuMhz);
-    }
-    if (memoryMb != null) {
-      properties.put("steppe.agent.memory-mb", memoryMb);
-    }
-    if (diskMb != null) {
-      properties.put("steppe.agent.disk-mb", diskMb);
-    }
+    ConfigFlags.put(properties, "steppe.agent.cpu-mhz", cpuMhz);
+    ConfigFlags.put(properties, "steppe.agent.memory-mb", memoryMb);
+    ConfigFlags.put(properties, "steppe.agent.disk-mb", diskMb);
     return properties;
   }
 }

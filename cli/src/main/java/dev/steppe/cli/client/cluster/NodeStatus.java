@@ -71,31 +71,7 @@ final class NodeStatus extends ReadCommand {
   }
 
   private void detail(Api api, Screen screen, NodeView found) {
-    Table facts =
-        Table.facts()
-            .fact("ID", found.id())
-            .fact("Name", found.name())
-            .fact("Address", found.address())
-            .fact("Node Pool", found.nodePool())
-            .fact("Class", found.nodeClass())
-            .fact("DC", found.datacenter())
-            .fact("Drain", found.drain())
-            .fact("Eligibility", Span.status(found.schedulingEligibility()))
-            .fact("Status", Span.status(found.status()));
-    found
-        .drivers()
-        .forEach((name, driver) ->
-            facts.fact(
-                "Driver " + name,
-                driver.healthDescription().equals("Healthy")
-                    ? Span.status("healthy")
-                    : driver.healthDescription()));
-    found
-        .hostVolumes()
-        .forEach((name, volume) ->
-            facts.fact(
-                "Volume " + name, volume.path() + (volume.readOnly() ? " (read-only)" : "")));
-    facts.print(screen);
+    facts(found).print(screen);
     if (brief) {
       return;
     }
@@ -120,6 +96,34 @@ final class NodeStatus extends ReadCommand {
       values(screen, "Attributes", found.attributes());
       values(screen, "Meta", found.meta());
     }
+  }
+
+  private static Table facts(NodeView found) {
+    Table facts =
+        Table.facts()
+            .fact("ID", found.id())
+            .fact("Name", found.name())
+            .fact("Address", found.address())
+            .fact("Node Pool", found.nodePool())
+            .fact("Class", found.nodeClass())
+            .fact("DC", found.datacenter())
+            .fact("Drain", found.drain())
+            .fact("Eligibility", Span.status(found.schedulingEligibility()))
+            .fact("Status", Span.status(found.status()));
+    found
+        .drivers()
+        .forEach((name, driver) ->
+            facts.fact(
+                "Driver " + name,
+                driver.healthDescription().equals("Healthy")
+                    ? Span.status("healthy")
+                    : driver.healthDescription()));
+    found
+        .hostVolumes()
+        .forEach((name, volume) ->
+            facts.fact(
+                "Volume " + name, volume.path() + (volume.readOnly() ? " (read-only)" : "")));
+    return facts;
   }
 
   private static String share(

@@ -6,6 +6,7 @@ import dev.steppe.api.http.deployment.DeploymentView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.GoDuration;
+import dev.steppe.cli.client.Pause;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
@@ -72,7 +73,7 @@ final class JobRestart extends ClientCommand {
     int size = batchSizeFor(chosen.size());
     for (int from = 0; from < chosen.size(); from += size) {
       if (from > 0) {
-        pause();
+        Pause.take(batchWait);
       }
       List<AllocationView> batch = chosen.subList(from, Math.min(from + size, chosen.size()));
       batch.forEach(allocation -> begin(api, screen, allocation));
@@ -178,15 +179,6 @@ final class JobRestart extends ClientCommand {
         return seen.value();
       }
       index = seen.index();
-    }
-  }
-
-  private void pause() {
-    try {
-      Thread.sleep(batchWait);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ClientException("Interrupted between two batches.", e);
     }
   }
 }

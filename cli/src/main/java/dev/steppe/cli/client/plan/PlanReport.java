@@ -155,6 +155,14 @@ record PlanReport(Span headline, List<Section> sections) {
     plan.groups()
         .forEach((name, group) ->
             lines.add(Line.of(Tone.PLAIN, "group \"%s\": %s".formatted(name, group.summary()))));
+    lines.addAll(waves(plan, verbose));
+    availability(plan.forecast()).ifPresent(lines::add);
+    lines.add(Line.of(Tone.PLAIN, cost(plan)));
+    return lines;
+  }
+
+  private static List<Line> waves(PlanResponse plan, boolean verbose) {
+    List<Line> lines = new ArrayList<>();
     Set<String> explained = new HashSet<>();
     List<WaveView> shown =
         plan.waves().stream().limit(verbose ? Long.MAX_VALUE : WAVES_SHOWN).toList();
@@ -184,8 +192,6 @@ record PlanReport(Span headline, List<Section> sections) {
           Line.under(
               Tone.NOTABLE, "The forecast stopped simulating here. The totals above are exact."));
     }
-    availability(forecast).ifPresent(lines::add);
-    lines.add(Line.of(Tone.PLAIN, cost(plan)));
     return lines;
   }
 

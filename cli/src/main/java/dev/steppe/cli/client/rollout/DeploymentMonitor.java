@@ -2,7 +2,7 @@ package dev.steppe.cli.client.rollout;
 
 import dev.steppe.api.http.allocation.AllocationView;
 import dev.steppe.api.http.deployment.DeploymentView;
-import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.Pause;
 import dev.steppe.cli.client.alloc.AllocationTable;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiException;
@@ -82,7 +82,7 @@ final class DeploymentMonitor {
                   Tone.NOTABLE,
                   "The server is not answering. Trying again; the rollout does not depend on this command."));
         }
-        pause();
+        Pause.take(RETRY_PAUSE);
       }
     }
   }
@@ -166,15 +166,6 @@ final class DeploymentMonitor {
       screen.line(
           "  See `steppe alloc status %1$s` and `steppe alloc logs -stderr %1$s`."
               .formatted(screen.id(culprits.getFirst().id())));
-    }
-  }
-
-  private static void pause() {
-    try {
-      Thread.sleep(RETRY_PAUSE);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ClientException("Interrupted.", e);
     }
   }
 }
