@@ -2,7 +2,6 @@ package dev.steppe.cli.role;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.steppe.dev.process.SetupException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,16 +94,7 @@ public final class AgentCommand implements Runnable {
 
   @Override
   public void run() {
-    RoleSettings settings = config.settings(properties());
-    if (settings.get("steppe.agent.data-dir").isEmpty()) {
-      throw new SetupException("Name the node's folder with -data-dir or steppe.agent.data-dir.");
-    }
-    TlsFlags.check(settings);
-    RoleLog.toConsole(settings);
-    Lifetime.run(lifetime -> {
-      Roles.awaitRegistered(lifetime.own(Roles.startAgent(settings.properties())), lifetime);
-      RoleLog.ready("The node is ready");
-    });
+    RoleProcess.agent(config.settings(properties()));
   }
 
   private Map<String, Object> properties() {
@@ -112,7 +102,7 @@ public final class AgentCommand implements Runnable {
     properties.putAll(capacity.properties());
     properties.putAll(tls.properties());
     var own = new LinkedHashMap<String, @Nullable Object>();
-    own.put("data-dir", dataDir == null ? null : dataDir.toAbsolutePath().toString());
+    own.put("data-dir", dataDir == null ? null : dataDir.toAbsolutePath());
     own.put(
         "server",
         servers.isEmpty() ? null : servers.stream().map(URI::toString).collect(joining(",")));
@@ -125,15 +115,8 @@ public final class AgentCommand implements Runnable {
     own.put("pool", pool);
     own.put("node-class", nodeClass);
     meta.forEach((key, value) -> own.put("meta[" + key + "]", value));
-    own.forEach((key, value) -> {
-      if (value != null) {
-        properties.put("steppe.agent." + key, value);
-      }
-    });
-    ConfigFlags.put(
-        properties,
-        "steppe.agent.join-token-file",
-        joinTokenFile == null ? null : joinTokenFile.toString());
+    own.put("join-token-file", joinTokenFile);
+    own.forEach((key, value) -> ConfigFlags.put(properties, "steppe.agent." + key, value));
     return properties;
   }
 }

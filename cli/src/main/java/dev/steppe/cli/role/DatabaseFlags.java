@@ -15,7 +15,9 @@ import picocli.CommandLine.Option;
  * How a role reaches PostgreSQL. No flag takes the password, since anyone can read a command line.
  */
 final class DatabaseFlags {
-  private static final String URL = "spring.datasource.url";
+  static final String URL = "spring.datasource.url";
+  static final String USER = "spring.datasource.username";
+  static final String PASSWORD = "spring.datasource.password";
   private static final String PASSWORD_FILE = "steppe.database.password-file";
 
   @Option(
@@ -39,7 +41,7 @@ final class DatabaseFlags {
   Map<String, Object> properties() {
     var properties = new HashMap<String, Object>();
     ConfigFlags.put(properties, URL, url == null ? null : checked(url));
-    ConfigFlags.put(properties, "spring.datasource.username", user);
+    ConfigFlags.put(properties, USER, user);
     ConfigFlags.put(properties, PASSWORD_FILE, passwordFile);
     return properties;
   }
@@ -53,8 +55,7 @@ final class DatabaseFlags {
     var properties = new HashMap<>(settings.properties());
     settings
         .get(PASSWORD_FILE)
-        .ifPresent(
-            file -> properties.put("spring.datasource.password", firstLineOf(Path.of(file))));
+        .ifPresent(file -> properties.put(PASSWORD, firstLineOf(Path.of(file))));
     return properties;
   }
 

@@ -19,7 +19,8 @@ final class KnownSettings {
   /** Each line is a prefix and the names under it. A name may have entries below it. */
   private static final List<String> NAMES =
       """
-      steppe advertise database.password-file http.allowed-hosts nodes.heartbeat-ttl variables.key-file
+      steppe advertise http.allowed-hosts nodes.heartbeat-ttl variables.key-file
+      steppe.database password-file startup-wait
       steppe.http max-working max-planning max-waiting queue-timeout
       steppe.acl enabled join-token join-token-file
       steppe.consul address token token-file ca-file client-cert client-key

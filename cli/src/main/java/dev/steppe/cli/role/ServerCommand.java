@@ -1,6 +1,5 @@
 package dev.steppe.cli.role;
 
-import dev.steppe.api.server.Self;
 import dev.steppe.api.variable.KeyFile;
 import dev.steppe.cli.client.cluster.ServerMembers;
 import java.net.InetAddress;
@@ -64,29 +63,17 @@ public final class ServerCommand implements Runnable {
 
   @Override
   public void run() {
-    RoleSettings settings = config.settings(flags());
-    Map<String, Object> properties = DatabaseFlags.completed(settings);
-    TlsFlags.check(settings);
-    RoleLog.toConsole(settings);
-    Lifetime.run(lifetime -> {
-      Self self = lifetime.own(Roles.startServer(properties)).getBean(Self.class);
-      RoleLog.ready("The server is ready at " + self.address());
-    });
+    RoleProcess.server(config.settings(flags()));
   }
 
   private Map<String, Object> flags() {
     Map<String, Object> properties = ConsulAccess.properties(consul);
     properties.putAll(database.properties());
-    if (variableKeyFile != null) {
-      properties.put(KeyFile.PROPERTY, variableKeyFile.toString());
-    }
+    ConfigFlags.put(properties, KeyFile.PROPERTY, variableKeyFile);
     properties.putAll(tls.properties());
     ConfigFlags.put(properties, "server.address", bind == null ? null : bind.getHostAddress());
     ConfigFlags.put(properties, "server.port", port);
-    ConfigFlags.put(
-        properties,
-        "steppe.acl.join-token-file",
-        joinTokenFile == null ? null : joinTokenFile.toString());
+    ConfigFlags.put(properties, "steppe.acl.join-token-file", joinTokenFile);
     ConfigFlags.put(properties, "steppe.advertise", advertise);
     return properties;
   }

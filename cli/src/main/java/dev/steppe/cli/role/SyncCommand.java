@@ -18,12 +18,6 @@ public final class SyncCommand implements Runnable {
   public void run() {
     Map<String, Object> flags = ConsulAccess.properties(null);
     flags.putAll(database.properties());
-    RoleSettings settings = config.settings(flags);
-    Map<String, Object> properties = DatabaseFlags.completed(settings);
-    RoleLog.toConsole(settings);
-    Lifetime.run(lifetime -> {
-      lifetime.own(Roles.startSync(properties));
-      RoleLog.ready("The sync worker is ready");
-    });
+    RoleProcess.syncWorker(config.settings(flags));
   }
 }

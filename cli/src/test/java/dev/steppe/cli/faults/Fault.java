@@ -99,7 +99,7 @@ record Fault(Kind kind, String target, Duration length) {
   private Set<String> claims() {
     return switch (kind) {
       case FREEZE_SERVER_IN_COMMIT -> Set.of(target, target + ">postgres", "postgres");
-      // A server that cannot reach the database as it starts gives up, and says so.
+      // A server gives up if it loses the database in the seconds that it takes to start.
       case KILL_SERVER -> Set.of(target, target + ">postgres", target + " starts");
       case KILL_POSTGRES, POSTGRES_OUTAGE -> Set.of(target, "server-0 starts", "server-1 starts");
       case FREEZE_WORKER -> Set.copyOf(WORKERS);
