@@ -14,7 +14,6 @@
   <description>The steppe command: starts each role, and is the client.</description>
 
   <dependencies>
-    <!-- First, since jars are opened in this order and every command needs it. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -68,7 +67,7 @@
     </dependency>
   </dependencies>
 
-  <!-- A plain jar with lib/ beside it: a client command opens only the few jars it needs. -->
+  <!-- Plain jars with lib/ beside them, since the class cache can hold nothing from a nested jar. -->
   <build>
     <finalName>steppe</finalName>
     <plugins>
@@ -92,7 +91,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- The launcher compares this jar's age with the sources of every module. -->
+          <!-- The launcher takes this jar's age for that of every module, and so of its class cache. -->
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
@@ -105,6 +104,29 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>client-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/steppe.jar</argument>
+                <argument>dev.steppe.cli.packaging.ClientJar</argument>
+                <argument>${project.build.directory}/steppe.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

@@ -7,11 +7,12 @@ source "${BASH_SOURCE[0]%/*}/toolchain.sh"
 run_steppe() {
   local jar=$1 home=$2 launcher=$3 options
   shift 3
-  case ${1:-} in
-    dev) role_options 160m && use_class_cache "$jar" dev dev ;;
-    agent | consul-sync) role_options 32m ;;
-    server) if [[ ${2:-} == members ]]; then client_options; else role_options 160m; fi ;;
-    *) client_options && use_class_cache "$jar" client "$(client_command "$@")" ;;
+  case "${1:-} ${2:-}" in
+    'dev '*) dev_options ;;
+    'agent '* | 'consul-sync '*) role_options 32m ;;
+    'server members') client_options "$@" ;;
+    'server '*) role_options 160m ;;
+    *) client_options "$@" ;;
   esac
   # Fewer page faults. Where the kernel has no huge pages, the JVM would warn.
   if grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
@@ -33,10 +34,20 @@ role_options() {
   [[ $OSTYPE != linux-gnu* ]] || options+=(-XX:TrimNativeHeapInterval=5000)
 }
 
-# A client ends too soon to gain from optimised code, or from generated code for reflection.
+# On a small machine the optimising compiler takes more from dev mode than it gives back.
+dev_options() {
+  role_options 160m
+  options+=(-XX:TieredStopAtLevel=1)
+  use_class_cache "$jar" dev dev
+}
+
+# client_options ARGUMENT...: also changes $jar to the client's own.
 client_options() {
+  jar=${jar%.jar}-client.jar
+  # A client ends too soon to gain from optimised code, or from generated code for reflection.
   options=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms64m
     -Djdk.reflect.useNativeAccessorOnly=true)
+  use_class_cache "$jar" client "$(client_command "$@")"
 }
 
 # client_command ARGUMENT...: prints the command's name, without its arguments.

@@ -29,6 +29,7 @@
       <outputDirectory/>
       <includes>
         <include>steppe.jar</include>
+        <include>steppe-client.jar</include>
         <include>lib/*.jar</include>
       </includes>
       <fileMode>0644</fileMode>

@@ -57,7 +57,9 @@ class LauncherTest {
     script(temp.resolve("jdk/bin/javac"), "");
     script(temp.resolve("jdk/bin/java"), JAVA);
     Files.writeString(temp.resolve("jdk/release"), "JAVA_VERSION=\"25.0.1\"");
-    maven("mkdir -p '%1$s/cli/target'; touch '%1$s/cli/target/steppe.jar'".formatted(checkout));
+    maven(
+        "mkdir -p '%1$s/cli/target'; cd '%1$s/cli/target'; touch steppe.jar steppe-client.jar"
+            .formatted(checkout));
   }
 
   @Test
@@ -67,12 +69,21 @@ class LauncherTest {
     Program first = launch(link, "job", "two words", "*");
 
     assertThat(first.result().succeeds())
-        .contains("<%s/cli/target/steppe.jar>".formatted(checkout));
+        .contains("<%s/cli/target/steppe-client.jar>".formatted(checkout));
     assertThat(first.out())
         .startsWith("pid " + first.handle().pid())
         .endsWith("<job><two words><*>");
     assertThat(first.err()).contains("Building Steppe", "-Dquick");
     assertThat(launch(link, "version").result().err()).isEmpty();
+  }
+
+  @Test
+  void rolesHaveTheWholeJarAndOnlyDevModeDoesWithoutTheOptimisingCompiler() {
+    assertThat(steppe("dev").succeeds()).contains("/steppe.jar>", "TieredStopAtLevel=1");
+    for (String role : List.of("server", "agent", "consul-sync")) {
+      assertThat(steppe(role, "-h").succeeds()).contains("/steppe.jar>").doesNotContain("Tiered");
+    }
+    assertThat(steppe("server", "members").succeeds()).contains("/steppe-client.jar>");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steppe.cli.Steppe;
+import dev.steppe.cli.packaging.ClientJar;
 import dev.steppe.dev.process.Programs;
 import dev.steppe.dev.testing.TestServices;
 import java.io.File;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A real process, with what it prints kept in files. It is stopped when the tests end. */
 public final class Program implements AutoCloseable {
@@ -33,6 +35,7 @@ public final class Program implements AutoCloseable {
     }
   }
 
+  private static final String CLASS_PATH = System.getProperty("java.class.path");
   private static final Path JDK_PROGRAMS = Path.of(System.getProperty("java.home"), "bin");
 
   private final Path output = TestServices.newFolder();
@@ -62,7 +65,7 @@ public final class Program implements AutoCloseable {
 
   /** Starts {@code steppe} from the classes under test. */
   public static Program steppe(Map<String, String> environment, List<String> arguments) {
-    var command = new ArrayList<>(steppeCommand());
+    var command = new ArrayList<>(isRole(arguments) ? javaCommand(CLASS_PATH) : clientCommand());
     command.addAll(arguments);
     return start(command, environment);
   }
@@ -78,7 +81,24 @@ public final class Program implements AutoCloseable {
     return start(command, environment);
   }
 
-  static List<String> steppeCommand() {
+  private static boolean isRole(List<String> arguments) {
+    return String.join(" ", arguments)
+        .matches("(?s)(dev|agent|consul-sync|server(?! members))( .*)?");
+  }
+
+  /** No more libraries than the launcher gives a client, so that a missing one shows. */
+  public static List<String> clientClassPath() {
+    return Stream.of(CLASS_PATH.split(File.pathSeparator))
+        .filter(entry ->
+            !entry.endsWith(".jar") || entry.contains("/picocli-") || ClientJar.uses(entry))
+        .toList();
+  }
+
+  static List<String> clientCommand() {
+    return javaCommand(String.join(File.pathSeparator, clientClassPath()));
+  }
+
+  private static List<String> javaCommand(String classPath) {
     return List.of(
         JDK_PROGRAMS.resolve("java").toString(),
         "-XX:+UseSerialGC",
@@ -87,7 +107,7 @@ public final class Program implements AutoCloseable {
         "-XX:+UseCompactObjectHeaders",
         "--enable-native-access=ALL-UNNAMED",
         "-cp",
-        System.getProperty("java.class.path"),
+        classPath,
         Steppe.class.getName());
   }
 

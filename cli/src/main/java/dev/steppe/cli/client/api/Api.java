@@ -2,6 +2,7 @@ package dev.steppe.cli.client.api;
 
 import dev.steppe.api.http.json.WireJson;
 import dev.steppe.cli.client.ClientException;
+import dev.steppe.cli.client.Pause;
 import dev.steppe.core.protocol.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,12 +25,15 @@ import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The cluster's API. Built on HttpURLConnection, which loads in a fraction of the time HttpClient
  * takes.
  */
 public final class Api {
+  private static final JsonMapper JSON =
+      WireJson.client().rebuild().addModule(new PlainConstructors()).build();
   private static final int ANSWER_MILLIS = 120_000;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final int TOO_MANY_REQUESTS = 429;
@@ -158,7 +162,7 @@ public final class Api {
 
   public static <T> T convert(JsonNode json, Class<T> type) {
     try {
-      return WireJson.client().treeToValue(json, type);
+      return JSON.treeToValue(json, type);
     } catch (JacksonException e) {
       throw new ClientException(
           "The server's answer is not one that this version of steppe understands: "
@@ -172,7 +176,7 @@ public final class Api {
       HttpURLConnection connection = open(method, path, body, ANSWER_MILLIS);
       try (InputStream answer = connection.getInputStream()) {
         return new Indexed<>(
-            WireJson.client().readValue(answer.readAllBytes(), type),
+            JSON.readValue(answer.readAllBytes(), type),
             connection.getHeaderFieldLong("X-Nomad-Index", 0));
       }
     } catch (IOException e) {
@@ -198,24 +202,15 @@ public final class Api {
         if (left.isNegative()) {
           throw e;
         }
-        sleep(pause, e);
+        Pause.take(pause);
       }
-    }
-  }
-
-  private static void sleep(Duration pause, ApiException refusal) {
-    try {
-      Thread.sleep(pause);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw refusal;
     }
   }
 
   /** Tries each server in turn, but lets one at most act on a write. */
   private HttpURLConnection openOnce(
       String method, ApiPath path, @Nullable Object body, int patienceMillis) {
-    byte[] bytes = body == null ? new byte[0] : WireJson.client().writeValueAsBytes(body);
+    byte[] bytes = body == null ? new byte[0] : JSON.writeValueAsBytes(body);
     boolean write = !method.equals("GET");
     var failures = new ArrayList<ApiException>();
     for (String server : servers.inOrder()) {
