@@ -2,9 +2,11 @@ package dev.steppe.benchmarks.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.core.protocol.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
@@ -87,7 +89,7 @@ final class Http {
           throw new LoadFailure("%s %s answered %d: %s".formatted(method, path, status, error));
         }
         refusals.increment();
-        Thread.sleep(Duration.ofSeconds(connection.getHeaderFieldLong("Retry-After", 1)));
+        Thread.sleep(Duration.ofSeconds(connection.getHeaderFieldLong(RetryAfter.HEADER, 1)));
       }
     } catch (IOException | InterruptedException e) {
       throw new LoadFailure(method + " " + path, e);
@@ -97,8 +99,7 @@ final class Http {
   private HttpURLConnection send(String method, String path, byte @Nullable [] body)
       throws IOException {
     var connection =
-        (HttpURLConnection)
-            URI.create(server + path).toURL().openConnection(java.net.Proxy.NO_PROXY);
+        (HttpURLConnection) URI.create(server + path).toURL().openConnection(Proxy.NO_PROXY);
     connection.setRequestMethod(method);
     connection.setReadTimeout((int) PATIENCE.toMillis());
     headers.forEach(connection::setRequestProperty);

@@ -38,10 +38,7 @@ public record SyncStep(List<Write> writes, Observation observation) {
         writes.add(departure(held, known.isPresent(), desired));
       }
     }
-    desired.resting().stream()
-        .filter(id -> view.service(id).isEmpty())
-        .flatMap(id -> last.entry(id).stream())
-        .forEach(entry -> entries.add(entry.withState(State.ABSENT, view.at())));
+    entries.addAll(resting(desired, view, last));
 
     for (ServiceInstance wanted : desired.services()) {
       Entry memory = memory(wanted, predecessor(wanted, superseded, desired), view, last);
@@ -76,6 +73,15 @@ public record SyncStep(List<Write> writes, Observation observation) {
         .sorted(
             Comparator.comparing((HeldService held) -> held.fields().proxy() == null)
                 .thenComparing(HeldService::id))
+        .toList();
+  }
+
+  /** A service that is out for now keeps its entry, and so its outside tags. */
+  private static List<Entry> resting(DesiredServices desired, AgentView view, Observation last) {
+    return desired.resting().stream()
+        .filter(id -> view.service(id).isEmpty())
+        .flatMap(id -> last.entry(id).stream())
+        .map(entry -> entry.withState(State.ABSENT, view.at()))
         .toList();
   }
 

@@ -10,6 +10,7 @@ import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.job.connect.Sidecar;
+import dev.steppe.core.service.CheckTarget;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -96,9 +97,9 @@ final class NomadVariables {
 
   private static void addEndpoint(
       Map<String, String> variables, String prefix, String name, String ip, int port) {
-    String host = ip.contains(":") ? "[" + ip + "]" : ip;
+
     variables.put(prefix + "IP_" + safeName(name), ip);
     variables.put(prefix + "PORT_" + safeName(name), String.valueOf(port));
-    variables.put(prefix + "ADDR_" + safeName(name), host + ":" + port);
+    variables.put(prefix + "ADDR_" + safeName(name), CheckTarget.endpoint(ip, port));
   }
 }

@@ -6,6 +6,7 @@ import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.protocol.Assignment;
 import dev.steppe.core.runtime.TaskProgress.Sequel;
 import dev.steppe.core.runtime.TaskProgress.Stage;
+import dev.steppe.core.service.ServiceInstance;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Supervision {
   /** The longest that a stop waits for its services to be deregistered. */
   public static final Duration DEREGISTRATION_LIMIT = Duration.ofSeconds(10);
-
-  /** Stands for the group in {@link Assignment#registeredBy}. */
-  private static final String GROUP = "";
 
   /**
    * What the node knows besides the allocation itself.
@@ -189,7 +187,7 @@ public final class Supervision {
     // Until a server has heard of the stop, it may yet register what is not listed now.
     return (reported || !declaresServices)
         && !owners.contains(spec.name())
-        && !(spec.isMain() && owners.contains(GROUP));
+        && !(spec.isMain() && owners.contains(ServiceInstance.GROUP));
   }
 
   /** Group and task services leave together, so the longer of the two delays honours both. */

@@ -41,7 +41,7 @@ final class Commands {
       case Command.Scale scale -> scale(scale);
       case Command.Revert revert -> revert(revert.to());
       case Command.Redeploy _ -> redeploy();
-      case Command.MarkStable mark -> markStable(mark);
+      case Command.MarkStable mark -> draft.markStable(mark.version(), mark.stable());
       case Command.Promote promote -> promote(promote);
       case Command.Pause pause -> Deployments.pause(draft, active(pause.deployment(), "pause"));
       case Command.Resume resume ->
@@ -146,10 +146,6 @@ final class Commands {
           WRONG_STATE, "can't redeploy a periodic or parameterized job: it runs nothing itself");
     }
     Versions.repeat(draft, Origin.Kind.REDEPLOY, draft.current());
-  }
-
-  private void markStable(Command.MarkStable mark) {
-    draft.markStable(mark.version(), mark.stable());
   }
 
   private void promote(Command.Promote promote) {

@@ -57,7 +57,7 @@ final class Evaluate {
   }
 
   static Value value(String expression, Inputs inputs) {
-    return body("x = " + expression, inputs).attribute("x").orElseThrow().value();
+    return body("x = " + expression, inputs).attributes().getFirst().value();
   }
 
   static String text(String expression) {

@@ -5,7 +5,6 @@ import java.util.List;
 
 /** One step into a value. */
 public sealed interface Step {
-  Range range();
 
   /** {@code .name}. */
   record Member(String name, Range range) implements Step {}

@@ -2,17 +2,12 @@ package dev.steppe.core.hcl.tree;
 
 import dev.steppe.core.hcl.source.Range;
 import java.util.List;
-import java.util.Optional;
 
 /** The contents of a file or a block, in the order written. No two attributes share a name. */
 public record Body(List<Attribute> attributes, List<Block> blocks, Range range) {
   public Body {
     attributes = List.copyOf(attributes);
     blocks = List.copyOf(blocks);
-  }
-
-  public Optional<Attribute> attribute(String name) {
-    return attributes.stream().filter(attribute -> attribute.name().equals(name)).findFirst();
   }
 
   public List<Block> blocks(String type) {
