@@ -2,7 +2,6 @@ package dev.steppe.core.cluster;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -102,7 +101,7 @@ public record Deployment(
   }
 
   public Deployment {
-    groups = Collections.unmodifiableMap(new TreeMap<>(groups));
+    groups = NameMap.copyOf(groups);
   }
 
   public boolean active() {

@@ -1,11 +1,9 @@
 package dev.steppe.core.cluster;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 
 /** The share of a node that one allocation holds until its processes have exited. */
@@ -40,7 +38,7 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
   }
 
   public Grant {
-    tasks = Collections.unmodifiableMap(new TreeMap<>(tasks));
+    tasks = NameMap.copyOf(tasks);
     ports = List.copyOf(ports);
   }
 

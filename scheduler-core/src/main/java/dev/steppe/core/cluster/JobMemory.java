@@ -1,9 +1,7 @@
 package dev.steppe.core.cluster;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * What the scheduler must remember about a job, since it may not be guessed from the allocations
@@ -22,9 +20,6 @@ public record JobMemory(
     List<String> scaled,
     Map<String, Integer> queued) {
 
-  public static final JobMemory EMPTY =
-      new JobMemory(Map.of(), List.of(), false, List.of(), Map.of());
-
   public static final int MAX_STABLE_VERSIONS = 3;
 
   /**
@@ -39,9 +34,9 @@ public record JobMemory(
   }
 
   public JobMemory {
-    promoted = Collections.unmodifiableMap(new TreeMap<>(promoted));
+    promoted = NameMap.copyOf(promoted);
     stableVersions = List.copyOf(stableVersions);
     scaled = scaled.stream().sorted().toList();
-    queued = Collections.unmodifiableMap(new TreeMap<>(queued));
+    queued = NameMap.copyOf(queued);
   }
 }

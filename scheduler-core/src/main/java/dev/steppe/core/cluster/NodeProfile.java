@@ -1,9 +1,7 @@
 package dev.steppe.core.cluster;
 
-import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +35,10 @@ public record NodeProfile(
       long cpuMhz, int cores, long memoryMb, long diskMb, int minDynamicPort, int maxDynamicPort) {}
 
   public NodeProfile {
-    attributes = Collections.unmodifiableMap(new TreeMap<>(attributes));
-    meta = Collections.unmodifiableMap(new TreeMap<>(meta));
-    drivers = Collections.unmodifiableMap(new TreeMap<>(drivers));
-    hostVolumes =
-        Collections.unmodifiableMap(
-            new TreeMap<>(Objects.requireNonNullElse(hostVolumes, Map.of())));
+    attributes = NameMap.copyOf(attributes);
+    meta = NameMap.copyOf(meta);
+    drivers = NameMap.copyOf(drivers);
+    hostVolumes = NameMap.copyOf(Objects.requireNonNullElse(hostVolumes, Map.of()));
   }
 
   /** A node with no host volumes. */

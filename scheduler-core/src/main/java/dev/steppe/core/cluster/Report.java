@@ -1,10 +1,8 @@
 package dev.steppe.core.cluster;
 
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 
 /**
  * What a node last said about an allocation.
@@ -46,10 +44,9 @@ public record Report(
   }
 
   public Report {
-    tasks = Collections.unmodifiableMap(new TreeMap<>(tasks));
-    checks = Collections.unmodifiableMap(new TreeMap<>(checks));
-    addresses =
-        Collections.unmodifiableMap(new TreeMap<>(Objects.requireNonNullElse(addresses, Map.of())));
+    tasks = NameMap.copyOf(tasks);
+    checks = NameMap.copyOf(checks);
+    addresses = NameMap.copyOf(Objects.requireNonNullElse(addresses, Map.of()));
   }
 
   /** A report on tasks that all run in the node's network. */

@@ -1,10 +1,8 @@
 package dev.steppe.core.cluster;
 
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One task as its node sees it, with its most recent events. */
@@ -28,7 +26,7 @@ public record TaskState(
   /** Something that happened to the task. Types are Nomad's, such as {@code Terminated}. */
   public record Event(Instant at, String type, String message, Map<String, String> details) {
     public Event {
-      details = Collections.unmodifiableMap(new TreeMap<>(details));
+      details = NameMap.copyOf(details);
     }
   }
 

@@ -1,12 +1,11 @@
 package dev.steppe.core.consul;
 
+import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.service.Digest;
 import dev.steppe.core.service.ServiceInstance;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * What Consul should hold for one allocation. It names no job version, so a version that leaves the
@@ -24,7 +23,7 @@ public record DesiredServices(
   public DesiredServices {
     services = List.copyOf(services);
     resting = List.copyOf(resting);
-    probes = Collections.unmodifiableMap(new TreeMap<>(probes));
+    probes = NameMap.copyOf(probes);
   }
 
   /** Identifies the services, whatever the probes say. */

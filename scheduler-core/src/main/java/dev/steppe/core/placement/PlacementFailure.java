@@ -1,5 +1,6 @@
 package dev.steppe.core.placement;
 
+import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Obstacle.Kind;
 import java.util.ArrayList;
@@ -54,11 +55,11 @@ public record PlacementFailure(
   }
 
   public PlacementFailure {
-    nodesAvailable = sorted(nodesAvailable);
-    classFiltered = sorted(classFiltered);
-    constraintFiltered = sorted(constraintFiltered);
-    classExhausted = sorted(classExhausted);
-    dimensionExhausted = sorted(dimensionExhausted);
+    nodesAvailable = NameMap.copyOf(nodesAvailable);
+    classFiltered = NameMap.copyOf(classFiltered);
+    constraintFiltered = NameMap.copyOf(constraintFiltered);
+    classExhausted = NameMap.copyOf(classExhausted);
+    dimensionExhausted = NameMap.copyOf(dimensionExhausted);
     nodes = List.copyOf(nodes);
   }
 
@@ -79,10 +80,6 @@ public record PlacementFailure(
 
   private static String countOfNodes(int count) {
     return count == 1 ? "1 node" : count + " nodes";
-  }
-
-  private static Map<String, Integer> sorted(Map<String, Integer> counts) {
-    return Collections.unmodifiableMap(new TreeMap<>(counts));
   }
 
   /** Sums up the nodes that were ruled out. */

@@ -2,6 +2,7 @@ package dev.steppe.core.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.job.Job;
@@ -11,7 +12,6 @@ import dev.steppe.core.runtime.TaskProgress.Sequel;
 import dev.steppe.core.runtime.TaskProgress.Stage;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending) {
 
   public Progress {
-    tasks = Collections.unmodifiableMap(new TreeMap<>(tasks));
+    tasks = NameMap.copyOf(tasks);
   }
 
   public static Progress received(TaskGroup group, Instant now) {

@@ -4,12 +4,11 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.placement.PlacementFailure;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +39,6 @@ public record Outcome(
     deployments = List.copyOf(deployments);
     allocations = List.copyOf(allocations);
     actions = List.copyOf(actions);
-    unplaced = Collections.unmodifiableMap(new TreeMap<>(unplaced));
+    unplaced = NameMap.copyOf(unplaced);
   }
 }

@@ -2,10 +2,9 @@ package dev.steppe.core.service;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.util.Collections;
+import dev.steppe.core.cluster.NameMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** What a check probes. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -27,7 +26,7 @@ public sealed interface CheckTarget {
   record Http(String url, String method, Map<String, List<String>> headers, String body, Tls tls)
       implements CheckTarget {
     public Http {
-      headers = Collections.unmodifiableMap(new TreeMap<>(headers));
+      headers = NameMap.copyOf(headers);
     }
   }
 

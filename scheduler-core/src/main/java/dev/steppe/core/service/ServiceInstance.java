@@ -1,10 +1,9 @@
 package dev.steppe.core.service;
 
-import java.util.Collections;
+import dev.steppe.core.cluster.NameMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +49,8 @@ public record ServiceInstance(
 
   public ServiceInstance {
     tags = List.copyOf(tags);
-    meta = Collections.unmodifiableMap(new TreeMap<>(meta));
-    taggedAddresses = Collections.unmodifiableMap(new TreeMap<>(taggedAddresses));
+    meta = NameMap.copyOf(meta);
+    taggedAddresses = NameMap.copyOf(taggedAddresses);
     checks = List.copyOf(checks);
   }
 

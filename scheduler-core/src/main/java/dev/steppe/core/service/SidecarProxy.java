@@ -1,10 +1,9 @@
 package dev.steppe.core.service;
 
-import java.util.Collections;
+import dev.steppe.core.cluster.NameMap;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * How a Connect sidecar stands in front of its service.
@@ -29,7 +28,7 @@ public record SidecarProxy(
       String meshGatewayMode,
       Map<String, Object> config) {
     public Upstream {
-      config = Collections.unmodifiableMap(new TreeMap<>(config));
+      config = NameMap.copyOf(config);
     }
   }
 
@@ -46,6 +45,6 @@ public record SidecarProxy(
             .sorted(
                 Comparator.comparing(ExposedPath::path).thenComparingInt(ExposedPath::listenerPort))
             .toList();
-    config = Collections.unmodifiableMap(new TreeMap<>(config));
+    config = NameMap.copyOf(config);
   }
 }
