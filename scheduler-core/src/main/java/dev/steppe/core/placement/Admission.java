@@ -5,6 +5,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** Checks that the grants of a decision still fit a node that may have changed since. */
 final class Admission {
@@ -25,7 +26,9 @@ final class Admission {
       return Optional.of("node %s is gone".formatted(changed.getFirst().node()));
     }
     Node node = host.get().node();
-    return conflict(host.get(), host.get().apply(changed).ledger(), granted)
+    var after = new Ledger(host.get().ledger());
+    changed.stream().filter(allocation -> !after.reflects(allocation)).forEach(after::apply);
+    return conflict(host.get(), after, granted)
         .map(why -> "node %s %s".formatted(node.profile().name(), why));
   }
 
@@ -48,10 +51,10 @@ final class Admission {
     }
     for (Claim claim : granted) {
       Optional<String> taken =
-          taken(after.ports(), claim.ports(), claim)
+          taken(after::onPort, claim.ports(), claim)
               .map(port -> "has given away port " + port)
               .or(() ->
-                  taken(after.cores(), claim.cores(), claim)
+                  taken(after::onCore, claim.cores(), claim)
                       .map(core -> "has given away core " + core));
       if (taken.isPresent()) {
         return taken;
@@ -63,17 +66,21 @@ final class Admission {
   /** A node that shrank may be over its capacity already; a decision must only not add to that. */
   private static boolean isOvercommitted(
       Ledger before, Ledger after, Resource resource, long capacity) {
-    if (after.held(resource) <= capacity) {
+    if (after.usage().held(resource) <= capacity) {
       return false;
     }
-    return after.wanted(resource) > Math.max(capacity, before.wanted(resource))
-        || new Handover(after, resource).peak()
-            > Math.max(capacity, new Handover(before, resource).peak());
+    return after.usage().wanted(resource) > Math.max(capacity, before.usage().wanted(resource))
+        || peak(after, resource) > Math.max(capacity, peak(before, resource));
   }
 
-  private static Optional<Integer> taken(Ledger.Holders holders, List<Integer> own, Claim claim) {
+  private static long peak(Ledger ledger, Resource resource) {
+    return new Handover(ledger, resource).peak(ledger.usage().held(resource));
+  }
+
+  private static Optional<Integer> taken(
+      IntFunction<List<Claim>> holders, List<Integer> own, Claim claim) {
     return own.stream()
-        .filter(number -> holders.of(number).stream().anyMatch(other -> clash(claim, other)))
+        .filter(number -> holders.apply(number).stream().anyMatch(other -> clash(claim, other)))
         .findFirst();
   }
 

@@ -1,6 +1,7 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ final class Books {
   private final List<Site> sites = new ArrayList<>();
   private final Map<CensusKey, Census> censuses = new HashMap<>();
   private final List<Ranking> rankings = new ArrayList<>();
+  private @Nullable Headcount headcount;
 
   Books(JobKey job, Fleet fleet) {
     this.job = job;
@@ -32,7 +34,12 @@ final class Books {
   /** Made on first use, because most decisions place nothing. */
   List<Site> sites() {
     if (sites.isEmpty()) {
-      fleet.hosts().forEach(host -> sites.add(new Site(host, sites.size())));
+      // A large fleet has few kinds of machine, and one object for each stays in the cache.
+      Map<Capacity, Capacity> kinds = new HashMap<>();
+      for (Host host : fleet.hosts()) {
+        Capacity capacity = kinds.computeIfAbsent(host.node().profile().capacity(), kind -> kind);
+        sites.add(new Site(host, sites.size(), capacity));
+      }
     }
     return sites;
   }
@@ -42,32 +49,48 @@ final class Books {
     return position < 0 ? Optional.empty() : Optional.of(sites().get(position));
   }
 
+  Headcount headcount() {
+    if (headcount == null) {
+      headcount = new Headcount(job, sites());
+    }
+    return headcount;
+  }
+
   /** Without a group, the census of the whole job. */
   Census census(String property, @Nullable String group) {
     return censuses.computeIfAbsent(
-        new CensusKey(property, group), _ -> new Census(property, job, group, sites()));
+        new CensusKey(property, group),
+        _ -> new Census(property, job, group, sites(), headcount()));
   }
 
   void watch(Ranking ranking) {
     rankings.add(ranking);
   }
 
-  void put(Site site, Claim claim) {
-    count(site, site.ledger().claim(claim.allocation()), -1);
-    site.put(claim);
+  /** Enters the claim of a new allocation. */
+  void add(Site site, Claim claim) {
+    site.add(claim);
     count(site, claim, 1);
     rankings.forEach(ranking -> ranking.refresh(site));
   }
 
-  void remove(Site site, UUID allocation) {
-    count(site, site.ledger().claim(allocation), -1);
-    site.remove(allocation);
+  /** Enters a claim in place of the one that its allocation has. */
+  void replace(Site site, Claim claim) {
+    count(site, site.ledger().claim(claim.allocation()), -1);
+    site.replace(claim);
+    count(site, claim, 1);
     rankings.forEach(ranking -> ranking.refresh(site));
   }
 
   private void count(Site site, @Nullable Claim claim, int sign) {
+    if (claim == null) {
+      return;
+    }
+    if (headcount != null) {
+      headcount.count(site, claim, sign);
+    }
     for (Census census : censuses.values()) {
-      if (claim != null && census.covers(site.node(), claim)) {
+      if (census.covers(site, claim)) {
         census.add(site, sign);
       }
     }

@@ -1,66 +1,84 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.cluster.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How many wanted instances of a group, or of a whole job, have each value of a node property. */
+/**
+ * How many wanted instances of a group, or of a whole job, have each value of a node property. The
+ * values are numbered from {@link #UNSET} up, so that a placement compares no text.
+ */
 final class Census {
+  /** The value of the nodes that lack the property. */
+  static final int UNSET = 0;
 
   private final Operand property;
   private final JobKey job;
   private final @Nullable String group;
-  private final Map<String, Integer> counts = new HashMap<>();
 
-  /** By position of the node. Equal values are one object, which keeps comparing them cheap. */
-  private final List<Optional<String>> values = new ArrayList<>();
+  /** By position of the node. */
+  private final int[] values;
 
-  Census(String property, JobKey job, @Nullable String group, List<Site> sites) {
+  // By value.
+  private final List<String> texts = new ArrayList<>(List.of(""));
+  private final int[] counts;
+
+  Census(
+      String property, JobKey job, @Nullable String group, List<Site> sites, Headcount headcount) {
     this.property = new Operand(property);
     this.job = job;
     this.group = group;
-    Map<Optional<String>, Optional<String>> distinct = new HashMap<>();
+    values = new int[sites.size()];
+    Map<String, Integer> numbers = new HashMap<>();
     for (Site site : sites) {
-      Optional<String> value = Optional.ofNullable(this.property.on(site.node()));
-      values.add(distinct.computeIfAbsent(value, _ -> value));
-      add(site, site.ledger().instances(job, group));
+      String text = this.property.on(site.node());
+      values[site.position()] = text == null ? UNSET : numbers.computeIfAbsent(text, this::number);
     }
-  }
-
-  Optional<String> valueOn(Site site) {
-    return values.get(site.position());
+    counts = new int[texts.size()];
+    sites.forEach(site -> add(site, headcount.on(site, group)));
   }
 
   Operand property() {
     return property;
   }
 
+  /** How many values there are, {@link #UNSET} included. */
+  int size() {
+    return texts.size();
+  }
+
+  int valueOn(Site site) {
+    return values[site.position()];
+  }
+
+  String textOf(int value) {
+    return texts.get(value);
+  }
+
+  int count(int value) {
+    return counts[value];
+  }
+
   /** Whether the claim is one of those counted. */
-  boolean covers(Node node, Claim claim) {
+  boolean covers(Site site, Claim claim) {
     return !claim.stopping()
-        && isCounted(node)
+        && site.isReady()
         && claim.job().equals(job)
         && (group == null || group.equals(claim.group()));
   }
 
-  int count(String value) {
-    return counts.getOrDefault(value, 0);
-  }
-
+  /** An instance on a silent node must not keep its own replacement out of the rack. */
   void add(Site site, int instances) {
-    String value = instances == 0 || !isCounted(site.node()) ? null : valueOn(site).orElse(null);
-    if (value != null) {
-      counts.merge(value, instances, Integer::sum);
+    if (site.isReady()) {
+      counts[valueOn(site)] += instances;
     }
   }
 
-  /** An instance on a silent node must not keep its own replacement out of the rack. */
-  private static boolean isCounted(Node node) {
-    return node.status() == Node.Status.READY;
+  private int number(String text) {
+    texts.add(text);
+    return texts.size() - 1;
   }
 }

@@ -9,9 +9,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /** Every node with the claims on it, at one moment, in order of name. Immutable. */
@@ -21,21 +23,31 @@ public final class Fleet {
       Comparator.comparing((Host host) -> host.node().profile().name())
           .thenComparing(host -> host.node().id());
 
-  private final List<Host> hosts;
-  private final Map<UUID, Integer> positions;
+  /** What depends on the nodes alone, and so is shared by fleets that differ only in claims. */
+  private record Index(Map<UUID, Integer> positions, Set<UUID> down, boolean anyDrains) {}
 
-  private Fleet(List<Host> hosts, Map<UUID, Integer> positions) {
+  private final List<Host> hosts;
+  private final Index index;
+
+  private Fleet(List<Host> hosts, Index index) {
     this.hosts = Collections.unmodifiableList(hosts);
-    this.positions = positions;
+    this.index = index;
   }
 
   public static Fleet of(Collection<Host> hosts) {
     List<Host> sorted = hosts.stream().sorted(BY_NAME).toList();
     Map<UUID, Integer> positions = HashMap.newHashMap(sorted.size());
+    Set<UUID> down = new HashSet<>();
+    boolean anyDrains = false;
     for (Host host : sorted) {
-      positions.put(host.node().id(), positions.size());
+      Node node = host.node();
+      positions.put(node.id(), positions.size());
+      if (node.status() != Node.Status.READY) {
+        down.add(node.id());
+      }
+      anyDrains |= node.drain() != null;
     }
-    return new Fleet(sorted, positions);
+    return new Fleet(sorted, new Index(positions, down, anyDrains));
   }
 
   public static Fleet of(Collection<Node> nodes, Collection<Allocation> allocations) {
@@ -47,36 +59,38 @@ public final class Fleet {
   }
 
   public Optional<Host> host(UUID node) {
-    return Optional.ofNullable(positions.get(node)).map(hosts::get);
+    return Optional.ofNullable(index.positions().get(node)).map(hosts::get);
   }
 
   public Optional<Node> node(UUID node) {
     return host(node).map(Host::node);
   }
 
-  /** This fleet with one more host, or with a newer value of one that it has. */
-  public Fleet with(Host host) {
-    List<Host> next = new ArrayList<>(hosts);
-    Integer position = positions.get(host.node().id());
-    if (position == null) {
-      next.add(host);
-      return of(next);
-    }
-    Host before = next.set(position, host);
-    return BY_NAME.compare(before, host) == 0 ? new Fleet(next, positions) : of(next);
+  /** Whether the node exists and is ready. Every pass of a decision asks this per allocation. */
+  public boolean isReady(UUID node) {
+    return index.positions().containsKey(node) && !index.down().contains(node);
+  }
+
+  public boolean anyNodeDrains() {
+    return index.anyDrains();
   }
 
   /** This fleet once the given allocations are new, changed or ended. */
   public Fleet apply(Collection<Allocation> changed) {
     List<Host> next = new ArrayList<>(hosts);
-    byNode(changed)
-        .forEach((node, allocations) -> {
-          Integer position = positions.get(node);
-          if (position != null) {
-            next.set(position, next.get(position).apply(allocations));
-          }
-        });
-    return new Fleet(next, positions);
+    // In a loop of their own, the look-ups wait for memory together and not one after another.
+    int[] positions = changed.stream().mapToInt(each -> position(each.node())).toArray();
+    int done = 0;
+    for (Allocation allocation : changed) {
+      int position = positions[done++];
+      if (position >= 0 && !next.get(position).ledger().reflects(allocation)) {
+        if (next.get(position) == hosts.get(position)) {
+          next.set(position, hosts.get(position).copy());
+        }
+        next.get(position).ledger().apply(allocation);
+      }
+    }
+    return new Fleet(next, index);
   }
 
   /**
@@ -85,17 +99,13 @@ public final class Fleet {
    * grant, can be in conflict.
    */
   public Optional<String> conflict(Collection<Allocation> changed) {
-    return byNode(changed).entrySet().stream()
+    return changed.stream().collect(groupingBy(Allocation::node)).entrySet().stream()
         .flatMap(entry -> Admission.conflict(host(entry.getKey()), entry.getValue()).stream())
         .min(Comparator.naturalOrder());
   }
 
   /** A node's place in {@link #hosts()}, or -1. */
   int position(UUID node) {
-    return positions.getOrDefault(node, -1);
-  }
-
-  private static Map<UUID, List<Allocation>> byNode(Collection<Allocation> allocations) {
-    return allocations.stream().collect(groupingBy(Allocation::node));
+    return index.positions().getOrDefault(node, -1);
   }
 }

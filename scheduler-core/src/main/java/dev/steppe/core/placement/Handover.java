@@ -39,14 +39,13 @@ final class Handover {
   /** An heir takes more from an estate, and so less from the one that it was found through. */
   private record Step(Heir heir, Estate from, @Nullable Step freeing) {}
 
-  private final Ledger ledger;
   private final Resource resource;
   private final Map<UUID, Estate> estates = new HashMap<>();
   private final Deque<Estate> open = new ArrayDeque<>();
   private long inherited;
 
   Handover(Ledger ledger, Resource resource) {
-    this.ledger = ledger;
+
     this.resource = resource;
     ledger.stopping().forEach(this::stopped);
     if (!estates.isEmpty()) {
@@ -54,9 +53,9 @@ final class Handover {
     }
   }
 
-  /** The most that the node's allocations can use at one time. */
-  long peak() {
-    return ledger.held(resource) - inherited;
+  /** The most that the node's allocations can use at one time, of all that they hold. */
+  long peak(long held) {
+    return held - inherited;
   }
 
   /** Follows the ledger, in which a claim has just turned to stopping. */
@@ -94,8 +93,8 @@ final class Handover {
    * Adds stopping allocations to {@code awaited}, the latest to stop first, until their unpromised
    * shares and what is free cover {@code needed}.
    */
-  void cover(long needed, long capacity, Set<UUID> awaited) {
-    long missing = needed - (capacity - peak());
+  void cover(long needed, long held, long capacity, Set<UUID> awaited) {
+    long missing = needed - (capacity - peak(held));
     for (UUID id : awaited) {
       Estate estate = estates.get(id);
       missing -= estate == null ? 0 : estate.unpromised;
@@ -114,6 +113,7 @@ final class Handover {
     Map<Estate, Step> reached = new HashMap<>();
     Deque<Step> queue = new ArrayDeque<>();
     reach(heir, null, reached, queue);
+    // Its own estates usually suffice, and then no other heir need be visited.
     for (Step step : queue) {
       if (step.from.unpromised > 0) {
         return step;

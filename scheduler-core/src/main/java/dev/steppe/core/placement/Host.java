@@ -36,16 +36,9 @@ public final class Host {
     return new Host(changed, ledger);
   }
 
-  /** This host once the given allocations of it are new, changed or ended. */
-  public Host apply(Collection<Allocation> changed) {
-    Ledger next = ledger;
-    for (Allocation allocation : changed) {
-      if (!next.reflects(allocation)) {
-        next = next == ledger ? new Ledger(ledger) : next;
-        next.apply(allocation);
-      }
-    }
-    return next == ledger ? this : new Host(node, next);
+  /** A host whose ledger may be changed until it is handed out. */
+  Host copy() {
+    return new Host(node, new Ledger(ledger));
   }
 
   /** To be read only: whoever wants to change it makes a copy. */

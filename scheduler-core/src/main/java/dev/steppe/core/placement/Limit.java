@@ -1,6 +1,5 @@
 package dev.steppe.core.placement;
 
-import dev.steppe.core.cluster.Node;
 import dev.steppe.core.job.Constraint;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A {@code distinct_property} constraint, or {@code distinct_hosts} as one on the node's ID. */
 record Limit(String rule, Census census, int most) implements Tier {
@@ -40,33 +38,34 @@ record Limit(String rule, Census census, int most) implements Tier {
   }
 
   @Override
-  public boolean isOpen(@Nullable String value) {
-    return value != null && census.count(value) < most;
+  public boolean isOpen(int value) {
+    return value != Census.UNSET && census.count(value) < most;
   }
 
   @Override
-  public long bonus(@Nullable String value) {
+  public long bonus(int value) {
     return 0;
   }
 
-  Obstacle reachedOn(Node node) {
-    String value = census.property().on(node);
-    if (value == null) {
-      return Obstacle.filtered(rule, census.property().describeOn(node));
+  Obstacle reachedOn(Site site) {
+    int value = census.valueOn(site);
+    if (value == Census.UNSET) {
+      return Obstacle.filtered(rule, census.property().describeOn(site.node()));
     }
-    String where = rule.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + value + "\"";
+    String where =
+        rule.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + census.textOf(value) + "\"";
     return Obstacle.filtered(rule, where + " has " + census.count(value) + " of at most " + most);
   }
 
   /** The allocations that must move for the limit to hold. Those with the lowest IDs stay. */
   Set<UUID> surplus(List<Site> sites) {
     Set<UUID> surplus = new HashSet<>();
-    Map<String, List<UUID>> byValue = new HashMap<>();
+    Map<Integer, List<UUID>> byValue = new HashMap<>();
     for (Site site : sites) {
-      String value = census.property().on(site.node());
+      int value = census.valueOn(site);
       for (Claim claim : site.ledger().claims()) {
-        if (census.covers(site.node(), claim)) {
-          (value == null ? surplus : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
+        if (census.covers(site, claim)) {
+          (value == Census.UNSET ? surplus : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
               .add(claim.allocation());
         }
       }

@@ -1,6 +1,7 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import dev.steppe.core.job.Port;
 import dev.steppe.core.job.Resources;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The room that one instance of a group takes. */
 final class Needs {
@@ -29,6 +31,7 @@ final class Needs {
   private final long cores;
   private final long memoryMb;
   private final long diskMb;
+  private @Nullable Map<String, Grant.TaskShare> shares;
 
   Needs(String namespace, TaskGroup group) {
     this.namespace = namespace;
@@ -46,12 +49,12 @@ final class Needs {
     List<Obstacle> shortages = new ArrayList<>();
     Capacity capacity = site.capacity();
     for (Resource resource : Resource.values()) {
-      long free = resource.of(capacity) - site.ledger().wanted(resource);
+      long free = resource.of(capacity) - site.usage().wanted(resource);
       if (amount(resource, capacity) > free) {
         shortages.add(resource.shortage(amount(resource, capacity), free, capacity));
       }
     }
-    int freeCores = Math.max(0, capacity.cores() - site.ledger().cores().wanted());
+    int freeCores = Math.max(0, capacity.cores() - site.usage().wantedCores());
     if (cores > freeCores) {
       shortages.add(
           Obstacle.exhausted(
@@ -68,8 +71,16 @@ final class Needs {
 
   /** The share for a new allocation, on a node that has no {@link #shortages}. */
   Grant grant(Site site, UUID allocation) {
+    // Unless they reserve cores, all instances have the same shares, and hold one map of them.
+    if (shares == null || cores > 0) {
+      shares = sharesOn(site);
+    }
+    return new Grant(shares, diskMb, bindPorts(site, allocation));
+  }
+
+  private Map<String, Grant.TaskShare> sharesOn(Site site) {
     Iterator<Integer> freeCores = freeCores(site).iterator();
-    Map<String, Grant.TaskShare> shares = new HashMap<>();
+    Map<String, Grant.TaskShare> byTask = new HashMap<>();
     for (Task task : tasks) {
       Resources asked = task.resources();
       List<Integer> reserved = new ArrayList<>();
@@ -77,14 +88,14 @@ final class Needs {
         reserved.add(freeCores.next());
       }
       long cpu = sharedCpu(asked) + asked.cores() * mhzPerCore(site.capacity());
-      shares.put(
+      byTask.put(
           task.name(), new Grant.TaskShare(cpu, reserved, asked.memoryMb(), asked.memoryMaxMb()));
     }
-    return new Grant(shares, diskMb, bindPorts(site, allocation));
+    return NameMap.copyOf(byTask);
   }
 
   private double fullness(Site site, Resource resource) {
-    long used = site.ledger().wanted(resource) + amount(resource, site.capacity());
+    long used = site.usage().wanted(resource) + amount(resource, site.capacity());
     return (double) used / Math.max(1, resource.of(site.capacity()));
   }
 
@@ -97,9 +108,8 @@ final class Needs {
   }
 
   private void addPortShortages(Site site, List<Obstacle> shortages) {
-    Ledger.Holders held = site.ledger().ports();
     for (Port port : staticPorts) {
-      Claim holder = held.wantedHolder(port.staticPort());
+      Claim holder = wantedAmong(site.ledger().onPort(port.staticPort()));
       if (holder != null) {
         shortages.add(
             Obstacle.exhausted(
@@ -113,8 +123,9 @@ final class Needs {
     }
     int dynamic = ports.size() - staticPorts.size();
     int range = dynamicRange(site.capacity());
-    if (dynamic > 0 && held.numbers().size() + ports.size() > range) {
-      Set<Integer> taken = new HashSet<>(held.numbers());
+    if (dynamic > 0 && site.usage().heldPorts() + ports.size() > range) {
+      Set<Integer> taken = new HashSet<>();
+      site.ledger().claims().forEach(claim -> taken.addAll(claim.ports()));
       staticPorts.forEach(port -> taken.add(port.staticPort()));
       int lowest = site.capacity().minDynamicPort();
       long free = range - taken.stream().filter(n -> n >= lowest && n < lowest + range).count();
@@ -129,13 +140,13 @@ final class Needs {
 
   /** Idle cores come before those that would mean waiting for a stopping allocation. */
   private List<Integer> freeCores(Site site) {
-    Ledger.Holders held = site.ledger().cores();
+
     return cores == 0
         ? List.of()
         : IntStream.range(0, site.capacity().cores())
-            .filter(core -> held.wantedHolder(core) == null)
+            .filter(core -> wantedAmong(site.ledger().onCore(core)) == null)
             .boxed()
-            .sorted(Comparator.comparingInt(core -> held.of(core).size()))
+            .sorted(Comparator.comparingInt(core -> site.ledger().onCore(core).size()))
             .toList();
   }
 
@@ -162,10 +173,19 @@ final class Needs {
     int range = dynamicRange(site.capacity());
     for (int offset = scatter.nextInt(range); ; offset = (offset + 1) % range) {
       int port = site.capacity().minDynamicPort() + offset;
-      if (site.ledger().ports().of(port).isEmpty() && own.add(port)) {
+      if (site.isPortIdle(port) && own.add(port)) {
         return port;
       }
     }
+  }
+
+  private static @Nullable Claim wantedAmong(List<Claim> holders) {
+    for (Claim holder : holders) {
+      if (!holder.stopping()) {
+        return holder;
+      }
+    }
+    return null;
   }
 
   private static int dynamicRange(Capacity capacity) {

@@ -1,6 +1,5 @@
 package dev.steppe.core.placement;
 
-import com.google.re2j.Pattern;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.job.Constraint;
@@ -8,12 +7,11 @@ import dev.steppe.core.job.Job;
 import dev.steppe.core.job.Service;
 import dev.steppe.core.job.Task;
 import dev.steppe.core.job.TaskGroup;
+import dev.steppe.core.text.Wildcards;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a group asks of a node, whatever else runs there. */
@@ -23,7 +21,6 @@ final class NodeFilter {
 
   private final String pool;
   private final List<String> datacenters;
-  private final Pattern datacenterPattern;
   private final Map<String, Boolean> datacenterVerdicts = new HashMap<>();
   private final List<Condition> conditions;
   private final List<String> drivers;
@@ -33,9 +30,6 @@ final class NodeFilter {
   NodeFilter(Job job, TaskGroup group) {
     pool = job.nodePool().isEmpty() ? "default" : job.nodePool();
     datacenters = job.datacenters().isEmpty() ? List.of("*") : job.datacenters();
-    datacenterPattern =
-        Pattern.compile(
-            datacenters.stream().map(NodeFilter::glob).collect(Collectors.joining("|")));
     conditions =
         Stream.concat(job.constraints().stream(), constraintsOf(group))
             .filter(constraint -> !Limit.isLimit(constraint))
@@ -130,7 +124,8 @@ final class NodeFilter {
 
   private boolean isInDatacenters(Node node) {
     return datacenterVerdicts.computeIfAbsent(
-        node.profile().datacenter(), datacenterPattern::matches);
+        node.profile().datacenter(),
+        name -> datacenters.stream().anyMatch(pattern -> Wildcards.matches(pattern, name)));
   }
 
   private boolean lacksConsul(Node node) {
@@ -140,11 +135,5 @@ final class NodeFilter {
   private static boolean hasDriver(Node node, String name) {
     NodeProfile.Driver driver = node.profile().drivers().get(name);
     return driver != null && driver.healthy();
-  }
-
-  private static String glob(String pattern) {
-    return Arrays.stream(pattern.split("\\*", -1))
-        .map(Pattern::quote)
-        .collect(Collectors.joining(".*"));
   }
 }

@@ -36,11 +36,11 @@ public final class Placer {
   public Placement place(Request request) {
     Search search = search(request.job(), request.group());
     Optional<Held> predecessor = wantedClaimOf(request.predecessor());
-    predecessor.ifPresent(held -> books.put(held.site(), held.claim().stopped()));
+    predecessor.ifPresent(held -> books.replace(held.site(), held.claim().stopped()));
     Optional<Site> found = search.find(request);
     if (found.isEmpty()) {
       PlacementFailure failure = fail(search, request);
-      predecessor.ifPresent(held -> books.put(held.site(), held.claim()));
+      predecessor.ifPresent(held -> books.replace(held.site(), held.claim()));
       return failure;
     }
     predecessor.ifPresent(held -> held.site().confirm(held.claim().stopped()));
@@ -51,14 +51,9 @@ public final class Placer {
   public void release(Allocation allocation) {
     wantedClaimOf(allocation)
         .ifPresent(held -> {
-          books.put(held.site(), held.claim().stopped());
+          books.replace(held.site(), held.claim().stopped());
           held.site().confirm(held.claim().stopped());
         });
-  }
-
-  /** Notes that an allocation holds nothing any more, as when it is lost with its node. */
-  public void forget(Allocation allocation) {
-    books.site(allocation.node()).ifPresent(site -> books.remove(site, allocation.id()));
   }
 
   /**
@@ -100,7 +95,7 @@ public final class Placer {
         site.mustExitBefore(
             new Claim(request.allocation(), books.job(), group, grant, false, List.of()));
     var claim = new Claim(request.allocation(), books.job(), group, grant, false, startAfter);
-    books.put(site, claim);
+    books.add(site, claim);
     site.confirm(claim);
     return new Placement.Placed(site.node().id(), grant, startAfter);
   }

@@ -2,12 +2,10 @@ package dev.steppe.core.placement;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,32 +16,50 @@ import org.jspecify.annotations.Nullable;
  * a few paths to the root and no more.
  */
 final class Ranking {
-
   /** What a node is worth by itself. A node without room has no standing. */
-  record Standing(Site site, int position, long affinity, int instances, double fullness) {}
+  record Standing(long affinity, int instances, double fullness) {}
 
-  /** A tier, and the branches that stand for each of its values. */
-  private record Level(Tier tier, int values, Map<Optional<String>, List<Match>> branches) {}
+  /** A tier, and for each of its values the first of the branches that stand for it. */
+  private static final class Level {
+    private final Tier tier;
+    private final @Nullable Match[] branches;
 
+    Level(Tier tier) {
+      this.tier = tier;
+      this.branches = new Match[tier.census().size()];
+    }
+  }
+
+  private static final int NOBODY = -1;
+
+  private final List<Site> sites;
   private final Function<Site, Optional<Standing>> judge;
   private final List<Level> levels;
-  private final Map<Site, Match> leaves;
+
+  /** By position of the node; null if it is no candidate. */
+  private final @Nullable Match[] leaves;
+
   private final Match root;
 
-  Ranking(List<Site> candidates, List<Tier> tiers, Function<Site, Optional<Standing>> judge) {
+  Ranking(
+      List<Site> sites,
+      List<Site> candidates,
+      List<Tier> tiers,
+      Function<Site, Optional<Standing>> judge) {
+    this.sites = sites;
     this.judge = judge;
     // With the coarsest tier at the top, each value has the fewest branches.
     this.levels =
         tiers.stream()
-            .map(tier -> new Level(tier, byValue(tier, candidates).size(), new HashMap<>()))
-            .sorted(Comparator.comparingInt(Level::values))
+            .sorted(Comparator.comparingInt(tier -> tier.census().size()))
+            .map(Level::new)
             .toList();
-    this.leaves = HashMap.newHashMap(candidates.size());
+    this.leaves = new Match[sites.size()];
     this.root = candidates.isEmpty() ? new Match(null, null) : grow(candidates, 0);
   }
 
   Optional<Site> best() {
-    return Optional.ofNullable(root.winner).map(Standing::site);
+    return root.winner == NOBODY ? Optional.empty() : Optional.of(sites.get(root.winner));
   }
 
   /** The best of the other nodes. */
@@ -56,44 +72,52 @@ final class Ranking {
 
   /** Follows a change in the claims on a node, which need not be a candidate. */
   void refresh(Site site) {
-    if (leaves.containsKey(site)) {
-      enter(site, judge.apply(site));
-    }
+    boolean isCandidate = leaves[site.position()] != null;
     for (Level level : levels) {
-      Optional<String> value = level.tier().census().valueOn(site);
-      for (Match branch : level.branches().getOrDefault(value, List.of())) {
-        branch.weigh(level.tier(), value);
-        branch.replayToRoot();
+      int value = level.tier.census().valueOn(site);
+      Match first = level.branches[value];
+      // The only branch for a candidate's value is on the path from its leaf, which comes next.
+      boolean isOnPath = isCandidate && first != null && first.namesake == null;
+      for (Match branch = first; branch != null; branch = branch.namesake) {
+        branch.weigh(level.tier, value);
+        if (!isOnPath) {
+          branch.replayToRoot();
+        }
       }
+    }
+    if (isCandidate) {
+      enter(site, judge.apply(site));
     }
   }
 
   private void enter(Site site, Optional<Standing> standing) {
-    Match leaf = leaves.get(site);
+    Match leaf = leaves[site.position()];
     if (leaf != null) {
-      leaf.enter(standing);
+      leaf.enter(site, standing);
       leaf.replayToRoot();
     }
   }
 
-  private Match grow(List<Site> sites, int depth) {
+  private Match grow(List<Site> entered, int depth) {
     List<Match> entrants = new ArrayList<>();
     if (depth == levels.size()) {
-      for (Site site : sites) {
+      for (Site site : entered) {
         var leaf = new Match(null, null);
-        leaf.enter(judge.apply(site));
-        leaves.put(site, leaf);
+        leaf.enter(site, judge.apply(site));
+        leaves[site.position()] = leaf;
         entrants.add(leaf);
       }
       return pairUp(entrants);
     }
     Level level = levels.get(depth);
-    byValue(level.tier(), sites)
+    entered.stream()
+        .collect(Collectors.groupingBy(level.tier.census()::valueOn))
         .forEach((value, sharing) -> {
           var branch = new Match(grow(sharing, depth + 1), null);
-          branch.weigh(level.tier(), value);
+          branch.weigh(level.tier, value);
           branch.replay();
-          level.branches().computeIfAbsent(value, _ -> new ArrayList<>()).add(branch);
+          branch.namesake = level.branches[value];
+          level.branches[value] = branch;
           entrants.add(branch);
         });
     return pairUp(entrants);
@@ -109,23 +133,25 @@ final class Ranking {
     return entrants.getLast();
   }
 
-  private static Map<Optional<String>, List<Site>> byValue(Tier tier, List<Site> sites) {
-    Map<Optional<String>, List<Site>> byValue = new LinkedHashMap<>();
-    for (Site site : sites) {
-      byValue.computeIfAbsent(tier.census().valueOn(site), _ -> new ArrayList<>()).add(site);
-    }
-    return byValue;
-  }
-
-  /** A leaf has no sides, a value's branch has one, and any other match has two. */
+  /**
+   * A leaf has no sides, a value's branch has one, and any other match has two. Each holds a copy
+   * of its winner's standing, so that a replay reads nothing but the two sides.
+   */
   private static final class Match {
     private final @Nullable Match left;
     private final @Nullable Match right;
     private @Nullable Match parent;
-    private @Nullable Standing winner;
-    private long preference;
+
+    // Of a branch: the next one for the same value, and what the value is worth.
+    private @Nullable Match namesake;
     private long bonus;
     private boolean open = true;
+
+    // The winner's position and standing.
+    private int winner = NOBODY;
+    private long preference;
+    private int instances;
+    private double fullness;
 
     Match(@Nullable Match left, @Nullable Match right) {
       this.left = left;
@@ -138,14 +164,19 @@ final class Ranking {
       }
     }
 
-    void enter(Optional<Standing> standing) {
-      winner = standing.orElse(null);
-      preference = winner == null ? 0 : winner.affinity();
+    void enter(Site site, Optional<Standing> standing) {
+      winner = NOBODY;
+      if (standing.isPresent()) {
+        winner = site.position();
+        preference = standing.get().affinity();
+        instances = standing.get().instances();
+        fullness = standing.get().fullness();
+      }
     }
 
-    void weigh(Tier tier, Optional<String> value) {
-      bonus = tier.bonus(value.orElse(null));
-      open = tier.isOpen(value.orElse(null));
+    void weigh(Tier tier, int value) {
+      bonus = tier.bonus(value);
+      open = tier.isOpen(value);
     }
 
     void replayToRoot() {
@@ -157,23 +188,25 @@ final class Ranking {
     void replay() {
       if (left != null) {
         Match better = right != null && right.beats(left) ? right : left;
-        winner = open ? better.winner : null;
+        winner = open ? better.winner : NOBODY;
         preference = better.preference + bonus;
+        instances = better.instances;
+        fullness = better.fullness;
       }
     }
 
     private boolean beats(Match other) {
-      if (winner == null || other.winner == null) {
-        return winner != null;
+      if (winner == NOBODY || other.winner == NOBODY) {
+        return winner != NOBODY;
       }
       if (preference != other.preference) {
         return preference > other.preference;
       }
-      if (winner.instances() != other.winner.instances()) {
-        return winner.instances() < other.winner.instances();
+      if (instances != other.instances) {
+        return instances < other.instances;
       }
-      int fuller = Double.compare(winner.fullness(), other.winner.fullness());
-      return fuller != 0 ? fuller > 0 : winner.position() < other.winner.position();
+      int fuller = Double.compare(fullness, other.fullness);
+      return fuller != 0 ? fuller > 0 : winner < other.winner;
     }
   }
 }

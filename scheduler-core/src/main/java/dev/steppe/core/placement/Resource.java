@@ -9,18 +9,6 @@ enum Resource {
   MEMORY("memory", " MB"),
   DISK("disk", " MB");
 
-  /** So much of each. */
-  record Amounts(long cpuMhz, long memoryMb, long diskMb) {
-    static final Amounts NONE = new Amounts(0, 0, 0);
-
-    Amounts plus(Grant grant, int times) {
-      return new Amounts(
-          cpuMhz + times * grant.cpuMhz(),
-          memoryMb + times * grant.memoryMb(),
-          diskMb + times * grant.diskMb());
-    }
-  }
-
   private final String dimension;
   private final String unit;
 
@@ -38,14 +26,6 @@ enum Resource {
       case CPU -> grant.cpuMhz();
       case MEMORY -> grant.memoryMb();
       case DISK -> grant.diskMb();
-    };
-  }
-
-  long of(Amounts amounts) {
-    return switch (this) {
-      case CPU -> amounts.cpuMhz();
-      case MEMORY -> amounts.memoryMb();
-      case DISK -> amounts.diskMb();
     };
   }
 

@@ -1,6 +1,5 @@
 package dev.steppe.core.placement;
 
-import dev.steppe.core.cluster.Node;
 import dev.steppe.core.job.Affinity;
 import dev.steppe.core.job.Job;
 import dev.steppe.core.job.TaskGroup;
@@ -93,7 +92,7 @@ final class Search {
     List<Obstacle> obstacles = new ArrayList<>(filter.againstResidents(site.node()));
     for (Limit limit : limits) {
       if (surplus.computeIfAbsent(limit, _ -> limit.surplus(books.sites())).contains(allocation)) {
-        obstacles.add(limit.reachedOn(site.node()));
+        obstacles.add(limit.reachedOn(site));
       }
     }
     return obstacles;
@@ -104,11 +103,11 @@ final class Search {
   }
 
   private List<Obstacle> obstacles(Site site) {
-    Node node = site.node();
-    List<Obstacle> obstacles = new ArrayList<>(filter.againstNewcomers(node));
+
+    List<Obstacle> obstacles = new ArrayList<>(filter.againstNewcomers(site.node()));
     for (Limit limit : limits) {
-      if (!limit.isOpen(limit.census().property().on(node))) {
-        obstacles.add(limit.reachedOn(node));
+      if (!limit.isOpen(limit.census().valueOn(site))) {
+        obstacles.add(limit.reachedOn(site));
       }
     }
     obstacles.addAll(needs.shortages(site));
@@ -124,7 +123,7 @@ final class Search {
             Census census = books.census(spread.attribute(), group.name());
             tiers.add(new Spreading(spread, census, group.count(), candidates));
           });
-      ranking = new Ranking(candidates, tiers, this::standing);
+      ranking = new Ranking(books.sites(), candidates, tiers, this::standing);
       books.watch(ranking);
     }
     return ranking;
@@ -134,10 +133,8 @@ final class Search {
     if (!needs.shortages(site).isEmpty()) {
       return Optional.empty();
     }
-    int instances = site.ledger().instances(books.job(), group.name());
-    return Optional.of(
-        new Ranking.Standing(
-            site, site.position(), affinity(site), instances, needs.fullness(site)));
+    int instances = books.headcount().on(site, group.name());
+    return Optional.of(new Ranking.Standing(affinity(site), instances, needs.fullness(site)));
   }
 
   long affinity(Site site) {

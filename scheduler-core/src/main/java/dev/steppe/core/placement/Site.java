@@ -3,6 +3,7 @@ package dev.steppe.core.placement;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
@@ -10,49 +11,85 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** One node during one decision. It reads its host's ledger until the first change. */
+/**
+ * One node during one decision. Placing usually needs only its totals, so new claims are entered in
+ * a copy of its host's ledger only when someone asks for the ledger.
+ */
 final class Site {
 
-  private final Host host;
   private final int position;
-  private final Map<Resource, Handover> handovers = new EnumMap<>(Resource.class);
-  private Ledger ledger;
 
-  Site(Host host, int position) {
-    this.host = host;
+  private final Node node;
+  private final boolean ready;
+  private final Capacity capacity;
+  private final Ledger original;
+
+  private Ledger ledger;
+  private List<Claim> unentered = List.of();
+  private Usage usage;
+  private @Nullable Map<Resource, Handover> handovers;
+
+  Site(Host host, int position, Capacity capacity) {
     this.position = position;
-    this.ledger = host.ledger();
+    this.node = host.node();
+    this.ready = node.status() == Node.Status.READY;
+    this.capacity = capacity;
+    this.original = host.ledger();
+    this.ledger = original;
+    this.usage = original.usage();
   }
 
   Node node() {
-    return host.node();
+    return node;
   }
 
   Capacity capacity() {
-    return node().profile().capacity();
+    return capacity;
   }
 
   int position() {
     return position;
   }
 
+  boolean isReady() {
+    return ready;
+  }
+
+  Usage usage() {
+    return usage;
+  }
+
   Ledger ledger() {
-    return ledger;
+    return unentered.isEmpty() ? ledger : ownLedger();
   }
 
-  /** Puts a claim in the ledger without promising anything, so that it can be put back. */
-  void put(Claim claim) {
+  boolean isPortIdle(int port) {
+    return !usage.mayHoldPort(port) || ledger().onPort(port).isEmpty();
+  }
+
+  /** Takes the claim of a new allocation. */
+  void add(Claim claim) {
+
+    if (unentered.isEmpty()) {
+      unentered = new ArrayList<>(2);
+    }
+    unentered.add(claim);
+    usage = usage.plus(claim, 1);
+  }
+
+  /** Changes a claim without promising anything, so that it can be put back. */
+  void replace(Claim claim) {
     ownLedger().put(claim);
+    usage = ledger.usage();
   }
 
-  void remove(UUID allocation) {
-    ownLedger().remove(allocation);
-    handovers.clear();
-  }
-
-  /** Makes final the change of a claim that was already {@link #put}. */
+  /** Makes final the change of a claim that was already added or replaced. */
   void confirm(Claim claim) {
+    if (handovers == null) {
+      return;
+    }
     for (Handover handover : handovers.values()) {
       if (claim.stopping()) {
         handover.stopped(claim);
@@ -64,18 +101,16 @@ final class Site {
 
   /** The stopping allocations that must exit before a claim not yet in the ledger may start. */
   List<UUID> mustExitBefore(Claim claim) {
-    if (!ledger.hasStopping()) {
+    if (!usage.anyStopping()) {
       return List.of();
     }
     Set<UUID> awaited = new TreeSet<>();
-    claim.ports().forEach(n -> ledger.ports().of(n).forEach(c -> awaited.add(c.allocation())));
-    claim.cores().forEach(n -> ledger.cores().of(n).forEach(c -> awaited.add(c.allocation())));
+    claim.ports().forEach(n -> ledger().onPort(n).forEach(c -> awaited.add(c.allocation())));
+    claim.cores().forEach(n -> ledger().onCore(n).forEach(c -> awaited.add(c.allocation())));
     for (Resource resource : Resource.values()) {
       long needed = resource.of(claim.grant());
-      if (ledger.held(resource) + needed > resource.of(capacity())) {
-        handovers
-            .computeIfAbsent(resource, _ -> new Handover(ownLedger(), resource))
-            .cover(needed, resource.of(capacity()), awaited);
+      if (usage.held(resource) + needed > resource.of(capacity())) {
+        handover(resource).cover(needed, usage.held(resource), resource.of(capacity()), awaited);
       }
     }
     addWhatTheyAwait(awaited);
@@ -86,19 +121,28 @@ final class Site {
   private void addWhatTheyAwait(Set<UUID> awaited) {
     Deque<UUID> unvisited = new ArrayDeque<>(awaited);
     for (UUID id = unvisited.poll(); id != null; id = unvisited.poll()) {
-      Claim claim = ledger.claim(id);
+      Claim claim = ledger().claim(id);
       for (UUID earlier : claim == null ? List.<UUID>of() : claim.startAfter()) {
-        if (ledger.claim(earlier) != null && awaited.add(earlier)) {
+        if (ledger().claim(earlier) != null && awaited.add(earlier)) {
           unvisited.add(earlier);
         }
       }
     }
   }
 
+  private Handover handover(Resource resource) {
+    if (handovers == null) {
+      handovers = new EnumMap<>(Resource.class);
+    }
+    return handovers.computeIfAbsent(resource, _ -> new Handover(ledger(), resource));
+  }
+
   private Ledger ownLedger() {
-    if (ledger == host.ledger()) {
+    if (ledger == original) {
       ledger = new Ledger(ledger);
     }
+    unentered.forEach(ledger::put);
+    unentered = List.of();
     return ledger;
   }
 }

@@ -4,7 +4,6 @@ import dev.steppe.core.job.Spread;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A {@code spread} block: it favours the value that is furthest below its share. */
 final class Spreading implements Tier {
@@ -31,9 +30,10 @@ final class Spreading implements Tier {
             : Math.max(
                 1,
                 candidates.stream()
-                    .map(site -> census.property().on(site.node()))
-                    .filter(value -> value != null && !percents.containsKey(value))
+                    .mapToInt(census::valueOn)
                     .distinct()
+                    .filter(value ->
+                        value != Census.UNSET && !percents.containsKey(census.textOf(value)))
                     .count());
   }
 
@@ -43,22 +43,22 @@ final class Spreading implements Tier {
   }
 
   @Override
-  public boolean isOpen(@Nullable String value) {
+  public boolean isOpen(int value) {
     return true;
   }
 
   @Override
-  public long bonus(@Nullable String value) {
+  public long bonus(int value) {
     // More than any value with a share can be behind by, canaries included.
     long lastResort = -weight * WHOLE * (2 * groupCount + 1);
-    if (value == null) {
+    if (value == Census.UNSET) {
       return 2 * lastResort;
     }
     long crowding = weight * WHOLE * census.count(value);
-    Integer percent = percents.get(value);
     if (percents.isEmpty()) {
       return -crowding;
     }
+    Integer percent = percents.get(census.textOf(value));
     if ((percent == null ? remainingPercent : percent) <= 0) {
       return lastResort - crowding;
     }

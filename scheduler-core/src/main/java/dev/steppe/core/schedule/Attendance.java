@@ -29,21 +29,17 @@ final class Attendance {
   void take() {
     List<Allocation> returned =
         draft.allocations(
-            each -> each.intent().presence() == Presence.UNKNOWN && isOnReadyNode(each));
+            each -> each.intent().presence() == Presence.UNKNOWN && draft.isOnReadyNode(each));
     if (!returned.isEmpty()) {
       new Reconnection(draft).settle(returned);
     }
     for (Allocation allocation :
-        draft.allocations(each -> each.holdsResources() && !isOnReadyNode(each)).stream()
+        draft.allocations(each -> each.holdsResources() && !draft.isOnReadyNode(each)).stream()
             .sorted(Slots.IN_ORDER)
             .toList()) {
       noticeSilence(allocation);
     }
     draft.allocations(this::hasJustFailed).forEach(this::noticeFailure);
-  }
-
-  private boolean isOnReadyNode(Allocation allocation) {
-    return draft.node(allocation.node()).map(Node::status).orElse(null) == Node.Status.READY;
   }
 
   /** A service's tasks are not meant to finish, so any end that was not asked for is a failure. */

@@ -100,6 +100,14 @@ final class Draft {
     return fleet.node(id);
   }
 
+  boolean isOnReadyNode(Allocation allocation) {
+    return fleet.isReady(allocation.node());
+  }
+
+  boolean anyNodeDrains() {
+    return fleet.anyNodeDrains();
+  }
+
   /** A placer that sees all that was decided so far. */
   Placer newPlacer() {
     return new Placer(key, fleet.apply(roster.changed()));

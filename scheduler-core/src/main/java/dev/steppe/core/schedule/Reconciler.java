@@ -64,7 +64,7 @@ final class Reconciler {
       placeCanaries(group, promoted);
       refill(group, Role.CANARY);
     }
-    if (!everyNode) {
+    if (!everyNode && draft.anyNodeDrains()) {
       for (Role role : Role.values()) {
         new Migration(draft, moves, group, role).advance();
       }

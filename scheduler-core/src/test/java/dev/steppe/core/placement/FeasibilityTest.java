@@ -196,7 +196,7 @@ class FeasibilityTest {
     Job job = job("");
     Allocation resident = yard.run(job).getFirst();
     Host host = yard.fleet().hosts().getFirst();
-    Fleet closed = yard.fleet().with(host.withNode(host.node().withEligible(false)));
+    Fleet closed = Fleet.of(List.of(host.withNode(host.node().withEligible(false))));
     var placer = new Placer(resident.job(), closed);
 
     assertThat(placer.againstStaying(job, job.groups().getFirst(), resident)).isEmpty();

@@ -140,7 +140,7 @@ class HandoverTest {
     Allocation running = yard.run(job("")).getFirst();
     Allocation late = draft(yard, job(""));
     Host host = yard.fleet().hosts().getFirst();
-    Fleet closed = yard.fleet().with(host.withNode(host.node().withEligible(false)));
+    Fleet closed = Fleet.of(List.of(host.withNode(host.node().withEligible(false))));
 
     assertThat(closed.conflict(List.of(late))).contains("node only no longer takes work");
     assertThat(closed.conflict(List.of(running, Yard.stopped(running)))).isEmpty();
