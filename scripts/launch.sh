@@ -34,10 +34,14 @@ role_options() {
   [[ $OSTYPE != linux-gnu* ]] || options+=(-XX:TrimNativeHeapInterval=5000)
 }
 
+# dev_options and client_options work on the variables of run_steppe.
+
 # On a small machine the optimising compiler takes more from dev mode than it gives back.
 dev_options() {
   role_options 160m
   options+=(-XX:TieredStopAtLevel=1)
+  # The usual room for compiled code, which the JVM would now cut to 48 MB.
+  options+=(-XX:ReservedCodeCacheSize=240m)
   use_class_cache "$jar" dev dev
 }
 
