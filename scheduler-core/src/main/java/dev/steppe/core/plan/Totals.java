@@ -26,10 +26,6 @@ public record Totals(
         ignore + other.ignore);
   }
 
-  public boolean changesAnything() {
-    return place + canary + destructive + inPlace + migrate + stop > 0;
-  }
-
   /** Such as {@code 1 canary, 2 replaced}. */
   public String describe() {
     List<String> parts = new ArrayList<>();

@@ -50,19 +50,23 @@ final class CheckRules {
     }
     CheckRestart restart = check.checkRestart();
     if (restart != null) {
-      at.errorIf(
-          check.onUpdate() == OnUpdate.IGNORE,
-          "onUpdate",
-          "cannot be ignore together with check_restart");
-      at.errorIf(
-          check.onUpdate() == OnUpdate.IGNORE_WARNINGS && !restart.ignoreWarnings(),
-          "onUpdate",
-          "can be ignore_warnings only if check_restart.ignore_warnings is true");
-      at.errorIf(
-          restart.ignoreWarnings() && service.provider() == Service.Provider.NOMAD,
-          "checkRestart",
-          "can ignore warnings only if the service's provider is consul");
+      restart(restart, check, service, at);
     }
+  }
+
+  private static void restart(CheckRestart restart, Check check, Service service, Spot at) {
+    at.errorIf(
+        check.onUpdate() == OnUpdate.IGNORE,
+        "onUpdate",
+        "cannot be ignore together with check_restart");
+    at.errorIf(
+        check.onUpdate() == OnUpdate.IGNORE_WARNINGS && !restart.ignoreWarnings(),
+        "onUpdate",
+        "can be ignore_warnings only if check_restart.ignore_warnings is true");
+    at.errorIf(
+        restart.ignoreWarnings() && service.provider() == Service.Provider.NOMAD,
+        "checkRestart",
+        "can ignore warnings only if the service's provider is consul");
   }
 
   private static void port(Check check, Service service, Spot at) {

@@ -56,6 +56,11 @@ final class JobRules {
         job.dispatched() && job.parameterized() == null,
         "dispatched",
         "is only for the children of a parameterized job");
+    totals(job, at);
+    variableNames(job.meta(), at, "meta");
+  }
+
+  private static void totals(Job job, Spot at) {
     long count = job.groups().stream().mapToLong(TaskGroup::count).sum();
     at.errorIf(
         job.groups().size() > 1 && count > Limits.COUNT,
@@ -71,7 +76,6 @@ final class JobRules {
         canaries > Limits.COUNT,
         Places.WHOLE_BLOCK,
         "asks for " + canaries + " canaries; the most is " + Limits.COUNT);
-    variableNames(job.meta(), at, "meta");
   }
 
   static void periodic(Periodic periodic, Spot at) {
