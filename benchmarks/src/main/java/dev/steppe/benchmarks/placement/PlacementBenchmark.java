@@ -38,7 +38,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 4, time = 3)
 @Measurement(iterations = 5, time = 2)
 @Fork(
-    value = 1,
+    value = 3,
     jvmArgs = {"-XX:+UseSerialGC", "-XX:+UseCompactObjectHeaders", "-Xms2g", "-Xmx2g"})
 public class PlacementBenchmark {
   static final int JOBS = 10;
