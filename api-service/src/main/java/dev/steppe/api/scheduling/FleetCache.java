@@ -69,28 +69,39 @@ class FleetCache {
   private Fleet refresh(Loaded known) {
     long since = known.stamp().index();
     Nodes.Census census = nodes.census(since);
-    Map<UUID, Host> hosts = new HashMap<>();
-    known.fleet().hosts().forEach(host -> hosts.put(host.node().id(), host));
+    List<Host> changed = new ArrayList<>();
     List<UUID> anew = new ArrayList<>();
     List<UUID> kept = new ArrayList<>();
     for (StoredNode stored : nodes.changedAfter(since)) {
       Node node = stored.node();
       boolean rowsMayBeGone =
           stored.createIndex() > since || census.collectedFrom().contains(node.id());
-      Host before = rowsMayBeGone ? null : hosts.get(node.id());
-      hosts.put(node.id(), before == null ? Host.of(node, List.of()) : before.withNode(node));
+      Host before = rowsMayBeGone ? null : known.fleet().host(node.id()).orElse(null);
+      if (before == null) {
+        changed.add(Host.of(node, List.of()));
+      } else if (!before.node().equals(node)) {
+        changed.add(before.withNode(node));
+      }
       (before == null ? anew : kept).add(node.id());
     }
-    boolean someWereRemoved = hosts.size() > census.nodes();
+    // Mostly only claims have changed, and the nodes need not be sorted again.
+    Fleet fleet = changed.isEmpty() ? known.fleet() : with(known.fleet(), changed);
+    boolean someWereRemoved = fleet.hosts().size() > census.nodes();
     if (someWereRemoved) {
       return refresh(NOTHING);
     }
-    return Fleet.of(hosts.values())
-        .apply(
-            Stream.concat(
-                    allocations.holdingResourcesOn(anew).stream(),
-                    allocations.changedOn(kept, since).stream())
-                .map(StoredAllocation::allocation)
-                .toList());
+    return fleet.apply(
+        Stream.concat(
+                allocations.holdingResourcesOn(anew).stream(),
+                allocations.changedOn(kept, since).stream())
+            .map(StoredAllocation::allocation)
+            .toList());
+  }
+
+  private static Fleet with(Fleet fleet, List<Host> changed) {
+    Map<UUID, Host> hosts = new HashMap<>();
+    fleet.hosts().forEach(host -> hosts.put(host.node().id(), host));
+    changed.forEach(host -> hosts.put(host.node().id(), host));
+    return Fleet.of(hosts.values());
   }
 }
