@@ -13,6 +13,11 @@
   <artifactId>cli</artifactId>
   <description>The steppe command: starts each role, and is the client.</description>
 
+  <properties>
+    <!-- That of the toolchain. -->
+    <java.program>java</java.program>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -117,7 +122,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>java</executable>
+              <executable>${java.program}</executable>
               <arguments>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/steppe.jar</argument>
@@ -178,4 +183,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- No toolchain is chosen then, and the java on PATH may be an older one. -->
+    <profile>
+      <id>maven-on-jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <java.program>${java.home}/bin/java</java.program>
+      </properties>
+    </profile>
+  </profiles>
 </project>
