@@ -19,6 +19,7 @@ import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
 import dev.steppe.cli.role.SyncCommand;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -77,6 +78,13 @@ public final class Steppe {
   private Steppe() {}
 
   public static void main(String[] args) {
+    // JDK 25 works out huge powers of 5 as it loads BigDecimal, which another core can do
+    // meanwhile.
+    Thread.ofPlatform()
+        .daemon()
+        .start(() -> {
+          var _ = BigDecimal.valueOf(0);
+        });
     // Picocli would search every jar for Groovy, and load converters for types that no flag has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");

@@ -1,6 +1,5 @@
 package dev.steppe.cli.client.api;
 
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.Pause;
 import dev.steppe.core.protocol.RetryAfter;
@@ -25,15 +24,12 @@ import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The cluster's API. Built on HttpURLConnection, which loads in a fraction of the time HttpClient
  * takes.
  */
 public final class Api {
-  private static final JsonMapper JSON =
-      WireJson.client().rebuild().addModule(new PlainConstructors()).build();
   private static final int ANSWER_MILLIS = 120_000;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final int TOO_MANY_REQUESTS = 429;
@@ -162,7 +158,7 @@ public final class Api {
 
   public static <T> T convert(JsonNode json, Class<T> type) {
     try {
-      return JSON.treeToValue(json, type);
+      return ClientJson.mapper().treeToValue(json, type);
     } catch (JacksonException e) {
       throw new ClientException(
           "The server's answer is not one that this version of steppe understands: "
@@ -176,7 +172,7 @@ public final class Api {
       HttpURLConnection connection = open(method, path, body, ANSWER_MILLIS);
       try (InputStream answer = connection.getInputStream()) {
         return new Indexed<>(
-            JSON.readValue(answer.readAllBytes(), type),
+            ClientJson.mapper().readValue(answer.readAllBytes(), type),
             connection.getHeaderFieldLong("X-Nomad-Index", 0));
       }
     } catch (IOException e) {
@@ -210,7 +206,7 @@ public final class Api {
   /** Tries each server in turn, but lets one at most act on a write. */
   private HttpURLConnection openOnce(
       String method, ApiPath path, @Nullable Object body, int patienceMillis) {
-    byte[] bytes = body == null ? new byte[0] : JSON.writeValueAsBytes(body);
+    byte[] bytes = body == null ? new byte[0] : ClientJson.mapper().writeValueAsBytes(body);
     boolean write = !method.equals("GET");
     var failures = new ArrayList<ApiException>();
     for (String server : servers.inOrder()) {

@@ -1,9 +1,13 @@
 package dev.steppe.cli.client.job;
 
+import dev.steppe.api.http.allocation.AllocationView;
+import dev.steppe.api.http.evaluation.EvaluationView;
 import dev.steppe.api.http.job.JobWriteResponse;
+import dev.steppe.api.http.job.RegisterRequest;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.ClientJson;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
@@ -43,6 +47,11 @@ final class JobRun extends ClientCommand {
 
   @Override
   protected int run(Api given, Screen screen) {
+    ClientJson.prepare(
+        RegisterRequest.class,
+        JobWriteResponse.class,
+        EvaluationView.class,
+        AllocationView[].class);
     LocalJob job = jobFile.read(file).requireJsonIf(json).placedBy(given);
     Api api = given.in(job.namespace());
     if (output) {

@@ -1,10 +1,12 @@
 package dev.steppe.cli.client.plan;
 
+import dev.steppe.api.http.plan.PlanRequest;
 import dev.steppe.api.http.plan.PlanResponse;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.api.ClientJson;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
@@ -73,6 +75,7 @@ public final class PlanCommand extends ClientCommand {
       throw new ClientException(
           "-out names the job file itself. Save the plan under another name.");
     }
+    ClientJson.prepare(PlanRequest.class, PlanResponse.class);
     LocalJob job = jobFile.read(file).placedBy(api);
     job.check();
     JsonNode answer =
