@@ -1,8 +1,10 @@
 package dev.steppe.api.server;
 
+import dev.steppe.core.service.CheckTarget;
+
 /** A server. One that was killed stays listed for a while, as not alive. */
 public record Member(String host, int port, String version, boolean alive) {
   public String authority() {
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    return CheckTarget.endpoint(host, port);
   }
 }

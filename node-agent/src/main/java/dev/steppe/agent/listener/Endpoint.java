@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.steppe.agent.host.TlsSettings;
+import dev.steppe.core.service.CheckTarget;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -54,7 +55,7 @@ public record Endpoint(Settings settings, String advertised, TlsSettings tls) {
   }
 
   String url(int port) {
-    String host = advertised.contains(":") ? "[" + advertised + "]" : advertised;
-    return (tls.certFile() == null ? "http://" : "https://") + host + ":" + port;
+    return (tls.certFile() == null ? "http://" : "https://")
+        + CheckTarget.endpoint(advertised, port);
   }
 }
