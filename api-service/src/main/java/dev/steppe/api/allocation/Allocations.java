@@ -117,7 +117,7 @@ public class Allocations {
             "SELECT id, modify_index, modified_at FROM allocation WHERE holds_resources OR held_slot IS NOT NULL")
         .query(take);
     found.addAll(load(changed));
-    found.sort(Comparator.comparing(stored -> stored.id().toString()));
+    found.sort(Comparator.comparing(StoredAllocation::id));
     return found;
   }
 
