@@ -27,13 +27,19 @@
   </licenses>
 
   <modules>
+    <module>jobspec</module>
     <module>scheduler-core</module>
+    <module>api-model</module>
+    <module>consul-client</module>
+    <module>client</module>
     <module>dev-services</module>
+    <module>test-support</module>
     <module>api-service</module>
     <module>consul-sync</module>
     <module>web-ui</module>
     <module>node-agent</module>
     <module>cli</module>
+    <module>e2e</module>
     <module>benchmarks</module>
   </modules>
 
@@ -56,12 +62,37 @@
       </dependency>
       <dependency>
         <groupId>dev.steppe</groupId>
+        <artifactId>jobspec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
         <artifactId>scheduler-core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.steppe</groupId>
+        <artifactId>api-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
+        <artifactId>consul-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
+        <artifactId>client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
         <artifactId>dev-services</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
+        <artifactId>test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -83,6 +114,22 @@
         <groupId>dev.steppe</groupId>
         <artifactId>node-agent</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
+        <artifactId>cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
+        <artifactId>jobspec</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik</artifactId>
+        <version>1.9.3</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>scheduler-core</artifactId>
+      <artifactId>api-model</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -75,12 +75,7 @@
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>dev-services</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>scheduler-core</artifactId>
+      <artifactId>api-model</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
@@ -46,29 +46,6 @@
     <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>dev-services</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit-junit6</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.microsoft.playwright</groupId>
-      <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.deque.html.axe-core</groupId>
-      <artifactId>playwright</artifactId>
-      <version>4.10.1</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -149,34 +126,6 @@
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
               <tarLongFileMode>posix</tarLongFileMode>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <!-- The archive's test has to wait until there is an archive. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <excludes>
-                <exclude>**/ArchiveTest.java</exclude>
-                <exclude>**/*$*</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-          <execution>
-            <id>archive-test</id>
-            <phase>integration-test</phase>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <groups>archive</groups>
-              <systemPropertyVariables>
-                <steppe.archive>${project.build.directory}/steppe-${project.version}.tar.gz</steppe.archive>
-              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

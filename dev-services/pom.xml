@@ -30,11 +30,6 @@
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
-      <optional>true</optional>
-    </dependency>
   </dependencies>
 
   <!-- PostgreSQL for machines that have none of their own. -->

@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>scheduler-core</artifactId>
+      <artifactId>api-model</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -59,12 +59,18 @@
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>dev-services</artifactId>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
+      <groupId>dev.steppe</groupId>
+      <artifactId>jobspec</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

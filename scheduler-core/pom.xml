@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>scheduler-core</artifactId>
-  <description>Every decision, as pure functions: HCL, the job model, diff, reconcile, placement and plan.</description>
+  <description>Every decision, as pure functions: reconcile, placement, plan and desired registrations.</description>
 
   <properties>
     <!-- The simulations run long enough to repay it. -->
@@ -20,33 +20,18 @@
 
   <dependencies>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>dev.steppe</groupId>
+      <artifactId>jobspec</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
-      <version>1.8</version>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>at.favre.lib</groupId>
-      <artifactId>bcrypt</artifactId>
-      <version>0.10.2</version>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer</artifactId>
-      <version>0.30.0</version>
+      <groupId>dev.steppe</groupId>
+      <artifactId>jobspec</artifactId>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -33,12 +33,7 @@
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>dev-services</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,6 +1,6 @@
 package dev.steppe.cli;
 
-import dev.steppe.core.text.Names;
+import dev.steppe.jobspec.text.Names;
 import java.util.Collection;
 import java.util.Objects;
 import picocli.CommandLine;

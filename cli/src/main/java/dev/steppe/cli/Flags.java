@@ -7,11 +7,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Commands declare their flags with one dash, as Nomad's are written; users may type two. */
-final class Flags {
+public final class Flags {
   private Flags() {}
 
   /** Rewrites known flags, and leaves alone their values and whatever follows {@code --}. */
-  static String[] withOneDash(CommandSpec root, List<String> arguments) {
+  public static String[] withOneDash(CommandSpec root, List<String> arguments) {
     String[] result = arguments.toArray(String[]::new);
     CommandSpec command = root;
     for (int i = 0; i < result.length && !result[i].equals("--"); i++) {

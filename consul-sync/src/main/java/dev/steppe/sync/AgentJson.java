@@ -2,9 +2,9 @@ package dev.steppe.sync;
 
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.consul.HeldService;
-import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
+import dev.steppe.jobspec.text.HostPort;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,7 +32,7 @@ final class AgentJson {
         new ServiceInstance.Weights(number(weights, "Passing"), number(weights, "Warning")),
         map(
             service.path("TaggedAddresses"),
-            address -> CheckTarget.endpoint(text(address, "Address"), number(address, "Port"))),
+            address -> HostPort.of(text(address, "Address"), number(address, "Port"))),
         List.of(),
         kind,
         service.path("Connect").path("Native").asBoolean(false),

@@ -25,7 +25,7 @@ final class AgentLoop {
   private final List<Repeater> watches;
   private int failures;
 
-  AgentLoop(Lease lease, ConsulClient consul, Ledger ledger, ServiceIds ids) {
+  AgentLoop(Lease lease, ConsulClient consul, SyncStore ledger, ServiceIds ids) {
     this.consul = consul;
     agent = lease.agent().id();
     sync = new AgentSync(consul, ledger, ids);

@@ -11,7 +11,7 @@ import dev.steppe.core.consul.SyncStep;
 import dev.steppe.core.consul.Write;
 import dev.steppe.core.service.ServiceIds;
 import dev.steppe.core.service.ServiceInstance;
-import dev.steppe.sync.Ledger.Row;
+import dev.steppe.sync.SyncStore.Row;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -47,11 +47,11 @@ final class AgentSync {
   }
 
   private final ConsulClient consul;
-  private final Ledger ledger;
+  private final SyncStore ledger;
   private final ServiceIds ids;
   private final Setbacks setbacks = new Setbacks();
 
-  AgentSync(ConsulClient consul, Ledger ledger, ServiceIds ids) {
+  AgentSync(ConsulClient consul, SyncStore ledger, ServiceIds ids) {
     this.consul = consul;
     this.ledger = ledger;
     this.ids = ids;

@@ -1,6 +1,6 @@
 package dev.steppe.sync;
 
-import dev.steppe.core.text.CredentialFiles;
+import dev.steppe.jobspec.text.CredentialFiles;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

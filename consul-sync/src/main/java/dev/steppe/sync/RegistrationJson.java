@@ -5,6 +5,7 @@ import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
+import dev.steppe.jobspec.text.HostPort;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -69,13 +70,13 @@ final class RegistrationJson {
               .values;
       case CheckTarget.Tcp tcp ->
           probed(fields, check, CheckTarget.Tls.VERIFIED)
-              .set("TCP", CheckTarget.endpoint(tcp.host(), tcp.port()))
+              .set("TCP", HostPort.of(tcp.host(), tcp.port()))
               .values;
       case CheckTarget.Grpc grpc ->
           probed(fields, check, grpc.tls())
               .set(
                   "GRPC",
-                  CheckTarget.endpoint(grpc.host(), grpc.port())
+                  HostPort.of(grpc.host(), grpc.port())
                       + (grpc.service().isEmpty() ? "" : "/" + grpc.service()))
               .set("GRPCUseTLS", grpc.useTls())
               .values;

@@ -99,7 +99,7 @@ final class Worker implements SmartLifecycle {
       if (repeater.isRunning() && !loops.containsKey(lease)) {
         log.info("Syncing Consul at {}", lease.agent().id());
         var consul = new ConsulClient(lease.agent().url(), access);
-        var loop = new AgentLoop(lease, consul, new Ledger(JdbcClient.create(pool), lease), ids);
+        var loop = new AgentLoop(lease, consul, new SyncStore(JdbcClient.create(pool), lease), ids);
         loops.put(lease, loop);
         loop.start();
       }

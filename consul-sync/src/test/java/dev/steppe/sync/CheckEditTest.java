@@ -5,7 +5,7 @@ import static dev.steppe.sync.Workload.READY;
 import static dev.steppe.sync.Workload.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -7,8 +7,8 @@ import static dev.steppe.sync.Workload.service;
 import static dev.steppe.sync.Workload.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.dev.testing.HealthWatcher.Instance;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.HealthWatcher.Instance;
+import dev.steppe.testing.TestServices;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -170,7 +170,7 @@ class DriftTest {
     try (var web = rig.workload("logged").offer("tags = ['a']").awaitHealthy()) {
       rig.jdbc
           .sql("SELECT setval('consul_write_id_seq', max(id) + ?) FROM consul_write")
-          .param(Ledger.WRITES_KEPT)
+          .param(SyncStore.WRITES_KEPT)
           .query()
           .listOfRows();
 

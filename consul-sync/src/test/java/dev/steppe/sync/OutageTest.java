@@ -6,9 +6,9 @@ import static dev.steppe.sync.Workload.check;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steppe.dev.testing.FallsSilent;
-import dev.steppe.dev.testing.TestConsul;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.FallsSilent;
+import dev.steppe.testing.TestConsul;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.service.ServiceInstance;
-import dev.steppe.dev.testing.ConsulUser;
-import dev.steppe.dev.testing.TestConsul;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.ConsulUser;
+import dev.steppe.testing.TestConsul;
+import dev.steppe.testing.TestServices;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import static dev.steppe.sync.Workload.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.TaskState.Phase;
-import dev.steppe.dev.testing.HealthWatcher.Instance;
+import dev.steppe.testing.HealthWatcher.Instance;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -5,10 +5,10 @@ import static dev.steppe.sync.Workload.READY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steppe.dev.testing.ConsulUser;
-import dev.steppe.dev.testing.TestCertificate;
-import dev.steppe.dev.testing.TestConsul;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.ConsulUser;
+import dev.steppe.testing.TestCertificate;
+import dev.steppe.testing.TestConsul;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

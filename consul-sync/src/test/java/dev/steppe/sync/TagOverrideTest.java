@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.steppe.core.cluster.TaskState.Phase;
-import dev.steppe.dev.testing.HealthWatcher.Instance;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.HealthWatcher.Instance;
+import dev.steppe.testing.TestServices;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -7,9 +7,9 @@ import dev.steppe.agent.connect.ConnectTasks;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.docker.DockerDriver;
 import dev.steppe.agent.driver.process.ProcessDrivers;
-import dev.steppe.agent.host.ConsulAgent;
 import dev.steppe.agent.host.ConsulSettings;
 import dev.steppe.agent.host.Fingerprint;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.host.NodeSettings;
 import dev.steppe.agent.link.Outbox;
 import dev.steppe.agent.link.ServerClient;
@@ -23,7 +23,7 @@ import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.template.Templates;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.protocol.Registration;
+import dev.steppe.wire.protocol.NodeRegistration;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,7 +56,7 @@ public final class Agent implements AutoCloseable {
     this.parts = parts;
     DataFolder data = parts.own(DataFolder.open(settings.dataDir()));
     identity = data.identity();
-    ConsulAgent consul = parts.own(new ConsulAgent(consulSettings));
+    LocalConsulAgent consul = parts.own(new LocalConsulAgent(consulSettings));
     var servers = new ServerList(settings.server(), consul, endpoint.tls());
     ServerClient client = parts.own(new ServerClient(servers, identity));
     Threads threads = parts.own(new Threads());
@@ -92,9 +92,9 @@ public final class Agent implements AutoCloseable {
     allocations.resume();
 
     Listener listener = parts.own(Listener.start(endpoint, allocations, threads));
-    Supplier<Registration> registration =
+    Supplier<NodeRegistration> registration =
         () ->
-            new Registration(
+            new NodeRegistration(
                 fingerprint.profile(),
                 listener.url(),
                 listener.token(),

@@ -7,14 +7,14 @@ import static dev.steppe.agent.TestAllocation.block;
 import static dev.steppe.agent.TestNode.eventually;
 import static dev.steppe.core.cluster.Report.Status.COMPLETE;
 import static dev.steppe.core.cluster.Report.Status.RUNNING;
-import static dev.steppe.dev.testing.TestEngine.IMAGE;
-import static dev.steppe.dev.testing.TestEngine.docker;
+import static dev.steppe.testing.TestEngine.IMAGE;
+import static dev.steppe.testing.TestEngine.docker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Grant.BoundPort;
 import dev.steppe.dev.consul.ConsulBinary;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.net.URI;
 import java.net.UnixDomainSocketAddress;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.json.JsonMapper;
 
 @Tag("docker")
-@EnabledIf("dev.steppe.dev.testing.TestEngine#isThere")
+@EnabledIf("dev.steppe.testing.TestEngine#isThere")
 class ConnectTasksTest {
   private static final String AGENT_TOKEN = "5f0c3f1e-0000-4000-8000-00000000a6e7";
   private static final int GRPC_PORT = TestServices.freePort();

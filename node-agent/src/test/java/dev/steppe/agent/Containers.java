@@ -1,15 +1,15 @@
 package dev.steppe.agent;
 
-import static dev.steppe.dev.testing.TestEngine.docker;
+import static dev.steppe.testing.TestEngine.docker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.agent.driver.docker.DockerDriver;
 import dev.steppe.agent.driver.docker.DockerSettings;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.hcl.HclWriter;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.dev.testing.TestEngine;
+import dev.steppe.jobspec.hcl.HclWriter;
+import dev.steppe.testing.TestEngine;
+import dev.steppe.wire.protocol.Assignment;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;

@@ -11,13 +11,13 @@ import static dev.steppe.agent.TestNode.eventually;
 import static dev.steppe.core.cluster.Report.Status.COMPLETE;
 import static dev.steppe.core.cluster.Report.Status.FAILED;
 import static dev.steppe.core.cluster.Report.Status.RUNNING;
-import static dev.steppe.dev.testing.TestEngine.IMAGE;
-import static dev.steppe.dev.testing.TestEngine.containersOf;
-import static dev.steppe.dev.testing.TestEngine.docker;
+import static dev.steppe.testing.TestEngine.IMAGE;
+import static dev.steppe.testing.TestEngine.containersOf;
+import static dev.steppe.testing.TestEngine.docker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Grant.BoundPort;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
 @Tag("docker")
-@EnabledIf("dev.steppe.dev.testing.TestEngine#isThere")
+@EnabledIf("dev.steppe.testing.TestEngine#isThere")
 class DockerSurvivalTest {
   @RegisterExtension final TestNode node = new TestNode();
 

@@ -13,13 +13,13 @@ import static dev.steppe.agent.TestNode.eventually;
 import static dev.steppe.core.cluster.Report.Status.COMPLETE;
 import static dev.steppe.core.cluster.Report.Status.FAILED;
 import static dev.steppe.core.cluster.Report.Status.RUNNING;
-import static dev.steppe.dev.testing.TestEngine.IMAGE;
-import static dev.steppe.dev.testing.TestEngine.containersOf;
-import static dev.steppe.dev.testing.TestEngine.docker;
+import static dev.steppe.testing.TestEngine.IMAGE;
+import static dev.steppe.testing.TestEngine.containersOf;
+import static dev.steppe.testing.TestEngine.docker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Grant.BoundPort;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 @Tag("docker")
-@EnabledIf("dev.steppe.dev.testing.TestEngine#isThere")
+@EnabledIf("dev.steppe.testing.TestEngine#isThere")
 class DockerTest {
   @RegisterExtension final TestNode node = new TestNode();
 

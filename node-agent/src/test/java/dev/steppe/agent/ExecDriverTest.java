@@ -13,7 +13,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

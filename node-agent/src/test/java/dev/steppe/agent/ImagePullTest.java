@@ -7,12 +7,12 @@ import static dev.steppe.agent.TestAllocation.block;
 import static dev.steppe.agent.TestNode.eventually;
 import static dev.steppe.core.cluster.Report.Status.COMPLETE;
 import static dev.steppe.core.cluster.Report.Status.FAILED;
-import static dev.steppe.dev.testing.TestEngine.IMAGE;
-import static dev.steppe.dev.testing.TestEngine.docker;
+import static dev.steppe.testing.TestEngine.IMAGE;
+import static dev.steppe.testing.TestEngine.docker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Tag("docker")
-@EnabledIf("dev.steppe.dev.testing.TestEngine#isThere")
+@EnabledIf("dev.steppe.testing.TestEngine#isThere")
 class ImagePullTest {
   private static final String PASSWORD = "open-sesame";
   private static final String PASSWORD_HASH =

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.TaskState.Phase;
-import dev.steppe.core.protocol.Assignment;
+import dev.steppe.wire.protocol.Assignment;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;

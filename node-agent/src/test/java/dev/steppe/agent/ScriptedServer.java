@@ -3,16 +3,16 @@ package dev.steppe.agent;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.protocol.JobRef;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
-import dev.steppe.core.protocol.ReportBatch;
-import dev.steppe.core.protocol.Session;
-import dev.steppe.core.protocol.Work;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.wire.protocol.Assignment;
+import dev.steppe.wire.protocol.JobRef;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.ReportBatch;
+import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -44,7 +44,7 @@ final class ScriptedServer implements AutoCloseable {
   private final Map<JobRef, Job> jobs = new HashMap<>();
   private final Map<UUID, Report> reports = new HashMap<>();
   private final List<String> calls = new ArrayList<>();
-  private Registration registration;
+  private NodeRegistration registration;
   private Answer forced;
   private JsonNode variable = NullNode.getInstance();
   private boolean frozen;
@@ -112,7 +112,7 @@ final class ScriptedServer implements AutoCloseable {
     return reports.getOrDefault(allocation, Report.NONE);
   }
 
-  synchronized Registration registration() {
+  synchronized NodeRegistration registration() {
     return registration;
   }
 
@@ -164,7 +164,7 @@ final class ScriptedServer implements AutoCloseable {
     long seen =
         request != null
             ? request.index()
-            : lookup ? Protocol.decode(body, Lookup.class).index() : 0;
+            : lookup ? Protocol.decode(body, TemplateLookup.class).index() : 0;
     while (frozen || (forced == null && seen >= index)) {
       wait();
     }
@@ -175,16 +175,16 @@ final class ScriptedServer implements AutoCloseable {
       return new Answer(503, "no connection");
     }
     if (route.equals(Protocol.REGISTER)) {
-      registration = Protocol.decode(body, Registration.class);
+      registration = Protocol.decode(body, NodeRegistration.class);
       generation++;
       changed();
-      return ok(new Session(CLUSTER, generation, Duration.ofMillis(100)));
+      return ok(new NodeSession(CLUSTER, generation, Duration.ofMillis(100)));
     }
     if (claimed != generation) {
       return new Answer(409, "Another agent has registered");
     }
     if (lookup) {
-      return ok(new Lookup.Answer(index, variable));
+      return ok(new TemplateLookup.Answer(index, variable));
     }
     if (route.equals(Protocol.REPORTS)) {
       Protocol.decode(body, ReportBatch.class)

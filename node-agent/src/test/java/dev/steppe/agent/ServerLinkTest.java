@@ -12,9 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
+import dev.steppe.wire.protocol.Assignment;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

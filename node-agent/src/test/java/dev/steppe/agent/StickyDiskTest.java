@@ -6,7 +6,7 @@ import static dev.steppe.core.cluster.Report.Status.COMPLETE;
 import static dev.steppe.core.cluster.Report.Status.PENDING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.core.protocol.Assignment;
+import dev.steppe.wire.protocol.Assignment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -10,7 +10,7 @@ import static dev.steppe.core.cluster.Report.Status.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.TaskState.Phase;
-import dev.steppe.core.protocol.Assignment;
+import dev.steppe.wire.protocol.Assignment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

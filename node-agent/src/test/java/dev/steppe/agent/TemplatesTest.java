@@ -9,9 +9,9 @@ import static dev.steppe.core.cluster.Report.Status.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.hcl.HclWriter;
-import dev.steppe.dev.testing.TestConsul;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.jobspec.hcl.HclWriter;
+import dev.steppe.testing.TestConsul;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

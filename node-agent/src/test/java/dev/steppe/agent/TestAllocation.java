@@ -7,15 +7,15 @@ import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.hcl.HclWriter;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.connect.ConnectExpansion;
-import dev.steppe.core.job.read.JobReader;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.protocol.JobRef;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
+import dev.steppe.jobspec.connect.ConnectExpansion;
+import dev.steppe.jobspec.hcl.HclWriter;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.wire.protocol.Assignment;
+import dev.steppe.wire.protocol.JobRef;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -226,7 +226,7 @@ final class TestAllocation {
   }
 
   private HttpRequest.Builder request(String target) {
-    Registration registration = node.server.registration();
+    NodeRegistration registration = node.server.registration();
     return HttpRequest.newBuilder(URI.create(registration.listenerUrl() + target))
         .header("Authorization", "Bearer " + registration.listenerToken());
   }

@@ -2,7 +2,7 @@ package dev.steppe.agent;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

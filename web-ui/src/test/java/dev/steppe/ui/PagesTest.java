@@ -3,7 +3,7 @@ package dev.steppe.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.api.ServerApplication;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.api.ServerApplication;
 import dev.steppe.api.variable.KeyFile;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.net.CookieManager;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -13,7 +13,7 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.acl.Permissions;
-import dev.steppe.core.hcl.source.Source;
+import dev.steppe.jobspec.hcl.source.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -8,12 +8,12 @@ import dev.steppe.api.security.Allow;
 import dev.steppe.api.security.Who;
 import dev.steppe.api.store.ClusterIdentity;
 import dev.steppe.api.store.Refusal;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
-import dev.steppe.core.protocol.ReportBatch;
-import dev.steppe.core.protocol.Session;
-import dev.steppe.core.protocol.Work;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.ReportBatch;
+import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.Work;
 import io.swagger.v3.oas.annotations.Hidden;
 import java.util.Objects;
 import java.util.UUID;
@@ -71,7 +71,7 @@ class AgentController {
 
   @PostMapping(Protocol.REGISTER)
   byte[] register(NodeSessions.Credentials caller, @RequestBody byte[] body) {
-    Registration registration = read(body, Registration.class);
+    NodeRegistration registration = read(body, NodeRegistration.class);
     check(caller, registration);
     var listener =
         new NodeSessions.Listener(registration.listenerUrl(), registration.listenerToken());
@@ -81,7 +81,7 @@ class AgentController {
             registration.profile(),
             listener,
             Objects.requireNonNullElse(registration.joinToken(), ""));
-    return Protocol.encode(new Session(cluster.id(), generation, settings.heartbeatInterval()));
+    return Protocol.encode(new NodeSession(cluster.id(), generation, settings.heartbeatInterval()));
   }
 
   @ExceptionHandler
@@ -113,10 +113,10 @@ class AgentController {
   @PostMapping(Protocol.LOOKUP)
   byte[] lookUp(NodeSessions.Credentials caller, @RequestBody byte[] body) {
     sessions.authenticate(caller);
-    return Protocol.encode(lookups.await(caller.node(), read(body, Lookup.class)));
+    return Protocol.encode(lookups.await(caller.node(), read(body, TemplateLookup.class)));
   }
 
-  private void check(NodeSessions.Credentials caller, Registration registration) {
+  private void check(NodeSessions.Credentials caller, NodeRegistration registration) {
     if (caller.secret().length() < SHORTEST_SECRET) {
       throw new Refusal(
           Refusal.Kind.INVALID,

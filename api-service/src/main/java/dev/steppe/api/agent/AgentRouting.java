@@ -1,6 +1,6 @@
 package dev.steppe.api.agent;
 
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

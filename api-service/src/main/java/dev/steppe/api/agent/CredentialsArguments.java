@@ -3,7 +3,7 @@ package dev.steppe.api.agent;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.PathIds;
 import dev.steppe.api.membership.NodeSessions;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Objects;

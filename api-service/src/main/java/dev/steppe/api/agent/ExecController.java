@@ -10,7 +10,7 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
-import dev.steppe.core.job.Task;
+import dev.steppe.jobspec.job.Task;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.ServletException;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.steppe.api.store.Refusal;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.websocket.Session;
 import java.io.BufferedReader;
 import java.io.IOException;

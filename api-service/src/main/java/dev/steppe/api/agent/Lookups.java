@@ -3,13 +3,14 @@ package dev.steppe.api.agent;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.Assigned;
 import dev.steppe.api.consul.NomadCatalog;
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
 import dev.steppe.api.variable.Variables;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.jobspec.job.VariablePaths;
+import dev.steppe.wire.json.WireJson;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.TemplateLookup;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +31,12 @@ class Lookups {
     this.changes = changes;
   }
 
-  Lookup.Answer await(UUID node, Lookup lookup) {
+  TemplateLookup.Answer await(UUID node, TemplateLookup lookup) {
     Assigned reader = reader(node, lookup);
     String namespace = reader.job().namespace();
     List<String> readable =
-        Lookup.readablePaths(reader.job(), reader.allocation().group(), lookup.task());
-    if (lookup.kind() == Lookup.Kind.VARIABLE && !readable.contains(lookup.name())) {
+        VariablePaths.readableBy(reader.job(), reader.allocation().group(), lookup.task());
+    if (lookup.kind() == TemplateLookup.Kind.VARIABLE && !readable.contains(lookup.name())) {
       throw new Refusal(
           Refusal.Kind.FORBIDDEN, "This task may read only " + String.join(", ", readable));
     }
@@ -50,11 +51,11 @@ class Lookups {
       // The allocation may have ended during the wait.
       reader(node, lookup);
     }
-    return new Lookup.Answer(
+    return new TemplateLookup.Answer(
         index, WireJson.client().valueToTree(read(lookup, namespace, readable)));
   }
 
-  private @Nullable Object read(Lookup lookup, String namespace, List<String> readable) {
+  private @Nullable Object read(TemplateLookup lookup, String namespace, List<String> readable) {
     return switch (lookup.kind()) {
       case VARIABLE -> variables.find(namespace, lookup.name()).orElse(null);
       case VARIABLES ->
@@ -66,7 +67,7 @@ class Lookups {
     };
   }
 
-  private Assigned reader(UUID node, Lookup lookup) {
+  private Assigned reader(UUID node, TemplateLookup lookup) {
     return allocations
         .find(lookup.allocation())
         .filter(

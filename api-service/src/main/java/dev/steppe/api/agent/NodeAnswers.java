@@ -1,7 +1,7 @@
 package dev.steppe.api.agent;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.steppe.api.http.json.Wire;
+import dev.steppe.wire.json.Wire;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.steppe.api.agent;
 import dev.steppe.api.audit.Act;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;

@@ -8,7 +8,7 @@ import dev.steppe.api.store.Event;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.placement.Claim;
-import dev.steppe.core.protocol.Assignment;
+import dev.steppe.wire.protocol.Assignment;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 
 /** An allocation with the job version that it should run, and its node. */
 public record Assigned(StoredAllocation stored, Stored<JobVersion> version, Node node) {

@@ -1,6 +1,6 @@
 package dev.steppe.api.audit;
 
-import dev.steppe.core.job.Change;
+import dev.steppe.jobspec.job.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -2,8 +2,6 @@ package dev.steppe.api.consul;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.Assigned;
-import dev.steppe.api.http.service.ServiceStatus.CheckStatus;
-import dev.steppe.api.http.service.ServiceStatus.InstanceStatus;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Report.ProbeResult;
@@ -11,6 +9,8 @@ import dev.steppe.core.consul.Observation;
 import dev.steppe.core.consul.Observation.Entry;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.wire.service.ServiceStatus.CheckStatus;
+import dev.steppe.wire.service.ServiceStatus.InstanceStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

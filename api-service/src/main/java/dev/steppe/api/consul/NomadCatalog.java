@@ -1,11 +1,11 @@
 package dev.steppe.api.consul;
 
-import dev.steppe.api.http.service.ServiceList;
-import dev.steppe.api.http.service.ServiceRegistration;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.service.Digest;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.wire.service.ServiceList;
+import dev.steppe.wire.service.ServiceRegistration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.steppe.api.consul;
 
-import dev.steppe.api.http.service.ServiceStatus;
-import dev.steppe.api.http.service.ServiceStatus.ConsulWrite;
-import dev.steppe.api.http.service.ServiceStatus.InstanceStatus;
-import dev.steppe.api.http.service.ServiceSummary;
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.service.ServiceStatus;
+import dev.steppe.wire.service.ServiceStatus.ConsulWrite;
+import dev.steppe.wire.service.ServiceStatus.InstanceStatus;
+import dev.steppe.wire.service.ServiceSummary;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;

@@ -1,13 +1,13 @@
 package dev.steppe.api.consul;
 
 import dev.steppe.api.http.query.Scope;
-import dev.steppe.api.http.service.ServiceStatus;
-import dev.steppe.api.http.service.ServiceSummary;
 import dev.steppe.api.security.Allow;
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.wire.service.ServiceStatus;
+import dev.steppe.wire.service.ServiceSummary;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.steppe.api.consul;
 
-import dev.steppe.api.http.service.ServiceStatus.ConsulWrite;
 import dev.steppe.core.consul.Write;
+import dev.steppe.wire.service.ServiceStatus.ConsulWrite;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;

@@ -1,8 +1,8 @@
 package dev.steppe.api.evaluation;
 
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.job.JobType;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.JobType;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;

@@ -14,7 +14,7 @@ import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

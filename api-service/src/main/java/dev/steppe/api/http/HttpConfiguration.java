@@ -1,6 +1,6 @@
 package dev.steppe.api.http;
 
-import dev.steppe.api.http.json.WireJson;
+import dev.steppe.wire.json.WireJson;
 import org.apache.coyote.ContinueResponseTiming;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;

@@ -2,7 +2,7 @@ package dev.steppe.api.job;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.time.Duration;
 import java.util.function.Function;
 

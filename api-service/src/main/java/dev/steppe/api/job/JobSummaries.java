@@ -2,7 +2,7 @@ package dev.steppe.api.job;
 
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

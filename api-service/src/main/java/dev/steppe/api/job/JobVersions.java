@@ -6,7 +6,7 @@ import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Documents;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -8,7 +8,7 @@ import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobMemory;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.steppe.api.overload;
 
 import dev.steppe.api.http.error.PlainErrors;
 import dev.steppe.api.store.Refusal;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;

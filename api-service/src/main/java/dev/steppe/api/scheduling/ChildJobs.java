@@ -6,10 +6,10 @@ import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.job.Job;
 import dev.steppe.core.periodic.Dispatch;
-import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.job.Job;
 import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
@@ -59,12 +59,12 @@ public class ChildJobs {
   /** Launches a periodic job now, whatever its timetable and {@code prohibit_overlap} say. */
   public Applied force(JobKey parent) {
     Job job = jobs.get(parent).job();
-    if (!Launches.isPeriodic(job)) {
+    if (!PeriodicSchedule.isPeriodic(job)) {
       throw new Refusal(
           Refusal.Kind.INVALID,
           "The job is not a running periodic job, so it has no launch to force.");
     }
-    return launch(Launches.child(job, clock.instant()), Trigger.PERIODIC_JOB, List.of());
+    return launch(PeriodicSchedule.child(job, clock.instant()), Trigger.PERIODIC_JOB, List.of());
   }
 
   Applied launch(Job child, Trigger trigger, List<Decision.Extra> extras) {

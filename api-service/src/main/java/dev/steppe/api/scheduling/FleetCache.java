@@ -9,7 +9,7 @@ import dev.steppe.api.store.Stamp;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Fleet;
-import dev.steppe.core.placement.Host;
+import dev.steppe.core.placement.NodeSnapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,16 +69,16 @@ class FleetCache {
   private Fleet refresh(Loaded known) {
     long since = known.stamp().index();
     Nodes.Census census = nodes.census(since);
-    List<Host> changed = new ArrayList<>();
+    List<NodeSnapshot> changed = new ArrayList<>();
     List<UUID> anew = new ArrayList<>();
     List<UUID> kept = new ArrayList<>();
     for (StoredNode stored : nodes.changedAfter(since)) {
       Node node = stored.node();
       boolean rowsMayBeGone =
           stored.createIndex() > since || census.collectedFrom().contains(node.id());
-      Host before = rowsMayBeGone ? null : known.fleet().host(node.id()).orElse(null);
+      NodeSnapshot before = rowsMayBeGone ? null : known.fleet().host(node.id()).orElse(null);
       if (before == null) {
-        changed.add(Host.of(node, List.of()));
+        changed.add(NodeSnapshot.of(node, List.of()));
       } else if (!before.node().equals(node)) {
         changed.add(before.withNode(node));
       }
@@ -98,8 +98,8 @@ class FleetCache {
             .toList());
   }
 
-  private static Fleet with(Fleet fleet, List<Host> changed) {
-    Map<UUID, Host> hosts = new HashMap<>();
+  private static Fleet with(Fleet fleet, List<NodeSnapshot> changed) {
+    Map<UUID, NodeSnapshot> hosts = new HashMap<>();
     fleet.hosts().forEach(host -> hosts.put(host.node().id(), host));
     changed.forEach(host -> hosts.put(host.node().id(), host));
     return Fleet.of(hosts.values());

@@ -2,8 +2,8 @@ package dev.steppe.api.scheduling;
 
 import dev.steppe.api.job.Submission;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.job.Job;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.job.Job;
 import org.jspecify.annotations.Nullable;
 
 /**

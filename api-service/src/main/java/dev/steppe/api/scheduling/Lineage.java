@@ -5,9 +5,9 @@ import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Refusal;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -70,6 +70,6 @@ class Lineage {
   }
 
   static @Nullable Instant nextLaunch(Job job, Instant after) {
-    return Launches.next(job, after).orElse(null);
+    return PeriodicSchedule.next(job, after).orElse(null);
   }
 }

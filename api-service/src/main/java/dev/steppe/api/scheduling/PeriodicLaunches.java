@@ -10,8 +10,8 @@ import dev.steppe.api.store.Chore;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Outage;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.periodic.PeriodicSchedule;
+import dev.steppe.jobspec.job.Job;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -68,7 +68,7 @@ class PeriodicLaunches implements Chore {
   }
 
   private void launch(StoredJob parent, Instant now) {
-    Job child = Launches.child(parent.job(), Objects.requireNonNull(parent.nextLaunch()));
+    Job child = PeriodicSchedule.child(parent.job(), Objects.requireNonNull(parent.nextLaunch()));
     Instant next = Lineage.nextLaunch(parent.job(), now);
     boolean forcedAlready = jobs.find(new JobKey(child.namespace(), child.id())).isPresent();
     if (forcedAlready || wouldOverlap(parent)) {

@@ -8,17 +8,17 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.Meaning;
-import dev.steppe.core.job.diff.Secrets;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.PlanBasis;
-import dev.steppe.core.plan.PlanSeal;
-import dev.steppe.core.plan.Planned;
+import dev.steppe.core.plan.PlanResult;
+import dev.steppe.core.plan.PlanToken;
 import dev.steppe.core.plan.Planner;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.diff.SecretMasking;
+import dev.steppe.jobspec.job.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -39,10 +39,10 @@ public class Plans {
 
   private final Decisions decisions;
   private final OutsideTags outsideTags;
-  private final PlanSeal seal;
+  private final PlanToken seal;
   private final Namespaces namespaces;
-  private final JobMemo<Job> masks = new JobMemo<>(Secrets::mask);
-  private final JobMemo<String> digests = new JobMemo<>(Meaning::digest);
+  private final JobMemo<Job> masks = new JobMemo<>(SecretMasking::mask);
+  private final JobMemo<String> digests = new JobMemo<>(JobEquivalence::digest);
 
   Plans(
       Decisions decisions,
@@ -52,7 +52,7 @@ public class Plans {
     this.namespaces = namespaces;
     this.decisions = decisions;
     this.outsideTags = outsideTags;
-    this.seal = new PlanSeal(cluster.planKey());
+    this.seal = new PlanToken(cluster.planKey());
   }
 
   /** Plans a command, provided that the job's index is {@code enforceIndex}, if given. */
@@ -82,7 +82,7 @@ public class Plans {
         state == null
             ? List.of()
             : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
-    Planned planned =
+    PlanResult planned =
         Planner.plan(
             state,
             command,
@@ -93,13 +93,14 @@ public class Plans {
     long index = situation.jobModifyIndex();
     boolean unchanged =
         state != null && state.current().number() == planned.outcome().state().current().number();
-    PlanBasis basis = PlanBasis.of(planned, command, index, unchanged ? digests : Meaning::digest);
+    PlanBasis basis =
+        PlanBasis.of(planned, command, index, unchanged ? digests : JobEquivalence::digest);
     return new Reviewed(planned.plan(), index, seal.token(basis));
   }
 
   /** Decides a command, and refuses it unless it would do what the digest's plan said. */
   Outcome decideAsReviewed(Situation situation, Command command, String digest) {
-    Planned planned =
+    PlanResult planned =
         Planner.plan(
             situation.state(), command, situation.fleet(), whileAwaited(situation), Map::of);
     List<String> differences =
@@ -113,7 +114,7 @@ public class Plans {
     return planned.outcome();
   }
 
-  private static Context whileAwaited(Situation situation) {
+  private static DecisionContext whileAwaited(Situation situation) {
     return situation.context().withCheckpoint(Visit::checkpoint);
   }
 }

@@ -3,10 +3,10 @@ package dev.steppe.api.scheduling;
 import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Map;
 import org.springframework.stereotype.Component;
 

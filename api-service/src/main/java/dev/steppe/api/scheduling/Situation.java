@@ -6,7 +6,7 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.schedule.Scheduler;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ record Situation(
     @Nullable StoredJob job,
     @Nullable JobState state,
     Fleet fleet,
-    Context context,
+    DecisionContext context,
     long capacityIndex) {
 
   Outcome decide(Command command) {

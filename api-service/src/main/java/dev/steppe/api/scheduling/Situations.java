@@ -18,7 +18,7 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.placement.Fleet;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.HashMap;
@@ -115,7 +115,7 @@ class Situations {
         known == null ? null : known.job(),
         known == null ? null : known.state(),
         fleet,
-        new Context(clock.instant(), glance.watchingSince(), UUID::randomUUID),
+        new DecisionContext(clock.instant(), glance.watchingSince(), UUID::randomUUID),
         glance.capacity());
   }
 

@@ -8,10 +8,10 @@ import dev.steppe.api.job.Submission;
 import dev.steppe.api.job.VersionKey;
 import dev.steppe.api.store.Commit;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.diff.Meaning;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -95,7 +95,8 @@ class VersionWriter {
   /** {@code job start} sends the stored job back without its text. */
   private static boolean onlyRestarts(Situation situation, JobVersion version) {
     StoredJob before = situation.job();
-    return before != null && Meaning.same(Copy.with(before.job(), Job::stop, false), version.job());
+    return before != null
+        && JobEquivalence.same(Copy.with(before.job(), Job::stop, false), version.job());
   }
 
   private static boolean isNew(Situation situation, JobVersion version) {

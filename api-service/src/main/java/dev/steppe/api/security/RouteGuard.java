@@ -9,7 +9,7 @@ import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;

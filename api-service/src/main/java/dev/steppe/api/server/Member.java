@@ -1,10 +1,10 @@
 package dev.steppe.api.server;
 
-import dev.steppe.core.service.CheckTarget;
+import dev.steppe.jobspec.text.HostPort;
 
 /** A server. One that was killed stays listed for a while, as not alive. */
 public record Member(String host, int port, String version, boolean alive) {
   public String authority() {
-    return CheckTarget.endpoint(host, port);
+    return HostPort.of(host, port);
   }
 }

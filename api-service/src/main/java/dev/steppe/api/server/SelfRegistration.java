@@ -1,7 +1,7 @@
 package dev.steppe.api.server;
 
 import dev.steppe.api.store.Chore;
-import dev.steppe.core.protocol.ServerLookup;
+import dev.steppe.wire.protocol.ServerLookup;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.steppe.api.store;
 
-import dev.steppe.core.text.Names;
+import dev.steppe.jobspec.text.Names;
 import java.util.regex.Pattern;
 
 /** Checks the names and descriptions that operators give to namespaces, policies and tokens. */

@@ -1,6 +1,6 @@
 package dev.steppe.api.tls;
 
-import dev.steppe.core.text.CredentialFiles;
+import dev.steppe.jobspec.text.CredentialFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.steppe.api.variable;
 
-import dev.steppe.core.text.SavedText;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package dev.steppe.api.variable;
 import static dev.steppe.api.http.query.Bodies.invalid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.core.text.Names;
+import dev.steppe.jobspec.text.Names;
 import java.util.Map;
 import java.util.regex.Pattern;
 

@@ -2,12 +2,12 @@ package dev.steppe.api.variable;
 
 import dev.steppe.api.audit.Act;
 import dev.steppe.api.audit.AuditTrail;
-import dev.steppe.api.http.variable.VariableView;
 import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.store.Columns;
 import dev.steppe.api.store.Commit;
 import dev.steppe.api.store.Commits;
 import dev.steppe.api.store.Topic;
+import dev.steppe.wire.variable.VariableView;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -10,17 +10,17 @@ import dev.steppe.api.testing.TestServer;
 import dev.steppe.api.variable.Variables;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.read.JobReader;
-import dev.steppe.core.job.render.JobJson;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
-import dev.steppe.core.protocol.ReportBatch;
-import dev.steppe.core.protocol.Session;
-import dev.steppe.core.protocol.Work;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.jobspec.render.JobJson;
+import dev.steppe.testing.TestServices;
+import dev.steppe.wire.protocol.Assignment;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.ReportBatch;
+import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.Work;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -79,15 +79,16 @@ class AgentRoutesTest {
     String task = work.jobs().getFirst().job().groups().getFirst().tasks().getFirst().name();
     String path = "nomad/jobs/" + datacenter;
     server.bean(Variables.class).put("default", path, Map.of("k", "mine"), null);
-    var own = new Lookup(allocation, task, Lookup.Kind.VARIABLE, path, "", 0);
+    var own = new TemplateLookup(allocation, task, TemplateLookup.Kind.VARIABLE, path, "", 0);
     var other = TestNode.join(server, "elsewhere-" + node, 1000).credentials();
 
     assertThat(post(Protocol.LOOKUP, SECRET, generation, own).join().body()).contains("mine");
     assertThat(status(Protocol.LOOKUP, "x".repeat(32), generation, own)).isEqualTo(403);
     assertThat(status(Protocol.LOOKUP, SECRET, generation, "{}")).isEqualTo(400);
-    for (Lookup refused :
+    for (TemplateLookup refused :
         List.of(
-            Copy.with(own, Lookup::name, path + "-not"), Copy.with(own, Lookup::task, "none"))) {
+            Copy.with(own, TemplateLookup::name, path + "-not"),
+            Copy.with(own, TemplateLookup::task, "none"))) {
       assertThat(status(Protocol.LOOKUP, SECRET, generation, refused)).isEqualTo(403);
     }
     assertThatThrownBy(() -> server.bean(Lookups.class).await(other.node(), own))
@@ -189,11 +190,11 @@ class AgentRoutesTest {
   private long register() {
     return read(
             post(Protocol.REGISTER, SECRET, 0, registration(silentListener, null)).join(),
-            Session.class)
+            NodeSession.class)
         .generation();
   }
 
-  private Registration registration(String listener, UUID cluster) {
+  private NodeRegistration registration(String listener, UUID cluster) {
     var profile =
         new NodeProfile(
             "n",
@@ -206,7 +207,7 @@ class AgentRoutesTest {
             Map.of(),
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
             new NodeProfile.Capacity(1000, 1, 1000, 1000, 20000, 32000));
-    return new Registration(profile, listener, "token", cluster, null);
+    return new NodeRegistration(profile, listener, "token", cluster, null);
   }
 
   private void submitTwoInstances() {

@@ -2,8 +2,8 @@ package dev.steppe.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.testing.TestServer;
+import dev.steppe.wire.json.WireJson;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;

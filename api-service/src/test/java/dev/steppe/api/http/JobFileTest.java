@@ -3,7 +3,7 @@ package dev.steppe.api.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.steppe.api.http.job.ValidateResponse;
+import dev.steppe.wire.job.ValidateResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

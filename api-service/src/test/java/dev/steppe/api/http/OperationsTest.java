@@ -2,11 +2,11 @@ package dev.steppe.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.deployment.DeploymentView;
-import dev.steppe.api.http.deployment.DeploymentWriteResponse;
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.api.http.node.NodeView;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.deployment.DeploymentWriteResponse;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.node.NodeView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

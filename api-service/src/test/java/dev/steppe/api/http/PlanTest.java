@@ -2,9 +2,9 @@ package dev.steppe.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.http.diff.JobDiffView;
-import dev.steppe.api.http.plan.PlanResponse;
-import dev.steppe.api.http.plan.WaveView;
+import dev.steppe.wire.job.JobDiffView;
+import dev.steppe.wire.plan.PlanResponse;
+import dev.steppe.wire.plan.WaveView;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

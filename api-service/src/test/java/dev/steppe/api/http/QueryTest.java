@@ -2,9 +2,9 @@ package dev.steppe.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.http.cluster.MembersResponse;
-import dev.steppe.api.http.cluster.SearchResponse;
-import dev.steppe.api.http.job.DispatchResponse;
+import dev.steppe.wire.cluster.MembersResponse;
+import dev.steppe.wire.cluster.SearchResponse;
+import dev.steppe.wire.job.DispatchResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

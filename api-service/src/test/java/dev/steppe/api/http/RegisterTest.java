@@ -2,13 +2,13 @@ package dev.steppe.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.diff.JobDiffView;
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.api.http.job.JobVersionsResponse;
-import dev.steppe.api.http.job.JobWriteResponse;
-import dev.steppe.api.http.job.ScaleStatus;
-import dev.steppe.api.http.plan.PlanResponse;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.job.JobDiffView;
+import dev.steppe.wire.job.JobVersionsResponse;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.ScaleStatus;
+import dev.steppe.wire.plan.PlanResponse;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Map;

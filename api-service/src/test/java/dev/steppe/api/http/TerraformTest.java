@@ -2,9 +2,9 @@ package dev.steppe.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.core.job.diff.Meaning;
-import dev.steppe.core.job.read.JobReader;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.wire.evaluation.EvaluationView;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -45,7 +45,7 @@ class TerraformTest {
   }
 
   private static boolean drifted(State state, String configured) {
-    return !Meaning.same(JobReader.read(state.jobspec()), JobReader.read(configured));
+    return !JobEquivalence.same(JobReader.read(state.jobspec()), JobReader.read(configured));
   }
 
   private void apply(String file) {

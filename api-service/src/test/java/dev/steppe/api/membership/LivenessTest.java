@@ -6,7 +6,7 @@ import dev.steppe.api.node.Nodes;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;

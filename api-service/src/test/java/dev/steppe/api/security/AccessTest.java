@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -270,7 +270,8 @@ class AccessTest {
                         path,
                         new String(
                             Protocol.encode(
-                                new Registration(profile, Secured.LISTENER, "t", null, joinToken)),
+                                new NodeRegistration(
+                                    profile, Secured.LISTENER, "t", null, joinToken)),
                             StandardCharsets.UTF_8))
                     .header(Protocol.SECRET_HEADER, secret));
     String secret = UUID.randomUUID().toString();

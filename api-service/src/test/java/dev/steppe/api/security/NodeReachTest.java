@@ -11,7 +11,7 @@ import dev.steppe.api.membership.NodeSessions;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Copy;
+import dev.steppe.jobspec.job.Copy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

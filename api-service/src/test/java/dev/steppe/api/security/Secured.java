@@ -3,11 +3,11 @@ package dev.steppe.api.security;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.api.variable.KeyFile;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
+import dev.steppe.wire.json.WireJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -9,7 +9,7 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.job.Task;
+import dev.steppe.jobspec.job.Task;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

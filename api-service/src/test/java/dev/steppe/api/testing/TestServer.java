@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.steppe.api.ServerApplication;
 import dev.steppe.api.variable.KeyFile;
 import dev.steppe.dev.postgres.Database;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.net.URI;
 import java.net.http.*;
 import java.nio.file.Path;

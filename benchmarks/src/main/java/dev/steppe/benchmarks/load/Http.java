@@ -2,7 +2,7 @@ package dev.steppe.benchmarks.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.core.protocol.RetryAfter;
+import dev.steppe.wire.protocol.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -3,12 +3,12 @@ package dev.steppe.benchmarks.load;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.core.protocol.JobRef;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
-import dev.steppe.core.protocol.ReportBatch;
-import dev.steppe.core.protocol.Session;
-import dev.steppe.core.protocol.Work;
+import dev.steppe.wire.protocol.JobRef;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.ReportBatch;
+import dev.steppe.wire.protocol.Work;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ final class SimulatedNode {
   private final UUID id = UUID.randomUUID();
   private final String secret = UUID.randomUUID().toString();
   private final Http http;
-  private final Session session;
+  private final NodeSession session;
   private final BlockingQueue<Map.Entry<UUID, Report>> outbox = new LinkedBlockingQueue<>();
   private final AtomicInteger running = new AtomicInteger();
 
@@ -56,12 +56,12 @@ final class SimulatedNode {
   SimulatedNode(Server server, NodeProfile profile) {
     // Nothing asks a simulated node for logs, so nothing listens there.
     var registration =
-        new Registration(profile, "http://127.0.0.1:1", secret, null, server.joinToken());
+        new NodeRegistration(profile, "http://127.0.0.1:1", secret, null, server.joinToken());
     Http newcomer = server.api().with(Map.of(Protocol.SECRET_HEADER, secret));
     session =
         Protocol.decode(
             newcomer.post(path(Protocol.REGISTER), Protocol.encode(registration)).body,
-            Session.class);
+            NodeSession.class);
     http =
         newcomer.with(
             Map.of(

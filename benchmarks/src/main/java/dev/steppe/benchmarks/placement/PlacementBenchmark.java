@@ -2,13 +2,13 @@ package dev.steppe.benchmarks.placement;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.schedule.Scheduler;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.read.JobReader;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ public class PlacementBenchmark {
 
   @Benchmark
   public Fleet place() {
-    var context = new Context(NOW, NOW, this::newId);
+    var context = new DecisionContext(NOW, NOW, this::newId);
     Fleet fleet = empty;
     for (Job job : jobs) {
       Outcome outcome = Scheduler.decide(null, new Command.Submit(job), fleet, context);

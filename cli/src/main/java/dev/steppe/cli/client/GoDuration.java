@@ -1,6 +1,6 @@
 package dev.steppe.cli.client;
 
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
 import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;

@@ -1,7 +1,5 @@
 package dev.steppe.cli.client;
 
-import dev.steppe.api.http.cluster.SearchRequest;
-import dev.steppe.api.http.cluster.SearchResponse;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
@@ -10,6 +8,8 @@ import dev.steppe.cli.client.job.JobCommand;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
+import dev.steppe.wire.cluster.SearchRequest;
+import dev.steppe.wire.cluster.SearchResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

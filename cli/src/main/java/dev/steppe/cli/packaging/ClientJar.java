@@ -22,11 +22,12 @@ import java.util.stream.Collectors;
  * would open in search of service providers, and its copy of picocli suits the class cache.
  */
 public final class ClientJar {
-  /** Artifact IDs. The server's module is here for the records of the wire format. */
+  /** Artifact IDs. */
   private static final List<String> LIBRARIES =
       List.of(
+          "jobspec",
           "scheduler-core",
-          "api-service",
+          "api-model",
           "dev-services",
           "jackson-annotations",
           "jackson-core",

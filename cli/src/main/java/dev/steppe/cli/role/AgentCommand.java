@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "agent",
     description = "Run a node agent, which runs tasks on this machine.",
-    footer = {"%nTasks keep running when the agent stops.", ConsulAccess.TOKEN_HELP},
+    footer = {"%nTasks keep running when the agent stops.", ConsulFlags.TOKEN_HELP},
     sortOptions = false)
 public final class AgentCommand implements Runnable {
   @Mixin ConfigFlags config = new ConfigFlags();
@@ -98,7 +98,7 @@ public final class AgentCommand implements Runnable {
   }
 
   private Map<String, Object> properties() {
-    Map<String, Object> properties = ConsulAccess.properties(consul);
+    Map<String, Object> properties = ConsulFlags.properties(consul);
     properties.putAll(capacity.properties());
     properties.putAll(tls.properties());
     var own = new LinkedHashMap<String, @Nullable Object>();

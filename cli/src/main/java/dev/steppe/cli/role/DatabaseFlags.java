@@ -1,7 +1,7 @@
 package dev.steppe.cli.role;
 
-import dev.steppe.core.text.SavedText;
 import dev.steppe.dev.process.SetupException;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

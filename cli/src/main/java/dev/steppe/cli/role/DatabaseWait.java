@@ -1,7 +1,7 @@
 package dev.steppe.cli.role;
 
-import dev.steppe.core.text.Durations;
 import dev.steppe.dev.process.SetupException;
+import dev.steppe.jobspec.text.Durations;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.sql.DriverManager;

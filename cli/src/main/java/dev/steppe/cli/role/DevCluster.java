@@ -2,11 +2,11 @@ package dev.steppe.cli.role;
 
 import dev.steppe.api.variable.KeyFile;
 import dev.steppe.cli.client.ClassRecording;
-import dev.steppe.dev.DataFolder;
+import dev.steppe.dev.DevDataFolder;
 import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.dev.consul.ConsulProbe;
-import dev.steppe.dev.consul.ConsulSettings;
 import dev.steppe.dev.consul.LocalConsul;
+import dev.steppe.dev.consul.LocalConsulSettings;
 import dev.steppe.dev.postgres.LocalPostgres;
 import dev.steppe.dev.postgres.LocalPostgres.Durability;
 import dev.steppe.dev.process.SetupException;
@@ -49,10 +49,10 @@ final class DevCluster {
 
   private final Settings settings;
   private final Lifetime lifetime;
-  private final DataFolder folder;
+  private final DevDataFolder folder;
   private final String joinToken = UUID.randomUUID().toString();
 
-  private DevCluster(Settings settings, Lifetime lifetime, DataFolder folder) {
+  private DevCluster(Settings settings, Lifetime lifetime, DevDataFolder folder) {
     this.settings = settings;
     this.lifetime = lifetime;
     this.folder = folder;
@@ -61,7 +61,7 @@ final class DevCluster {
   /** Returns when a job could run. */
   static void start(Settings settings, Lifetime lifetime) {
     Roles.requireFreePort(settings.port());
-    DataFolder folder = lifetime.own(DataFolder.open(settings.dataDir()));
+    DevDataFolder folder = lifetime.own(DevDataFolder.open(settings.dataDir()));
     RoleLog.toFile(folder.log());
     new DevCluster(settings, lifetime, folder).start();
   }
@@ -69,7 +69,7 @@ final class DevCluster {
   private void start() {
     Consul consul = settings.consul() == null ? startConsul() : useConsul(settings.consul());
     System.out.println("Starting Steppe in " + folder.root());
-    Map<String, Object> shared = ConsulAccess.properties(consul.address());
+    Map<String, Object> shared = ConsulFlags.properties(consul.address());
     Map<String, Object> withDatabase = new HashMap<>(shared);
     withDatabase.putAll(startPostgres().database("steppe").springProperties());
     withDatabase.put("steppe.acl.enabled", settings.acl());
@@ -108,7 +108,7 @@ final class DevCluster {
   /** Consul takes seconds to elect itself, which it does while the server starts. */
   private Consul startConsul() {
     Path program = ConsulBinary.locate(System.out::println);
-    ConsulSettings local = LocalConsul.prepare(folder.consul());
+    LocalConsulSettings local = LocalConsul.prepare(folder.consul());
     Together<LocalConsul> starting =
         lifetime.own(
             Together.start(List.of(() -> LocalConsul.start(program, folder.consul(), local))));

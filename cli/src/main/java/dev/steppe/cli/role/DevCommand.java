@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
     description = "Run a whole cluster on this machine, with its own PostgreSQL and Consul.",
     footer = {
       "%nCtrl-C stops everything, tasks included. Jobs run again at the next start.",
-      ConsulAccess.TOKEN_HELP
+      ConsulFlags.TOKEN_HELP
     },
     sortOptions = false)
 public final class DevCommand implements Runnable {

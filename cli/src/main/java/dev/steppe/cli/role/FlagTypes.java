@@ -1,6 +1,6 @@
 package dev.steppe.cli.role;
 
-import dev.steppe.core.protocol.ServerLookup;
+import dev.steppe.wire.protocol.ServerLookup;
 import java.net.URI;
 import java.net.URISyntaxException;
 import picocli.CommandLine.ITypeConverter;

@@ -1,7 +1,7 @@
 package dev.steppe.cli.role;
 
-import dev.steppe.core.text.Names;
 import dev.steppe.dev.process.SetupException;
+import dev.steppe.jobspec.text.Names;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;

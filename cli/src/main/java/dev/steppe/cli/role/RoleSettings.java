@@ -2,8 +2,8 @@ package dev.steppe.cli.role;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.core.text.SavedText;
 import dev.steppe.dev.process.SetupException;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -26,11 +26,11 @@ import org.springframework.core.io.ByteArrayResource;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** A role's Spring properties. Flags win over the environment, which wins over the file. */
-final class RoleSettings {
+public final class RoleSettings {
   private final StandardEnvironment environment = new StandardEnvironment();
   private final Map<String, Object> properties;
 
-  RoleSettings(Map<String, Object> flags, @Nullable Path file) {
+  public RoleSettings(Map<String, Object> flags, @Nullable Path file) {
     properties = new LinkedHashMap<>(flags);
     environment.getPropertySources().addFirst(new MapPropertySource("role", properties));
     if (file != null) {
@@ -46,7 +46,7 @@ final class RoleSettings {
   }
 
   /** What to start the role with. */
-  Map<String, Object> properties() {
+  public Map<String, Object> properties() {
     return properties;
   }
 
@@ -54,7 +54,7 @@ final class RoleSettings {
     return environment;
   }
 
-  Optional<String> get(String name) {
+  public Optional<String> get(String name) {
     return Optional.ofNullable(environment.getProperty(name)).filter(value -> !value.isEmpty());
   }
 

@@ -18,12 +18,12 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 
 /** Starts each role. */
-final class Roles {
+public final class Roles {
   static final String LOOPBACK = "127.0.0.1";
 
   private Roles() {}
 
-  static URI serverAddress(int port) {
+  public static URI serverAddress(int port) {
     return URI.create("http://" + LOOPBACK + ":" + port);
   }
 
@@ -35,18 +35,18 @@ final class Roles {
     }
   }
 
-  static ConfigurableApplicationContext startServer(Map<String, Object> properties) {
+  public static ConfigurableApplicationContext startServer(Map<String, Object> properties) {
     // It would load libraries that the server never uses.
     System.setProperty("spring.backgroundpreinitializer.ignore", "true");
     return start(
         "server", properties, given -> ServerApplication.start(given, WebUiConfiguration.class));
   }
 
-  static ConfigurableApplicationContext startSync(Map<String, Object> properties) {
+  public static ConfigurableApplicationContext startSync(Map<String, Object> properties) {
     return start("sync worker", properties, SyncApplication::start);
   }
 
-  static ConfigurableApplicationContext startAgent(Map<String, Object> properties) {
+  public static ConfigurableApplicationContext startAgent(Map<String, Object> properties) {
     return start("node agent", properties, AgentApplication::start);
   }
 

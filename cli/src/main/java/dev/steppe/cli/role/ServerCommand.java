@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "server",
     description = "Run a server: the API, the scheduler and the dashboard.",
-    footer = "%n" + ConsulAccess.TOKEN_HELP,
+    footer = "%n" + ConsulFlags.TOKEN_HELP,
     subcommands = ServerMembers.class,
     sortOptions = false)
 public final class ServerCommand implements Runnable {
@@ -67,7 +67,7 @@ public final class ServerCommand implements Runnable {
   }
 
   private Map<String, Object> flags() {
-    Map<String, Object> properties = ConsulAccess.properties(consul);
+    Map<String, Object> properties = ConsulFlags.properties(consul);
     properties.putAll(database.properties());
     ConfigFlags.put(properties, KeyFile.PROPERTY, variableKeyFile);
     properties.putAll(tls.properties());

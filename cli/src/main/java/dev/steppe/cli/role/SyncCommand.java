@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "consul-sync",
     description = "Run a sync worker, which keeps the nodes' Consul agents in step.",
-    footer = "%n" + ConsulAccess.TOKEN_HELP,
+    footer = "%n" + ConsulFlags.TOKEN_HELP,
     sortOptions = false)
 public final class SyncCommand implements Runnable {
   @Mixin ConfigFlags config = new ConfigFlags();
@@ -16,7 +16,7 @@ public final class SyncCommand implements Runnable {
 
   @Override
   public void run() {
-    Map<String, Object> flags = ConsulAccess.properties(null);
+    Map<String, Object> flags = ConsulFlags.properties(null);
     flags.putAll(database.properties());
     RoleProcess.syncWorker(config.settings(flags));
   }

@@ -33,7 +33,7 @@ public final class LocalConsul implements AutoCloseable {
    * Chooses the settings for the agent that lives in this folder, after stopping one that an
    * earlier run left there. It gets Consul's usual port if that is free, else the one it had last.
    */
-  public static ConsulSettings prepare(Path given) {
+  public static LocalConsulSettings prepare(Path given) {
     try {
       Path folder = Files.createDirectories(given).toRealPath();
       Daemon.stopLeftover(folder, STOP_SIGNAL);
@@ -47,14 +47,14 @@ public final class LocalConsul implements AutoCloseable {
               .findFirst()
               .orElseGet(Ports::free);
       Files.writeString(portFile, port + "\n");
-      return ConsulSettings.of("steppe-dev", port, "");
+      return LocalConsulSettings.of("steppe-dev", port, "");
     } catch (IOException e) {
       throw cannotSetUp(given, e);
     }
   }
 
   /** Starts the agent, and returns once it has elected itself. */
-  public static LocalConsul start(Path program, Path given, ConsulSettings settings) {
+  public static LocalConsul start(Path program, Path given, LocalConsulSettings settings) {
     try {
       Path folder = Files.createDirectories(given).toRealPath();
       var command = new ArrayList<>(List.of(program.toString()));

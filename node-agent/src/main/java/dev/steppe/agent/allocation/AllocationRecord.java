@@ -1,8 +1,8 @@
 package dev.steppe.agent.allocation;
 
+import dev.steppe.agent.supervision.Progress;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.runtime.Progress;
+import dev.steppe.wire.protocol.Assignment;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

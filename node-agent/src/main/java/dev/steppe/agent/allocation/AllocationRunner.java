@@ -4,23 +4,23 @@ import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.probe.Probes;
+import dev.steppe.agent.supervision.Ending;
+import dev.steppe.agent.supervision.Exit;
+import dev.steppe.agent.supervision.Progress;
+import dev.steppe.agent.supervision.Supervision;
+import dev.steppe.agent.supervision.TaskProgress;
+import dev.steppe.agent.supervision.TaskProgress.Stage;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.driver.Signal;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.runtime.Ending;
-import dev.steppe.core.runtime.Exit;
-import dev.steppe.core.runtime.Progress;
-import dev.steppe.core.runtime.Supervision;
-import dev.steppe.core.runtime.TaskProgress;
-import dev.steppe.core.runtime.TaskProgress.Stage;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.Services;
+import dev.steppe.jobspec.driver.Signal;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.wire.protocol.Assignment;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +45,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private final Records records;
   private final Neighbours neighbours;
   private final AllocationFolder folder;
-  private final Surroundings surroundings;
+  private final AllocationResources surroundings;
   private final TaskProcesses processes;
   private final Teardown teardown;
   private final Probes probes;
@@ -81,13 +81,13 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     this.folder = folder;
     this.neighbours = neighbours;
     this.surroundings =
-        new Surroundings(
+        new AllocationResources(
             context,
             folder,
             records.folderOf(assignment.id()),
             () -> neighbours.folderBefore(record.assignment()));
     this.processes =
-        new TaskProcesses(new Launches(context, records, folder, surroundings), threads, this);
+        new TaskProcesses(new LaunchFactory(context, records, folder, surroundings), threads, this);
     this.teardown = new Teardown(surroundings, processes, neighbours, threads);
     this.probes =
         new Probes(this, context.consul(), threads, context.clock(), record.report().checks());

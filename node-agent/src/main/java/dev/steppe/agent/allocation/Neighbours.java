@@ -1,7 +1,7 @@
 package dev.steppe.agent.allocation;
 
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.protocol.Assignment;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.wire.protocol.Assignment;
 import java.nio.file.Path;
 import java.util.Optional;
 

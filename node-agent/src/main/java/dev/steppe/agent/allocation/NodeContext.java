@@ -1,7 +1,7 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Driver;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.setup.AllocationSetup;
 import dev.steppe.agent.setup.Preparation;
 import dev.steppe.core.cluster.Node;
@@ -22,6 +22,6 @@ public record NodeContext(
     List<Driver> drivers,
     List<AllocationSetup> setups,
     List<Preparation> preparations,
-    ConsulAgent consul,
+    LocalConsulAgent consul,
     BiConsumer<UUID, Report> reports,
     Clock clock) {}

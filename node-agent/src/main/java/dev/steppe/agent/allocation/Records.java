@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.hcl.source.DiagnosticsException;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.protocol.JobRef;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Work;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.wire.protocol.JobRef;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

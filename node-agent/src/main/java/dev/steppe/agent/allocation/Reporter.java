@@ -1,9 +1,9 @@
 package dev.steppe.agent.allocation;
 
+import dev.steppe.agent.supervision.Progress;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.protocol.Assignment;
-import dev.steppe.core.runtime.Progress;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.wire.protocol.Assignment;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,9 +1,9 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 
 /** One run of a task, with the job and allocation as they were when it began. */
 record Run(Job job, Allocation allocation, String taskName, int number) {

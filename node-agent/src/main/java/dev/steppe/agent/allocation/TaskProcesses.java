@@ -1,8 +1,8 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.TaskProcess;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.driver.Signal;
+import dev.steppe.jobspec.driver.Signal;
+import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +12,12 @@ import java.util.concurrent.Executor;
 
 /** The latest run of each task of one allocation. Only {@link #release} waits on a driver. */
 final class TaskProcesses {
-  private final Launches launches;
+  private final LaunchFactory launches;
   private final Executor threads;
   private final TaskRunner.Observer observer;
   private final Map<String, TaskRunner> runners = new ConcurrentHashMap<>();
 
-  TaskProcesses(Launches launches, Executor threads, TaskRunner.Observer observer) {
+  TaskProcesses(LaunchFactory launches, Executor threads, TaskRunner.Observer observer) {
     this.launches = launches;
     this.threads = threads;
     this.observer = observer;

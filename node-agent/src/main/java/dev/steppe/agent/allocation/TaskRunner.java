@@ -10,11 +10,11 @@ import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.setup.Preparation.Prepared;
 import dev.steppe.agent.setup.TaskControl;
-import dev.steppe.core.job.driver.Signal;
-import dev.steppe.core.runtime.Exit;
-import dev.steppe.core.runtime.Progress;
+import dev.steppe.agent.supervision.Exit;
+import dev.steppe.agent.supervision.Progress;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.jobspec.driver.Signal;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
@@ -61,7 +61,7 @@ final class TaskRunner implements TaskControl {
   }
 
   private final Run run;
-  private final Launches launches;
+  private final LaunchFactory launches;
   private final Executor threads;
   private final Observer observer;
   private final CompletableFuture<TaskProcess> found = new CompletableFuture<>();
@@ -70,7 +70,7 @@ final class TaskRunner implements TaskControl {
   private @Nullable Thread preparing;
   private boolean calledOff;
 
-  TaskRunner(Run run, Launches launches, Executor threads, Observer observer) {
+  TaskRunner(Run run, LaunchFactory launches, Executor threads, Observer observer) {
     this.run = run;
     this.launches = launches;
     this.threads = threads;

@@ -11,14 +11,17 @@ import org.slf4j.LoggerFactory;
 final class Teardown {
   private static final Logger log = LoggerFactory.getLogger(Teardown.class);
 
-  private final Surroundings surroundings;
+  private final AllocationResources surroundings;
   private final TaskProcesses processes;
   private final Neighbours neighbours;
   private final Executor threads;
   private boolean underWay;
 
   Teardown(
-      Surroundings surroundings, TaskProcesses processes, Neighbours neighbours, Executor threads) {
+      AllocationResources surroundings,
+      TaskProcesses processes,
+      Neighbours neighbours,
+      Executor threads) {
     this.surroundings = surroundings;
     this.processes = processes;
     this.neighbours = neighbours;

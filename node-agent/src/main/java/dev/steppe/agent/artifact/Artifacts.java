@@ -6,8 +6,8 @@ import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.setup.TaskControl;
 import dev.steppe.agent.storage.Confinement;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.job.Artifact;
-import dev.steppe.core.job.ArtifactSource;
+import dev.steppe.jobspec.job.Artifact;
+import dev.steppe.jobspec.job.ArtifactSource;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
@@ -69,7 +69,7 @@ public final class Artifacts implements Preparation {
       ArtifactSource.Refusal refusal = source.refusals().getFirst();
       throw new UnfitException("its %s %s".formatted(refusal.component(), refusal.problem()));
     }
-    Origin origin = Origin.of(source, launch.environment()::interpolate);
+    DownloadSource origin = DownloadSource.of(source, launch.environment()::interpolate);
     Destination destination = destination(source, launch);
     Path scratch = launch.records().resolve("download");
     try {
@@ -87,7 +87,8 @@ public final class Artifacts implements Preparation {
     }
   }
 
-  private void download(ArtifactSource source, Origin origin, Path file, Destination destination)
+  private void download(
+      ArtifactSource source, DownloadSource origin, Path file, Destination destination)
       throws IOException, InterruptedException {
     Optional<ArtifactSource.Checksum> checksum = source.checksum();
     if (checksum.isEmpty() && !source.option("checksum").isEmpty()) {

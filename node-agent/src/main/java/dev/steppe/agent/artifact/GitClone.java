@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 final class GitClone {
   private static final Duration MEASURING = Duration.ofSeconds(1);
 
-  private final Origin origin;
+  private final DownloadSource origin;
   private final Path scratch;
   private final Path clone;
   private final ArtifactLimits limits;
   private final long deadline;
 
-  GitClone(Origin origin, Path scratch, ArtifactLimits limits) {
+  GitClone(DownloadSource origin, Path scratch, ArtifactLimits limits) {
     this.origin = origin;
     this.scratch = scratch;
     this.clone = scratch.resolve("clone");

@@ -1,6 +1,6 @@
 package dev.steppe.agent.artifact;
 
-import dev.steppe.core.job.ArtifactSource;
+import dev.steppe.jobspec.job.ArtifactSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -37,7 +37,7 @@ final class HttpDownload {
 
   private HttpDownload() {}
 
-  static void fetch(Origin origin, Path file, ArtifactLimits limits)
+  static void fetch(DownloadSource origin, Path file, ArtifactLimits limits)
       throws IOException, InterruptedException {
     HttpClient http = client(origin);
     // The client's own timeout would cover only the wait for the headers.
@@ -78,7 +78,7 @@ final class HttpDownload {
   }
 
   /** By hand, so that the headers, which may hold a token, go to the first server alone. */
-  private static HttpResponse<InputStream> follow(HttpClient http, Origin origin)
+  private static HttpResponse<InputStream> follow(HttpClient http, DownloadSource origin)
       throws IOException, InterruptedException {
     URI uri = origin.uri();
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
@@ -104,7 +104,7 @@ final class HttpDownload {
     throw new IOException("it redirects more than %d times".formatted(MAX_REDIRECTS));
   }
 
-  private static HttpClient client(Origin origin) throws IOException {
+  private static HttpClient client(DownloadSource origin) throws IOException {
     HttpClient.Builder builder =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)

@@ -3,12 +3,12 @@ package dev.steppe.agent.connect;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.core.cluster.Grant.BoundPort;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.ExposePath;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.ExposePath;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What Consul's built-in proxy needs from the agent while it runs. */
-record BuiltinProxy(ProxyTask task, ConsulAgent consul, Listeners listeners) {
+record BuiltinProxy(ProxyTask task, LocalConsulAgent consul, Listeners listeners) {
   static final List<String> ARGUMENTS = List.of("connect", "proxy");
   private static final Duration WATCH = Duration.ofSeconds(2);
 

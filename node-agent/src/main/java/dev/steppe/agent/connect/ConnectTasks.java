@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.docker.StandIn;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.setup.TaskControl;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.job.ExposePath;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.connect.ConnectExpansion;
-import dev.steppe.core.job.connect.Sidecar;
+import dev.steppe.jobspec.connect.ConnectExpansion;
+import dev.steppe.jobspec.connect.Sidecar;
+import dev.steppe.jobspec.job.ExposePath;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,10 +30,10 @@ public final class ConnectTasks implements Preparation, StandIn {
   private static final String CONSUL_ADDRESS = "CONSUL_HTTP_ADDR";
 
   private final ConnectSettings settings;
-  private final ConsulAgent consul;
+  private final LocalConsulAgent consul;
   private final Supplier<Node> node;
 
-  public ConnectTasks(ConnectSettings settings, ConsulAgent consul, Supplier<Node> node) {
+  public ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Supplier<Node> node) {
     this.settings = settings;
     this.consul = consul;
     this.node = node;

@@ -1,6 +1,6 @@
 package dev.steppe.agent.connect;
 
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
 import java.io.IOException;
@@ -26,7 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param proxy the registration of the proxy that is asking, if one is
  */
 record ConsulGate(
-    ConsulAgent consul, Predicate<Inbound> lendsToken, @Nullable ServiceInstance proxy)
+    LocalConsulAgent consul, Predicate<Inbound> lendsToken, @Nullable ServiceInstance proxy)
     implements Listeners.Handler {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
   private static final String UNCHANGING = "steppe";

@@ -2,11 +2,11 @@ package dev.steppe.agent.connect;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.text.SavedText;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -23,7 +23,7 @@ import java.util.Objects;
 record EnvoyProxy(
     ProxyTask task,
     ConnectSettings settings,
-    ConsulAgent consul,
+    LocalConsulAgent consul,
     NodeProfile node,
     Listeners listeners) {
   private static final String GRPC_SOCKET = "consul_grpc.sock";

@@ -2,11 +2,11 @@ package dev.steppe.agent.connect;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.setup.TaskControl;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.connect.Sidecar;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
+import dev.steppe.jobspec.connect.Sidecar;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Objects;
 import java.util.Optional;
 

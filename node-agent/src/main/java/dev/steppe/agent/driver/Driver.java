@@ -1,7 +1,7 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Task;
+import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

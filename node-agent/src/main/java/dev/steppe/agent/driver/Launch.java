@@ -1,10 +1,10 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.runtime.Environment;
+import dev.steppe.core.environment.Environment;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.steppe.agent.driver;
 
-import dev.steppe.core.runtime.Exit;
+import dev.steppe.agent.supervision.Exit;
 
 /** A process could not be started. The message is for the job's author. */
 public final class StartException extends Exception {

@@ -1,7 +1,7 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.agent.storage.Confinement;
-import dev.steppe.core.job.Task;
+import dev.steppe.jobspec.job.Task;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

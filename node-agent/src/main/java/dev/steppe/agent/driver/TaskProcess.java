@@ -1,8 +1,8 @@
 package dev.steppe.agent.driver;
 
-import dev.steppe.core.job.Logs;
-import dev.steppe.core.job.driver.Signal;
-import dev.steppe.core.runtime.Exit;
+import dev.steppe.agent.supervision.Exit;
+import dev.steppe.jobspec.driver.Signal;
+import dev.steppe.jobspec.job.Logs;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -7,8 +7,8 @@ import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.driver.Signal;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.jobspec.driver.Signal;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ public final class Fingerprint {
 
   private final NodeSettings settings;
   private final List<Driver> drivers;
-  private final ConsulAgent consul;
+  private final LocalConsulAgent consul;
   private final Path consulFile;
   private final NodeProfile.Capacity capacity;
   private final Map<String, NodeProfile.HostVolume> volumes;
@@ -44,7 +44,7 @@ public final class Fingerprint {
   private volatile NodeProfile profile;
 
   public Fingerprint(
-      NodeSettings settings, DataFolder data, List<Driver> drivers, ConsulAgent consul)
+      NodeSettings settings, DataFolder data, List<Driver> drivers, LocalConsulAgent consul)
       throws IOException {
     this.settings = settings;
     this.volumes = settings.volumes();

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.agent.host.Exchanges;
 import dev.steppe.agent.storage.NodeIdentity;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.protocol.Protocol;
-import dev.steppe.core.protocol.Registration;
-import dev.steppe.core.protocol.ReportBatch;
-import dev.steppe.core.protocol.RetryAfter;
-import dev.steppe.core.protocol.Session;
-import dev.steppe.core.protocol.Work;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.ReportBatch;
+import dev.steppe.wire.protocol.RetryAfter;
+import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -81,7 +81,7 @@ public final class ServerClient implements AutoCloseable {
    * Asks for the next generation by number, so that a request which a frozen server takes up much
    * later cannot fence this agent. A server says which is the last, if the agent does not know.
    */
-  Session register(Registration registration) throws IOException, InterruptedException {
+  NodeSession register(NodeRegistration registration) throws IOException, InterruptedException {
     Line used = line();
     HttpResponse<byte[]> response = offer(used, registration);
     OptionalLong last = response.headers().firstValueAsLong(Protocol.GENERATION_HEADER);
@@ -93,18 +93,18 @@ public final class ServerClient implements AutoCloseable {
       leave(used);
       throw refusal(used, response);
     }
-    Session session = Protocol.decode(response.body(), Session.class);
+    NodeSession session = Protocol.decode(response.body(), NodeSession.class);
     lastGeneration = session.generation();
     return session;
   }
 
-  private HttpResponse<byte[]> offer(Line used, Registration registration)
+  private HttpResponse<byte[]> offer(Line used, NodeRegistration registration)
       throws IOException, InterruptedException {
     return send(used, Protocol.REGISTER, lastGeneration + 1, registration, REGISTER_TIMEOUT);
   }
 
   /** Gives up after one interval, so that a frozen server cannot cost the node its life. */
-  void heartbeat(Session session) throws IOException, InterruptedException {
+  void heartbeat(NodeSession session) throws IOException, InterruptedException {
     Duration interval = session.heartbeatInterval();
     Duration timeout = interval.compareTo(SHORTEST_TIMEOUT) > 0 ? interval : SHORTEST_TIMEOUT;
     Line used = line();
@@ -120,18 +120,20 @@ public final class ServerClient implements AutoCloseable {
     }
   }
 
-  Work awaitWork(Session session, Work.Request request) throws IOException, InterruptedException {
+  Work awaitWork(NodeSession session, Work.Request request)
+      throws IOException, InterruptedException {
     Duration timeout = Protocol.LONG_POLL.plus(TIMEOUT);
     return Protocol.decode(post(Protocol.WORK, session.generation(), request, timeout), Work.class);
   }
 
-  Lookup.Answer lookUp(Session session, Lookup lookup) throws IOException, InterruptedException {
+  TemplateLookup.Answer lookUp(NodeSession session, TemplateLookup lookup)
+      throws IOException, InterruptedException {
     Duration timeout = lookup.index() == 0 ? TIMEOUT : Protocol.LONG_POLL.plus(TIMEOUT);
     byte[] answer = post(Protocol.LOOKUP, session.generation(), lookup, timeout);
-    return Protocol.decode(answer, Lookup.Answer.class);
+    return Protocol.decode(answer, TemplateLookup.Answer.class);
   }
 
-  void report(Session session, ReportBatch batch) throws IOException, InterruptedException {
+  void report(NodeSession session, ReportBatch batch) throws IOException, InterruptedException {
     post(Protocol.REPORTS, session.generation(), batch, TIMEOUT);
   }
 

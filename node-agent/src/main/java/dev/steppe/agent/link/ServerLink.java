@@ -3,11 +3,11 @@ package dev.steppe.agent.link;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.protocol.Registration;
-import dev.steppe.core.protocol.ReportBatch;
-import dev.steppe.core.protocol.Session;
-import dev.steppe.core.protocol.Work;
+import dev.steppe.wire.protocol.NodeRegistration;
+import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.ReportBatch;
+import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -39,16 +39,16 @@ public final class ServerLink {
   }
 
   private interface Call {
-    void make(Session session) throws IOException, InterruptedException;
+    void make(NodeSession session) throws IOException, InterruptedException;
   }
 
   private final ServerClient client;
-  private final Supplier<Registration> registration;
+  private final Supplier<NodeRegistration> registration;
   private final NodeAllocations allocations;
   private final Outbox outbox;
   private final CountDownLatch registered = new CountDownLatch(1);
 
-  private @Nullable Session session;
+  private @Nullable NodeSession session;
   private @Nullable NodeProfile advertised;
   private volatile boolean fenced;
   private volatile long heartbeatDue = System.nanoTime();
@@ -57,12 +57,12 @@ public final class ServerLink {
   private final Set<String> troubles = ConcurrentHashMap.newKeySet();
 
   // Only the work loop uses these.
-  private @Nullable Session indexSession;
+  private @Nullable NodeSession indexSession;
   private long index;
 
   public ServerLink(
       ServerClient client,
-      Supplier<Registration> registration,
+      Supplier<NodeRegistration> registration,
       NodeAllocations allocations,
       Outbox outbox) {
     this.client = client;
@@ -88,10 +88,11 @@ public final class ServerLink {
   }
 
   /** Asks a server for something that a template reads. */
-  public Lookup.Answer lookUp(Lookup lookup) throws IOException, InterruptedException {
+  public TemplateLookup.Answer lookUp(TemplateLookup lookup)
+      throws IOException, InterruptedException {
     // Adopted tasks ask while the node is still registering.
     boolean _ = awaitRegistered(Duration.ofMillis(LONGEST_RETRY_MILLIS));
-    Session current;
+    NodeSession current;
     synchronized (this) {
       current = session;
     }
@@ -101,14 +102,14 @@ public final class ServerLink {
     return client.lookUp(current, lookup);
   }
 
-  private void heartbeat(Session current) throws IOException, InterruptedException {
+  private void heartbeat(NodeSession current) throws IOException, InterruptedException {
     client.heartbeat(current);
     troubles.clear();
     heartbeatDue = System.nanoTime() + current.heartbeatInterval().toNanos();
     Thread.sleep(current.heartbeatInterval());
   }
 
-  private void fetchWork(Session current) throws IOException, InterruptedException {
+  private void fetchWork(NodeSession current) throws IOException, InterruptedException {
     long seen = current.equals(indexSession) ? index : 0;
     // Until this turn succeeds, the next one asks for everything.
     indexSession = null;
@@ -166,7 +167,7 @@ public final class ServerLink {
   }
 
   private void withSession(Call call) throws IOException, InterruptedException {
-    Session current = session();
+    NodeSession current = session();
     try {
       call.make(current);
     } catch (ServerClient.RefusedException refusal) {
@@ -176,11 +177,11 @@ public final class ServerLink {
   }
 
   /** Registers when there is no session, or the node is no longer as it was advertised. */
-  private synchronized Session session() throws IOException, InterruptedException {
+  private synchronized NodeSession session() throws IOException, InterruptedException {
     if (fenced) {
       throw new IOException("Another agent has taken this node over");
     }
-    Registration wanted = registration.get();
+    NodeRegistration wanted = registration.get();
     if (session == null || !wanted.profile().equals(advertised)) {
       // A registration whose answer is lost has still ended the old session.
       session = null;
@@ -191,7 +192,7 @@ public final class ServerLink {
     return session;
   }
 
-  private synchronized void refused(Session used, ServerClient.RefusedException refusal) {
+  private synchronized void refused(NodeSession used, ServerClient.RefusedException refusal) {
     // Otherwise this agent has itself registered since the request was sent.
     if (used.equals(session)) {
       if (refusal.nodeUnknown()) {

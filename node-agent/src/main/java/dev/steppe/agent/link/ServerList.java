@@ -1,8 +1,8 @@
 package dev.steppe.agent.link;
 
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.host.TlsSettings;
-import dev.steppe.core.protocol.ServerLookup;
+import dev.steppe.wire.protocol.ServerLookup;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayDeque;
@@ -18,14 +18,14 @@ import javax.net.ssl.SSLContext;
 /** The servers to try in turn: those that were named, and those that Consul lists. */
 public final class ServerList {
   private final List<URI> configured;
-  private final ConsulAgent consul;
+  private final LocalConsulAgent consul;
   private final TlsSettings tls;
   private final Deque<URI> untried = new ArrayDeque<>();
 
   /** Kept for when Consul is down as well. */
   private final Map<ServerLookup, List<URI>> lastFound = new HashMap<>();
 
-  public ServerList(List<URI> configured, ConsulAgent consul, TlsSettings tls) {
+  public ServerList(List<URI> configured, LocalConsulAgent consul, TlsSettings tls) {
     if (consul.address().isEmpty() && configured.stream().anyMatch(ServerList::isLookup)) {
       throw new IllegalArgumentException("To find servers in Consul, set steppe.consul.address");
     }

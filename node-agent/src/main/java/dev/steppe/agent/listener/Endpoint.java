@@ -4,7 +4,7 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.steppe.agent.host.TlsSettings;
-import dev.steppe.core.service.CheckTarget;
+import dev.steppe.jobspec.text.HostPort;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -55,7 +55,6 @@ public record Endpoint(Settings settings, String advertised, TlsSettings tls) {
   }
 
   String url(int port) {
-    return (tls.certFile() == null ? "http://" : "https://")
-        + CheckTarget.endpoint(advertised, port);
+    return (tls.certFile() == null ? "http://" : "https://") + HostPort.of(advertised, port);
   }
 }

@@ -3,7 +3,7 @@ package dev.steppe.agent.listener;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URLDecoder;

@@ -2,7 +2,7 @@ package dev.steppe.agent.listener;
 
 import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.driver.TaskCommand;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.steppe.agent.listener;
 
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

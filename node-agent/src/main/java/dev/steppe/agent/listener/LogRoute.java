@@ -2,7 +2,7 @@ package dev.steppe.agent.listener;
 
 import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.core.job.Task;
+import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;

@@ -2,10 +2,10 @@ package dev.steppe.agent.probe;
 
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
+import dev.steppe.agent.supervision.FailingStreak;
 import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.cluster.Report.Verdict;
-import dev.steppe.core.runtime.FailingStreak;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import java.time.Clock;
@@ -26,7 +26,7 @@ final class CheckWatcher implements Runnable {
 
   private final CheckInstance check;
   private final Probes.Owner owner;
-  private final @Nullable ConsulAgent ttlHolder;
+  private final @Nullable LocalConsulAgent ttlHolder;
   private final Clock clock;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile @Nullable ProbeResult result;
@@ -37,7 +37,7 @@ final class CheckWatcher implements Runnable {
       CheckInstance check,
       @Nullable ProbeResult known,
       Probes.Owner owner,
-      @Nullable ConsulAgent ttlHolder,
+      @Nullable LocalConsulAgent ttlHolder,
       Clock clock) {
     this.check = check;
     this.result = known;
@@ -66,7 +66,7 @@ final class CheckWatcher implements Runnable {
     Duration retry = check.target() instanceof CheckTarget.Script ? LONGEST_RETRY : FIRST_RETRY;
     try {
       while (!isStopped()) {
-        Outcome outcome = probe();
+        ProbeOutcome outcome = probe();
         if (isStopped()) {
           return;
         }
@@ -80,35 +80,35 @@ final class CheckWatcher implements Runnable {
     }
   }
 
-  private Outcome probe() throws InterruptedException {
+  private ProbeOutcome probe() throws InterruptedException {
     return check.target() instanceof CheckTarget.Script script
         ? runScript(script)
         : NetworkProbe.run(check.target(), check.timeout());
   }
 
-  private Outcome runScript(CheckTarget.Script script) throws InterruptedException {
+  private ProbeOutcome runScript(CheckTarget.Script script) throws InterruptedException {
     try {
       return owner
           .exec(script, check.timeout())
           .map(CheckWatcher::judge)
-          .orElseGet(() -> Outcome.timedOut(check.timeout()));
+          .orElseGet(() -> ProbeOutcome.timedOut(check.timeout()));
     } catch (StartException | RuntimeException e) {
-      return Outcome.critical(String.valueOf(e.getMessage()));
+      return ProbeOutcome.critical(String.valueOf(e.getMessage()));
     }
   }
 
-  private static Outcome judge(Completion completion) {
+  private static ProbeOutcome judge(Completion completion) {
     Verdict verdict =
         switch (completion.exitCode()) {
           case 0 -> Verdict.PASSING;
           case 1 -> Verdict.WARNING;
           default -> Verdict.CRITICAL;
         };
-    return new Outcome(verdict, completion.output());
+    return new ProbeOutcome(verdict, completion.output());
   }
 
   /** A change of output alone is not news: it would make every probe a write to the database. */
-  private void record(Outcome outcome) {
+  private void record(ProbeOutcome outcome) {
     Instant now = clock.instant();
     ProbeResult last = result;
     if (last == null || last.verdict() != outcome.verdict()) {
@@ -128,7 +128,7 @@ final class CheckWatcher implements Runnable {
   /**
    * Waits for the next probe. Consul may not hold the check yet, so it is told until it listens.
    */
-  private void pause(Outcome outcome, Duration wait) throws InterruptedException {
+  private void pause(ProbeOutcome outcome, Duration wait) throws InterruptedException {
     Duration left = wait;
     while (ttlHolder != null
         && left.isPositive()

@@ -37,7 +37,7 @@ final class GrpcProbe {
 
   private GrpcProbe() {}
 
-  static Outcome run(CheckTarget.Grpc check) throws Exception {
+  static ProbeOutcome run(CheckTarget.Grpc check) throws Exception {
     var host =
         new HttpHost(
             check.useTls() ? "https" : "http",
@@ -76,12 +76,12 @@ final class GrpcProbe {
         .create();
   }
 
-  private static Outcome judge(Message<HttpResponse, byte[]> answer) {
+  private static ProbeOutcome judge(Message<HttpResponse, byte[]> answer) {
     if (Arrays.equals(answer.getBody(), SERVING)) {
-      return new Outcome(Verdict.PASSING, "gRPC status SERVING");
+      return new ProbeOutcome(Verdict.PASSING, "gRPC status SERVING");
     }
     Header error = answer.getHead().getFirstHeader("grpc-status");
-    return Outcome.critical(
+    return ProbeOutcome.critical(
         error == null ? "gRPC status is not SERVING" : "gRPC error code " + error.getValue());
   }
 

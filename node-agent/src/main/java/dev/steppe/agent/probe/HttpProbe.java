@@ -36,7 +36,7 @@ final class HttpProbe {
 
   private HttpProbe() {}
 
-  static Outcome run(CheckTarget.Http check)
+  static ProbeOutcome run(CheckTarget.Http check)
       throws IOException, HttpException, GeneralSecurityException {
     URI first = parse(check.url());
     URI url = first;
@@ -52,7 +52,7 @@ final class HttpProbe {
       Header location = response.getFirstHeader(HttpHeaders.LOCATION);
       if (location == null || !REDIRECTS.contains(response.getCode())) {
         String output = "HTTP %s %s: %d".formatted(method, first.getRawPath(), response.getCode());
-        return new Outcome(judge(response.getCode()), output);
+        return new ProbeOutcome(judge(response.getCode()), output);
       }
       url = url.resolve(parse(location.getValue()));
       if (!REDIRECTS_KEEPING_METHOD.contains(response.getCode()) && !method.equals("HEAD")) {
@@ -60,7 +60,7 @@ final class HttpProbe {
         body = "";
       }
     }
-    return Outcome.critical("Stopped after " + MAX_REDIRECTS + " redirects");
+    return ProbeOutcome.critical("Stopped after " + MAX_REDIRECTS + " redirects");
   }
 
   private static Verdict judge(int status) {

@@ -2,6 +2,7 @@ package dev.steppe.agent.probe;
 
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.service.CheckTarget;
+import dev.steppe.jobspec.text.HostPort;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -14,22 +15,22 @@ import java.util.concurrent.TimeoutException;
 final class NetworkProbe {
   private NetworkProbe() {}
 
-  static Outcome run(CheckTarget target, Duration timeout) throws InterruptedException {
+  static ProbeOutcome run(CheckTarget target, Duration timeout) throws InterruptedException {
     // Interrupting a virtual thread closes its socket, so one limit covers every stage.
     var attempt = new FutureTask<>(() -> attempt(target));
     Thread.startVirtualThread(attempt);
     try {
       return attempt.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException e) {
-      return Outcome.timedOut(timeout);
+      return ProbeOutcome.timedOut(timeout);
     } catch (ExecutionException e) {
-      return Outcome.critical(target.type() + " check failed: " + rootMessage(e));
+      return ProbeOutcome.critical(target.type() + " check failed: " + rootMessage(e));
     } finally {
       attempt.cancel(true);
     }
   }
 
-  private static Outcome attempt(CheckTarget target) throws Exception {
+  private static ProbeOutcome attempt(CheckTarget target) throws Exception {
     return switch (target) {
       case CheckTarget.Http http -> HttpProbe.run(http);
       case CheckTarget.Tcp tcp -> connect(tcp);
@@ -39,10 +40,10 @@ final class NetworkProbe {
     };
   }
 
-  private static Outcome connect(CheckTarget.Tcp target) throws IOException {
+  private static ProbeOutcome connect(CheckTarget.Tcp target) throws IOException {
     new Socket(target.host(), target.port()).close();
-    String endpoint = CheckTarget.endpoint(target.host(), target.port());
-    return new Outcome(Verdict.PASSING, "TCP connect " + endpoint + ": Success");
+    String endpoint = HostPort.of(target.host(), target.port());
+    return new ProbeOutcome(Verdict.PASSING, "TCP connect " + endpoint + ": Success");
   }
 
   private static String rootMessage(Throwable failure) {

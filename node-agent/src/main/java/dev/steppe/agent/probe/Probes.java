@@ -2,7 +2,7 @@ package dev.steppe.agent.probe;
 
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
@@ -30,7 +30,7 @@ public final class Probes {
   }
 
   private final Owner owner;
-  private final ConsulAgent consul;
+  private final LocalConsulAgent consul;
   private final Executor threads;
   private final Clock clock;
   private Map<String, ProbeResult> results;
@@ -39,7 +39,7 @@ public final class Probes {
   /** {@code known} are the results that an earlier agent had, which stand until they change. */
   public Probes(
       Owner owner,
-      ConsulAgent consul,
+      LocalConsulAgent consul,
       Executor threads,
       Clock clock,
       Map<String, ProbeResult> known) {

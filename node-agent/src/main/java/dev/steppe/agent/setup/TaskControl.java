@@ -2,8 +2,8 @@ package dev.steppe.agent.setup;
 
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.core.job.driver.Signal;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.jobspec.driver.Signal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.steppe.agent.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.steppe.agent.template;
 
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import tools.jackson.databind.node.NullNode;
  *
  * @param path with its query, ready for more parameters
  */
-record InConsul(ConsulAgent consul, String path) implements Origin {
+record InConsul(LocalConsulAgent consul, String path) implements Origin {
   private static final Duration WAIT = Duration.ofMinutes(1);
   private static final Duration MARGIN = Duration.ofSeconds(15);
 

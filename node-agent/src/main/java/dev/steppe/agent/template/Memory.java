@@ -2,8 +2,8 @@ package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.job.Template;
-import dev.steppe.core.protocol.Protocol;
+import dev.steppe.jobspec.job.Template;
+import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.link.ServerLink;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.template.Bytes;
-import dev.steppe.core.template.Query;
-import dev.steppe.core.template.TextTemplate;
+import dev.steppe.jobspec.template.Bytes;
+import dev.steppe.jobspec.template.Query;
+import dev.steppe.jobspec.template.TextTemplate;
+import dev.steppe.wire.protocol.TemplateLookup;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.InvalidPathException;
@@ -27,7 +27,7 @@ import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Knows whom to ask for each kind of thing. */
-record Origins(ConsulAgent consul, Future<ServerLink> link) {
+record Origins(LocalConsulAgent consul, Future<ServerLink> link) {
   private static final List<String> TASKS_OWN = List.of("/alloc", "/local", "/secrets");
 
   Origin of(Query query, Launch launch) {
@@ -41,10 +41,10 @@ record Origins(ConsulAgent consul, Future<ServerLink> link) {
       case NODES -> inConsul("catalog/nodes", query, "");
       case DATACENTERS -> inConsul("catalog/datacenters", query, "");
       case CONSUL_AGENT -> inConsul("agent/self", query, "");
-      case VARIABLE -> onServers(Lookup.Kind.VARIABLE, query, launch);
-      case VARIABLES -> onServers(Lookup.Kind.VARIABLES, query, launch);
-      case NOMAD_SERVICE -> onServers(Lookup.Kind.SERVICE, query, launch);
-      case NOMAD_SERVICES -> onServers(Lookup.Kind.SERVICES, query, launch);
+      case VARIABLE -> onServers(TemplateLookup.Kind.VARIABLE, query, launch);
+      case VARIABLES -> onServers(TemplateLookup.Kind.VARIABLES, query, launch);
+      case NOMAD_SERVICE -> onServers(TemplateLookup.Kind.SERVICE, query, launch);
+      case NOMAD_SERVICES -> onServers(TemplateLookup.Kind.SERVICES, query, launch);
       case FILE -> new InFile(launch.folders(), query.name());
       case INTERFACES -> new Interfaces();
     };
@@ -73,7 +73,7 @@ record Origins(ConsulAgent consul, Future<ServerLink> link) {
     return new InConsul(consul, path.toString());
   }
 
-  private Origin onServers(Lookup.Kind kind, Query query, Launch launch) {
+  private Origin onServers(TemplateLookup.Kind kind, Query query, Launch launch) {
     return new OnServers(link, launch.allocation().id(), launch.task().name(), kind, query);
   }
 
@@ -82,14 +82,14 @@ record Origins(ConsulAgent consul, Future<ServerLink> link) {
   }
 
   private record OnServers(
-      Future<ServerLink> link, UUID allocation, String task, Lookup.Kind kind, Query query)
+      Future<ServerLink> link, UUID allocation, String task, TemplateLookup.Kind kind, Query query)
       implements Origin {
 
     @Override
     public Reply read(long index) throws IOException, InterruptedException {
       String choose = query.parameters().getOrDefault("choose", "");
-      Lookup.Answer answer =
-          linked().lookUp(new Lookup(allocation, task, kind, query.name(), choose, index));
+      TemplateLookup.Answer answer =
+          linked().lookUp(new TemplateLookup(allocation, task, kind, query.name(), choose, index));
       return new Reply(
           Objects.requireNonNullElse(answer.data(), NullNode.getInstance()), answer.index());
     }

@@ -1,6 +1,6 @@
 package dev.steppe.agent.template;
 
-import dev.steppe.core.job.Template;
+import dev.steppe.jobspec.job.Template;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.core.protocol.Lookup;
-import dev.steppe.core.template.Query;
-import dev.steppe.core.template.Rendering;
-import dev.steppe.core.template.Sources;
+import dev.steppe.jobspec.job.VariablePaths;
+import dev.steppe.jobspec.template.Query;
+import dev.steppe.jobspec.template.Rendering;
+import dev.steppe.jobspec.template.Sources;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class TaskSources implements Sources, AutoCloseable {
   @Override
   public Optional<String> objection(Query query) {
     List<String> readable =
-        Lookup.readablePaths(launch.job(), launch.allocation().group(), launch.task().name());
+        VariablePaths.readableBy(launch.job(), launch.allocation().group(), launch.task().name());
     return Optional.ofNullable(
         switch (query.kind()) {
           case VARIABLE ->

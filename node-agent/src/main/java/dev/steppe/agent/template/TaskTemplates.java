@@ -2,10 +2,10 @@ package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.core.job.Restart;
-import dev.steppe.core.job.Template;
-import dev.steppe.core.template.Query;
-import dev.steppe.core.template.Rendering;
+import dev.steppe.jobspec.job.Restart;
+import dev.steppe.jobspec.job.Template;
+import dev.steppe.jobspec.template.Query;
+import dev.steppe.jobspec.template.Rendering;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.host.ConsulAgent;
+import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.setup.TaskControl;
@@ -24,7 +24,8 @@ public final class Templates implements Preparation {
   private final Clock clock;
 
   /** The link comes later, because tasks are adopted before the node registers. */
-  public Templates(ConsulAgent consul, Future<ServerLink> link, Executor threads, Clock clock) {
+  public Templates(
+      LocalConsulAgent consul, Future<ServerLink> link, Executor threads, Clock clock) {
     this.watches = new Watches(threads);
     this.origins = new Origins(consul, link);
     this.threads = threads;

@@ -14,7 +14,7 @@ import dev.steppe.agent.SelfSigned;
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.CheckTarget.Tls;
-import dev.steppe.dev.testing.TestServices;
+import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -120,7 +120,7 @@ class NetworkProbeTest {
       for (CheckTarget check :
           List.of(get("http://127.0.0.1:" + port, Tls.VERIFIED), grpc(port, "", false))) {
         assertThat(NetworkProbe.run(check, Duration.ofMillis(300)))
-            .isEqualTo(Outcome.critical("Timed out after 300 ms"));
+            .isEqualTo(ProbeOutcome.critical("Timed out after 300 ms"));
       }
     }
     assertThat(probe(new CheckTarget.Tcp("127.0.0.1", port))).isEqualTo(CRITICAL);

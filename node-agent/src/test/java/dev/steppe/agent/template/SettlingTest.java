@@ -2,7 +2,7 @@ package dev.steppe.agent.template;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.core.job.Template;
+import dev.steppe.jobspec.job.Template;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

@@ -17,6 +17,6 @@ public enum Capability {
 
   /** As a policy spells it, such as {@code read-job}. */
   public String wireName() {
-    return Grant.spelling(this);
+    return CapabilitySet.spelling(this);
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.core.acl;
 
-import dev.steppe.core.hcl.source.Source;
+import dev.steppe.jobspec.hcl.source.Source;
 import java.util.List;
 
 /** What some policies allow between them. What no rule allows is denied. */
@@ -70,7 +70,7 @@ public final class Permissions {
   }
 
   public boolean allowsSomethingIn(String namespace) {
-    Grant<Capability> grant = namespaces.about(namespace);
+    CapabilitySet<Capability> grant = namespaces.about(namespace);
     return !grant.denied()
         && (!grant.allowed().isEmpty() || variables.allowsSomethingIn(namespace));
   }

@@ -1,16 +1,16 @@
 package dev.steppe.core.acl;
 
-import dev.steppe.core.hcl.Document;
-import dev.steppe.core.hcl.Hcl;
-import dev.steppe.core.hcl.source.Diagnostic;
-import dev.steppe.core.hcl.source.DiagnosticsException;
-import dev.steppe.core.hcl.source.Range;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.hcl.tree.Attribute;
-import dev.steppe.core.hcl.tree.Block;
-import dev.steppe.core.hcl.tree.Body;
-import dev.steppe.core.hcl.value.Value;
-import dev.steppe.core.text.Names;
+import dev.steppe.jobspec.hcl.Document;
+import dev.steppe.jobspec.hcl.Hcl;
+import dev.steppe.jobspec.hcl.source.Diagnostic;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
+import dev.steppe.jobspec.hcl.source.Range;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.hcl.tree.Attribute;
+import dev.steppe.jobspec.hcl.tree.Block;
+import dev.steppe.jobspec.hcl.tree.Body;
+import dev.steppe.jobspec.hcl.value.Value;
+import dev.steppe.jobspec.text.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -73,12 +73,12 @@ final class PolicyReader {
     switch (block.type()) {
       case "namespace" -> namespace(block);
       case "host_volume" ->
-          volumes.add(Rules.of(grant(block, Vocabulary.HOST_VOLUME), label(block, VOLUME_PATTERN)));
+          volumes.add(Rules.of(grant(block, RuleKind.HOST_VOLUME), label(block, VOLUME_PATTERN)));
       default -> {
         unlabelled(block);
         cluster.add(
             Rules.of(
-                grant(block, Objects.requireNonNull(Vocabulary.CLUSTER.get(block.type()))),
+                grant(block, Objects.requireNonNull(RuleKind.CLUSTER.get(block.type()))),
                 block.type()));
       }
     }
@@ -90,17 +90,17 @@ final class PolicyReader {
         expect(block.body(), Set.of("policy", "capabilities"), Set.of("variables"));
     // A rule that is only about variables leaves the namespace's jobs to wider rules.
     if (nested.isEmpty() || !block.body().attributes().isEmpty()) {
-      namespaces.add(Rules.of(words(block, Vocabulary.NAMESPACE), name));
+      namespaces.add(Rules.of(words(block, RuleKind.NAMESPACE), name));
     }
     for (Block paths : nested) {
       unlabelled(paths);
       for (Block path : expect(paths.body(), Set.of(), Set.of("path"))) {
-        variables.add(Rules.of(grant(path, Vocabulary.VARIABLES), name, label(path, PATH_PATTERN)));
+        variables.add(Rules.of(grant(path, RuleKind.VARIABLES), name, label(path, PATH_PATTERN)));
       }
     }
   }
 
-  private <C> Grant<C> grant(Block block, Vocabulary<C> vocabulary) {
+  private <C> CapabilitySet<C> grant(Block block, RuleKind<C> vocabulary) {
     Set<String> arguments =
         vocabulary.policies().isEmpty()
             ? Set.of("capabilities")
@@ -111,11 +111,11 @@ final class PolicyReader {
     return words(block, vocabulary);
   }
 
-  private <C> Grant<C> words(Block block, Vocabulary<C> vocabulary) {
+  private <C> CapabilitySet<C> words(Block block, RuleKind<C> vocabulary) {
     if (block.body().attributes().isEmpty()) {
       error("Empty rule", "Say what this rule allows, or deny.", block.range());
     }
-    Grant<C> grant = Grant.nothing();
+    CapabilitySet<C> grant = CapabilitySet.nothing();
     for (Attribute attribute : block.body().attributes()) {
       if (attribute.name().equals("policy") && !vocabulary.policies().isEmpty()) {
         grant =
@@ -140,21 +140,22 @@ final class PolicyReader {
     return List.of();
   }
 
-  private <C> Grant<C> word(Value value, String kind, Map<String, Set<C>> meanings, Range range) {
+  private <C> CapabilitySet<C> word(
+      Value value, String kind, Map<String, Set<C>> meanings, Range range) {
     if (!(value instanceof Value.Str(String word))) {
       error("Invalid " + kind, "Write a string.", range);
-      return Grant.nothing();
+      return CapabilitySet.nothing();
     }
     if (word.equals(DENY)) {
-      return Grant.denial();
+      return CapabilitySet.denial();
     }
     Set<C> meaning = meanings.get(word);
     if (meaning == null) {
       unknown(
           kind, word, Stream.concat(meanings.keySet().stream(), Stream.of(DENY)).toList(), range);
-      return Grant.nothing();
+      return CapabilitySet.nothing();
     }
-    return Grant.of(meaning);
+    return CapabilitySet.of(meaning);
   }
 
   /** Reports what does not belong in a body, and gives the blocks that do. */

@@ -11,7 +11,7 @@ public enum Privilege {
 
   /** As Nomad's documentation spells it, such as {@code node:read}. */
   public String wireName() {
-    return Grant.spelling(this).replace('-', ':');
+    return CapabilitySet.spelling(this).replace('-', ':');
   }
 
   /** The block of a policy that decides it. */

@@ -1,6 +1,6 @@
 package dev.steppe.core.acl;
 
-import dev.steppe.core.text.Wildcards;
+import dev.steppe.jobspec.text.Wildcards;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,28 +15,29 @@ import java.util.stream.Stream;
  *
  * @param grants by their patterns: one for a namespace, and two for a namespace and a path in it
  */
-record Rules<C>(Map<List<String>, Grant<C>> grants) {
+record Rules<C>(Map<List<String>, CapabilitySet<C>> grants) {
   Rules {
     grants = Map.copyOf(grants);
   }
 
-  static <C> Rules<C> of(Grant<C> grant, String... patterns) {
+  static <C> Rules<C> of(CapabilitySet<C> grant, String... patterns) {
     return new Rules<>(Map.of(List.of(patterns), grant));
   }
 
   static <C> Rules<C> joining(Stream<Rules<C>> all) {
     return new Rules<>(
         all.flatMap(rules -> rules.grants.entrySet().stream())
-            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Grant::and)));
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, CapabilitySet::and)));
   }
 
-  Grant<C> about(String... names) {
-    Grant<C> exact = grants.get(List.of(names));
+  CapabilitySet<C> about(String... names) {
+    CapabilitySet<C> exact = grants.get(List.of(names));
     if (exact != null) {
       return exact;
     }
-    Comparator<Map.Entry<List<String>, Grant<C>>> closest =
-        Comparator.<Map.Entry<List<String>, Grant<C>>>comparingInt(rule -> -literals(rule.getKey()))
+    Comparator<Map.Entry<List<String>, CapabilitySet<C>>> closest =
+        Comparator.<Map.Entry<List<String>, CapabilitySet<C>>>comparingInt(
+                rule -> -literals(rule.getKey()))
             .thenComparing(rule -> !rule.getValue().denied())
             .thenComparing(rule -> String.join("\0", rule.getKey()));
     return grants.entrySet().stream()
@@ -45,7 +46,7 @@ record Rules<C>(Map<List<String>, Grant<C>> grants) {
                 .allMatch(i -> Wildcards.matches(rule.getKey().get(i), names[i])))
         .min(closest)
         .map(Map.Entry::getValue)
-        .orElse(Grant.nothing());
+        .orElse(CapabilitySet.nothing());
   }
 
   boolean anyAllows(Predicate<C> wanted) {

@@ -9,6 +9,6 @@ public enum VariableCapability {
 
   /** As a policy spells it. */
   public String wireName() {
-    return Grant.spelling(this);
+    return CapabilitySet.spelling(this);
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.core.cluster;
 
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

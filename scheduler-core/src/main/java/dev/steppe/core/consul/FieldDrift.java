@@ -1,8 +1,8 @@
 package dev.steppe.core.consul;
 
-import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
+import dev.steppe.jobspec.text.HostPort;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class FieldDrift {
   }
 
   private static Map<String, String> ownAddresses(ServiceInstance wanted, ServiceInstance held) {
-    String endpoint = CheckTarget.endpoint(held.address(), held.port());
+    String endpoint = HostPort.of(held.address(), held.port());
     Map<String, String> own = new HashMap<>(held.taggedAddresses());
     own.entrySet()
         .removeIf(address ->

@@ -1,8 +1,8 @@
 package dev.steppe.core.periodic;
 
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Parameterized;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Parameterized;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -52,7 +52,7 @@ public record Dispatch(String payload, Map<String, String> meta, String idPrefix
             .formatted(idPrefix.isEmpty() ? "" : idPrefix + "-", now.getEpochSecond(), salt);
     Map<String, String> merged = new LinkedHashMap<>(parent.meta());
     merged.putAll(meta);
-    Job child = Copy.with(Launches.childOf(parent, suffix), Job::dispatched, true);
+    Job child = Copy.with(PeriodicSchedule.childOf(parent, suffix), Job::dispatched, true);
     child = Copy.with(child, Job::meta, merged);
     child = Copy.with(child, Job::payload, payload);
     return Copy.with(child, Job::priority, priority == 0 ? parent.priority() : priority);

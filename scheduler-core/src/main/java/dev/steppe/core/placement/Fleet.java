@@ -19,27 +19,27 @@ import java.util.UUID;
 /** Every node with the claims on it, at one moment, in order of name. Immutable. */
 public final class Fleet {
 
-  private static final Comparator<Host> BY_NAME =
-      Comparator.comparing((Host host) -> host.node().profile().name())
+  private static final Comparator<NodeSnapshot> BY_NAME =
+      Comparator.comparing((NodeSnapshot host) -> host.node().profile().name())
           .thenComparing(host -> host.node().id());
 
   /** What depends on the nodes alone, and so is shared by fleets that differ only in claims. */
   private record Index(Map<UUID, Integer> positions, Set<UUID> down, boolean anyDrains) {}
 
-  private final List<Host> hosts;
+  private final List<NodeSnapshot> hosts;
   private final Index index;
 
-  private Fleet(List<Host> hosts, Index index) {
+  private Fleet(List<NodeSnapshot> hosts, Index index) {
     this.hosts = Collections.unmodifiableList(hosts);
     this.index = index;
   }
 
-  public static Fleet of(Collection<Host> hosts) {
-    List<Host> sorted = hosts.stream().sorted(BY_NAME).toList();
+  public static Fleet of(Collection<NodeSnapshot> hosts) {
+    List<NodeSnapshot> sorted = hosts.stream().sorted(BY_NAME).toList();
     Map<UUID, Integer> positions = HashMap.newHashMap(sorted.size());
     Set<UUID> down = new HashSet<>();
     boolean anyDrains = false;
-    for (Host host : sorted) {
+    for (NodeSnapshot host : sorted) {
       Node node = host.node();
       positions.put(node.id(), positions.size());
       if (node.status() != Node.Status.READY) {
@@ -51,19 +51,20 @@ public final class Fleet {
   }
 
   public static Fleet of(Collection<Node> nodes, Collection<Allocation> allocations) {
-    return of(nodes.stream().map(node -> Host.of(node, List.of())).toList()).apply(allocations);
+    return of(nodes.stream().map(node -> NodeSnapshot.of(node, List.of())).toList())
+        .apply(allocations);
   }
 
-  public List<Host> hosts() {
+  public List<NodeSnapshot> hosts() {
     return hosts;
   }
 
-  public Optional<Host> host(UUID node) {
+  public Optional<NodeSnapshot> host(UUID node) {
     return Optional.ofNullable(index.positions().get(node)).map(hosts::get);
   }
 
   public Optional<Node> node(UUID node) {
-    return host(node).map(Host::node);
+    return host(node).map(NodeSnapshot::node);
   }
 
   /** Whether the node exists and is ready. Every pass of a decision asks this per allocation. */
@@ -77,7 +78,7 @@ public final class Fleet {
 
   /** This fleet once the given allocations are new, changed or ended. */
   public Fleet apply(Collection<Allocation> changed) {
-    List<Host> next = new ArrayList<>(hosts);
+    List<NodeSnapshot> next = new ArrayList<>(hosts);
     // In a loop of their own, the look-ups wait for memory together and not one after another.
     int[] positions = changed.stream().mapToInt(each -> position(each.node())).toArray();
     int done = 0;
@@ -100,7 +101,7 @@ public final class Fleet {
    */
   public Optional<String> conflict(Collection<Allocation> changed) {
     return changed.stream().collect(groupingBy(Allocation::node)).entrySet().stream()
-        .flatMap(entry -> Admission.conflict(host(entry.getKey()), entry.getValue()).stream())
+        .flatMap(entry -> CapacityCheck.conflict(host(entry.getKey()), entry.getValue()).stream())
         .min(Comparator.naturalOrder());
   }
 

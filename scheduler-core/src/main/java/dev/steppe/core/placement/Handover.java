@@ -44,7 +44,7 @@ final class Handover {
   private final Deque<Estate> open = new ArrayDeque<>();
   private long inherited;
 
-  Handover(Ledger ledger, Resource resource) {
+  Handover(NodeClaims ledger, Resource resource) {
 
     this.resource = resource;
     ledger.stopping().forEach(this::stopped);

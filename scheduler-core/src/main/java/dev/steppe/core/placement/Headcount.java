@@ -14,10 +14,10 @@ final class Headcount {
   private final int[] ofJob;
   private final Map<String, int[]> ofGroups = new HashMap<>();
 
-  Headcount(JobKey job, List<Site> sites) {
+  Headcount(JobKey job, List<Candidate> sites) {
     this.job = job;
     this.ofJob = new int[sites.size()];
-    for (Site site : sites) {
+    for (Candidate site : sites) {
       for (Claim claim : site.ledger().claimsOf(job)) {
         count(site, claim, 1);
       }
@@ -25,12 +25,12 @@ final class Headcount {
   }
 
   /** Without a group, those of the whole job. */
-  int on(Site site, @Nullable String group) {
+  int on(Candidate site, @Nullable String group) {
     int[] counts = group == null ? ofJob : ofGroups.get(group);
     return counts == null ? 0 : counts[site.position()];
   }
 
-  void count(Site site, Claim claim, int sign) {
+  void count(Candidate site, Claim claim, int sign) {
     if (!claim.stopping() && claim.job().equals(job)) {
       ofJob[site.position()] += sign;
       ofGroups.computeIfAbsent(claim.group(), _ -> new int[ofJob.length])[site.position()] += sign;

@@ -1,6 +1,6 @@
 package dev.steppe.core.placement;
 
-import dev.steppe.core.job.Constraint;
+import dev.steppe.jobspec.job.Constraint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,14 +12,14 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /** A {@code distinct_property} constraint, or {@code distinct_hosts} as one on the node's ID. */
-record Limit(String rule, Census census, int most) implements Tier {
+record Limit(String rule, PropertyCounts census, int most) implements Tier {
 
   static boolean isLimit(Constraint constraint) {
     return constraint.operator().equals(Constraint.DISTINCT_HOSTS)
         || constraint.operator().equals(Constraint.DISTINCT_PROPERTY);
   }
 
-  static Optional<Limit> of(Constraint constraint, Function<String, Census> censusOf) {
+  static Optional<Limit> of(Constraint constraint, Function<String, PropertyCounts> censusOf) {
     String value = constraint.value().strip();
     return switch (constraint.operator()) {
       case Constraint.DISTINCT_HOSTS ->
@@ -39,7 +39,7 @@ record Limit(String rule, Census census, int most) implements Tier {
 
   @Override
   public boolean isOpen(int value) {
-    return value != Census.UNSET && census.count(value) < most;
+    return value != PropertyCounts.UNSET && census.count(value) < most;
   }
 
   @Override
@@ -47,9 +47,9 @@ record Limit(String rule, Census census, int most) implements Tier {
     return 0;
   }
 
-  Obstacle reachedOn(Site site) {
+  Obstacle reachedOn(Candidate site) {
     int value = census.valueOn(site);
-    if (value == Census.UNSET) {
+    if (value == PropertyCounts.UNSET) {
       return Obstacle.filtered(rule, census.property().describeOn(site.node()));
     }
     String where =
@@ -58,14 +58,16 @@ record Limit(String rule, Census census, int most) implements Tier {
   }
 
   /** The allocations that must move for the limit to hold. Those with the lowest IDs stay. */
-  Set<UUID> surplus(List<Site> sites) {
+  Set<UUID> surplus(List<Candidate> sites) {
     Set<UUID> surplus = new HashSet<>();
     Map<Integer, List<UUID>> byValue = new HashMap<>();
-    for (Site site : sites) {
+    for (Candidate site : sites) {
       int value = census.valueOn(site);
       for (Claim claim : site.ledger().claims()) {
         if (census.covers(site, claim)) {
-          (value == Census.UNSET ? surplus : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
+          (value == PropertyCounts.UNSET
+                  ? surplus
+                  : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
               .add(claim.allocation());
         }
       }

@@ -3,10 +3,10 @@ package dev.steppe.core.placement;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
-import dev.steppe.core.job.Port;
-import dev.steppe.core.job.Resources;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Port;
+import dev.steppe.jobspec.job.Resources;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,7 +45,7 @@ final class Needs {
   }
 
   /** What the node is short of, once its stopping allocations have exited. */
-  List<Obstacle> shortages(Site site) {
+  List<Obstacle> shortages(Candidate site) {
     List<Obstacle> shortages = new ArrayList<>();
     Capacity capacity = site.capacity();
     for (Resource resource : Resource.values()) {
@@ -65,12 +65,12 @@ final class Needs {
   }
 
   /** How full CPU and memory would be with one more instance, from 0 to 2. */
-  double fullness(Site site) {
+  double fullness(Candidate site) {
     return fullness(site, Resource.CPU) + fullness(site, Resource.MEMORY);
   }
 
   /** The share for a new allocation, on a node that has no {@link #shortages}. */
-  Grant grant(Site site, UUID allocation) {
+  Grant grant(Candidate site, UUID allocation) {
     // Unless they reserve cores, all instances have the same shares, and hold one map of them.
     if (shares == null || cores > 0) {
       shares = sharesOn(site);
@@ -78,7 +78,7 @@ final class Needs {
     return new Grant(shares, diskMb, bindPorts(site, allocation));
   }
 
-  private Map<String, Grant.TaskShare> sharesOn(Site site) {
+  private Map<String, Grant.TaskShare> sharesOn(Candidate site) {
     Iterator<Integer> freeCores = freeCores(site).iterator();
     Map<String, Grant.TaskShare> byTask = new HashMap<>();
     for (Task task : tasks) {
@@ -94,7 +94,7 @@ final class Needs {
     return NameMap.copyOf(byTask);
   }
 
-  private double fullness(Site site, Resource resource) {
+  private double fullness(Candidate site, Resource resource) {
     long used = site.usage().wanted(resource) + amount(resource, site.capacity());
     return (double) used / Math.max(1, resource.of(site.capacity()));
   }
@@ -107,7 +107,7 @@ final class Needs {
     };
   }
 
-  private void addPortShortages(Site site, List<Obstacle> shortages) {
+  private void addPortShortages(Candidate site, List<Obstacle> shortages) {
     for (Port port : staticPorts) {
       Claim holder = wantedAmong(site.ledger().onPort(port.staticPort()));
       if (holder != null) {
@@ -139,7 +139,7 @@ final class Needs {
   }
 
   /** Idle cores come before those that would mean waiting for a stopping allocation. */
-  private List<Integer> freeCores(Site site) {
+  private List<Integer> freeCores(Candidate site) {
 
     return cores == 0
         ? List.of()
@@ -154,7 +154,7 @@ final class Needs {
    * Dynamic ports are scattered, so that a client with a stale address rarely reaches a stranger.
    * For the same reason, those of a stopping allocation are never handed on.
    */
-  private List<Grant.BoundPort> bindPorts(Site site, UUID allocation) {
+  private List<Grant.BoundPort> bindPorts(Candidate site, UUID allocation) {
     var scatter =
         new SplittableRandom(
             allocation.getMostSignificantBits() * 31 + allocation.getLeastSignificantBits());
@@ -169,7 +169,7 @@ final class Needs {
     return bound;
   }
 
-  private static int dynamicPort(Site site, SplittableRandom scatter, Set<Integer> own) {
+  private static int dynamicPort(Candidate site, SplittableRandom scatter, Set<Integer> own) {
     int range = dynamicRange(site.capacity());
     for (int offset = scatter.nextInt(range); ; offset = (offset + 1) % range) {
       int port = site.capacity().minDynamicPort() + offset;

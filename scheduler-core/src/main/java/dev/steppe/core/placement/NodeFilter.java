@@ -2,12 +2,12 @@ package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Constraint;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Service;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.text.Wildcards;
+import dev.steppe.jobspec.job.Constraint;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Service;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.text.Wildcards;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

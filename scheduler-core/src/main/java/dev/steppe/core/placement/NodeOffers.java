@@ -2,11 +2,11 @@ package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.Volume;
-import dev.steppe.core.job.driver.DockerConfig;
-import dev.steppe.core.job.driver.DockerConsent;
-import dev.steppe.core.job.driver.Drivers;
+import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.driver.DockerPrivilege;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Volume;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +25,7 @@ final class NodeOffers {
   List<Obstacle> lackedBy(Node node) {
     List<Obstacle> obstacles = new ArrayList<>();
     for (DockerConfig config : containers) {
-      DockerConsent.refusals(config, node.profile().attributes())
+      DockerPrivilege.refusals(config, node.profile().attributes())
           .forEach(why -> obstacles.add(Obstacle.filtered("docker consent", why)));
     }
     for (WantedPort wanted : ports) {

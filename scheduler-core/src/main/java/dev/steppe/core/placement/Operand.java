@@ -1,7 +1,7 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.runtime.NodeVariables;
+import dev.steppe.core.environment.NodeVariables;
 import org.jspecify.annotations.Nullable;
 
 /** One side of a constraint: a literal, or a node's property such as {@code ${meta.rack}}. */

@@ -4,8 +4,8 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Placer {
 
-  private final Books books;
+  private final PlacementTotals books;
   private final IdentityHashMap<Job, Map<String, Search>> searches = new IdentityHashMap<>();
   private final SortedMap<String, PlacementFailure> failures = new TreeMap<>();
   private final Map<String, PlacementFailure.Builder> failuresOnGivenNodes = new HashMap<>();
 
   public Placer(JobKey job, Fleet fleet) {
-    this.books = new Books(job, fleet);
+    this.books = new PlacementTotals(job, fleet);
   }
 
   /** Finds a node and reserves the instance's share of it. A failure changes nothing. */
-  public Placement place(Request request) {
+  public Placement place(PlacementRequest request) {
     Search search = search(request.job(), request.group());
     Optional<Held> predecessor = wantedClaimOf(request.predecessor());
     predecessor.ifPresent(held -> books.replace(held.site(), held.claim().stopped()));
-    Optional<Site> found = search.find(request);
+    Optional<Candidate> found = search.find(request);
     if (found.isEmpty()) {
       PlacementFailure failure = fail(search, request);
       predecessor.ifPresent(held -> books.replace(held.site(), held.claim()));
@@ -74,7 +74,7 @@ public final class Placer {
 
   /** The nodes that take work and meet the group's constraints, whether or not they have room. */
   public List<Node> feasibleNodes(Job job, TaskGroup group) {
-    return search(job, group).candidates().stream().map(Site::node).toList();
+    return search(job, group).candidates().stream().map(Candidate::node).toList();
   }
 
   /** What rules out each node, as for a system job that has no feasible one. */
@@ -89,7 +89,7 @@ public final class Placer {
     return List.copyOf(all.values());
   }
 
-  private Placement reserve(Site site, Grant grant, Request request) {
+  private Placement reserve(Candidate site, Grant grant, PlacementRequest request) {
     String group = request.group().name();
     List<UUID> startAfter =
         site.mustExitBefore(
@@ -100,7 +100,7 @@ public final class Placer {
     return new Placement.Placed(site.node().id(), grant, startAfter);
   }
 
-  private PlacementFailure fail(Search search, Request request) {
+  private PlacementFailure fail(Search search, PlacementRequest request) {
     String group = request.group().name();
     if (request.only() == null) {
       failures.putIfAbsent(group, search.explain());
@@ -123,10 +123,10 @@ public final class Placer {
         .computeIfAbsent(group.name(), _ -> new Search(books, job, group));
   }
 
-  private record Held(Site site, Claim claim) {}
+  private record Held(Candidate site, Claim claim) {}
 
   private Optional<Held> wantedClaimOf(@Nullable Allocation allocation) {
-    Site site = allocation == null ? null : books.site(allocation.node()).orElse(null);
+    Candidate site = allocation == null ? null : books.site(allocation.node()).orElse(null);
     Claim claim = allocation == null || site == null ? null : site.ledger().claim(allocation.id());
     return site == null || claim == null || claim.stopping()
         ? Optional.empty()

@@ -32,8 +32,8 @@ final class Ranking {
 
   private static final int NOBODY = -1;
 
-  private final List<Site> sites;
-  private final Function<Site, Optional<Standing>> judge;
+  private final List<Candidate> sites;
+  private final Function<Candidate, Optional<Standing>> judge;
   private final List<Level> levels;
 
   /** By position of the node; null if it is no candidate. */
@@ -42,10 +42,10 @@ final class Ranking {
   private final Match root;
 
   Ranking(
-      List<Site> sites,
-      List<Site> candidates,
+      List<Candidate> sites,
+      List<Candidate> candidates,
       List<Tier> tiers,
-      Function<Site, Optional<Standing>> judge) {
+      Function<Candidate, Optional<Standing>> judge) {
     this.sites = sites;
     this.judge = judge;
     // With the coarsest tier at the top, each value has the fewest branches.
@@ -58,20 +58,20 @@ final class Ranking {
     this.root = candidates.isEmpty() ? new Match(null, null) : grow(candidates, 0);
   }
 
-  Optional<Site> best() {
+  Optional<Candidate> best() {
     return root.winner == NOBODY ? Optional.empty() : Optional.of(sites.get(root.winner));
   }
 
   /** The best of the other nodes. */
-  Optional<Site> bestExcept(List<Site> avoided) {
+  Optional<Candidate> bestExcept(List<Candidate> avoided) {
     avoided.forEach(site -> enter(site, Optional.empty()));
-    Optional<Site> best = best();
+    Optional<Candidate> best = best();
     avoided.forEach(this::refresh);
     return best;
   }
 
   /** Follows a change in the claims on a node, which need not be a candidate. */
-  void refresh(Site site) {
+  void refresh(Candidate site) {
     boolean isCandidate = leaves[site.position()] != null;
     for (Level level : levels) {
       int value = level.tier.census().valueOn(site);
@@ -90,7 +90,7 @@ final class Ranking {
     }
   }
 
-  private void enter(Site site, Optional<Standing> standing) {
+  private void enter(Candidate site, Optional<Standing> standing) {
     Match leaf = leaves[site.position()];
     if (leaf != null) {
       leaf.enter(site, standing);
@@ -98,10 +98,10 @@ final class Ranking {
     }
   }
 
-  private Match grow(List<Site> entered, int depth) {
+  private Match grow(List<Candidate> entered, int depth) {
     List<Match> entrants = new ArrayList<>();
     if (depth == levels.size()) {
-      for (Site site : entered) {
+      for (Candidate site : entered) {
         var leaf = new Match(null, null);
         leaf.enter(site, judge.apply(site));
         leaves[site.position()] = leaf;
@@ -164,7 +164,7 @@ final class Ranking {
       }
     }
 
-    void enter(Site site, Optional<Standing> standing) {
+    void enter(Candidate site, Optional<Standing> standing) {
       winner = NOBODY;
       if (standing.isPresent()) {
         winner = site.position();

@@ -1,8 +1,8 @@
 package dev.steppe.core.placement;
 
-import dev.steppe.core.job.Affinity;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Affinity;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ final class Search {
 
   private record Preference(Condition condition, long bonus) {}
 
-  private final Books books;
+  private final PlacementTotals books;
   private final Job job;
   private final TaskGroup group;
   private final NodeFilter filter;
@@ -29,7 +29,7 @@ final class Search {
   private @Nullable Ranking ranking;
   private @Nullable PlacementFailure firstFailure;
 
-  Search(Books books, Job job, TaskGroup group) {
+  Search(PlacementTotals books, Job job, TaskGroup group) {
     this.books = books;
     this.job = job;
     this.group = group;
@@ -52,18 +52,19 @@ final class Search {
     return needs;
   }
 
-  List<Site> candidates() {
+  List<Candidate> candidates() {
     return books.sites().stream().filter(site -> filter.admits(site.node())).toList();
   }
 
-  Optional<Site> find(Request request) {
+  Optional<Candidate> find(PlacementRequest request) {
     if (request.only() != null) {
       return books.site(request.only()).filter(this::hasRoomOn);
     }
     if (request.preferred() == null && request.avoided().isEmpty()) {
       return ranking().best();
     }
-    List<Site> avoided = request.avoided().stream().flatMap(id -> books.site(id).stream()).toList();
+    List<Candidate> avoided =
+        request.avoided().stream().flatMap(id -> books.site(id).stream()).toList();
     return Optional.ofNullable(request.preferred())
         .flatMap(books::site)
         .filter(this::hasRoomOn)
@@ -81,14 +82,14 @@ final class Search {
     return firstFailure;
   }
 
-  void explain(Site site, PlacementFailure.Builder failure) {
+  void explain(Candidate site, PlacementFailure.Builder failure) {
     List<Obstacle> obstacles = obstacles(site);
     if (!obstacles.isEmpty()) {
       failure.add(site.node(), filter.isInPool(site.node()), obstacles);
     }
   }
 
-  List<Obstacle> againstStaying(Site site, UUID allocation) {
+  List<Obstacle> againstStaying(Candidate site, UUID allocation) {
     List<Obstacle> obstacles = new ArrayList<>(filter.againstResidents(site.node()));
     for (Limit limit : limits) {
       if (surplus.computeIfAbsent(limit, _ -> limit.surplus(books.sites())).contains(allocation)) {
@@ -98,11 +99,11 @@ final class Search {
     return obstacles;
   }
 
-  private boolean hasRoomOn(Site site) {
+  private boolean hasRoomOn(Candidate site) {
     return obstacles(site).isEmpty();
   }
 
-  private List<Obstacle> obstacles(Site site) {
+  private List<Obstacle> obstacles(Candidate site) {
 
     List<Obstacle> obstacles = new ArrayList<>(filter.againstNewcomers(site.node()));
     for (Limit limit : limits) {
@@ -116,11 +117,11 @@ final class Search {
 
   private Ranking ranking() {
     if (ranking == null) {
-      List<Site> candidates = candidates();
+      List<Candidate> candidates = candidates();
       List<Tier> tiers = new ArrayList<>(limits);
       Stream.concat(job.spreads().stream(), group.spreads().stream())
           .forEach(spread -> {
-            Census census = books.census(spread.attribute(), group.name());
+            PropertyCounts census = books.census(spread.attribute(), group.name());
             tiers.add(new Spreading(spread, census, group.count(), candidates));
           });
       ranking = new Ranking(books.sites(), candidates, tiers, this::standing);
@@ -129,7 +130,7 @@ final class Search {
     return ranking;
   }
 
-  private Optional<Ranking.Standing> standing(Site site) {
+  private Optional<Ranking.Standing> standing(Candidate site) {
     if (!needs.shortages(site).isEmpty()) {
       return Optional.empty();
     }
@@ -137,7 +138,7 @@ final class Search {
     return Optional.of(new Ranking.Standing(affinity(site), instances, needs.fullness(site)));
   }
 
-  long affinity(Site site) {
+  long affinity(Candidate site) {
     long affinity = 0;
     for (Preference preference : preferences) {
       affinity += preference.condition().holdsOn(site.node()) ? preference.bonus() : 0;

@@ -1,6 +1,6 @@
 package dev.steppe.core.placement;
 
-import dev.steppe.core.job.Spread;
+import dev.steppe.jobspec.job.Spread;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,14 +10,14 @@ final class Spreading implements Tier {
 
   private static final int WHOLE = 100;
 
-  private final Census census;
+  private final PropertyCounts census;
   private final long weight;
   private final long groupCount;
   private final Map<String, Integer> percents = new HashMap<>();
   private final int remainingPercent;
   private final long untargetedValues;
 
-  Spreading(Spread spread, Census census, int groupCount, List<Site> candidates) {
+  Spreading(Spread spread, PropertyCounts census, int groupCount, List<Candidate> candidates) {
     this.census = census;
     this.weight = spread.weight();
     this.groupCount = groupCount;
@@ -33,12 +33,13 @@ final class Spreading implements Tier {
                     .mapToInt(census::valueOn)
                     .distinct()
                     .filter(value ->
-                        value != Census.UNSET && !percents.containsKey(census.textOf(value)))
+                        value != PropertyCounts.UNSET
+                            && !percents.containsKey(census.textOf(value)))
                     .count());
   }
 
   @Override
-  public Census census() {
+  public PropertyCounts census() {
     return census;
   }
 
@@ -51,7 +52,7 @@ final class Spreading implements Tier {
   public long bonus(int value) {
     // More than any value with a share can be behind by, canaries included.
     long lastResort = -weight * WHOLE * (2 * groupCount + 1);
-    if (value == Census.UNSET) {
+    if (value == PropertyCounts.UNSET) {
       return 2 * lastResort;
     }
     long crowding = weight * WHOLE * census.count(value);

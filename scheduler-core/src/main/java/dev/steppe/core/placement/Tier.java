@@ -3,7 +3,7 @@ package dev.steppe.core.placement;
 /** A rule that treats alike all the nodes that share a value, by how many instances they have. */
 sealed interface Tier permits Limit, Spreading {
 
-  Census census();
+  PropertyCounts census();
 
   /** Whether nodes with this value of the census may take another instance. */
   boolean isOpen(int value);

@@ -1,8 +1,8 @@
 package dev.steppe.core.plan;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.job.Change;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Change;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -100,8 +100,8 @@ final class GroupForecast {
                 shortfall == null ? wave : shortfall.wave(), unplaced.count(), unplaced.failure());
   }
 
-  Rollout rollout() {
-    return new Rollout(
+  RolloutForecast rollout() {
+    return new RolloutForecast(
         waves, stoppedSimulating, healthy.before(), healthy.lowest(), peakExtra, leastTime);
   }
 

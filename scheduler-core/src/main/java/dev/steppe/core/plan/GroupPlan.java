@@ -1,7 +1,7 @@
 package dev.steppe.core.plan;
 
-import dev.steppe.core.job.Change;
 import dev.steppe.core.placement.PlacementFailure;
+import dev.steppe.jobspec.job.Change;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public record GroupPlan(
     String name,
     List<Change> changes,
     Totals totals,
-    Rollout rollout,
+    RolloutForecast rollout,
     List<UUID> affected,
     @Nullable Shortfall shortfall) {
 

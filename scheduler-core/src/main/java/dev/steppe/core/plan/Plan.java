@@ -1,7 +1,7 @@
 package dev.steppe.core.plan;
 
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.JobDiff;
+import dev.steppe.jobspec.diff.JobDiff;
+import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record Plan(
     Job after,
     JobDiff diff,
     List<GroupPlan> groups,
-    Rollout rollout,
+    RolloutForecast rollout,
     List<ConsulEffect> consul,
     List<Warning> warnings,
     @Nullable Instant nextLaunch) {

@@ -1,8 +1,8 @@
 package dev.steppe.core.plan;
 
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.Meaning;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,13 +31,13 @@ public record PlanBasis(
     groups = Collections.unmodifiableMap(new TreeMap<>(groups));
   }
 
-  public static PlanBasis of(Planned planned, Command command, long priorIndex) {
-    return of(planned, command, priorIndex, Meaning::digest);
+  public static PlanBasis of(PlanResult planned, Command command, long priorIndex) {
+    return of(planned, command, priorIndex, JobEquivalence::digest);
   }
 
-  /** As above, with a {@code digest} that may remember what {@link Meaning#digest} gave. */
+  /** As above, with a {@code digest} that may remember what {@link JobEquivalence#digest} gave. */
   public static PlanBasis of(
-      Planned planned, Command command, long priorIndex, Function<Job, String> digest) {
+      PlanResult planned, Command command, long priorIndex, Function<Job, String> digest) {
     Map<String, Totals> groups = new TreeMap<>();
     planned.plan().groups().forEach(group -> groups.put(group.name(), group.totals()));
     return new PlanBasis(

@@ -2,18 +2,18 @@ package dev.steppe.core.plan;
 
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
-import dev.steppe.core.job.Change;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.JobDiff;
-import dev.steppe.core.job.diff.Secrets;
-import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.plan.Plan.Verdict;
-import dev.steppe.core.plan.Rehearsal.Scene;
+import dev.steppe.core.plan.RolloutSimulation.Scene;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.schedule.Scheduler;
+import dev.steppe.jobspec.diff.JobDiff;
+import dev.steppe.jobspec.diff.SecretMasking;
+import dev.steppe.jobspec.job.Change;
+import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,24 +33,24 @@ public final class Planner {
 
   private final @Nullable JobState before;
   private final Command command;
-  private final Context context;
+  private final DecisionContext context;
   private final Outcome first;
-  private final Rehearsal rehearsal;
-  private final Forecast forecast;
+  private final RolloutSimulation rehearsal;
+  private final ForecastBuilder forecast;
   private final ConsulForecast consul;
 
   private Planner(
       @Nullable JobState before,
       Command command,
       Fleet fleet,
-      Context context,
+      DecisionContext context,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
     this.before = before;
     this.command = command;
     this.context = context;
     first = Scheduler.decide(before, command, fleet, context);
-    rehearsal = new Rehearsal(first, fleet, context);
-    forecast = new Forecast(before, first.state(), fleet, context.now());
+    rehearsal = new RolloutSimulation(first, fleet, context);
+    forecast = new ForecastBuilder(before, first.state(), fleet, context.now());
     consul = new ConsulForecast(before, fleet, outsideTags);
   }
 
@@ -60,25 +60,25 @@ public final class Planner {
    * @param outsideTags the tags that others have added in Consul, by allocation and service name.
    *     Asked for once at most, and only if an instance or a service would go
    */
-  public static Planned plan(
+  public static PlanResult plan(
       @Nullable JobState state,
       Command command,
       Fleet fleet,
-      Context context,
+      DecisionContext context,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
-    return plan(state, command, fleet, context, outsideTags, Secrets::mask);
+    return plan(state, command, fleet, context, outsideTags, SecretMasking::mask);
   }
 
   /** As above, with a {@code mask} that may remember what it gave for the current version. */
-  public static Planned plan(
+  public static PlanResult plan(
       @Nullable JobState state,
       Command command,
       Fleet fleet,
-      Context context,
+      DecisionContext context,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags,
       UnaryOperator<Job> mask) {
     var planner = new Planner(state, command, fleet, context, outsideTags);
-    return new Planned(planner.first, planner.plan(mask));
+    return new PlanResult(planner.first, planner.plan(mask));
   }
 
   private Plan plan(UnaryOperator<Job> maskCurrent) {
@@ -101,12 +101,12 @@ public final class Planner {
         forecast.groups().stream()
             .map(group -> group.plan(changes(old, next, group.name())))
             .toList();
-    Rollout rollout = forecast.rollout();
+    RolloutForecast rollout = forecast.rollout();
     Job shownOld = old == null ? null : maskCurrent.apply(old);
     Job shownNext =
         old == null
-            ? Secrets.mask(next)
-            : shownOld != null && !makesVersion() ? shownOld : Secrets.mask(next, old);
+            ? SecretMasking.mask(next)
+            : shownOld != null && !makesVersion() ? shownOld : SecretMasking.mask(next, old);
     return new Plan(
         stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
         shownOld,
@@ -116,7 +116,7 @@ public final class Planner {
         rollout,
         consul.effects(),
         warnings(groups, rollout, stalls && last.unplaced().isEmpty()),
-        Launches.next(next, context.now()).orElse(null));
+        PeriodicSchedule.next(next, context.now()).orElse(null));
   }
 
   private void rehearse() {
@@ -144,7 +144,8 @@ public final class Planner {
     return before == null || before.current().number() != first.state().current().number();
   }
 
-  private List<Warning> warnings(List<GroupPlan> groups, Rollout rollout, boolean stallsWithRoom) {
+  private List<Warning> warnings(
+      List<GroupPlan> groups, RolloutForecast rollout, boolean stallsWithRoom) {
     List<Warning> warnings = new ArrayList<>();
     if (before != null) {
       warnings.addAll(Warnings.about(before, command, first.state().current(), groups));

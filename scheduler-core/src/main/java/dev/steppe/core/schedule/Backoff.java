@@ -2,7 +2,7 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent.Attempt;
-import dev.steppe.core.job.Reschedule;
+import dev.steppe.jobspec.job.Reschedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;

@@ -13,12 +13,12 @@ import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.JobVersion.Origin;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.JobType;
-import dev.steppe.core.job.Limits;
-import dev.steppe.core.job.Scaling;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.diff.Meaning;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobType;
+import dev.steppe.jobspec.job.Limits;
+import dev.steppe.jobspec.job.Scaling;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +28,9 @@ import java.util.function.Predicate;
 /** Checks a command against the job's state, and makes the change that it asks for. */
 final class Commands {
 
-  private final Draft draft;
+  private final WorkingState draft;
 
-  Commands(Draft draft) {
+  Commands(WorkingState draft) {
     this.draft = draft;
   }
 
@@ -43,10 +43,12 @@ final class Commands {
       case Command.Redeploy _ -> redeploy();
       case Command.MarkStable mark -> draft.markStable(mark.version(), mark.stable());
       case Command.Promote promote -> promote(promote);
-      case Command.Pause pause -> Deployments.pause(draft, active(pause.deployment(), "pause"));
+      case Command.Pause pause ->
+          DeploymentTransitions.pause(draft, active(pause.deployment(), "pause"));
       case Command.Resume resume ->
-          Deployments.resume(draft, active(resume.deployment(), "resume"));
-      case Command.Fail fail -> Deployments.failByHand(draft, active(fail.deployment(), "fail"));
+          DeploymentTransitions.resume(draft, active(resume.deployment(), "resume"));
+      case Command.Fail fail ->
+          DeploymentTransitions.failByHand(draft, active(fail.deployment(), "fail"));
       case Command.SetHealth verdicts -> setHealth(verdicts);
       case Command.StopAllocation stop -> stopAllocation(stop);
       case Command.Evaluate evaluate -> evaluate(evaluate.forceReschedule());
@@ -131,7 +133,7 @@ final class Commands {
     if (to.number() == draft.current().number()) {
       throw new RefusedException(WRONG_STATE, "can't revert to current version");
     }
-    if (!Meaning.same(to.job(), draft.current().job())) {
+    if (!JobEquivalence.same(to.job(), draft.current().job())) {
       Versions.repeat(draft, Origin.Kind.REVERT, to);
     }
   }
@@ -181,7 +183,8 @@ final class Commands {
     List<String> failed =
         verdicts.unhealthy().stream().map(id -> allocation(id).group()).distinct().toList();
     if (!failed.isEmpty()) {
-      Deployments.fail(draft, deployment, Deployments.UNHEALTHY_ALLOCATIONS, failed);
+      DeploymentTransitions.fail(
+          draft, deployment, DeploymentTransitions.UNHEALTHY_ALLOCATIONS, failed);
     }
   }
 
@@ -205,11 +208,11 @@ final class Commands {
     }
     Reason reason = Reason.of(Reason.Kind.STOPPED_BY_OPERATOR);
     if (!allocation.holdsSlot()) {
-      Departures.retire(draft, allocation, reason);
+      AllocationStops.retire(draft, allocation, reason);
     } else if (allocation.intent().desired() == Desired.RUN
         && (allocation.live() || allocation.intent().vacancy() != null)) {
       Instant refillAt = draft.type().runsOnEveryNode() ? null : draft.now();
-      Departures.vacate(draft, allocation, new Vacancy(reason, draft.now(), refillAt));
+      AllocationStops.vacate(draft, allocation, new Vacancy(reason, draft.now(), refillAt));
     }
   }
 

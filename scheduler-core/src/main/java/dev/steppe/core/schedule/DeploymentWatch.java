@@ -18,7 +18,7 @@ final class DeploymentWatch {
   private DeploymentWatch() {}
 
   /** Before reconciling: promotes or fails the deployment, if either is due. */
-  static void judge(Draft draft) {
+  static void judge(WorkingState draft) {
     Deployment running = draft.activeDeployment().filter(_ -> !draft.paused()).orElse(null);
     if (running == null) {
       return;
@@ -38,9 +38,11 @@ final class DeploymentWatch {
         });
     List<String> waiting = Promotion.waiting(deployment);
     if (!unhealthy.isEmpty()) {
-      Deployments.fail(draft, deployment, Deployments.UNHEALTHY_ALLOCATIONS, unhealthy);
+      DeploymentTransitions.fail(
+          draft, deployment, DeploymentTransitions.UNHEALTHY_ALLOCATIONS, unhealthy);
     } else if (!overdue.isEmpty()) {
-      Deployments.fail(draft, deployment, Deployments.PROGRESS_DEADLINE, overdue);
+      DeploymentTransitions.fail(
+          draft, deployment, DeploymentTransitions.PROGRESS_DEADLINE, overdue);
     } else if (!waiting.isEmpty()
         && Promotion.isAutomatic(deployment)
         && Promotion.objections(draft, deployment, waiting).isEmpty()) {
@@ -49,7 +51,7 @@ final class DeploymentWatch {
   }
 
   /** After reconciling: stores the counts and deadlines, and ends a deployment that is done. */
-  static void recount(Draft draft) {
+  static void recount(WorkingState draft) {
     Deployment deployment = draft.activeDeployment().map(each -> counted(draft, each)).orElse(null);
     if (deployment == null) {
       return;
@@ -60,14 +62,14 @@ final class DeploymentWatch {
             && deployment.groups().values().stream()
                 .allMatch(group -> group.counts().healthy() >= group.counts().desiredTotal());
     if (done) {
-      Deployments.succeed(draft, deployment);
+      DeploymentTransitions.succeed(draft, deployment);
     } else {
       draft.put(deployment);
     }
   }
 
   /** The deployment with the counts and deadlines that its allocations give it now. */
-  static Deployment counted(Draft draft, Deployment deployment) {
+  static Deployment counted(WorkingState draft, Deployment deployment) {
     Deployment result = deployment;
     for (Map.Entry<String, Deployment.Group> entry : deployment.groups().entrySet()) {
       String name = entry.getKey();
@@ -87,7 +89,7 @@ final class DeploymentWatch {
    * An instance that an edit in place made unhealthy is not rescheduled, and is out of service
    * until the edit is undone, so there is nothing to wait for.
    */
-  private static boolean cannotRecover(Draft draft, String name, Deployment.Group group) {
+  private static boolean cannotRecover(WorkingState draft, String name, Deployment.Group group) {
     if (group.counts().unhealthy() == 0) {
       return false;
     }
@@ -99,12 +101,12 @@ final class DeploymentWatch {
                 health -> health.verdict() == Verdict.UNHEALTHY && health.cause() == Cause.EDITED);
   }
 
-  private static List<Allocation> members(Draft draft, String group) {
+  private static List<Allocation> members(WorkingState draft, String group) {
     return draft.allocations(each -> draft.inActiveDeployment(each) && each.group().equals(group));
   }
 
   private static Deployment.Counts count(
-      Draft draft, String name, Deployment.Group group, List<Allocation> members) {
+      WorkingState draft, String name, Deployment.Group group, List<Allocation> members) {
     HealthJudge judge = new HealthJudge(draft);
     int healthy = 0;
     int unhealthy = 0;
@@ -136,7 +138,7 @@ final class DeploymentWatch {
    * A system job is rolled out to the nodes that it is on, of which there must be one. A full node
    * does not hold it up.
    */
-  private static int desiredTotal(Draft draft, String name) {
+  private static int desiredTotal(WorkingState draft, String name) {
     List<Allocation> holders = draft.holders(name, Role.REGULAR);
     int count = draft.current().job().group(name).orElseThrow().count();
     if (draft.type().runsOnEveryNode()) {
@@ -152,7 +154,8 @@ final class DeploymentWatch {
   }
 
   /** It runs from when progress is first needed, and again from each newly healthy allocation. */
-  private static Instant deadline(Draft draft, Deployment.Group group, List<Allocation> members) {
+  private static Instant deadline(
+      WorkingState draft, Deployment.Group group, List<Allocation> members) {
     Instant standing = group.requireProgressBy();
     Instant deadline = standing != null ? standing : draft.now().plus(group.progressDeadline());
     for (Allocation member : members) {

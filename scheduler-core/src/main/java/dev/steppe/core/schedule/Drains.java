@@ -2,7 +2,7 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node.Drain;
-import dev.steppe.core.job.JobType;
+import dev.steppe.jobspec.job.JobType;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Function;

@@ -5,10 +5,10 @@ import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Health;
 import dev.steppe.core.cluster.Health.Cause;
 import dev.steppe.core.cluster.Health.Verdict;
-import dev.steppe.core.job.HealthCheck;
-import dev.steppe.core.job.Migrate;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.Update;
+import dev.steppe.jobspec.job.HealthCheck;
+import dev.steppe.jobspec.job.Migrate;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Update;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -21,9 +21,9 @@ final class HealthJudge {
   private static final Rules FALLBACK =
       new Rules(HealthCheck.TASK_STATES, Duration.ofSeconds(10), Duration.ofMinutes(5));
 
-  private final Draft draft;
+  private final WorkingState draft;
 
-  HealthJudge(Draft draft) {
+  HealthJudge(WorkingState draft) {
     this.draft = draft;
   }
 
@@ -42,13 +42,15 @@ final class HealthJudge {
   /** Whether it is up at this moment, whatever the verdict on it. */
   boolean isUp(Allocation allocation) {
     return Slots.isAtWork(allocation)
-        && Vitals.upSince(allocation, draft.groupOf(allocation), rulesFor(allocation).mode())
+        && AllocationHealth.upSince(
+                allocation, draft.groupOf(allocation), rulesFor(allocation).mode())
             .isPresent();
   }
 
   /** Whether its node, and Consul where that counts, have taken its version. */
   boolean hasCaughtUp(Allocation allocation) {
-    return Vitals.areCurrent(allocation, draft.groupOf(allocation), rulesFor(allocation).mode());
+    return AllocationHealth.areCurrent(
+        allocation, draft.groupOf(allocation), rulesFor(allocation).mode());
   }
 
   private Health verdictOn(Allocation holder) {
@@ -82,7 +84,7 @@ final class HealthJudge {
   private boolean hasProvedItself(Allocation holder, Rules rules) {
     Instant trialBegan = holder.intent().health().since();
     return hasCaughtUp(holder)
-        && Vitals.upSince(holder, draft.groupOf(holder), rules.mode())
+        && AllocationHealth.upSince(holder, draft.groupOf(holder), rules.mode())
             .map(since -> Times.latest(since, trialBegan).plus(rules.minHealthyTime()))
             .map(draft::reached)
             .orElse(false);

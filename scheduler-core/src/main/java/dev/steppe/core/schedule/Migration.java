@@ -6,7 +6,7 @@ import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.job.Migrate;
+import dev.steppe.jobspec.job.Migrate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,12 +14,12 @@ import java.util.List;
 /** Moves a group's allocations of one role off draining nodes, as its migrate block allows. */
 final class Migration {
 
-  private final Draft draft;
+  private final WorkingState draft;
   private final Moves moves;
   private final String group;
   private final Role role;
 
-  Migration(Draft draft, Moves moves, String group, Role role) {
+  Migration(WorkingState draft, Moves moves, String group, Role role) {
     this.draft = draft;
     this.moves = moves;
     this.group = group;

@@ -15,14 +15,14 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.ServiceHealth;
-import dev.steppe.core.job.Effect;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Reschedule;
-import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.placement.Placement;
 import dev.steppe.core.placement.PlacementFailure;
+import dev.steppe.core.placement.PlacementRequest;
 import dev.steppe.core.placement.Placer;
-import dev.steppe.core.placement.Request;
+import dev.steppe.jobspec.job.Effect;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Reschedule;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,19 +39,19 @@ final class Moves {
   /** A place for one instance. In a system job the node tells it from the others, not the index. */
   record Seat(String group, Role role, int slot, @Nullable UUID node) {}
 
-  private final Draft draft;
+  private final WorkingState draft;
   private final Map<String, Set<Seat>> waiting = new TreeMap<>();
   private final Map<String, PlacementFailure> nowhere = new TreeMap<>();
   private @Nullable Placer placer;
   private @Nullable Map<UUID, List<Allocation>> lostByNode;
 
-  Moves(Draft draft) {
+  Moves(WorkingState draft) {
     this.draft = draft;
   }
 
   /** Fills a seat that has no holder. If there is no room, it waits. */
   void place(Seat seat, long version, Reason reason) {
-    Request request = request(seat, version);
+    PlacementRequest request = request(seat, version);
     if (placer().place(request) instanceof Placement.Placed placed) {
       Intent intent = intentFor(seat, version, placed, reason);
       draft.record(new Action.Place(create(request, seat, placed, null, intent), reason));
@@ -65,13 +65,14 @@ final class Moves {
     Seat seat = seatOf(holder);
     // A disconnected allocation may yet come back, so it is neither stopped nor inherited from.
     boolean stays = reason.kind() == Reason.Kind.NODE_DISCONNECTED;
-    Request request = hinted(request(seat, version), holder).replacing(stays ? null : holder);
+    PlacementRequest request =
+        hinted(request(seat, version), holder).replacing(stays ? null : holder);
     if (!(placer().place(request) instanceof Placement.Placed placed)) {
       return false;
     }
     Intent old = holder.intent().withHoldsSlot(false).withNext(request.allocation());
     Allocation replaced =
-        draft.put(holder, stays ? old : Departures.stopped(old, reason, draft.now()));
+        draft.put(holder, stays ? old : AllocationStops.stopped(old, reason, draft.now()));
     Intent intent =
         intentFor(seat, version, placed, reason).withReschedules(attempts(holder, version, reason));
     Allocation created = create(request, seat, placed, holder.id(), intent);
@@ -104,13 +105,13 @@ final class Moves {
 
   void retire(Allocation allocation, Reason reason) {
     release(allocation);
-    Departures.retire(draft, allocation, reason);
+    AllocationStops.retire(draft, allocation, reason);
   }
 
   /** Stops a holder for whose replacement there is no room yet. */
   void vacate(Allocation holder, Reason reason) {
     release(holder);
-    Departures.vacate(draft, holder, new Vacancy(reason, draft.now(), draft.now()));
+    AllocationStops.vacate(draft, holder, new Vacancy(reason, draft.now(), draft.now()));
   }
 
   /** Notes that a holder's replacement waits for room. */
@@ -159,12 +160,13 @@ final class Moves {
     return new Seat(holder.group(), holder.intent().role(), holder.slot(), node);
   }
 
-  private Request request(Seat seat, long version) {
-    return Request.of(draft.newId(), job(version), group(version, seat.group())).on(seat.node());
+  private PlacementRequest request(Seat seat, long version) {
+    return PlacementRequest.of(draft.newId(), job(version), group(version, seat.group()))
+        .on(seat.node());
   }
 
   /** A failed instance shuns the nodes that it failed on; a sticky one otherwise stays put. */
-  private Request hinted(Request request, Allocation holder) {
+  private PlacementRequest hinted(PlacementRequest request, Allocation holder) {
     if (holder.report().status() != Report.Status.FAILED) {
       return request.group().ephemeralDisk().sticky() ? request.preferring(holder.node()) : request;
     }
@@ -219,7 +221,11 @@ final class Moves {
   }
 
   private Allocation create(
-      Request request, Seat seat, Placement.Placed placed, @Nullable UUID previous, Intent intent) {
+      PlacementRequest request,
+      Seat seat,
+      Placement.Placed placed,
+      @Nullable UUID previous,
+      Intent intent) {
     return draft.add(
         new Allocation(
             request.allocation(),

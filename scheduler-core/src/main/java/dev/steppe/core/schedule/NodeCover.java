@@ -15,12 +15,12 @@ import java.util.UUID;
 /** Keeps one instance of a system or sysbatch group on each node that qualifies. */
 final class NodeCover {
 
-  private final Draft draft;
+  private final WorkingState draft;
   private final Moves moves;
   private final String group;
   private final Promoted promoted;
 
-  NodeCover(Draft draft, Moves moves, String group, Promoted promoted) {
+  NodeCover(WorkingState draft, Moves moves, String group, Promoted promoted) {
     this.draft = draft;
     this.moves = moves;
     this.group = group;

@@ -34,7 +34,7 @@ final class Promotion {
   }
 
   /** Why these groups cannot be promoted now; empty if they can. */
-  static List<String> objections(Draft draft, Deployment deployment, List<String> groups) {
+  static List<String> objections(WorkingState draft, Deployment deployment, List<String> groups) {
     List<String> objections = new ArrayList<>();
     Deployment counted = DeploymentWatch.counted(draft, deployment);
     for (String name : groups) {
@@ -48,7 +48,7 @@ final class Promotion {
     return objections;
   }
 
-  static void promote(Draft draft, Deployment deployment, List<String> groups) {
+  static void promote(WorkingState draft, Deployment deployment, List<String> groups) {
     Deployment next = DeploymentWatch.counted(draft, deployment);
     for (String name : groups) {
       int count = draft.current().job().group(name).orElseThrow().count();
@@ -57,10 +57,10 @@ final class Promotion {
       Deployment.Group group = requireNonNull(next.groups().get(name));
       next = next.withGroup(name, group.withPromotedAt(draft.now()));
     }
-    draft.put(draft.paused() ? next : Deployments.running(next));
+    draft.put(draft.paused() ? next : DeploymentTransitions.running(next));
   }
 
-  private static void handOverSlots(Draft draft, String group, int count) {
+  private static void handOverSlots(WorkingState draft, String group, int count) {
     Reason promoted = Reason.of(Reason.Kind.PROMOTED);
     Map<Integer, Allocation> regulars = new HashMap<>();
     for (Allocation holder : draft.holders(group, Role.REGULAR)) {
@@ -68,7 +68,7 @@ final class Promotion {
     }
     for (Allocation canary : draft.holders(group, Role.CANARY)) {
       if (canary.slot() >= count) {
-        Departures.retire(draft, canary, Reason.of(Reason.Kind.SCALED_DOWN));
+        AllocationStops.retire(draft, canary, Reason.of(Reason.Kind.SCALED_DOWN));
         continue;
       }
       Allocation old = regulars.get(canary.slot());
@@ -78,7 +78,7 @@ final class Promotion {
                 .revision(group, old.intent().version(), canary.intent().version())
                 .reason()
                 .fields();
-        Allocation retired = Departures.retire(draft, old, Reason.of(promoted.kind(), fields));
+        Allocation retired = AllocationStops.retire(draft, old, Reason.of(promoted.kind(), fields));
         draft.put(retired, retired.intent().withNext(canary.id()));
       }
       Intent regular =

@@ -14,10 +14,10 @@ import java.util.Optional;
 /** One pass that brings a job's allocations closer to what its groups should run. */
 final class Reconciler {
 
-  private final Draft draft;
+  private final WorkingState draft;
   private final Moves moves;
 
-  Reconciler(Draft draft, Moves moves) {
+  Reconciler(WorkingState draft, Moves moves) {
     this.draft = draft;
     this.moves = moves;
   }

@@ -11,8 +11,8 @@ import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Disconnect;
-import dev.steppe.core.job.HealthCheck;
+import dev.steppe.jobspec.job.Disconnect;
+import dev.steppe.jobspec.job.HealthCheck;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -29,11 +29,11 @@ final class Reconnection {
     }
   }
 
-  private final Draft draft;
+  private final WorkingState draft;
   private final Moves moves;
   private final Map<Slot, UUID> holders = new HashMap<>();
 
-  Reconnection(Draft draft) {
+  Reconnection(WorkingState draft) {
     this.draft = draft;
     this.moves = new Moves(draft);
     draft.allocations(Allocation::holdsSlot).forEach(each -> holders.put(Slot.of(each), each.id()));
@@ -62,10 +62,10 @@ final class Reconnection {
     Allocation replacement =
         Optional.ofNullable(holders.get(slot)).flatMap(draft::allocation).orElse(null);
     if (replacement == null || !mayResume(original, replacement) || !wins(original, replacement)) {
-      Departures.retire(draft, original, reason(original));
+      AllocationStops.retire(draft, original, reason(original));
       return;
     }
-    Departures.retire(draft, replacement, reason(original));
+    AllocationStops.retire(draft, replacement, reason(original));
     draft.put(original, original.intent().withHoldsSlot(true).withNext(null));
     holders.put(slot, original.id());
   }
@@ -98,7 +98,7 @@ final class Reconnection {
   }
 
   private Instant runningSince(Allocation allocation) {
-    return Vitals.upSince(allocation, draft.groupOf(allocation), HealthCheck.TASK_STATES)
+    return AllocationHealth.upSince(allocation, draft.groupOf(allocation), HealthCheck.TASK_STATES)
         .orElse(Instant.MAX);
   }
 

@@ -2,8 +2,8 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.job.Change;
-import dev.steppe.core.job.Effect;
+import dev.steppe.jobspec.job.Change;
+import dev.steppe.jobspec.job.Effect;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;

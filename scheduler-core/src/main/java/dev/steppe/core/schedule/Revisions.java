@@ -2,8 +2,8 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.JobVersion.Origin;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.JobDiff;
+import dev.steppe.jobspec.diff.JobDiff;
+import dev.steppe.jobspec.job.Job;
 import java.util.HashMap;
 import java.util.Map;
 

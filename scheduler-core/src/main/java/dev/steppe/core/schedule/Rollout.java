@@ -9,9 +9,9 @@ import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.JobVersion.Origin;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.job.JobType;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.Update;
+import dev.steppe.jobspec.job.JobType;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Update;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,14 +40,14 @@ final class Rollout {
     SERVING
   }
 
-  private final Draft draft;
+  private final WorkingState draft;
   private final Moves moves;
   private final HealthJudge judge;
   private final String group;
   private final TaskGroup spec;
   private final long version;
 
-  Rollout(Draft draft, Moves moves, String group) {
+  Rollout(WorkingState draft, Moves moves, String group) {
     this.draft = draft;
     this.moves = moves;
     this.judge = new HealthJudge(draft);
@@ -57,13 +57,13 @@ final class Rollout {
   }
 
   /** The least time between two batches. */
-  static Duration stagger(Draft draft, TaskGroup group) {
+  static Duration stagger(WorkingState draft, TaskGroup group) {
     Update update = group.update();
     return update != null && draft.type() == JobType.SYSTEM ? update.stagger() : Duration.ZERO;
   }
 
   void advance() {
-    Update gate = Deployments.gate(draft.current().job(), spec).orElse(null);
+    Update gate = DeploymentTransitions.gate(draft.current().job(), spec).orElse(null);
     List<Step> paced = new ArrayList<>();
     for (Allocation holder : draft.holders(group, Role.REGULAR)) {
       Step step = holder.intent().version() == version ? null : stepFor(holder);

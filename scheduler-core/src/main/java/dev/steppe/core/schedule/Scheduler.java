@@ -21,18 +21,18 @@ public final class Scheduler {
    * @throws RefusedException if the job's state does not allow the command
    */
   public static Outcome decide(
-      @Nullable JobState state, Command command, Fleet fleet, Context context) {
-    Draft draft;
+      @Nullable JobState state, Command command, Fleet fleet, DecisionContext context) {
+    WorkingState draft;
     if (state != null) {
-      draft = Draft.of(state, fleet, context);
+      draft = WorkingState.of(state, fleet, context);
       if (!(command instanceof Command.Evaluate(boolean force) && !force)) {
         // A command is judged by how things stand now, not by what was last concluded.
         observe(draft);
         new Commands(draft).apply(command);
       }
     } else if (command instanceof Command.Submit submit) {
-      draft = Draft.ofNewJob(Versions.first(submit.job(), context.now()), fleet, context);
-      Deployments.begin(draft);
+      draft = WorkingState.ofNewJob(Versions.first(submit.job(), context.now()), fleet, context);
+      DeploymentTransitions.begin(draft);
     } else {
       throw new RefusedException(RefusedException.Kind.NOT_FOUND, "job not found");
     }
@@ -40,7 +40,7 @@ public final class Scheduler {
   }
 
   /** One step can enable another: a stop makes room, a promotion frees a rollout. */
-  private static Outcome settle(Draft draft) {
+  private static Outcome settle(WorkingState draft) {
     for (int pass = 1; ; pass++) {
       long editsBefore = draft.beginPass();
       Moves moves = new Moves(draft);
@@ -58,8 +58,8 @@ public final class Scheduler {
     }
   }
 
-  private static void observe(Draft draft) {
-    new Attendance(draft).take();
+  private static void observe(WorkingState draft) {
+    new FailureDetector(draft).take();
     new HealthJudge(draft).judgeAll();
   }
 }

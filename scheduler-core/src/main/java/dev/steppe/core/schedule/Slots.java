@@ -28,7 +28,7 @@ final class Slots {
    * Whether the scheduler can neither update nor replace it for now, so that a rollout goes on
    * without it. It catches up when it is within reach again.
    */
-  static boolean isOutOfReach(Draft draft, Allocation holder) {
+  static boolean isOutOfReach(WorkingState draft, Allocation holder) {
     Vacancy vacancy = holder.intent().vacancy();
     if (holder.intent().presence() == Presence.UNKNOWN && vacancy == null) {
       return true;
@@ -47,7 +47,7 @@ final class Slots {
   }
 
   /** A system job's instance can be replaced only on its own node. */
-  static boolean mayBeReplaced(Draft draft, Allocation holder) {
+  static boolean mayBeReplaced(WorkingState draft, Allocation holder) {
     return !draft.type().runsOnEveryNode()
         || draft.node(holder.node()).map(Node::acceptsWork).orElse(false);
   }

@@ -3,13 +3,13 @@ package dev.steppe.core.schedule;
 import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.JobVersion.Origin;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Scaling;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.connect.ConnectExpansion;
-import dev.steppe.core.job.diff.Meaning;
+import dev.steppe.jobspec.connect.ConnectExpansion;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Scaling;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -23,29 +23,29 @@ final class Versions {
     return new JobVersion(0, job, ConnectExpansion.expand(job), now, false, Origin.SUBMIT);
   }
 
-  static void submit(Draft draft, Command.Submit submit) {
+  static void submit(WorkingState draft, Command.Submit submit) {
     Job job = keepingWhatIsLive(submit, draft.current().job());
-    if (!Meaning.same(job, draft.current().job())) {
+    if (!JobEquivalence.same(job, draft.current().job())) {
       refuseChangeOfKind(draft.current().job(), job);
       draft
           .scaled()
           .removeIf(name ->
               submit.job().group(name).filter(group -> keepsCount(submit, group)).isEmpty());
       add(draft, job, ConnectExpansion.expand(job), Origin.SUBMIT);
-      Deployments.begin(draft);
+      DeploymentTransitions.begin(draft);
     }
   }
 
-  static void stop(Draft draft) {
+  static void stop(WorkingState draft) {
     JobVersion current = draft.current();
     if (!current.job().stop()) {
       derive(draft, Origin.Kind.STOP, current, job -> Copy.with(job, Job::stop, true));
-      Deployments.begin(draft);
+      DeploymentTransitions.begin(draft);
     }
   }
 
   /** A scale takes effect at once, and is no reason to try a failed rollout again. */
-  static void scale(Draft draft, TaskGroup group, int count) {
+  static void scale(WorkingState draft, TaskGroup group, int count) {
     Promoted promoted = draft.promoted().get(group.name());
     if (promoted != null) {
       draft.promote(group.name(), promoted.version(), count);
@@ -54,15 +54,15 @@ final class Versions {
       derive(draft, Origin.Kind.SCALE, draft.current(), job -> withCount(job, group.name(), count));
       draft.scaled().add(group.name());
       if (!draft.halted()) {
-        Deployments.begin(draft);
+        DeploymentTransitions.begin(draft);
       }
     }
   }
 
   /** Makes a copy of an earlier version, or of the current one, and rolls it out. */
-  static void repeat(Draft draft, Origin.Kind kind, JobVersion source) {
+  static void repeat(WorkingState draft, Origin.Kind kind, JobVersion source) {
     derive(draft, kind, source, UnaryOperator.identity());
-    Deployments.begin(draft);
+    DeploymentTransitions.begin(draft);
   }
 
   static Job withCount(Job job, String group, int count) {
@@ -74,7 +74,7 @@ final class Versions {
 
   /** The stored expansion is carried along, so that an upgrade of Steppe never restarts a job. */
   private static void derive(
-      Draft draft, Origin.Kind kind, JobVersion source, UnaryOperator<Job> edit) {
+      WorkingState draft, Origin.Kind kind, JobVersion source, UnaryOperator<Job> edit) {
     add(
         draft,
         edit.apply(source.job()),
@@ -82,7 +82,7 @@ final class Versions {
         new Origin(kind, source.number()));
   }
 
-  private static void add(Draft draft, Job job, Job expanded, Origin origin) {
+  private static void add(WorkingState draft, Job job, Job expanded, Origin origin) {
     Job before = draft.current().job();
     draft.scaled().removeIf(name -> !countOf(job, name).equals(countOf(before, name)));
     long number = draft.current().number() + 1;

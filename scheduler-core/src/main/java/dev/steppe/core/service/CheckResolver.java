@@ -1,9 +1,10 @@
 package dev.steppe.core.service;
 
 import dev.steppe.core.cluster.Report.Verdict;
-import dev.steppe.core.job.Check;
-import dev.steppe.core.job.CheckRestart;
-import dev.steppe.core.job.Service;
+import dev.steppe.jobspec.job.Check;
+import dev.steppe.jobspec.job.CheckRestart;
+import dev.steppe.jobspec.job.Service;
+import dev.steppe.jobspec.text.HostPort;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +15,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Fills in the checks of one service, which {@code owner} declares. */
-record CheckResolver(Endpoints endpoints, Values values, String owner, Service service) {
+record CheckResolver(
+    Endpoints endpoints, ServiceInterpolator values, String owner, Service service) {
 
   List<CheckInstance> resolve(String serviceId) {
     List<Check> checks = service.checks();
@@ -85,7 +87,7 @@ record CheckResolver(Endpoints endpoints, Values values, String owner, Service s
     String path = values.text(check.path());
     return values.textOr(check.protocol(), "http")
         + "://"
-        + CheckTarget.endpoint(host, port)
+        + HostPort.of(host, port)
         + (path.startsWith("/") ? path : "/" + path);
   }
 

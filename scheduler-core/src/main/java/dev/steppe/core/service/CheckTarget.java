@@ -60,9 +60,4 @@ public sealed interface CheckTarget {
       case Alias _ -> "alias";
     };
   }
-
-  /** Writes {@code host:port}, with an IPv6 address in brackets. */
-  static String endpoint(String host, int port) {
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
-  }
 }

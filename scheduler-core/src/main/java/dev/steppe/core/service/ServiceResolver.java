@@ -3,10 +3,11 @@ package dev.steppe.core.service;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.job.Service;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.connect.Sidecar;
-import dev.steppe.core.runtime.Environment;
+import dev.steppe.core.environment.Environment;
+import dev.steppe.jobspec.connect.Sidecar;
+import dev.steppe.jobspec.job.Service;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.text.HostPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class ServiceResolver {
 
   /** The services of one owner: a task, or the group itself. */
   List<ServiceInstance> resolve(String task, List<Service> services, Environment environment) {
-    var values = new Values(environment);
+    var values = new ServiceInterpolator(environment);
     var endpoints = Endpoints.of(group, task, allocation, node);
     var sidecars = new SidecarResolver(endpoints, values, group.networkMode());
     List<String> distinctions =
@@ -48,7 +49,7 @@ final class ServiceResolver {
   }
 
   private ServiceInstance resolve(
-      Endpoints endpoints, Service service, String distinction, Values values) {
+      Endpoints endpoints, Service service, String distinction, ServiceInterpolator values) {
     String task = endpoints.task();
     String name = values.text(service.name());
     String id = ids.service(allocation.id(), task, name, distinction);
@@ -95,9 +96,9 @@ final class ServiceResolver {
   private static String endpoint(String text, int defaultPort) {
     Matcher parts = WITH_PORT.matcher(text);
     if (!parts.matches()) {
-      return CheckTarget.endpoint(text.replaceAll("^\\[|]$", ""), defaultPort);
+      return HostPort.of(text.replaceAll("^\\[|]$", ""), defaultPort);
     }
     String host = parts.group(1) != null ? parts.group(1) : parts.group(2);
-    return CheckTarget.endpoint(host, Integer.parseInt(parts.group(3)));
+    return HostPort.of(host, Integer.parseInt(parts.group(3)));
   }
 }

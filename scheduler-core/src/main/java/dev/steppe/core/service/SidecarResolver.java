@@ -1,17 +1,17 @@
 package dev.steppe.core.service;
 
-import dev.steppe.core.job.ExposePath;
-import dev.steppe.core.job.Proxy;
-import dev.steppe.core.job.SidecarService;
-import dev.steppe.core.job.Upstream;
-import dev.steppe.core.job.connect.Sidecar;
+import dev.steppe.jobspec.connect.Sidecar;
+import dev.steppe.jobspec.job.ExposePath;
+import dev.steppe.jobspec.job.Proxy;
+import dev.steppe.jobspec.job.SidecarService;
+import dev.steppe.jobspec.job.Upstream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Makes a Connect proxy a service of its own, which Consul adds no default checks to. */
-record SidecarResolver(Endpoints endpoints, Values values, String networkMode) {
+record SidecarResolver(Endpoints endpoints, ServiceInterpolator values, String networkMode) {
   private static final Duration CHECK_INTERVAL = Duration.ofSeconds(10);
 
   ServiceInstance resolve(Sidecar sidecar, ServiceInstance parent) {

@@ -4,7 +4,7 @@ import static dev.steppe.core.acl.Capability.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steppe.core.hcl.source.Source;
+import dev.steppe.jobspec.hcl.source.Source;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiFunction;

@@ -2,9 +2,9 @@ package dev.steppe.core.consul;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.core.job.TestJobs;
 import dev.steppe.core.service.Placed;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.jobspec.job.TestJobs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.steppe.core.periodic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.Limits;
-import dev.steppe.core.job.read.JobReader;
-import dev.steppe.core.job.validate.JobValidator;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Limits;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.jobspec.validate.JobValidator;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
@@ -37,18 +37,18 @@ class ChildJobsTest {
 
   @Test
   void theNextLaunchIsTheEarliestOfAllExpressionsInTheJobsZone() {
-    assertThat(Launches.next(report(PERIODIC), NOW))
+    assertThat(PeriodicSchedule.next(report(PERIODIC), NOW))
         .contains(Instant.parse("2026-12-25T11:00:00Z"));
   }
 
   @Test
   void aStoppedJobDoesNotLaunch() {
-    assertThat(Launches.next(Copy.with(report(PERIODIC), Job::stop, true), NOW)).isEmpty();
+    assertThat(PeriodicSchedule.next(Copy.with(report(PERIODIC), Job::stop, true), NOW)).isEmpty();
   }
 
   @Test
   void aLaunchIsAnOrdinaryJobNamedAfterItsTime() {
-    Job child = Launches.child(report(PERIODIC), NOW);
+    Job child = PeriodicSchedule.child(report(PERIODIC), NOW);
 
     assertThat(child.id()).isEqualTo("report/periodic-1798193143").isEqualTo(child.name());
     assertThat(child.parentId()).isEqualTo("report");
@@ -73,9 +73,9 @@ class ChildJobsTest {
     Job parent = report(PERIODIC + PARAMETERIZED);
     Job child = new Dispatch("aGk=", Map.of("customer", "acme"), "", 0).child(parent, NOW, SALT);
 
-    assertThat(Launches.next(parent, NOW)).isEmpty();
-    assertThat(Launches.next(child, NOW)).isPresent();
-    assertThat(Launches.child(child, NOW).id())
+    assertThat(PeriodicSchedule.next(parent, NOW)).isEmpty();
+    assertThat(PeriodicSchedule.next(child, NOW)).isPresent();
+    assertThat(PeriodicSchedule.child(child, NOW).id())
         .isEqualTo("report/dispatch-1798193143-00c2e8de/periodic-1798193143");
   }
 
@@ -94,7 +94,8 @@ class ChildJobsTest {
         Copy.with(report(PERIODIC + PARAMETERIZED), Job::id, "r".repeat(Limits.NAME_LENGTH));
     var longest = new Dispatch("aGk=", Map.of("customer", "acme"), "p".repeat(64), 0);
     assertThat(
-            JobValidator.validate(Launches.child(longest.child(parent, NOW, SALT), NOW)).errors())
+            JobValidator.validate(PeriodicSchedule.child(longest.child(parent, NOW, SALT), NOW))
+                .errors())
         .isEmpty();
 
     for (String prefix : List.of("p".repeat(65), "a/../b", "a\\b", "a\u0085")) {

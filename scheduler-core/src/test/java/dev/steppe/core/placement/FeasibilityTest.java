@@ -6,9 +6,9 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -195,7 +195,7 @@ class FeasibilityTest {
     var yard = new Yard(machine("n"));
     Job job = job("");
     Allocation resident = yard.run(job).getFirst();
-    Host host = yard.fleet().hosts().getFirst();
+    NodeSnapshot host = yard.fleet().hosts().getFirst();
     Fleet closed = Fleet.of(List.of(host.withNode(host.node().withEligible(false))));
     var placer = new Placer(resident.job(), closed);
 

@@ -7,7 +7,7 @@ import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -139,7 +139,7 @@ class HandoverTest {
     var yard = new Yard(machine("only"));
     Allocation running = yard.run(job("")).getFirst();
     Allocation late = draft(yard, job(""));
-    Host host = yard.fleet().hosts().getFirst();
+    NodeSnapshot host = yard.fleet().hosts().getFirst();
     Fleet closed = Fleet.of(List.of(host.withNode(host.node().withEligible(false))));
 
     assertThat(closed.conflict(List.of(late))).contains("node only no longer takes work");
@@ -174,7 +174,7 @@ class HandoverTest {
         stopping.add(old);
         changed.put(old.id(), Yard.stopped(old));
       }
-      Request request = yard.request(SIZES.get(random.nextInt(SIZES.size())));
+      PlacementRequest request = yard.request(SIZES.get(random.nextInt(SIZES.size())));
       if (placer.place(request) instanceof Placement.Placed home) {
         placed.add(Yard.allocation(request, home));
       }
@@ -205,7 +205,7 @@ class HandoverTest {
   }
 
   private static Allocation draft(Yard yard, Job job) {
-    Request request = yard.request(job);
+    PlacementRequest request = yard.request(job);
     return Yard.allocation(request, (Placement.Placed) yard.placer(job).place(request));
   }
 }

@@ -10,7 +10,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

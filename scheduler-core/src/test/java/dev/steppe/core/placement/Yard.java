@@ -7,9 +7,9 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.ServiceHealth;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.read.JobReader;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.read.JobReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ final class Yard {
     return new Placer(key(job), fleet);
   }
 
-  Request request(Job job) {
+  PlacementRequest request(Job job) {
     return request(job, job.groups().getFirst());
   }
 
@@ -81,7 +81,7 @@ final class Yard {
     List<Allocation> placed = new ArrayList<>();
     for (TaskGroup group : job.groups()) {
       for (int slot = 0; slot < group.count(); slot++) {
-        Request request = request(job, group);
+        PlacementRequest request = request(job, group);
         if (placer.place(request) instanceof Placement.Placed home) {
           placed.add(allocation(request, home));
         }
@@ -91,8 +91,8 @@ final class Yard {
     return placed;
   }
 
-  Allocation place(Job job, UnaryOperator<Request> hints) {
-    Request request = hints.apply(request(job));
+  Allocation place(Job job, UnaryOperator<PlacementRequest> hints) {
+    PlacementRequest request = hints.apply(request(job));
     Allocation placed = allocation(request, (Placement.Placed) placer(job).place(request));
     commit(
         request.predecessor() == null
@@ -123,7 +123,7 @@ final class Yard {
     return fleet.node(allocation.node()).orElseThrow().profile().name();
   }
 
-  static Allocation allocation(Request request, Placement.Placed home) {
+  static Allocation allocation(PlacementRequest request, Placement.Placed home) {
     return new Allocation(
         request.allocation(),
         key(request.job()),
@@ -137,8 +137,8 @@ final class Yard {
         ServiceHealth.NONE);
   }
 
-  private Request request(Job job, TaskGroup group) {
-    return Request.of(new UUID(0, ++lastId), job, group);
+  private PlacementRequest request(Job job, TaskGroup group) {
+    return PlacementRequest.of(new UUID(0, ++lastId), job, group);
   }
 
   private static JobKey key(Job job) {

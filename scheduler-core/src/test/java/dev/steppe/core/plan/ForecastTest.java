@@ -105,7 +105,7 @@ class ForecastTest {
     JobSpec job = web.count(4).canaries(4).autoPromote();
     var cluster = Scenario.withNodes(3).running(job);
 
-    Rollout rollout = plan(cluster, job.image("web:2")).rollout();
+    RolloutForecast rollout = plan(cluster, job.image("web:2")).rollout();
 
     assertThat(rollout.waves())
         .extracting(Wave::kind)

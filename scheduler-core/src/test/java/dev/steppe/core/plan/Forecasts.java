@@ -1,10 +1,10 @@
 package dev.steppe.core.plan;
 
-import dev.steppe.core.job.read.JobReader;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.simulation.JobSpec;
 import dev.steppe.core.simulation.Scenario;
 import dev.steppe.core.simulation.World;
+import dev.steppe.jobspec.read.JobReader;
 import java.util.List;
 import java.util.Map;
 
@@ -21,7 +21,7 @@ final class Forecasts {
     return planned(cluster.world(), cluster.state().key().id(), command).plan();
   }
 
-  static Planned planned(World world, String job, Command command) {
+  static PlanResult planned(World world, String job, Command command) {
     return Planner.plan(
         world.job(job).orElse(null), command, world.fleet(), world.context(), Map::of);
   }

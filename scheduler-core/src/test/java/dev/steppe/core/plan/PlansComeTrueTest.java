@@ -3,13 +3,13 @@ package dev.steppe.core.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.Update;
 import dev.steppe.core.plan.Audit.Pace;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.simulation.World;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Update;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -56,7 +56,8 @@ class PlansComeTrueTest {
         (world, submit) -> {
           Plan plan = plan(world, submit);
           var first = plan.rollout().waves().stream().limit(1).toList();
-          return Copy.with(plan, Plan::rollout, Copy.with(plan.rollout(), Rollout::waves, first));
+          return Copy.with(
+              plan, Plan::rollout, Copy.with(plan.rollout(), RolloutForecast::waves, first));
         },
         "actions and reasons");
   }
@@ -105,10 +106,10 @@ class PlansComeTrueTest {
   }
 
   private static GroupPlan withoutDip(GroupPlan group) {
-    Rollout rollout = group.rollout();
+    RolloutForecast rollout = group.rollout();
     return Copy.with(
         group,
         GroupPlan::rollout,
-        Copy.with(rollout, Rollout::lowestHealthy, rollout.healthyBefore()));
+        Copy.with(rollout, RolloutForecast::lowestHealthy, rollout.healthyBefore()));
   }
 }

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.core.job.diff.Meaning;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.simulation.JobSpec;
 import dev.steppe.core.simulation.Scenario;
+import dev.steppe.jobspec.diff.JobEquivalence;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ class SavedPlanTest {
 
   private static final long INDEX = 7;
 
-  private final PlanSeal seal = new PlanSeal("this cluster's key".getBytes(UTF_8));
+  private final PlanToken seal = new PlanToken("this cluster's key".getBytes(UTF_8));
   private final JobSpec next = service("web").count(2).memory(600);
   private final Scenario cluster = Scenario.withNodes(2).running(next.count(1));
   private final String token = seal.token(basis(next, INDEX));
@@ -66,7 +66,7 @@ class SavedPlanTest {
 
   @Test
   void aTokenOfAnotherClusterOrWithAnEditedBasisIsRefused() {
-    String foreign = new PlanSeal(new byte[] {1}).token(basis(next, INDEX));
+    String foreign = new PlanToken(new byte[] {1}).token(basis(next, INDEX));
     String other = seal.token(basis(next, 9));
     String spliced =
         other.substring(0, other.lastIndexOf('.')) + token.substring(token.lastIndexOf('.'));
@@ -89,7 +89,7 @@ class SavedPlanTest {
   void aTokenDoesNotGiveAwayTheJobsPlainDigest() {
     String basis = new String(Base64.getUrlDecoder().decode(token.split("\\.", -1)[1]), UTF_8);
 
-    assertThat(basis).contains("\"web\"").doesNotContain(Meaning.digest(next.toJob()));
+    assertThat(basis).contains("\"web\"").doesNotContain(JobEquivalence.digest(next.toJob()));
   }
 
   @Test

@@ -10,7 +10,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.ServiceHealth;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.cluster.TaskState.Phase;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import static dev.steppe.core.simulation.JobSpec.service;
 import static dev.steppe.core.simulation.JobSpec.sysbatch;
 import static dev.steppe.core.simulation.JobSpec.system;
 
-import dev.steppe.core.job.JobType;
+import dev.steppe.jobspec.job.JobType;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;

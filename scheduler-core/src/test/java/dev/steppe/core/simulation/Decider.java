@@ -3,7 +3,7 @@ package dev.steppe.core.simulation;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.schedule.Scheduler;
 import org.jspecify.annotations.Nullable;
@@ -14,5 +14,5 @@ public interface Decider {
 
   Decider REAL = Scheduler::decide;
 
-  Outcome decide(@Nullable JobState state, Command command, Fleet fleet, Context context);
+  Outcome decide(@Nullable JobState state, Command command, Fleet fleet, DecisionContext context);
 }

@@ -3,10 +3,10 @@ package dev.steppe.core.simulation;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
-import dev.steppe.core.job.JobType;
 import dev.steppe.core.simulation.Step.Befall.Fate;
 import dev.steppe.core.simulation.Step.Order.Verb;
 import dev.steppe.core.simulation.Step.Pass.Manner;
+import dev.steppe.jobspec.job.JobType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,8 +1,8 @@
 package dev.steppe.core.simulation;
 
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
-import dev.steppe.core.job.read.JobReader;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.read.JobReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -11,11 +11,11 @@ import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.JobType;
-import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobType;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.List;
 import java.util.Set;
 

@@ -8,13 +8,13 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.JobType;
-import dev.steppe.core.job.TaskGroup;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Context;
+import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Drains;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.JobType;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,9 +75,10 @@ public final class World {
     return now;
   }
 
-  public Context context() {
+  public DecisionContext context() {
     // Scattered like real IDs, so that nothing can rely on their order.
-    return new Context(now, watchingSince, () -> new UUID(++lastId * 0x9E3779B97F4A7C15L, lastId));
+    return new DecisionContext(
+        now, watchingSince, () -> new UUID(++lastId * 0x9E3779B97F4A7C15L, lastId));
   }
 
   public Fleet fleet() {
@@ -155,7 +156,7 @@ public final class World {
   public Outcome decide(String job, Command command) {
     JobState before = jobs.get(job);
     Fleet fleet = fleet();
-    Context context = context();
+    DecisionContext context = context();
     Outcome outcome = decider.decide(before, command, fleet, context);
     store(job, outcome);
     Decision decision = new Decision(before, command, fleet, context, outcome);

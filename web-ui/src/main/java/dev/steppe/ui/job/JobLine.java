@@ -2,8 +2,8 @@ package dev.steppe.ui.job;
 
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Moment;
 import java.time.Instant;

@@ -11,7 +11,7 @@ import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
 import dev.steppe.ui.allocation.AllocationLines;
 import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Pages;

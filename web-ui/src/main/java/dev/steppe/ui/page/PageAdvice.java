@@ -2,9 +2,9 @@ package dev.steppe.ui.page;
 
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Refusal;
-import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.periodic.DispatchRefusedException;
 import dev.steppe.core.schedule.RefusedException;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
 import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;

@@ -1,9 +1,9 @@
 package dev.steppe.ui.plan;
 
-import dev.steppe.core.job.Change;
-import dev.steppe.core.job.Effect;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.JobDiff;
+import dev.steppe.jobspec.diff.JobDiff;
+import dev.steppe.jobspec.job.Change;
+import dev.steppe.jobspec.job.Effect;
+import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -11,17 +11,17 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.hcl.source.DiagnosticsException;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.JobFile;
-import dev.steppe.core.job.read.JobReader;
-import dev.steppe.core.job.render.JobHcl;
-import dev.steppe.core.job.render.JobJson;
-import dev.steppe.core.job.validate.Admission;
-import dev.steppe.core.job.validate.Findings;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.RefusedException;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobFile;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.jobspec.render.JobHcl;
+import dev.steppe.jobspec.render.JobJson;
+import dev.steppe.jobspec.validate.Admission;
+import dev.steppe.jobspec.validate.Findings;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
@@ -54,14 +54,15 @@ class EditorController {
       @RequestParam(name = "job", defaultValue = "") String reference,
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
-    return show(EditorPage.of(reference.isEmpty() ? Draft.EMPTY : draftOf(Links.parse(reference))));
+    return show(
+        EditorPage.of(reference.isEmpty() ? EditorForm.EMPTY : draftOf(Links.parse(reference))));
   }
 
   @PostMapping("/ui/run")
   ModelAndView plan(
       HttpServletRequest form, @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
-    return show(planned(Draft.from(form), ""));
+    return show(planned(EditorForm.from(form), ""));
   }
 
   @PostMapping("/ui/run/apply")
@@ -71,7 +72,7 @@ class EditorController {
       @RequestParam String evaluated,
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
-    Draft draft = Draft.from(form);
+    EditorForm draft = EditorForm.from(form);
     JobFile file = draft.read();
     Job job = JobReader.read(evaluated);
     Admission.check(job).throwIfInvalid();
@@ -93,18 +94,18 @@ class EditorController {
   }
 
   /** The job's own text, or the live job rendered if a scale or an API call has outdated that. */
-  private Draft draftOf(JobKey key) {
+  private EditorForm draftOf(JobKey key) {
     Caller.current().require(Capability.READ_JOB, key.namespace());
     StoredJob job = jobs.get(key);
     return versions
         .source(job.versionKey(job.version().value().number()))
-        .map(Draft::of)
-        .orElseGet(
-            () -> new Draft(JobHcl.render(Copy.with(job.job(), Job::stop, false)), "", List.of()));
+        .map(EditorForm::of)
+        .orElseGet(() ->
+            new EditorForm(JobHcl.render(Copy.with(job.job(), Job::stop, false)), "", List.of()));
   }
 
   /** Whatever goes wrong is shown beside the text, which is never lost. */
-  private EditorPage planned(Draft draft, String stale) {
+  private EditorPage planned(EditorForm draft, String stale) {
     try {
       // Reading the file can cost as much as planning it.
       Visit.beginPlanning();

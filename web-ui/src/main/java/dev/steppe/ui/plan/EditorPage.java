@@ -1,7 +1,7 @@
 package dev.steppe.ui.plan;
 
-import dev.steppe.core.hcl.source.Diagnostic;
-import dev.steppe.core.hcl.source.Range;
+import dev.steppe.jobspec.hcl.source.Diagnostic;
+import dev.steppe.jobspec.hcl.source.Range;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stale why the plan that was applied no longer held, or empty
  */
-record EditorPage(Draft draft, List<Mistake> mistakes, @Nullable Ready plan, String stale) {
+record EditorPage(EditorForm draft, List<Mistake> mistakes, @Nullable Ready plan, String stale) {
 
   /** {@code line} is that of the job's text, or 0 if the mistake is elsewhere. */
   record Mistake(int line, String text) {
     static Mistake of(Diagnostic diagnostic) {
       Range range = diagnostic.range();
       return new Mistake(
-          range != null && range.source().name().equals(Draft.JOB_FILE) ? range.line() : 0,
+          range != null && range.source().name().equals(EditorForm.JOB_FILE) ? range.line() : 0,
           diagnostic.render());
     }
   }
@@ -34,7 +34,7 @@ record EditorPage(Draft draft, List<Mistake> mistakes, @Nullable Ready plan, Str
       String evaluated,
       boolean mayApply) {}
 
-  static EditorPage of(Draft draft) {
+  static EditorPage of(EditorForm draft) {
     return new EditorPage(draft, List.of(), null, "");
   }
 }

@@ -1,15 +1,15 @@
 package dev.steppe.ui.plan;
 
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.job.Change;
 import dev.steppe.core.placement.PlacementFailure;
 import dev.steppe.core.plan.ConsulEffect;
 import dev.steppe.core.plan.Plan;
-import dev.steppe.core.plan.Rollout;
+import dev.steppe.core.plan.RolloutForecast;
 import dev.steppe.core.plan.Step;
 import dev.steppe.core.plan.Warning;
 import dev.steppe.core.plan.Wave;
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.job.Change;
+import dev.steppe.jobspec.text.Durations;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ public record PlanPicture(
   record Shortage(String summary, List<String> nodes) {}
 
   static PlanPicture of(Plan plan) {
-    Rollout rollout = plan.rollout();
+    RolloutForecast rollout = plan.rollout();
     List<Wave> shown = rollout.waves().stream().limit(WAVES_SHOWN).toList();
     Map<String, List<Change>> changes = new LinkedHashMap<>();
     if (plan.before() != null) {
@@ -104,7 +104,7 @@ public record PlanPicture(
     };
   }
 
-  private static String availability(Rollout rollout) {
+  private static String availability(RolloutForecast rollout) {
     if (rollout.healthyBefore() == 0) {
       return "";
     }

@@ -1,9 +1,9 @@
 package dev.steppe.ui.service;
 
-import dev.steppe.api.http.service.ServiceStatus;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
+import dev.steppe.wire.service.ServiceStatus;
 
 /** One instance of a service, with its checks and whose tags are whose. */
 public record InstanceLine(

@@ -1,9 +1,9 @@
 package dev.steppe.ui.service;
 
-import dev.steppe.api.http.service.ServiceSummary;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
+import dev.steppe.wire.service.ServiceSummary;
 import java.util.List;
 
 /** A service at a glance. */

@@ -1,7 +1,6 @@
 package dev.steppe.ui.service;
 
 import dev.steppe.api.consul.ServiceDirectory;
-import dev.steppe.api.http.service.ServiceStatus;
 import dev.steppe.api.security.Caller;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
@@ -11,6 +10,7 @@ import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Moment;
 import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
+import dev.steppe.wire.service.ServiceStatus;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.steppe.ui.variable;
 
-import dev.steppe.api.http.json.WireJson;
-import dev.steppe.api.http.variable.VariableView;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Refusal;
@@ -14,6 +12,8 @@ import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Moment;
 import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
+import dev.steppe.wire.json.WireJson;
+import dev.steppe.wire.variable.VariableView;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;

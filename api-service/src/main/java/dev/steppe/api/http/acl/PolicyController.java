@@ -14,6 +14,8 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
+import dev.steppe.wire.acl.PolicyRequest;
+import dev.steppe.wire.acl.PolicyView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

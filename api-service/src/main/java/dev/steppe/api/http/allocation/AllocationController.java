@@ -17,6 +17,7 @@ import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.allocation.AllocationView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.steppe.api.http.allocation;
 
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.http.evaluation.EvaluationResponse;
 import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.WriteMapping;
 import dev.steppe.api.scheduling.Applied;
@@ -10,6 +9,7 @@ import dev.steppe.api.security.Allow;
 import dev.steppe.api.security.In;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.wire.evaluation.EvaluationResponse;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.UUID;

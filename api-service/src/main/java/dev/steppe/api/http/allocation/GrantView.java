@@ -1,15 +1,17 @@
 package dev.steppe.api.http.allocation;
 
-import dev.steppe.api.http.allocation.AllocatedResources.CpuAllocation;
-import dev.steppe.api.http.allocation.AllocatedResources.MemoryAllocation;
-import dev.steppe.api.http.allocation.AllocatedResources.NetworkView;
-import dev.steppe.api.http.allocation.AllocatedResources.PortMapping;
-import dev.steppe.api.http.allocation.AllocatedResources.SharedAllocation;
-import dev.steppe.api.http.allocation.AllocatedResources.TaskAllocation;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.Grant.BoundPort;
-import dev.steppe.core.job.Port;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.Port;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.wire.allocation.AllocatedResources;
+import dev.steppe.wire.allocation.AllocatedResources.CpuAllocation;
+import dev.steppe.wire.allocation.AllocatedResources.MemoryAllocation;
+import dev.steppe.wire.allocation.AllocatedResources.NetworkView;
+import dev.steppe.wire.allocation.AllocatedResources.PortMapping;
+import dev.steppe.wire.allocation.AllocatedResources.SharedAllocation;
+import dev.steppe.wire.allocation.AllocatedResources.TaskAllocation;
+import dev.steppe.wire.allocation.ResourceTotals;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,8 +1,9 @@
 package dev.steppe.api.http.allocation;
 
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.wire.allocation.TaskStateView;
+import dev.steppe.wire.json.WireJson;
 import java.util.Map;
 import java.util.TreeMap;
 

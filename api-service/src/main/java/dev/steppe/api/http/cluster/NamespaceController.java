@@ -14,6 +14,8 @@ import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.wire.cluster.NamespaceRequest;
+import dev.steppe.wire.cluster.NamespaceView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

@@ -16,6 +16,8 @@ import dev.steppe.api.security.Who;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.cluster.SearchRequest;
+import dev.steppe.wire.cluster.SearchResponse;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

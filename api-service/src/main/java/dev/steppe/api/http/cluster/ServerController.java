@@ -1,7 +1,6 @@
 package dev.steppe.api.http.cluster;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.steppe.api.http.json.Wire;
 import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.security.Allow;
@@ -11,6 +10,8 @@ import dev.steppe.api.server.Members;
 import dev.steppe.api.server.Self;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Topic;
+import dev.steppe.wire.cluster.MembersResponse;
+import dev.steppe.wire.json.Wire;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;

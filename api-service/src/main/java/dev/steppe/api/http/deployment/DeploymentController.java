@@ -13,6 +13,7 @@ import dev.steppe.api.store.Topic;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.deployment.DeploymentView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

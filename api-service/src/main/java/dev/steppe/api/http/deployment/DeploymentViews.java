@@ -1,8 +1,9 @@
 package dev.steppe.api.http.deployment;
 
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.Deployment;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.json.WireJson;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;

@@ -2,9 +2,9 @@ package dev.steppe.api.http.error;
 
 import dev.steppe.api.store.Outage;
 import dev.steppe.api.store.Refusal;
-import dev.steppe.core.hcl.source.DiagnosticsException;
 import dev.steppe.core.periodic.DispatchRefusedException;
 import dev.steppe.core.schedule.RefusedException;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.tomcat.util.http.InvalidParameterException;

@@ -1,6 +1,6 @@
 package dev.steppe.api.http.error;
 
-import dev.steppe.api.http.json.WireJson;
+import dev.steppe.wire.json.WireJson;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.springframework.http.converter.HttpMessageNotReadableException;

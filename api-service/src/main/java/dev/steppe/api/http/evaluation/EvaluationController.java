@@ -10,6 +10,7 @@ import dev.steppe.api.security.In;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.evaluation.EvaluationView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

@@ -1,8 +1,10 @@
 package dev.steppe.api.http.evaluation;
 
 import dev.steppe.api.evaluation.Evaluation;
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.store.Stored;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.evaluation.PlacementMetrics;
+import dev.steppe.wire.json.WireJson;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;

@@ -1,7 +1,8 @@
 package dev.steppe.api.http.evaluation;
 
-import dev.steppe.api.http.json.WireNames;
 import dev.steppe.core.placement.PlacementFailure;
+import dev.steppe.wire.evaluation.PlacementMetrics;
+import dev.steppe.wire.json.WireNames;
 
 /** Puts the placer's account of a failure into Nomad's shape. */
 public final class PlacementFailures {

@@ -1,6 +1,5 @@
 package dev.steppe.api.http.event;
 
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.overload.Visit;
@@ -12,6 +11,8 @@ import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Changes;
 import dev.steppe.api.store.Event;
 import dev.steppe.api.store.EventLog;
+import dev.steppe.wire.event.EventFrame;
+import dev.steppe.wire.json.WireJson;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;

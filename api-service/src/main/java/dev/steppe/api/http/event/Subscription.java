@@ -1,13 +1,13 @@
 package dev.steppe.api.http.event;
 
-import dev.steppe.api.http.json.WireNames;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.security.Caller;
 import dev.steppe.api.store.Event;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
-import dev.steppe.core.text.Names;
+import dev.steppe.jobspec.text.Names;
+import dev.steppe.wire.json.WireNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package dev.steppe.api.http.job;
 
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.job.JobFile;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.job.JobFile;
 import java.util.List;
 
 /**

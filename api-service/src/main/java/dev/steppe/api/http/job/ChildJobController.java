@@ -10,6 +10,8 @@ import dev.steppe.api.scheduling.ChildJobs;
 import dev.steppe.api.security.Allow;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.periodic.Dispatch;
+import dev.steppe.wire.job.DispatchRequest;
+import dev.steppe.wire.job.DispatchResponse;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.ResponseEntity;

@@ -1,6 +1,5 @@
 package dev.steppe.api.http.job;
 
-import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.api.http.query.WriteMapping;
@@ -10,11 +9,15 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
-import dev.steppe.core.hcl.Inputs;
-import dev.steppe.core.hcl.source.Diagnostic;
-import dev.steppe.core.hcl.source.DiagnosticsException;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.job.read.JobReader;
+import dev.steppe.jobspec.hcl.Inputs;
+import dev.steppe.jobspec.hcl.source.Diagnostic;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.wire.job.ParseRequest;
+import dev.steppe.wire.job.ValidateRequest;
+import dev.steppe.wire.job.ValidateResponse;
+import dev.steppe.wire.json.JobDocument;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.security.SecureRandom;

@@ -1,7 +1,6 @@
 package dev.steppe.api.http.job;
 
 import dev.steppe.api.http.diff.DiffViews;
-import dev.steppe.api.http.diff.JobDiffView;
 import dev.steppe.api.http.query.Bodies;
 import dev.steppe.api.http.query.ReadQuery;
 import dev.steppe.api.http.query.Reads;
@@ -15,7 +14,10 @@ import dev.steppe.api.store.Topic;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.wire.job.JobDiffView;
+import dev.steppe.wire.job.JobVersionsResponse;
+import dev.steppe.wire.job.SubmissionView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.steppe.api.http.job;
 
-import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.http.query.ListQuery;
 import dev.steppe.api.http.query.ReadQuery;
@@ -16,6 +15,10 @@ import dev.steppe.api.security.In;
 import dev.steppe.api.store.Topic;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
+import dev.steppe.wire.job.ScaleStatus;
+import dev.steppe.wire.json.JobDocument;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

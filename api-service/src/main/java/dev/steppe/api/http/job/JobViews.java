@@ -1,14 +1,16 @@
 package dev.steppe.api.http.job;
 
-import dev.steppe.api.http.json.JobDocument;
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.job.JobEvent;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.render.JobJson;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.render.JobJson;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.json.WireJson;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;

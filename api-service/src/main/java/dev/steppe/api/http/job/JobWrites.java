@@ -4,6 +4,7 @@ import dev.steppe.api.http.query.Answers;
 import dev.steppe.api.scheduling.Applied;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.wire.job.JobWriteResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

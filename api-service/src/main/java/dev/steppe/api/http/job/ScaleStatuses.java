@@ -2,7 +2,6 @@ package dev.steppe.api.http.job;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
@@ -10,7 +9,9 @@ import dev.steppe.api.store.Stored;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Health;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.wire.job.ScaleStatus;
+import dev.steppe.wire.json.WireJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -8,6 +8,8 @@ import dev.steppe.api.security.Allow;
 import dev.steppe.api.security.Who;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.api.store.Topic;
+import dev.steppe.wire.node.NodePoolView;
+import dev.steppe.wire.node.NodeStub;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

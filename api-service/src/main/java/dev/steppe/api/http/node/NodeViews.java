@@ -1,10 +1,12 @@
 package dev.steppe.api.http.node;
 
-import dev.steppe.api.http.json.WireNames;
 import dev.steppe.api.node.LastDrain;
 import dev.steppe.api.node.StoredNode;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.wire.json.WireNames;
+import dev.steppe.wire.node.NodeStub;
+import dev.steppe.wire.node.NodeView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

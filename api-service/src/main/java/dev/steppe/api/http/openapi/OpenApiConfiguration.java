@@ -1,7 +1,7 @@
 package dev.steppe.api.http.openapi;
 
-import dev.steppe.api.http.json.WireJson;
-import dev.steppe.core.job.render.JobJsonSchema;
+import dev.steppe.jobspec.render.JobJsonSchema;
+import dev.steppe.wire.json.WireJson;
 import io.swagger.v3.core.util.Json31;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;

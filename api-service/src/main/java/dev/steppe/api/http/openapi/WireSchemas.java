@@ -1,9 +1,9 @@
 package dev.steppe.api.http.openapi;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.steppe.api.http.json.JobDocument;
-import dev.steppe.api.http.json.Wire;
-import dev.steppe.api.http.json.WireNames;
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.json.Wire;
+import dev.steppe.wire.json.WireNames;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;

@@ -4,9 +4,10 @@ import dev.steppe.core.placement.PlacementFailure;
 import dev.steppe.core.plan.ConsulEffect;
 import dev.steppe.core.plan.GroupPlan;
 import dev.steppe.core.plan.Plan;
-import dev.steppe.core.plan.Rollout;
+import dev.steppe.core.plan.RolloutForecast;
 import dev.steppe.core.plan.Step;
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
+import dev.steppe.wire.plan.PlanResponse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ final class PlanText {
     }
   }
 
-  private void addRollout(Rollout rollout) {
+  private void addRollout(RolloutForecast rollout) {
     if (rollout.waves().isEmpty()) {
       return;
     }
@@ -71,7 +72,7 @@ final class PlanText {
             + Durations.format(rollout.leastTime()));
   }
 
-  private static List<String> reasons(Rollout rollout) {
+  private static List<String> reasons(RolloutForecast rollout) {
     Map<Cause, Long> counts =
         rollout.waves().stream()
             .flatMap(wave -> wave.steps().stream())

@@ -1,24 +1,28 @@
 package dev.steppe.api.http.plan;
 
-import dev.steppe.api.http.allocation.ReasonView;
 import dev.steppe.api.http.diff.DiffViews;
 import dev.steppe.api.http.evaluation.PlacementFailures;
-import dev.steppe.api.http.evaluation.PlacementMetrics;
 import dev.steppe.api.http.job.JobViews;
-import dev.steppe.api.http.json.JobDocument;
-import dev.steppe.api.http.json.WireNames;
 import dev.steppe.api.job.JobMemo;
 import dev.steppe.api.scheduling.Plans;
-import dev.steppe.core.job.Change;
-import dev.steppe.core.job.Job;
 import dev.steppe.core.plan.ConsulEffect;
 import dev.steppe.core.plan.Footprint;
 import dev.steppe.core.plan.GroupPlan;
 import dev.steppe.core.plan.Plan;
-import dev.steppe.core.plan.Rollout;
+import dev.steppe.core.plan.RolloutForecast;
 import dev.steppe.core.plan.Step;
 import dev.steppe.core.plan.Totals;
 import dev.steppe.core.plan.Wave;
+import dev.steppe.jobspec.job.Change;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.wire.allocation.ReasonView;
+import dev.steppe.wire.evaluation.PlacementMetrics;
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.json.WireNames;
+import dev.steppe.wire.plan.Forecast;
+import dev.steppe.wire.plan.GroupPlanView;
+import dev.steppe.wire.plan.PlanResponse;
+import dev.steppe.wire.plan.WaveView;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +138,7 @@ final class PlanViews {
         change.describe());
   }
 
-  private static Forecast forecast(Rollout rollout) {
+  private static Forecast forecast(RolloutForecast rollout) {
     Footprint extra = rollout.peakExtra();
     return new Forecast(
         rollout.waves().size(),

@@ -2,7 +2,7 @@ package dev.steppe.api.http.query;
 
 import static dev.steppe.api.http.query.Bodies.invalid;
 
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;

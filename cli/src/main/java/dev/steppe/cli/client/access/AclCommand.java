@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.access;
 
-import dev.steppe.api.http.acl.BootstrapRequest;
-import dev.steppe.api.http.acl.TokenView;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
+import dev.steppe.wire.acl.BootstrapRequest;
+import dev.steppe.wire.acl.TokenView;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

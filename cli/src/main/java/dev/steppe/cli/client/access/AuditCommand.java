@@ -1,6 +1,5 @@
 package dev.steppe.cli.client.access;
 
-import dev.steppe.api.http.event.AuditEntryView;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
@@ -8,6 +7,7 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.event.AuditEntryView;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

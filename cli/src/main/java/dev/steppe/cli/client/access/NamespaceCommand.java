@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.access;
 
-import dev.steppe.api.http.cluster.NamespaceRequest;
-import dev.steppe.api.http.cluster.NamespaceView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.wire.cluster.NamespaceRequest;
+import dev.steppe.wire.cluster.NamespaceView;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;

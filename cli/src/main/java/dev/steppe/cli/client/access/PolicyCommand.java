@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.access;
 
-import dev.steppe.api.http.acl.PolicyRequest;
-import dev.steppe.api.http.acl.PolicyView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
@@ -11,7 +9,9 @@ import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.core.acl.Permissions;
-import dev.steppe.core.hcl.source.Source;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.wire.acl.PolicyRequest;
+import dev.steppe.wire.acl.PolicyView;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.access;
 
-import dev.steppe.api.http.acl.TokenRequest;
-import dev.steppe.api.http.acl.TokenView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
@@ -10,7 +8,9 @@ import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
+import dev.steppe.wire.acl.TokenRequest;
+import dev.steppe.wire.acl.TokenView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.steppe.cli.client.alloc;
 
-import dev.steppe.api.http.evaluation.EvaluationResponse;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
+import dev.steppe.wire.evaluation.EvaluationResponse;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,7 +41,7 @@ public final class AllocCommand {
 
     @Override
     protected int run(Api api, Screen screen) {
-      String id = Lookup.allocation(api, prefix).id();
+      String id = PrefixLookup.allocation(api, prefix).id();
       var stopped =
           api.put(
               ApiPath.of("allocation/{}/stop", id).with("no_shutdown_delay", noShutdownDelay),
@@ -61,7 +61,7 @@ public final class AllocCommand {
 
     @Override
     protected int run(Api api, Screen screen) {
-      String id = Lookup.allocation(api, target.allocation).id();
+      String id = PrefixLookup.allocation(api, target.allocation).id();
       api.put(
           ApiPath.of("client/allocation/{}/restart", id),
           Map.of("TaskName", target.task(), "AllTasks", allTasks));
@@ -79,7 +79,7 @@ public final class AllocCommand {
 
     @Override
     protected int run(Api api, Screen screen) {
-      String id = Lookup.allocation(api, target.allocation).id();
+      String id = PrefixLookup.allocation(api, target.allocation).id();
       api.put(
           ApiPath.of("client/allocation/{}/signal", id),
           Map.of("Task", target.task(), "Signal", signal));

@@ -1,10 +1,10 @@
 package dev.steppe.cli.client.alloc;
 
-import dev.steppe.api.http.allocation.AllocationView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.allocation.AllocationView;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.steppe.cli.client.alloc;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.allocation.ResourceTotals;
-import dev.steppe.api.http.allocation.TaskStateView;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.allocation.ResourceTotals;
+import dev.steppe.wire.allocation.TaskStateView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -27,7 +27,7 @@ final class AllocStatus extends ReadCommand {
     return show(
         api,
         screen,
-        ApiPath.of("allocation/{}", Lookup.allocation(api, prefix).id()),
+        ApiPath.of("allocation/{}", PrefixLookup.allocation(api, prefix).id()),
         AllocationView.class,
         allocation -> {
           facts(screen, allocation);

@@ -1,10 +1,10 @@
 package dev.steppe.cli.client.alloc;
 
-import dev.steppe.api.http.allocation.AllocationView;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.wire.allocation.AllocationView;
 import java.util.Comparator;
 import java.util.Set;
 import picocli.CommandLine.Option;
@@ -23,7 +23,7 @@ final class AllocationChoice {
   String group = "";
 
   AllocationView find(Api api, String argument) {
-    return job ? ofJob(api, argument) : Lookup.allocation(api, argument);
+    return job ? ofJob(api, argument) : PrefixLookup.allocation(api, argument);
   }
 
   /** The task that was named, or else the only one. */
@@ -43,7 +43,7 @@ final class AllocationChoice {
   }
 
   private AllocationView ofJob(Api api, String argument) {
-    String id = Lookup.job(api, argument);
+    String id = PrefixLookup.job(api, argument);
     return api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class).stream()
         .filter(allocation -> group.isEmpty() || allocation.taskGroup().equals(group))
         .max(

@@ -1,10 +1,10 @@
 package dev.steppe.cli.client.alloc;
 
-import dev.steppe.api.http.allocation.AllocationView;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.wire.allocation.AllocationView;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

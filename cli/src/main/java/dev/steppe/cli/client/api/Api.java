@@ -2,7 +2,7 @@ package dev.steppe.cli.client.api;
 
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.Pause;
-import dev.steppe.core.protocol.RetryAfter;
+import dev.steppe.wire.protocol.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.api;
 
-import dev.steppe.api.http.json.WireJson;
+import dev.steppe.wire.json.WireJson;
 import java.util.List;
 import tools.jackson.databind.json.JsonMapper;
 

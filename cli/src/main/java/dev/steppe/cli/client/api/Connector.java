@@ -3,7 +3,7 @@ package dev.steppe.cli.client.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.cli.client.ClientException;
-import dev.steppe.core.text.SavedText;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.HttpURLConnection;

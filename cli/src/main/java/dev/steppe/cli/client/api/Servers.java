@@ -1,8 +1,8 @@
 package dev.steppe.cli.client.api;
 
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.cli.client.ClientException;
-import dev.steppe.core.protocol.ServerLookup;
+import dev.steppe.wire.json.WireJson;
+import dev.steppe.wire.protocol.ServerLookup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

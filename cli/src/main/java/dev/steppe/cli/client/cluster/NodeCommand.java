@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.cluster;
 
-import dev.steppe.api.http.node.EligibilityRequest;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.node.EligibilityRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,7 +26,7 @@ public final class NodeCommand {
     @Override
     protected int run(Api api, Screen screen) {
       String eligibility = target.enable() ? "eligible" : "ineligible";
-      String id = Lookup.node(api, target.node);
+      String id = PrefixLookup.node(api, target.node);
       api.put(ApiPath.of("node/{}/eligibility", id), new EligibilityRequest(eligibility));
       screen.line("Node %s is %s for new work.".formatted(screen.id(id), eligibility));
       return 0;

@@ -1,16 +1,16 @@
 package dev.steppe.cli.client.cluster;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.node.DrainRequest;
-import dev.steppe.api.http.node.NodeView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.GoDuration;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.node.DrainRequest;
+import dev.steppe.wire.node.NodeView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,7 @@ final class NodeDrain extends ClientCommand {
 
   @Override
   protected int run(Api api, Screen screen) {
-    String id = Lookup.node(api, target.node);
+    String id = PrefixLookup.node(api, target.node);
     if (monitor) {
       return follow(api, screen, id);
     }

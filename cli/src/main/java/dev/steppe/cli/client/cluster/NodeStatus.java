@@ -1,17 +1,17 @@
 package dev.steppe.cli.client.cluster;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.allocation.ResourceTotals;
-import dev.steppe.api.http.node.NodeStub;
-import dev.steppe.api.http.node.NodeView;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocationTable;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.allocation.ResourceTotals;
+import dev.steppe.wire.node.NodeStub;
+import dev.steppe.wire.node.NodeView;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ final class NodeStatus extends ReadCommand {
         : show(
             api,
             screen,
-            ApiPath.of("node/{}", Lookup.node(api, node)),
+            ApiPath.of("node/{}", PrefixLookup.node(api, node)),
             NodeView.class,
             found -> detail(api, screen, found));
   }

@@ -1,12 +1,12 @@
 package dev.steppe.cli.client.cluster;
 
-import dev.steppe.api.http.cluster.MembersResponse;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.wire.cluster.MembersResponse;
 import picocli.CommandLine.Command;
 
 /** {@code steppe server members}. */

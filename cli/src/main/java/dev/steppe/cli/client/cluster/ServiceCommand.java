@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.cluster;
 
-import dev.steppe.api.http.service.ServiceStatus;
-import dev.steppe.api.http.service.ServiceSummary;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
@@ -10,6 +8,8 @@ import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.service.ServiceStatus;
+import dev.steppe.wire.service.ServiceSummary;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import picocli.CommandLine.Parameters;
 
 /** The job that a command is about. */
@@ -10,6 +10,6 @@ final class JobArgument {
   String prefix = "";
 
   String id(Api api) {
-    return Lookup.job(api, prefix);
+    return PrefixLookup.job(api, prefix);
   }
 }

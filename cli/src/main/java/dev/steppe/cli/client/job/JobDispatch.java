@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.job.DispatchRequest;
-import dev.steppe.api.http.job.DispatchResponse;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
+import dev.steppe.wire.job.DispatchRequest;
+import dev.steppe.wire.job.DispatchResponse;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.diff.JobDiffView;
-import dev.steppe.api.http.job.JobVersionsResponse;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
@@ -10,6 +8,8 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.plan.DiffText;
+import dev.steppe.wire.job.JobDiffView;
+import dev.steppe.wire.job.JobVersionsResponse;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

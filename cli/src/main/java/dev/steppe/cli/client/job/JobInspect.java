@@ -1,15 +1,15 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.job.JobVersionsResponse;
-import dev.steppe.api.http.job.SubmissionView;
-import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
-import dev.steppe.core.job.read.JobReader;
-import dev.steppe.core.job.render.JobHcl;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.jobspec.render.JobHcl;
+import dev.steppe.wire.job.JobVersionsResponse;
+import dev.steppe.wire.job.SubmissionView;
+import dev.steppe.wire.json.JobDocument;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

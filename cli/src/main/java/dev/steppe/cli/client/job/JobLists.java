@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.deployment.DeploymentView;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocationTable;
@@ -9,6 +7,8 @@ import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.DeploymentText;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.deployment.DeploymentView;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,8 +1,5 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.allocation.TaskStateView;
-import dev.steppe.api.http.deployment.DeploymentView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.GoDuration;
@@ -11,6 +8,9 @@ import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.allocation.TaskStateView;
+import dev.steppe.wire.deployment.DeploymentView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,9 +1,5 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.api.http.job.JobWriteResponse;
-import dev.steppe.api.http.job.RegisterRequest;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
@@ -14,7 +10,11 @@ import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.core.periodic.Launches;
+import dev.steppe.core.periodic.PeriodicSchedule;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.RegisterRequest;
 import java.time.Instant;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -65,7 +65,7 @@ final class JobRun extends ClientCommand {
             screen,
             job.id(),
             api.put(ApiPath.of("jobs"), submit.register(job, null), JobWriteResponse.class));
-    Launches.next(job.file().job(), Instant.now())
+    PeriodicSchedule.next(job.file().job(), Instant.now())
         .ifPresent(next -> screen.line("The next launch is at %s.".formatted(Phrases.time(next))));
     return exitCode;
   }

@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.job.JobWriteResponse;
-import dev.steppe.api.http.job.ScaleRequest;
-import dev.steppe.api.http.job.ScaleStatus;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.ScaleRequest;
+import dev.steppe.wire.job.ScaleStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,10 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.deployment.DeploymentView;
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.api.http.job.JobStub;
-import dev.steppe.api.http.job.JobSummaryView;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocationTable;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
@@ -17,6 +12,11 @@ import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.rollout.DeploymentText;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.rollout.Shortage;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ final class JobStatus extends ReadCommand {
           JobStub[].class,
           all -> list(screen, List.of(all), "No jobs. Run one with `steppe job run FILE`."));
     }
-    String id = Lookup.job(api, prefix);
+    String id = PrefixLookup.job(api, prefix);
     return show(
         api,
         screen,

@@ -1,16 +1,16 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.job.JobWriteResponse;
-import dev.steppe.api.http.node.NodeView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiException;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.node.NodeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +40,7 @@ final class JobStop extends ClientCommand {
     // All are found before any is stopped, so that a slip in one name stops nothing.
     List<String> jobs =
         prefixes.stream()
-            .map(prefix -> confirmed(screen, prefix, Lookup.job(api, prefix)))
+            .map(prefix -> confirmed(screen, prefix, PrefixLookup.job(api, prefix)))
             .distinct()
             .toList();
     for (String job : jobs) {

@@ -1,17 +1,17 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.api.http.evaluation.EvaluationResponse;
-import dev.steppe.api.http.job.EvaluateRequest;
-import dev.steppe.api.http.job.JobWriteResponse;
-import dev.steppe.api.http.job.RegisterRequest;
-import dev.steppe.api.http.job.RevertRequest;
-import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.cli.client.rollout.PromoteFlags;
+import dev.steppe.wire.evaluation.EvaluationResponse;
+import dev.steppe.wire.job.EvaluateRequest;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.RegisterRequest;
+import dev.steppe.wire.job.RevertRequest;
+import dev.steppe.wire.json.JobDocument;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

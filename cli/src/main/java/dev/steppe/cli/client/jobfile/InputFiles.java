@@ -1,8 +1,8 @@
 package dev.steppe.cli.client.jobfile;
 
 import dev.steppe.cli.client.ClientException;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.text.SavedText;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;
 import java.nio.file.Path;
 

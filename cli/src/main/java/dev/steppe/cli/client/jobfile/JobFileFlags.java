@@ -1,8 +1,8 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.core.hcl.Inputs;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.job.read.JobReader;
+import dev.steppe.jobspec.hcl.Inputs;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.read.JobReader;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.core.hcl.function.FileAccess;
+import dev.steppe.jobspec.hcl.function.FileAccess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

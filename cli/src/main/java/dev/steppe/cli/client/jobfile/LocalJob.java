@@ -1,17 +1,18 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.api.http.job.Submission;
-import dev.steppe.api.http.json.JobDocument;
 import dev.steppe.api.http.query.Scope;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
-import dev.steppe.core.hcl.source.Diagnostic;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.job.JobFile;
-import dev.steppe.core.job.Places;
-import dev.steppe.core.job.render.JobJson;
-import dev.steppe.core.job.validate.Admission;
-import dev.steppe.core.job.validate.Findings;
+import dev.steppe.jobspec.hcl.source.Diagnostic;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobFile;
+import dev.steppe.jobspec.job.SourcePositions;
+import dev.steppe.jobspec.render.JobJson;
+import dev.steppe.jobspec.validate.Admission;
+import dev.steppe.jobspec.validate.Findings;
+import dev.steppe.wire.job.Submission;
+import dev.steppe.wire.json.JobDocument;
 import java.util.List;
 import java.util.Objects;
 import tools.jackson.databind.JsonNode;
@@ -25,11 +26,12 @@ public record LocalJob(Source source, JobFile file, String namespace) {
 
   /** The job in the client's namespace, unless its file names one. */
   public LocalJob placedBy(Api api) {
-    Places places = file.places();
+    SourcePositions places = file.places();
     boolean stated =
-        !namespace.equals(Scope.DEFAULT_NAMESPACE)
+        !namespace.equals(Job.DEFAULT_NAMESPACE)
             || !Objects.equals(
-                places.of(file.job(), "namespace"), places.of(file.job(), Places.WHOLE_BLOCK));
+                places.of(file.job(), "namespace"),
+                places.of(file.job(), SourcePositions.WHOLE_BLOCK));
     return stated ? this : new LocalJob(source, file, new Scope(api.namespace()).namespace());
   }
 

@@ -1,7 +1,7 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.api.http.job.RegisterRequest;
-import dev.steppe.api.http.plan.PlanRequest;
+import dev.steppe.wire.job.RegisterRequest;
+import dev.steppe.wire.plan.PlanRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

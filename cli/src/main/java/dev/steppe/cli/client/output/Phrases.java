@@ -1,7 +1,7 @@
 package dev.steppe.cli.client.output;
 
-import dev.steppe.api.http.json.WireJson;
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
+import dev.steppe.wire.json.WireJson;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.output;
 
-import dev.steppe.api.http.json.WireJson;
+import dev.steppe.wire.json.WireJson;
 import java.io.Console;
 import java.io.PrintWriter;
 import java.util.List;

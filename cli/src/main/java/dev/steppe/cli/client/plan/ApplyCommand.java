@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.api.http.job.JobWriteResponse;
-import dev.steppe.api.http.job.RegisterRequest;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.RegisterRequest;
 import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

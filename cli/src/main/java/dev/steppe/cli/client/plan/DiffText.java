@@ -1,9 +1,9 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.api.http.diff.JobDiffView;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.job.JobDiffView;
 import java.util.List;
 
 /** Prints the whole tree of differences between two jobs. */

@@ -1,9 +1,5 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.api.http.job.JobStub;
-import dev.steppe.api.http.json.Wire;
-import dev.steppe.api.http.plan.PlanRequest;
-import dev.steppe.api.http.plan.PlanResponse;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
@@ -16,9 +12,13 @@ import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.hcl.source.DiagnosticsException;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.text.UnreadableTextException;
+import dev.steppe.jobspec.hcl.source.DiagnosticsException;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.text.UnreadableTextException;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.json.Wire;
+import dev.steppe.wire.plan.PlanRequest;
+import dev.steppe.wire.plan.PlanResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

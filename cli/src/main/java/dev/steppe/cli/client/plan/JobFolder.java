@@ -1,7 +1,7 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.ClientException;
-import dev.steppe.core.hcl.source.Source;
+import dev.steppe.jobspec.hcl.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.api.http.plan.PlanRequest;
-import dev.steppe.api.http.plan.PlanResponse;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
@@ -13,6 +11,8 @@ import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.plan.PlanRequest;
+import dev.steppe.wire.plan.PlanResponse;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

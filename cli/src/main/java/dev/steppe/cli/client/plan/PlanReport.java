@@ -1,17 +1,17 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.api.http.allocation.ReasonView;
-import dev.steppe.api.http.evaluation.PlacementMetrics;
-import dev.steppe.api.http.plan.Forecast;
-import dev.steppe.api.http.plan.GroupPlanView;
-import dev.steppe.api.http.plan.PlanResponse;
-import dev.steppe.api.http.plan.WaveView;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
 import dev.steppe.cli.client.rollout.Shortage;
-import dev.steppe.core.text.Durations;
+import dev.steppe.jobspec.text.Durations;
+import dev.steppe.wire.allocation.ReasonView;
+import dev.steppe.wire.evaluation.PlacementMetrics;
+import dev.steppe.wire.plan.Forecast;
+import dev.steppe.wire.plan.GroupPlanView;
+import dev.steppe.wire.plan.PlanResponse;
+import dev.steppe.wire.plan.WaveView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.api.http.job.RegisterRequest;
-import dev.steppe.api.http.json.WireJson;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
-import dev.steppe.core.hcl.source.Source;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.wire.job.RegisterRequest;
+import dev.steppe.wire.json.WireJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.deployment.DeploymentView;
-import dev.steppe.api.http.deployment.DeploymentWriteResponse;
-import dev.steppe.api.http.deployment.PauseRequest;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.deployment.DeploymentWriteResponse;
+import dev.steppe.wire.deployment.PauseRequest;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,7 +53,7 @@ public final class DeploymentCommand {
 
     @Override
     protected int run(Api api, Screen screen) {
-      String id = Lookup.deployment(api, prefix).id();
+      String id = PrefixLookup.deployment(api, prefix).id();
       if (monitor) {
         return new DeploymentMonitor(api, screen).follow(id) ? 0 : 1;
       }
@@ -75,7 +75,7 @@ public final class DeploymentCommand {
 
     @Override
     protected final int run(Api api, Screen screen) {
-      return steer(api, screen, Lookup.deployment(api, prefix));
+      return steer(api, screen, PrefixLookup.deployment(api, prefix));
     }
   }
 

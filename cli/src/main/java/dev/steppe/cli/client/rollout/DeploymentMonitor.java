@@ -1,7 +1,5 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.deployment.DeploymentView;
 import dev.steppe.cli.client.Pause;
 import dev.steppe.cli.client.alloc.AllocationTable;
 import dev.steppe.cli.client.api.Api;
@@ -10,6 +8,8 @@ import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.deployment.DeploymentView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.deployment.DeploymentView;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.wire.deployment.DeploymentView;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;

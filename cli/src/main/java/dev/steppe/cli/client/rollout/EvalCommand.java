@@ -1,16 +1,16 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.evaluation.EvaluationView;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocationTable;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Lookup;
+import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.evaluation.EvaluationView;
 import java.util.Comparator;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -52,7 +52,7 @@ public final class EvalCommand {
       ApiPath path =
           job.isEmpty()
               ? ApiPath.of("evaluations")
-              : ApiPath.of("job/{}/evaluations", Lookup.job(api, job));
+              : ApiPath.of("job/{}/evaluations", PrefixLookup.job(api, job));
       return show(api, screen, path, EvaluationView[].class, all -> list(screen, List.of(all)));
     }
   }
@@ -69,7 +69,7 @@ public final class EvalCommand {
       return show(
           api,
           screen,
-          ApiPath.of("evaluation/{}", Lookup.evaluation(api, prefix).id()),
+          ApiPath.of("evaluation/{}", PrefixLookup.evaluation(api, prefix).id()),
           EvaluationView.class,
           evaluation -> {
             Table.facts()

@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.allocation.AllocationView;
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.api.http.job.JobWriteResponse;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.job.JobWriteResponse;
 import picocli.CommandLine.Option;
 
 /** Whether to stay and watch what a write set off. */

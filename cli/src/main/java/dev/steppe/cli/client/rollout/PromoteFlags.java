@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.deployment.DeploymentView;
-import dev.steppe.api.http.deployment.DeploymentWriteResponse;
-import dev.steppe.api.http.deployment.PromoteRequest;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.deployment.DeploymentWriteResponse;
+import dev.steppe.wire.deployment.PromoteRequest;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Mixin;

@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.api.http.evaluation.EvaluationView;
-import dev.steppe.api.http.evaluation.PlacementMetrics;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.evaluation.PlacementMetrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

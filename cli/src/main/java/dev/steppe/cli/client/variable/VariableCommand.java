@@ -1,6 +1,5 @@
 package dev.steppe.cli.client.variable;
 
-import dev.steppe.api.http.variable.VariableView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
@@ -10,7 +9,8 @@ import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.core.text.Names;
+import dev.steppe.jobspec.text.Names;
+import dev.steppe.wire.variable.VariableView;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

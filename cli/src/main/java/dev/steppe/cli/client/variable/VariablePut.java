@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.variable;
 
-import dev.steppe.api.http.variable.VariableRequest;
-import dev.steppe.api.http.variable.VariableView;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiException;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.wire.variable.VariableRequest;
+import dev.steppe.wire.variable.VariableView;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;

@@ -2,12 +2,12 @@ package dev.steppe.cli.client.plan;
 
 import static org.assertj.core.api.Assertions.*;
 
-import dev.steppe.api.http.job.RegisterRequest;
 import dev.steppe.cli.client.jobfile.InputFiles;
-import dev.steppe.core.hcl.source.Source;
-import dev.steppe.core.job.Job;
-import dev.steppe.core.job.diff.Meaning;
-import dev.steppe.core.job.read.JobReader;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.wire.job.RegisterRequest;
 import org.junit.jupiter.api.Test;
 
 class SavedPlanTest {
@@ -19,7 +19,7 @@ class SavedPlanTest {
 
     Job job = JobReader.read(request.job().json());
     assertThat(job.id()).isEqualTo("hello");
-    assertThat(Meaning.same(job, JobReader.read(request.submission().source()))).isTrue();
+    assertThat(JobEquivalence.same(job, JobReader.read(request.submission().source()))).isTrue();
     assertThat(request.planDigest()).isNotBlank();
   }
 

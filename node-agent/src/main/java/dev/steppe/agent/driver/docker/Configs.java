@@ -1,10 +1,10 @@
 package dev.steppe.agent.driver.docker;
 
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.driver.DockerConfig;
-import dev.steppe.core.job.driver.Drivers;
-import dev.steppe.core.runtime.Environment;
+import dev.steppe.core.environment.Environment;
+import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Task;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -8,10 +8,10 @@ import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Network;
-import dev.steppe.core.job.Resources;
-import dev.steppe.core.job.driver.DockerConfig;
-import dev.steppe.core.job.driver.DockerConsent;
+import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.driver.DockerPrivilege;
+import dev.steppe.jobspec.job.Network;
+import dev.steppe.jobspec.job.Resources;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ record ContainerDefinition(
     addLimits(host);
     addNetwork(container, host);
     var files =
-        new ContainerMounts(launch, config, DockerConsent.VOLUMES.isGivenBy(node.attributes()));
+        new ContainerMounts(launch, config, DockerPrivilege.VOLUMES.isGivenBy(node.attributes()));
     List<Map<String, Object>> mounts = new ArrayList<>(files.mounts());
     programs.forEach(program -> mounts.add(ContainerMounts.bind(program)));
     host.set("Binds", files.binds())
@@ -78,10 +78,10 @@ record ContainerDefinition(
   }
 
   private Definition isolation() {
-    List<String> added = config.capAdd().stream().map(DockerConsent::capability).toList();
+    List<String> added = config.capAdd().stream().map(DockerPrivilege::capability).toList();
     List<String> dropped =
         Stream.concat(
-                config.capDrop().stream().map(DockerConsent::capability),
+                config.capDrop().stream().map(DockerPrivilege::capability),
                 Stream.of("NET_RAW").filter(raw -> !added.contains(raw) && !added.contains("ALL")))
             .distinct()
             .toList();

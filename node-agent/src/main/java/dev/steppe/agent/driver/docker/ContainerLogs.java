@@ -3,7 +3,7 @@ package dev.steppe.agent.driver.docker;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.core.job.Logs;
+import dev.steppe.jobspec.job.Logs;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;

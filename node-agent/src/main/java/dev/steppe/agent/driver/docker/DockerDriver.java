@@ -11,11 +11,11 @@ import dev.steppe.agent.setup.AllocationSetup;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.core.job.Copy;
-import dev.steppe.core.job.Task;
-import dev.steppe.core.job.driver.DockerConfig;
-import dev.steppe.core.job.driver.DockerConsent;
-import dev.steppe.core.job.driver.DockerForms;
+import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.driver.DockerForms;
+import dev.steppe.jobspec.driver.DockerPrivilege;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -207,7 +207,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
       config = Copy.with(config, DockerConfig::command, "");
       config = Copy.with(config, DockerConfig::args, program.get().arguments());
     }
-    List<String> refusals = new ArrayList<>(DockerConsent.refusals(config, settings.consents()));
+    List<String> refusals = new ArrayList<>(DockerPrivilege.refusals(config, settings.consents()));
     DockerForms.flaws(config).forEach(flaw -> refusals.add(flaw.key() + " " + flaw.problem()));
     if (!refusals.isEmpty()) {
       throw StartException.permanent(String.join("; ", refusals));

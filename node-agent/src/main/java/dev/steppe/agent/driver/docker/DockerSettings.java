@@ -1,6 +1,6 @@
 package dev.steppe.agent.driver.docker;
 
-import dev.steppe.core.job.driver.DockerConsent;
+import dev.steppe.jobspec.driver.DockerPrivilege;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,7 +25,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record DockerSettings(
     @DefaultValue("true") boolean enabled,
     @DefaultValue("") String host,
-    @DefaultValue Set<DockerConsent> allow,
+    @DefaultValue Set<DockerPrivilege> allow,
     @DefaultValue List<String> allowCaps,
     @Nullable Path authConfig,
     @DefaultValue("") String pauseImage,
@@ -54,8 +54,8 @@ public record DockerSettings(
     allow.forEach(consent -> attributes.put(consent.attribute(), "true"));
     if (!allowCaps.isEmpty()) {
       attributes.put(
-          DockerConsent.CAPABILITIES,
-          String.join(",", allowCaps.stream().map(DockerConsent::capability).sorted().toList()));
+          DockerPrivilege.CAPABILITIES,
+          String.join(",", allowCaps.stream().map(DockerPrivilege::capability).sorted().toList()));
     }
     return attributes;
   }

@@ -3,7 +3,7 @@ package dev.steppe.agent.driver.docker;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.storage.Confinement;
-import dev.steppe.core.job.driver.DockerConsent;
+import dev.steppe.jobspec.driver.DockerPrivilege;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -25,7 +25,7 @@ record MountSources(TaskFolders folders, boolean mayLeave) {
     } catch (Confinement.EscapeException e) {
       throw StartException.permanent(
           "\"%s\" is outside the allocation: %s"
-              .formatted(written, DockerConsent.VOLUMES.refusal(key)));
+              .formatted(written, DockerPrivilege.VOLUMES.refusal(key)));
     }
   }
 

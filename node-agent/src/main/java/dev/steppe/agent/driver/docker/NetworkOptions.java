@@ -2,9 +2,9 @@ package dev.steppe.agent.driver.docker;
 
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.core.cluster.Grant.BoundPort;
-import dev.steppe.core.job.Network;
-import dev.steppe.core.job.driver.DockerConfig;
-import dev.steppe.core.runtime.Environment;
+import dev.steppe.core.environment.Environment;
+import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.job.Network;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

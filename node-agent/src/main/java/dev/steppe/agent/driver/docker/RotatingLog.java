@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.storage.Confinement;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.job.Logs;
+import dev.steppe.jobspec.job.Logs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

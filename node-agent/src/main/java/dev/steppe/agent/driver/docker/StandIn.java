@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.docker;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.core.job.TaskGroup;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

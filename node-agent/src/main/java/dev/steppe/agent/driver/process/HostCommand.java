@@ -1,7 +1,7 @@
 package dev.steppe.agent.driver.process;
 
 import dev.steppe.agent.driver.TaskCommand;
-import dev.steppe.core.job.driver.Signal;
+import dev.steppe.jobspec.driver.Signal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

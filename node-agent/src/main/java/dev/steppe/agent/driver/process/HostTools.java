@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.core.job.driver.Signal;
+import dev.steppe.jobspec.driver.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

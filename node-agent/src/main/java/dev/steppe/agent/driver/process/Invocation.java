@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.core.runtime.Environment;
+import dev.steppe.core.environment.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

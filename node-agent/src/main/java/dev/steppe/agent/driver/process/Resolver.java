@@ -3,7 +3,7 @@ package dev.steppe.agent.driver.process;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.Mount;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.job.Network;
+import dev.steppe.jobspec.job.Network;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

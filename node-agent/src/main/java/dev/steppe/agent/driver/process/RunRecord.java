@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.process;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.job.Logs;
+import dev.steppe.jobspec.job.Logs;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package dev.steppe.agent.driver.process;
 
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.driver.Usage;
-import dev.steppe.core.job.Logs;
-import dev.steppe.core.job.driver.Signal;
-import dev.steppe.core.runtime.Exit;
+import dev.steppe.agent.supervision.Exit;
+import dev.steppe.jobspec.driver.Signal;
+import dev.steppe.jobspec.job.Logs;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,0 +1,25 @@
+package dev.steppe.wire.acl;
+
+import dev.steppe.wire.json.Wire;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A token to issue or change.
+ *
+ * @param type {@code client}, {@code management} or {@code node}
+ * @param roles refused unless it is empty
+ * @param expirationTtl such as {@code 8h}, or nanoseconds
+ */
+@Wire
+public record TokenRequest(
+    @Nullable String accessorId,
+    @Nullable String name,
+    @Nullable String type,
+    @Nullable List<String> policies,
+    @Nullable List<Map<String, String>> roles,
+    boolean global,
+    @Nullable Instant expirationTime,
+    @Nullable String expirationTtl) {}

@@ -1,0 +1,5 @@
+/** Tokens and policies. */
+@NullMarked
+package dev.steppe.wire.acl;
+
+import org.jspecify.annotations.NullMarked;

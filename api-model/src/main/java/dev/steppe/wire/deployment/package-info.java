@@ -1,0 +1,5 @@
+/** Deployments. */
+@NullMarked
+package dev.steppe.wire.deployment;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,14 @@
+package dev.steppe.wire.job;
+
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.json.Wire;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's history, newest first.
+ *
+ * @param diffs if asked for, what each version changed from the one after it in the list
+ */
+@Wire
+public record JobVersionsResponse(List<JobDocument> versions, @Nullable List<JobDiffView> diffs) {}

@@ -1,0 +1,30 @@
+package dev.steppe.wire.plan;
+
+import dev.steppe.wire.json.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** An operation on an existing job to plan. Exactly one of the four is set. */
+@Wire
+public record OperationPlanRequest(
+    @Nullable ScaleOperation scale,
+    @Nullable StopOperation stop,
+    @Nullable RevertOperation revert,
+    @Nullable RedeployOperation redeploy) {
+
+  /** Setting the count of one group. */
+  @Wire
+  public record ScaleOperation(
+      @Nullable String group, @Nullable Integer count, boolean policyOverride) {}
+
+  /** Stopping the job. */
+  @Wire
+  public record StopOperation(boolean noShutdownDelay) {}
+
+  /** Making an earlier version the newest. */
+  @Wire
+  public record RevertOperation(@Nullable Long jobVersion) {}
+
+  /** Replacing every instance, though the job has not changed. */
+  @Wire
+  public record RedeployOperation() {}
+}

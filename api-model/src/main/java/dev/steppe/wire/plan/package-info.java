@@ -1,0 +1,5 @@
+/** Plans. */
+@NullMarked
+package dev.steppe.wire.plan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package dev.steppe.wire.protocol;
+
+import dev.steppe.jobspec.read.JobModule;
+import java.time.Duration;
+import java.util.UUID;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The routes that an agent calls, each a POST of JSON under {@link #BASE}. Either side may be the
+ * newer one, so unknown fields are ignored and missing numbers read as zero.
+ *
+ * <p>404 asks the agent to register again. 409 tells it that another agent has since registered as
+ * its node, and 403 that its secret is wrong or its allocations are another cluster's.
+ */
+public final class Protocol {
+  public static final String PREFIX = "/v1/steppe/agent/";
+  public static final String BASE = PREFIX + "{node}";
+
+  /**
+   * Takes a {@link NodeRegistration} and answers with a {@link NodeSession}. {@link
+   * #GENERATION_HEADER} may ask for a generation; if that is not the next, the answer is 409 with
+   * the current one there.
+   */
+  public static final String REGISTER = "/register";
+
+  /** Takes nothing and answers with nothing. */
+  public static final String HEARTBEAT = "/heartbeat";
+
+  /** Takes a {@link Work.Request} and answers with {@link Work}, once there is news. */
+  public static final String WORK = "/work";
+
+  /** Takes a {@link ReportBatch} and answers with nothing. */
+  public static final String REPORTS = "/reports";
+
+  /**
+   * Takes a {@link TemplateLookup} and answers with a {@link TemplateLookup.Answer}, once there is
+   * news.
+   */
+  public static final String LOOKUP = "/lookup";
+
+  public static final String SECRET_HEADER = "X-Steppe-Node-Secret";
+  public static final String GENERATION_HEADER = "X-Steppe-Node-Generation";
+
+  /** How long a server holds a request for work when nothing changes. */
+  public static final Duration LONG_POLL = Duration.ofMinutes(1);
+
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder()
+          .addModule(new JobModule())
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
+          .build();
+
+  private Protocol() {}
+
+  /** Where a node calls one of the routes. */
+  public static String path(UUID node, String route) {
+    return PREFIX + node + route;
+  }
+
+  public static byte[] encode(Object message) {
+    return MAPPER.writeValueAsBytes(message);
+  }
+
+  /**
+   * Reads a message.
+   *
+   * @throws tools.jackson.core.JacksonException if it is not one of that type
+   */
+  public static <T> T decode(byte[] message, Class<T> type) {
+    // Through a tree, so that a bare "null" is refused like any other wrong shape.
+    return MAPPER.treeToValue(MAPPER.readTree(message).asObject(), type);
+  }
+}

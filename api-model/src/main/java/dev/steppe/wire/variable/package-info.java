@@ -1,0 +1,5 @@
+/** Variables. */
+@NullMarked
+package dev.steppe.wire.variable;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.steppe.api.http.acl;
-
-import dev.steppe.api.http.json.Wire;
-
-/** A policy. {@code Rules} is its text, in HCL or JSON. */
-@Wire
-public record PolicyView(
-    String name, String description, String rules, long createIndex, long modifyIndex) {}

@@ -1,9 +1,0 @@
-package dev.steppe.api.http.deployment;
-
-import dev.steppe.api.http.json.Wire;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-/** Promotes the canaries of all groups, or of those named. */
-@Wire
-public record PromoteRequest(boolean all, @Nullable List<String> groups) {}

@@ -1,7 +1,0 @@
-package dev.steppe.api.http.node;
-
-import dev.steppe.api.http.json.Wire;
-
-/** A set of nodes that a job can ask for. A pool exists as long as a node names it. */
-@Wire
-public record NodePoolView(String name, String description) {}

@@ -1,5 +1,0 @@
-/** Real PostgreSQL and Consul for the tests of every module. */
-@NullMarked
-package dev.steppe.dev.testing;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package dev.steppe.e2e.faults;
+
+import static dev.steppe.e2e.harness.Waiting.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.dev.postgres.Database;
+import dev.steppe.e2e.harness.Cluster;
+import dev.steppe.testing.TestServices;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Two servers, two sync workers and three agents. They reach PostgreSQL, each other and Consul only
+ * through {@link Link}s. The run's own clients go direct.
+ */
+final class FaultCluster extends Cluster {
+  static final Duration HEARTBEAT_PERIOD = Duration.ofSeconds(12);
+  static final int NODE_MEMORY_MB = 1200;
+  static final int NODES = 3;
+
+  /** Past the ports that other tests' tasks get, and short of those of outgoing connections. */
+  private static final int FIRST_TASK_PORT = 32_001;
+
+  private static final int PORTS_PER_NODE = 250;
+
+  final Backends backends = new Backends();
+  final List<Role> servers = new ArrayList<>();
+  final List<Role> workers = new ArrayList<>();
+  final List<Role> agents = new ArrayList<>();
+
+  /** By their two ends, as in "server-0>postgres". */
+  final Map<String, Link> links = new HashMap<>();
+
+  private final List<Integer> serverPorts = List.of(port, TestServices.freePort());
+  private final List<Integer> agentPorts =
+      Stream.generate(TestServices::freePort).limit(NODES).toList();
+
+  void start() {
+    backends.startPostgres();
+    for (int serverPort : serverPorts) {
+      String name = "server-" + servers.size();
+      servers.add(withDatabase(name, "server", "-port=" + serverPort));
+      links.put("nodes>" + name, new Link(() -> serverPort));
+    }
+    servers.forEach(Role::launch);
+    backends.startConsul();
+    links.put("workers>consul", new Link(backends.consul()::httpPort));
+    IntStream.range(0, 2).forEach(n -> workers.add(withDatabase("worker-" + n, "consul-sync")));
+    IntStream.range(0, NODES).forEach(n -> agents.add(agent(n)));
+    workers.forEach(Role::launch);
+    agents.forEach(Role::launch);
+    roles().forEach(role -> assertThat(role.awaitReady()).as(role::log).isTrue());
+  }
+
+  List<URI> serverAddresses() {
+    return serverPorts.stream().map(number -> URI.create("http://127.0.0.1:" + number)).toList();
+  }
+
+  List<Role> roles() {
+    return Stream.of(servers, workers, agents).flatMap(List::stream).toList();
+  }
+
+  /** The file in which each task notes its start. */
+  Path journal() {
+    return folder.resolve("journal");
+  }
+
+  /** An agent listens just before it first calls a server, whether or not one is there. */
+  void awaitListening(int agent) {
+    eventually()
+        .ignoreExceptionsInstanceOf(IOException.class)
+        .until(() -> {
+          new Socket(Link.LOOPBACK, agentPorts.get(agent)).close();
+          return true;
+        });
+  }
+
+  @Override
+  public URI consul() {
+    return backends.consul().address();
+  }
+
+  @Override
+  public Database database() {
+    return backends.database();
+  }
+
+  static Path logs() {
+    return Path.of("target", "faults").toAbsolutePath();
+  }
+
+  @Override
+  public void close() {
+    try {
+      for (Role role : roles()) {
+        role.end(Files.createDirectories(logs()));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      super.close();
+      links.values().forEach(Link::close);
+      backends.close();
+    }
+  }
+
+  private Role withDatabase(String name, String... arguments) {
+    var link = new Link(() -> database().port());
+    links.put(name + ">postgres", link);
+    return role(
+        name,
+        Map.of(
+            "SPRING_DATASOURCE_URL",
+            "jdbc:postgresql://127.0.0.1:" + link.port() + "/" + database().name(),
+            "SPRING_DATASOURCE_USERNAME",
+            database().user(),
+            "SPRING_DATASOURCE_PASSWORD",
+            database().password(),
+            "STEPPE_ACL_ENABLED",
+            "false",
+            "STEPPE_NODES_HEARTBEATTTL",
+            HEARTBEAT_PERIOD.toSeconds() + "s"),
+        arguments);
+  }
+
+  private Role agent(int number) {
+    String name = "node-" + number;
+    int firstPort = FIRST_TASK_PORT + number * PORTS_PER_NODE;
+    return role(
+        name,
+        Map.of(
+            "STEPPE_AGENT_MINDYNAMICPORT", String.valueOf(firstPort),
+            "STEPPE_AGENT_MAXDYNAMICPORT", String.valueOf(firstPort + PORTS_PER_NODE - 1)),
+        "agent",
+        "-name=" + name,
+        "-data-dir=" + folder.resolve(name),
+        "-port=" + agentPorts.get(number),
+        "-server="
+            + through("nodes>server-" + number % 2)
+            + ","
+            + through("nodes>server-" + (number + 1) % 2),
+        "-consul-addr=" + through("workers>consul"),
+        "-node-cpu=10000",
+        "-node-disk=1000000",
+        "-node-memory=" + NODE_MEMORY_MB,
+        "-raw-exec");
+  }
+
+  private URI through(String link) {
+    return links.get(link).address();
+  }
+
+  private static Role role(String name, Map<String, String> settings, String... arguments) {
+    var environment = new HashMap<>(settings);
+    // Starts are most of the run's cost, and these spare them their full collections.
+    environment.put("JAVA_TOOL_OPTIONS", "-Xms160m -Xmx512m -XX:MetaspaceSize=256m");
+    return new Role(name, environment, arguments);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.steppe.e2e.harness;
+
+import dev.steppe.dev.postgres.Database;
+import dev.steppe.testing.TestServices;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A cluster whose roles are separate processes, which a test starts, kills and starts again. Each
+ * method returns once its role is ready.
+ */
+public final class RolesApart extends Cluster {
+  private final Database database = TestServices.newDatabase();
+  private final URI consul;
+  private final List<Program> programs = new ArrayList<>();
+  private final Map<String, String> variables =
+      new HashMap<>(Map.of("STEPPE_ACL_ENABLED", "false"));
+
+  private RolesApart(URI consul) {
+    this.consul = consul;
+  }
+
+  /** An empty database, with no role running yet. */
+  public static RolesApart using(URI consul) {
+    return TestServices.closeAtExit(new RolesApart(consul));
+  }
+
+  /** Sets a variable for every server and sync worker that is started from now on. */
+  public RolesApart withVariable(String name, String value) {
+    variables.put(name, value);
+    return this;
+  }
+
+  /** Starts the server that clients and agents use. */
+  public Program startServer() {
+    return startWithDatabase("server", "-port=" + port).awaitOutput("The server is ready");
+  }
+
+  public Program startSync() {
+    return startWithDatabase("consul-sync").awaitOutput("The sync worker is ready");
+  }
+
+  /** Starts a node's agent. The same name gives the same data folder, and so the same node. */
+  public Program startAgent(String name) {
+    List<String> arguments =
+        List.of(
+            "agent",
+            "-name=" + name,
+            "-data-dir=" + folder.resolve(name),
+            "-server=" + address(),
+            "-consul-addr=" + consul,
+            "-raw-exec");
+    return start(Map.of(), arguments).awaitOutput("The node is ready");
+  }
+
+  @Override
+  public URI consul() {
+    return consul;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public void close() {
+    programs.forEach(Program::kill);
+    programs.clear();
+    super.close();
+  }
+
+  private Program startWithDatabase(String... command) {
+    var arguments = new ArrayList<>(List.of(command));
+    arguments.add("-database-url=" + database.jdbcUrl());
+    arguments.add("-database-user=" + database.user());
+    variables.put("SPRING_DATASOURCE_PASSWORD", database.password());
+    return start(variables, arguments);
+  }
+
+  private Program start(Map<String, String> environment, List<String> arguments) {
+    Program program = Program.steppe(environment, arguments);
+    programs.add(program);
+    return program;
+  }
+}

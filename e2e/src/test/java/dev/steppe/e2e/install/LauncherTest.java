@@ -1,0 +1,205 @@
+package dev.steppe.e2e.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.steppe.e2e.harness.Program;
+import dev.steppe.e2e.harness.Waiting;
+import dev.steppe.testing.TestServices;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real launcher in a small checkout, with scripts in place of Maven and the JDK. */
+class LauncherTest {
+  /** Prints its arguments. Its archive is its list, and it fails when told to. */
+  private static final String JAVA =
+      """
+      echo "pid $$"; printf '<%s>' "$@"
+      for argument; do
+        case $argument in
+          -XX:DumpLoadedClassList=*) list=${argument#*=} ;;
+          -Dsteppe.worked=*) worked=${argument#*=} ;;
+          -XX:SharedClassListFile=*) from=${argument#*=} ;;
+          -XX:SharedArchiveFile=*) [ -z "$from" ] || cp "$from" "${argument#*=}" ;;
+          fail) exit 1 ;;
+        esac
+      done
+      [ -z "$list" ] || { printf 'Shared id: 0\\n%s id: 1\\nhalf' "$argument" >"$list"; : >"$worked"; }
+      """;
+
+  @TempDir Path temp;
+  private Path checkout;
+  private Path source;
+  private String classCache = "off";
+
+  @BeforeEach
+  void layOutACheckout() throws IOException {
+    checkout = Files.createDirectory(temp.toRealPath().resolve("my checkout"));
+    for (String file :
+        List.of("steppe", "scripts/toolchain.sh", "scripts/launch.sh", "pom.xml", "cli/pom.xml")) {
+      Files.createDirectories(checkout.resolve(file).getParent());
+      Files.copy(Path.of("..", file), checkout.resolve(file), StandardCopyOption.COPY_ATTRIBUTES);
+    }
+    source = script(checkout.resolve("cli/src/main/Source.java"), "");
+    script(temp.resolve("jdk/bin/javac"), "");
+    script(temp.resolve("jdk/bin/java"), JAVA);
+    Files.writeString(temp.resolve("jdk/release"), "JAVA_VERSION=\"25.0.1\"");
+    maven(
+        "mkdir -p '%1$s/cli/target'; cd '%1$s/cli/target'; touch steppe.jar steppe-client.jar"
+            .formatted(checkout));
+  }
+
+  @Test
+  void buildsOnceThenBecomesJavaWithTheArgumentsUntouched() throws IOException {
+    Path link = Files.createSymbolicLink(temp.resolve("link"), Path.of("my checkout/steppe"));
+
+    Program first = launch(link, "job", "two words", "*");
+
+    assertThat(first.result().succeeds())
+        .contains("<%s/cli/target/steppe-client.jar>".formatted(checkout));
+    assertThat(first.out())
+        .startsWith("pid " + first.handle().pid())
+        .endsWith("<job><two words><*>");
+    assertThat(first.err()).contains("Building Steppe", "-Dquick");
+    assertThat(launch(link, "version").result().err()).isEmpty();
+  }
+
+  @Test
+  void rolesHaveTheWholeJarAndOnlyDevModeDoesWithoutTheOptimisingCompiler() {
+    assertThat(steppe("dev").succeeds()).contains("/steppe.jar>", "TieredStopAtLevel=1");
+    for (String role : List.of("server", "agent", "consul-sync")) {
+      assertThat(steppe(role, "-h").succeeds()).contains("/steppe.jar>").doesNotContain("Tiered");
+    }
+    assertThat(steppe("server", "members").succeeds()).contains("/steppe-client.jar>");
+  }
+
+  @Test
+  void buildsAgainWhenASourceIsEditedOrDeleted() throws IOException {
+    version().succeeds();
+
+    backdateTheCheckout();
+    Files.writeString(source, "edited");
+    assertThat(version().err()).contains("Building Steppe");
+
+    backdateTheCheckout();
+    Files.delete(source);
+    assertThat(version().err()).contains("Building Steppe");
+  }
+
+  @Test
+  void theBenchmarksAreNoReasonToBuild() throws IOException {
+    assertThat(version().err()).contains("--projects :cli --also-make");
+
+    backdateTheCheckout();
+    script(checkout.resolve("benchmarks/src/main/Benchmark.java"), "");
+
+    assertThat(version().err()).isEmpty();
+  }
+
+  @Test
+  void aFailedBuildRunsNothing() throws IOException {
+    maven("exit 1");
+
+    Program.Result result = version();
+
+    assertThat(result.exits(1)).endsWith("Error: The build failed.\n");
+    assertThat(result.out()).isEmpty();
+  }
+
+  @Test
+  void theLockOfABuildThatWasKilledIsIgnored() throws IOException {
+    Program dead = Program.start(List.of("true"), Map.of());
+    dead.result();
+    Files.createSymbolicLink(checkout.resolve(".build-lock"), Path.of("" + dead.handle().pid()));
+
+    assertThat(version().succeeds()).contains("<version>");
+  }
+
+  @Test
+  void commandsThatWorkedShareAnArchiveUntilTheJarChanges() throws IOException {
+    classCache = TestServices.newFolder().toString();
+    steppe("job", "plan", "fail").exits(1);
+
+    assertThat(steppe("job", "status").succeeds()).doesNotContain("SharedArchiveFile");
+    steppe("node", "drain").succeeds();
+
+    Waiting.eventually()
+        .untilAsserted(() ->
+            assertThat(archiveLines()).containsExactlyInAnyOrder("Shared", "status", "drain"));
+    Waiting.eventually()
+        .until(() -> !steppe("job", "status").out().contains("DumpLoadedClassList"));
+    assertThat(steppe("job", "plan", "fail").out()).contains("DumpLoadedClassList");
+
+    backdateTheCheckout();
+    assertThat(archiveLines()).isEmpty();
+  }
+
+  @Test
+  void aClassCacheThatCannotBeMadeIsLeftOutInSilence() {
+    version().succeeds();
+    classCache = source.toString();
+
+    Program.Result result = steppe("job", "status");
+
+    assertThat(result.succeeds()).endsWith("<job><status>").doesNotContain("DumpLoadedClassList");
+    assertThat(result.err()).isEmpty();
+  }
+
+  private List<String> archiveLines() throws IOException {
+    Matcher named = Pattern.compile("SharedArchiveFile=(.*?)>").matcher(version().succeeds());
+    return named.find() ? Files.readAllLines(Path.of(named.group(1))) : List.of();
+  }
+
+  private Program.Result steppe(String... arguments) {
+    return launch(checkout.resolve("steppe"), arguments).result();
+  }
+
+  private Program.Result version() {
+    return steppe("version");
+  }
+
+  private Program launch(Path launcher, String... arguments) {
+    var command = new ArrayList<>(List.of(launcher.toString()));
+    command.addAll(List.of(arguments));
+    return Program.start(
+        command,
+        Map.of(
+            "JAVA_HOME",
+            temp.resolve("jdk").toString(),
+            "STEPPE_CLASS_CACHE",
+            classCache,
+            "PATH",
+            temp.resolve("bin") + ":" + System.getenv("PATH")));
+  }
+
+  private void backdateTheCheckout() throws IOException {
+    try (Stream<Path> files = Files.walk(checkout)) {
+      for (Path file : files.toList()) {
+        Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
+      }
+    }
+  }
+
+  private void maven(String body) throws IOException {
+    script(temp.resolve("bin/mvn"), "echo \"mvn $*\"; " + body);
+  }
+
+  private static Path script(Path file, String body) throws IOException {
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, "#!/bin/sh\n" + body + "\n");
+    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+  }
+}

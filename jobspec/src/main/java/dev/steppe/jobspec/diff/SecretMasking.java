@@ -1,0 +1,221 @@
+package dev.steppe.jobspec.diff;
+
+import com.google.re2j.Pattern;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.schema.BlockType;
+import dev.steppe.jobspec.schema.Coercion;
+import dev.steppe.jobspec.schema.Declaration;
+import dev.steppe.jobspec.schema.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Masks credentials: fields declared secret, entries of maps whose names suggest one, passwords in
+ * URLs, and the values of command-line flags whose names suggest one.
+ */
+public final class SecretMasking {
+  /** What stands in for a secret. */
+  public static final String MASK = "(sensitive)";
+
+  /** What stands in for a secret that is not what it was. */
+  public static final String CHANGED = "(sensitive, changed)";
+
+  private static final List<String> FRAGMENTS =
+      List.of(
+          "password",
+          "passwd",
+          "passphrase",
+          "secret",
+          "token",
+          "credential",
+          "apikey",
+          "accesskey",
+          "privatekey",
+          "authorization",
+          "cookie");
+  private static final Set<String> WORDS =
+      Set.of(
+          "key", "keys", "pass", "pw", "pwd", "psk", "auth", "creds", "dsn", "salt", "jwt",
+          "bearer", "sshkey");
+
+  private SecretMasking() {}
+
+  /** A copy to show, in which every secret is {@link #MASK}. It must never be run or stored. */
+  public static Job mask(Job job) {
+    return (Job) masked(job, () -> "", (_, _) -> MASK);
+  }
+
+  /** As {@link #mask(Job)}, but a secret that {@code before} did not have is {@link #CHANGED}. */
+  public static Job mask(Job job, Job before) {
+    var found = new ArrayList<String>();
+    masked(
+        job,
+        () -> "",
+        (path, value) -> {
+          found.add(path);
+          return value;
+        });
+    if (found.isEmpty()) {
+      return job;
+    }
+    var old = new HashSet<List<String>>();
+    masked(
+        before,
+        () -> "",
+        (path, value) -> {
+          old.add(List.of(path, value));
+          return MASK;
+        });
+    return (Job)
+        masked(job, () -> "", (path, value) -> old.contains(List.of(path, value)) ? MASK : CHANGED);
+  }
+
+  /** Whether the name of a variable, header or flag suggests that its value is a credential. */
+  public static boolean suggestsSecret(String name) {
+    var word = new StringBuilder();
+    var joined = new StringBuilder();
+    for (int i = 0; i <= name.length(); i++) {
+      char letter = i < name.length() ? name.charAt(i) : ' ';
+      boolean hump =
+          i > 0 && Character.isUpperCase(letter) && Character.isLowerCase(name.charAt(i - 1));
+      if (!Character.isLetter(letter) || hump) {
+        if (WORDS.contains(word.toString())) {
+          return true;
+        }
+        joined.append(word);
+        word.setLength(0);
+      }
+      if (Character.isLetter(letter)) {
+        word.append(Character.toLowerCase(letter));
+      }
+    }
+    String letters = joined.toString();
+    for (String fragment : FRAGMENTS) {
+      if (letters.contains(fragment)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** One of a field's {@code leaves} as a diff may show it. */
+  static String shown(
+      Declaration field, Leaves.Key key, String value, Map<Leaves.Key, String> leaves) {
+    List<Object> steps = key.steps();
+    String previous =
+        !steps.isEmpty() && steps.getLast() instanceof Integer index
+            ? leaves.get(new Leaves.Key(steps.subList(0, steps.size() - 1)).then(index - 1))
+            : null;
+    return isSecret(field, key) || isSecretFlag(previous) ? MASK : scrub(value);
+  }
+
+  /** The text without the password of any URL in it, or the value of a flag like --token=x. */
+  public static String scrub(String text) {
+    int equals = text.indexOf('=');
+    if (equals > 0 && isSecretFlag(text.substring(0, equals))) {
+      return text.substring(0, equals + 1) + MASK;
+    }
+    return text.contains("://") && text.contains("@")
+        ? UrlPassword.PATTERN.matcher(text).replaceAll("$1" + MASK + "@")
+        : text;
+  }
+
+  /** Compiled only when a job has such a URL. */
+  private static final class UrlPassword {
+    static final Pattern PATTERN = Pattern.compile("(://[^/:@\\s]*:)[^\\s/]+@");
+  }
+
+  private static boolean isSecretFlag(@Nullable Object argument) {
+    return argument instanceof String flag
+        && flag.startsWith("-")
+        && flag.chars().noneMatch(c -> c == '=' || c == ' ')
+        && suggestsSecret(flag);
+  }
+
+  private static boolean isSecret(Declaration field, Leaves.Key key) {
+    return switch (field.field().secret()) {
+      case NEVER -> false;
+      case ALWAYS -> true;
+      case BY_NAME ->
+          key.steps().stream()
+              .anyMatch(step ->
+                  step instanceof String name
+                      && suggestsSecret(name)
+                      && !name.equals("auth_soft_fail"));
+    };
+  }
+
+  /** A block without secrets is returned as it is, and a path is spelled only for a secret. */
+  private static Record masked(
+      Record block, Supplier<String> path, BiFunction<String, String, String> mask) {
+    BlockType type = BlockType.of(block);
+    Map<Declaration, Object> changed = new HashMap<>();
+    for (Declaration field : type.fields()) {
+      Object value = field.get(block);
+      if (value == null || field.isZero(value)) {
+        continue;
+      }
+      Supplier<String> own = () -> Paths.field(path.get(), field);
+      Object shown =
+          switch (field.shape()) {
+            case BLOCK -> masked((Record) value, own, mask);
+            case BLOCK_LIST ->
+                field.blocks(block).stream()
+                    .map(child -> masked(child, () -> Paths.block(path.get(), field, child), mask))
+                    .toList();
+            case NUMBER, NUMBER_LIST, BOOLEAN, DURATION, CHOICE -> value;
+            default -> new Masker(field, own, mask).value(value, Leaves.Key.ROOT, false);
+          };
+      if (!shown.equals(value)) {
+        changed.put(field, shown);
+      }
+    }
+    return changed.isEmpty()
+        ? block
+        : type.create(field -> changed.containsKey(field) ? changed.get(field) : field.get(block));
+  }
+
+  /** Masks one field's value. {@code mask} is given each secret's place and text. */
+  private record Masker(
+      Declaration field, Supplier<String> path, BiFunction<String, String, String> mask) {
+    Object value(Object value, Leaves.Key key, boolean followsFlag) {
+      return switch (value) {
+        case Map<?, ?> entries -> {
+          var copy = new LinkedHashMap<String, Object>();
+          entries.forEach((name, entry) ->
+              copy.put(String.valueOf(name), value(entry, key.then(String.valueOf(name)), false)));
+          yield copy;
+        }
+        case List<?> items ->
+            IntStream.range(0, items.size())
+                .mapToObj(i ->
+                    value(
+                        items.get(i),
+                        key.then(i),
+                        i > 0 && !Leaves.isSet(field) && isSecretFlag(items.get(i - 1))))
+                .toList();
+        default -> leaf(value, key, followsFlag);
+      };
+    }
+
+    private Object leaf(Object value, Leaves.Key key, boolean followsFlag) {
+      String text = Coercion.spell(value);
+      if (!text.isEmpty() && (followsFlag || isSecret(field, key))) {
+        return mask.apply(path.get() + key.steps(), text);
+      }
+      String scrubbed = scrub(text);
+      return scrubbed.equals(text)
+          ? value
+          : scrubbed.replace(MASK, mask.apply(path.get() + key.steps(), text));
+    }
+  }
+}

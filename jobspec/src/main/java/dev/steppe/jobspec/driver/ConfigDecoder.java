@@ -1,0 +1,95 @@
+package dev.steppe.jobspec.driver;
+
+import dev.steppe.jobspec.job.Limits;
+import dev.steppe.jobspec.schema.BlockBuilder;
+import dev.steppe.jobspec.schema.BlockType;
+import dev.steppe.jobspec.schema.Coercion;
+import dev.steppe.jobspec.schema.Declaration;
+import dev.steppe.jobspec.schema.Paths;
+import dev.steppe.jobspec.schema.Shape;
+import dev.steppe.jobspec.text.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Reads a driver's untyped config into a draft of its record. */
+final class ConfigDecoder {
+  private final Consumer<Drivers.Fault> faults;
+  private String topKey = "";
+  private int found;
+
+  ConfigDecoder(Consumer<Drivers.Fault> faults) {
+    this.faults = faults;
+  }
+
+  BlockBuilder decode(BlockType type, Map<String, Object> config, String path) {
+    var draft = new BlockBuilder(type, null);
+    config.forEach((key, value) -> {
+      topKey = key;
+      entry(draft, key, value, path);
+    });
+    if (type.is(DockerConfig.class)) {
+      draft.set(
+          "mount",
+          Stream.concat(draft.blocks("mount").stream(), draft.blocks("mounts").stream()).toList());
+    }
+    return draft;
+  }
+
+  private void entry(BlockBuilder draft, String key, Object value, String parent) {
+    if (found > Limits.ERRORS) {
+      return;
+    }
+    Declaration field = draft.type().inHcl(key);
+    if (field == null) {
+      List<String> known = draft.type().accepted().stream().map(Declaration::hcl).toList();
+      fault(
+          "Unsupported argument",
+          parent
+              + " has no argument named "
+              + Paths.quote(key)
+              + "."
+              + (key.equals("dynamic")
+                  ? " As in Nomad, dynamic blocks are not expanded in config; build a list instead, such as mounts = [for ...]."
+                  : Names.didYouMean(key, known)));
+      return;
+    }
+    String path = Paths.field(parent, field);
+    if (field.shape().isBlock()) {
+      blocks(draft, field, value instanceof List<?> items ? items : List.of(value), path);
+      return;
+    }
+    try {
+      draft.set(field.name(), Coercion.convert(field, value));
+    } catch (Coercion.Mismatch e) {
+      fault("Invalid value", path + " " + e.getMessage() + ".");
+    }
+  }
+
+  private void blocks(BlockBuilder draft, Declaration field, List<?> items, String path) {
+    var blocks = new ArrayList<BlockBuilder>();
+    for (Object item : items) {
+      if (item instanceof Map<?, ?> entries) {
+        var block = new BlockBuilder(field.block(), null);
+        entries.forEach((key, value) -> entry(block, String.valueOf(key), value, path));
+        blocks.add(block);
+      } else {
+        fault("Invalid value", path + " must be a block, but has " + Coercion.describe(item) + ".");
+      }
+    }
+    if (field.shape() == Shape.BLOCK_LIST) {
+      draft.set(field.name(), blocks);
+    } else if (blocks.size() > 1) {
+      fault("Duplicate " + field.hcl() + " block", path + " may be given only once.");
+    } else if (!blocks.isEmpty()) {
+      draft.set(field.name(), blocks.getFirst());
+    }
+  }
+
+  private void fault(String summary, String detail) {
+    found++;
+    faults.accept(new Drivers.Fault(topKey, summary, detail));
+  }
+}

@@ -1,0 +1,9 @@
+package dev.steppe.jobspec.job;
+
+/** An allocation's own disk space. */
+public record EphemeralDisk(
+    @Field(hcl = "size", json = "SizeMB", byDefault = "300", min = 10, doc = "Its size in MB.")
+        int sizeMb,
+    @Field(doc = "Hands the data to a replacement on the same node.") boolean sticky,
+    @Field(supported = false, doc = "Hands the data to a replacement on any node.")
+        boolean migrate) {}

@@ -1,0 +1,25 @@
+package dev.steppe.jobspec.job;
+
+import java.util.List;
+
+/** Gives a task a Vault token. */
+public record Vault(
+    @Field(doc = "The Vault role.") String role,
+    @Field(doc = "Policies of the token, for older clusters.") List<String> policies,
+    @Field(doc = "The Vault Enterprise namespace.") String namespace,
+    @Field(byDefault = "default", doc = "The Vault cluster.") String cluster,
+    @Field(byDefault = "true", doc = "Sets `VAULT_TOKEN`.") boolean env,
+    @Field(doc = "Does not write the token to the secrets folder.") boolean disableFile,
+    @Field(
+            byDefault = "restart",
+            oneOf = {"restart", "signal", "noop"},
+            doc = "What happens when the token changes.")
+        String changeMode,
+    @Field(byDefault = "SIGHUP", doc = "The signal for `change_mode = \"signal\"`.")
+        String changeSignal,
+    @Field(doc = "Does not renew the token.") boolean allowTokenExpiration) {
+
+  public Vault {
+    policies = List.copyOf(policies);
+  }
+}

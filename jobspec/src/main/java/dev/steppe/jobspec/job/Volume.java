@@ -1,0 +1,43 @@
+package dev.steppe.jobspec.job;
+
+import static dev.steppe.jobspec.job.Field.Secret.ALWAYS;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A volume that a group's tasks may mount. */
+public record Volume(
+    @Field(label = true, identity = true, required = true, doc = "Names the volume in its group.")
+        String name,
+    @Field(
+            implied = "host",
+            oneOf = {"host", "csi"},
+            supportedValues = {"host"},
+            doc = "Where it comes from.")
+        String type,
+    @Field(required = true, doc = "Its name on the node, or its CSI ID.") String source,
+    @Field(doc = "Forbids writing.") boolean readOnly,
+    @Field(supported = false, doc = "Keeps a replacement on the same volume.") boolean sticky,
+    @Field(supported = false, doc = "Adds the allocation's index to the source.") boolean perAlloc,
+    @Field(
+            supportedValues = {"single-node-multi-writer"},
+            doc = "How many nodes may use it at once.")
+        String accessMode,
+    @Field(
+            oneOf = {"file-system", "block-device"},
+            supportedValues = {"file-system"},
+            doc = "How it is attached.")
+        String attachmentMode,
+    @Field(supported = false, doc = "How a CSI volume is mounted.")
+        @Nullable MountOptions mountOptions) {
+
+  /** How a CSI volume is mounted. */
+  public record MountOptions(
+      @Field(json = "FSType", doc = "The file system.") String fsType,
+      @Field(ordered = true, secret = ALWAYS, doc = "Flags for `mount`.") List<String> mountFlags) {
+
+    public MountOptions {
+      mountFlags = List.copyOf(mountFlags);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.steppe.jobspec.read;
+
+import dev.steppe.jobspec.connect.ConnectFolding;
+import dev.steppe.jobspec.job.Constraint;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Identity;
+import dev.steppe.jobspec.schema.BlockBuilder;
+import dev.steppe.jobspec.schema.Defaults;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Takes out what a Nomad server adds to any job, so that a job read back from one means the same as
+ * its file. What it adds for Connect is {@link ConnectFolding}'s to undo.
+ */
+final class NomadAdditions {
+  private static final List<String> IMPLICIT_AUDIENCE = List.of("nomadproject.io");
+
+  private static final Set<Constraint> IMPLICIT_CONSTRAINTS =
+      Set.of(
+          new Constraint("${attr.consul.version}", "semver", ">= 1.8.0"),
+          new Constraint("${attr.nomad.service_discovery}", "=", "true"),
+          new Constraint("${attr.nomad.version}", "semver", ">= 1.4.0"));
+
+  private NomadAdditions() {}
+
+  static void remove(BlockBuilder group) {
+    List<BlockBuilder> tasks = group.blocks("tasks");
+    // Only a Nomad server writes this identity. Without it, a constraint is the author's own.
+    if (tasks.stream()
+        .flatMap(task -> task.blocks("identities").stream())
+        .anyMatch(NomadAdditions::isFromServer)) {
+      removeIf(group, "constraints", NomadAdditions::isImplicitConstraint);
+      tasks.forEach(task -> removeIf(task, "constraints", NomadAdditions::isImplicitConstraint));
+    }
+    tasks.forEach(task -> removeIf(task, "identities", NomadAdditions::isImplicitIdentity));
+  }
+
+  private static boolean isFromServer(BlockBuilder identity) {
+    return identity.text("name").equals("default")
+        && IMPLICIT_AUDIENCE.equals(identity.get("audience"));
+  }
+
+  private static boolean isImplicitConstraint(BlockBuilder draft) {
+    var constraint = (Constraint) draft.toRecord();
+    return IMPLICIT_CONSTRAINTS.contains(constraint)
+        || (constraint.attribute().equals("${attr.os.signals}")
+            && constraint.operator().equals("set_contains"));
+  }
+
+  /** Whether this is the identity that every task has, and that the task never sees. */
+  private static boolean isImplicitIdentity(BlockBuilder draft) {
+    var identity = (Identity) draft.toRecord();
+    return identity.isDefault()
+        && IMPLICIT_AUDIENCE.containsAll(identity.audience())
+        && Copy.with(Copy.with(identity, Identity::name, ""), Identity::audience, List.of())
+            .equals(Defaults.of(Identity.class));
+  }
+
+  private static void removeIf(BlockBuilder parent, String name, Predicate<BlockBuilder> added) {
+    parent.set(name, parent.blocks(name).stream().filter(added.negate()).toList());
+  }
+}

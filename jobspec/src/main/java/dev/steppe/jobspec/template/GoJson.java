@@ -1,0 +1,109 @@
+package dev.steppe.jobspec.template;
+
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** JSON, written byte for byte as Go writes it. */
+final class GoJson {
+  private static final String ESCAPED = "\"\\\b\f\n\r\t";
+  private static final String ESCAPES = "\"\\bfnrt";
+  private static final int PLAIN_BELOW = 21;
+
+  private final boolean pretty;
+  private final boolean escapesHtml;
+  private final RenderBudget budget;
+  private final Output out;
+
+  private GoJson(boolean pretty, boolean escapesHtml, RenderBudget budget) {
+    this.pretty = pretty;
+    this.escapesHtml = escapesHtml;
+    this.budget = budget;
+    this.out = new Output(budget);
+  }
+
+  static String write(Object value, boolean pretty, boolean escapesHtml, RenderBudget budget) {
+    return new GoJson(pretty, escapesHtml, budget).add(value, 0).toString();
+  }
+
+  static Object read(String text, RenderBudget budget) {
+    try {
+      return value(JsonMapper.shared().readTree(text), budget);
+    } catch (JacksonException _) {
+      throw new Fault("the text is not JSON");
+    }
+  }
+
+  /** As in Go, every number becomes a fraction. */
+  private static Object value(JsonNode json, RenderBudget budget) {
+    return budget.deeper(() ->
+        switch (json.getNodeType()) {
+          case STRING -> json.asString();
+          case NUMBER -> json.numberValue().doubleValue();
+          case BOOLEAN -> json.asBoolean();
+          case ARRAY -> json.valueStream().map(item -> value(item, budget)).toList();
+          case OBJECT -> {
+            Dict dict = Dict.empty();
+            json.forEachEntry((key, item) -> dict.entries().put(key, value(item, budget)));
+            yield dict;
+          }
+          default -> GoValues.NIL;
+        });
+  }
+
+  private Output add(Object value, int level) {
+    return budget.deeper(() ->
+        switch (GoValues.plain(value)) {
+          case String text -> out.add(quote(text));
+          case Double number when !Double.isFinite(number) ->
+              throw new Fault("JSON has no infinite numbers");
+          case Double number -> out.add(GoValues.shortest(number, PLAIN_BELOW));
+          case List<?> _ -> members(GoValues.entries(value, budget), "[", "]", level);
+          case Dict dict -> members(dict.entries().entrySet(), "{", "}", level);
+          case Struct struct -> members(struct.fields().entrySet(), "{", "}", level);
+          default -> out.add(value instanceof Nil ? "null" : GoValues.print(value, budget));
+        });
+  }
+
+  private Output members(
+      Collection<? extends Map.Entry<?, Object>> members, String open, String close, int level) {
+    String separator = open;
+    for (Map.Entry<?, Object> member : members) {
+      out.add(separator).add(newLine(level + 1));
+      if (member.getKey() instanceof String key) {
+        out.add(quote(key)).add(pretty ? ": " : ":");
+      }
+      add(member.getValue(), level + 1);
+      separator = ",";
+    }
+    return out.add(members.isEmpty() ? open : newLine(level)).add(close);
+  }
+
+  private String newLine(int level) {
+    return pretty ? "\n" + "  ".repeat(level) : "";
+  }
+
+  private String quote(String text) {
+    var quoted = new StringBuilder("\"");
+    text.codePoints()
+        .forEach(c -> {
+          if (ESCAPED.indexOf(c) >= 0) {
+            quoted.append('\\').append(ESCAPES.charAt(ESCAPED.indexOf(c)));
+          } else if (c < ' '
+              || c == 0x2028
+              || c == 0x2029
+              || (escapesHtml && "<>&".indexOf(c) >= 0)) {
+            quoted.append("\\u").append(HexFormat.of().toHexDigits((char) c));
+          } else if (Bytes.isStray(c)) {
+            quoted.append("\\ufffd");
+          } else {
+            quoted.appendCodePoint(c);
+          }
+        });
+    return quoted.append('"').toString();
+  }
+}

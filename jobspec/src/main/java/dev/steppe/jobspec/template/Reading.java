@@ -1,0 +1,75 @@
+package dev.steppe.jobspec.template;
+
+import dev.steppe.jobspec.text.Names;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+
+/**
+ * What one rendering has asked for. It carries on past what is missing, with empty stand-ins, so
+ * that everything can be fetched at once.
+ */
+final class Reading {
+  private static final int MAX_QUERIES = 1000;
+  private static final int MAX_NAME_LENGTH = 2000;
+
+  private final Sources sources;
+  private final String template;
+  private final Set<Query> queries = new LinkedHashSet<>();
+  private final Map<Query, String> missing = new LinkedHashMap<>();
+  private boolean hasData;
+
+  Reading(Sources sources, String template) {
+    this.sources = sources;
+    this.template = template;
+  }
+
+  Sources sources() {
+    return sources;
+  }
+
+  /** The answer. Unless there is one and it is {@code enough}, the rendering waits. */
+  JsonNode ask(String function, Query query, Predicate<JsonNode> enough) {
+    if (query.name().length() > MAX_NAME_LENGTH) {
+      throw new Fault("the name is longer than " + MAX_NAME_LENGTH + " characters");
+    }
+    sources
+        .objection(query)
+        .ifPresent(objection -> {
+          throw new Fault(shown(query) + " " + objection);
+        });
+    if (queries.size() >= MAX_QUERIES && !queries.contains(query)) {
+      throw new Fault("the template reads more than " + MAX_QUERIES + " things");
+    }
+    queries.add(query);
+    Optional<JsonNode> answer = sources.answer(query).filter(enough);
+    if (answer.isEmpty()) {
+      missing.computeIfAbsent(
+          query, _ -> query.name().isEmpty() ? function : function + " " + shown(query));
+    }
+    hasData |= answer.isPresent();
+    return answer.orElse(NullNode.getInstance());
+  }
+
+  Set<Query> queries() {
+    return queries;
+  }
+
+  Optional<Rendering> waiting() {
+    return missing.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Rendering.Waiting(queries, missing));
+  }
+
+  /** A name that may have been built from a secret is not repeated. */
+  private String shown(Query query) {
+    return !hasData || template.contains(query.name())
+        ? Names.quoted(query.name())
+        : "(a computed name)";
+  }
+}

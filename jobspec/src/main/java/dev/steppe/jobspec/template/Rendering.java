@@ -1,0 +1,29 @@
+package dev.steppe.jobspec.template;
+
+import java.util.Map;
+import java.util.Set;
+
+/** What came of one attempt to render a template. */
+public sealed interface Rendering {
+
+  /** What it read or tried to. Render again when any of these has a new answer. */
+  Set<Query> queries();
+
+  /** The file's content. */
+  record Done(Set<Query> queries, String text) implements Rendering {
+    public byte[] bytes() {
+      return Bytes.of(text);
+    }
+
+    @Override
+    public String toString() {
+      return "Done";
+    }
+  }
+
+  /** Something has no answer yet, or does not exist yet. Each is described for an event. */
+  record Waiting(Set<Query> queries, Map<Query, String> missing) implements Rendering {}
+
+  /** The template cannot be rendered from this data. */
+  record Failed(Set<Query> queries, String problem) implements Rendering {}
+}

@@ -1,0 +1,145 @@
+package dev.steppe.jobspec.template;
+
+import com.google.re2j.PatternSyntaxException;
+import dev.steppe.jobspec.text.MeteredRegex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Functions on text. The text comes last, so that it can be piped in. */
+final class TextBuiltins {
+  private static final Pattern WORD_START = Pattern.compile("(?<![\\p{L}_]|\\p{L}['.:])\\p{L}");
+
+  private TextBuiltins() {}
+
+  static List<Builtin> all() {
+    return List.of(
+        Builtin.onText("toLower", text -> recased(text, Character::toLowerCase)),
+        Builtin.onText("toUpper", text -> recased(text, Character::toUpperCase)),
+        Builtin.onText(
+            "toTitle",
+            text ->
+                WORD_START
+                    .matcher(text)
+                    .replaceAll(first -> recased(first.group(), Character::toTitleCase))),
+        Builtin.of("trim", 2, TextBuiltins::trim),
+        Builtin.onText("trimSpace", String::strip),
+        Builtin.of("trimPrefix", 2, call -> withoutPrefix(call.text(1), call.text(0))),
+        Builtin.of("trimSuffix", 2, call -> withoutSuffix(call.text(1), call.text(0))),
+        Builtin.of("replaceAll", 3, TextBuiltins::replaceAll),
+        Builtin.of("regexMatch", 2, call -> regex(call, 0).isFoundIn(call.text(1))),
+        Builtin.of("regexReplaceAll", 3, call -> regexReplace(call, call.text(2), call.text(1))),
+        Builtin.of("indent", 2, TextBuiltins::indent),
+        Builtin.of("join", 2, call -> join(call, call.text(0), call.list(1))),
+        Builtin.of("split", 2, call -> splitTrimmed(call, call.text(1), call.text(0))),
+        Builtin.of("splitToMap", 3, TextBuiltins::splitToMap));
+  }
+
+  static String join(Call call, String separator, List<?> items) {
+    Output out = call.output();
+    for (int i = 0; i < items.size(); i++) {
+      out.add(i == 0 ? "" : separator).add(call.print(items.get(i)));
+    }
+    return out.toString();
+  }
+
+  /** An empty separator cuts between all characters. */
+  static List<String> split(Call call, String text, String separator) {
+    if (separator.isEmpty()) {
+      call.budget().spendOnItems(text.length());
+      return text.codePoints().mapToObj(Character::toString).toList();
+    }
+    call.budget().spendOnText((long) text.length() * (separator.length() / 8));
+    List<String> parts = new ArrayList<>();
+    int from = 0;
+    for (int at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, from)) {
+      call.budget().spendOnItems(1);
+      parts.add(text.substring(from, at));
+      from = at + separator.length();
+    }
+    parts.add(text.substring(from));
+    return parts;
+  }
+
+  static String regexReplace(Call call, String text, String replacement) {
+    Output out = call.output();
+    regex(call, 0).replaceAll(text, replacement, out::add);
+    return out.toString();
+  }
+
+  static MeteredRegex regex(Call call, int argument) {
+    try {
+      return new MeteredRegex(call.text(argument), call.budget()::spend);
+    } catch (PatternSyntaxException e) {
+      throw new Fault("the regular expression is not usable: " + e.getDescription());
+    }
+  }
+
+  /** Character by character, as Go does: no letter becomes two. */
+  private static String recased(String text, IntUnaryOperator change) {
+    int[] changed = text.codePoints().map(change).toArray();
+    return new String(changed, 0, changed.length);
+  }
+
+  private static String trim(Call call) {
+    Set<Integer> unwanted = call.text(0).codePoints().boxed().collect(Collectors.toSet());
+    int[] text = call.text(1).codePoints().dropWhile(unwanted::contains).toArray();
+    int length = text.length;
+    while (length > 0 && unwanted.contains(text[length - 1])) {
+      length--;
+    }
+    return new String(text, 0, length);
+  }
+
+  private static String withoutPrefix(String text, String prefix) {
+    return text.startsWith(prefix) ? text.substring(prefix.length()) : text;
+  }
+
+  private static String withoutSuffix(String text, String suffix) {
+    return text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text;
+  }
+
+  private static String replaceAll(Call call) {
+    String replaced = join(call, call.text(1), split(call, call.text(2), call.text(0)));
+    if (!call.text(0).isEmpty()) {
+      return replaced;
+    }
+    return call.text(1) + replaced + (replaced.isEmpty() ? "" : call.text(1));
+  }
+
+  private static String indent(Call call) {
+    long spaces = call.whole(0);
+    if (spaces < 0) {
+      throw new Fault("the number of spaces is negative");
+    }
+    Output.checkRoom(spaces);
+    call.budget().spendOnText(spaces);
+    String margin = " ".repeat((int) spaces);
+    Output out = call.output();
+    List<String> lines = split(call, call.text(1), "\n");
+    for (int i = 0; i < lines.size(); i++) {
+      out.add(i == 0 ? "" : "\n").add(lines.get(i).isEmpty() ? "" : margin).add(lines.get(i));
+    }
+    return out.toString();
+  }
+
+  private static List<String> splitTrimmed(Call call, String text, String separator) {
+    return text.isBlank() ? List.of() : split(call, text.strip(), separator);
+  }
+
+  private static Dict splitToMap(Call call) {
+    Dict map = Dict.of(Map.of(), "");
+    for (String pair : splitTrimmed(call, call.text(2), call.text(0))) {
+      List<String> parts = split(call, pair, call.text(1));
+      if (parts.size() > 1) {
+        map.entries()
+            .put(parts.getFirst(), String.join(call.text(1), parts.subList(1, parts.size())));
+      }
+    }
+    return map;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.steppe.jobspec.validate;
+
+import dev.steppe.jobspec.diff.SecretMasking;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.hcl.source.Range;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.SourcePositions;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.schema.BlockType;
+import dev.steppe.jobspec.schema.Declaration;
+import dev.steppe.jobspec.schema.Paths;
+import dev.steppe.jobspec.schema.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One block of a job being checked: where it is, what encloses it, and where findings go. */
+final class BlockContext {
+  private final Record block;
+
+  // Spelt out only for a finding.
+  private final Supplier<String> path;
+
+  private final @Nullable BlockContext parent;
+  private final Report report;
+
+  /** What all the blocks of one job share. */
+  record Report(SourcePositions places, Problems errors, Problems warnings) {
+    Report(SourcePositions places) {
+      this(places, new Problems(), new Problems());
+    }
+  }
+
+  private BlockContext(
+      Record block, Supplier<String> path, @Nullable BlockContext parent, Report report) {
+    this.block = block;
+    this.path = path;
+    this.parent = parent;
+    this.report = report;
+  }
+
+  static BlockContext of(Job job, Report report) {
+    return new BlockContext(job, () -> "", null, report);
+  }
+
+  Record block() {
+    return block;
+  }
+
+  /** The nearest block of that type around this one. */
+  <R extends Record> Optional<R> within(Class<R> type) {
+    if (parent == null) {
+      return Optional.empty();
+    }
+    return type.isInstance(parent.block)
+        ? Optional.of(type.cast(parent.block))
+        : parent.within(type);
+  }
+
+  boolean isDirectlyIn(Class<? extends Record> type) {
+    return parent != null && type.isInstance(parent.block);
+  }
+
+  Job job() {
+    return block instanceof Job job ? job : within(Job.class).orElseThrow();
+  }
+
+  TaskGroup group() {
+    return within(TaskGroup.class).orElseThrow();
+  }
+
+  /** Whether there are already more errors than will be shown. */
+  boolean hasOverflowed() {
+    return report.errors().hasOverflowed();
+  }
+
+  List<BlockContext> children(Declaration field) {
+    List<BlockContext> children = new ArrayList<>();
+    for (Record child : field.blocks(block)) {
+      children.add(
+          new BlockContext(
+              child,
+              () -> SecretMasking.scrub(Paths.block(path.get(), field, child)),
+              this,
+              report));
+    }
+    return children;
+  }
+
+  List<BlockContext> children(String component) {
+    return children(BlockType.of(block).named(component));
+  }
+
+  /** This task's config as its driver's record, if that is known. */
+  Optional<BlockContext> config(Task task, Consumer<Drivers.Fault> faults) {
+    String at = path.get() + ".config";
+    return Drivers.typed(task.driver(), task.config(), at, faults)
+        .map(config -> new BlockContext(config, () -> at, this, report));
+  }
+
+  /** Reports a field, or with an empty name the block. {@code problem} ends the sentence. */
+  void error(String component, String problem) {
+    report("Invalid job", component, problem);
+  }
+
+  void errorIf(boolean wrong, String component, String problem) {
+    if (wrong) {
+      error(component, problem);
+    }
+  }
+
+  void report(String summary, String component, String problem) {
+    report.errors().add(summary, sentence(component, problem), range(component));
+  }
+
+  void report(Drivers.Fault fault) {
+    report
+        .errors()
+        .add(fault.summary(), fault.detail(), range(SourcePositions.entry("config", fault.key())));
+  }
+
+  void warn(String component, String problem) {
+    report.warnings().add("Possible mistake", sentence(component, problem), range(component));
+  }
+
+  private String sentence(String component, String problem) {
+    return subject(component)
+        + " "
+        + problem
+        + (problem.endsWith(".") || problem.endsWith("?") ? "" : ".");
+  }
+
+  private String subject(String component) {
+    if (component.isEmpty()) {
+      return parent == null ? "The job" : path.get();
+    }
+    return Paths.field(path.get(), BlockType.of(block).named(component));
+  }
+
+  private @Nullable Range range(String component) {
+    Range own = report.places().of(block, component);
+    if (own != null || parent == null) {
+      return own;
+    }
+    // A typed config is made on demand, so its keys are found through its task.
+    boolean isConfig =
+        parent.block instanceof Task && path.get().endsWith(".config") && !component.isEmpty();
+    return parent.range(
+        isConfig
+            ? SourcePositions.entry("config", BlockType.of(block).named(component).hcl())
+            : SourcePositions.WHOLE_BLOCK);
+  }
+}

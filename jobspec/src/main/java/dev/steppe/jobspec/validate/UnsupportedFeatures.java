@@ -1,0 +1,166 @@
+package dev.steppe.jobspec.validate;
+
+import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.hcl.source.Diagnostic;
+import dev.steppe.jobspec.job.Artifact;
+import dev.steppe.jobspec.job.ArtifactSource;
+import dev.steppe.jobspec.job.Check;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobFile;
+import dev.steppe.jobspec.job.Network;
+import dev.steppe.jobspec.job.Resources;
+import dev.steppe.jobspec.job.Service;
+import dev.steppe.jobspec.job.SidecarTask;
+import dev.steppe.jobspec.job.SourcePositions;
+import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.Template;
+import dev.steppe.jobspec.job.Update;
+import dev.steppe.jobspec.schema.BlockType;
+import dev.steppe.jobspec.schema.Declaration;
+import dev.steppe.jobspec.schema.Defaults;
+import dev.steppe.jobspec.schema.Paths;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names what a job needs that Steppe cannot do yet, so that nothing is accepted and ignored. To
+ * lift a refusal, remove {@code supported} or {@code supportedValues} from the field's declaration.
+ */
+public final class UnsupportedFeatures {
+  private static final String SUMMARY = "Not supported yet";
+
+  private UnsupportedFeatures() {}
+
+  public static List<Diagnostic> refusals(JobFile file) {
+    return refusals(file.job(), file.places());
+  }
+
+  public static List<Diagnostic> refusals(Job job) {
+    return refusals(job, SourcePositions.UNKNOWN);
+  }
+
+  private static List<Diagnostic> refusals(Job job, SourcePositions places) {
+    var report = new BlockContext.Report(places);
+    visit(BlockContext.of(job, report));
+    return report.errors().list();
+  }
+
+  private static void visit(BlockContext at) {
+    for (Declaration field : BlockType.of(at.block()).fields()) {
+      Object value = field.get(at.block());
+      if (field.compared()
+          && !field.isZero(value)
+          && !Objects.equals(value, field.defaultValue())) {
+        check(field, value, at);
+      }
+    }
+    if (at.block() instanceof Task task
+        && supports(BlockType.of(task).named("driver"), task.driver())) {
+      at.config(task, _ -> {}).ifPresent(UnsupportedFeatures::visit);
+    }
+    if (at.block() instanceof Artifact artifact) {
+      ArtifactSource.of(artifact, UnaryOperator.identity())
+          .refusals()
+          .forEach(refusal -> at.report(SUMMARY, refusal.component(), refusal.problem()));
+    }
+    if (at.block() instanceof Task task && task.driver().equals("raw_exec")) {
+      at.children("volumeMounts")
+          .forEach(mount ->
+              mount.report(
+                  SUMMARY,
+                  SourcePositions.WHOLE_BLOCK,
+                  "is not supported by raw_exec, which sees the node's own files"));
+    }
+    if (at.block() instanceof Template template) {
+      TemplateRules.refusals(template).forEach(refusal -> at.report(SUMMARY, "data", refusal));
+    }
+    combinations(at);
+  }
+
+  /** The refusals that depend on two fields. */
+  private static void combinations(BlockContext at) {
+    switch (at.block()) {
+      case Update update when update.canary() > 0 && at.job().type().runsOnEveryNode() ->
+          at.report(SUMMARY, "canary", "is not supported in a system job");
+      case Template template when !template.data().isEmpty() && !template.source().isEmpty() ->
+          at.report(SUMMARY, "source", "cannot be used together with data");
+      case Task task -> user(task.driver(), task.user(), at);
+      case SidecarTask given -> sidecarTask(given, at);
+      case Network network -> network(network, at);
+      case Service service when isIpv6InBridge(service.addressMode(), at) ->
+          at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");
+      case Check check when isIpv6InBridge(check.addressMode(), at) ->
+          at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");
+      default -> {}
+    }
+  }
+
+  /** It is held to what its driver can do, like the task that it becomes. */
+  private static void sidecarTask(SidecarTask given, BlockContext at) {
+    Task task = Copy.with(Defaults.of(Task.class), Task::config, given.config());
+    task = Copy.with(task, Task::driver, given.driver().isEmpty() ? "docker" : given.driver());
+    check(BlockType.of(task).named("driver"), task.driver(), at);
+    user(task.driver(), given.user(), at);
+    at.config(task, at::report)
+        .ifPresent(config -> {
+          visit(config);
+          if (config.block() instanceof DockerConfig docker) {
+            DockerRules.config(docker, config);
+          }
+        });
+  }
+
+  private static void user(String driver, String user, BlockContext at) {
+    if (driver.equals("exec") && Set.of("root", "0").contains(user)) {
+      at.report(SUMMARY, "user", "is root, but an exec task runs without privileges");
+    }
+  }
+
+  private static void network(Network network, BlockContext at) {
+    boolean ofTask = at.isDirectlyIn(Resources.class);
+    if (ofTask && Set.of("bridge", "none").contains(network.mode())) {
+      at.report(SUMMARY, "mode", "is supported only in the group's network");
+    }
+    if (!network.hostname().isEmpty() && (ofTask || network.mode().equals("host"))) {
+      at.report(SUMMARY, "hostname", "is supported only in a group's bridge network");
+    }
+  }
+
+  private static boolean isIpv6InBridge(String addressMode, BlockContext at) {
+    return addressMode.equals("alloc_ipv6") && at.group().hasOwnNetwork();
+  }
+
+  private static void check(Declaration field, @Nullable Object value, BlockContext at) {
+    boolean supported = field.options().supported();
+    if (field.shape().isBlock()) {
+      at.children(field)
+          .forEach(
+              supported
+                  ? UnsupportedFeatures::visit
+                  : child ->
+                      child.report(
+                          SUMMARY,
+                          SourcePositions.WHOLE_BLOCK,
+                          "is not supported by this version of Steppe"));
+    } else if (!supported) {
+      at.report(SUMMARY, field.name(), "is not supported by this version of Steppe");
+    } else if (value instanceof String text && !supports(field, text)) {
+      at.report(
+          SUMMARY,
+          field.name(),
+          "is "
+              + Paths.quote(text)
+              + ", but this version of Steppe supports only "
+              + String.join(", ", field.options().supportedValues()));
+    }
+  }
+
+  private static boolean supports(Declaration field, String value) {
+    List<String> supported = field.options().supportedValues();
+    return supported.isEmpty() || supported.contains(value);
+  }
+}

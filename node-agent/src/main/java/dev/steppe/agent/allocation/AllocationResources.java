@@ -1,0 +1,100 @@
+package dev.steppe.agent.allocation;
+
+import dev.steppe.agent.driver.NetworkNamespace;
+import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.storage.Disk;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What an allocation holds on its node besides processes: its folder and its set-up. */
+final class AllocationResources {
+  private static final String IN_USE = "in-use";
+  private static final String INHERITED = "inherited";
+
+  private final NodeContext context;
+  private final AllocationFolder folder;
+  private final Path records;
+  private final Supplier<Optional<Path>> stickyDisk;
+  private final ReentrantLock turn = new ReentrantLock();
+  private volatile boolean inUse;
+  private volatile @Nullable NetworkNamespace network;
+
+  AllocationResources(
+      NodeContext context,
+      AllocationFolder folder,
+      Path records,
+      Supplier<Optional<Path>> stickyDisk) {
+    this.stickyDisk = stickyDisk;
+    this.context = context;
+    this.folder = folder;
+    this.records = records;
+    this.inUse = Files.exists(records.resolve(IN_USE));
+  }
+
+  /** Whether anything may have been set up, and has not been torn down since. */
+  boolean inUse() {
+    return inUse;
+  }
+
+  @Nullable NetworkNamespace network() {
+    return network;
+  }
+
+  void setUp(Job job, Allocation allocation) throws StartException, InterruptedException {
+    AllocationSetup.Subject subject = subject(job, allocation);
+    turn.lockInterruptibly();
+    try {
+      if (!inUse) {
+        Disk.replace(Files.createDirectories(records).resolve(IN_USE), "");
+        inUse = true;
+      }
+      folder.prepare(job, subject.group());
+      inheritOnce(subject.group());
+      for (AllocationSetup setup : context.setups()) {
+        setup.setUp(subject).ifPresent(made -> network = made);
+      }
+    } catch (IOException e) {
+      throw StartException.passing("Cannot set the allocation up: " + e);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  void tearDown(Job job, Allocation allocation) throws IOException, InterruptedException {
+    turn.lockInterruptibly();
+    try {
+      for (AllocationSetup setup : context.setups().reversed()) {
+        setup.tearDown(subject(job, allocation));
+      }
+      Files.deleteIfExists(records.resolve(IN_USE));
+      network = null;
+      inUse = false;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Before any task has run, so none can have left a link in the way. */
+  private void inheritOnce(TaskGroup group) throws IOException {
+    if (group.ephemeralDisk().sticky() && !Files.exists(records.resolve(INHERITED))) {
+      Optional<Path> previous = stickyDisk.get();
+      if (previous.isPresent()) {
+        folder.inherit(previous.get(), group);
+      }
+      Disk.replace(records.resolve(INHERITED), "");
+    }
+  }
+
+  private AllocationSetup.Subject subject(Job job, Allocation allocation) {
+    return new AllocationSetup.Subject(job, allocation, records);
+  }
+}

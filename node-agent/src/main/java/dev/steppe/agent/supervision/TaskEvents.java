@@ -1,0 +1,103 @@
+package dev.steppe.agent.supervision;
+
+import dev.steppe.core.cluster.TaskState.Event;
+import dev.steppe.jobspec.job.Restart;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/** The events of a task, with the types and detail keys that Nomad's clients know. */
+final class TaskEvents {
+  private static final String RESTARTING = "Restarting";
+  private static final String FAILS_TASK = "fails_task";
+  private static final String RESTART_REASON = "restart_reason";
+
+  private TaskEvents() {}
+
+  static boolean isRestart(Event event) {
+    return event.type().equals(RESTARTING);
+  }
+
+  static boolean failsTask(Event event) {
+    return event.details().containsKey(FAILS_TASK);
+  }
+
+  static Event plain(Instant at, String type, String message) {
+    return new Event(at, type, message, Map.of());
+  }
+
+  static Event failure(Instant at, String type, String message) {
+    return new Event(at, type, message, Map.of(FAILS_TASK, "true"));
+  }
+
+  static Event received(Instant at) {
+    return plain(at, "Received", "Task received by the node");
+  }
+
+  static Event started(Instant at) {
+    return plain(at, "Started", "Task started by the node");
+  }
+
+  static Event ended(Instant at, Exit exit) {
+    return switch (exit) {
+      case Exit.Code(int code, int signal) ->
+          new Event(
+              at,
+              "Terminated",
+              "Exit Code: " + code + (signal == 0 ? "" : ", Signal: " + signal),
+              Map.of("exit_code", String.valueOf(code), "signal", String.valueOf(signal)));
+      case Exit.Unknown _ -> plain(at, "Terminated", "The process ended and left no exit code");
+      case Exit.Interrupted _ ->
+          plain(at, "Terminated", "The process vanished while the agent was away");
+      case Exit.NeverRan _ -> plain(at, "Task Setup", "The agent stopped before the task started");
+      case Exit.CalledOff _ -> plain(at, "Task Setup", "The start was called off");
+      case Exit.NotPrepared failure ->
+          new Event(at, "Setup Failure", failure.reason(), Map.of("setup_error", failure.reason()));
+      case Exit.NotStarted failure ->
+          new Event(
+              at, "Driver Failure", failure.reason(), Map.of("driver_error", failure.reason()));
+    };
+  }
+
+  static Event restarting(Instant at, Duration delay, String reason) {
+    return new Event(
+        at,
+        RESTARTING,
+        "Task restarting in " + seconds(delay),
+        Map.of(RESTART_REASON, reason, "start_delay", String.valueOf(delay.toNanos())));
+  }
+
+  static Event restartSignaled(Instant at, String reason) {
+    return new Event(at, "Restart Signaled", reason, Map.of(RESTART_REASON, reason));
+  }
+
+  static Event outOfAttempts(Instant at, Restart policy) {
+    return notRestarting(
+        at,
+        "Exceeded allowed attempts %d in interval %s and mode is \"fail\""
+            .formatted(policy.attempts(), seconds(policy.interval())));
+  }
+
+  static Event notRestarting(Instant at, String reason) {
+    return new Event(
+        at, "Not Restarting", reason, Map.of(RESTART_REASON, reason, FAILS_TASK, "true"));
+  }
+
+  static Event delaying(Instant at, Duration delay) {
+    return plain(
+        at, "Waiting for shutdown delay", "Waiting " + seconds(delay) + " before the kill signal");
+  }
+
+  static Event killing(Instant at, Duration timeout) {
+    return new Event(
+        at,
+        "Killing",
+        "Sent the kill signal. Waiting " + seconds(timeout) + " before a forced kill",
+        Map.of("kill_timeout", seconds(timeout)));
+  }
+
+  private static String seconds(Duration duration) {
+    long millis = duration.toMillis();
+    return millis % 1000 == 0 ? millis / 1000 + "s" : millis / 1000.0 + "s";
+  }
+}

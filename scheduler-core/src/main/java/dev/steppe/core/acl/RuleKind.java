@@ -1,0 +1,81 @@
+package dev.steppe.core.acl;
+
+import static dev.steppe.core.acl.Capability.ALLOC_EXEC;
+import static dev.steppe.core.acl.Capability.ALLOC_LIFECYCLE;
+import static dev.steppe.core.acl.Capability.DISPATCH_JOB;
+import static dev.steppe.core.acl.Capability.LIST_JOBS;
+import static dev.steppe.core.acl.Capability.PARSE_JOB;
+import static dev.steppe.core.acl.Capability.READ_FS;
+import static dev.steppe.core.acl.Capability.READ_JOB;
+import static dev.steppe.core.acl.Capability.READ_JOB_SCALING;
+import static dev.steppe.core.acl.Capability.READ_LOGS;
+import static dev.steppe.core.acl.Capability.SCALE_JOB;
+import static dev.steppe.core.acl.Capability.SUBMIT_JOB;
+import static dev.steppe.core.acl.VolumeCapability.MOUNT_READONLY;
+import static dev.steppe.core.acl.VolumeCapability.MOUNT_READWRITE;
+
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The words that one kind of rule takes in {@code policy} and in {@code capabilities}, besides
+ * {@code deny}.
+ */
+record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilities) {
+  static final RuleKind<Capability> NAMESPACE =
+      new RuleKind<>(
+          Map.of(
+              "read", Set.of(LIST_JOBS, PARSE_JOB, READ_JOB, READ_JOB_SCALING),
+              "scale", Set.of(READ_JOB_SCALING, SCALE_JOB),
+              "write",
+                  Set.of(
+                      LIST_JOBS,
+                      PARSE_JOB,
+                      READ_JOB,
+                      READ_JOB_SCALING,
+                      SCALE_JOB,
+                      SUBMIT_JOB,
+                      DISPATCH_JOB,
+                      READ_LOGS,
+                      READ_FS,
+                      ALLOC_EXEC,
+                      ALLOC_LIFECYCLE)),
+          words(Capability.values(), Map.of(READ_FS, READ_LOGS)));
+
+  static final RuleKind<VariableCapability> VARIABLES =
+      new RuleKind<>(
+          Map.of(),
+          words(
+              VariableCapability.values(),
+              Map.of(
+                  VariableCapability.READ,
+                  VariableCapability.LIST,
+                  VariableCapability.WRITE,
+                  VariableCapability.LIST)));
+
+  static final RuleKind<VolumeCapability> HOST_VOLUME =
+      new RuleKind<>(
+          Map.of("read", Set.of(MOUNT_READONLY), "write", Set.of(MOUNT_READONLY, MOUNT_READWRITE)),
+          words(VolumeCapability.values(), Map.of(MOUNT_READWRITE, MOUNT_READONLY)));
+
+  /** By the name of the block. */
+  static final Map<String, RuleKind<Privilege>> CLUSTER =
+      Map.of(
+          "node", levels(Privilege.NODE_READ, Privilege.NODE_WRITE),
+          "agent", levels(Privilege.AGENT_READ, Privilege.AGENT_WRITE),
+          "operator", levels(Privilege.OPERATOR_READ, Privilege.OPERATOR_WRITE));
+
+  private static RuleKind<Privilege> levels(Privilege read, Privilege write) {
+    return new RuleKind<>(Map.of("read", Set.of(read), "write", Set.of(read, write)), Map.of());
+  }
+
+  private static <C extends Enum<C>> Map<String, Set<C>> words(C[] all, Map<C, C> includes) {
+    return Stream.of(all)
+        .collect(
+            Collectors.toUnmodifiableMap(
+                CapabilitySet::spelling, one -> EnumSet.of(one, includes.getOrDefault(one, one))));
+  }
+}

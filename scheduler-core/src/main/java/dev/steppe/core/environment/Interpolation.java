@@ -1,0 +1,30 @@
+package dev.steppe.core.environment;
+
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Replaces references in a text. One that names nothing is left as it was written. */
+final class Interpolation {
+  /** A name, or {@code env["name"]} for one that is not an identifier. */
+  private static final Pattern REFERENCE =
+      Pattern.compile("\\$\\{(?:([\\w.-]++)|env\\[\"([^\"{}]++)\"])}");
+
+  private Interpolation() {}
+
+  static String expand(String text, Function<String, Optional<String>> lookup) {
+    if (!text.contains("${")) {
+      return text;
+    }
+    var result = new StringBuilder();
+    Matcher reference = REFERENCE.matcher(text);
+    // Stopping at the limit keeps references to long values from multiplying without bound.
+    while (result.length() <= Environment.MAX_VALUE_BYTES && reference.find()) {
+      String name = reference.group(reference.group(1) == null ? 2 : 1);
+      reference.appendReplacement(result, "");
+      result.append(lookup.apply(name).orElseGet(reference::group));
+    }
+    return reference.appendTail(result).toString();
+  }
+}

@@ -1,8 +1,0 @@
-package dev.steppe.core.hcl.eval;
-
-/** Abandons an expression whose error is already reported, or is not to be. */
-final class FailedException extends RuntimeException {
-  FailedException() {
-    super(null, null, false, false);
-  }
-}

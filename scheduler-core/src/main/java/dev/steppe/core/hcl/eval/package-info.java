@@ -1,5 +1,0 @@
-/** Turns a parsed document into values: expressions, variables, locals and dynamic blocks. */
-@NullMarked
-package dev.steppe.core.hcl.eval;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The functions that an expression can call. */
-@NullMarked
-package dev.steppe.core.hcl.function;
-
-import org.jspecify.annotations.NullMarked;

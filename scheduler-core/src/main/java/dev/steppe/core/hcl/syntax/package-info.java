@@ -1,5 +1,0 @@
-/** Parsers for HCL's native and JSON syntaxes, and the tree of expressions they make. */
-@NullMarked
-package dev.steppe.core.hcl.syntax;
-
-import org.jspecify.annotations.NullMarked;

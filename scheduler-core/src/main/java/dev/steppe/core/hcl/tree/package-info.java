@@ -1,5 +1,0 @@
-/** A document after evaluation: attributes and blocks, with no expressions left. */
-@NullMarked
-package dev.steppe.core.hcl.tree;
-
-import org.jspecify.annotations.NullMarked;

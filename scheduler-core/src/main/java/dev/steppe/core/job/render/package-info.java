@@ -1,5 +1,0 @@
-/** Writes jobs as Nomad's JSON, as HCL, and as reference pages. */
-@NullMarked
-package dev.steppe.core.job.render;
-
-import org.jspecify.annotations.NullMarked;

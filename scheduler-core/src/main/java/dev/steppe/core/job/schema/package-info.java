@@ -1,5 +1,0 @@
-/** The field declarations, resolved once, and the generic forms that every other part works on. */
-@NullMarked
-package dev.steppe.core.job.schema;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,53 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
+import java.util.Collection;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a node for one instance of a group.
+ *
+ * @param allocation the ID that the new allocation will have
+ * @param only the one node that will do, as for a system job
+ * @param preferred taken if it has room, whatever the ranking says
+ * @param avoided taken only if no other node has room
+ * @param predecessor is released if, and only if, a node is found; its share counts as free
+ */
+public record PlacementRequest(
+    UUID allocation,
+    Job job,
+    TaskGroup group,
+    @Nullable UUID only,
+    @Nullable UUID preferred,
+    Set<UUID> avoided,
+    @Nullable Allocation predecessor) {
+
+  public PlacementRequest {
+    avoided = Set.copyOf(avoided);
+  }
+
+  public static PlacementRequest of(UUID allocation, Job job, TaskGroup group) {
+    return new PlacementRequest(allocation, job, group, null, null, Set.of(), null);
+  }
+
+  public PlacementRequest on(@Nullable UUID node) {
+    return new PlacementRequest(allocation, job, group, node, preferred, avoided, predecessor);
+  }
+
+  public PlacementRequest preferring(@Nullable UUID node) {
+    return new PlacementRequest(allocation, job, group, only, node, avoided, predecessor);
+  }
+
+  public PlacementRequest avoiding(Collection<UUID> nodes) {
+    return new PlacementRequest(
+        allocation, job, group, only, preferred, Set.copyOf(nodes), predecessor);
+  }
+
+  public PlacementRequest replacing(@Nullable Allocation old) {
+    return new PlacementRequest(allocation, job, group, only, preferred, avoided, old);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.steppe.core.plan;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.plan.RolloutSimulation.Scene;
+import dev.steppe.core.schedule.Action;
+import dev.steppe.core.schedule.Command;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a rollout's decisions, one after another, into waves and each group's figures. */
+final class ForecastBuilder {
+
+  private final Fleet fleet;
+  private final Instant start;
+  private final Set<UUID> existing = new HashSet<>();
+  private final SortedMap<String, GroupForecast> groups = new TreeMap<>();
+  private final List<Wave> waves = new ArrayList<>();
+  private boolean listing = true;
+  private boolean stoppedSimulating;
+
+  ForecastBuilder(@Nullable JobState before, JobState after, Fleet fleet, Instant start) {
+    this.fleet = fleet;
+    this.start = start;
+    after.current().job().groups().forEach(group -> group(group.name()));
+    if (before != null) {
+      before.current().job().groups().forEach(group -> group(group.name()));
+      for (Allocation allocation : before.allocations()) {
+        if (allocation.holdsSlot() || allocation.live()) {
+          existing.add(allocation.id());
+          group(allocation.group()).startWith(allocation);
+        }
+      }
+    }
+  }
+
+  int waves() {
+    return waves.size();
+  }
+
+  /** From here on, decisions count only towards the totals. */
+  void stopListing() {
+    listing = false;
+  }
+
+  void record(Scene scene) {
+    List<Step> steps =
+        scene.outcome().actions().stream().flatMap(action -> stepOf(action).stream()).toList();
+    steps.forEach(step -> group(step.group()).count(step));
+    scene.outcome().allocations().stream()
+        .filter(allocation -> !allocation.holdsSlot())
+        .forEach(allocation -> group(allocation.group()).forget(allocation));
+    int number = waves.size() + 1;
+    groups.forEach((name, group) -> group.waitFor(scene.outcome().unplaced().get(name), number));
+    if (!listing) {
+      stoppedSimulating |= !steps.isEmpty();
+      steps.forEach(step -> group(step.group()).leaveUnlisted());
+      return;
+    }
+    // Durations are told in nanoseconds, of which a long holds 292 years. This conversion
+    // saturates.
+    Duration elapsed =
+        Duration.ofNanos(TimeUnit.NANOSECONDS.convert(Duration.between(start, scene.at())));
+    long version = scene.outcome().state().current().number();
+    scene
+        .outcome()
+        .allocations()
+        .forEach(each -> group(each.group()).follow(each, version, elapsed));
+    groups.values().forEach(GroupForecast::measure);
+    if (!steps.isEmpty()) {
+      int healthy = groups.values().stream().mapToInt(GroupForecast::healthyNow).sum();
+      waves.add(new Wave(number, kindOf(scene.command(), steps), elapsed, healthy, steps));
+      steps.stream()
+          .collect(Collectors.groupingBy(Step::group))
+          .forEach((name, own) ->
+              group(name)
+                  .add(
+                      new Wave(
+                          number,
+                          kindOf(scene.command(), own),
+                          elapsed,
+                          group(name).healthyNow(),
+                          own)));
+    }
+  }
+
+  Collection<GroupForecast> groups() {
+    return groups.values();
+  }
+
+  /** Groups move at their own pace, so their worst moments may coincide: the figures add up. */
+  RolloutForecast rollout() {
+    int healthyBefore = 0;
+    int lowestHealthy = 0;
+    Footprint peakExtra = Footprint.NONE;
+    Duration leastTime = Duration.ZERO;
+    for (GroupForecast group : groups.values()) {
+      RolloutForecast own = group.rollout();
+      healthyBefore += own.healthyBefore();
+      lowestHealthy += own.lowestHealthy();
+      peakExtra = peakExtra.plus(own.peakExtra());
+      leastTime = own.leastTime().compareTo(leastTime) > 0 ? own.leastTime() : leastTime;
+    }
+    return new RolloutForecast(
+        waves, stoppedSimulating, healthyBefore, lowestHealthy, peakExtra, leastTime);
+  }
+
+  private GroupForecast group(String name) {
+    return groups.computeIfAbsent(name, GroupForecast::new);
+  }
+
+  private Optional<Step> stepOf(Action action) {
+    Allocation allocation = action.allocation();
+    UUID subject =
+        action instanceof Action.Replace replace ? replace.replaced().id() : allocation.id();
+    String node =
+        fleet
+            .node(allocation.node())
+            .map(each -> each.profile().name())
+            .orElseGet(allocation.node()::toString);
+    return kindOf(action)
+        .map(kind ->
+            new Step(
+                kind,
+                allocation.group(),
+                allocation.name(),
+                existing.contains(subject) ? subject : null,
+                node,
+                action.reason()));
+  }
+
+  private static Optional<Step.Kind> kindOf(Action action) {
+    boolean canary = action.allocation().intent().role() == Intent.Role.CANARY;
+    Reason.Kind reason = action.reason().kind();
+    return switch (action) {
+      case Action.Place _ -> Optional.of(canary ? Step.Kind.CANARY : Step.Kind.PLACE);
+      case Action.Replace _ ->
+          Optional.of(reason == Reason.Kind.NODE_DRAINING ? Step.Kind.MIGRATE : Step.Kind.REPLACE);
+      case Action.UpdateInPlace _ -> Optional.of(Step.Kind.UPDATE_IN_PLACE);
+      case Action.Promote _ -> Optional.of(Step.Kind.PROMOTE);
+      case Action.Stop _ ->
+          Optional.of(reason == Reason.Kind.PROMOTED ? Step.Kind.RETIRE : Step.Kind.STOP);
+      case Action.Relabel _ -> Optional.empty();
+    };
+  }
+
+  private static Wave.Kind kindOf(Command command, List<Step> steps) {
+    Set<Step.Kind> kinds = steps.stream().map(Step::kind).collect(Collectors.toSet());
+    if (command instanceof Command.Promote) {
+      return Wave.Kind.MANUAL_PROMOTION;
+    }
+    if (kinds.contains(Step.Kind.PROMOTE)) {
+      return Wave.Kind.AUTO_PROMOTION;
+    }
+    return kinds.contains(Step.Kind.CANARY) ? Wave.Kind.CANARIES : Wave.Kind.BATCH;
+  }
+}

@@ -1,0 +1,247 @@
+package dev.steppe.core.plan;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Health.Verdict;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.core.cluster.ServiceHealth;
+import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.DecisionContext;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.core.schedule.Scheduler;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.HealthCheck;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Migrate;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Update;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Runs the scheduler on a copy of the cluster in which all goes well: nodes obey at once, checks
+ * pass, and an operator promotes and vouches as soon as that is possible.
+ */
+final class RolloutSimulation {
+
+  /** One decision, and what led to it. */
+  record Scene(Command command, Outcome outcome, Instant at) {}
+
+  private static final long REHEARSED_IDS = 0x666f_7265_6361_7374L;
+
+  /** A sequence number that no node uses. */
+  private static final long REHEARSED_REPORT = -1;
+
+  private static final Command EVALUATE = new Command.Evaluate(false);
+
+  private final DecisionContext outside;
+  private JobState state;
+  private Fleet fleet;
+  private Outcome last;
+  private Instant now;
+  private Duration stride = Duration.ZERO;
+  private long lastId;
+
+  RolloutSimulation(Outcome first, Fleet fleet, DecisionContext context) {
+    this.outside = context;
+    this.state = first.state();
+    this.fleet = fleet.apply(first.allocations());
+    this.last = first;
+    this.now = context.now();
+  }
+
+  Fleet fleet() {
+    return fleet;
+  }
+
+  Outcome last() {
+    return last;
+  }
+
+  /** The next decision; empty when the rollout is over, or would only run into its deadline. */
+  Optional<Scene> next() {
+    if (nodesObey()) {
+      return decide(EVALUATE);
+    }
+    Optional<Command> operator = vouch().or(this::promote);
+    if (operator.isPresent()) {
+      return decide(operator.get());
+    }
+    Instant wakeUp = last.wakeUp();
+    boolean waiting =
+        running().isPresent()
+            || state.allocations().stream().anyMatch(RolloutSimulation::isOnTrial);
+    if (!waiting || wakeUp == null) {
+      return Optional.empty();
+    }
+    now = wakeUp.plus(stride);
+    stride = stride.multipliedBy(2);
+    return decide(EVALUATE);
+  }
+
+  /**
+   * Lifts the limits on batches and lets the clock take ever longer strides, so that the rest of
+   * the rollout takes only a few decisions.
+   */
+  void hurry() {
+    stride = Duration.ofSeconds(1);
+    JobVersion version = state.current();
+    JobVersion hurried =
+        Copy.with(
+            Copy.with(version, JobVersion::job, unpaced(version.job())),
+            JobVersion::expanded,
+            unpaced(version.expanded()));
+    state = Copy.with(state, JobState::current, hurried);
+  }
+
+  private Optional<Scene> decide(Command command) {
+    var context =
+        new DecisionContext(
+            now,
+            outside.watchingSince(),
+            () -> new UUID(REHEARSED_IDS, ++lastId),
+            outside.checkpoint());
+    Outcome outcome = Scheduler.decide(state, command, fleet, context);
+    if (outcome.deployments().stream().anyMatch(d -> d.status() == Deployment.Status.FAILED)) {
+      return Optional.empty();
+    }
+    state = outcome.state();
+    fleet = fleet.apply(outcome.allocations());
+    last = outcome;
+    return Optional.of(new Scene(command, outcome, now));
+  }
+
+  /** Whether any node had something to do. */
+  private boolean nodesObey() {
+    List<Allocation> kept = new ArrayList<>(state.allocations().size());
+    List<Allocation> changed = new ArrayList<>();
+    for (Allocation allocation : state.allocations()) {
+      Optional<Allocation> obeyed = obey(allocation);
+      obeyed.ifPresent(changed::add);
+      if (!obeyed.orElse(allocation).collectible()) {
+        kept.add(obeyed.orElse(allocation));
+      }
+    }
+    state = state.withAllocations(kept);
+    fleet = fleet.apply(changed);
+    return !changed.isEmpty();
+  }
+
+  private Optional<Allocation> obey(Allocation allocation) {
+    Intent intent = allocation.intent();
+    Report report = allocation.report();
+    if (!allocation.holdsResources() || intent.presence() != Intent.Presence.PRESENT) {
+      return Optional.empty();
+    }
+    if (!allocation.live()) {
+      return Optional.of(
+          allocation.withReport(
+              new Report(0, Report.Status.COMPLETE, intent.version(), Map.of(), Map.of())));
+    }
+    boolean behind = report.appliedVersion() != intent.version();
+    long registered = allocation.services().version();
+    boolean due =
+        switch (intent.health().verdict()) {
+          case PENDING -> behind || report.sequence() != REHEARSED_REPORT;
+          case HEALTHY, UNWATCHED -> behind || (registered >= 0 && registered != intent.version());
+          case UNHEALTHY -> false;
+        };
+    return due ? Optional.of(runningWell(allocation)) : Optional.empty();
+  }
+
+  private Allocation runningWell(Allocation allocation) {
+    long version = allocation.intent().version();
+    var started = new TaskState(TaskState.Phase.RUNNING, false, 0, now, null, null, List.of());
+    Map<String, TaskState> tasks = new HashMap<>();
+    groupOf(allocation).tasks().forEach(task -> tasks.put(task.name(), started));
+    allocation
+        .report()
+        .tasks()
+        .forEach((name, task) -> {
+          if (task.phase() == TaskState.Phase.RUNNING) {
+            tasks.put(name, task);
+          }
+        });
+    Instant passingSince = allocation.services().passingSince();
+    return allocation
+        .withReport(new Report(REHEARSED_REPORT, Report.Status.RUNNING, version, tasks, Map.of()))
+        .withServices(
+            new ServiceHealth(
+                version, passingSince == null ? now : passingSince, List.of(), List.of()));
+  }
+
+  private Optional<Command> vouch() {
+    Deployment deployment = running().orElse(null);
+    Set<UUID> unjudged = new HashSet<>();
+    for (Allocation allocation : state.allocations()) {
+      if (deployment != null
+          && isOnTrial(allocation)
+          && deployment.id().equals(allocation.intent().deployment())) {
+        Update update = groupOf(allocation).update();
+        if (update != null && update.healthCheck() == HealthCheck.MANUAL) {
+          unjudged.add(allocation.id());
+        }
+      }
+    }
+    return deployment == null || unjudged.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Command.SetHealth(deployment.id(), unjudged, Set.of()));
+  }
+
+  private Optional<Command> promote() {
+    return running()
+        .filter(Deployment::awaitsPromotion)
+        .filter(deployment ->
+            deployment.groups().values().stream()
+                .filter(Deployment.Group::awaitsPromotion)
+                .allMatch(group -> group.counts().healthy() >= group.desiredCanaries()))
+        .map(deployment -> new Command.Promote(deployment.id(), Set.of()));
+  }
+
+  private Optional<Deployment> running() {
+    return Optional.ofNullable(state.deployment())
+        .filter(deployment -> deployment.status() == Deployment.Status.RUNNING);
+  }
+
+  private TaskGroup groupOf(Allocation allocation) {
+    Job job = state.version(allocation.intent().version()).expanded();
+    return job.group(allocation.group()).orElseThrow();
+  }
+
+  private static boolean isOnTrial(Allocation allocation) {
+    return allocation.live()
+        && allocation.intent().presence() == Intent.Presence.PRESENT
+        && allocation.intent().health().verdict() == Verdict.PENDING;
+  }
+
+  private static Job unpaced(Job job) {
+    return Copy.with(
+        job, Job::groups, job.groups().stream().map(RolloutSimulation::unpaced).toList());
+  }
+
+  private static TaskGroup unpaced(TaskGroup group) {
+    Update update = group.update();
+    Migrate migrate = group.migrate();
+    if (update != null && update.maxParallel() > 0) {
+      update = Copy.with(update, Update::maxParallel, Integer.MAX_VALUE);
+      update = Copy.with(update, Update::stagger, Duration.ZERO);
+    }
+    if (migrate != null) {
+      migrate = Copy.with(migrate, Migrate::maxParallel, Integer.MAX_VALUE);
+    }
+    return Copy.with(Copy.with(group, TaskGroup::update, update), TaskGroup::migrate, migrate);
+  }
+}

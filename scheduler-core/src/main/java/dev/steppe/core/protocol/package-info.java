@@ -1,5 +1,0 @@
-/** What a node's agent and the servers say to each other. */
-@NullMarked
-package dev.steppe.core.protocol;
-
-import org.jspecify.annotations.NullMarked;

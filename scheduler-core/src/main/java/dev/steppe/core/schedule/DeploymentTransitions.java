@@ -1,0 +1,158 @@
+package dev.steppe.core.schedule;
+
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Deployment.Status;
+import dev.steppe.core.cluster.JobMemory.Promoted;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.JobVersion.Origin;
+import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.job.Effect;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobType;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Update;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A deployment's changes of status, from its start to its end. */
+final class DeploymentTransitions {
+
+  static final String UNHEALTHY_ALLOCATIONS = "Failed due to unhealthy allocations";
+  static final String PROGRESS_DEADLINE = "Failed due to progress deadline";
+
+  private DeploymentTransitions() {}
+
+  /** Starts to roll out the current version, which is new, in place of whatever was under way. */
+  static void begin(WorkingState draft) {
+    JobVersion version = draft.current();
+    Job job = version.job();
+    String why =
+        job.stop() ? "Cancelled because job is stopped" : "Cancelled due to newer version of job";
+    draft.activeDeployment().ifPresent(old -> draft.put(old.withStatus(Status.CANCELLED, why)));
+    draft.setHalted(false);
+
+    List<TaskGroup> groups = job.stop() || job.isParent() ? List.of() : job.groups();
+    draft.promoted().keySet().retainAll(groups.stream().map(TaskGroup::name).toList());
+    Map<String, Deployment.Group> gated = new TreeMap<>();
+    for (TaskGroup group : groups) {
+      Update update = gate(job, group).orElse(null);
+      int canaries = update != null && needsCanaries(draft, group, update) ? update.canary() : 0;
+      if (canaries == 0) {
+        draft.promote(group.name(), version.number(), group.count());
+      }
+      if (update != null) {
+        gated.put(group.name(), partFor(group, update, canaries));
+      }
+    }
+    if (!gated.isEmpty()) {
+      draft.put(
+          running(
+              new Deployment(
+                  draft.newId(),
+                  draft.key(),
+                  version.number(),
+                  draft.now(),
+                  Status.RUNNING,
+                  "",
+                  gated,
+                  null)));
+    }
+  }
+
+  /** The policy that paces a group's rollout, or empty if all changes at once. */
+  static Optional<Update> gate(Job job, TaskGroup group) {
+    return Optional.ofNullable(group.update())
+        .filter(update -> update.maxParallel() > 0 && !job.type().runsToCompletion());
+  }
+
+  static void pause(WorkingState draft, Deployment deployment) {
+    draft.put(deployment.withStatus(Status.PAUSED, "Deployment is paused"));
+  }
+
+  static void resume(WorkingState draft, Deployment deployment) {
+    draft.put(running(deployment));
+  }
+
+  static void succeed(WorkingState draft, Deployment deployment) {
+    draft.put(deployment.withStatus(Status.SUCCESSFUL, "Deployment completed successfully"));
+    draft.markStable(draft.version(deployment.version()), true);
+  }
+
+  static void failByHand(WorkingState draft, Deployment deployment) {
+    fail(draft, deployment, "Deployment marked as failed", deployment.groups().keySet());
+  }
+
+  /** Ends a deployment as failed, and reverts the job if one of the groups at fault asks for it. */
+  static void fail(WorkingState draft, Deployment active, String why, Collection<String> atFault) {
+    Deployment deployment = DeploymentWatch.counted(draft, active);
+    draft.setHalted(true);
+    boolean revert =
+        deployment.groups().entrySet().stream()
+            .anyMatch(group -> atFault.contains(group.getKey()) && group.getValue().autoRevert());
+    JobVersion stable = draft.lastStableBefore(deployment.version()).orElse(null);
+    if (!revert) {
+      draft.put(deployment.withStatus(Status.FAILED, why));
+    } else if (stable == null) {
+      draft.put(
+          deployment.withStatus(Status.FAILED, why + " - no stable job version to auto revert to"));
+    } else if (JobEquivalence.same(stable.job(), draft.current().job())) {
+      String ending =
+          " - not rolling back to stable job version %d as current job has same specification"
+              .formatted(stable.number());
+      draft.put(deployment.withStatus(Status.FAILED, why + ending));
+    } else {
+      String ending = " - rolling back to job version " + stable.number();
+      draft.put(deployment.withStatus(Status.FAILED, why + ending).withRevertedTo(stable.number()));
+      Versions.repeat(draft, Origin.Kind.AUTO_REVERT, stable);
+    }
+  }
+
+  static Deployment running(Deployment deployment) {
+    String description = "Deployment is running";
+    if (deployment.awaitsPromotion()) {
+      description +=
+          Promotion.isAutomatic(deployment)
+              ? " pending automatic promotion"
+              : " but requires manual promotion";
+    }
+    return deployment.withStatus(Status.RUNNING, description);
+  }
+
+  /**
+   * Canaries try out a version that would replace the promoted one's instances. This is decided
+   * once, from the two specifications, and not from which allocations are alive.
+   */
+  private static boolean needsCanaries(WorkingState draft, TaskGroup group, Update update) {
+    JobVersion version = draft.current();
+    Promoted promoted = draft.promoted().get(group.name());
+    if (update.canary() == 0
+        || promoted == null
+        || promoted.count() == 0
+        || group.count() == 0
+        || draft.type() != JobType.SERVICE
+        || version.origin().kind() == Origin.Kind.AUTO_REVERT) {
+      return false;
+    }
+    Revision revision = draft.revision(group.name(), promoted.version(), version.number());
+    if (revision.has(Effect.REPLACE) || !revision.has(Effect.IN_PLACE_IF_FITS)) {
+      return revision.has(Effect.REPLACE);
+    }
+    Moves moves = new Moves(draft);
+    return draft.allocations(each -> each.holdsSlot() && each.group().equals(group.name())).stream()
+        .anyMatch(holder -> !moves.stillFits(holder, version.number()));
+  }
+
+  private static Deployment.Group partFor(TaskGroup group, Update update, int canaries) {
+    return new Deployment.Group(
+        update.autoRevert(),
+        update.autoPromote(),
+        update.progressDeadline(),
+        canaries,
+        null,
+        null,
+        new Deployment.Counts(group.count(), 0, 0, 0, List.of()));
+  }
+}

@@ -1,0 +1,307 @@
+package dev.steppe.core.schedule;
+
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Intent.Role;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobMemory;
+import dev.steppe.core.cluster.JobMemory.Promoted;
+import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.placement.Placer;
+import dev.steppe.jobspec.job.JobType;
+import dev.steppe.jobspec.job.TaskGroup;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The working copy of a job's state during one decision. It knows what was changed. */
+final class WorkingState {
+
+  private final @Nullable JobState before;
+  private final JobKey key;
+  private final Fleet fleet;
+  private final DecisionContext context;
+  private final Revisions revisions = new Revisions();
+
+  private final Map<Long, JobVersion> versions = new HashMap<>();
+  private final Roster roster;
+  private final Map<String, Promoted> promoted = new TreeMap<>();
+  private final TreeSet<Long> stableVersions = new TreeSet<>();
+  private final Set<String> scaled = new HashSet<>();
+  private JobVersion current;
+  private @Nullable Deployment deployment;
+  private boolean halted;
+
+  private final Map<Long, JobVersion> changedVersions = new TreeMap<>();
+  private final Map<UUID, Deployment> changedDeployments = new LinkedHashMap<>();
+
+  private final List<Action> actions = new ArrayList<>();
+  private @Nullable Instant wakeUp;
+  private long edits;
+
+  private WorkingState(
+      @Nullable JobState before, JobVersion current, Fleet fleet, DecisionContext context) {
+    this.before = before;
+    this.key =
+        before != null ? before.key() : new JobKey(current.job().namespace(), current.job().id());
+    this.roster = new Roster(before != null ? before.allocations() : List.of());
+    this.current = current;
+    this.fleet = fleet;
+    this.context = context;
+  }
+
+  static WorkingState of(JobState state, Fleet fleet, DecisionContext context) {
+    WorkingState draft = new WorkingState(state, state.current(), fleet, context);
+    draft.versions.putAll(state.versions());
+
+    draft.promoted.putAll(state.memory().promoted());
+    draft.stableVersions.addAll(state.memory().stableVersions());
+    draft.scaled.addAll(state.memory().scaled());
+    draft.halted = state.memory().halted();
+    draft.deployment = state.deployment();
+    return draft;
+  }
+
+  static WorkingState ofNewJob(JobVersion first, Fleet fleet, DecisionContext context) {
+    WorkingState draft = new WorkingState(null, first, fleet, context);
+    draft.put(first);
+    return draft;
+  }
+
+  JobKey key() {
+    return key;
+  }
+
+  Instant now() {
+    return context.now();
+  }
+
+  UUID newId() {
+    context.checkpoint().run();
+    return context.ids().get();
+  }
+
+  Optional<Node> node(UUID id) {
+    return fleet.node(id);
+  }
+
+  boolean isOnReadyNode(Allocation allocation) {
+    return fleet.isReady(allocation.node());
+  }
+
+  boolean anyNodeDrains() {
+    return fleet.anyNodeDrains();
+  }
+
+  /** A placer that sees all that was decided so far. */
+  Placer newPlacer() {
+    return new Placer(key, fleet.apply(roster.changed()));
+  }
+
+  JobVersion current() {
+    return current;
+  }
+
+  JobType type() {
+    return current.job().type();
+  }
+
+  JobVersion version(long number) {
+    JobVersion version = number == current.number() ? current : versions.get(number);
+    if (version == null) {
+      throw new IllegalStateException("Version %d of job %s is not loaded".formatted(number, key));
+    }
+    return version;
+  }
+
+  /** An allocation's group, as the version that it runs defines it. */
+  TaskGroup groupOf(Allocation allocation) {
+    for (TaskGroup group : version(allocation.intent().version()).expanded().groups()) {
+      if (group.name().equals(allocation.group())) {
+        return group;
+      }
+    }
+    throw new IllegalStateException(allocation.name() + " has no group in its version of the job");
+  }
+
+  Revision revision(String group, long from, long to) {
+    return revisions.between(group, version(from), version(to));
+  }
+
+  void put(JobVersion version) {
+    versions.put(version.number(), version);
+    changedVersions.put(version.number(), version);
+    if (version.number() >= current.number()) {
+      current = version;
+    }
+    edits++;
+  }
+
+  void markStable(JobVersion version, boolean stable) {
+    if (version.stable() != stable) {
+      put(version.withStable(stable));
+    }
+    if (stable && !version.job().stop()) {
+      versions.putIfAbsent(version.number(), version);
+      stableVersions.add(version.number());
+    } else {
+      stableVersions.remove(version.number());
+    }
+    if (stableVersions.size() > JobMemory.MAX_STABLE_VERSIONS) {
+      stableVersions.removeFirst();
+    }
+  }
+
+  Optional<JobVersion> lastStableBefore(long number) {
+    return Optional.ofNullable(stableVersions.lower(number)).map(this::version);
+  }
+
+  /** What each group runs outside its canaries. A group that is not here runs nothing. */
+  Map<String, Promoted> promoted() {
+    return promoted;
+  }
+
+  void promote(String group, long version, int count) {
+    Promoted last = promoted.get(group);
+    promoted.put(
+        group, last == null ? new Promoted(version, count, false) : last.then(version, count));
+    edits++;
+  }
+
+  /** The groups whose count was set by a scale. */
+  Set<String> scaled() {
+    return scaled;
+  }
+
+  boolean halted() {
+    return halted;
+  }
+
+  void setHalted(boolean halted) {
+    this.halted = halted;
+  }
+
+  Optional<Deployment> deployment() {
+    return Optional.ofNullable(deployment);
+  }
+
+  Optional<Deployment> activeDeployment() {
+    return deployment().filter(Deployment::active);
+  }
+
+  boolean paused() {
+    return deployment != null && deployment.status() == Deployment.Status.PAUSED;
+  }
+
+  boolean inActiveDeployment(Allocation allocation) {
+    return deployment != null
+        && deployment.active()
+        && deployment.id().equals(allocation.intent().deployment());
+  }
+
+  void put(Deployment next) {
+    if (!next.equals(deployment)) {
+      deployment = next;
+      changedDeployments.put(next.id(), next);
+      edits++;
+    }
+  }
+
+  /** The allocations that pass a test, as they stand now. */
+  List<Allocation> allocations(Predicate<Allocation> test) {
+    return roster.where(test);
+  }
+
+  /** The holders of a group's slots in one role, by slot. */
+  List<Allocation> holders(String group, Role role) {
+    return roster.holders(group, role);
+  }
+
+  Optional<Allocation> allocation(UUID id) {
+    return roster.get(id);
+  }
+
+  Allocation put(Allocation allocation, Intent intent) {
+    return intent.equals(allocation.intent()) ? allocation : add(allocation.withIntent(intent));
+  }
+
+  Allocation add(Allocation allocation) {
+    roster.put(allocation);
+    edits++;
+    return allocation;
+  }
+
+  void record(Action action) {
+    actions.add(action);
+  }
+
+  /** Whether a moment has come. If not, the job is woken then. */
+  boolean reached(Instant moment) {
+    if (moment.isAfter(now())) {
+      wakeAt(moment);
+      return false;
+    }
+    return true;
+  }
+
+  /** As {@link #reached}, but allows all of {@code span} after health could be seen again. */
+  boolean overdue(Instant deadline, Duration span) {
+    return reached(Times.latest(deadline, context.watchingSince().plus(span)));
+  }
+
+  void wakeAt(Instant moment) {
+    if (wakeUp == null || moment.isBefore(wakeUp)) {
+      wakeUp = moment;
+    }
+  }
+
+  /** Forgets the wake-up, which the last pass alone decides, and gives the edits so far. */
+  long beginPass() {
+    context.checkpoint().run();
+    wakeUp = null;
+    return edits;
+  }
+
+  long edits() {
+    return edits;
+  }
+
+  Outcome outcome(Map<String, Outcome.Unplaced> unplaced) {
+    Map<String, Integer> queued = new TreeMap<>();
+    unplaced.forEach((group, waiting) -> queued.put(group, waiting.count()));
+    var memory =
+        new JobMemory(promoted, List.copyOf(stableVersions), halted, List.copyOf(scaled), queued);
+    var state = new JobState(key, current, versions, deployment, roster.all(), memory);
+    boolean changed =
+        before == null
+            || !changedVersions.isEmpty()
+            || !changedDeployments.isEmpty()
+            || !roster.changed().isEmpty()
+            || !memory.equals(before.memory());
+    return new Outcome(
+        state,
+        List.copyOf(changedVersions.values()),
+        List.copyOf(changedDeployments.values()),
+        roster.changed(),
+        actions,
+        unplaced,
+        wakeUp,
+        changed);
+  }
+}

@@ -1,4 +1,0 @@
-package dev.steppe.core.template;
-
-/** No value, such as a missing key or JSON's null. */
-record Nil() {}

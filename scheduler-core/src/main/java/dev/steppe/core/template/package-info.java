@@ -1,5 +1,0 @@
-/** The language of {@code template} blocks: Go's syntax, with consul-template's functions. */
-@NullMarked
-package dev.steppe.core.template;
-
-import org.jspecify.annotations.NullMarked;

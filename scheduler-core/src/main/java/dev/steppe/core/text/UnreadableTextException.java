@@ -1,8 +1,0 @@
-package dev.steppe.core.text;
-
-/** A file's bytes are not text in an encoding that Steppe reads. */
-public final class UnreadableTextException extends IllegalArgumentException {
-  UnreadableTextException(String message) {
-    super(message);
-  }
-}

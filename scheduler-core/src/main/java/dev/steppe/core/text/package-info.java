@@ -1,5 +1,0 @@
-/** Text as people save it and mistype it. */
-@NullMarked
-package dev.steppe.core.text;
-
-import org.jspecify.annotations.NullMarked;

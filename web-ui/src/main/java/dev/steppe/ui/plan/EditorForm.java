@@ -1,0 +1,71 @@
+package dev.steppe.ui.plan;
+
+import dev.steppe.api.job.Submission;
+import dev.steppe.jobspec.hcl.Inputs;
+import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.job.JobFile;
+import dev.steppe.jobspec.read.JobReader;
+import dev.steppe.jobspec.text.SavedText;
+import jakarta.servlet.http.HttpServletRequest;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What the editor holds.
+ *
+ * @param variables the text of a variable file
+ * @param flags {@code NAME=VALUE} pairs, as the job was last run with {@code -var}
+ */
+record EditorForm(String source, String variables, List<String> flags) {
+  static final String JOB_FILE = "job";
+  static final EditorForm EMPTY = new EditorForm("", "", List.of());
+
+  static EditorForm from(HttpServletRequest form) {
+    return new EditorForm(
+        field(form, "source"),
+        field(form, "variables"),
+        fields(form, "flag").stream()
+            .map(SavedText::clean)
+            .filter(flag -> !flag.isBlank())
+            .toList());
+  }
+
+  static EditorForm of(Submission submission) {
+    return new EditorForm(
+        submission.source(),
+        submission.variables(),
+        submission.variableFlags().entrySet().stream()
+            .map(flag -> flag.getKey() + "=" + flag.getValue())
+            .toList());
+  }
+
+  /** Evaluates the job as the server's parse route would: with no disk. */
+  JobFile read() {
+    List<Source> files =
+        variables.isBlank() ? List.of() : List.of(new Source("variables", variables));
+    return JobReader.read(
+        new Source(JOB_FILE, source),
+        Inputs.of(new SecureRandom()).withVariableFiles(files).withFlags(flags));
+  }
+
+  Submission submission(JobFile file) {
+    return new Submission(source, file.format().wireName(), file.variableFlags(), file.variables());
+  }
+
+  // Spring would split a lone value at its commas.
+  private static List<String> fields(HttpServletRequest form, String name) {
+    String[] values = form.getParameterValues(name);
+    return values == null ? List.of() : List.of(values);
+  }
+
+  private static String field(HttpServletRequest form, String name) {
+    return SavedText.clean(Objects.requireNonNullElse(form.getParameter(name), ""));
+  }
+
+  // The text may hold secrets.
+  @Override
+  public String toString() {
+    return "Draft";
+  }
+}
