@@ -1,5 +1,5 @@
 # A whole cluster, with access control on: docker compose up
-# See docs/compose.md.
+# See docs/start/compose.md.
 name: steppe
 
 x-steppe: &steppe

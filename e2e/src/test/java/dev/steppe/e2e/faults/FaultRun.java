@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Future;
 
-/** Seeded faults on a cluster of real processes, under a stream of submits. See docs/faults.md. */
+/**
+ * Seeded faults on a cluster of real processes, under a stream of submits. See
+ * docs/internals/faults.md.
+ */
 final class FaultRun implements AutoCloseable {
   private static final int MOST_AT_ONCE = 4;
   private static final Duration BETWEEN_STARTS = Duration.ofSeconds(1);

@@ -1,6 +1,6 @@
 package dev.steppe.jobspec.job;
 
-/** How large a job may be. {@code docs/job-reference.md} lists these. */
+/** How large a job may be. {@code docs/reference/job-reference.md} lists these. */
 public final class Limits {
   /** Characters in a job's ID or name, and in the name of a group, task, port or volume. */
   public static final int NAME_LENGTH = 128;

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes {@code docs/job-reference.md} from the field declarations. */
+/** Writes {@code docs/reference/job-reference.md} from the field declarations. */
 final class JobReference {
   /** One place where a block may be written. */
   private record Use(String within, String name, Effect effect, boolean supported) {}

@@ -10,13 +10,13 @@ import org.junit.jupiter.api.Test;
 class JobReferenceTest {
   @Test
   void thePageMatchesTheDeclarations() throws IOException {
-    Path page = Path.of("../docs/job-reference.md");
+    Path page = Path.of("../docs/reference/job-reference.md");
     if (Boolean.getBoolean("steppe.regenerate")) {
       Files.writeString(page, JobReference.markdown());
     }
 
     assertThat(Files.readString(page))
-        .as("docs/job-reference.md is stale; its first lines say how to rewrite it")
+        .as("docs/reference/job-reference.md is stale; its first lines say how to rewrite it")
         .isEqualToNormalizingNewlines(JobReference.markdown());
   }
 }
