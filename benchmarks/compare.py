@@ -1,6 +1,6 @@
 """Measures a fresh Nomad and then a fresh `steppe dev`, and prints a table and the raw figures.
 
-Exits with 1 if a workload got a wrong answer or none in time. A missed target is not an error.
+Exits with 1 if a workload got a wrong answer or none in time.
 """
 
 import argparse
@@ -11,15 +11,15 @@ import sys
 from tempfile import TemporaryDirectory
 
 from api import Json
-from side import LAUNCHER, NAMES, ROOT
-from targets import TARGETS, table
+from report import ROWS, table
+from side import LAUNCHER, ROOT, WORKLOADS
 
 NOMAD_NODES = {"nomad": "1", "steppe": "0"}
 
 
 def workload_names(text: str) -> list[str]:
     names = text.split(",")
-    if unknown := set(names) - set(NAMES):
+    if unknown := set(names) - set(WORKLOADS):
         raise argparse.ArgumentTypeError(f"unknown workloads: {', '.join(sorted(unknown))}")
     return names
 
@@ -29,9 +29,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--only",
         type=workload_names,
-        default=sorted({target.workload for target in TARGETS}),
+        default=sorted({row.workload for row in ROWS}),
         metavar="NAME,...",
-        help=f"any of: {', '.join(NAMES)}. Default: those that have a target",
+        help=f"any of: {', '.join(WORKLOADS)}. Default: those in the table",
     )
     parser.add_argument("--side", choices=NOMAD_NODES, help="measure only this one")
     return parser.parse_args()

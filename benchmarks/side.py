@@ -18,11 +18,9 @@ from memory import memory
 from planning import plan_change, plan_large, plan_noop
 from registering import read, register, resubmit
 from running import fanout, rollout, start, stop
-from startup import startup
 
 ROOT = Path(__file__).resolve().parent.parent
 LAUNCHER = ROOT / "steppe"
-CLASS_CACHE = ROOT / "cli/target/class-cache"
 SCHEDULER, CONSUL = "http://127.0.0.1:4646", "http://127.0.0.1:8500"
 CAPACITY = ("-node-cpu", "1000000", "-node-memory", "1000000")  # as scripts/with-nomad advertises
 TIMEOUT_SECONDS = 60  # for each request and each wait
@@ -34,8 +32,6 @@ ORDER = (
     *(read, resubmit, register, plan_large),
 )
 WORKLOADS: dict[str, Callable[[Bench], Json]] = {w.__name__: w for w in ORDER}
-STARTUP = "startup"  # Steppe's alone, with servers of its own
-NAMES = (STARTUP, *WORKLOADS)
 
 
 def recorded(name: str, measure: Callable[[], Json]) -> Json:
@@ -62,15 +58,6 @@ def run_all(names: list[str]) -> Json:
     return {name: recorded(name, partial(run, b, name)) for name in WORKLOADS if name in names}
 
 
-def measure_steppe(names: list[str]) -> Json:
-    figures: Json = {}
-    # Only the startup workload fills the class cache, lest the filling disturb another.
-    os.environ["STEPPE_CLASS_CACHE"] = str(CLASS_CACHE) if STARTUP in names else "off"
-    if STARTUP in names:
-        figures[STARTUP] = recorded(STARTUP, partial(startup, LAUNCHER))
-    return figures | (in_dev_mode(names) if set(names) - {STARTUP} else {})
-
-
 def in_dev_mode(names: list[str]) -> Json:
     with (
         TemporaryDirectory() as folder,
@@ -83,4 +70,4 @@ if __name__ == "__main__":
     if "WITH_NOMAD_INSIDE" not in os.environ:
         sys.exit("Run scripts/benchmark, which gives each side a network of its own.")
     side, *workloads = sys.argv[1:]
-    print(json.dumps(measure_steppe(workloads) if side == "steppe" else run_all(workloads)))
+    print(json.dumps(in_dev_mode(workloads) if side == "steppe" else run_all(workloads)))

@@ -13,11 +13,6 @@
   <artifactId>cli</artifactId>
   <description>The steppe command: starts each role, and is the client.</description>
 
-  <properties>
-    <!-- That of the toolchain. -->
-    <java.program>java</java.program>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -49,7 +44,6 @@
     </dependency>
   </dependencies>
 
-  <!-- Plain jars with lib/ beside them, since the class cache can hold nothing from a nested jar. -->
   <build>
     <finalName>steppe</finalName>
     <plugins>
@@ -73,7 +67,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- The launcher takes this jar's age for that of every module, and so of its class cache. -->
+          <!-- The launcher takes this jar's age for that of every module. -->
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
@@ -86,29 +80,6 @@
             </manifestEntries>
           </archive>
         </configuration>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.0</version>
-        <executions>
-          <execution>
-            <id>client-jar</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.program}</executable>
-              <arguments>
-                <argument>-cp</argument>
-                <argument>${project.build.directory}/steppe.jar</argument>
-                <argument>dev.steppe.cli.packaging.ClientJar</argument>
-                <argument>${project.build.directory}/steppe.jar</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -132,17 +103,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- No toolchain is chosen then, and the java on PATH may be an older one. -->
-    <profile>
-      <id>maven-on-jdk-25</id>
-      <activation>
-        <jdk>[25,)</jdk>
-      </activation>
-      <properties>
-        <java.program>${java.home}/bin/java</java.program>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -29,7 +29,6 @@
       <outputDirectory/>
       <includes>
         <include>steppe.jar</include>
-        <include>steppe-client.jar</include>
         <include>lib/*.jar</include>
       </includes>
       <fileMode>0644</fileMode>

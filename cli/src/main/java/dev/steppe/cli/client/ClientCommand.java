@@ -84,17 +84,10 @@ public abstract class ClientCommand implements Callable<Integer> {
     boolean terminal = Screen.onTerminal();
     boolean refused = noColour || isSet("NO_COLOR") || isSet("NOMAD_CLI_NO_COLOR");
     boolean colour = forceColour || (!refused && (terminal || isSet("NOMAD_CLI_FORCE_COLOR")));
-    int exitCode =
-        run(
-            api,
-            new Screen(
-                spec.commandLine().getOut(),
-                spec.commandLine().getErr(),
-                colour,
-                terminal,
-                verbose));
-    ClassRecording.keep();
-    return exitCode;
+    return run(
+        api,
+        new Screen(
+            spec.commandLine().getOut(), spec.commandLine().getErr(), colour, terminal, verbose));
   }
 
   private static Optional<String> setting(@Nullable String flag, String variable) {

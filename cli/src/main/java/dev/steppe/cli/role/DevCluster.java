@@ -1,7 +1,6 @@
 package dev.steppe.cli.role;
 
 import dev.steppe.api.variable.KeyFile;
-import dev.steppe.cli.client.ClassRecording;
 import dev.steppe.dev.DevDataFolder;
 import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.dev.consul.ConsulProbe;
@@ -96,7 +95,6 @@ final class DevCluster {
         Welcome.text(
             Roles.serverAddress(settings.port()), consul.address(), folder.log(), settings.acl()));
     lifetime.own(() -> System.out.println("\nStopping Steppe and its tasks"));
-    ClassRecording.keep();
   }
 
   private LocalPostgres startPostgres() {

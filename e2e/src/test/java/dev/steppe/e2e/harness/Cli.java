@@ -13,6 +13,6 @@ public enum Cli {
 
   /** The words that start it, for a test that needs a shell around it. */
   public List<String> command() {
-    return this == STEPPE ? Program.clientCommand() : Program.nomadCommand();
+    return this == STEPPE ? Program.steppeCommand() : Program.nomadCommand();
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steppe.cli.Steppe;
-import dev.steppe.cli.packaging.ClientJar;
 import dev.steppe.dev.process.Programs;
 import dev.steppe.testing.TestServices;
 import java.io.File;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** A real process, with what it prints kept in files. It is stopped when the tests end. */
 public final class Program implements AutoCloseable {
@@ -65,7 +63,7 @@ public final class Program implements AutoCloseable {
 
   /** Starts {@code steppe} from the classes under test. */
   public static Program steppe(Map<String, String> environment, List<String> arguments) {
-    var command = new ArrayList<>(isRole(arguments) ? javaCommand(CLASS_PATH) : clientCommand());
+    var command = new ArrayList<>(steppeCommand());
     command.addAll(arguments);
     return start(command, environment);
   }
@@ -81,24 +79,7 @@ public final class Program implements AutoCloseable {
     return start(command, environment);
   }
 
-  private static boolean isRole(List<String> arguments) {
-    return String.join(" ", arguments)
-        .matches("(?s)(dev|agent|consul-sync|server(?! members))( .*)?");
-  }
-
-  /** No more libraries than the launcher gives a client, so that a missing one shows. */
-  public static List<String> clientClassPath() {
-    return Stream.of(CLASS_PATH.split(File.pathSeparator))
-        .filter(entry ->
-            !entry.endsWith(".jar") || entry.contains("/picocli-") || ClientJar.uses(entry))
-        .toList();
-  }
-
-  static List<String> clientCommand() {
-    return javaCommand(String.join(File.pathSeparator, clientClassPath()));
-  }
-
-  private static List<String> javaCommand(String classPath) {
+  static List<String> steppeCommand() {
     return List.of(
         JDK_PROGRAMS.resolve("java").toString(),
         "-XX:+UseSerialGC",
@@ -107,7 +88,7 @@ public final class Program implements AutoCloseable {
         "-XX:+UseCompactObjectHeaders",
         "--enable-native-access=ALL-UNNAMED",
         "-cp",
-        classPath,
+        CLASS_PATH,
         Steppe.class.getName());
   }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.e2e.harness.Http;
 import dev.steppe.e2e.harness.Program;
-import dev.steppe.e2e.harness.Waiting;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.net.URI;
@@ -52,13 +51,6 @@ class ArchiveTest {
           .contains("Hello from Steppe");
       assertThat(start(link, "version").result().succeeds()).startsWith("Steppe v");
     }
-    Waiting.eventually()
-        .untilAsserted(() -> {
-          assertThat(start(link, "version").result().succeeds()).startsWith("Steppe v");
-          assertThat(folder.resolve("loaded"))
-              .content()
-              .contains("dev.steppe.cli.Steppe source: shared objects file");
-        });
   }
 
   private Program start(Path launcher, String... arguments) {
@@ -68,12 +60,7 @@ class ArchiveTest {
             "JAVA_HOME",
             System.getProperty("java.home"),
             "STEPPE_JAVA_OPTS",
-            "-XX:TieredStopAtLevel=1 -Xlog:class+load:file="
-                + folder.resolve("loaded")
-                + "::filecount=0",
-            // Dev mode's archive takes too long to make.
-            "STEPPE_CLASS_CACHE",
-            arguments[0].equals("dev") ? "off" : folder.resolve("classes").toString(),
+            "-XX:TieredStopAtLevel=1",
             "NOMAD_ADDR",
             "http://127.0.0.1:" + port));
   }

@@ -3,8 +3,6 @@ package dev.steppe.e2e.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.e2e.harness.Program;
-import dev.steppe.e2e.harness.Waiting;
-import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,26 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The real launcher in a small checkout, with scripts in place of Maven and the JDK. */
 class LauncherTest {
-  /** Prints its arguments. Its archive is its list, and it fails when told to. */
-  private static final String JAVA =
-      """
-      echo "pid $$"; printf '<%s>' "$@"
-      for argument; do
-        case $argument in
-          -XX:DumpLoadedClassList=*) list=${argument#*=} ;;
-          -Dsteppe.worked=*) worked=${argument#*=} ;;
-          -XX:SharedClassListFile=*) from=${argument#*=} ;;
-          -XX:SharedArchiveFile=*) [ -z "$from" ] || cp "$from" "${argument#*=}" ;;
-          fail) exit 1 ;;
-        esac
-      done
-      [ -z "$list" ] || { printf 'Shared id: 0\\n%s id: 1\\nhalf' "$argument" >"$list"; : >"$worked"; }
-      """;
+  /** Prints its process ID and its arguments. */
+  private static final String JAVA = "echo \"pid $$\"; printf '<%s>' \"$@\"";
 
   @TempDir Path temp;
   private Path checkout;
   private Path source;
-  private String classCache = "off";
 
   @BeforeEach
   void layOutACheckout() throws IOException {
@@ -57,9 +39,7 @@ class LauncherTest {
     script(temp.resolve("jdk/bin/javac"), "");
     script(temp.resolve("jdk/bin/java"), JAVA);
     Files.writeString(temp.resolve("jdk/release"), "JAVA_VERSION=\"25.0.1\"");
-    maven(
-        "mkdir -p '%1$s/cli/target'; cd '%1$s/cli/target'; touch steppe.jar steppe-client.jar"
-            .formatted(checkout));
+    maven("mkdir -p '%1$s/cli/target'; cd '%1$s/cli/target'; touch steppe.jar".formatted(checkout));
   }
 
   @Test
@@ -69,7 +49,7 @@ class LauncherTest {
     Program first = launch(link, "job", "two words", "*");
 
     assertThat(first.result().succeeds())
-        .contains("<%s/cli/target/steppe-client.jar>".formatted(checkout));
+        .contains("<%s/cli/target/steppe.jar>".formatted(checkout));
     assertThat(first.out())
         .startsWith("pid " + first.handle().pid())
         .endsWith("<job><two words><*>");
@@ -78,12 +58,13 @@ class LauncherTest {
   }
 
   @Test
-  void rolesHaveTheWholeJarAndOnlyDevModeDoesWithoutTheOptimisingCompiler() {
+  void onlyDevModeAndClientsDoWithoutTheOptimisingCompiler() {
     assertThat(steppe("dev").succeeds()).contains("/steppe.jar>", "TieredStopAtLevel=1");
     for (String role : List.of("server", "agent", "consul-sync")) {
       assertThat(steppe(role, "-h").succeeds()).contains("/steppe.jar>").doesNotContain("Tiered");
     }
-    assertThat(steppe("server", "members").succeeds()).contains("/steppe-client.jar>");
+    assertThat(steppe("server", "members").succeeds())
+        .contains("/steppe.jar>", "TieredStopAtLevel=1");
   }
 
   @Test
@@ -128,41 +109,6 @@ class LauncherTest {
     assertThat(version().succeeds()).contains("<version>");
   }
 
-  @Test
-  void commandsThatWorkedShareAnArchiveUntilTheJarChanges() throws IOException {
-    classCache = TestServices.newFolder().toString();
-    steppe("job", "plan", "fail").exits(1);
-
-    assertThat(steppe("job", "status").succeeds()).doesNotContain("SharedArchiveFile");
-    steppe("node", "drain").succeeds();
-
-    Waiting.eventually()
-        .untilAsserted(() ->
-            assertThat(archiveLines()).containsExactlyInAnyOrder("Shared", "status", "drain"));
-    Waiting.eventually()
-        .until(() -> !steppe("job", "status").out().contains("DumpLoadedClassList"));
-    assertThat(steppe("job", "plan", "fail").out()).contains("DumpLoadedClassList");
-
-    backdateTheCheckout();
-    assertThat(archiveLines()).isEmpty();
-  }
-
-  @Test
-  void aClassCacheThatCannotBeMadeIsLeftOutInSilence() {
-    version().succeeds();
-    classCache = source.toString();
-
-    Program.Result result = steppe("job", "status");
-
-    assertThat(result.succeeds()).endsWith("<job><status>").doesNotContain("DumpLoadedClassList");
-    assertThat(result.err()).isEmpty();
-  }
-
-  private List<String> archiveLines() throws IOException {
-    Matcher named = Pattern.compile("SharedArchiveFile=(.*?)>").matcher(version().succeeds());
-    return named.find() ? Files.readAllLines(Path.of(named.group(1))) : List.of();
-  }
-
   private Program.Result steppe(String... arguments) {
     return launch(checkout.resolve("steppe"), arguments).result();
   }
@@ -179,8 +125,6 @@ class LauncherTest {
         Map.of(
             "JAVA_HOME",
             temp.resolve("jdk").toString(),
-            "STEPPE_CLASS_CACHE",
-            classCache,
             "PATH",
             temp.resolve("bin") + ":" + System.getenv("PATH")));
   }

@@ -2,6 +2,7 @@ package dev.steppe.cli.client.api;
 
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.Pause;
+import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.protocol.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -158,7 +159,7 @@ public final class Api {
 
   public static <T> T convert(JsonNode json, Class<T> type) {
     try {
-      return ClientJson.mapper().treeToValue(json, type);
+      return WireJson.client().treeToValue(json, type);
     } catch (JacksonException e) {
       throw new ClientException(
           "The server's answer is not one that this version of steppe understands: "
@@ -172,7 +173,7 @@ public final class Api {
       HttpURLConnection connection = open(method, path, body, ANSWER_MILLIS);
       try (InputStream answer = connection.getInputStream()) {
         return new Indexed<>(
-            ClientJson.mapper().readValue(answer.readAllBytes(), type),
+            WireJson.client().readValue(answer.readAllBytes(), type),
             connection.getHeaderFieldLong("X-Nomad-Index", 0));
       }
     } catch (IOException e) {
@@ -206,7 +207,7 @@ public final class Api {
   /** Tries each server in turn, but lets one at most act on a write. */
   private HttpURLConnection openOnce(
       String method, ApiPath path, @Nullable Object body, int patienceMillis) {
-    byte[] bytes = body == null ? new byte[0] : ClientJson.mapper().writeValueAsBytes(body);
+    byte[] bytes = body == null ? new byte[0] : WireJson.client().writeValueAsBytes(body);
     boolean write = !method.equals("GET");
     var failures = new ArrayList<ApiException>();
     for (String server : servers.inOrder()) {

@@ -3,7 +3,6 @@ package dev.steppe.cli.client.job;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.ClientJson;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
@@ -11,10 +10,7 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.core.periodic.PeriodicSchedule;
-import dev.steppe.wire.allocation.AllocationView;
-import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobWriteResponse;
-import dev.steppe.wire.job.RegisterRequest;
 import java.time.Instant;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -47,11 +43,6 @@ final class JobRun extends ClientCommand {
 
   @Override
   protected int run(Api given, Screen screen) {
-    ClientJson.prepare(
-        RegisterRequest.class,
-        JobWriteResponse.class,
-        EvaluationView.class,
-        AllocationView[].class);
     LocalJob job = jobFile.read(file).requireJsonIf(json).placedBy(given);
     Api api = given.in(job.namespace());
     if (output) {

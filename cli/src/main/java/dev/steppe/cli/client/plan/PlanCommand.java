@@ -4,14 +4,12 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.ClientJson;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
-import dev.steppe.wire.plan.PlanRequest;
 import dev.steppe.wire.plan.PlanResponse;
 import java.nio.file.Path;
 import java.util.Set;
@@ -75,7 +73,6 @@ public final class PlanCommand extends ClientCommand {
       throw new ClientException(
           "-out names the job file itself. Save the plan under another name.");
     }
-    ClientJson.prepare(PlanRequest.class, PlanResponse.class);
     LocalJob job = jobFile.read(file).placedBy(api);
     job.check();
     JsonNode answer =
