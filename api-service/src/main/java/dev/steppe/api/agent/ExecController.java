@@ -10,6 +10,7 @@ import dev.steppe.api.security.Caller;
 import dev.steppe.api.security.In;
 import dev.steppe.api.store.Refusal;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.Task;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -59,7 +60,7 @@ class ExecController {
       throws IOException, ServletException {
     StoredAllocation stored = allocations.get(id);
     String namespace = stored.allocation().job().namespace();
-    if (taskOf(stored, task).driver().equals("raw_exec")) {
+    if (FileIsolation.NONE.appliesTo(taskOf(stored, task))) {
       caller.require(Capability.ALLOC_NODE_EXEC, namespace);
     }
     List<String> words = words(command);

@@ -2,6 +2,8 @@ package dev.steppe.jobspec.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.steppe.jobspec.driver.DriverSpec;
+import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Check;
 import dev.steppe.jobspec.job.Connect;
 import dev.steppe.jobspec.job.Copy;
@@ -21,31 +23,14 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A service that has a Connect proxy, and the names and the task that follow from that. */
 public record Sidecar(Service service, Connect connect, SidecarService settings) {
   private static final String GRPC_HEALTH_PATH = "/grpc.health.v1.Health/Check";
-  private static final Map<String, Object> ENVOY =
-      new TreeMap<>(
-          Map.of(
-              "image",
-              "${meta.connect.sidecar_image}",
-              "args",
-              List.of(
-                  "-c",
-                  "${NOMAD_SECRETS_DIR}/envoy_bootstrap.json",
-                  "-l",
-                  "${meta.connect.log_level}",
-                  "--concurrency",
-                  "${meta.connect.proxy_concurrency}",
-                  "--disable-hot-restart")));
 
   public static Optional<Sidecar> of(Service service) {
     Connect connect = service.connect();
@@ -78,9 +63,7 @@ public record Sidecar(Service service, Connect connect, SidecarService settings)
 
   /** Whether a task still runs Envoy as it was injected, and no image or command of its own. */
   public static boolean runsInjectedProgram(Task task) {
-    return task.driver().equals("docker")
-        && Stream.of("image", "load", "entrypoint", "command", "args")
-            .allMatch(key -> Objects.equals(task.config().get(key), ENVOY.get(key)));
+    return Drivers.of(task).filter(driver -> driver.runsDefaultSidecar(task)).isPresent();
   }
 
   String defaultName() {
@@ -150,8 +133,8 @@ public record Sidecar(Service service, Connect connect, SidecarService settings)
     Task task = Defaults.of(Task.class);
     task = Copy.with(task, Task::name, defaultName());
     task = Copy.with(task, Task::kind, taskKind());
-    task = Copy.with(task, Task::driver, "docker");
-    task = Copy.with(task, Task::config, ENVOY);
+    task = Copy.with(task, Task::driver, Drivers.forSidecars().name());
+    task = Copy.with(task, Task::config, Drivers.forSidecars().sidecarConfig());
     task = Copy.with(task, Task::lifecycle, new Lifecycle(Lifecycle.Hook.PRESTART, true));
     task = Copy.with(task, Task::restart, group.restart());
     task = Copy.with(task, Task::shutdownDelay, Duration.ofSeconds(5));
@@ -165,7 +148,7 @@ public record Sidecar(Service service, Connect connect, SidecarService settings)
   private static Task overridden(Task envoy, SidecarTask given) {
     String driver = given.driver().isEmpty() ? envoy.driver() : given.driver();
     Map<String, Object> config =
-        new LinkedHashMap<>(driver.equals(envoy.driver()) ? envoy.config() : Map.of());
+        new LinkedHashMap<>(Drivers.named(driver).map(DriverSpec::sidecarConfig).orElse(Map.of()));
     config.putAll(given.config());
     Task task = Copy.with(envoy, Task::name, given.name().isEmpty() ? envoy.name() : given.name());
     task = Copy.with(task, Task::driver, driver);

@@ -52,7 +52,7 @@ final class Leaves {
     var leaves = new TreeMap<Key, String>();
     Object value = block == null ? null : field.meaning(block);
     if (block instanceof Task task && field.shape() == Shape.FREE_MAP) {
-      value = Drivers.normalized(task.driver(), task.config());
+      value = Drivers.normalizedConfig(task);
     }
     if (value instanceof List<?> members && isSet(field)) {
       members.stream()

@@ -12,16 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Reads a driver's untyped config into a draft of its record. */
 final class ConfigDecoder {
-  private final Consumer<Drivers.Fault> faults;
+  private final Consumer<ConfigError> errors;
   private String topKey = "";
   private int found;
 
-  ConfigDecoder(Consumer<Drivers.Fault> faults) {
-    this.faults = faults;
+  ConfigDecoder(Consumer<ConfigError> errors) {
+    this.errors = errors;
   }
 
   BlockBuilder decode(BlockType type, Map<String, Object> config, String path) {
@@ -30,11 +29,7 @@ final class ConfigDecoder {
       topKey = key;
       entry(draft, key, value, path);
     });
-    if (type.is(DockerConfig.class)) {
-      draft.set(
-          "mount",
-          Stream.concat(draft.blocks("mount").stream(), draft.blocks("mounts").stream()).toList());
-    }
+
     return draft;
   }
 
@@ -45,7 +40,7 @@ final class ConfigDecoder {
     Declaration field = draft.type().inHcl(key);
     if (field == null) {
       List<String> known = draft.type().accepted().stream().map(Declaration::hcl).toList();
-      fault(
+      error(
           "Unsupported argument",
           parent
               + " has no argument named "
@@ -64,7 +59,7 @@ final class ConfigDecoder {
     try {
       draft.set(field.name(), Coercion.convert(field, value));
     } catch (Coercion.Mismatch e) {
-      fault("Invalid value", path + " " + e.getMessage() + ".");
+      error("Invalid value", path + " " + e.getMessage() + ".");
     }
   }
 
@@ -76,20 +71,20 @@ final class ConfigDecoder {
         entries.forEach((key, value) -> entry(block, String.valueOf(key), value, path));
         blocks.add(block);
       } else {
-        fault("Invalid value", path + " must be a block, but has " + Coercion.describe(item) + ".");
+        error("Invalid value", path + " must be a block, but has " + Coercion.describe(item) + ".");
       }
     }
     if (field.shape() == Shape.BLOCK_LIST) {
       draft.set(field.name(), blocks);
     } else if (blocks.size() > 1) {
-      fault("Duplicate " + field.hcl() + " block", path + " may be given only once.");
+      error("Duplicate " + field.hcl() + " block", path + " may be given only once.");
     } else if (!blocks.isEmpty()) {
       draft.set(field.name(), blocks.getFirst());
     }
   }
 
-  private void fault(String summary, String detail) {
+  private void error(String summary, String detail) {
     found++;
-    faults.accept(new Drivers.Fault(topKey, summary, detail));
+    errors.accept(new ConfigError(topKey, summary, detail));
   }
 }

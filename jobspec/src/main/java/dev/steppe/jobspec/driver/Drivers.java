@@ -9,72 +9,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Gives a type to the {@code config} of the drivers that Steppe knows. */
+/** The task drivers that Steppe can run. */
 public final class Drivers {
-  private static final Map<String, Class<? extends Record>> CONFIGS =
-      Map.of(
-          "raw_exec", RawExecConfig.class, "exec", ExecConfig.class, "docker", DockerConfig.class);
-
-  /**
-   * Something wrong in a config.
-   *
-   * @param key the top-level key under which it is, or empty for the config as a whole
-   */
-  public record Fault(String key, String summary, String detail) {}
+  /** Where several could do a thing, the first does. */
+  private static final List<DriverSpec<?>> ALL =
+      List.of(DockerSpec.INSTANCE, ExecSpec.INSTANCE, RawExecSpec.INSTANCE);
 
   private Drivers() {}
 
-  /** The names of the drivers whose config has a type, sorted. */
-  public static List<String> known() {
-    return CONFIGS.keySet().stream().sorted().toList();
+  public static List<String> names() {
+    return ALL.stream().map(DriverSpec::name).sorted().toList();
   }
 
-  /** The type of a driver's config, if it is known. */
-  public static Optional<BlockType> configType(String driver) {
-    return Optional.ofNullable(CONFIGS.get(driver)).map(BlockType::of);
+  public static Optional<DriverSpec<?>> named(String name) {
+    return first(driver -> driver.name().equals(name));
   }
 
-  /** The config of a valid {@code raw_exec} task. */
-  public static RawExecConfig rawExec(Task task) {
-    return configOf(task, RawExecConfig.class);
+  /** Empty only for a task that admission refuses. */
+  public static Optional<DriverSpec<?>> of(Task task) {
+    return named(task.driver());
   }
 
-  /** The config of a valid {@code exec} task. */
-  public static ExecConfig exec(Task task) {
-    return configOf(task, ExecConfig.class);
+  /** The driver of a Connect sidecar whose {@code sidecar_task} names none. */
+  public static DriverSpec<?> forSidecars() {
+    return first(driver -> !driver.sidecarConfig().isEmpty()).orElseThrow();
   }
 
-  /** The config of a valid task, if its driver is {@code docker}. */
-  public static Optional<DockerConfig> docker(Task task) {
-    return task.driver().equals("docker")
-        ? typed(task.driver(), task.config(), "config", _ -> {}).map(DockerConfig.class::cast)
-        : Optional.empty();
-  }
-
-  /** The config as its driver's record, if that is known, without the keys that are at fault. */
-  public static Optional<Record> typed(
-      String driver, Map<String, Object> config, String path, Consumer<Fault> faults) {
-    return configType(driver)
-        .map(type -> new ConfigDecoder(faults).decode(type, config, path).toRecord());
+  /** The driver that a node needs to give a group a network of its own. */
+  public static DriverSpec<?> forGroupNetworks() {
+    return first(DriverSpec::makesGroupNetworks).orElseThrow();
   }
 
   /**
    * The config in one spelling: values of their declared types, sets sorted, defaults left out. A
-   * config that has faults, or is of an unknown driver, is returned as it is.
+   * config that has errors, or is of an unknown driver, is returned as it is.
    */
-  public static Map<String, Object> normalized(String driver, Map<String, Object> config) {
-    var faults = new ArrayList<Fault>();
-    return typed(driver, config, "config", faults::add)
-        .filter(_ -> faults.isEmpty())
+  public static Map<String, Object> normalizedConfig(Task task) {
+    var errors = new ArrayList<ConfigError>();
+    return of(task)
+        .<Record>map(driver -> driver.decode(task.config(), "config", errors::add))
+        .filter(_ -> errors.isEmpty())
         .map(Drivers::withoutDefaults)
-        .orElse(config);
+        .orElse(task.config());
   }
 
-  private static <T extends Record> T configOf(Task task, Class<T> type) {
-    return type.cast(
-        new ConfigDecoder(_ -> {}).decode(BlockType.of(type), task.config(), "config").toRecord());
+  private static Optional<DriverSpec<?>> first(Predicate<DriverSpec<?>> wanted) {
+    return ALL.stream().filter(wanted).findFirst();
   }
 
   private static Map<String, Object> withoutDefaults(Record block) {

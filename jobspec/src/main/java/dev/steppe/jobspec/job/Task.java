@@ -19,11 +19,7 @@ public record Task(
             required = true,
             doc = "Identifies the task in its group.")
         String name,
-    @Field(
-            required = true,
-            supportedValues = {"docker", "exec", "raw_exec"},
-            doc = "What runs the task.")
-        String driver,
+    @Field(required = true, doc = "What runs the task.") String driver,
     @Field(secret = BY_NAME, doc = "Settings for the driver.") Map<String, Object> config,
     @Field(doc = "The user to run as.") String user,
     @Field(secret = BY_NAME, doc = "Environment variables.") Map<String, String> env,

@@ -1,9 +1,13 @@
 package dev.steppe.jobspec.validate;
 
+import dev.steppe.jobspec.connect.Sidecar;
 import dev.steppe.jobspec.diff.SecretMasking;
+import dev.steppe.jobspec.driver.ConfigContext;
+import dev.steppe.jobspec.driver.ConfigError;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.hcl.source.Range;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -16,10 +20,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One block of a job being checked: where it is, what encloses it, and where findings go. */
-final class BlockContext {
+final class BlockContext implements ConfigContext {
   private final Record block;
 
   // Spelt out only for a finding.
@@ -69,8 +74,20 @@ final class BlockContext {
     return block instanceof Job job ? job : within(Job.class).orElseThrow();
   }
 
-  TaskGroup group() {
+  @Override
+  public TaskGroup group() {
     return within(TaskGroup.class).orElseThrow();
+  }
+
+  @Override
+  public List<String> groupPorts() {
+    Stream<String> ofSidecars =
+        group().services().stream()
+            .flatMap(service -> Sidecar.of(service).stream())
+            .flatMap(sidecar ->
+                Stream.concat(
+                    Stream.of(sidecar.portLabel()), sidecar.exposedCheckPorts().stream()));
+    return Stream.concat(group().ports().stream().map(Port::label), ofSidecars).toList();
   }
 
   /** Whether there are already more errors than will be shown. */
@@ -96,34 +113,31 @@ final class BlockContext {
   }
 
   /** This task's config as its driver's record, if that is known. */
-  Optional<BlockContext> config(Task task, Consumer<Drivers.Fault> faults) {
+  Optional<BlockContext> config(Task task, Consumer<ConfigError> errors) {
     String at = path.get() + ".config";
-    return Drivers.typed(task.driver(), task.config(), at, faults)
-        .map(config -> new BlockContext(config, () -> at, this, report));
+    return Drivers.of(task)
+        .map(driver ->
+            new BlockContext(driver.decode(task.config(), at, errors), () -> at, this, report));
   }
 
   /** Reports a field, or with an empty name the block. {@code problem} ends the sentence. */
-  void error(String component, String problem) {
+  @Override
+  public void error(String component, String problem) {
     report("Invalid job", component, problem);
-  }
-
-  void errorIf(boolean wrong, String component, String problem) {
-    if (wrong) {
-      error(component, problem);
-    }
   }
 
   void report(String summary, String component, String problem) {
     report.errors().add(summary, sentence(component, problem), range(component));
   }
 
-  void report(Drivers.Fault fault) {
+  void report(ConfigError error) {
     report
         .errors()
-        .add(fault.summary(), fault.detail(), range(SourcePositions.entry("config", fault.key())));
+        .add(error.summary(), error.detail(), range(SourcePositions.entry("config", error.key())));
   }
 
-  void warn(String component, String problem) {
+  @Override
+  public void warn(String component, String problem) {
     report.warnings().add("Possible mistake", sentence(component, problem), range(component));
   }
 

@@ -1,5 +1,6 @@
 package dev.steppe.jobspec.validate;
 
+import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.Limits;
 import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Port;
@@ -84,11 +85,16 @@ final class GroupRules {
         "mode",
         "must be host, bridge, none or cni/NAME, not " + Paths.quote(mode));
     List<Task> users = at.within(Task.class).map(List::of).orElse(at.group().tasks());
-    if (network.dns() != null
-        && users.stream().anyMatch(task -> task.driver().equals("raw_exec"))) {
-      at.warn(
-          "dns",
-          "has no effect on a raw_exec task, as in Nomad: it reads the node's /etc/resolv.conf");
+    if (network.dns() != null) {
+      users.stream()
+          .filter(FileIsolation.NONE::appliesTo)
+          .map(Task::driver)
+          .distinct()
+          .forEach(driver ->
+              at.warn(
+                  "dns",
+                  "has no effect on a %s task, as in Nomad: it reads the node's /etc/resolv.conf"
+                      .formatted(driver)));
     }
     var taken = new HashMap<String, Port>();
     for (BlockContext spot : at.children("ports")) {

@@ -1,8 +1,6 @@
 package dev.steppe.jobspec.validate;
 
-import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.ExecConfig;
-import dev.steppe.jobspec.driver.RawExecConfig;
+import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Affinity;
 import dev.steppe.jobspec.job.Artifact;
 import dev.steppe.jobspec.job.Check;
@@ -72,7 +70,11 @@ public final class JobValidator {
       }
     }
     if (at.block() instanceof Task task) {
-      at.config(task, at::report).ifPresent(JobValidator::visit);
+      at.config(task, at::report)
+          .ifPresent(config -> {
+            visit(config);
+            Drivers.of(task).orElseThrow().validate(task, config);
+          });
     }
   }
 
@@ -99,9 +101,7 @@ public final class JobValidator {
       case Artifact artifact -> TaskRules.staysInside(artifact.destination(), 1, at, "destination");
       case DispatchPayload payload -> TaskRules.staysInside(payload.file(), 2, at, "file");
       case VolumeMount mount -> TaskRules.volumeMount(mount, at);
-      case RawExecConfig config -> TaskRules.workDir(config.workDir(), at);
-      case ExecConfig config -> TaskRules.workDir(config.workDir(), at);
-      case DockerConfig config -> DockerRules.config(config, at);
+
       case Consul consul -> ServiceRules.consul(consul, at);
       case Service service -> ServiceRules.service(service, at);
       case Connect connect -> ServiceRules.connect(connect, at);

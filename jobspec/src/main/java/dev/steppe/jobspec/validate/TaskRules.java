@@ -138,13 +138,6 @@ final class TaskRules {
     }
   }
 
-  static void workDir(String folder, BlockContext at) {
-    at.errorIf(
-        !folder.isEmpty() && !folder.startsWith("/") && !folder.startsWith("${"),
-        "workDir",
-        "must be an absolute path");
-  }
-
   /** Refuses a path that, starting {@code depth} folders inside the allocation's, leaves it. */
   static void staysInside(String path, int depth, BlockContext at, String component) {
     int level = depth;

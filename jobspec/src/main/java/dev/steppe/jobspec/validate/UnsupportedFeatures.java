@@ -1,6 +1,8 @@
 package dev.steppe.jobspec.validate;
 
-import dev.steppe.jobspec.driver.DockerConfig;
+import dev.steppe.jobspec.driver.DriverSpec;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.hcl.source.Diagnostic;
 import dev.steppe.jobspec.job.Artifact;
 import dev.steppe.jobspec.job.ArtifactSource;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UnsupportedFeatures {
   private static final String SUMMARY = "Not supported yet";
+  private static final Declaration DRIVER = BlockType.of(Task.class).named("driver");
 
   private UnsupportedFeatures() {}
 
@@ -58,8 +61,7 @@ public final class UnsupportedFeatures {
         check(field, value, at);
       }
     }
-    if (at.block() instanceof Task task
-        && supports(BlockType.of(task).named("driver"), task.driver())) {
+    if (at.block() instanceof Task task) {
       at.config(task, _ -> {}).ifPresent(UnsupportedFeatures::visit);
     }
     if (at.block() instanceof Artifact artifact) {
@@ -67,13 +69,14 @@ public final class UnsupportedFeatures {
           .refusals()
           .forEach(refusal -> at.report(SUMMARY, refusal.component(), refusal.problem()));
     }
-    if (at.block() instanceof Task task && task.driver().equals("raw_exec")) {
+    if (at.block() instanceof Task task && FileIsolation.NONE.appliesTo(task)) {
       at.children("volumeMounts")
           .forEach(mount ->
               mount.report(
                   SUMMARY,
                   SourcePositions.WHOLE_BLOCK,
-                  "is not supported by raw_exec, which sees the node's own files"));
+                  "is not supported by %s, which sees the node's own files"
+                      .formatted(task.driver())));
     }
     if (at.block() instanceof Template template) {
       TemplateRules.refusals(template).forEach(refusal -> at.report(SUMMARY, "data", refusal));
@@ -88,7 +91,7 @@ public final class UnsupportedFeatures {
           at.report(SUMMARY, "canary", "is not supported in a system job");
       case Template template when !template.data().isEmpty() && !template.source().isEmpty() ->
           at.report(SUMMARY, "source", "cannot be used together with data");
-      case Task task -> user(task.driver(), task.user(), at);
+      case Task task -> user(task, at);
       case SidecarTask given -> sidecarTask(given, at);
       case Network network -> network(network, at);
       case Service service when isIpv6InBridge(service.addressMode(), at) ->
@@ -101,22 +104,26 @@ public final class UnsupportedFeatures {
 
   /** It is held to what its driver can do, like the task that it becomes. */
   private static void sidecarTask(SidecarTask given, BlockContext at) {
-    Task task = Copy.with(Defaults.of(Task.class), Task::config, given.config());
-    task = Copy.with(task, Task::driver, given.driver().isEmpty() ? "docker" : given.driver());
-    check(BlockType.of(task).named("driver"), task.driver(), at);
-    user(task.driver(), given.user(), at);
+    String driver = given.driver().isEmpty() ? Drivers.forSidecars().name() : given.driver();
+    Task bare = Copy.with(Defaults.of(Task.class), Task::driver, driver);
+    Task task = Copy.with(Copy.with(bare, Task::config, given.config()), Task::user, given.user());
+    check(DRIVER, driver, at);
+    user(task, at);
     at.config(task, at::report)
         .ifPresent(config -> {
           visit(config);
-          if (config.block() instanceof DockerConfig docker) {
-            DockerRules.config(docker, config);
-          }
+          Drivers.of(task).orElseThrow().validate(task, config);
         });
   }
 
-  private static void user(String driver, String user, BlockContext at) {
-    if (driver.equals("exec") && Set.of("root", "0").contains(user)) {
-      at.report(SUMMARY, "user", "is root, but an exec task runs without privileges");
+  private static void user(Task task, BlockContext at) {
+    if (Set.of("root", "0").contains(task.user())
+        && Drivers.of(task).filter(DriverSpec::isUnprivileged).isPresent()) {
+      String article = task.driver().matches("[aeiou].*") ? "an" : "a";
+      at.report(
+          SUMMARY,
+          "user",
+          "is root, but %s %s task runs without privileges".formatted(article, task.driver()));
     }
   }
 
@@ -155,12 +162,16 @@ public final class UnsupportedFeatures {
           "is "
               + Paths.quote(text)
               + ", but this version of Steppe supports only "
-              + String.join(", ", field.options().supportedValues()));
+              + String.join(", ", supportedValues(field)));
     }
   }
 
   private static boolean supports(Declaration field, String value) {
-    List<String> supported = field.options().supportedValues();
-    return supported.isEmpty() || supported.contains(value);
+    return supportedValues(field).isEmpty() || supportedValues(field).contains(value);
+  }
+
+  /** The only values of a field that Steppe can run; empty if it can run any. */
+  public static List<String> supportedValues(Declaration field) {
+    return field.equals(DRIVER) ? Drivers.names() : List.of(field.field().supportedValues());
   }
 }

@@ -23,7 +23,7 @@ class DeclarationsTest {
   static Set<BlockType> blockTypes() {
     var types = new LinkedHashSet<BlockType>();
     collect(BlockType.of(Job.class), types);
-    Drivers.known().forEach(driver -> collect(Drivers.configType(driver).orElseThrow(), types));
+    Drivers.names().forEach(driver -> collect(Drivers.named(driver).orElseThrow().schema(), types));
     return types;
   }
 

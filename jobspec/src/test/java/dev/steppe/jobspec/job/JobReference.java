@@ -5,6 +5,7 @@ import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Coercion;
 import dev.steppe.jobspec.schema.Declaration;
 import dev.steppe.jobspec.schema.Defaults;
+import dev.steppe.jobspec.validate.UnsupportedFeatures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,12 +26,11 @@ final class JobReference {
   static String markdown() {
     var reference = new JobReference();
     reference.collect(BlockType.of(Job.class), new Use("", "job", Effect.REPLACE, true));
-    List<String> runnable =
-        List.of(BlockType.of(Task.class).named("driver").field().supportedValues());
-    for (String driver : Drivers.known().reversed()) {
+
+    for (String driver : Drivers.names().reversed()) {
       reference.collect(
-          Drivers.configType(driver).orElseThrow(),
-          new Use("task", driver + " config", Effect.REPLACE, runnable.contains(driver)));
+          Drivers.named(driver).orElseThrow().schema(),
+          new Use("task", driver + " config", Effect.REPLACE, true));
     }
     String preface =
         String.format(
@@ -194,7 +194,7 @@ final class JobReference {
         || (field.shape().isBlock() && !isSupported(field.block()))) {
       return "no";
     }
-    List<String> values = List.of(field.field().supportedValues());
+    List<String> values = UnsupportedFeatures.supportedValues(field);
     return values.isEmpty()
         ? "yes"
         : "only " + values.stream().map(JobReference::code).collect(Collectors.joining(", "));

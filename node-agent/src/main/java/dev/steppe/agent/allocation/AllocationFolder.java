@@ -4,6 +4,7 @@ import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.storage.Confinement;
 import dev.steppe.agent.storage.Disk;
+import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.DispatchPayload;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
@@ -134,7 +135,7 @@ final class AllocationFolder {
   }
 
   private static boolean isContainer(Task task) {
-    return task.driver().equals("docker");
+    return FileIsolation.IMAGE.appliesTo(task);
   }
 
   private static void writePayload(TaskFolders folders, String name, String payload)

@@ -11,6 +11,7 @@ import dev.steppe.agent.setup.TaskControl;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.jobspec.connect.ConnectExpansion;
 import dev.steppe.jobspec.connect.Sidecar;
+import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.ExposePath;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -130,7 +131,7 @@ public final class ConnectTasks implements Preparation, StandIn {
     }
     String address = node.get().profile().consulAddress();
     // Such a task's folder has a path that is too long for a socket.
-    if (address != null && launch.network() == null && task.driver().equals("raw_exec")) {
+    if (address != null && launch.network() == null && FileIsolation.NONE.appliesTo(task)) {
       return Map.of(CONSUL_ADDRESS, address);
     }
     String service =

@@ -1,6 +1,9 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.agent.storage.Confinement;
+import dev.steppe.jobspec.driver.DriverSpec;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.Task;
 import java.nio.file.Path;
 import java.util.Map;
@@ -15,15 +18,14 @@ public record TaskFolders(Path root, String task) {
 
   /** The host's user who gets the task's folder, where that is not simply the agent's own. */
   public static Optional<String> ownerOf(Task task) {
-    boolean byDefault = task.user().isEmpty();
-    return switch (task.driver()) {
-      case "raw_exec", "exec" -> {
-        boolean demoted =
-            task.driver().equals("exec") && System.getProperty("user.name").equals("root");
-        yield byDefault ? Optional.of(NOBODY).filter(_ -> demoted) : Optional.of(task.user());
-      }
-      default -> Optional.empty();
-    };
+    DriverSpec<?> driver = Drivers.of(task).orElse(null);
+    if (driver == null || driver.isolation() == FileIsolation.IMAGE) {
+      return Optional.empty();
+    }
+    boolean demoted = driver.isUnprivileged() && System.getProperty("user.name").equals("root");
+    return task.user().isEmpty()
+        ? Optional.of(NOBODY).filter(_ -> demoted)
+        : Optional.of(task.user());
   }
 
   /** Shared by the allocation's tasks. */

@@ -1,11 +1,13 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.driver.Drivers;
 import java.util.Optional;
 
 /** What a node's attributes say about its networks. */
 public final class NodeNetworks {
   /** The node's own address on the bridge that containers are attached to. */
-  public static final String BRIDGE_ADDRESS = "driver.docker.bridge_ip";
+  public static final String BRIDGE_ADDRESS =
+      "driver." + Drivers.forGroupNetworks().name() + ".bridge_ip";
 
   /** Followed by a host network's name, this gives the node's address on it. */
   public static final String HOST_NETWORK = "unique.network.host_network.";

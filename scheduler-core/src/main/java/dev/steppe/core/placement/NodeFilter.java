@@ -2,6 +2,7 @@ package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Constraint;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Service;
@@ -36,11 +37,13 @@ final class NodeFilter {
             .distinct()
             .map(c -> new Condition(c.attribute(), c.operator(), c.value()))
             .toList();
-    // Docker holds a group's own network, whatever runs in it.
+
     drivers =
         Stream.concat(
                 group.tasks().stream().map(Task::driver),
-                group.hasOwnNetwork() ? Stream.of("docker") : Stream.empty())
+                group.hasOwnNetwork()
+                    ? Stream.of(Drivers.forGroupNetworks().name())
+                    : Stream.empty())
             .distinct()
             .sorted()
             .toList();

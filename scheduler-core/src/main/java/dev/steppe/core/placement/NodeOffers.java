@@ -2,31 +2,40 @@ package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.DockerPrivilege;
 import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.job.Volume;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** What a group needs a node's operator to have allowed or set up: consents, networks, volumes. */
 final class NodeOffers {
-  private final List<DockerConfig> containers;
+  private record DriverNeeds(String driver, Function<Map<String, String>, List<String>> unmetBy) {}
+
+  private final List<DriverNeeds> drivers = new ArrayList<>();
   private final List<WantedPort> ports;
   private final List<Volume> volumes;
 
   NodeOffers(TaskGroup group) {
-    containers = group.tasks().stream().flatMap(task -> Drivers.docker(task).stream()).toList();
+    for (Task task : group.tasks()) {
+      Drivers.of(task)
+          .ifPresent(
+              driver -> drivers.add(new DriverNeeds(driver.name(), driver.unmetNeeds(task))));
+    }
     ports = WantedPort.of(group);
     volumes = group.volumes();
   }
 
   List<Obstacle> lackedBy(Node node) {
     List<Obstacle> obstacles = new ArrayList<>();
-    for (DockerConfig config : containers) {
-      DockerPrivilege.refusals(config, node.profile().attributes())
-          .forEach(why -> obstacles.add(Obstacle.filtered("docker consent", why)));
+    for (DriverNeeds needs : drivers) {
+      needs
+          .unmetBy()
+          .apply(node.profile().attributes())
+          .forEach(why -> obstacles.add(Obstacle.filtered(needs.driver() + " consent", why)));
     }
     for (WantedPort wanted : ports) {
       if (wanted.addressOn(node).isEmpty()) {

@@ -5,7 +5,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.environment.NodeVariables;
 import dev.steppe.jobspec.connect.Sidecar;
-import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.driver.TaskNetwork;
 import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.Task;
@@ -61,8 +61,7 @@ record WantedPort(Port port, String task, int to, boolean ofProxy) {
   }
 
   private static int to(Task task, Port port) {
-    String mapped =
-        Drivers.docker(task).map(config -> config.portMap().get(port.label())).orElse("");
+    String mapped = TaskNetwork.of(task).portMap().getOrDefault(port.label(), "");
     return mapped.matches("[0-9]{1,5}") ? Integer.parseInt(mapped) : Math.max(0, port.to());
   }
 }

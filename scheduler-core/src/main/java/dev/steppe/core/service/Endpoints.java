@@ -4,8 +4,7 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.Grant.BoundPort;
 import dev.steppe.core.cluster.Node;
-import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.driver.TaskNetwork;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Map;
 import java.util.Optional;
@@ -25,22 +24,19 @@ record Endpoints(
     Optional<String> innerAddress,
     boolean advertisesInner) {
   private static final Set<String> INNER_MODES = Set.of("driver", "alloc", "alloc_ipv6");
-  private static final Set<String> BUILT_IN_NETWORKS =
-      Set.of("", "default", "bridge", "host", "none");
 
   static Endpoints of(TaskGroup group, String task, Allocation allocation, Node node) {
     Map<String, String> addresses = allocation.report().addresses();
     Optional<String> inner =
         task.equals(ServiceInstance.GROUP) && group.hasOwnNetwork()
             ? group.tasks().stream()
-                .filter(each ->
-                    Drivers.docker(each).map(DockerConfig::networkMode).orElse("").isEmpty())
+                .filter(each -> TaskNetwork.of(each).joinsGroup())
                 .flatMap(each -> Optional.ofNullable(addresses.get(each.name())).stream())
                 .findFirst()
             : Optional.ofNullable(addresses.get(task));
     boolean advertises =
         inner.isPresent()
-            && group.task(task).flatMap(Drivers::docker).filter(Endpoints::isRouted).isPresent();
+            && group.task(task).map(TaskNetwork::of).filter(TaskNetwork::routable).isPresent();
     return new Endpoints(
         allocation.intent().grant(), task, node.profile().address(), inner, advertises);
   }
@@ -68,11 +64,6 @@ record Endpoints(
 
   private boolean isInner(String addressMode) {
     return INNER_MODES.contains(addressMode) || (advertisesInner && addressMode.equals("auto"));
-  }
-
-  /** As in Nomad, a network that the operator made is taken to be one that others can reach. */
-  private static boolean isRouted(DockerConfig config) {
-    return config.advertiseIpv6Address() || !BUILT_IN_NETWORKS.contains(config.networkMode());
   }
 
   private static int number(String label) {

@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.docker;
 
 import dev.steppe.core.environment.Environment;
 import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.driver.DockerSpec;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Task;
 import java.util.LinkedHashMap;
@@ -15,8 +15,8 @@ final class Configs {
 
   static DockerConfig of(Task task, Environment environment) {
     DockerConfig config =
-        Drivers.docker(Copy.with(task, Task::config, entries(task.config(), environment)))
-            .orElseThrow();
+        DockerSpec.INSTANCE.config(
+            Copy.with(task, Task::config, entries(task.config(), environment)));
     // A node's meta may name an image by way of another reference, as Envoy's does.
     return Copy.with(config, DockerConfig::image, environment.interpolate(config.image()));
   }

@@ -14,6 +14,7 @@ import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.DockerForms;
 import dev.steppe.jobspec.driver.DockerPrivilege;
+import dev.steppe.jobspec.driver.DockerSpec;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
@@ -33,7 +34,7 @@ import tools.jackson.databind.JsonNode;
  * exit code until {@link #destroy}, so adoption needs only the name.
  */
 public final class DockerDriver implements Driver, AutoCloseable {
-  static final String NAME = "docker";
+  static final String NAME = DockerSpec.INSTANCE.name();
   private static final String RUN_RECORD = "container-";
   private static final String STAND_IN = "/program";
 

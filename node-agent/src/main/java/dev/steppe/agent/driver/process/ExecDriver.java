@@ -12,8 +12,8 @@ import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.driver.ExecConfig;
+import dev.steppe.jobspec.driver.ExecSpec;
 import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +55,7 @@ final class ExecDriver implements Driver {
 
   @Override
   public String name() {
-    return "exec";
+    return ExecSpec.INSTANCE.name();
   }
 
   @Override
@@ -85,7 +85,7 @@ final class ExecDriver implements Driver {
     if (problem.isPresent()) {
       throw StartException.permanent(problem.get());
     }
-    ExecConfig config = Drivers.exec(launch.task());
+    ExecConfig config = ExecSpec.INSTANCE.config(launch.task());
     List<String> command = Invocation.commandOf(launch, config.command(), config.args());
     try {
       cgroups.create(launch);
@@ -146,7 +146,9 @@ final class ExecDriver implements Driver {
     Path folder =
         Path.of("/")
             .resolve(
-                launch.environment().interpolateSetting(Drivers.exec(launch.task()).workDir()));
+                launch
+                    .environment()
+                    .interpolateSetting(ExecSpec.INSTANCE.config(launch.task()).workDir()));
     if (!Files.isDirectory(Sandbox.onHost(launch.folders(), launch.mounts(), folder))) {
       throw StartException.permanent("The working folder %s does not exist".formatted(folder));
     }

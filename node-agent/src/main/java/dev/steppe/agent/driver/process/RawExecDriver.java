@@ -7,8 +7,8 @@ import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.driver.RawExecConfig;
+import dev.steppe.jobspec.driver.RawExecSpec;
 import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ final class RawExecDriver implements Driver {
 
   @Override
   public String name() {
-    return "raw_exec";
+    return RawExecSpec.INSTANCE.name();
   }
 
   @Override
@@ -81,7 +81,7 @@ final class RawExecDriver implements Driver {
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    RawExecConfig config = Drivers.rawExec(launch.task());
+    RawExecConfig config = RawExecSpec.INSTANCE.config(launch.task());
     List<String> command = Invocation.commandOf(launch, config.command(), config.args());
     try {
       return supervisor.start(launch, invocation(launch, command), Optional::of);
@@ -115,7 +115,9 @@ final class RawExecDriver implements Driver {
         folders
             .home()
             .resolve(
-                launch.environment().interpolateSetting(Drivers.rawExec(launch.task()).workDir()));
+                launch
+                    .environment()
+                    .interpolateSetting(RawExecSpec.INSTANCE.config(launch.task()).workDir()));
     if (!Files.isDirectory(folder)) {
       throw StartException.permanent("The working folder %s does not exist".formatted(folder));
     }

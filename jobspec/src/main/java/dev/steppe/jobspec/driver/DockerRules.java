@@ -1,15 +1,10 @@
-package dev.steppe.jobspec.validate;
+package dev.steppe.jobspec.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steppe.jobspec.connect.Sidecar;
-import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.DockerForms;
-import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.Task;
-import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Paths;
 import dev.steppe.jobspec.text.Names;
@@ -32,21 +27,20 @@ final class DockerRules {
 
   private DockerRules() {}
 
-  static void config(DockerConfig config, BlockContext at) {
+  static void check(Task task, DockerConfig config, ConfigContext at) {
     for (DockerForms.Flaw flaw : DockerForms.flaws(config)) {
       String component = requireNonNull(BlockType.of(config).inHcl(flaw.key())).name();
       at.errorIf(isLiteral(flaw.value()), component, flaw.problem());
     }
-    ports(config, at);
+    ports(task, config, at);
     if (joinsGroup(config, at)) {
       ONE_PER_NETWORK.forEach((component, key) -> agrees(config, at, component, key));
     }
   }
 
-  private static void ports(DockerConfig config, BlockContext at) {
+  private static void ports(Task task, DockerConfig config, ConfigContext at) {
     List<String> own =
-        at.within(Task.class).stream()
-            .flatMap(task -> task.resources().networks().stream())
+        task.resources().networks().stream()
             .flatMap(network -> network.ports().stream())
             .map(Port::label)
             .toList();
@@ -63,7 +57,7 @@ final class DockerRules {
     if (config.ports().isEmpty()) {
       return;
     }
-    List<String> known = Stream.concat(own.stream(), portsOf(at.group())).toList();
+    List<String> known = Stream.concat(own.stream(), at.groupPorts().stream()).toList();
     for (String label : config.ports()) {
       if (isLiteral(label) && !known.contains(label)) {
         unknownPort(
@@ -74,7 +68,7 @@ final class DockerRules {
 
   /** A task in its group's network publishes nothing itself, so Nomad runs it all the same. */
   private static void unknownPort(
-      DockerConfig config, BlockContext at, String component, String label, String network) {
+      DockerConfig config, ConfigContext at, String component, String label, String network) {
     String problem = "names %s, which is no port of %s".formatted(Paths.quote(label), network);
     if (joinsGroup(config, at)) {
       at.warn(component, problem + " As in Nomad, this has no effect in a group's own network.");
@@ -83,22 +77,12 @@ final class DockerRules {
     }
   }
 
-  private static boolean joinsGroup(DockerConfig config, BlockContext at) {
+  private static boolean joinsGroup(DockerConfig config, ConfigContext at) {
     return at.group().hasOwnNetwork() && config.networkMode().isEmpty();
   }
 
-  private static Stream<String> portsOf(TaskGroup group) {
-    return Stream.concat(
-        group.ports().stream().map(Port::label),
-        group.services().stream()
-            .flatMap(service -> Sidecar.of(service).stream())
-            .flatMap(sidecar ->
-                Stream.concat(
-                    Stream.of(sidecar.portLabel()), sidecar.exposedCheckPorts().stream())));
-  }
-
   private static void agrees(
-      DockerConfig config, BlockContext at, String component, Function<DockerConfig, String> key) {
+      DockerConfig config, ConfigContext at, String component, Function<DockerConfig, String> key) {
     String own = key.apply(config);
     if (own.isEmpty() || !isLiteral(own)) {
       return;
@@ -109,7 +93,8 @@ final class DockerRules {
             .filter(_ -> component.equals("hostname"));
     Stream<String> ofTasks =
         at.group().tasks().stream()
-            .flatMap(task -> Drivers.docker(task).stream())
+            .filter(task -> task.driver().equals(DockerSpec.INSTANCE.name()))
+            .map(DockerSpec.INSTANCE::config)
             .filter(other -> other.networkMode().isEmpty())
             .map(key);
     Stream.concat(ofNetwork, ofTasks)
