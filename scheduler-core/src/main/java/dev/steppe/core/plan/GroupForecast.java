@@ -2,6 +2,7 @@ package dev.steppe.core.plan;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.core.schedule.RemainingWork;
 import dev.steppe.jobspec.job.Change;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,7 +72,21 @@ final class GroupForecast {
     count(step.kind(), step.allocation());
   }
 
-  void count(Step.Kind kind, @Nullable UUID allocation) {
+  /** An instance that is still due for replacement must not be reported as unchanged. */
+  void count(RemainingWork work) {
+    count(
+        switch (work.kind()) {
+          case PLACE -> Step.Kind.PLACE;
+          case CANARY -> Step.Kind.CANARY;
+          case REPLACE -> Step.Kind.REPLACE;
+          case UPDATE_IN_PLACE -> Step.Kind.UPDATE_IN_PLACE;
+          case RETIRE -> Step.Kind.RETIRE;
+          case STOP -> Step.Kind.STOP;
+        },
+        work.allocation());
+  }
+
+  private void count(Step.Kind kind, @Nullable UUID allocation) {
     counts.merge(kind, 1, Integer::sum);
     if (allocation != null && untouched.remove(allocation)) {
       affected.add(allocation);

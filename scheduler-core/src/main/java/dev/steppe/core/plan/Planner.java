@@ -93,7 +93,9 @@ public final class Planner {
     boolean stalls =
         !last.unplaced().isEmpty() || (makesVersion() && deployment != null && deployment.active());
     if (stalls) {
-      forecast.groups().forEach(group -> Backlog.add(last, rehearsal.fleet(), group));
+      forecast
+          .groups()
+          .forEach(group -> rehearsal.remainingWork(group.name()).forEach(group::count));
     }
     Job old = before == null ? null : before.current().job();
     Job next = first.state().current().job();

@@ -13,6 +13,8 @@ import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.core.schedule.RemainingWork;
+import dev.steppe.core.schedule.RolloutStrategy;
 import dev.steppe.core.schedule.Scheduler;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.HealthCheck;
@@ -71,6 +73,11 @@ final class RolloutSimulation {
     return last;
   }
 
+  /** What a group has yet to do where the simulation has stopped. */
+  List<RemainingWork> remainingWork(String group) {
+    return RolloutStrategy.remainingWork(last.state(), group, fleet, context());
+  }
+
   /** The next decision; empty when the rollout is over, or would only run into its deadline. */
   Optional<Scene> next() {
     if (nodesObey()) {
@@ -108,13 +115,8 @@ final class RolloutSimulation {
   }
 
   private Optional<Scene> decide(Command command) {
-    var context =
-        new DecisionContext(
-            now,
-            outside.watchingSince(),
-            () -> new UUID(REHEARSED_IDS, ++lastId),
-            outside.checkpoint());
-    Outcome outcome = Scheduler.decide(state, command, fleet, context);
+
+    Outcome outcome = Scheduler.decide(state, command, fleet, context());
     if (outcome.deployments().stream().anyMatch(d -> d.status() == Deployment.Status.FAILED)) {
       return Optional.empty();
     }
@@ -122,6 +124,14 @@ final class RolloutSimulation {
     fleet = fleet.apply(outcome.allocations());
     last = outcome;
     return Optional.of(new Scene(command, outcome, now));
+  }
+
+  private DecisionContext context() {
+    return new DecisionContext(
+        now,
+        outside.watchingSince(),
+        () -> new UUID(REHEARSED_IDS, ++lastId),
+        outside.checkpoint());
   }
 
   /** Whether any node had something to do. */

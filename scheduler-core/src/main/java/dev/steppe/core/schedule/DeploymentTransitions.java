@@ -2,19 +2,15 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Deployment.Status;
-import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.JobVersion.Origin;
 import dev.steppe.jobspec.diff.JobEquivalence;
-import dev.steppe.jobspec.job.Effect;
 import dev.steppe.jobspec.job.Job;
-import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.job.Update;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** A deployment's changes of status, from its start to its end. */
@@ -38,14 +34,14 @@ final class DeploymentTransitions {
     draft.promoted().keySet().retainAll(groups.stream().map(TaskGroup::name).toList());
     Map<String, Deployment.Group> gated = new TreeMap<>();
     for (TaskGroup group : groups) {
-      Update update = gate(job, group).orElse(null);
-      int canaries = update != null && needsCanaries(draft, group, update) ? update.canary() : 0;
+      var strategy = new RolloutStrategy(draft, new Moves(draft), group.name());
+      int canaries = strategy.canariesForNewDeployment();
       if (canaries == 0) {
         draft.promote(group.name(), version.number(), group.count());
       }
-      if (update != null) {
-        gated.put(group.name(), partFor(group, update, canaries));
-      }
+      strategy
+          .policy()
+          .ifPresent(update -> gated.put(group.name(), partFor(group, update, canaries)));
     }
     if (!gated.isEmpty()) {
       draft.put(
@@ -60,12 +56,6 @@ final class DeploymentTransitions {
                   gated,
                   null)));
     }
-  }
-
-  /** The policy that paces a group's rollout, or empty if all changes at once. */
-  static Optional<Update> gate(Job job, TaskGroup group) {
-    return Optional.ofNullable(group.update())
-        .filter(update -> update.maxParallel() > 0 && !job.type().runsToCompletion());
   }
 
   static void pause(WorkingState draft, Deployment deployment) {
@@ -119,30 +109,6 @@ final class DeploymentTransitions {
               : " but requires manual promotion";
     }
     return deployment.withStatus(Status.RUNNING, description);
-  }
-
-  /**
-   * Canaries try out a version that would replace the promoted one's instances. This is decided
-   * once, from the two specifications, and not from which allocations are alive.
-   */
-  private static boolean needsCanaries(WorkingState draft, TaskGroup group, Update update) {
-    JobVersion version = draft.current();
-    Promoted promoted = draft.promoted().get(group.name());
-    if (update.canary() == 0
-        || promoted == null
-        || promoted.count() == 0
-        || group.count() == 0
-        || draft.type() != JobType.SERVICE
-        || version.origin().kind() == Origin.Kind.AUTO_REVERT) {
-      return false;
-    }
-    Revision revision = draft.revision(group.name(), promoted.version(), version.number());
-    if (revision.has(Effect.REPLACE) || !revision.has(Effect.IN_PLACE_IF_FITS)) {
-      return revision.has(Effect.REPLACE);
-    }
-    Moves moves = new Moves(draft);
-    return draft.allocations(each -> each.holdsSlot() && each.group().equals(group.name())).stream()
-        .anyMatch(holder -> !moves.stillFits(holder, version.number()));
   }
 
   private static Deployment.Group partFor(TaskGroup group, Update update, int canaries) {

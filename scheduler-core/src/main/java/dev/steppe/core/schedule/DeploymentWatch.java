@@ -161,7 +161,8 @@ final class DeploymentWatch {
     for (Allocation member : members) {
       Health health = member.intent().health();
       if (member.healthy() && health.cause() != Cause.RELAPSED) {
-        Instant nextBatch = health.since().plus(Rollout.stagger(draft, draft.groupOf(member)));
+        Instant nextBatch =
+            health.since().plus(RolloutStrategy.stagger(draft, draft.groupOf(member)));
         deadline = Times.latest(deadline, nextBatch.plus(group.progressDeadline()));
       }
     }

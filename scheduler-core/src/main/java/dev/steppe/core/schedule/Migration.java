@@ -6,7 +6,6 @@ import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.jobspec.job.Migrate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +25,7 @@ final class Migration {
     this.role = role;
   }
 
-  void advance() {
+  void advance(int maxParallel) {
     List<Allocation> leaving = new ArrayList<>();
     int inFlight = 0;
     for (Allocation holder : draft.holders(group, role)) {
@@ -45,13 +44,7 @@ final class Migration {
       return;
     }
     leaving.sort(Comparator.comparing(Allocation::healthy));
-    leaving.stream().limit(Math.max(0, maxParallel() - inFlight)).forEach(this::move);
-  }
-
-  /** The policy of the newest version applies, so that an edit can hurry a drain along. */
-  private int maxParallel() {
-    Migrate policy = draft.current().job().group(group).orElseThrow().migrate();
-    return policy == null ? 1 : policy.maxParallel();
+    leaving.stream().limit(Math.max(0, maxParallel - inFlight)).forEach(this::move);
   }
 
   /** Whether its slot is out of service now, and expected back. */

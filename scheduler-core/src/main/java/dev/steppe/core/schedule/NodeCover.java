@@ -6,11 +6,8 @@ import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.schedule.Moves.Seat;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 
 /** Keeps one instance of a system or sysbatch group on each node that qualifies. */
 final class NodeCover {
@@ -27,29 +24,25 @@ final class NodeCover {
     this.promoted = promoted;
   }
 
-  void reconcile() {
+  void reconcile(RolloutStrategy strategy) {
     if (promoted.count() == 0) {
       return;
     }
-    Set<UUID> covered = new HashSet<>();
+
     for (Allocation holder : draft.holders(group, Role.REGULAR)) {
-      whyItMustLeave(holder)
-          .ifPresentOrElse(
-              reason -> moves.retire(holder, reason), () -> covered.add(holder.node()));
+      whyItMustLeave(holder).ifPresent(reason -> moves.retire(holder, reason));
     }
     if (draft.paused()) {
       return;
     }
-    List<Node> feasible = moves.feasibleNodes(group, promoted.version());
-    for (Node node : feasible) {
-      if (!covered.contains(node.id())) {
-        moves.place(
-            new Seat(group, Role.REGULAR, 0, node.id()),
-            promoted.version(),
-            Reason.of(Reason.Kind.NODE_QUALIFIES, node.id()));
-      }
+    List<Node> uncovered = strategy.uncoveredNodes(promoted.version());
+    for (Node node : uncovered) {
+      moves.place(
+          new Seat(group, Role.REGULAR, 0, node.id()),
+          promoted.version(),
+          Reason.of(Reason.Kind.NODE_QUALIFIES, node.id()));
     }
-    if (feasible.isEmpty() && covered.isEmpty()) {
+    if (uncovered.isEmpty() && draft.holders(group, Role.REGULAR).isEmpty()) {
       moves.queueForAnyNode(group, promoted.version());
     }
   }

@@ -1,15 +1,17 @@
 package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.schedule.Moves.Seat;
-import java.util.BitSet;
+import dev.steppe.core.schedule.RolloutStrategy.InstanceUpdate;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One pass that brings a job's allocations closer to what its groups should run. */
 final class Reconciler {
@@ -40,7 +42,7 @@ final class Reconciler {
       return Optional.of(Reason.of(stopped ? Reason.Kind.JOB_STOPPED : Reason.Kind.GROUP_REMOVED));
     }
     if (allocation.intent().role() == Role.CANARY) {
-      return allocation.slot() < desiredCanaries(allocation.group())
+      return allocation.slot() < strategy(allocation.group()).desiredCanaries()
           ? Optional.empty()
           : Optional.of(Reason.of(Reason.Kind.DEPLOYMENT_ENDED));
     }
@@ -50,25 +52,70 @@ final class Reconciler {
   }
 
   private void reconcile(String group, Promoted promoted) {
+    RolloutStrategy strategy = strategy(group);
     boolean everyNode = draft.type().runsOnEveryNode();
     if (everyNode) {
-      new NodeCover(draft, moves, group, promoted).reconcile();
+      new NodeCover(draft, moves, group, promoted).reconcile(strategy);
     } else {
       fillNewSlots(group, promoted);
     }
-    if (promoted.version() == draft.current().number() && !draft.halted() && !draft.paused()) {
-      new Rollout(draft, moves, group).advance();
+    if (strategy.isRolling()) {
+      roll(group, strategy);
     }
     refill(group, Role.REGULAR);
-    if (desiredCanaries(group) > 0) {
-      placeCanaries(group, promoted);
+    if (strategy.desiredCanaries() > 0) {
+      placeCanaries(group, promoted, strategy);
       refill(group, Role.CANARY);
     }
     if (!everyNode && draft.anyNodeDrains()) {
       for (Role role : Role.values()) {
-        new Migration(draft, moves, group, role).advance();
+        new Migration(draft, moves, group, role).advance(strategy.maxParallelMigrations());
       }
     }
+  }
+
+  private void roll(String group, RolloutStrategy strategy) {
+    List<InstanceUpdate> waiting = new ArrayList<>();
+    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
+      InstanceUpdate step = strategy.updateFor(holder).filter(strategy::isPossibleNow).orElse(null);
+      if (step != null && strategy.needsTurn(step)) {
+        waiting.add(step);
+      } else if (step != null && !take(step)) {
+        moves.queue(holder);
+      }
+    }
+    long turns = waiting.isEmpty() ? 0 : strategy.freeTurns();
+    if (turns > 0) {
+      takeBatch(strategy.inTurnOrder(waiting), turns);
+    }
+  }
+
+  private void takeBatch(List<InstanceUpdate> steps, long turns) {
+    List<Allocation> blocked = new ArrayList<>();
+    Set<List<Object>> withoutRoom = new HashSet<>();
+    for (int i = 0; i < steps.size() && turns > 0; i++) {
+      Allocation holder = steps.get(i).holder();
+      // What did not fit in place of one holder will not fit in place of its twin on that node.
+      List<Object> twins =
+          List.of(holder.node(), holder.intent().version(), holder.holdsResources());
+      if (!withoutRoom.contains(twins) && take(steps.get(i))) {
+        turns--;
+      } else {
+        withoutRoom.add(twins);
+        blocked.add(holder);
+      }
+    }
+    blocked.stream().limit(turns).forEach(moves::queue);
+  }
+
+  /** False if the holder's replacement found no room. */
+  private boolean take(InstanceUpdate step) {
+    long version = draft.current().number();
+    if (step.replace() != null) {
+      return moves.replace(step.holder(), version, step.replace());
+    }
+    moves.updateInPlace(step.holder(), version, step.revision());
+    return true;
   }
 
   private void fillNewSlots(String group, Promoted promoted) {
@@ -80,9 +127,7 @@ final class Reconciler {
   }
 
   private void fill(String group, Role role, int count, long version, Reason reason) {
-    BitSet held = new BitSet(count);
-    draft.holders(group, role).forEach(holder -> held.set(holder.slot()));
-    for (int slot = held.nextClearBit(0); slot < count; slot = held.nextClearBit(slot + 1)) {
+    for (int slot : strategy(group).emptySlots(role, count)) {
       moves.place(new Seat(group, role, slot, null), version, reason);
     }
   }
@@ -102,32 +147,23 @@ final class Reconciler {
   }
 
   /** The canaries of a version that was overtaken carry on, if the newer one leaves them be. */
-  private void placeCanaries(String group, Promoted promoted) {
-    long version = draft.current().number();
+  private void placeCanaries(String group, Promoted promoted, RolloutStrategy strategy) {
     for (Allocation canary : draft.holders(group, Role.CANARY)) {
-      if (canary.intent().version() == version) {
-        continue;
-      }
-      Revision revision = draft.revision(group, canary.intent().version(), version);
-      if (Slots.isAtWork(canary)
-          && revision.forcesReplacement(canary, each -> moves.stillFits(each, version)).isEmpty()) {
-        moves.updateInPlace(canary, version, revision);
-      } else {
+      InstanceUpdate step = strategy.updateFor(canary).orElse(null);
+      if (step != null && step.replace() == null && Slots.isAtWork(canary)) {
+        take(step);
+      } else if (step != null) {
         moves.retire(canary, Reason.of(Reason.Kind.DEPLOYMENT_ENDED));
       }
     }
-    if (!draft.paused() && draft.holders(group, Role.CANARY).size() < desiredCanaries(group)) {
+    if (!draft.paused() && draft.holders(group, Role.CANARY).size() < strategy.desiredCanaries()) {
+      long version = draft.current().number();
       Reason reason = draft.revision(group, promoted.version(), version).reason();
-      fill(group, Role.CANARY, desiredCanaries(group), version, reason);
+      fill(group, Role.CANARY, strategy.desiredCanaries(), version, reason);
     }
   }
 
-  private int desiredCanaries(String group) {
-    return draft
-        .activeDeployment()
-        .map(deployment -> deployment.groups().get(group))
-        .filter(Deployment.Group::awaitsPromotion)
-        .map(Deployment.Group::desiredCanaries)
-        .orElse(0);
+  private RolloutStrategy strategy(String group) {
+    return new RolloutStrategy(draft, moves, group);
   }
 }
