@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.steppe</groupId>
+      <artifactId>consul-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
       <artifactId>scheduler-core</artifactId>
     </dependency>
     <dependency>

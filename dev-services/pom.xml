@@ -19,6 +19,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>consul-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -20,6 +20,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.steppe</groupId>
+      <artifactId>client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>consul-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
       <artifactId>api-model</artifactId>
     </dependency>
     <dependency>

@@ -1,5 +1,7 @@
 package dev.steppe.sync;
 
+import dev.steppe.consul.ConsulClient;
+import dev.steppe.consul.ConsulException;
 import dev.steppe.core.service.ServiceIds;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,19 +21,19 @@ final class AgentLoop {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
   private final String agent;
-  private final ConsulClient consul;
+  private final AgentAdapter consul;
   private final AgentSync sync;
   private final Repeater rounds;
   private final List<Repeater> watches;
   private int failures;
 
-  AgentLoop(Lease lease, ConsulClient consul, SyncStore ledger, ServiceIds ids) {
+  AgentLoop(Lease lease, AgentAdapter consul, SyncStore ledger, ServiceIds ids) {
     this.consul = consul;
     agent = lease.agent().id();
     sync = new AgentSync(consul, ledger, ids);
     rounds = new Repeater("consul-sync " + agent, this::round);
     watches =
-        Arrays.stream(ConsulClient.Feed.values())
+        Arrays.stream(ConsulClient.NodeFeed.values())
             .map(feed -> new Repeater("consul-watch " + agent, new Watch(feed)::await))
             .toList();
   }
@@ -94,10 +96,10 @@ final class AgentLoop {
     /** Keeps a busy node, whose index moves all the time, from taking a whole core. */
     private static final Duration BREATHER = Duration.ofMillis(20);
 
-    private final ConsulClient.Feed feed;
+    private final ConsulClient.NodeFeed feed;
     private long index;
 
-    Watch(ConsulClient.Feed feed) {
+    Watch(ConsulClient.NodeFeed feed) {
       this.feed = feed;
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.steppe.consul.ConsulException;
 import dev.steppe.core.consul.AgentView;
 import dev.steppe.core.consul.Catalog;
 import dev.steppe.core.consul.HeldService;
@@ -46,12 +47,12 @@ final class AgentSync {
     }
   }
 
-  private final ConsulClient consul;
+  private final AgentAdapter consul;
   private final SyncStore ledger;
   private final ServiceIds ids;
   private final Setbacks setbacks = new Setbacks();
 
-  AgentSync(ConsulClient consul, SyncStore ledger, ServiceIds ids) {
+  AgentSync(AgentAdapter consul, SyncStore ledger, ServiceIds ids) {
     this.consul = consul;
     this.ledger = ledger;
     this.ids = ids;

@@ -1,9 +1,19 @@
 package dev.steppe.sync;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.steppe.consul.ConsulAccess;
+import dev.steppe.jobspec.text.CredentialFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLContext;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -36,7 +46,7 @@ public final class SyncApplication {
         .addFirst(new MapPropertySource("start", properties));
     ConfigurationPropertySources.attach(environment);
     // Outside the context, so that a bad setting is reported as it is, not as a bean's failure.
-    ConsulAccess access = ConsulAccess.from(environment);
+    ConsulAccess access = consulAccess(environment);
     context.registerBean(ConsulAccess.class, () -> access);
     context.register(Beans.class);
     context.refresh();
@@ -44,6 +54,32 @@ public final class SyncApplication {
       context.registerShutdownHook();
     }
     return context;
+  }
+
+  private static ConsulAccess consulAccess(Environment environment) {
+    UnaryOperator<String> setting = name -> environment.getProperty("steppe.consul." + name, "");
+    String token = setting.apply("token");
+    String tokenFile = setting.apply("token-file");
+    if (!token.isEmpty() && !tokenFile.isEmpty()) {
+      throw new IllegalArgumentException("Give Consul's token or a token file, not both");
+    }
+    var files = new CredentialFiles(file -> Files.readAllBytes(Path.of(file)));
+    try {
+      var _ = files.consulToken(token, tokenFile);
+      CredentialFiles.Pem pem =
+          files.pem(
+              setting.apply("ca-file"), setting.apply("client-cert"), setting.apply("client-key"));
+      return new ConsulAccess(
+          pem.isEmpty() ? null : tls(pem), () -> files.consulToken(token, tokenFile));
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private static SSLContext tls(CredentialFiles.Pem pem) {
+    var own = PemSslStoreDetails.forCertificate(pem.certificate()).withPrivateKey(pem.key());
+    var trusted = PemSslStoreDetails.forCertificate(pem.authority());
+    return SslBundle.of(new PemSslStoreBundle(own, trusted)).createSslContext();
   }
 
   static final class Beans {

@@ -1,5 +1,7 @@
 package dev.steppe.sync;
 
+import dev.steppe.consul.ConsulAccess;
+import dev.steppe.consul.ConsulClient;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.core.service.ServiceIds;
 import java.sql.Connection;
@@ -98,7 +100,7 @@ final class Worker implements SmartLifecycle {
     for (Lease lease : leases) {
       if (repeater.isRunning() && !loops.containsKey(lease)) {
         log.info("Syncing Consul at {}", lease.agent().id());
-        var consul = new ConsulClient(lease.agent().url(), access);
+        var consul = new AgentAdapter(new ConsulClient(lease.agent().url(), access));
         var loop = new AgentLoop(lease, consul, new SyncStore(JdbcClient.create(pool), lease), ids);
         loops.put(lease, loop);
         loop.start();

@@ -6,6 +6,8 @@ import static dev.steppe.sync.Workload.check;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steppe.consul.ConsulAccess;
+import dev.steppe.consul.ConsulClient;
 import dev.steppe.testing.FallsSilent;
 import dev.steppe.testing.TestConsul;
 import dev.steppe.testing.TestServices;
@@ -18,7 +20,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.springframework.core.env.StandardEnvironment;
 
 /** Consul is down, slow or empty. */
 class OutageTest {
@@ -102,10 +103,10 @@ class OutageTest {
   @Timeout(60)
   void anAgentThatFallsSilentInTheMiddleOfAnAnswerIsGivenUp() throws IOException {
     try (var agent = new FallsSilent();
-        var access = ConsulAccess.from(new StandardEnvironment())) {
+        var access = new ConsulAccess(null, () -> "")) {
       var client = new ConsulClient(agent.address().toString(), access, Duration.ofSeconds(1));
 
-      assertThatThrownBy(() -> client.services(_ -> true))
+      assertThatThrownBy(client::services)
           .hasMessageContainingAll("Cannot reach Consul", "timed out");
     }
   }

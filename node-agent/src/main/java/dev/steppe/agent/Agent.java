@@ -12,7 +12,6 @@ import dev.steppe.agent.host.Fingerprint;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.host.NodeSettings;
 import dev.steppe.agent.link.Outbox;
-import dev.steppe.agent.link.ServerClient;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.agent.link.ServerList;
 import dev.steppe.agent.listener.Endpoint;
@@ -22,6 +21,7 @@ import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.template.Templates;
+import dev.steppe.client.NodeClient;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.wire.protocol.NodeRegistration;
 import java.io.IOException;
@@ -58,7 +58,9 @@ public final class Agent implements AutoCloseable {
     identity = data.identity();
     LocalConsulAgent consul = parts.own(new LocalConsulAgent(consulSettings));
     var servers = new ServerList(settings.server(), consul, endpoint.tls());
-    ServerClient client = parts.own(new ServerClient(servers, identity));
+    NodeClient client =
+        parts.own(
+            new NodeClient(servers, endpoint.tls().context(), identity.id(), identity.secret()));
     Threads threads = parts.own(new Threads());
 
     var connect = new ConnectTasks(settings.connect(), consul, this::self);

@@ -2,7 +2,7 @@ package dev.steppe.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.dev.consul.ConsulProbe;
+import dev.steppe.consul.ConsulClient;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -38,7 +38,7 @@ class TestServicesTest {
       assertThat(key(consul, "PUT").statusCode()).isEqualTo(200);
 
       consul.stop();
-      assertThat(ConsulProbe.hasLeader(consul.address())).isFalse();
+      assertThat(ConsulClient.hasLeader(consul.address())).isFalse();
 
       consul.restart();
       assertThat(key(consul, "GET").statusCode()).isEqualTo(200);

@@ -22,11 +22,6 @@ public record ServerLookup(String service) {
     return matcher.matches() ? Optional.of(new ServerLookup(matcher.group(1))) : Optional.empty();
   }
 
-  /** What to ask a Consul agent. */
-  public String path() {
-    return "/v1/health/service/" + service + "?passing=true&stale=true";
-  }
-
   /**
    * The servers in Consul's answer.
    *

@@ -1,9 +1,9 @@
 package dev.steppe.cli.role;
 
 import dev.steppe.api.variable.KeyFile;
+import dev.steppe.consul.ConsulClient;
 import dev.steppe.dev.DevDataFolder;
 import dev.steppe.dev.consul.ConsulBinary;
-import dev.steppe.dev.consul.ConsulProbe;
 import dev.steppe.dev.consul.LocalConsul;
 import dev.steppe.dev.consul.LocalConsulSettings;
 import dev.steppe.dev.postgres.LocalPostgres;
@@ -125,7 +125,7 @@ final class DevCluster {
   }
 
   private static Consul useConsul(URI address) {
-    if (!ConsulProbe.hasLeader(address)) {
+    if (!ConsulClient.hasLeader(address)) {
       throw new SetupException(
           "No Consul with a leader answers at %s. Start it, or leave out -consul-addr."
               .formatted(address));

@@ -1,5 +1,6 @@
 package dev.steppe.dev.consul;
 
+import dev.steppe.consul.ConsulClient;
 import dev.steppe.dev.process.Daemon;
 import dev.steppe.dev.process.Ports;
 import dev.steppe.dev.process.Programs;
@@ -65,7 +66,7 @@ public final class LocalConsul implements AutoCloseable {
       URI address = settings.address();
       return new LocalConsul(
           Daemon.start(
-              "Consul", folder, command, STOP_SIGNAL, () -> ConsulProbe.hasLeader(address)),
+              "Consul", folder, command, STOP_SIGNAL, () -> ConsulClient.hasLeader(address)),
           address);
     } catch (IOException e) {
       throw cannotSetUp(given, e);

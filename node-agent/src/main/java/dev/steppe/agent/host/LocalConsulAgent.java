@@ -1,27 +1,25 @@
 package dev.steppe.agent.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.steppe.consul.ConsulAccess;
+import dev.steppe.consul.ConsulClient;
+import dev.steppe.consul.ConsulException;
 import dev.steppe.core.cluster.Report.Verdict;
-import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.ServerLookup;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The node's own Consul agent. A node only describes it and feeds TTL checks; it never registers.
@@ -29,8 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class LocalConsulAgent implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LocalConsulAgent.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
-  private static final int OK = 200;
-  private static final int FORBIDDEN = 403;
+
   private static final Map<String, String> ATTRIBUTE_SOURCES =
       Map.of(
           "consul.version", "/Config/Version",
@@ -44,19 +41,21 @@ public final class LocalConsulAgent implements AutoCloseable {
           "consul.dns.port", "/DebugConfig/DNSPort");
 
   private final ConsulSettings settings;
-  private final HttpClient http;
+  private final ConsulAccess access;
   private volatile String lastTrouble = "";
 
   public LocalConsulAgent(ConsulSettings settings) throws IOException {
     this.settings = settings;
-    var _ = token();
-    var client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
-    if (settings.caFile() != null || settings.clientCert() != null) {
-      client.sslContext(
-          new TlsSettings(settings.caFile(), settings.clientCert(), settings.clientKey())
-              .context());
-    }
-    this.http = client.build();
+    ConsulAccess.TokenSource token =
+        () ->
+            TlsSettings.FILES.consulToken(settings.token(), TlsSettings.name(settings.tokenFile()));
+    var _ = token.get();
+    SSLContext tls =
+        settings.caFile() == null && settings.clientCert() == null
+            ? null
+            : new TlsSettings(settings.caFile(), settings.clientCert(), settings.clientKey())
+                .context();
+    this.access = new ConsulAccess(tls, token);
   }
 
   public Optional<URI> address() {
@@ -65,13 +64,7 @@ public final class LocalConsulAgent implements AutoCloseable {
 
   /** Its {@code consul.*} attributes, if it answers. */
   Optional<Map<String, String>> attributes() throws InterruptedException {
-    try {
-      return send("/v1/agent/self", HttpRequest.newBuilder())
-          .map(body -> describe(Protocol.decode(body, JsonNode.class)));
-    } catch (JacksonException e) {
-      trouble("it answers with something other than JSON");
-      return Optional.empty();
-    }
+    return ask(ConsulClient::self).map(LocalConsulAgent::describe);
   }
 
   /**
@@ -79,32 +72,24 @@ public final class LocalConsulAgent implements AutoCloseable {
    */
   public boolean updateCheck(String id, Verdict verdict, String output)
       throws InterruptedException {
-    byte[] update =
-        Protocol.encode(
-            Map.of("Status", verdict.name().toLowerCase(Locale.ROOT), "Output", output));
-    String path = "/v1/agent/check/update/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
-    return send(path, HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(update)))
-        .isPresent();
+    return ask(
+            consul -> {
+              consul.updateCheck(id, verdict.name().toLowerCase(Locale.ROOT), output);
+              return true;
+            })
+        .orElse(false);
   }
 
   /** The healthy servers that Consul knows of; none if it does not answer. */
   public List<URI> servers(ServerLookup lookup, boolean tlsOnly) throws InterruptedException {
-    return send(lookup.path(), HttpRequest.newBuilder())
-        .map(body -> ServerLookup.servers(JsonMapper.shared().readTree(body), tlsOnly))
+    return ask(consul -> ServerLookup.servers(consul.passingInstances(lookup.service()), tlsOnly))
         .orElse(List.of());
   }
 
   /** Makes a GET request with the node's token, and gives whatever Consul answers. */
   public HttpResponse<byte[]> read(String path, Duration timeout)
       throws IOException, InterruptedException {
-    URI address = address().orElseThrow(() -> new IOException("This node has no Consul agent"));
-    try {
-      return exchange(address.resolve(path), HttpRequest.newBuilder(), timeout);
-    } catch (IOException | IllegalArgumentException e) {
-      // The message could quote the token.
-      throw new IOException(
-          "Consul at %s does not answer (%s)".formatted(address, e.getClass().getSimpleName()));
-    }
+    return exchange(consul -> consul.read(path, timeout));
   }
 
   /**
@@ -115,28 +100,13 @@ public final class LocalConsulAgent implements AutoCloseable {
   public HttpResponse<byte[]> relay(
       String method, String target, byte[] body, Optional<String> taskToken)
       throws IOException, InterruptedException {
-    URI address = settings.address();
-    if (address == null) {
-      throw new IOException("The node has no Consul agent");
-    }
-    try {
-      HttpRequest.Builder request =
-          HttpRequest.newBuilder(address.resolve(target))
-              .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
-      String token = taskToken.isPresent() ? taskToken.get() : token();
-      if (!token.isEmpty()) {
-        request.header("X-Consul-Token", token);
-      }
-      return http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-    } catch (IllegalArgumentException e) {
-      // Its message could quote a token.
-      throw new IOException("The request is malformed");
-    }
+    return exchange(
+        consul -> consul.relay(method, target, body, taskToken.orElseGet(consul::token)));
   }
 
   @Override
   public void close() {
-    http.shutdownNow();
+    access.close();
   }
 
   private static Map<String, String> describe(JsonNode self) {
@@ -149,37 +119,44 @@ public final class LocalConsulAgent implements AutoCloseable {
     return attributes;
   }
 
-  private Optional<byte[]> send(String path, HttpRequest.Builder request)
-      throws InterruptedException {
-    URI address = settings.address();
-    if (address == null) {
+  /** Empty if there is no agent or the call fails. */
+  private <T> Optional<T> ask(Function<ConsulClient, T> call) throws InterruptedException {
+    try {
+      Optional<T> answer = client().map(call);
+      lastTrouble = "";
+      return answer;
+    } catch (ConsulException e) {
+      checkInterrupted();
+      if (e.isForbidden()) {
+        trouble("the token lacks agent:read or service:write");
+      } else if (!e.answered()) {
+        trouble(e.reason());
+      }
       return Optional.empty();
     }
-    try {
-      HttpResponse<byte[]> response = exchange(address.resolve(path), request, TIMEOUT);
-      if (response.statusCode() == OK) {
-        lastTrouble = "";
-        return Optional.of(response.body());
-      }
-      if (response.statusCode() == FORBIDDEN) {
-        trouble("the token lacks agent:read or service:write");
-      }
-    } catch (IOException e) {
-      trouble(e.toString());
-    } catch (IllegalArgumentException e) {
-      // Its message would quote the token.
-      trouble("its address or token is malformed");
-    }
-    return Optional.empty();
   }
 
-  private HttpResponse<byte[]> exchange(URI uri, HttpRequest.Builder request, Duration timeout)
+  private HttpResponse<byte[]> exchange(Function<ConsulClient, HttpResponse<byte[]>> call)
       throws IOException, InterruptedException {
-    String token = token();
-    if (!token.isEmpty()) {
-      request.header("X-Consul-Token", token);
+    try {
+      return client().map(call).orElseThrow(() -> new IOException("This node has no Consul agent"));
+    } catch (ConsulException e) {
+      checkInterrupted();
+      String kind = Objects.requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
+      throw new IOException(
+          "Consul at %s does not answer (%s)".formatted(settings.address(), kind));
     }
-    return Exchanges.within(timeout, http, request.uri(uri).build());
+  }
+
+  private Optional<ConsulClient> client() {
+    return address()
+        .map(address -> new ConsulClient(address.resolve("/").toString(), access, TIMEOUT));
+  }
+
+  private static void checkInterrupted() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
   }
 
   private void trouble(String what) {
@@ -187,9 +164,5 @@ public final class LocalConsulAgent implements AutoCloseable {
       lastTrouble = what;
       log.warn("Cannot use Consul at {}: {}", settings.address(), what);
     }
-  }
-
-  private String token() throws IOException {
-    return TlsSettings.FILES.consulToken(settings.token(), TlsSettings.name(settings.tokenFile()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.steppe.agent.link;
 
 import dev.steppe.agent.allocation.NodeAllocations;
+import dev.steppe.client.NodeClient;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.wire.protocol.NodeRegistration;
@@ -42,7 +43,7 @@ public final class ServerLink {
     void make(NodeSession session) throws IOException, InterruptedException;
   }
 
-  private final ServerClient client;
+  private final NodeClient client;
   private final Supplier<NodeRegistration> registration;
   private final NodeAllocations allocations;
   private final Outbox outbox;
@@ -61,7 +62,7 @@ public final class ServerLink {
   private long index;
 
   public ServerLink(
-      ServerClient client,
+      NodeClient client,
       Supplier<NodeRegistration> registration,
       NodeAllocations allocations,
       Outbox outbox) {
@@ -113,7 +114,7 @@ public final class ServerLink {
     long seen = current.equals(indexSession) ? index : 0;
     // Until this turn succeeds, the next one asks for everything.
     indexSession = null;
-    Work work = client.awaitWork(current, allocations.request(seen));
+    Work work = client.awaitWork(current, allocations.request(seen), Work.class);
     allocations.apply(current.cluster(), work);
     index = work.index();
     indexSession = current;
@@ -130,7 +131,7 @@ public final class ServerLink {
   private static void patiently(Turn turn) throws IOException, InterruptedException {
     try {
       turn.take();
-    } catch (ServerClient.RefusedException refusal) {
+    } catch (NodeClient.RefusedException refusal) {
       Thread.sleep(Math.min(refusal.retryAfter().toMillis(), LONGEST_PAUSE_MILLIS));
       throw refusal;
     }
@@ -170,7 +171,7 @@ public final class ServerLink {
     NodeSession current = session();
     try {
       call.make(current);
-    } catch (ServerClient.RefusedException refusal) {
+    } catch (NodeClient.RefusedException refusal) {
       refused(current, refusal);
       throw refusal;
     }
@@ -192,7 +193,7 @@ public final class ServerLink {
     return session;
   }
 
-  private synchronized void refused(NodeSession used, ServerClient.RefusedException refusal) {
+  private synchronized void refused(NodeSession used, NodeClient.RefusedException refusal) {
     // Otherwise this agent has itself registered since the request was sent.
     if (used.equals(session)) {
       if (refusal.nodeUnknown()) {

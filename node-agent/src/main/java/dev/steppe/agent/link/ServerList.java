@@ -2,6 +2,7 @@ package dev.steppe.agent.link;
 
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.host.TlsSettings;
+import dev.steppe.client.NodeClient;
 import dev.steppe.wire.protocol.ServerLookup;
 import java.io.IOException;
 import java.net.URI;
@@ -13,10 +14,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javax.net.ssl.SSLContext;
 
 /** The servers to try in turn: those that were named, and those that Consul lists. */
-public final class ServerList {
+public final class ServerList implements NodeClient.ServerSource {
   private final List<URI> configured;
   private final LocalConsulAgent consul;
   private final TlsSettings tls;
@@ -38,12 +38,9 @@ public final class ServerList {
     return ServerLookup.of(address.toString()).isPresent();
   }
 
-  SSLContext trust() throws IOException {
-    return tls.context();
-  }
-
   /** The server whose turn it is. After the last, it is the first again. */
-  synchronized URI next() throws IOException, InterruptedException {
+  @Override
+  public synchronized URI next() throws IOException, InterruptedException {
     if (untried.isEmpty()) {
       for (URI address : configured) {
         Optional<ServerLookup> lookup = ServerLookup.of(address.toString());

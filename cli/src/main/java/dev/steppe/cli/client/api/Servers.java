@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.api;
 
 import dev.steppe.cli.client.ClientException;
-import dev.steppe.wire.json.WireJson;
+import dev.steppe.consul.ConsulAccess;
+import dev.steppe.consul.ConsulClient;
+import dev.steppe.consul.ConsulException;
 import dev.steppe.wire.protocol.ServerLookup;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,6 @@ import tools.jackson.core.JacksonException;
 
 /** The servers that a command may ask, with the one that last answered first. */
 public final class Servers {
-  private static final int CONSUL_MILLIS = 10_000;
 
   private final List<String> configured;
   private final Connector connector;
@@ -80,15 +79,19 @@ public final class Servers {
   }
 
   private List<String> askConsul(ServerLookup lookup) throws IOException {
-    HttpURLConnection connection =
-        new Connector(variables.apply("CONSUL_CACERT"))
-            .to(URI.create(consul() + lookup.path()), CONSUL_MILLIS);
-    connection.setRequestProperty("X-Consul-Token", variables.apply("CONSUL_HTTP_TOKEN").strip());
-    try (InputStream answer = connection.getInputStream()) {
-      return ServerLookup.servers(WireJson.client().readTree(answer), connector.hasAuthority())
+    String authority = variables.apply("CONSUL_CACERT");
+    try (var access =
+        new ConsulAccess(
+            new Connector(authority).context(),
+            () -> variables.apply("CONSUL_HTTP_TOKEN").strip())) {
+      return ServerLookup.servers(
+              new ConsulClient(consul(), access).passingInstances(lookup.service()),
+              connector.hasAuthority())
           .stream()
           .map(URI::toString)
           .toList();
+    } catch (ConsulException e) {
+      throw new IOException(e.reason(), e);
     }
   }
 

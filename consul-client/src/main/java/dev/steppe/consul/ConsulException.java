@@ -1,11 +1,13 @@
-package dev.steppe.sync;
+package dev.steppe.consul;
 
+import java.net.ConnectException;
+import java.nio.channels.UnresolvedAddressException;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A request that a Consul agent refused or did not answer. The message is for the user. */
-final class ConsulException extends RuntimeException {
+public final class ConsulException extends RuntimeException {
   private static final int NO_ANSWER = 0;
   private static final int MAX_BODY_CHARS = 500;
 
@@ -29,12 +31,30 @@ final class ConsulException extends RuntimeException {
   }
 
   static ConsulException unanswered(String agent, Exception cause) {
-    String why = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     return new ConsulException(
-        NO_ANSWER, "Cannot reach Consul at %s: %s".formatted(agent, why), cause);
+        NO_ANSWER, "Cannot reach Consul at %s: %s".formatted(agent, describe(cause)), cause);
   }
 
-  boolean answered() {
+  /** The JDK gives no message when it cannot connect. */
+  private static String describe(Throwable failure) {
+    if (failure instanceof ConnectException && failure.getMessage() == null) {
+      return failure.getCause() instanceof UnresolvedAddressException
+          ? "unknown host"
+          : "Connection refused";
+    }
+    return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+  }
+
+  /** What went wrong, without the agent's address. */
+  public String reason() {
+    return getCause() == null ? getMessage() : describe(getCause());
+  }
+
+  public boolean isForbidden() {
+    return status == 403;
+  }
+
+  public boolean answered() {
     return status != NO_ANSWER;
   }
 

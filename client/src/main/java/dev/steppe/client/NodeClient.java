@@ -1,9 +1,7 @@
-package dev.steppe.agent.link;
+package dev.steppe.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.agent.host.Exchanges;
-import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Protocol;
@@ -20,12 +18,16 @@ import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Calls one of the servers, and moves on to the next when that one fails or keeps refusing. */
-public final class ServerClient implements AutoCloseable {
+/** The node protocol. It stays with one server until that one fails or keeps refusing. */
+public final class NodeClient implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
   private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(2);
@@ -33,11 +35,16 @@ public final class ServerClient implements AutoCloseable {
   /** Short, as no heartbeat is sent meanwhile. A repeat finds a registration that took longer. */
   private static final Duration REGISTER_TIMEOUT = Duration.ofSeconds(3);
 
-  private static final int REFUSALS_BEFORE_LEAVING = 5;
+  private static final int REFUSALS_BEFORE_FAILOVER = 5;
   private static final int MAX_QUOTED_BYTES = 300;
 
+  /** Gives the server to try, and at each failover the next. */
+  public interface ServerSource {
+    URI next() throws IOException, InterruptedException;
+  }
+
   /** A server answered, and said no. */
-  static final class RefusedException extends IOException {
+  public static final class RefusedException extends IOException {
     private final int status;
     private final Duration retryAfter;
 
@@ -48,41 +55,44 @@ public final class ServerClient implements AutoCloseable {
     }
 
     /** How long the server asked to be left alone; zero if it did not. */
-    Duration retryAfter() {
+    public Duration retryAfter() {
       return retryAfter;
     }
 
-    boolean nodeUnknown() {
+    public boolean nodeUnknown() {
       return status == 404;
     }
 
-    boolean fenced() {
+    public boolean fenced() {
       return status == 409;
     }
   }
 
   /** The connections to one server. Leaving it ends them all, and the calls that wait on them. */
-  private record Line(URI server, HttpClient http, AtomicInteger refusalsInARow) {}
+  private record ServerConnection(URI server, HttpClient http, AtomicInteger refusalsInARow) {}
 
-  private final ServerList servers;
-  private final NodeIdentity identity;
+  private final ServerSource servers;
+  private final UUID node;
+  private final String secret;
   private final SSLContext trust;
-  private @Nullable Line line;
+  private @Nullable ServerConnection connection;
   private boolean closed;
   private volatile long lastGeneration;
 
-  public ServerClient(ServerList servers, NodeIdentity identity) throws IOException {
-    this.trust = servers.trust();
+  public NodeClient(ServerSource servers, SSLContext trust, UUID node, String secret) {
     this.servers = servers;
-    this.identity = identity;
+    this.trust = trust;
+    this.node = node;
+    this.secret = secret;
   }
 
   /**
    * Asks for the next generation by number, so that a request which a frozen server takes up much
    * later cannot fence this agent. A server says which is the last, if the agent does not know.
    */
-  NodeSession register(NodeRegistration registration) throws IOException, InterruptedException {
-    Line used = line();
+  public NodeSession register(NodeRegistration registration)
+      throws IOException, InterruptedException {
+    ServerConnection used = connection();
     HttpResponse<byte[]> response = offer(used, registration);
     OptionalLong last = response.headers().firstValueAsLong(Protocol.GENERATION_HEADER);
     if (last.isPresent()) {
@@ -90,7 +100,7 @@ public final class ServerClient implements AutoCloseable {
       response = offer(used, registration);
     }
     if (!succeeded(response)) {
-      leave(used);
+      disconnect(used);
       throw refusal(used, response);
     }
     NodeSession session = Protocol.decode(response.body(), NodeSession.class);
@@ -98,60 +108,62 @@ public final class ServerClient implements AutoCloseable {
     return session;
   }
 
-  private HttpResponse<byte[]> offer(Line used, NodeRegistration registration)
+  private HttpResponse<byte[]> offer(ServerConnection used, NodeRegistration registration)
       throws IOException, InterruptedException {
     return send(used, Protocol.REGISTER, lastGeneration + 1, registration, REGISTER_TIMEOUT);
   }
 
   /** Gives up after one interval, so that a frozen server cannot cost the node its life. */
-  void heartbeat(NodeSession session) throws IOException, InterruptedException {
+  public void heartbeat(NodeSession session) throws IOException, InterruptedException {
     Duration interval = session.heartbeatInterval();
     Duration timeout = interval.compareTo(SHORTEST_TIMEOUT) > 0 ? interval : SHORTEST_TIMEOUT;
-    Line used = line();
+    ServerConnection used = connection();
     HttpResponse<byte[]> response =
         send(used, Protocol.HEARTBEAT, session.generation(), Map.of(), timeout);
     if (!succeeded(response)) {
-      leave(used);
+      disconnect(used);
       throw refusal(used, response);
     }
     // Only now, because leaving ends every call, and must not cost a heartbeat.
-    if (used.refusalsInARow().get() >= REFUSALS_BEFORE_LEAVING) {
-      leave(used);
+    if (used.refusalsInARow().get() >= REFUSALS_BEFORE_FAILOVER) {
+      disconnect(used);
     }
   }
 
-  Work awaitWork(NodeSession session, Work.Request request)
+  /** Answers with {@link Work}, or with a record that has only some of its components. */
+  public <T> T awaitWork(NodeSession session, Work.Request request, Class<T> type)
       throws IOException, InterruptedException {
     Duration timeout = Protocol.LONG_POLL.plus(TIMEOUT);
-    return Protocol.decode(post(Protocol.WORK, session.generation(), request, timeout), Work.class);
+    return Protocol.decode(post(Protocol.WORK, session.generation(), request, timeout), type);
   }
 
-  TemplateLookup.Answer lookUp(NodeSession session, TemplateLookup lookup)
+  public TemplateLookup.Answer lookUp(NodeSession session, TemplateLookup lookup)
       throws IOException, InterruptedException {
     Duration timeout = lookup.index() == 0 ? TIMEOUT : Protocol.LONG_POLL.plus(TIMEOUT);
     byte[] answer = post(Protocol.LOOKUP, session.generation(), lookup, timeout);
     return Protocol.decode(answer, TemplateLookup.Answer.class);
   }
 
-  void report(NodeSession session, ReportBatch batch) throws IOException, InterruptedException {
+  public void report(NodeSession session, ReportBatch batch)
+      throws IOException, InterruptedException {
     post(Protocol.REPORTS, session.generation(), batch, TIMEOUT);
   }
 
   @Override
   public synchronized void close() {
     closed = true;
-    if (line != null) {
-      leave(line);
+    if (connection != null) {
+      disconnect(connection);
     }
   }
 
-  private synchronized Line line() throws IOException, InterruptedException {
+  private synchronized ServerConnection connection() throws IOException, InterruptedException {
     if (closed) {
       throw new IOException("The agent is stopping");
     }
-    if (line == null) {
-      line =
-          new Line(
+    if (connection == null) {
+      connection =
+          new ServerConnection(
               servers.next(),
               HttpClient.newBuilder()
                   .version(HttpClient.Version.HTTP_1_1)
@@ -160,22 +172,22 @@ public final class ServerClient implements AutoCloseable {
                   .build(),
               new AtomicInteger());
     }
-    return line;
+    return connection;
   }
 
   /** Several calls may fail on one server, and only the first moves on. Says if this one did. */
-  private synchronized boolean leave(Line failed) {
-    if (!failed.equals(line)) {
+  private synchronized boolean disconnect(ServerConnection failed) {
+    if (!failed.equals(connection)) {
       return false;
     }
-    line = null;
+    connection = null;
     failed.http().shutdownNow();
     return true;
   }
 
   private byte[] post(String route, long generation, Object message, Duration timeout)
       throws IOException, InterruptedException {
-    Line used = line();
+    ServerConnection used = connection();
     HttpResponse<byte[]> response = send(used, route, generation, message, timeout);
     boolean unable = response.statusCode() == 429 || response.statusCode() >= 500;
     used.refusalsInARow().updateAndGet(before -> unable ? before + 1 : 0);
@@ -186,22 +198,27 @@ public final class ServerClient implements AutoCloseable {
   }
 
   private HttpResponse<byte[]> send(
-      Line used, String route, long generation, Object message, Duration timeout)
+      ServerConnection used, String route, long generation, Object message, Duration timeout)
       throws IOException, InterruptedException {
-    String path = Protocol.path(identity.id(), route);
+    String path = Protocol.path(node, route);
     HttpRequest request =
         HttpRequest.newBuilder(used.server().resolve(path))
             .header("Content-Type", "application/json")
-            .header(Protocol.SECRET_HEADER, identity.secret())
+            .header(Protocol.SECRET_HEADER, secret)
             .header(Protocol.GENERATION_HEADER, String.valueOf(generation))
             .POST(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)))
             .build();
+    // A request's own timeout ends with the headers, and a server can fall silent after those.
+    var answer = used.http().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     try {
-      return Exchanges.within(timeout, used.http(), request);
-    } catch (IOException e) {
-      Object cause = e instanceof HttpTimeoutException ? "timed out" : e;
-      Object why = leave(used) ? cause : "given up with another call";
+      return answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      boolean late = e instanceof TimeoutException || e.getCause() instanceof HttpTimeoutException;
+      Object why =
+          disconnect(used) ? (late ? "timed out" : e.getCause()) : "given up with another call";
       throw new IOException("%s does not answer (%s)".formatted(used.server(), why), e);
+    } finally {
+      answer.cancel(true);
     }
   }
 
@@ -209,7 +226,7 @@ public final class ServerClient implements AutoCloseable {
     return response.statusCode() / 100 == 2;
   }
 
-  private static RefusedException refusal(Line used, HttpResponse<byte[]> response) {
+  private static RefusedException refusal(ServerConnection used, HttpResponse<byte[]> response) {
     byte[] body = response.body();
     String text = new String(body, 0, Math.min(body.length, MAX_QUOTED_BYTES), UTF_8).strip();
     return new RefusedException(
