@@ -45,6 +45,8 @@
 
   <properties>
     <java.version>25</java.version>
+    <!-- The tags of the tests that only scripts/test runs. See docs/internals/testing.md. -->
+    <excludedGroups>slow,sandbox,docker,browser,nomad,corpus</excludedGroups>
     <!-- Most tests end too soon to repay the optimising compiler. -->
     <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
     <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR -XepExcludedPaths:.*/jmh_generated/.*</errorprone.main>
@@ -208,12 +210,24 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick, which the launcher passes: a user's first start should not wait for linters. -->
+    <!-- Whoever names a test wants it run, whatever its tags. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <!-- scripts/test passes -Dfull. The linters take longer than the compiler does. -->
     <profile>
       <id>lint</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>full</name>
         </property>
       </activation>
       <build>
@@ -278,7 +292,7 @@
       <activation>
         <jdk>[25,)</jdk>
         <property>
-          <name>!quick</name>
+          <name>full</name>
         </property>
       </activation>
       <build>

@@ -86,7 +86,7 @@
       <id>generated-client</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>full</name>
         </property>
       </activation>
       <build>

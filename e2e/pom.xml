@@ -46,27 +46,28 @@
 
   <build>
     <plugins>
-      <!-- The archive's test has to wait until there is an archive. -->
+      <!-- Tests that start Steppe as processes wait for verify. By then there is an archive, too. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludes>
-                <exclude>**/ArchiveTest.java</exclude>
-                <exclude>**/*$*</exclude>
-              </excludes>
+              <includes>
+                <include>dev/steppe/e2e/*Test.java</include>
+              </includes>
             </configuration>
           </execution>
           <execution>
-            <id>archive-test</id>
+            <id>process-tests</id>
             <phase>integration-test</phase>
             <goals>
               <goal>test</goal>
             </goals>
             <configuration>
-              <groups>archive</groups>
+              <includes>
+                <include>dev/steppe/e2e/*/**/*Test.java</include>
+              </includes>
               <systemPropertyVariables>
                 <steppe.archive>${project.basedir}/../cli/target/steppe-${project.version}.tar.gz</steppe.archive>
               </systemPropertyVariables>

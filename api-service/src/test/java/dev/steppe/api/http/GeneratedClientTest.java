@@ -13,10 +13,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Generates a Java client from the served document, and runs a program that is written for it. */
+@Tag("slow")
 class GeneratedClientTest {
   /** Maven puts it here. */
   private static final Path GENERATOR = Path.of("target/openapi-generator-cli.jar");

@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,6 +41,7 @@ class JobFileTest {
     return values;
   }
 
+  @Tag("corpus")
   @Test
   void theCorpusParsesAsItDoesInNomad() throws IOException {
     Optional<Path> corpus =

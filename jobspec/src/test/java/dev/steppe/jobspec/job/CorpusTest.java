@@ -13,8 +13,10 @@ import dev.steppe.jobspec.validate.JobValidator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("corpus")
 public class CorpusTest {
 
   private static List<Change> changes(Job a, Job b) {

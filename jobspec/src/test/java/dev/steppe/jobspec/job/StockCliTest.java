@@ -17,12 +17,14 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Nomad's own CLI parses a file itself and sends JSON, which must mean what the file means to us.
  */
+@Tag("nomad")
 class StockCliTest {
   private static Path nomad;
 
@@ -62,6 +64,7 @@ class StockCliTest {
     }
   }
 
+  @Tag("corpus")
   @Test
   void everyCorpusJobMeansTheSame() {
     Corpus.require(nomad != null, "the nomad CLI");

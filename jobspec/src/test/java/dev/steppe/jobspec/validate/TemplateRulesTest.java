@@ -10,6 +10,7 @@ import dev.steppe.jobspec.job.TestJobs;
 import dev.steppe.jobspec.template.TextTemplate;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class TemplateRulesTest {
@@ -72,6 +73,7 @@ class TemplateRulesTest {
         .contains("nomad/jobs/other", "may read only");
   }
 
+  @Tag("corpus")
   @Test
   void everyTemplateInTheCorpusParsesAndLacksOnlyVault() {
     List<Template> templates =

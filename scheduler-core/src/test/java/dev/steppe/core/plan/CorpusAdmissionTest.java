@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How many of other people's valid jobs can be planned. None of them is ever run. */
+@Tag("corpus")
 class CorpusAdmissionTest {
   private static final Pattern LEFT_OUT =
       Pattern.compile(

@@ -14,11 +14,13 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The plan is what happens. Each pace gets half of {@code -Dsubmits=N}. */
+@Tag("slow")
 class PlansComeTrueTest {
 
   private static final int SUBMITS = Integer.getInteger("submits", 10_000);
