@@ -1,0 +1,8 @@
+namespace "shop" {
+  policy = "write"
+  variables {
+    path "*" { capabilities = ["read", "list"] }
+  }
+}
+
+node { policy = "read" }
