@@ -5,24 +5,22 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
-import org.springframework.boot.SpringBootConfiguration;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ComponentScan;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 
 /** Starts a server. Any number of them can share one database. */
-@SpringBootConfiguration(proxyBeanMethods = false)
-@ImportAutoConfiguration // Those listed in META-INF/spring, under this class's name.
-@AutoConfigurationPackage
-@ComponentScan
+@SpringBootApplication(exclude = UserDetailsServiceAutoConfiguration.class)
+// So that nothing is written outside a commit.
+@EnableJpaRepositories(enableDefaultTransactions = false)
 @ConfigurationPropertiesScan
 public class ServerApplication {
 

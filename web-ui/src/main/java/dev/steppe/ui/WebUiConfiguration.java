@@ -1,8 +1,6 @@
 package dev.steppe.ui;
 
 import java.util.List;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.thymeleaf.autoconfigure.ThymeleafAutoConfiguration;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.web.servlet.config.annotation.ViewControllerRegistry;
@@ -10,7 +8,6 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Adds the dashboard to a server. */
 @Configuration(proxyBeanMethods = false)
-@ImportAutoConfiguration(ThymeleafAutoConfiguration.class)
 @ComponentScan
 public class WebUiConfiguration implements WebMvcConfigurer {
   @Override

@@ -3,9 +3,9 @@ package dev.steppe.ui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import dev.steppe.api.allocation.AllocationReports;
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.allocation.Reports;
-import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.node.NodeSessions;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
@@ -67,7 +67,7 @@ record Payroll(UUID node, UUID allocation, UUID deployment) {
     var task =
         new TaskState(TaskState.Phase.RUNNING, false, 0, Instant.now(), null, null, List.of());
     var report = new Report(1, Report.Status.RUNNING, 0, Map.of("main", task), Map.of());
-    server.getBean(Reports.class).record(node, Map.of(placed.id(), report));
+    server.getBean(AllocationReports.class).record(node, Map.of(placed.id(), report));
     return new Payroll(node, placed.id(), Objects.requireNonNull(placed.intent().deployment()));
   }
 

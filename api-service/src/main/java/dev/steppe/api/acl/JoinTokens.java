@@ -1,8 +1,8 @@
 package dev.steppe.api.acl;
 
-import dev.steppe.api.security.AccessSettings;
-import dev.steppe.api.security.Secrets;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.AccessSettings;
+import dev.steppe.api.platform.auth.TokenSecrets;
+import dev.steppe.api.platform.error.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.MessageDigest;
@@ -57,7 +57,8 @@ public class JoinTokens {
   private boolean isConfigured(String secret) {
     try {
       return configured(settings).stream()
-          .anyMatch(known -> MessageDigest.isEqual(Secrets.hash(known), Secrets.hash(secret)));
+          .anyMatch(
+              known -> MessageDigest.isEqual(TokenSecrets.hash(known), TokenSecrets.hash(secret)));
     } catch (IOException e) {
       log.warn(e.getMessage());
       return false;

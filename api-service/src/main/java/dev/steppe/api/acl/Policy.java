@@ -1,7 +1,7 @@
 package dev.steppe.api.acl;
 
 /** A named set of rules, as it was written. */
-public record Policy(String name, String description, String rules) {
+record Policy(String name, String description, String rules) {
   /** The policy of requests that have no token. */
   public static final String ANONYMOUS = "anonymous";
 }

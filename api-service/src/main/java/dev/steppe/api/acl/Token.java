@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param global as Nomad's clients set it; with one region, every token holds everywhere
  * @param expiresAt null if it never does
  */
-public record Token(
+record Token(
     UUID accessor,
     String name,
     Type type,

@@ -1,8 +1,8 @@
 package dev.steppe.api.acl;
 
-import dev.steppe.api.security.AccessSettings;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.security.Callers;
+import dev.steppe.api.platform.auth.AccessSettings;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.Callers;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.stereotype.Component;

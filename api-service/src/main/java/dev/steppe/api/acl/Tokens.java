@@ -1,18 +1,15 @@
 package dev.steppe.api.acl;
 
-import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
-import dev.steppe.api.security.Secrets;
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.Labels;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.Stored;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.auth.TokenSecrets;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.web.NameRules;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,37 +38,41 @@ public class Tokens {
     }
   }
 
+  private final TokenRows rows;
   private final JdbcClient jdbc;
   private final Commits commits;
   private final AuditTrail audit;
 
-  Tokens(JdbcClient jdbc, Commits commits, AuditTrail audit) {
+  Tokens(TokenRows rows, JdbcClient jdbc, Commits commits, AuditTrail audit) {
+    this.rows = rows;
     this.jdbc = jdbc;
     this.commits = commits;
     this.audit = audit;
   }
 
   public List<Stored<Token>> list() {
-    return where("true");
+    return rows.findAll().stream().map(TokenRow::read).toList();
   }
 
   public Stored<Token> get(UUID accessor) {
-    return where("accessor = ?", accessor).stream()
-        .findFirst()
-        .orElseThrow(() -> Refusal.notFound("ACL token"));
+    return row(accessor).read();
+  }
+
+  private TokenRow row(UUID accessor) {
+    return rows.findById(accessor).orElseThrow(() -> Refusal.notFound("ACL token"));
   }
 
   /** Issues the first management token, once. With an empty {@code secret}, one is drawn. */
   public Issued bootstrap(String secret) {
     if (!secret.isEmpty() && !UUID_TEXT.matcher(secret).matches()) {
-      throw invalid("The bootstrap secret must be a UUID.");
+      throw Refusal.invalid("The bootstrap secret must be a UUID.");
     }
     // Also before the commit, so that strangers cannot keep its lock busy.
     refuseSecondBootstrap();
     return commits.call(commit -> {
       refuseSecondBootstrap();
       if (withSecret(secret).isPresent()) {
-        throw invalid("Another token has this secret. Choose a new one.");
+        throw Refusal.invalid("Another token has this secret. Choose a new one.");
       }
       jdbc.sql("INSERT INTO acl_bootstrap VALUES (?)").param(commit.index()).update();
       var token =
@@ -87,7 +88,7 @@ public class Tokens {
     return commits.call(commit -> {
       Token token = checked(wanted.apply(commit.now()));
       if (token.hasExpired(commit.now())) {
-        throw invalid("The token's expiry must lie in the future.");
+        throw Refusal.invalid("The token's expiry must lie in the future.");
       }
       return insert(commit, "create", token, UUID.randomUUID().toString());
     });
@@ -109,38 +110,33 @@ public class Tokens {
       return stored;
     }
     return commits.call(commit -> {
-      Token before = get(accessor).value();
-      jdbc.sql(
-              "UPDATE acl_token SET state = ?::json, modify_index = ?, modified_at = ? WHERE accessor = ?")
-          .params(Documents.write(token), commit.index(), Columns.timestamp(commit.now()), accessor)
-          .update();
+      TokenRow row = row(accessor);
+      Token before = row.read().value();
+      row.write(commit, token);
       record(commit, "update", token, fields(before), fields(token));
-      return get(accessor);
+      return rows.save(row).read();
     });
   }
 
   public long delete(UUID accessor) {
     return commits.run(commit -> {
       Token before = get(accessor).value();
-      jdbc.sql("DELETE FROM acl_token WHERE accessor = ?").param(accessor).update();
+      rows.deleteById(accessor);
       record(commit, "delete", before, fields(before), Map.of());
     });
   }
 
   public void deleteExpiredBefore(Instant cutoff) {
-    OffsetDateTime time = Columns.timestamp(cutoff);
-    if (!where("expires_at < ?", time).isEmpty()) {
+    if (rows.existsByExpiresAtBefore(cutoff)) {
       commits.run(commit -> {
-        jdbc.sql("DELETE FROM acl_token WHERE expires_at < ?").param(time).update();
+        rows.deleteByExpiresAtBefore(cutoff);
         commit.touch(TOPIC);
       });
     }
   }
 
   Optional<Token> withSecret(String secret) {
-    return where("secret_hash = ?", (Object) Secrets.hash(secret)).stream()
-        .findFirst()
-        .map(Stored::value);
+    return rows.findBySecretHash(TokenSecrets.hash(secret)).map(row -> row.read().value());
   }
 
   private void refuseSecondBootstrap() {
@@ -148,33 +144,26 @@ public class Tokens {
         .query(Long.class)
         .optional()
         .ifPresent(index -> {
-          throw invalid("ACL bootstrap already done (reset index: %d)".formatted(index));
+          throw Refusal.invalid("ACL bootstrap already done (reset index: %d)".formatted(index));
         });
   }
 
   private Issued insert(Commit commit, String verb, Token token, String secret) {
-    jdbc.sql(
-            "INSERT INTO acl_token VALUES (:accessor, :hash, :state::json, :expiry, :index, :index, :now, :now)")
-        .param("accessor", token.accessor())
-        .param("hash", Secrets.hash(secret))
-        .param("state", Documents.write(token))
-        .param("expiry", token.expiresAt() == null ? null : Columns.timestamp(token.expiresAt()))
-        .param("index", commit.index())
-        .param("now", Columns.timestamp(commit.now()))
-        .update();
+    var row = new TokenRow(token, secret);
+    row.write(commit, token);
     record(commit, verb, token, Map.of(), fields(token));
-    return new Issued(get(token.accessor()), secret);
+    return new Issued(rows.save(row).read(), secret);
   }
 
   private static Token checked(Token token) {
-    Labels.checkText("token name", token.name());
-    token.policies().forEach(name -> Labels.checkName("policy", name));
+    NameRules.checkText("token name", token.name());
+    token.policies().forEach(name -> NameRules.checkName("policy", name));
     if (token.type() != Token.Type.CLIENT && !token.policies().isEmpty()) {
-      throw invalid("Only a client token can have policies.");
+      throw Refusal.invalid("Only a client token can have policies.");
     }
     if (token.type() == Token.Type.CLIENT
         && (token.policies().isEmpty() || token.policies().size() > MAX_POLICIES)) {
-      throw invalid("A client token needs from 1 to %d policies.".formatted(MAX_POLICIES));
+      throw Refusal.invalid("A client token needs from 1 to %d policies.".formatted(MAX_POLICIES));
     }
     return token;
   }
@@ -188,13 +177,13 @@ public class Tokens {
     commit.touch(TOPIC);
     audit.record(
         commit,
-        new Act(
-            Act.Kind.TOKEN,
+        new AuditEvent(
+            AuditEvent.Kind.TOKEN,
             verb,
             "",
             token.accessor().toString(),
             token.name(),
-            Act.Edit.between(before, after)));
+            AuditEvent.Edit.between(before, after)));
   }
 
   private static Map<String, String> fields(Token token) {
@@ -207,16 +196,5 @@ public class Tokens {
         String.join(", ", token.policies()),
         "expires",
         Objects.toString(token.expiresAt(), ""));
-  }
-
-  private List<Stored<Token>> where(String condition, Object... arguments) {
-    return jdbc.sql("SELECT * FROM acl_token WHERE %s ORDER BY create_index".formatted(condition))
-        .params(arguments)
-        .query((row, _) -> Columns.stored(row, Documents.read(row.getString("state"), Token.class)))
-        .list();
-  }
-
-  private static Refusal invalid(String message) {
-    return new Refusal(Refusal.Kind.INVALID, message);
   }
 }

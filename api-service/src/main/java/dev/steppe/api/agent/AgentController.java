@@ -1,13 +1,13 @@
 package dev.steppe.api.agent;
 
-import dev.steppe.api.allocation.Reports;
-import dev.steppe.api.membership.NodeSessions;
-import dev.steppe.api.membership.NodeSettings;
-import dev.steppe.api.security.AccessSettings;
-import dev.steppe.api.security.Allow;
-import dev.steppe.api.security.Who;
-import dev.steppe.api.store.ClusterIdentity;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.allocation.AllocationReports;
+import dev.steppe.api.node.HeartbeatSettings;
+import dev.steppe.api.node.NodeSessions;
+import dev.steppe.api.platform.auth.AccessSettings;
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Who;
+import dev.steppe.api.platform.db.ClusterIdentity;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Protocol;
@@ -46,20 +46,20 @@ class AgentController {
 
   private final NodeSessions sessions;
   private final NodeWork work;
-  private final Reports reports;
-  private final Lookups lookups;
+  private final AllocationReports reports;
+  private final TemplateLookups lookups;
   private final ClusterIdentity cluster;
-  private final NodeSettings settings;
+  private final HeartbeatSettings settings;
   private final AccessSettings access;
 
   AgentController(
       AccessSettings access,
       NodeSessions sessions,
       NodeWork work,
-      Reports reports,
-      Lookups lookups,
+      AllocationReports reports,
+      TemplateLookups lookups,
       ClusterIdentity cluster,
-      NodeSettings settings) {
+      HeartbeatSettings settings) {
     this.sessions = sessions;
     this.work = work;
     this.reports = reports;
@@ -118,17 +118,13 @@ class AgentController {
 
   private void check(NodeSessions.Credentials caller, NodeRegistration registration) {
     if (caller.secret().length() < SHORTEST_SECRET) {
-      throw new Refusal(
-          Refusal.Kind.INVALID,
-          "A node's secret needs at least " + SHORTEST_SECRET + " characters");
+      throw Refusal.invalid("A node's secret needs at least " + SHORTEST_SECRET + " characters");
     }
     if (access.enabled() && !LISTENER.matcher(registration.listenerUrl()).matches()) {
-      throw new Refusal(
-          Refusal.Kind.INVALID,
-          "A node's listener must be at http://HOST:PORT or https://HOST:PORT");
+      throw Refusal.invalid("A node's listener must be at http://HOST:PORT or https://HOST:PORT");
     }
     if (!access.enabled() && !LOOPBACK_LISTENER.matcher(registration.listenerUrl()).matches()) {
-      throw new Refusal(Refusal.Kind.INVALID, "A node's listener must be at http://127.0.0.1:PORT");
+      throw Refusal.invalid("A node's listener must be at http://127.0.0.1:PORT");
     }
     UUID own = registration.cluster();
     if (own != null && !own.equals(cluster.id())) {
@@ -143,8 +139,7 @@ class AgentController {
     try {
       return Protocol.decode(body, type);
     } catch (JacksonException e) {
-      throw new Refusal(
-          Refusal.Kind.INVALID,
+      throw Refusal.invalid(
           "The body is not a %s. %s".formatted(type.getSimpleName(), e.getPathReference()).strip());
     }
   }

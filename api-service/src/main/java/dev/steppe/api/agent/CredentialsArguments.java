@@ -1,8 +1,8 @@
 package dev.steppe.api.agent;
 
-import dev.steppe.api.http.query.Bodies;
-import dev.steppe.api.http.query.PathIds;
-import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.node.NodeSessions;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.PathIds;
 import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -38,7 +38,7 @@ class CredentialsArguments implements HandlerMethodArgumentResolver, WebMvcConfi
       @Nullable WebDataBinderFactory binders) {
     String secret = request.getHeader(Protocol.SECRET_HEADER);
     if (secret == null) {
-      throw Bodies.invalid("The request needs the header " + Protocol.SECRET_HEADER + ".");
+      throw Refusal.invalid("The request needs the header " + Protocol.SECRET_HEADER + ".");
     }
     var servlet = Objects.requireNonNull(request.getNativeRequest(HttpServletRequest.class));
     return new NodeSessions.Credentials(PathIds.of(servlet, "node"), secret, generation(servlet));
@@ -49,7 +49,7 @@ class CredentialsArguments implements HandlerMethodArgumentResolver, WebMvcConfi
     try {
       return Long.parseLong(text);
     } catch (NumberFormatException _) {
-      throw Bodies.invalid("Invalid %s: \"%s\".".formatted(Protocol.GENERATION_HEADER, text));
+      throw Refusal.invalid("Invalid %s: \"%s\".".formatted(Protocol.GENERATION_HEADER, text));
     }
   }
 }

@@ -4,9 +4,9 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.VersionKey;
-import dev.steppe.api.membership.NodeSessions;
-import dev.steppe.api.store.Changes;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.node.NodeSessions;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.wire.protocol.Assignment;
 import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.Protocol;
@@ -22,20 +22,20 @@ import org.springframework.stereotype.Component;
 @Component
 class NodeWork {
   private final NodeSessions sessions;
-  private final Changes changes;
+  private final Topics topics;
   private final Allocations allocations;
   private final JobVersions versions;
 
-  NodeWork(NodeSessions sessions, Changes changes, Allocations allocations, JobVersions versions) {
+  NodeWork(NodeSessions sessions, Topics topics, Allocations allocations, JobVersions versions) {
     this.sessions = sessions;
-    this.changes = changes;
+    this.topics = topics;
     this.allocations = allocations;
     this.versions = versions;
   }
 
   Work await(NodeSessions.Credentials caller, Work.Request request) {
     sessions.authenticate(caller);
-    long index = changes.await(Topic.work(caller.node()), request.index(), Protocol.LONG_POLL);
+    long index = topics.await(Topic.work(caller.node()), request.index(), Protocol.LONG_POLL);
     // Again, because a duplicate may have registered meanwhile, and only one may get the work.
     sessions.authenticate(caller);
 

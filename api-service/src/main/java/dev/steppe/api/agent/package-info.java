@@ -1,4 +1,4 @@
-/** The routes that agents call, and those that are passed on to them. */
+/** The routes that node agents call. */
 @NullMarked
 package dev.steppe.api.agent;
 

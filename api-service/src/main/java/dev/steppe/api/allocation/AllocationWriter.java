@@ -1,11 +1,12 @@
 package dev.steppe.api.allocation;
 
 import dev.steppe.api.evaluation.EvaluationQueue;
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.Event;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.node.NodeListener;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.Event;
+import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.placement.Claim;
 import dev.steppe.wire.protocol.Assignment;
@@ -21,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /** Writes allocations within a commit, and sets off everything that follows from their change. */
 @Component
-public class AllocationWriter {
+public class AllocationWriter implements NodeListener {
 
   /** An allocation as the commit found it (null if it is new), and as it leaves it. */
   public record Edit(@Nullable StoredAllocation before, StoredAllocation after) {}
@@ -63,10 +64,15 @@ public class AllocationWriter {
     announce(commit, edits.stream().map(Edit::after).toList());
   }
 
-  /** Tells the listeners that something these allocations depend on has changed. */
-  public void announce(Commit commit, List<StoredAllocation> changed) {
+  @Override
+  public void nodeChanged(Commit commit, UUID node) {
+    queue.addConcernedWith(node, commit.now());
+    announce(commit, allocations.holdingResourcesOn(List.of(node)));
+  }
+
+  private void announce(Commit commit, List<StoredAllocation> changed) {
     if (!changed.isEmpty()) {
-      List<Assigned> assigned = allocations.assigned(changed);
+      List<AssignedAllocation> assigned = allocations.assigned(changed);
       listeners.orderedStream().forEach(listener -> listener.changed(commit, assigned));
     }
   }

@@ -3,13 +3,15 @@ package dev.steppe.api.allocation;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.node.Nodes;
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.IdRange;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.RowCache;
-import dev.steppe.api.store.Stored;
+import dev.steppe.api.platform.auth.In;
+import dev.steppe.api.platform.auth.JobOwned;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.IdRange;
+import dev.steppe.api.platform.db.RowCache;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.JobKey;
@@ -31,7 +33,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads allocations. Every list is in order of ID. */
 @Component
-public class Allocations {
+public class Allocations implements JobOwned {
   private final JdbcClient jdbc;
   private final JobVersions versions;
   private final Nodes nodes;
@@ -51,6 +53,16 @@ public class Allocations {
 
   public StoredAllocation get(UUID id) {
     return find(id).orElseThrow(() -> Refusal.notFound("alloc"));
+  }
+
+  @Override
+  public In kind() {
+    return In.ALLOCATION;
+  }
+
+  @Override
+  public JobKey jobOf(UUID id) {
+    return get(id).allocation().job();
   }
 
   /** Those of the allocations that exist. */
@@ -122,7 +134,7 @@ public class Allocations {
   }
 
   /** Gives each allocation its job version and node. */
-  public List<Assigned> assigned(Collection<StoredAllocation> allocations) {
+  public List<AssignedAllocation> assigned(Collection<StoredAllocation> allocations) {
     if (allocations.isEmpty()) {
       return List.of();
     }
@@ -130,13 +142,13 @@ public class Allocations {
         versions.load(allocations.stream().map(StoredAllocation::versionKey).toList());
     var nodesById =
         nodes.load(allocations.stream().map(stored -> stored.allocation().node()).toList());
-    List<Assigned> assigned = new ArrayList<>();
+    List<AssignedAllocation> assigned = new ArrayList<>();
     for (StoredAllocation stored : allocations) {
       Stored<JobVersion> version = versionsByKey.get(stored.versionKey());
       Node node = nodesById.get(stored.allocation().node());
       // Either goes only after the allocation itself was collected.
       if (version != null && node != null) {
-        assigned.add(new Assigned(stored, version, node));
+        assigned.add(new AssignedAllocation(stored, version, node));
       }
     }
     return assigned;

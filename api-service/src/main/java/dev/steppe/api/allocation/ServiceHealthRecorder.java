@@ -2,7 +2,7 @@ package dev.steppe.api.allocation;
 
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.evaluation.Trigger;
-import dev.steppe.api.store.Commit;
+import dev.steppe.api.platform.db.Commit;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.ServiceHealth;
 import java.util.ArrayList;
@@ -30,9 +30,9 @@ public class ServiceHealthRecorder {
    * that differ. Listeners are not told, so one of them may call this.
    */
   public void record(
-      Commit commit, Collection<UUID> ids, Function<Assigned, ServiceHealth> health) {
+      Commit commit, Collection<UUID> ids, Function<AssignedAllocation, ServiceHealth> health) {
     List<AllocationWriter.Edit> edits = new ArrayList<>();
-    for (Assigned assigned : allocations.assigned(allocations.load(ids))) {
+    for (AssignedAllocation assigned : allocations.assigned(allocations.load(ids))) {
       Allocation after = assigned.allocation().withServices(health.apply(assigned));
       if (!after.services().equals(assigned.allocation().services())) {
         edits.add(

@@ -2,7 +2,7 @@ package dev.steppe.api.allocation;
 
 import dev.steppe.api.job.ClientStatus;
 import dev.steppe.api.job.VersionKey;
-import dev.steppe.api.store.Commit;
+import dev.steppe.api.platform.db.Commit;
 import dev.steppe.core.cluster.Allocation;
 import java.time.Instant;
 import java.util.UUID;

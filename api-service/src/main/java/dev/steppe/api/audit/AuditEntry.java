@@ -19,12 +19,12 @@ public record AuditEntry(
     Instant time,
     String actor,
     String accessor,
-    Act.Kind kind,
+    AuditEvent.Kind kind,
     String verb,
     String namespace,
     String subject,
     String detail,
-    List<Act.Edit> changes) {
+    List<AuditEvent.Edit> changes) {
   /** The kind and the verb, such as {@code job.scale}. */
   public String action() {
     return kind.name().toLowerCase(Locale.ROOT) + "." + verb;

@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param beforeId only older entries than this one, or 0 to start at the newest
  */
 public record AuditQuery(
-    String namespace, Act.@Nullable Kind kind, String subject, long beforeId, int limit) {}
+    String namespace, AuditEvent.@Nullable Kind kind, String subject, long beforeId, int limit) {}

@@ -1,10 +1,16 @@
 package dev.steppe.api.deployment;
 
-import dev.steppe.api.store.JobOwnedRow;
-import jakarta.persistence.*;
+import dev.steppe.api.job.JobOwnedRow;
+import dev.steppe.core.cluster.Deployment;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Table;
 import org.hibernate.annotations.Immutable;
 
 @Entity
 @Immutable
 @Table(name = "deployment")
-class DeploymentRow extends JobOwnedRow {}
+class DeploymentRow extends JobOwnedRow<Deployment> {
+  DeploymentRow() {
+    super(Deployment.class);
+  }
+}

@@ -1,5 +1,5 @@
 package dev.steppe.api.deployment;
 
-import dev.steppe.api.store.JobOwnedRows;
+import dev.steppe.api.job.JobOwnedRows;
 
 interface DeploymentRows extends JobOwnedRows<DeploymentRow> {}

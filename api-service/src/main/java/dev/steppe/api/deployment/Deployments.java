@@ -1,13 +1,16 @@
 package dev.steppe.api.deployment;
 
+import dev.steppe.api.job.JobOwnedTable;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Event;
-import dev.steppe.api.store.JobOwnedTable;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.Stored;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.auth.In;
+import dev.steppe.api.platform.auth.JobOwned;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Event;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.Deployment;
+import dev.steppe.core.cluster.JobKey;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -15,7 +18,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads and writes deployments. */
 @Component
-public class Deployments extends JobOwnedTable<Deployment> {
+public class Deployments extends JobOwnedTable<Deployment> implements JobOwned {
   private static final String EVENT = "DeploymentStatusUpdate";
 
   Deployments(DeploymentRows rows, JdbcClient jdbc) {
@@ -24,6 +27,16 @@ public class Deployments extends JobOwnedTable<Deployment> {
 
   public Stored<Deployment> get(UUID id) {
     return find(id).orElseThrow(() -> Refusal.notFound("deployment"));
+  }
+
+  @Override
+  public In kind() {
+    return In.DEPLOYMENT;
+  }
+
+  @Override
+  public JobKey jobOf(UUID id) {
+    return get(id).value().job();
   }
 
   public Optional<Stored<Deployment>> latest(StoredJob job) {

@@ -1,6 +1,6 @@
 package dev.steppe.api.evaluation;
 
-import dev.steppe.api.store.Columns;
+import dev.steppe.api.platform.db.Columns;
 import dev.steppe.core.cluster.JobKey;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,5 @@
 package dev.steppe.api.evaluation;
 
-import dev.steppe.api.store.JobOwnedRows;
+import dev.steppe.api.job.JobOwnedRows;
 
 interface EvaluationRows extends JobOwnedRows<EvaluationRow> {}

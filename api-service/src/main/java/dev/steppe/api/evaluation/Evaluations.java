@@ -1,16 +1,19 @@
 package dev.steppe.api.evaluation;
 
 import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.job.JobOwnedTable;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Event;
-import dev.steppe.api.store.IdRange;
-import dev.steppe.api.store.JobOwnedTable;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.Stored;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.auth.In;
+import dev.steppe.api.platform.auth.JobOwned;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Event;
+import dev.steppe.api.platform.db.IdRange;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
@@ -24,7 +27,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads and writes evaluations, and resolves those of no-ops, which are never stored. */
 @Component
-public class Evaluations extends JobOwnedTable<Evaluation> {
+public class Evaluations extends JobOwnedTable<Evaluation> implements JobOwned {
   /** Clients show eight characters of an ID. A shorter prefix is a search, not such an ID. */
   private static final int SHORT_ID = 8;
 
@@ -53,6 +56,16 @@ public class Evaluations extends JobOwnedTable<Evaluation> {
   }
 
   @Override
+  public In kind() {
+    return In.EVALUATION;
+  }
+
+  @Override
+  public JobKey jobOf(UUID id) {
+    return get(id).value().job();
+  }
+
+  @Override
   public Optional<Stored<Evaluation>> find(UUID id) {
     if (!NoOpId.isOne(id)) {
       return super.find(id);
@@ -74,7 +87,7 @@ public class Evaluations extends JobOwnedTable<Evaluation> {
     return IdRange.startingWith(idPrefix.substring(0, SHORT_ID)).stream()
         .flatMap(range -> jobs.withIncarnationIn(range).stream())
         .filter(
-            job -> namespace.equals(Jobs.ALL_NAMESPACES) || namespace.equals(job.key().namespace()))
+            job -> namespace.equals(NamespaceScope.ALL) || namespace.equals(job.key().namespace()))
         .filter(job -> NoOpId.of(job).toString().startsWith(idPrefix))
         .map(job -> noOp(NoOpId.of(job), job, job.version()))
         .toList();

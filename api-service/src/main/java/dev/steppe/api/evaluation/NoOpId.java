@@ -1,7 +1,7 @@
 package dev.steppe.api.evaluation;
 
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.store.IdRange;
+import dev.steppe.api.platform.db.IdRange;
 import java.util.UUID;
 
 /**

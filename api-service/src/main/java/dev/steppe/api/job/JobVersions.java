@@ -2,11 +2,13 @@ package dev.steppe.api.job;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.Stored;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.read.JobFormat;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -56,6 +58,16 @@ public class JobVersions {
     return Optional.ofNullable(load(List.of(key)).get(key));
   }
 
+  /** The version that a caller has named. */
+  public JobVersion get(StoredJob job, long number) {
+    return find(job.versionKey(number))
+        .map(Stored::value)
+        .orElseThrow(() ->
+            Refusal.invalid(
+                "Job \"%s\" has no such version. Its versions are 0 to %d."
+                    .formatted(job.key().id(), job.version().value().number())));
+  }
+
   /** Those of the versions that exist. */
   public Map<VersionKey, Stored<JobVersion>> load(Collection<VersionKey> keys) {
     if (keys.isEmpty()) {
@@ -91,17 +103,17 @@ public class JobVersions {
   }
 
   /** The text that the version was submitted as, or that it inherited. */
-  public Optional<Submission> source(VersionKey key) {
+  public Optional<JobSource> source(VersionKey key) {
     return jdbc.sql(
             "SELECT source FROM job_version WHERE incarnation = ? AND version = ? AND source IS NOT NULL")
         .params(key.incarnation(), key.number())
         .query(String.class)
         .optional()
-        .map(json -> Documents.read(json, Submission.class));
+        .map(json -> Documents.read(json, JobSource.class));
   }
 
   /** The newest text of this version or an earlier one. */
-  public Optional<Submission> lastSource(VersionKey key) {
+  public Optional<JobSource> lastSource(VersionKey key) {
     return jdbc.sql(
             """
             SELECT source FROM job_version
@@ -111,7 +123,7 @@ public class JobVersions {
         .params(key.incarnation(), key.number())
         .query(String.class)
         .optional()
-        .map(json -> Documents.read(json, Submission.class));
+        .map(json -> Documents.read(json, JobSource.class));
   }
 
   /** A job's latest scales, newest first. */
@@ -157,12 +169,12 @@ public class JobVersions {
   private static Parsed parse(ResultSet row) throws SQLException {
     String spec = row.getString("spec");
     String expansion = row.getString("expansion");
-    Job job = JobDocuments.read(spec);
+    Job job = JobFormat.read(spec);
     var version =
         new JobVersion(
             row.getLong("version"),
             job,
-            expansion == null ? job : JobDocuments.read(expansion),
+            expansion == null ? job : JobFormat.read(expansion),
             Columns.instant(row, "submitted_at"),
             false,
             Documents.read(row.getString("origin"), JobVersion.Origin.class));

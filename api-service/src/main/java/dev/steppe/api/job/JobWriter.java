@@ -1,14 +1,15 @@
 package dev.steppe.api.job;
 
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.read.JobFormat;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +56,7 @@ public class JobWriter {
   }
 
   /** {@linkplain Commit#queue Queues} the job's row. */
-  public void save(Commit commit, JobState state, Bookkeeping books) {
+  public void save(Commit commit, JobState state, Bookkeeping row) {
     Job job = state.current().job();
     Deployment deployment = state.deployment();
     commit.queue(
@@ -72,17 +73,17 @@ public class JobWriter {
         """,
         state.key().namespace(),
         state.key().id(),
-        books.incarnation(),
+        row.incarnation(),
         job.parentId().isEmpty() ? null : job.parentId(),
-        books.idempotencyToken(),
+        row.idempotencyToken(),
         state.current().number(),
         job.priority(),
         job.type().runsOnEveryNode() && !job.isParent() && !job.stop(),
         state.status().name(),
         Documents.write(state.memory()),
-        books.blockedBy(),
+        row.blockedBy(),
         deployment == null ? null : deployment.id(),
-        books.nextLaunch() == null ? null : Columns.timestamp(books.nextLaunch()),
+        row.nextLaunch() == null ? null : Columns.timestamp(row.nextLaunch()),
         commit.index(),
         commit.index(),
         Columns.timestamp(commit.now()),
@@ -95,7 +96,7 @@ public class JobWriter {
       Commit commit,
       UUID incarnation,
       JobVersion version,
-      @Nullable Submission source,
+      @Nullable JobSource source,
       @Nullable ScaleEvent scale) {
     commit.queue(
         """
@@ -106,8 +107,8 @@ public class JobWriter {
         UUID.randomUUID(),
         incarnation,
         version.number(),
-        JobDocuments.write(version.job()),
-        version.expanded().equals(version.job()) ? null : JobDocuments.write(version.expanded()),
+        JobFormat.write(version.job()),
+        version.expanded().equals(version.job()) ? null : JobFormat.write(version.expanded()),
         Documents.write(version.origin()),
         source == null ? null : Documents.write(source),
         scale == null ? null : Documents.write(scale),
@@ -123,7 +124,7 @@ public class JobWriter {
   }
 
   /** Replaces the text of a job's current version, and nothing else. */
-  public void replaceSource(Commit commit, StoredJob job, Submission source) {
+  public void replaceSource(Commit commit, StoredJob job, JobSource source) {
     jdbc.sql("UPDATE job_version SET source = ?::json WHERE incarnation = ? AND version = ?")
         .params(Documents.write(source), job.incarnation(), job.version().value().number())
         .update();

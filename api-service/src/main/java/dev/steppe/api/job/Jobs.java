@@ -1,10 +1,12 @@
 package dev.steppe.api.job;
 
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.IdRange;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.Stored;
+import dev.steppe.api.namespace.NamespaceOccupant;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.IdRange;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobMemory;
 import dev.steppe.core.cluster.JobState;
@@ -18,14 +20,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import org.springframework.core.annotation.Order;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Reads jobs. */
 @Component
-public class Jobs {
-  /** Nomad's wildcard for "every namespace". */
-  public static final String ALL_NAMESPACES = "*";
+@Order(0)
+public class Jobs implements NamespaceOccupant {
 
   /** A job's row, which becomes a job once its current version is at hand. */
   private record Row(JobVersions.Header current, Function<Stored<JobVersion>, StoredJob> toJob) {}
@@ -48,7 +50,7 @@ public class Jobs {
 
   /** In order of namespace and ID. */
   public List<StoredJob> list(String namespace, String idPrefix) {
-    return namespace.equals(ALL_NAMESPACES)
+    return namespace.equals(NamespaceScope.ALL)
         ? where("starts_with(job.id, ?) ORDER BY namespace, job.id", idPrefix)
         : where("namespace = ? AND starts_with(job.id, ?) ORDER BY job.id", namespace, idPrefix);
   }
@@ -60,6 +62,15 @@ public class Jobs {
   /** The periodic jobs whose next launch has come. */
   public List<StoredJob> dueToLaunch(Instant now) {
     return where("next_launch_at <= ? ORDER BY next_launch_at", Columns.timestamp(now));
+  }
+
+  @Override
+  public Optional<String> remainsIn(String namespace) {
+    return jdbc.sql("SELECT id FROM job WHERE namespace = ? AND status <> 'DEAD' LIMIT 1")
+        .param(namespace)
+        .query(String.class)
+        .optional()
+        .map("non-terminal jobs, such as \"%s\""::formatted);
   }
 
   private List<StoredJob> where(String condition, Object... arguments) {

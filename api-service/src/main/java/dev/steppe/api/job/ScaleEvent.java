@@ -1,7 +1,20 @@
 package dev.steppe.api.job;
 
+import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Map;
 
 /** The scale that made a job version, with what its caller said about it. */
 public record ScaleEvent(
-    String group, int previousCount, int count, String message, Map<String, Object> meta) {}
+    String group, int previousCount, int count, String message, Map<String, Object> meta) {
+  public static ScaleEvent of(Job before, JobCommand.Scale command) {
+    Command.Scale scale = command.scale();
+    return new ScaleEvent(
+        scale.group(),
+        before.group(scale.group()).map(TaskGroup::count).orElse(0),
+        scale.count(),
+        command.message(),
+        command.meta());
+  }
+}

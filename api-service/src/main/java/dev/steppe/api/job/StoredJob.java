@@ -1,6 +1,6 @@
 package dev.steppe.api.job;
 
-import dev.steppe.api.store.Stored;
+import dev.steppe.api.platform.db.Stored;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobMemory;
 import dev.steppe.core.cluster.JobState;

@@ -1,4 +1,4 @@
-/** Stored jobs and their versions. */
+/** Jobs and their versions, and the one way to change them: {@link JobCommands}. */
 @NullMarked
 package dev.steppe.api.job;
 

@@ -1,10 +1,10 @@
 package dev.steppe.api.node;
 
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.IdRange;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.RowCache;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.IdRange;
+import dev.steppe.api.platform.db.RowCache;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.Node;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,8 +21,8 @@ import org.springframework.stereotype.Component;
 /** Reads nodes. */
 @Component
 public class Nodes {
-  /** See {@link #census}. */
-  public record Census(int nodes, Set<UUID> collectedFrom) {}
+  /** See {@link #removals}. */
+  public record Removals(int nodesLeft, Set<UUID> collectedFrom) {}
 
   private final JdbcClient jdbc;
 
@@ -58,11 +58,11 @@ public class Nodes {
   /**
    * How many nodes there are, and those of them that had an allocation deleted after that commit.
    */
-  public Census census(long index) {
+  public Removals removals(long index) {
     return jdbc.sql(
             "SELECT count(*), coalesce(array_agg(id) FILTER (WHERE collected_index > ?), '{}') FROM node")
         .param(index)
-        .query((row, _) -> new Census(row.getInt(1), Set.of((UUID[]) row.getArray(2).getArray())))
+        .query((row, _) -> new Removals(row.getInt(1), Set.of((UUID[]) row.getArray(2).getArray())))
         .single();
   }
 

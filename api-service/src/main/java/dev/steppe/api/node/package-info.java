@@ -1,4 +1,4 @@
-/** Stored nodes, and the fleet that placement sees. */
+/** Nodes: joining, heartbeats, drains and eligibility. */
 @NullMarked
 package dev.steppe.api.node;
 

@@ -1,10 +1,10 @@
 package dev.steppe.api.retention;
 
-import dev.steppe.api.store.Chore;
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.background.PeriodicTask;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.watch.Topic;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Deletes ended allocations, evaluations, child jobs and nodes once their retention has passed. */
 @Component
-public class GarbageCollector implements Chore {
+public class GarbageCollector implements PeriodicTask {
   /** Rows deleted in one commit, so that others do not wait long for the lock. */
   private static final int BATCH = 500;
 

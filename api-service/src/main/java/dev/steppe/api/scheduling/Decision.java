@@ -1,30 +1,30 @@
 package dev.steppe.api.scheduling;
 
 import dev.steppe.api.evaluation.Trigger;
+import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.job.Submission;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An outcome, and what else its commit must do.
  *
  * @param trigger why it was taken
- * @param requested whether a caller waits for it, and so is owed an evaluation
+ * @param asked what was asked for, which is owed an evaluation; null if the scheduler acts by
+ *     itself
  */
-record Decision(Outcome outcome, Trigger trigger, boolean requested, List<Extra> extras) {
+record Decision(Outcome outcome, Trigger trigger, @Nullable Command asked, List<Extra> extras) {
 
   sealed interface Extra {}
 
   /** The text that the job was submitted as. */
-  record Source(Submission submission) implements Extra {}
+  record Source(JobSource source) implements Extra {}
 
   record Scaled(ScaleEvent event) implements Extra {}
 
@@ -34,23 +34,37 @@ record Decision(Outcome outcome, Trigger trigger, boolean requested, List<Extra>
   /** The job is a dispatch that must not be repeated. */
   record Once(JobKey parent, String idempotencyToken) implements Extra {}
 
-  /** The job is a periodic launch, which moves its parent on to the next. */
+  /** The job is a periodic launch that fell due, which moves its parent on to the next. */
   record Launch(StoredJob parent, @Nullable Instant next) implements Extra {}
 
-  /** What the caller asked for. */
-  record Asked(Command command) implements Extra {}
+  /** The job is a periodic launch that someone forced. */
+  record Forced() implements Extra {}
 
-  static Decision requested(Outcome outcome, Trigger trigger, Command command) {
-    return new Decision(outcome, trigger, true, List.of(new Asked(command)));
+  static Decision requested(Outcome outcome, Command command, List<Extra> extras) {
+    boolean periodic =
+        extras.stream().anyMatch(extra -> extra instanceof Launch || extra instanceof Forced);
+    Trigger trigger =
+        switch (command) {
+          case Command.Stop _ -> Trigger.JOB_DEREGISTER;
+          case Command.Scale _ -> Trigger.JOB_SCALING;
+          case Command.StopAllocation _ -> Trigger.ALLOCATION_STOP;
+          case Command.Promote _,
+              Command.Pause _,
+              Command.Resume _,
+              Command.Fail _,
+              Command.SetHealth _ ->
+              Trigger.DEPLOYMENT;
+          default -> periodic ? Trigger.PERIODIC_JOB : Trigger.JOB_REGISTER;
+        };
+    return new Decision(outcome, trigger, command, extras);
   }
 
   static Decision triggered(Outcome outcome, Trigger trigger) {
-    return new Decision(outcome, trigger, false, List.of());
+    return new Decision(outcome, trigger, null, List.of());
   }
 
-  Decision and(Extra extra) {
-    return new Decision(
-        outcome, trigger, requested, Stream.concat(extras.stream(), Stream.of(extra)).toList());
+  boolean requested() {
+    return asked != null;
   }
 
   <E extends Extra> Optional<E> extra(Class<E> kind) {

@@ -1,8 +1,8 @@
 package dev.steppe.api.scheduling;
 
-import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
-import dev.steppe.api.store.Commit;
+import dev.steppe.api.platform.db.Commit;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.Command;
@@ -22,23 +22,22 @@ class DecisionAudit {
     this.audit = audit;
   }
 
-  void write(Commit commit, Proposal proposal) {
-    Situation situation = proposal.situation();
-    Decision decision = proposal.decision();
-    JobKey key = situation.key();
-    decision
-        .extra(Decision.Asked.class)
-        .flatMap(asked -> steering(key, asked.command()))
-        .ifPresent(act -> audit.record(commit, proposal.caller(), act));
-    JobVersion previous = situation.job() == null ? null : situation.job().version().value();
+  void write(Commit commit, PendingDecision pending) {
+    JobSnapshot snapshot = pending.snapshot();
+    Decision decision = pending.decision();
+    JobKey key = snapshot.key();
+    Optional.ofNullable(decision.asked())
+        .flatMap(asked -> steering(key, asked))
+        .ifPresent(event -> audit.record(commit, pending.caller(), event));
+    JobVersion previous = snapshot.job() == null ? null : snapshot.job().version().value();
     for (JobVersion version : decision.outcome().versions()) {
       if ((previous == null || version.number() > previous.number()) && !isTimetabled(decision)) {
-        audit.record(commit, proposal.caller(), made(key, previous, version));
+        audit.record(commit, pending.caller(), made(key, previous, version));
         previous = version;
       }
     }
     if (decision.extra(Decision.Purge.class).isPresent()) {
-      audit.record(commit, proposal.caller(), onJob(key, "purge", ""));
+      audit.record(commit, pending.caller(), onJob(key, "purge", ""));
     }
   }
 
@@ -47,7 +46,7 @@ class DecisionAudit {
     return decision.extra(Decision.Launch.class).isPresent();
   }
 
-  private static Act made(JobKey key, @Nullable JobVersion previous, JobVersion version) {
+  private static AuditEvent made(JobKey key, @Nullable JobVersion previous, JobVersion version) {
     Job job = version.job();
     String verb =
         switch (version.origin().kind()) {
@@ -62,12 +61,14 @@ class DecisionAudit {
           case STOP -> "stop";
         };
     String origin = verb.endsWith("revert") ? ", a copy of version " + version.origin().from() : "";
-    List<Act.Edit> changes =
+    List<AuditEvent.Edit> changes =
         previous == null
             ? List.of()
-            : JobDiff.between(previous.job(), job).changes().stream().map(Act.Edit::of).toList();
-    return new Act(
-        Act.Kind.JOB,
+            : JobDiff.between(previous.job(), job).changes().stream()
+                .map(AuditEvent.Edit::of)
+                .toList();
+    return new AuditEvent(
+        AuditEvent.Kind.JOB,
         verb,
         key.namespace(),
         key.id(),
@@ -76,7 +77,7 @@ class DecisionAudit {
   }
 
   /** Empty for the commands whose whole effect is a new version. */
-  private static Optional<Act> steering(JobKey key, Command command) {
+  private static Optional<AuditEvent> steering(JobKey key, Command command) {
     return Optional.ofNullable(
         switch (command) {
           case Command.Submit _,
@@ -108,8 +109,8 @@ class DecisionAudit {
           case Command.Evaluate evaluate ->
               onJob(key, "evaluate", evaluate.forceReschedule() ? "Rescheduling was forced" : "");
           case Command.StopAllocation stop ->
-              new Act(
-                  Act.Kind.ALLOCATION,
+              new AuditEvent(
+                  AuditEvent.Kind.ALLOCATION,
                   "stop",
                   key.namespace(),
                   stop.allocation().toString(),
@@ -117,7 +118,7 @@ class DecisionAudit {
         });
   }
 
-  private static Act onJob(JobKey key, String verb, String detail) {
-    return new Act(Act.Kind.JOB, verb, key.namespace(), key.id(), detail);
+  private static AuditEvent onJob(JobKey key, String verb, String detail) {
+    return new AuditEvent(AuditEvent.Kind.JOB, verb, key.namespace(), key.id(), detail);
   }
 }

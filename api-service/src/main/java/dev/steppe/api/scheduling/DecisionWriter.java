@@ -3,18 +3,18 @@ package dev.steppe.api.scheduling;
 import dev.steppe.api.allocation.AllocationWriter;
 import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.evaluation.EvaluationQueue;
-import dev.steppe.api.evaluation.NoOpId;
 import dev.steppe.api.evaluation.Trigger;
+import dev.steppe.api.job.CommandResult;
 import dev.steppe.api.job.JobEvent;
 import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.job.VersionKey;
-import dev.steppe.api.store.Changes;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Documents;
-import dev.steppe.api.store.Event;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.Event;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.schedule.Outcome;
@@ -28,79 +28,70 @@ import org.springframework.stereotype.Component;
 /** Writes decisions about different jobs within one commit. */
 @Component
 class DecisionWriter {
-  private final Admissions.Factory admissions;
+  private final CommitValidator.Factory validators;
   private final JobWriter jobs;
   private final VersionWriter versions;
   private final Deployments deployments;
   private final AllocationWriter allocations;
   private final EvaluationWriter evaluations;
   private final EvaluationQueue queue;
-  private final Changes changes;
+  private final Topics topics;
   private final DecisionAudit audit;
 
   DecisionWriter(
-      Admissions.Factory admissions,
+      CommitValidator.Factory validators,
       JobWriter jobs,
       VersionWriter versions,
       Deployments deployments,
       AllocationWriter allocations,
       EvaluationWriter evaluations,
       EvaluationQueue queue,
-      Changes changes,
+      Topics topics,
       DecisionAudit audit) {
-    this.admissions = admissions;
+    this.validators = validators;
     this.jobs = jobs;
     this.versions = versions;
     this.deployments = deployments;
     this.allocations = allocations;
     this.evaluations = evaluations;
     this.queue = queue;
-    this.changes = changes;
+    this.topics = topics;
     this.audit = audit;
   }
 
-  boolean needsCommit(Proposal proposal) {
-    return proposal.changesJob()
-        || versions.newText(proposal.situation(), proposal.decision()).isPresent();
+  boolean needsCommit(PendingDecision pending) {
+    return pending.changesJob()
+        || versions.newText(pending.snapshot(), pending.decision()).isPresent();
   }
 
-  static Applied nothing(Proposal proposal) {
-    StoredJob job = proposal.situation().existingJob();
-    return new Applied(
-        job.key(),
-        NoOpId.of(job),
-        job.jobModifyIndex(),
-        job.modifyIndex(),
-        false,
-        proposal.outcome());
-  }
-
-  /** Writes those proposals that still hold, and returns the fate of each. */
-  List<Proposal.Fate> write(Commit commit, List<Proposal> proposals) {
-    Admissions checks = admissions.begin(commit, proposals);
-    List<Admissions.Admitted> changing = new ArrayList<>();
-    List<Proposal.Fate> fates = new ArrayList<>();
-    for (Proposal proposal : proposals) {
-      Admissions.Admitted admitted;
+  /** Writes those decisions that still hold, and returns the fate of each. */
+  List<PendingDecision.Fate> write(Commit commit, List<PendingDecision> batch) {
+    CommitValidator checks = validators.begin(commit, batch);
+    List<CommitValidator.Admitted> changing = new ArrayList<>();
+    List<PendingDecision.Fate> fates = new ArrayList<>();
+    for (PendingDecision pending : batch) {
+      CommitValidator.Admitted admitted;
       try {
-        admitted = checks.admit(proposal);
-      } catch (Overtaken | Refusal reason) {
-        fates.add(new Proposal.Rejected(reason));
+        admitted = checks.admit(pending);
+      } catch (StaleSnapshotException | Refusal reason) {
+        fates.add(new PendingDecision.Rejected(reason));
         continue;
       }
       versions
-          .newText(proposal.situation(), proposal.decision())
-          .ifPresent(text -> jobs.replaceSource(commit, proposal.situation().existingJob(), text));
-      if (proposal.changesJob()) {
+          .newText(pending.snapshot(), pending.decision())
+          .ifPresent(text -> jobs.replaceSource(commit, pending.snapshot().existingJob(), text));
+      if (pending.changesJob()) {
         changing.add(admitted);
       }
       fates.add(
-          new Proposal.Committed(
-              proposal.changesJob() ? writeJob(commit, admitted) : nothing(proposal)));
+          new PendingDecision.Committed(
+              pending.changesJob()
+                  ? writeJob(commit, admitted)
+                  : pending.snapshot().noOp(pending.outcome())));
     }
     // What follows refers to the jobs and their versions, or reads them.
     commit.flush();
-    changing.forEach(admitted -> writeDeployments(commit, admitted.proposal()));
+    changing.forEach(admitted -> writeDeployments(commit, admitted.pending()));
     commit.flush();
     allocations.write(
         commit, changing.stream().flatMap(admitted -> admitted.edits().stream()).toList());
@@ -108,18 +99,18 @@ class DecisionWriter {
     return fates;
   }
 
-  private Applied writeJob(Commit commit, Admissions.Admitted admitted) {
-    Situation situation = admitted.proposal().situation();
-    Decision decision = admitted.proposal().decision();
-    StoredJob before = situation.job();
+  private CommandResult writeJob(Commit commit, CommitValidator.Admitted admitted) {
+    JobSnapshot snapshot = admitted.pending().snapshot();
+    Decision decision = admitted.pending().decision();
+    StoredJob before = snapshot.job();
     Outcome outcome = decision.outcome();
-    boolean newVersion = versions.write(commit, admitted.incarnation(), situation, decision);
-    long jobModifyIndex = newVersion ? commit.index() : situation.jobModifyIndex();
+    boolean newVersion = versions.write(commit, admitted.incarnation(), snapshot, decision);
+    long jobModifyIndex = newVersion ? commit.index() : snapshot.jobModifyIndex();
     UUID blockedBy =
-        evaluations.write(commit, admitted.evaluation(), jobModifyIndex, situation, decision);
+        evaluations.write(commit, admitted.evaluation(), jobModifyIndex, snapshot, decision);
     Instant nextLaunch =
         newVersion || before == null
-            ? Lineage.nextLaunch(outcome.state().current().job(), commit.now())
+            ? ChildJobRules.nextLaunch(outcome.state().current().job(), commit.now())
             : before.nextLaunch();
     String token =
         decision.extra(Decision.Once.class).map(Decision.Once::idempotencyToken).orElse(null);
@@ -128,19 +119,14 @@ class DecisionWriter {
         outcome.state(),
         new JobWriter.Bookkeeping(admitted.incarnation(), blockedBy, nextLaunch, token));
     announce(commit, admitted, newVersion);
-    audit.write(commit, admitted.proposal());
-    return new Applied(
-        situation.key(),
-        admitted.evaluation(),
-        jobModifyIndex,
-        commit.index(),
-        newVersion,
-        outcome);
+    audit.write(commit, admitted.pending());
+    return new CommandResult(
+        snapshot.key(), admitted.evaluation(), jobModifyIndex, commit.index(), newVersion, outcome);
   }
 
-  private void writeDeployments(Commit commit, Proposal proposal) {
-    StoredJob before = proposal.situation().job();
-    for (Deployment deployment : proposal.outcome().deployments()) {
+  private void writeDeployments(Commit commit, PendingDecision pending) {
+    StoredJob before = pending.snapshot().job();
+    for (Deployment deployment : pending.outcome().deployments()) {
       if (before != null && deployment.id().equals(before.deployment())) {
         deployments.save(commit, deployment);
       } else {
@@ -149,10 +135,11 @@ class DecisionWriter {
     }
   }
 
-  private static void announce(Commit commit, Admissions.Admitted admitted, boolean newVersion) {
-    StoredJob before = admitted.proposal().situation().job();
-    JobState after = admitted.proposal().outcome().state();
-    boolean purged = admitted.proposal().purges();
+  private static void announce(
+      Commit commit, CommitValidator.Admitted admitted, boolean newVersion) {
+    StoredJob before = admitted.pending().snapshot().job();
+    JobState after = admitted.pending().outcome().state();
+    boolean purged = admitted.pending().purges();
     if (!purged && !newVersion && before != null && before.status() == after.status()) {
       return;
     }
@@ -176,17 +163,17 @@ class DecisionWriter {
   }
 
   /** Forgets a purged job, and queues the next look at any other. */
-  private void finish(Commit commit, Admissions.Admitted admitted) {
-    Proposal proposal = admitted.proposal();
-    Outcome outcome = proposal.outcome();
+  private void finish(Commit commit, CommitValidator.Admitted admitted) {
+    PendingDecision pending = admitted.pending();
+    Outcome outcome = pending.outcome();
     Job job = outcome.state().current().job();
     boolean wantsRoom = !outcome.unplaced().isEmpty() || job.type().runsOnEveryNode();
-    if (proposal.purges()) {
-      jobs.delete(commit, proposal.key(), job);
-    } else if (wantsRoom && changes.index(Topic.CAPACITY) != proposal.situation().capacityIndex()) {
+    if (pending.purges()) {
+      jobs.delete(commit, pending.key(), job);
+    } else if (wantsRoom && topics.index(Topic.CAPACITY) != pending.snapshot().capacityIndex()) {
       // A node that changed after the snapshot could not know that this job would care.
       queue.add(admitted.incarnation(), Trigger.NODE_UPDATE, commit.now());
-    } else if (proposal.decision().requested() && outcome.wakeUp() != null) {
+    } else if (pending.decision().requested() && outcome.wakeUp() != null) {
       queue.add(admitted.incarnation(), Trigger.TIMER, outcome.wakeUp());
     }
   }

@@ -1,9 +1,10 @@
 package dev.steppe.api.scheduling;
 
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.SharedCommit;
+import dev.steppe.api.job.CommandResult;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.SharedCommit;
 import dev.steppe.core.cluster.JobKey;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
@@ -22,57 +23,57 @@ class Decisions {
   private static final int LOCK_STRIPES = 1024;
 
   private final Commits commits;
-  private final Situations situations;
+  private final JobSnapshots snapshots;
   private final DecisionWriter writer;
-  private final SharedCommit<Proposal, Proposal.Fate> shared;
+  private final SharedCommit<PendingDecision, PendingDecision.Fate> shared;
 
   // Spares this server's threads from overtaking each other. Safety lies in the commit.
   private final List<Lock> jobLocks =
       Stream.<Lock>generate(ReentrantLock::new).limit(LOCK_STRIPES).toList();
 
-  Decisions(Commits commits, Situations situations, DecisionWriter writer) {
+  Decisions(Commits commits, JobSnapshots snapshots, DecisionWriter writer) {
     this.commits = commits;
-    this.situations = situations;
+    this.snapshots = snapshots;
     this.writer = writer;
     this.shared = new SharedCommit<>("decisions", commits, writer::write);
   }
 
-  Situation look(JobKey key) {
-    return situations.ifKnown(key).orElseGet(() -> commits.snapshot(() -> situations.load(key)));
+  JobSnapshot look(JobKey key) {
+    return commits.snapshot(() -> snapshots.load(key));
   }
 
   /** Takes a decision and commits it. {@code decide} may be called more than once. */
-  Applied take(JobKey key, Function<Situation, Decision> decide) {
-    Caller caller = Caller.current();
-    Function<Situation, Proposal> propose =
-        situation -> new Proposal(situation, decide.apply(situation), caller);
+  CommandResult take(Caller caller, JobKey key, Function<JobSnapshot, Decision> decide) {
+
+    Function<JobSnapshot, PendingDecision> propose =
+        snapshot -> new PendingDecision(snapshot, decide.apply(snapshot), caller);
     Lock lock = jobLocks.get(Math.floorMod(key.hashCode(), LOCK_STRIPES));
     lock.lock();
     try {
       for (int attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
         try {
           return commit(propose.apply(look(key)));
-        } catch (Overtaken e) {
+        } catch (StaleSnapshotException e) {
           log.debug("Deciding again about {}: {}", key, e.getMessage());
         }
       }
       // Nothing can overtake a decision that is taken under the lock, so a busy job cannot starve.
-      return commits.call(commit -> writeAlone(commit, propose.apply(situations.load(key))));
+      return commits.call(commit -> writeAlone(commit, propose.apply(snapshots.load(key))));
     } finally {
       lock.unlock();
     }
   }
 
-  private Applied commit(Proposal proposal) {
-    if (!writer.needsCommit(proposal)) {
-      return DecisionWriter.nothing(proposal);
+  private CommandResult commit(PendingDecision pending) {
+    if (!writer.needsCommit(pending)) {
+      return pending.snapshot().noOp(pending.outcome());
     }
-    return proposal.canShareCommit()
-        ? shared.submit(proposal).applied()
-        : commits.call(commit -> writeAlone(commit, proposal));
+    return pending.canShareCommit()
+        ? shared.submit(pending).applied()
+        : commits.call(commit -> writeAlone(commit, pending));
   }
 
-  private Applied writeAlone(Commit commit, Proposal proposal) {
-    return writer.write(commit, List.of(proposal)).getFirst().applied();
+  private CommandResult writeAlone(Commit commit, PendingDecision pending) {
+    return writer.write(commit, List.of(pending)).getFirst().applied();
   }
 }

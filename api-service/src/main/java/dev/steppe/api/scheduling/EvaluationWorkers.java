@@ -1,10 +1,12 @@
 package dev.steppe.api.scheduling;
 
 import dev.steppe.api.evaluation.EvaluationQueue;
-import dev.steppe.api.store.Loop;
-import dev.steppe.api.store.Notifications;
-import dev.steppe.api.store.Outage;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.background.BackgroundWork;
+import dev.steppe.api.platform.background.Loop;
+import dev.steppe.api.platform.error.DatabaseOutage;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.watch.Notifications;
 import dev.steppe.core.schedule.Command;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,12 +17,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Evaluates the jobs that the queue says are due. */
 @Component
-class EvaluationWorkers implements SmartLifecycle {
+class EvaluationWorkers implements BackgroundWork {
   private static final Logger log = LoggerFactory.getLogger(EvaluationWorkers.class);
   private static final int WORKERS = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
 
@@ -65,10 +66,13 @@ class EvaluationWorkers implements SmartLifecycle {
     try {
       return decisions
           .take(
+              Caller.SERVER,
               lease.job(),
-              situation ->
-                  Decision.triggered(
-                      situation.decideExisting(new Command.Evaluate(false)), lease.trigger()))
+              snapshot -> {
+                snapshot.existingJob();
+                return Decision.triggered(
+                    snapshot.decide(new Command.Evaluate(false)), lease.trigger());
+              })
           .outcome()
           .wakeUp();
     } catch (Refusal refusal) {
@@ -80,7 +84,7 @@ class EvaluationWorkers implements SmartLifecycle {
       log.info("Job {} stays as it is: {}", lease.job(), refusal.getMessage());
       return null;
     } catch (RuntimeException e) {
-      if (Outage.caused(e)) {
+      if (DatabaseOutage.caused(e)) {
         throw e;
       }
       log.error("Could not evaluate job {}, and will try again", lease.job(), e);
@@ -89,17 +93,7 @@ class EvaluationWorkers implements SmartLifecycle {
   }
 
   @Override
-  public void start() {
-    workers.forEach(Loop::start);
-  }
-
-  @Override
-  public void stop() {
-    workers.forEach(Loop::stop);
-  }
-
-  @Override
-  public boolean isRunning() {
-    return workers.stream().anyMatch(Loop::isRunning);
+  public List<Loop> loops() {
+    return workers;
   }
 }

@@ -4,7 +4,7 @@ import dev.steppe.api.evaluation.Evaluation;
 import dev.steppe.api.evaluation.Evaluations;
 import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.store.Commit;
+import dev.steppe.api.platform.db.Commit;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.Outcome;
@@ -24,8 +24,8 @@ class EvaluationWriter {
 
   /** Returns the evaluation that blocks the job from now on, if any does. */
   @Nullable UUID write(
-      Commit commit, UUID id, long jobModifyIndex, Situation situation, Decision decision) {
-    StoredJob before = situation.job();
+      Commit commit, UUID id, long jobModifyIndex, JobSnapshot snapshot, Decision decision) {
+    StoredJob before = snapshot.job();
     UUID blockedBefore = before == null ? null : before.blockedBy();
     Outcome outcome = decision.outcome();
     boolean sameQueue =
@@ -37,7 +37,7 @@ class EvaluationWriter {
       return blockedBefore;
     }
     if (decision.extra(Decision.Purge.class).isPresent()) {
-      evaluations.deleteOfJob(commit, situation.key());
+      evaluations.deleteOfJob(commit, snapshot.key());
     } else if (blockedBefore != null) {
       evaluations
           .find(blockedBefore)
@@ -48,7 +48,7 @@ class EvaluationWriter {
     var evaluation =
         new Evaluation(
             id,
-            situation.key(),
+            snapshot.key(),
             job.type(),
             job.priority(),
             decision.trigger(),

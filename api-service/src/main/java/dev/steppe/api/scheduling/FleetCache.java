@@ -4,9 +4,9 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
-import dev.steppe.api.store.Changes;
-import dev.steppe.api.store.Stamp;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.watch.TopicVersion;
+import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.placement.NodeSnapshot;
@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -25,57 +24,49 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class FleetCache {
-  private record Loaded(Stamp stamp, Fleet fleet) {}
+  private record Loaded(TopicVersion version, Fleet fleet) {}
 
   private static final Loaded NOTHING =
-      new Loaded(new Stamp(0, Instant.EPOCH), Fleet.of(List.of()));
+      new Loaded(new TopicVersion(0, Instant.EPOCH), Fleet.of(List.of()));
 
-  private final Changes changes;
+  private final Topics topics;
   private final Nodes nodes;
   private final Allocations allocations;
 
-  // Threads may overwrite a newer value with an older: each is true of its stamp, so that is safe.
+  // Threads may overwrite a newer value with an older: each is true of its version, so that is
+  // safe.
   private volatile Loaded cached = NOTHING;
 
-  FleetCache(Changes changes, Nodes nodes, Allocations allocations) {
-    this.changes = changes;
+  FleetCache(Topics topics, Nodes nodes, Allocations allocations) {
+    this.topics = topics;
     this.nodes = nodes;
     this.allocations = allocations;
-  }
-
-  /** The fleet, if no reading is needed to have it as new as this stamp of {@link Topic#FLEET}. */
-  Optional<Fleet> ifKnown(Stamp stamp) {
-    return Optional.of(cached).filter(known -> known.stamp().covers(stamp)).map(Loaded::fleet);
   }
 
   /**
    * Call within a snapshot, or within a commit that has not yet written a node or an allocation.
    */
   Fleet current() {
-    return at(changes.stamp(Topic.FLEET));
-  }
-
-  /** As {@link #current}, given the stamp. */
-  Fleet at(Stamp stamp) {
+    TopicVersion version = topics.version(Topic.FLEET);
     Loaded known = cached;
-    if (known.stamp().covers(stamp)) {
+    if (known.version().covers(version)) {
       return known.fleet();
     }
-    Fleet fleet = refresh(stamp.covers(known.stamp()) ? known : NOTHING);
-    cached = new Loaded(stamp, fleet);
+    Fleet fleet = refresh(version.covers(known.version()) ? known : NOTHING);
+    cached = new Loaded(version, fleet);
     return fleet;
   }
 
   private Fleet refresh(Loaded known) {
-    long since = known.stamp().index();
-    Nodes.Census census = nodes.census(since);
+    long since = known.version().index();
+    Nodes.Removals removals = nodes.removals(since);
     List<NodeSnapshot> changed = new ArrayList<>();
     List<UUID> anew = new ArrayList<>();
     List<UUID> kept = new ArrayList<>();
     for (StoredNode stored : nodes.changedAfter(since)) {
       Node node = stored.node();
       boolean rowsMayBeGone =
-          stored.createIndex() > since || census.collectedFrom().contains(node.id());
+          stored.createIndex() > since || removals.collectedFrom().contains(node.id());
       NodeSnapshot before = rowsMayBeGone ? null : known.fleet().host(node.id()).orElse(null);
       if (before == null) {
         changed.add(NodeSnapshot.of(node, List.of()));
@@ -86,7 +77,7 @@ class FleetCache {
     }
     // Mostly only claims have changed, and the nodes need not be sorted again.
     Fleet fleet = changed.isEmpty() ? known.fleet() : with(known.fleet(), changed);
-    boolean someWereRemoved = fleet.hosts().size() > census.nodes();
+    boolean someWereRemoved = fleet.hosts().size() > removals.nodesLeft();
     if (someWereRemoved) {
       return refresh(NOTHING);
     }

@@ -3,7 +3,7 @@ package dev.steppe.api.scheduling;
 import dev.steppe.api.allocation.AllocationWriter;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
-import dev.steppe.api.store.Commit;
+import dev.steppe.api.platform.db.Commit;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.schedule.Action;
@@ -30,17 +30,17 @@ class IntentEdits {
   /**
    * The edits that carry out the outcome.
    *
-   * @throws Overtaken if an allocation is gone
+   * @throws StaleSnapshotException if an allocation is gone
    */
   List<AllocationWriter.Edit> of(
-      Commit commit, UUID incarnation, UUID evaluation, Situation situation, Outcome outcome) {
+      Commit commit, UUID incarnation, UUID evaluation, JobSnapshot snapshot, Outcome outcome) {
     if (outcome.allocations().isEmpty()) {
       return List.of();
     }
     Map<UUID, StoredAllocation> stored =
         allocations.load(outcome.allocations().stream().map(Allocation::id).toList()).stream()
             .collect(Collectors.toMap(StoredAllocation::id, found -> found));
-    requireNoneCollected(situation, outcome, stored.keySet());
+    requireNoneCollected(snapshot, outcome, stored.keySet());
     Set<UUID> updatedInPlace =
         outcome.actions().stream()
             .filter(Action.UpdateInPlace.class::isInstance)
@@ -71,16 +71,17 @@ class IntentEdits {
   }
 
   /** Writing one back would have it hold its node's resources again. */
-  private static void requireNoneCollected(Situation situation, Outcome outcome, Set<UUID> stored) {
+  private static void requireNoneCollected(
+      JobSnapshot snapshot, Outcome outcome, Set<UUID> stored) {
     Set<UUID> absent =
         outcome.allocations().stream()
             .map(Allocation::id)
             .filter(id -> !stored.contains(id))
             .collect(Collectors.toSet());
-    JobState seen = situation.state();
+    JobState seen = snapshot.state();
     if (seen != null
         && seen.allocations().stream().map(Allocation::id).anyMatch(absent::contains)) {
-      throw new Overtaken("an allocation was collected");
+      throw new StaleSnapshotException("an allocation was collected");
     }
   }
 

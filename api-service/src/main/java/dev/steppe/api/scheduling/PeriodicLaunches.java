@@ -1,16 +1,17 @@
 package dev.steppe.api.scheduling;
 
-import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.store.Chore;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Outage;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.background.PeriodicTask;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.error.DatabaseOutage;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.periodic.PeriodicSchedule;
+import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.Job;
 import java.time.Clock;
 import java.time.Instant;
@@ -25,13 +26,13 @@ import org.springframework.stereotype.Component;
  * up, the first is made late and the rest are skipped.
  */
 @Component
-class PeriodicLaunches implements Chore {
+class PeriodicLaunches implements PeriodicTask {
   private static final Logger log = LoggerFactory.getLogger(PeriodicLaunches.class);
 
   private final Jobs jobs;
   private final JobSummaries summaries;
   private final JobWriter writer;
-  private final ChildJobs children;
+  private final Decisions decisions;
   private final Commits commits;
   private final Clock clock;
 
@@ -39,13 +40,13 @@ class PeriodicLaunches implements Chore {
       Jobs jobs,
       JobSummaries summaries,
       JobWriter writer,
-      ChildJobs children,
+      Decisions decisions,
       Commits commits,
       Clock clock) {
     this.jobs = jobs;
     this.summaries = summaries;
     this.writer = writer;
-    this.children = children;
+    this.decisions = decisions;
     this.commits = commits;
     this.clock = clock;
   }
@@ -56,10 +57,10 @@ class PeriodicLaunches implements Chore {
     for (StoredJob parent : jobs.dueToLaunch(now)) {
       try {
         launch(parent, now);
-      } catch (Lineage.AlreadyLaunched e) {
+      } catch (ChildJobRules.AlreadyLaunched e) {
         log.debug("Another server launched {}", parent.key());
       } catch (RuntimeException e) {
-        if (Outage.caused(e)) {
+        if (DatabaseOutage.caused(e)) {
           throw e;
         }
         log.error("Could not launch {}, and will try again", parent.key(), e);
@@ -69,12 +70,19 @@ class PeriodicLaunches implements Chore {
 
   private void launch(StoredJob parent, Instant now) {
     Job child = PeriodicSchedule.child(parent.job(), Objects.requireNonNull(parent.nextLaunch()));
-    Instant next = Lineage.nextLaunch(parent.job(), now);
-    boolean forcedAlready = jobs.find(new JobKey(child.namespace(), child.id())).isPresent();
+    Instant next = ChildJobRules.nextLaunch(parent.job(), now);
+    var key = new JobKey(child.namespace(), child.id());
+    boolean forcedAlready = jobs.find(key).isPresent();
     if (forcedAlready || wouldOverlap(parent)) {
       commits.run(commit -> writer.advanceLaunch(commit, parent, next));
     } else {
-      children.launch(child, Trigger.PERIODIC_JOB, List.of(new Decision.Launch(parent, next)));
+      var submit = new Command.Submit(child);
+      decisions.take(
+          Caller.SERVER,
+          key,
+          snapshot ->
+              Decision.requested(
+                  snapshot.decide(submit), submit, List.of(new Decision.Launch(parent, next))));
     }
   }
 

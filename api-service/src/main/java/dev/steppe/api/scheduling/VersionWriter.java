@@ -1,12 +1,12 @@
 package dev.steppe.api.scheduling;
 
+import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.JobWriter;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.job.Submission;
 import dev.steppe.api.job.VersionKey;
-import dev.steppe.api.store.Commit;
+import dev.steppe.api.platform.db.Commit;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.jobspec.diff.JobEquivalence;
 import dev.steppe.jobspec.job.Copy;
@@ -30,11 +30,11 @@ class VersionWriter {
   }
 
   /** The submitted text, if it is a new spelling of the version that is already current. */
-  Optional<Submission> newText(Situation situation, Decision decision) {
-    StoredJob job = situation.job();
+  Optional<JobSource> newText(JobSnapshot snapshot, Decision decision) {
+    StoredJob job = snapshot.job();
     if (job == null
         || decision.outcome().versions().stream()
-            .anyMatch(version -> isNew(situation, version) && isSubmitted(version))) {
+            .anyMatch(version -> isNew(snapshot, version) && isSubmitted(version))) {
       return Optional.empty();
     }
     return submitted(decision)
@@ -45,10 +45,10 @@ class VersionWriter {
   }
 
   /** Returns whether any version is new. */
-  boolean write(Commit commit, UUID incarnation, Situation situation, Decision decision) {
+  boolean write(Commit commit, UUID incarnation, JobSnapshot snapshot, Decision decision) {
     boolean anyNew = false;
     for (JobVersion version : decision.outcome().versions()) {
-      if (isNew(situation, version)) {
+      if (isNew(snapshot, version)) {
         ScaleEvent scale =
             version.origin().kind() == JobVersion.Origin.Kind.SCALE
                 ? scaleEvent(decision).orElse(null)
@@ -57,7 +57,7 @@ class VersionWriter {
             commit,
             incarnation,
             version,
-            sourceOf(commit, version, incarnation, situation, decision).orElse(null),
+            sourceOf(commit, version, incarnation, snapshot, decision).orElse(null),
             scale);
         anyNew = true;
       } else {
@@ -67,9 +67,13 @@ class VersionWriter {
     return anyNew;
   }
 
-  private Optional<Submission> sourceOf(
-      Commit commit, JobVersion version, UUID incarnation, Situation situation, Decision decision) {
-    Supplier<Optional<Submission>> inherited =
+  private Optional<JobSource> sourceOf(
+      Commit commit,
+      JobVersion version,
+      UUID incarnation,
+      JobSnapshot snapshot,
+      Decision decision) {
+    Supplier<Optional<JobSource>> inherited =
         () -> {
           // The version to inherit from may itself be of this commit.
           commit.flush();
@@ -81,7 +85,7 @@ class VersionWriter {
     return switch (version.origin().kind()) {
       case SUBMIT ->
           submitted(decision)
-              .or(() -> onlyRestarts(situation, version) ? inherited.get() : Optional.empty());
+              .or(() -> onlyRestarts(snapshot, version) ? inherited.get() : Optional.empty());
       // A scaling block says that the count is not the file's to decide, so the file stays true.
       case SCALE ->
           scaleEvent(decision)
@@ -93,14 +97,14 @@ class VersionWriter {
   }
 
   /** {@code job start} sends the stored job back without its text. */
-  private static boolean onlyRestarts(Situation situation, JobVersion version) {
-    StoredJob before = situation.job();
+  private static boolean onlyRestarts(JobSnapshot snapshot, JobVersion version) {
+    StoredJob before = snapshot.job();
     return before != null
         && JobEquivalence.same(Copy.with(before.job(), Job::stop, false), version.job());
   }
 
-  private static boolean isNew(Situation situation, JobVersion version) {
-    StoredJob before = situation.job();
+  private static boolean isNew(JobSnapshot snapshot, JobVersion version) {
+    StoredJob before = snapshot.job();
     return before == null || version.number() > before.version().value().number();
   }
 
@@ -108,8 +112,8 @@ class VersionWriter {
     return version.origin().kind() == JobVersion.Origin.Kind.SUBMIT;
   }
 
-  private static Optional<Submission> submitted(Decision decision) {
-    return decision.extra(Decision.Source.class).map(Decision.Source::submission);
+  private static Optional<JobSource> submitted(Decision decision) {
+    return decision.extra(Decision.Source.class).map(Decision.Source::source);
   }
 
   private static Optional<ScaleEvent> scaleEvent(Decision decision) {

@@ -1,6 +1,6 @@
 package dev.steppe.api.server;
 
-import dev.steppe.api.tls.PemFiles;
+import dev.steppe.api.platform.tls.PemFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

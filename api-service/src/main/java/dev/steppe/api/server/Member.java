@@ -3,7 +3,7 @@ package dev.steppe.api.server;
 import dev.steppe.jobspec.text.HostPort;
 
 /** A server. One that was killed stays listed for a while, as not alive. */
-public record Member(String host, int port, String version, boolean alive) {
+record Member(String host, int port, String version, boolean alive) {
   public String authority() {
     return HostPort.of(host, port);
   }

@@ -1,6 +1,6 @@
 package dev.steppe.api.server;
 
-import dev.steppe.api.store.Chore;
+import dev.steppe.api.platform.background.PeriodicTask;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -14,19 +14,19 @@ import org.springframework.stereotype.Component;
 
 /** Keeps this server in the list of servers, and reads that list. */
 @Component
-public class Members implements Chore {
+class Members implements PeriodicTask {
   private static final Logger log = LoggerFactory.getLogger(Members.class);
 
   private final JdbcClient jdbc;
-  private final Self self;
+  private final LocalServer self;
   private volatile boolean left;
 
-  Members(JdbcClient jdbc, Self self) {
+  Members(JdbcClient jdbc, LocalServer self) {
     this.jdbc = jdbc;
     this.self = self;
   }
 
-  public List<Member> list() {
+  List<Member> list() {
     return jdbc.sql(
             """
             SELECT host, port, version, seen_at > now() - interval '20 seconds' AS alive

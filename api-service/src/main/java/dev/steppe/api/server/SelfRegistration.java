@@ -1,6 +1,6 @@
 package dev.steppe.api.server;
 
-import dev.steppe.api.store.Chore;
+import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.wire.protocol.ServerLookup;
 import java.time.Duration;
 import java.util.Map;
@@ -22,18 +22,18 @@ import org.springframework.web.client.RestClientException;
 /** Keeps this server registered in Consul, whenever Consul is there to be told. */
 @Component
 @ConditionalOnConsulEnabled
-class SelfRegistration implements Chore {
+class SelfRegistration implements PeriodicTask {
   private static final Logger log = LoggerFactory.getLogger(SelfRegistration.class);
 
   private final ConsulClient consul;
   private final ConsulDiscoveryProperties discovery;
   private final ConsulServiceRegistry registry;
-  private final Self self;
+  private final LocalServer self;
   private boolean registered;
   private boolean failing;
   private boolean left;
 
-  SelfRegistration(ConsulClient consul, ConsulDiscoveryProperties discovery, Self self) {
+  SelfRegistration(ConsulClient consul, ConsulDiscoveryProperties discovery, LocalServer self) {
     this.consul = consul;
     this.discovery = discovery;
     this.registry = new ConsulServiceRegistry(consul, discovery, null, new HeartbeatProperties());

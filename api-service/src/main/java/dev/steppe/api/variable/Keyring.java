@@ -2,7 +2,7 @@ package dev.steppe.api.variable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.error.Refusal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

@@ -1,16 +1,16 @@
 package dev.steppe.api.variable;
 
-import dev.steppe.api.http.query.Answers;
-import dev.steppe.api.http.query.Bodies;
-import dev.steppe.api.http.query.ListQuery;
-import dev.steppe.api.http.query.ReadQuery;
-import dev.steppe.api.http.query.Reads;
-import dev.steppe.api.http.query.Scope;
-import dev.steppe.api.http.query.WriteMapping;
-import dev.steppe.api.security.Allow;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.security.Who;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.Who;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.BlockingReads;
+import dev.steppe.api.platform.web.ListQuery;
+import dev.steppe.api.platform.web.NamespaceScope;
+import dev.steppe.api.platform.web.ReadQuery;
+import dev.steppe.api.platform.web.RequestFields;
+import dev.steppe.api.platform.web.Responses;
+import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.wire.variable.VariableRequest;
 import dev.steppe.wire.variable.VariableView;
@@ -36,10 +36,10 @@ import org.springframework.web.server.ResponseStatusException;
 class VariableController {
   private static final String ONE = "/v1/var/{*path}";
 
-  private final Reads reads;
+  private final BlockingReads reads;
   private final Variables variables;
 
-  VariableController(Reads reads, Variables variables) {
+  VariableController(BlockingReads reads, Variables variables) {
     this.reads = reads;
     this.variables = variables;
   }
@@ -67,7 +67,7 @@ class VariableController {
     long index = reads.await(query, Variables.topic(namespace, name));
     return variables
         .find(namespace, name)
-        .map(variable -> Answers.at(index, variable))
+        .map(variable -> Responses.at(index, variable))
         .orElseThrow(() -> {
           // Lets a client block until the variable is made.
           response.setHeader("X-Nomad-Index", Long.toString(index));
@@ -81,7 +81,7 @@ class VariableController {
       @PathVariable String path,
       @RequestParam(required = false) @Nullable Long cas,
       @RequestBody VariableRequest body,
-      Scope scope,
+      NamespaceScope scope,
       Caller caller,
       HttpServletRequest request) {
     caller.require(VariableCapability.WRITE, scope.namespace(), name(path));
@@ -91,7 +91,7 @@ class VariableController {
           HttpStatus.NOT_IMPLEMENTED, "Variable locks are not supported. Use check-and-set.");
     }
     return answer(
-        variables.put(scope.namespace(), name(path), Bodies.map(body.items()), cas),
+        variables.put(scope.namespace(), name(path), RequestFields.map(body.items()), cas),
         HttpStatus.OK,
         caller);
   }
@@ -101,7 +101,7 @@ class VariableController {
   ResponseEntity<VariableView> purgeVariable(
       @PathVariable String path,
       @RequestParam(required = false) @Nullable Long cas,
-      Scope scope,
+      NamespaceScope scope,
       Caller caller) {
     caller.require(VariableCapability.DESTROY, scope.namespace(), name(path));
     return answer(
@@ -119,7 +119,7 @@ class VariableController {
     HttpStatus status = write.applied() ? success : HttpStatus.CONFLICT;
     var answer =
         ResponseEntity.status(status)
-            .headers(Answers.at(write.index(), write.variable()).getHeaders());
+            .headers(Responses.at(write.index(), write.variable()).getHeaders());
     return status == HttpStatus.NO_CONTENT
         ? answer.build()
         : answer.body(showsItems ? variable : variable.withItems(null));
@@ -128,7 +128,7 @@ class VariableController {
   /** The pattern captures the slash before the path too. */
   private static String name(String captured) {
     if (captured.length() <= 1) {
-      throw Bodies.invalid("missing variable path");
+      throw Refusal.invalid("missing variable path");
     }
     return captured.substring(1);
   }

@@ -1,6 +1,6 @@
 package dev.steppe.api.variable;
 
-import static dev.steppe.api.http.query.Bodies.invalid;
+import static dev.steppe.api.platform.error.Refusal.invalid;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.jobspec.text.Names;

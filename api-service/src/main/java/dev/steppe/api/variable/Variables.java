@@ -1,17 +1,14 @@
 package dev.steppe.api.variable;
 
-import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.namespace.NamespaceOccupant;
 import dev.steppe.api.namespace.Namespaces;
-import dev.steppe.api.store.Columns;
-import dev.steppe.api.store.Commit;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Topic;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.wire.variable.VariableView;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,19 +16,16 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads and writes variables. It does not ask who the caller is. */
 @Component
-public class Variables {
+public class Variables implements NamespaceOccupant {
   /** Moves when any variable is written or purged. */
   public static final Topic ALL = new Topic("variables");
 
-  private static final String METADATA =
-      "namespace, path, create_index, modify_index, created_at, modified_at";
   private static final TypeReference<TreeMap<String, String>> ITEMS = new TypeReference<>() {};
 
   /**
@@ -42,17 +36,21 @@ public class Variables {
    */
   public record Written(boolean applied, long index, VariableView variable) {}
 
-  private final JdbcClient jdbc;
+  private final VariableRows rows;
   private final Commits commits;
   private final Keyring keyring;
   private final Namespaces namespaces;
   private final AuditTrail audit;
 
   Variables(
-      JdbcClient jdbc, Commits commits, Keyring keyring, Namespaces namespaces, AuditTrail audit) {
+      VariableRows rows,
+      Commits commits,
+      Keyring keyring,
+      Namespaces namespaces,
+      AuditTrail audit) {
     this.namespaces = namespaces;
     this.audit = audit;
-    this.jdbc = jdbc;
+    this.rows = rows;
     this.commits = commits;
     this.keyring = keyring;
   }
@@ -67,14 +65,11 @@ public class Variables {
     if (!VariableRules.isPath(path)) {
       return Optional.empty();
     }
-    return jdbc.sql("SELECT * FROM variable WHERE namespace = ? AND path = ?")
-        .params(namespace, path)
-        .query((row, _) -> {
-          byte[] plain =
-              keyring.open(namespace, path, row.getString("key_id"), row.getBytes("sealed"));
-          return metadata(row).withItems(JsonMapper.shared().readValue(plain, ITEMS));
-        })
-        .optional();
+    return rows.findById(new VariableRow.Key(namespace, path))
+        .map(row -> {
+          byte[] plain = keyring.open(namespace, path, row.keyId, row.sealed);
+          return row.metadata().view().withItems(JsonMapper.shared().readValue(plain, ITEMS));
+        });
   }
 
   /** Those whose path starts with the prefix, without items. The namespace may be {@code *}. */
@@ -82,12 +77,17 @@ public class Variables {
     if (!prefix.isEmpty() && !VariableRules.isPath(prefix)) {
       return List.of();
     }
-    return jdbc.sql(
-            "SELECT %s FROM variable WHERE ? IN (namespace, '*') AND starts_with(path, ?) ORDER BY namespace, path"
-                .formatted(METADATA))
-        .params(namespace, prefix)
-        .query((row, _) -> metadata(row))
-        .list();
+    List<VariableRows.Metadata> found =
+        namespace.equals(NamespaceScope.ALL)
+            ? rows.findByPathStartingWithOrderByNamespaceAscPathAsc(prefix)
+            : rows.findByNamespaceAndPathStartingWithOrderByPath(namespace, prefix);
+    return found.stream().map(VariableRows.Metadata::view).toList();
+  }
+
+  @Override
+  public Optional<String> remainsIn(String namespace) {
+    return rows.findFirstByNamespace(namespace)
+        .map(one -> "variables, such as \"%s\"".formatted(one.path()));
   }
 
   /**
@@ -108,13 +108,18 @@ public class Variables {
           requireEveryKey();
           audit.record(
               commit,
-              new Act(
-                  Act.Kind.VARIABLE,
+              new AuditEvent(
+                  AuditEvent.Kind.VARIABLE,
                   "put",
                   namespace,
                   path,
                   "Items " + new TreeSet<>(items.keySet())));
-          return store(commit, namespace, path, sealed).withItems(new TreeMap<>(items));
+          var key = new VariableRow.Key(namespace, path);
+          VariableRow row = rows.findById(key).orElseGet(VariableRow::new);
+          return rows.save(row.write(commit, key, keyring.currentId(), sealed))
+              .metadata()
+              .view()
+              .withItems(new TreeMap<>(items));
         });
   }
 
@@ -129,12 +134,11 @@ public class Variables {
         path,
         expected,
         commit -> {
-          int deleted =
-              jdbc.sql("DELETE FROM variable WHERE namespace = ? AND path = ?")
-                  .params(namespace, path)
-                  .update();
-          if (deleted > 0) {
-            audit.record(commit, new Act(Act.Kind.VARIABLE, "purge", namespace, path, ""));
+          var key = new VariableRow.Key(namespace, path);
+          if (rows.existsById(key)) {
+            rows.deleteById(key);
+            audit.record(
+                commit, new AuditEvent(AuditEvent.Kind.VARIABLE, "purge", namespace, path, ""));
           }
           return absent;
         });
@@ -159,41 +163,9 @@ public class Variables {
 
   /** A server with the wrong key must not write what the others could not read. */
   private void requireEveryKey() {
-    jdbc.sql("SELECT key_id FROM variable WHERE key_id <> ALL (?) LIMIT 1")
-        .param(keyring.ids().toArray(String[]::new))
-        .query(String.class)
-        .optional()
-        .ifPresent(keyId -> {
-          throw Keyring.lacking(keyId);
+    rows.findFirstByKeyIdNotIn(keyring.ids())
+        .ifPresent(row -> {
+          throw Keyring.lacking(row.keyId);
         });
-  }
-
-  private VariableView store(Commit commit, String namespace, String path, byte[] sealed) {
-    return jdbc.sql(
-            """
-            INSERT INTO variable VALUES (:namespace, :path, :key, :sealed, :index, :index, :now, :now)
-            ON CONFLICT (namespace, path) DO UPDATE
-            SET key_id = :key, sealed = :sealed, modify_index = :index, modified_at = :now
-            RETURNING *\
-            """)
-        .param("namespace", namespace)
-        .param("path", path)
-        .param("key", keyring.currentId())
-        .param("sealed", sealed)
-        .param("index", commit.index())
-        .param("now", Columns.timestamp(commit.now()))
-        .query((row, _) -> metadata(row))
-        .single();
-  }
-
-  private static VariableView metadata(ResultSet row) throws SQLException {
-    return new VariableView(
-        row.getString("namespace"),
-        row.getString("path"),
-        row.getLong("create_index"),
-        row.getLong("modify_index"),
-        ChronoUnit.NANOS.between(Instant.EPOCH, Columns.instant(row, "created_at")),
-        ChronoUnit.NANOS.between(Instant.EPOCH, Columns.instant(row, "modified_at")),
-        null);
   }
 }

@@ -91,7 +91,7 @@ class AgentRoutesTest {
             Copy.with(own, TemplateLookup::task, "none"))) {
       assertThat(status(Protocol.LOOKUP, SECRET, generation, refused)).isEqualTo(403);
     }
-    assertThatThrownBy(() -> server.bean(Lookups.class).await(other.node(), own))
+    assertThatThrownBy(() -> server.bean(TemplateLookups.class).await(other.node(), own))
         .hasMessageContaining("does not run");
     var ended = new Report(1, Report.Status.COMPLETE, 0, Map.of(), Map.of());
     status(Protocol.REPORTS, SECRET, generation, new ReportBatch(Map.of(allocation, ended)));

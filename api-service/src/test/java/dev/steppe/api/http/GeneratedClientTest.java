@@ -32,15 +32,15 @@ class GeneratedClientTest {
     assumeTrue(Files.exists(GENERATOR) || "true".equals(System.getenv("CI")), "no generator");
     Path document =
         Files.writeString(folder.resolve("openapi.json"), Api.get("/v3/api-docs").text());
-    var site = new Site();
+    var app = new TestJob();
     Path job =
         Files.writeString(
             folder.resolve("job.hcl"),
-            site.file(Site.QUICK_UPDATES, "count = 2\nnetwork {\n port \"http\" {}\n}"));
+            app.file(TestJob.QUICK_UPDATES, "count = 2\nnetwork {\n port \"http\" {}\n}"));
     Path sources = folder.resolve("src/main/java");
 
     java(
-        site,
+        app,
         "-jar",
         GENERATOR.toString(),
         "generate",
@@ -69,7 +69,7 @@ class GeneratedClientTest {
     assertThat(compiled).as("javac's exit code").isZero();
     String printed =
         java(
-            site,
+            app,
             "-cp",
             classPath,
             "Rollout",
@@ -84,11 +84,11 @@ class GeneratedClientTest {
             "planned again: no-change",
             "stopped: true",
             "missing job: 404 job not found");
-    assertThat(site.wanted()).isEmpty();
+    assertThat(app.wanted()).isEmpty();
   }
 
   /** Runs a JVM to its end, while the site's node does as it is told. */
-  private String java(Site site, String... arguments) throws IOException {
+  private String java(TestJob app, String... arguments) throws IOException {
     var command =
         new ArrayList<>(
             List.of(
@@ -107,7 +107,7 @@ class GeneratedClientTest {
           .atMost(Duration.ofMinutes(4))
           .pollInterval(Duration.ofMillis(500))
           .until(() -> {
-            site.node.obey();
+            app.node.obey();
             return !process.isAlive();
           });
     } finally {

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class JobFileTest {
-  private final Site site = new Site();
+  private final TestJob app = new TestJob();
 
   /** Every value by its path, without those that are null or empty. */
   private static void flatten(String path, JsonNode json, Map<String, String> values) {
@@ -66,30 +66,31 @@ class JobFileTest {
 
   @Test
   void parseTakesVariablesAndFillsDefaultsOnlyIfAsked() {
-    String file = "variable \"n\" { type = number }\n" + site.file("", "count = var.n");
+    String file = "variable \"n\" { type = number }\n" + app.file("", "count = var.n");
 
     JsonNode job = Api.put("/v1/jobs/parse", Map.of("JobHCL", file, "Variables", "n = 7")).json();
 
     assertThat(job.at("/TaskGroups/0/Count").asInt()).isEqualTo(7);
     assertThat(job.hasNonNull("Priority")).isFalse();
-    assertThat(Api.parse(site.file()).path("Priority").asInt()).isEqualTo(50);
+    assertThat(Api.parse(app.file()).path("Priority").asInt()).isEqualTo(50);
   }
 
   @Test
   void parseRefusesToReadTheServersFiles() {
-    Api.put("/v1/jobs/parse", Map.of("JobHCL", site.file("meta { a = file(\"pom.xml\") }", "")))
+    Api.put("/v1/jobs/parse", Map.of("JobHCL", app.file("meta { a = file(\"pom.xml\") }", "")))
         .isRefused(400, "input.hcl:3:", "file");
   }
 
   @Test
   void parseShowsTheLineOfAnErrorAndTheNearestField() {
-    Api.put("/v1/jobs/parse", Map.of("JobHCL", site.file("", "cuont = 2")))
+    Api.put("/v1/jobs/parse", Map.of("JobHCL", app.file("", "cuont = 2")))
         .isRefused(400, "input.hcl:5:5", "cuont = 2", "\"count\"");
   }
 
   @Test
   void aValidJobHasNoErrors() {
-    var answer = Api.put("/v1/validate/job", Site.request(site.file())).as(ValidateResponse.class);
+    var answer =
+        Api.put("/v1/validate/job", TestJob.request(app.file())).as(ValidateResponse.class);
 
     assertThat(answer).isEqualTo(new ValidateResponse("", List.of(), "", true));
   }
@@ -97,7 +98,7 @@ class JobFileTest {
   @Test
   void validateAnswers200EvenForANamespaceThatDoesNotExist() {
     var answer =
-        Api.put("/v1/validate/job?namespace=team", Site.request(site.file()))
+        Api.put("/v1/validate/job?namespace=team", TestJob.request(app.file()))
             .as(ValidateResponse.class);
 
     assertThat(answer.error()).contains("Namespace \"team\"");
@@ -128,15 +129,15 @@ class JobFileTest {
   }
 
   private void isRefusedEverywhere(Consumer<ObjectNode> edit, String name) {
-    ObjectNode job = Api.parse(site.file());
+    ObjectNode job = Api.parse(app.file());
     edit.accept(job);
     var request = Map.of("Job", job);
 
     var validated = Api.put("/v1/validate/job", request).as(ValidateResponse.class);
     assertThat(validated.error()).contains(name);
     assertThat(validated.validationErrors()).anyMatch(error -> error.contains(name));
-    Api.put(site.path + "/plan", request).isRefused(400, name);
+    Api.put(app.path + "/plan", request).isRefused(400, name);
     Api.put("/v1/jobs", request).isRefused(400, name);
-    Api.get(site.path).isRefused(404, "job not found");
+    Api.get(app.path).isRefused(404, "job not found");
   }
 }

@@ -41,21 +41,21 @@ class OpenApiTest {
 
   @Test
   void realAnswersHoldOnlyWhatTheirSchemasDescribe() {
-    var site = new Site();
-    site.deploy(site.file(Site.QUICK_UPDATES, "network {\n port \"http\" {}\n}"));
+    var app = new TestJob();
+    app.deploy(app.file(TestJob.QUICK_UPDATES, "network {\n port \"http\" {}\n}"));
 
-    matchesRoute("/v1/job/{id}", "get", site.read(""));
-    matchesRoute("/v1/jobs", "get", Api.get("/v1/jobs?prefix=" + site.id).json());
-    matchesRoute("/v1/job/{id}/deployment", "get", site.read("/deployment"));
+    matchesRoute("/v1/job/{id}", "get", app.read(""));
+    matchesRoute("/v1/jobs", "get", Api.get("/v1/jobs?prefix=" + app.id).json());
+    matchesRoute("/v1/job/{id}/deployment", "get", app.read("/deployment"));
     matchesRoute(
         "/v1/job/{id}/plan",
         "put",
-        site.plan(site.release("r2").replace("memory = 100", "memory = 600")).json());
+        app.plan(app.release("r2").replace("memory = 100", "memory = 600")).json());
     matchesRoute(
         "/v1/node/{id}/allocations",
         "get",
-        Api.get("/v1/node/" + site.node.id() + "/allocations").json());
-    matchesRoute("/v1/node/{id}", "get", Api.get("/v1/node/" + site.node.id()).json());
+        Api.get("/v1/node/" + app.node.id() + "/allocations").json());
+    matchesRoute("/v1/node/{id}", "get", Api.get("/v1/node/" + app.node.id()).json());
     matchesRoute("/v1/status/leader", "get", Api.get("/v1/status/leader").json());
   }
 

@@ -15,8 +15,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Deployments, allocations and nodes, with the fields without which Nomad's CLI panics. */
 class OperationsTest {
-  private final Site site = new Site();
-  private final String nodePath = "/v1/node/" + site.node.id();
+  private final TestJob app = new TestJob();
+  private final String nodePath = "/v1/node/" + app.node.id();
 
   private static void hasAll(JsonNode json, String... pointers) {
     assertThat(pointers)
@@ -29,7 +29,7 @@ class OperationsTest {
 
   @Test
   void answersHoldWhatNomadsCliCannotDoWithout() {
-    site.deploy(site.file(Site.QUICK_UPDATES, "network {\n port \"http\" {}\n}"));
+    app.deploy(app.file(TestJob.QUICK_UPDATES, "network {\n port \"http\" {}\n}"));
     String[] ofAllocation = {
       "/Job/Version",
       "/Job/Type",
@@ -47,7 +47,7 @@ class OperationsTest {
       "/ConsulErrors"
     };
 
-    hasAll(Api.get("/v1/allocation/" + site.wanted().getFirst()).json(), ofAllocation);
+    hasAll(Api.get("/v1/allocation/" + app.wanted().getFirst()).json(), ofAllocation);
     hasAll(Api.get(nodePath + "/allocations").json().get(0), ofAllocation);
     hasAll(
         Api.get(nodePath).json(),
@@ -55,11 +55,11 @@ class OperationsTest {
         "/ReservedResources/Memory/MemoryMB",
         "/HTTPAddr");
     hasAll(
-        Api.get("/v1/jobs?prefix=" + site.id).json().get(0),
+        Api.get("/v1/jobs?prefix=" + app.id).json().get(0),
         "/JobSummary/Namespace",
         "/JobSummary/Summary/app/Running");
     hasAll(
-        site.read(""),
+        app.read(""),
         "/ID",
         "/Name",
         "/Namespace",
@@ -71,24 +71,24 @@ class OperationsTest {
         "/Version",
         "/Stable",
         "/Region");
-    assertThat(List.of("Periodic", "ParameterizedJob")).noneMatch(site.read("")::hasNonNull);
+    assertThat(List.of("Periodic", "ParameterizedJob")).noneMatch(app.read("")::hasNonNull);
   }
 
   @Test
   void aCanaryIsPausedResumedAndPromoted() {
-    String file = site.file("update {\n canary = 1\n min_healthy_time = \"1ms\"\n}", "count = 2");
-    site.deploy(file);
-    String id = site.run(file.replace("r1", "r2")).json().path("DeploymentID").asString();
+    String file = app.file("update {\n canary = 1\n min_healthy_time = \"1ms\"\n}", "count = 2");
+    app.deploy(file);
+    String id = app.run(file.replace("r1", "r2")).json().path("DeploymentID").asString();
     Api.put("/v1/deployment/promote/" + id, Map.of("All", true)).isRefused(409, "healthy");
 
     Api.put("/v1/deployment/pause/" + id, Map.of("Pause", true)).json();
     assertThat(deployment(id).status()).isEqualTo("paused");
     Api.put("/v1/deployment/pause/" + id, Map.of("Pause", false)).json();
-    site.until(() -> deployment(id).taskGroups().get("app").healthyAllocs() == 1);
+    app.until(() -> deployment(id).taskGroups().get("app").healthyAllocs() == 1);
     assertThat(Api.each(Api.get("/v1/deployment/allocations/" + id).json(), "ID"))
         .isEqualTo(deployment(id).taskGroups().get("app").placedCanaries());
     Api.put("/v1/deployment/promote/" + id, Map.of("Groups", List.of("app"))).json();
-    site.settle();
+    app.settle();
 
     assertThat(Api.each(Api.get("/v1/deployments?prefix=" + id.substring(0, 8)).json(), "Status"))
         .containsExactly("successful");
@@ -98,22 +98,22 @@ class OperationsTest {
 
   @Test
   void failingADeploymentSaysWhatItRevertedTo() {
-    String file = site.file("update {\n auto_revert = true\n min_healthy_time = \"1ms\"\n}", "");
-    site.deploy(file);
-    String id = site.run(file.replace("r1", "r2")).json().path("DeploymentID").asString();
+    String file = app.file("update {\n auto_revert = true\n min_healthy_time = \"1ms\"\n}", "");
+    app.deploy(file);
+    String id = app.run(file.replace("r1", "r2")).json().path("DeploymentID").asString();
 
     var answer =
         Api.put("/v1/deployment/fail/" + id, Map.of("DeploymentID", id))
             .as(DeploymentWriteResponse.class);
 
     assertThat(answer.revertedJobVersion()).isZero();
-    assertThat(site.version()).isEqualTo(2);
+    assertThat(app.version()).isEqualTo(2);
   }
 
   @Test
   void aStoppedAllocationIsReplacedAndKeepsTheReason() {
-    site.deploy(site.file());
-    String stopped = site.wanted().getFirst();
+    app.deploy(app.file());
+    String stopped = app.wanted().getFirst();
 
     String evaluation =
         Api.put("/v1/allocation/" + stopped + "/stop", "").json().path("EvalID").asString();
@@ -128,18 +128,18 @@ class OperationsTest {
   @Test
   void whatDoesNotFitIsExplainedByItsEvaluation() {
     String id =
-        site.run(site.file("type = \"batch\"", "count = 13")).json().path("EvalID").asString();
+        app.run(app.file("type = \"batch\"", "count = 13")).json().path("EvalID").asString();
 
     var evaluation = Api.get("/v1/evaluation/" + id).as(EvaluationView.class);
 
     assertThat(evaluation.failedTgAllocs().get("app").coalescedFailures()).isEqualTo(2);
-    assertThat(Api.each(Api.get("/v1/evaluations?status=blocked&job=" + site.id).json(), "ID"))
+    assertThat(Api.each(Api.get("/v1/evaluations?status=blocked&job=" + app.id).json(), "ID"))
         .containsExactly(evaluation.blockedEval());
   }
 
   @Test
   void aDrainKeepsANodeIneligibleUntilItIsEnded() {
-    site.deploy(site.file());
+    app.deploy(app.file());
     long hour = Duration.ofHours(1).toNanos();
 
     Api.put(

@@ -25,22 +25,22 @@ class PlanTest {
       }
       """;
 
-  private final Site site = new Site();
+  private final TestJob app = new TestJob();
 
   private PlanResponse plan(String file) {
-    return site.plan(file).as(PlanResponse.class);
+    return app.plan(file).as(PlanResponse.class);
   }
 
   private PlanResponse planOperation(String name, Map<String, Object> fields) {
-    return Api.put("/v1/steppe/job/" + site.id + "/plan", Map.of(name, fields))
+    return Api.put("/v1/steppe/job/" + app.id + "/plan", Map.of(name, fields))
         .as(PlanResponse.class);
   }
 
   @Test
   void c3_aPlanGivesTheWholeRolloutAndItsReason() {
-    site.deploy(site.file());
+    app.deploy(app.file());
 
-    PlanResponse plan = plan(site.release("r2"));
+    PlanResponse plan = plan(app.release("r2"));
 
     assertThat(plan.annotations().desiredTgUpdates().get("app").destructiveUpdate()).isEqualTo(2);
     assertThat(plan.waves())
@@ -50,7 +50,7 @@ class PlanTest {
             assertThat(step.reason().fields()).containsExactly("task[\"main\"].env[\"RELEASE\"]"));
     assertThat(plan.forecast().lowestHealthy()).isOne();
     assertThat(plan.groups().get("app").affectedAllocIds())
-        .containsExactlyInAnyOrderElementsOf(site.wanted());
+        .containsExactlyInAnyOrderElementsOf(app.wanted());
     assertThat(plan.before().json().at("/TaskGroups/0/Tasks/0/Env/RELEASE").asString())
         .isEqualTo("r1");
     assertThat(plan.after().json().at("/TaskGroups/0/Tasks/0/Env/RELEASE").asString())
@@ -62,12 +62,12 @@ class PlanTest {
             new JobDiffView.FieldDiffView(
                 "Edited", "Env[RELEASE]", "r1", "r2", List.of("forces create/destroy update")));
     assertThat(plan.warnings()).contains("wave 1: replace", "wave 2: replace", "env[\"RELEASE\"]");
-    assertThat(site.version()).isZero();
+    assertThat(app.version()).isZero();
   }
 
   @Test
   void aPlanOfANewJobSaysWhatConsulWillSeeAndStoresNothing() {
-    Api.Reply reply = site.plan(site.file("", SERVICE));
+    Api.Reply reply = app.plan(app.file("", SERVICE));
     PlanResponse plan = reply.as(PlanResponse.class);
 
     assertThat(plan.consulEffects())
@@ -78,17 +78,17 @@ class PlanTest {
     assertThat(reply.json().at("/Annotations/DesiredTGUpdates/app/Place").asInt()).isEqualTo(2);
     assertThat(List.of("Before", "NextPeriodicLaunch", "FailedTGAllocs"))
         .allMatch(key -> reply.json().get(key).isNull());
-    Api.get(site.path).isRefused(404, "job not found");
+    Api.get(app.path).isRefused(404, "job not found");
   }
 
   @Test
   void x1_noChangeInPlaceDestructiveAndNoRoomAreToldApart() {
-    site.deploy(site.file());
+    app.deploy(app.file());
 
-    PlanResponse inPlace = plan(site.file().replace("driver =", "kill_timeout = \"6s\"\ndriver ="));
-    PlanResponse destructive = plan(site.release("r2"));
+    PlanResponse inPlace = plan(app.file().replace("driver =", "kill_timeout = \"6s\"\ndriver ="));
+    PlanResponse destructive = plan(app.release("r2"));
 
-    assertThat(plan(site.file()).verdict()).isEqualTo("no-change");
+    assertThat(plan(app.file()).verdict()).isEqualTo("no-change");
     assertThat(List.of(inPlace.verdict(), destructive.verdict())).containsOnly("changes");
     assertThat(inPlace.groups().get("app").changes())
         .extracting("before", "after", "effect")
@@ -96,39 +96,39 @@ class PlanTest {
     assertThat(destructive.groups().get("app").changes())
         .extracting("effect")
         .containsExactly("replace");
-    assertThat(plan(site.file().replace("memory = 100", "memory = 2000")).verdict())
+    assertThat(plan(app.file().replace("memory = 100", "memory = 2000")).verdict())
         .isEqualTo("would-not-complete");
   }
 
   @Test
   void observed2_1_aLaterWaveThatWouldNotFitFailsThePlan() {
-    site.deploy(site.file());
+    app.deploy(app.file());
 
-    PlanResponse plan = plan(site.file().replace("memory = 100", "memory = 600"));
+    PlanResponse plan = plan(app.file().replace("memory = 100", "memory = 600"));
 
     assertThat(plan.groups().get("app").shortfall().wave()).isEqualTo(2);
     assertThat(plan.failedTgAllocs().get("app").dimensionExhausted()).containsOnlyKeys("memory");
     assertThat(plan.failedTgAllocs().get("app").ruledOut().getFirst().nodeId())
-        .isEqualTo(site.node.id().toString());
+        .isEqualTo(app.node.id().toString());
     assertThat(plan.warnings()).contains("would not complete", "needs 600 MB");
   }
 
   @Test
   void x6_aChangedSecretIsShownButMasked() {
-    site.deploy(site.file().replace("RELEASE = \"r1\"", "API_TOKEN = \"old-hunter\""));
-    String file = site.file().replace("RELEASE = \"r1\"", "API_TOKEN = \"new-hunter\"");
+    app.deploy(app.file().replace("RELEASE = \"r1\"", "API_TOKEN = \"old-hunter\""));
+    String file = app.file().replace("RELEASE = \"r1\"", "API_TOKEN = \"new-hunter\"");
 
-    assertThat(site.plan(file).json().toString()).contains("API_TOKEN").doesNotContain("hunter");
-    site.run(file).json();
-    assertThat(site.read("/versions?diffs=true").path("Diffs").toString())
+    assertThat(app.plan(file).json().toString()).contains("API_TOKEN").doesNotContain("hunter");
+    app.run(file).json();
+    assertThat(app.read("/versions?diffs=true").path("Diffs").toString())
         .contains("API_TOKEN")
         .doesNotContain("hunter");
   }
 
   @Test
   void operationsCanBePlannedToo() {
-    site.deploy(site.file());
-    site.deploy(site.release("r2"));
+    app.deploy(app.file());
+    app.deploy(app.release("r2"));
 
     assertThat(
             planOperation("Scale", Map.of("Group", "app", "Count", 5))
@@ -142,45 +142,45 @@ class PlanTest {
         .isEqualTo("2 replaced");
     assertThat(planOperation("Redeploy", Map.of()).groups().get("app").summary())
         .isEqualTo("2 replaced");
-    Api.put("/v1/steppe/job/" + site.id + "/plan", Map.of()).isRefused(400, "exactly one");
-    assertThat(site.version()).isOne();
+    Api.put("/v1/steppe/job/" + app.id + "/plan", Map.of()).isRefused(400, "exactly one");
+    assertThat(app.version()).isOne();
   }
 
   @Test
   void x3_onlyTheReviewedFileIsApplied() {
-    site.deploy(site.file());
-    String digest = plan(site.release("r2")).planDigest();
+    app.deploy(app.file());
+    String digest = plan(app.release("r2")).planDigest();
 
-    site.run(site.release("r3"), "PlanDigest", digest).isRefused(409, "job");
-    site.run(site.release("r2"), "PlanDigest", digest, "PreserveCounts", true)
+    app.run(app.release("r3"), "PlanDigest", digest).isRefused(409, "job");
+    app.run(app.release("r2"), "PlanDigest", digest, "PreserveCounts", true)
         .isRefused(409, "option");
-    assertThat(site.run(site.release("r2"), "PlanDigest", "forged").status()).isEqualTo(409);
-    assertThat(site.version()).isZero();
+    assertThat(app.run(app.release("r2"), "PlanDigest", "forged").status()).isEqualTo(409);
+    assertThat(app.version()).isZero();
 
-    assertThat(site.run(site.release("r2"), "PlanDigest", digest).json().path("JobVersion").asInt())
+    assertThat(app.run(app.release("r2"), "PlanDigest", digest).json().path("JobVersion").asInt())
         .isOne();
   }
 
   @Test
   void observed2_5_aPlanIsRefusedOnceItsOutcomeWouldDiffer() {
-    site.deploy(site.file());
-    String larger = site.file().replace("count = 2", "count = 3");
+    app.deploy(app.file());
+    String larger = app.file().replace("count = 2", "count = 3");
     String digest = plan(larger).planDigest();
 
-    Api.put("/v1/node/" + site.node.id() + "/drain", Map.of("DrainSpec", Map.of("Deadline", 0)))
+    Api.put("/v1/node/" + app.node.id() + "/drain", Map.of("DrainSpec", Map.of("Deadline", 0)))
         .json();
 
-    assertThat(site.run(larger, "PlanDigest", digest).status()).isEqualTo(409);
-    assertThat(site.version()).isZero();
+    assertThat(app.run(larger, "PlanDigest", digest).status()).isEqualTo(409);
+    assertThat(app.version()).isZero();
   }
 
   @Test
   void ofTwentyConcurrentAppliesExactlyOneWins() {
-    site.deploy(site.file());
+    app.deploy(app.file());
     List<Map<String, Object>> requests =
         IntStream.range(0, 20)
-            .mapToObj(n -> site.release("rival-" + n))
-            .map(file -> Site.request(file, "PlanDigest", plan(file).planDigest()))
+            .mapToObj(n -> app.release("rival-" + n))
+            .map(file -> TestJob.request(file, "PlanDigest", plan(file).planDigest()))
             .toList();
 
     List<Integer> statuses;
@@ -195,8 +195,8 @@ class PlanTest {
     }
 
     assertThat(statuses).containsOnlyOnce(200).containsOnly(200, 409);
-    assertThat(site.version()).isOne();
-    assertThat(site.read("").at("/TaskGroups/0/Tasks/0/Env/RELEASE").asString())
+    assertThat(app.version()).isOne();
+    assertThat(app.read("").at("/TaskGroups/0/Tasks/0/Env/RELEASE").asString())
         .isEqualTo("rival-" + statuses.indexOf(200));
   }
 }

@@ -22,19 +22,19 @@ class QueryTest {
 
   @Test
   void aBlockingQueryAnswersOnceTheJobChanges() {
-    var site = new Site();
-    site.deploy(site.file());
-    long seen = Api.get(site.path).index();
+    var app = new TestJob();
+    app.deploy(app.file());
+    long seen = Api.get(app.path).index();
 
     var waiting =
         CompletableFuture.supplyAsync(() -> {
-          Api.Reply reply = Api.get(site.path + "?stale=&index=" + seen);
+          Api.Reply reply = Api.get(app.path + "?stale=&index=" + seen);
           while (reply.json().path("Version").asInt() == 0) {
-            reply = Api.get(site.path + "?stale&wait=1h&index=" + reply.index());
+            reply = Api.get(app.path + "?stale&wait=1h&index=" + reply.index());
           }
           return reply;
         });
-    long changedAt = site.run(site.release("r2")).index();
+    long changedAt = app.run(app.release("r2")).index();
 
     assertThat(changedAt).isGreaterThan(seen);
     assertThat(waiting.join().index()).isGreaterThanOrEqualTo(changedAt);
@@ -55,11 +55,10 @@ class QueryTest {
 
   @Test
   void aDeploymentsWatcherIsNotAnsweredForOtherChangesOfItsJob() {
-    var site = new Site();
-    String deployment =
-        "/v1/deployment/" + site.deploy(site.file()).path("DeploymentID").asString();
+    var app = new TestJob();
+    String deployment = "/v1/deployment/" + app.deploy(app.file()).path("DeploymentID").asString();
     long seen = Api.get(deployment).index();
-    Api.put("/v1/allocation/" + site.wanted().getFirst() + "/stop", "").json();
+    Api.put("/v1/allocation/" + app.wanted().getFirst() + "/stop", "").json();
     long started = System.nanoTime();
 
     Api.Reply reply = Api.get(deployment + "?wait=250ms&index=" + seen);
@@ -85,80 +84,80 @@ class QueryTest {
 
   @Test
   void pagesCoverAListOnceAndStartWithTheExactId() {
-    var site = new Site();
+    var app = new TestJob();
     List<String> ids =
-        Stream.of("", "-a", "-b", "-é", "/c").map(suffix -> site.id + suffix).toList();
-    ids.reversed().forEach(id -> site.run(site.file("", "count = 0").replace(site.id, id)).json());
+        Stream.of("", "-a", "-b", "-é", "/c").map(suffix -> app.id + suffix).toList();
+    ids.reversed().forEach(id -> app.run(app.file("", "count = 0").replace(app.id, id)).json());
 
     List<String> seen = new ArrayList<>();
     Optional<String> token = Optional.of("");
     while (token.isPresent()) {
       Api.Reply page =
           Api.get(
-              "/v1/jobs?namespace=*&per_page=2&prefix=" + site.id + "&next_token=" + token.get());
+              "/v1/jobs?namespace=*&per_page=2&prefix=" + app.id + "&next_token=" + token.get());
       assertThat(page.json().size()).isBetween(1, 2);
       seen.addAll(Api.each(page.json(), "ID"));
       token = page.headers().firstValue("X-Nomad-NextToken");
     }
 
     assertThat(seen).isEqualTo(ids);
-    assertThat(Api.each(Api.get("/v1/jobs?reverse=true&prefix=" + site.id).json(), "ID"))
+    assertThat(Api.each(Api.get("/v1/jobs?reverse=true&prefix=" + app.id).json(), "ID"))
         .isEqualTo(ids.reversed());
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"team/web", "a%2Fb", "a;b+c?d#e", "größe"})
   void aJobsIdMayHoldAnyPunctuation(String name) {
-    var site = new Site(name);
-    site.run(site.file()).json();
+    var app = new TestJob(name);
+    app.run(app.file()).json();
 
-    assertThat(site.read("").path("ID").asString()).isEqualTo(site.id);
-    assertThat(site.read("/allocations")).hasSize(2);
+    assertThat(app.read("").path("ID").asString()).isEqualTo(app.id);
+    assertThat(app.read("/allocations")).hasSize(2);
   }
 
   @Test
   void aDispatchedChildIsFoundWithItsSlashUnescaped() {
-    var site = new Site();
+    var app = new TestJob();
     JsonNode registered =
-        site.run(site.file("type = \"batch\"\nparameterized { meta_required = [\"who\"] }", ""))
+        app.run(app.file("type = \"batch\"\nparameterized { meta_required = [\"who\"] }", ""))
             .json();
     assertThat(registered.path("EvalID").asString()).isEmpty();
-    Api.put(site.path + "/dispatch", Map.of()).isRefused(400, "who");
+    Api.put(app.path + "/dispatch", Map.of()).isRefused(400, "who");
 
     var request = Map.of("Meta", Map.of("who", "ops"), "Payload", "aGk=");
     var first =
-        Api.put(site.path + "/dispatch?idempotency_token=once", request).as(DispatchResponse.class);
+        Api.put(app.path + "/dispatch?idempotency_token=once", request).as(DispatchResponse.class);
     var again =
-        Api.put(site.path + "/dispatch?idempotency_token=once", request).as(DispatchResponse.class);
+        Api.put(app.path + "/dispatch?idempotency_token=once", request).as(DispatchResponse.class);
 
     assertThat(again.dispatchedJobId())
         .isEqualTo(first.dispatchedJobId())
-        .startsWith(site.id + "/dispatch-");
+        .startsWith(app.id + "/dispatch-");
     assertThat(again.evalId()).isEmpty();
     assertThat(Api.get("/v1/job/" + first.dispatchedJobId()).json().path("Payload").asString())
         .isEqualTo("aGk=");
     assertThat(Api.get("/v1/job/" + first.dispatchedJobId() + "/allocations").json()).hasSize(1);
-    assertThat(site.read("/summary").at("/Children/Running").asInt()).isOne();
+    assertThat(app.read("/summary").at("/Children/Running").asInt()).isOne();
     String filter = Api.escape("ParentID == \"\" and ParameterizedJob is not nil");
-    assertThat(Api.each(Api.get("/v1/jobs?prefix=" + site.id + "&filter=" + filter).json(), "ID"))
-        .containsExactly(site.id);
+    assertThat(Api.each(Api.get("/v1/jobs?prefix=" + app.id + "&filter=" + filter).json(), "ID"))
+        .containsExactly(app.id);
   }
 
   @Test
   void onlyALaunchMakesAChildAndAChildStaysOne() {
-    var site = new Site();
-    String file = site.file("type = \"batch\"\nparameterized {}", "");
+    var app = new TestJob();
+    String file = app.file("type = \"batch\"\nparameterized {}", "");
     for (ObjectNode forged :
         List.of(
             Api.parse(file).put("ParentID", "other"),
             Api.parse(file).put("Dispatched", true),
             Api.parse(file).put("Payload", "aGk="))) {
       Api.put("/v1/jobs", Map.of("Job", forged)).isRefused(400, "set only by a dispatch");
-      Api.put(site.path + "/plan", Map.of("Job", forged)).isRefused(400, "set only by a dispatch");
+      Api.put(app.path + "/plan", Map.of("Job", forged)).isRefused(400, "set only by a dispatch");
     }
-    site.run(file).json();
+    app.run(file).json();
     String id =
-        Api.put(site.path + "/dispatch", Map.of("Payload", "aGk="))
+        Api.put(app.path + "/dispatch", Map.of("Payload", "aGk="))
             .as(DispatchResponse.class)
             .dispatchedJobId();
     ObjectNode child = Api.get("/v1/job/" + id).json().asObject();
@@ -170,47 +169,47 @@ class QueryTest {
 
   @Test
   void prettyAllAndTaskStatesAreHonoured() {
-    var site = new Site();
-    site.deploy(site.file());
-    String one = "/v1/allocations?prefix=" + site.wanted().getFirst();
+    var app = new TestJob();
+    app.deploy(app.file());
+    String one = "/v1/allocations?prefix=" + app.wanted().getFirst();
 
     assertThat(Api.get(one).text()).doesNotContain("\n");
     assertThat(Api.get(one + "&pretty").text()).contains("\n  ");
-    assertThat(Api.get(site.path + "?pretty=1").json()).isEqualTo(site.read(""));
+    assertThat(Api.get(app.path + "?pretty=1").json()).isEqualTo(app.read(""));
     assertThat(Api.get(one).json().at("/0/TaskStates")).hasSize(1);
     assertThat(Api.get(one + "&task_states=false").json().at("/0/TaskStates")).isEmpty();
 
-    Api.delete(site.path + "?purge=true&global=true").json();
-    assertThat(site.read("/allocations?all=false")).isEmpty();
-    assertThat(site.read("/allocations?all=true")).hasSize(2);
+    Api.delete(app.path + "?purge=true&global=true").json();
+    assertThat(app.read("/allocations?all=false")).isEmpty();
+    assertThat(app.read("/allocations?all=true")).hasSize(2);
   }
 
   @Test
   void aPeriodicJobIsFoundByFilterAndForced() {
-    var site = new Site();
-    String file = site.file("type = \"batch\"\nperiodic { crons = [\"0 0 29 2 *\"] }", "");
-    assertThat(site.plan(file).json().path("NextPeriodicLaunch").asString())
+    var app = new TestJob();
+    String file = app.file("type = \"batch\"\nperiodic { crons = [\"0 0 29 2 *\"] }", "");
+    assertThat(app.plan(file).json().path("NextPeriodicLaunch").asString())
         .endsWith("-02-29T00:00:00Z");
-    site.run(file).json();
+    app.run(file).json();
 
-    String evaluation = Api.put(site.path + "/periodic/force", "").json().path("EvalID").asString();
+    String evaluation = Api.put(app.path + "/periodic/force", "").json().path("EvalID").asString();
 
     assertThat(Api.get("/v1/evaluation/" + evaluation).json().path("JobID").asString())
-        .startsWith(site.id + "/periodic-");
+        .startsWith(app.id + "/periodic-");
     assertThat(
-            Api.each(Api.get("/v1/jobs?filter=Periodic+is+not+nil&prefix=" + site.id).json(), "ID"))
-        .containsExactly(site.id);
+            Api.each(Api.get("/v1/jobs?filter=Periodic+is+not+nil&prefix=" + app.id).json(), "ID"))
+        .containsExactly(app.id);
   }
 
   @Test
   void searchFindsEachKindByPrefix() {
-    var site = new Site();
-    JsonNode run = site.run(site.file()).json();
+    var app = new TestJob();
+    JsonNode run = app.run(app.file()).json();
 
     Map.of(
-            "jobs", site.id,
-            "nodes", site.node.id().toString(),
-            "allocs", site.wanted().getFirst(),
+            "jobs", app.id,
+            "nodes", app.node.id().toString(),
+            "allocs", app.wanted().getFirst(),
             "evals", run.path("EvalID").asString(),
             "deployment", run.path("DeploymentID").asString())
         .forEach((kind, id) -> {

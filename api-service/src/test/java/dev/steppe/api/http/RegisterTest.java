@@ -18,13 +18,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class RegisterTest {
-  private final Site site = new Site();
+  private final TestJob app = new TestJob();
 
   private void isNoOp(Object request) {
-    long index = site.read("").path("JobModifyIndex").asLong();
-    List<String> allocations = site.wanted();
+    long index = app.read("").path("JobModifyIndex").asLong();
+    List<String> allocations = app.wanted();
 
-    var plan = Api.put(site.path + "/plan", request).as(PlanResponse.class);
+    var plan = Api.put(app.path + "/plan", request).as(PlanResponse.class);
     var run = Api.put("/v1/jobs", request).as(JobWriteResponse.class);
 
     assertThat(plan.diff().type()).isEqualTo("None");
@@ -40,54 +40,54 @@ class RegisterTest {
             List.of(
                 plan.jobModifyIndex(),
                 run.jobModifyIndex(),
-                site.read("").path("JobModifyIndex").asLong()))
+                app.read("").path("JobModifyIndex").asLong()))
         .containsOnly(index);
-    assertThat(site.wanted()).isEqualTo(allocations);
+    assertThat(app.wanted()).isEqualTo(allocations);
     var evaluation =
         Api.get("/v1/evaluation/" + run.evalId() + "?related=true").as(EvaluationView.class);
     assertThat(List.of(evaluation.status(), evaluation.jobId(), evaluation.deploymentId()))
-        .containsExactly("complete", site.id, "");
+        .containsExactly("complete", app.id, "");
     assertThat(Api.get("/v1/evaluation/" + run.evalId() + "/allocations").json()).isEmpty();
   }
 
   @Test
   void observed2_11_anUnchangedJobAnswersWithAnIndexThatCanBeEnforced() {
-    long index = site.deploy(site.file()).path("JobModifyIndex").asLong();
+    long index = app.deploy(app.file()).path("JobModifyIndex").asLong();
 
-    isNoOp(Site.request(site.file(), "EnforceIndex", true, "JobModifyIndex", index));
+    isNoOp(TestJob.request(app.file(), "EnforceIndex", true, "JobModifyIndex", index));
   }
 
   @Test
   void observed3_8_aCommentChangesOnlyTheStoredText() {
-    site.deploy(site.file());
-    String commented = "# Größe matters.\n" + site.file();
+    app.deploy(app.file());
+    String commented = "# Größe matters.\n" + app.file();
 
-    isNoOp(Site.request(commented));
+    isNoOp(TestJob.request(commented));
 
-    assertThat(site.read("/submission?version=0").path("Source").asString()).isEqualTo(commented);
+    assertThat(app.read("/submission?version=0").path("Source").asString()).isEqualTo(commented);
   }
 
   @Test
   void p2_theSubmitterIsNoPartOfTheJob() {
-    site.deploy(site.file());
+    app.deploy(app.file());
     ObjectNode job =
-        Api.parse(site.file()).put("NomadTokenID", "token-b").put("VaultToken", "token-b");
+        Api.parse(app.file()).put("NomadTokenID", "token-b").put("VaultToken", "token-b");
     var request = Map.of("Job", job, "Diff", true, "SecretID", "token-b");
 
     isNoOp(request);
 
     var plan =
-        Api.request(site.path + "/plan")
+        Api.request(app.path + "/plan")
             .header("X-Nomad-Token", "token-b")
             .POST(HttpRequest.BodyPublishers.ofString(Api.JSON.writeValueAsString(request)));
-    assertThat(Api.send(plan).json().toString() + site.read("")).doesNotContain("token-b");
+    assertThat(Api.send(plan).json().toString() + app.read("")).doesNotContain("token-b");
   }
 
   @Test
   void p4_aJobThatIsReadAndPostedBackIsUnchanged() {
-    site.deploy(
-        site.file(
-            Site.QUICK_UPDATES + "\nmeta { db_password = \"hunter2\" }",
+    app.deploy(
+        app.file(
+            TestJob.QUICK_UPDATES + "\nmeta { db_password = \"hunter2\" }",
             """
             network {
               port "http" {}
@@ -95,42 +95,40 @@ class RegisterTest {
             }
             spread { attribute = "${node.unique.name}" }
             """));
-    JsonNode read = site.read("");
+    JsonNode read = app.read("");
 
     isNoOp(Map.of("Job", read, "Diff", true));
 
     assertThat(read.at("/Meta/db_password").asString()).isEqualTo("hunter2");
-    assertThat(Api.put(site.path, Map.of("Job", read)).json().path("NoChanges").asBoolean())
+    assertThat(Api.put(app.path, Map.of("Job", read)).json().path("NoChanges").asBoolean())
         .isTrue();
-    Api.put("/v1/job/another", Map.of("Job", read)).isRefused(400, "another", site.id);
+    Api.put("/v1/job/another", Map.of("Job", read)).isRefused(400, "another", app.id);
   }
 
   @Test
   void aCheckIndexIsRefusedInNomadsWords() {
-    site.run(site.file(), "EnforceIndex", true, "JobModifyIndex", 7)
+    app.run(app.file(), "EnforceIndex", true, "JobModifyIndex", 7)
         .isRefused(500, "Enforcing job modify index 7: job does not exist");
-    long index = site.run(site.file(), "EnforceIndex", true).json().path("JobModifyIndex").asLong();
+    long index = app.run(app.file(), "EnforceIndex", true).json().path("JobModifyIndex").asLong();
 
-    site.run(site.release("r2"), "EnforceIndex", true)
+    app.run(app.release("r2"), "EnforceIndex", true)
         .isRefused(500, "Enforcing job modify index 0: job already exists");
     String conflict =
         "Enforcing job modify index 1: job exists with conflicting job modify index: " + index;
-    site.run(site.release("r2"), "EnforceIndex", true, "JobModifyIndex", 1)
-        .isRefused(500, conflict);
-    site.plan(site.release("r2"), "EnforceIndex", true, "JobModifyIndex", 1)
-        .isRefused(500, conflict);
-    assertThat(site.version()).isZero();
+    app.run(app.release("r2"), "EnforceIndex", true, "JobModifyIndex", 1).isRefused(500, conflict);
+    app.plan(app.release("r2"), "EnforceIndex", true, "JobModifyIndex", 1).isRefused(500, conflict);
+    assertThat(app.version()).isZero();
   }
 
   @Test
   void s1_aScaleSurvivesAFileThatPreservesCounts() {
-    site.deploy(site.file());
-    site.scale(3).json();
-    site.settle();
+    app.deploy(app.file());
+    app.scale(3).json();
+    app.settle();
 
-    isNoOp(Site.request(site.file(), "PreserveCounts", true));
+    isNoOp(TestJob.request(app.file(), "PreserveCounts", true));
 
-    var scale = Api.get(site.path + "/scale").as(ScaleStatus.class).taskGroups().get("app");
+    var scale = Api.get(app.path + "/scale").as(ScaleStatus.class).taskGroups().get("app");
     assertThat(List.of((long) scale.desired(), scale.running())).containsOnly(3L);
     assertThat(scale.events())
         .singleElement()
@@ -139,24 +137,24 @@ class RegisterTest {
 
   @Test
   void s3_aScaleDuringADeploymentIsRefused() {
-    site.run(site.file()).json();
-    JsonNode deployment = site.read("/deployment");
+    app.run(app.file()).json();
+    JsonNode deployment = app.read("/deployment");
 
-    site.scale(3).isRefused(400, "job scaling blocked due to active deployment");
+    app.scale(3).isRefused(400, "job scaling blocked due to active deployment");
 
-    assertThat(site.read("/deployment")).isEqualTo(deployment);
+    assertThat(app.read("/deployment")).isEqualTo(deployment);
   }
 
   @Test
   void x7_theFirstOfFiftyVersionsCanBeRevertedTo() {
-    ObjectNode job = Api.parse(site.file("", "count = 0"));
+    ObjectNode job = Api.parse(app.file("", "count = 0"));
     IntStream.range(0, 50)
         .forEach(n -> Api.put("/v1/jobs", Map.of("Job", job.put("Priority", n + 1))).json());
 
-    Api.put(site.path + "/revert", Map.of("JobVersion", 49)).isRefused(409, "current version");
-    Api.put(site.path + "/revert", Map.of("JobVersion", 0, "EnforcePriorVersion", 49)).json();
+    Api.put(app.path + "/revert", Map.of("JobVersion", 49)).isRefused(409, "current version");
+    Api.put(app.path + "/revert", Map.of("JobVersion", 0, "EnforcePriorVersion", 49)).json();
 
-    var history = Api.get(site.path + "/versions?diffs=true").as(JobVersionsResponse.class);
+    var history = Api.get(app.path + "/versions?diffs=true").as(JobVersionsResponse.class);
     assertThat(history.versions()).hasSize(51);
     assertThat(history.diffs()).hasSize(50);
     assertThat(history.diffs().getFirst().fields())
@@ -165,26 +163,26 @@ class RegisterTest {
 
   @Test
   void x8_aRedeployReplacesEveryInstanceAndSaysWhy() {
-    site.deploy(site.file());
-    List<String> before = site.wanted();
+    app.deploy(app.file());
+    List<String> before = app.wanted();
 
-    var answer = Api.put("/v1/steppe/job/" + site.id + "/redeploy", "").as(JobWriteResponse.class);
-    site.settle();
+    var answer = Api.put("/v1/steppe/job/" + app.id + "/redeploy", "").as(JobWriteResponse.class);
+    app.settle();
 
     assertThat(Api.get("/v1/deployment/" + answer.deploymentId()).json().path("Status").asString())
         .isEqualTo("successful");
-    assertThat(site.wanted()).hasSize(2).doesNotContainAnyElementsOf(before);
+    assertThat(app.wanted()).hasSize(2).doesNotContainAnyElementsOf(before);
     var old = Api.get("/v1/allocation/" + before.getFirst()).as(AllocationView.class);
     assertThat(old.history().getLast().reason().kind()).isEqualTo("redeployed");
-    assertThat(site.wanted()).contains(old.nextAllocation());
+    assertThat(app.wanted()).contains(old.nextAllocation());
   }
 
   @Test
   void observed2_7_anUnchangedJobWhoseDeploymentFailedOffersARetry() {
-    String deployment = site.run(site.file()).json().path("DeploymentID").asString();
+    String deployment = app.run(app.file()).json().path("DeploymentID").asString();
     Api.put("/v1/deployment/fail/" + deployment, "").json();
 
-    assertThat(site.run(site.file()).json().path("Warnings").asString())
+    assertThat(app.run(app.file()).json().path("Warnings").asString())
         .contains("no changes", "steppe job redeploy");
   }
 }

@@ -10,12 +10,12 @@ import tools.jackson.databind.JsonNode;
 
 /** The routes of services. No sync worker runs here, so nothing reaches a Consul. */
 class ServiceRoutesTest {
-  private final Site site = new Site();
-  private final String path = "/v1/service/" + site.id;
+  private final TestJob app = new TestJob();
+  private final String path = "/v1/service/" + app.id;
 
   private String file(String provider, String tag) {
-    return site.file(
-        Site.QUICK_UPDATES,
+    return app.file(
+        TestJob.QUICK_UPDATES,
         """
         count = 3
         network {
@@ -28,39 +28,39 @@ class ServiceRoutesTest {
           tags     = ["%s", "slot-${NOMAD_ALLOC_INDEX}"]
         }
         """
-            .formatted(site.id, provider, tag));
+            .formatted(app.id, provider, tag));
   }
 
   @Test
   void aNomadServiceIsListedForAsLongAsItsTasksRun() {
-    site.run(file("nomad", "blue")).json();
+    app.run(file("nomad", "blue")).json();
     assertThat(Api.get(path).json()).isEmpty();
-    site.settle();
+    app.settle();
 
     JsonNode instances = Api.get(path).json();
-    assertThat(Api.each(instances, "AllocID")).containsExactlyInAnyOrderElementsOf(site.wanted());
+    assertThat(Api.each(instances, "AllocID")).containsExactlyInAnyOrderElementsOf(app.wanted());
     assertThat(Api.each(instances, "Address")).containsOnly("127.0.0.1");
-    assertThat(Api.each(instances, "Datacenter")).containsOnly(site.datacenter);
+    assertThat(Api.each(instances, "Datacenter")).containsOnly(app.datacenter);
     assertThat(Api.each(instances, "Port")).doesNotHaveDuplicates();
-    assertThat(site.read("/services")).isEqualTo(instances);
-    assertThat(Api.get("/v1/allocation/" + site.wanted().getFirst() + "/services").json())
+    assertThat(app.read("/services")).isEqualTo(instances);
+    assertThat(Api.get("/v1/allocation/" + app.wanted().getFirst() + "/services").json())
         .hasSize(1);
     assertThat(Api.get("/v1/services").text())
         .contains(
             "{\"ServiceName\":\"%s\",\"Tags\":[\"blue\",\"slot-0\",\"slot-1\",\"slot-2\"]}"
-                .formatted(site.id));
+                .formatted(app.id));
 
-    Api.delete(site.path).json();
+    Api.delete(app.path).json();
     assertThat(Api.get(path).json()).as("it leaves before its tasks are signalled").isEmpty();
   }
 
   @Test
   void aBlockingQueryWakesOnATagEditThatKeepsTheIds() {
-    site.deploy(file("nomad", "blue"));
+    app.deploy(file("nomad", "blue"));
     Api.Reply before = Api.get(path);
     var woken = CompletableFuture.supplyAsync(() -> Api.get(path + "?index=" + before.index()));
 
-    site.deploy(file("nomad", "green"));
+    app.deploy(file("nomad", "green"));
 
     assertThat(woken.join().text()).contains("green");
     JsonNode after = Api.get(path).json();
@@ -70,7 +70,7 @@ class ServiceRoutesTest {
 
   @Test
   void chooseIsStableForAKey() {
-    site.deploy(file("nomad", "blue"));
+    app.deploy(file("nomad", "blue"));
 
     List<String> one = Api.each(Api.get(path + "?choose=1%7Cabc").json(), "ID");
 
@@ -82,10 +82,10 @@ class ServiceRoutesTest {
 
   @Test
   void aConsulServiceIsNotInNomadsCatalogAndSaysWhenNoWorkerServesIt() {
-    site.run(file("consul", "blue")).json();
-    site.node.obey();
+    app.run(file("consul", "blue")).json();
+    app.node.obey();
 
-    ServiceStatus status = Api.get("/v1/steppe/service/" + site.id).as(ServiceStatus.class);
+    ServiceStatus status = Api.get("/v1/steppe/service/" + app.id).as(ServiceStatus.class);
 
     assertThat(Api.get(path).json()).isEmpty();
     assertThat(status.instances())
@@ -94,17 +94,17 @@ class ServiceRoutesTest {
           assertThat(instance.status()).isEqualTo("unknown");
           assertThat(instance.errors()).singleElement().asString().startsWith("No sync worker");
         });
-    assertThat(Api.each(Api.get("/v1/steppe/services").json(), "Name")).contains(site.id);
+    assertThat(Api.each(Api.get("/v1/steppe/services").json(), "Name")).contains(app.id);
   }
 
   @Test
   void badRequestsNameTheirCause() {
     Api.get(path + "?choose=many").isRefused(400, "choose", "NUMBER|KEY");
     Api.delete(path + "/some-id").isRefused(400, "not supported", "Stop its allocation");
-    Api.get(site.path + "/services").isRefused(404, "job not found");
-    Api.get("/v1/allocation/" + site.node.id() + "/services").isRefused(404, "alloc not found");
+    Api.get(app.path + "/services").isRefused(404, "job not found");
+    Api.get("/v1/allocation/" + app.node.id() + "/services").isRefused(404, "alloc not found");
     Api.get("/v1/allocation/nonsense/checks").isRefused(400, "nonsense");
-    Api.get("/v1/steppe/service/" + site.id).isRefused(404, "service not found");
+    Api.get("/v1/steppe/service/" + app.id).isRefused(404, "service not found");
     Api.get("/v1/steppe/service/x?writes=5000").isRefused(400, "writes", "1000");
     Api.get("/v1/steppe/service/x?writes=all").isRefused(400, "writes");
   }

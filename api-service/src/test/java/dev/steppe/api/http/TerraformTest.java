@@ -17,13 +17,13 @@ import tools.jackson.databind.JsonNode;
 
 /** The calls of the provider's {@code nomad_job}, in its order and with its comparisons. */
 class TerraformTest {
-  private final Site site = new Site("404");
+  private final TestJob app = new TestJob("404");
 
   /** What the provider keeps in its state after a read. */
   private record State(String jobspec, String format, long jobModifyIndex) {}
 
   private State refresh() {
-    JsonNode job = site.read("?namespace=default");
+    JsonNode job = app.read("?namespace=default");
     assertThat(
             List.of(
                 "ID",
@@ -37,7 +37,7 @@ class TerraformTest {
                 "Priority"))
         .allMatch(job::hasNonNull);
     JsonNode submission =
-        site.read("/submission?namespace=default&version=" + job.path("Version").asLong());
+        app.read("/submission?namespace=default&version=" + job.path("Version").asLong());
     return new State(
         submission.path("Source").asString(),
         submission.path("Format").asString(),
@@ -50,68 +50,67 @@ class TerraformTest {
 
   private void apply(String file) {
     String evaluation =
-        site.run(file, "PolicyOverride", false, "PreserveCounts", false)
+        app.run(file, "PolicyOverride", false, "PreserveCounts", false)
             .json()
             .path("EvalID")
             .asString();
     JsonNode evaluated = Api.get("/v1/evaluation/" + evaluation).json();
     assertThat(evaluated.path("Status").asString()).isEqualTo("complete");
     String deployment = "/v1/deployment/" + evaluated.path("DeploymentID").asString();
-    site.until(() -> Api.get(deployment).json().path("Status").asString().equals("successful"));
+    app.until(() -> Api.get(deployment).json().path("Status").asString().equals("successful"));
   }
 
   @Test
   void createRefreshEmptyPlanUpdateDriftImportDestroy() {
-    Api.get(site.path + "?namespace=default").isRefused(404, "job not found");
-    apply(site.file());
+    Api.get(app.path + "?namespace=default").isRefused(404, "job not found");
+    apply(app.file());
     State created = refresh();
-    assertThat(created.jobspec()).isEqualTo(site.file());
+    assertThat(created.jobspec()).isEqualTo(app.file());
     assertThat(refresh()).isEqualTo(created);
 
-    String updated = site.release("r2");
+    String updated = app.release("r2");
     assertThat(drifted(created, updated)).isTrue();
-    assertThat(site.plan(updated, "Diff", false).json().path("JobModifyIndex").asLong())
+    assertThat(app.plan(updated, "Diff", false).json().path("JobModifyIndex").asLong())
         .isEqualTo(created.jobModifyIndex());
     apply(updated);
     assertThat(drifted(refresh(), updated)).isFalse();
 
-    Api.put("/v1/jobs", Map.of("Job", site.read("").asObject().put("Priority", 70))).json();
-    site.settle();
+    Api.put("/v1/jobs", Map.of("Job", app.read("").asObject().put("Priority", 70))).json();
+    app.settle();
     State imported = refresh();
     assertThat(drifted(imported, updated)).isTrue();
-    assertThat(site.run(imported.jobspec()).json().path("NoChanges").asBoolean()).isTrue();
-    site.run(updated).json();
+    assertThat(app.run(imported.jobspec()).json().path("NoChanges").asBoolean()).isTrue();
+    app.run(updated).json();
     assertThat(drifted(refresh(), updated)).isFalse();
 
-    Api.delete(site.path + "?purge=false").json();
-    assertThat(site.read("").path("Status").asString()).isEqualTo("dead");
-    assertThat(Api.delete(site.path + "?purge=true").json().path("NoChanges").asBoolean())
-        .isFalse();
-    Api.get(site.path).isRefused(404, "job not found");
+    Api.delete(app.path + "?purge=false").json();
+    assertThat(app.read("").path("Status").asString()).isEqualTo("dead");
+    assertThat(Api.delete(app.path + "?purge=true").json().path("NoChanges").asBoolean()).isFalse();
+    Api.get(app.path).isRefused(404, "job not found");
   }
 
   @Test
   void t1_aScaleOfAGroupWithoutAScalingBlockShowsAsDrift() {
-    apply(site.file());
+    apply(app.file());
 
-    site.scale(5).json();
+    app.scale(5).json();
 
     assertThat(refresh().format()).isEqualTo("hcl2");
-    assertThat(drifted(refresh(), site.file())).isTrue();
-    assertThat(drifted(refresh(), site.file().replace("count = 2", "count = 5"))).isFalse();
+    assertThat(drifted(refresh(), app.file())).isTrue();
+    assertThat(drifted(refresh(), app.file().replace("count = 2", "count = 5"))).isFalse();
   }
 
   @Test
   void t1_aJobThatWasSubmittedAsJsonDriftsInJson() {
-    var job = Map.of("Job", Api.parse(site.file()));
-    site.run(
-            site.file(),
+    var job = Map.of("Job", Api.parse(app.file()));
+    app.run(
+            app.file(),
             "Submission",
             Map.of("Source", Api.JSON.writeValueAsString(job), "Format", "json"))
         .json();
-    site.settle();
+    app.settle();
 
-    site.scale(5).json();
+    app.scale(5).json();
 
     assertThat(refresh().format()).isEqualTo("json");
     assertThat(Api.JSON.readTree(refresh().jobspec()).at("/Job/TaskGroups/0/Count").asInt())
@@ -120,11 +119,11 @@ class TerraformTest {
 
   @Test
   void t2_plansOfAnAppliedJobAreEmptyAndLeaveItsIndexAlone() {
-    apply(site.file());
+    apply(app.file());
     State applied = refresh();
 
     for (int i = 0; i < 2; i++) {
-      assertThat(site.plan(site.file()).json().at("/Diff/Type").asString()).isEqualTo("None");
+      assertThat(app.plan(app.file()).json().at("/Diff/Type").asString()).isEqualTo("None");
       assertThat(refresh()).isEqualTo(applied);
     }
   }
@@ -142,33 +141,33 @@ class TerraformTest {
                 """
                     ::formatted)
             .collect(Collectors.joining());
-    site.run(site.file("", "count = 0\n" + tasks)).json();
+    app.run(app.file("", "count = 0\n" + tasks)).json();
 
     assertThat(
             IntStream.range(0, 20)
-                .mapToObj(_ -> site.read("").path("TaskGroups").toString())
+                .mapToObj(_ -> app.read("").path("TaskGroups").toString())
                 .distinct())
         .hasSize(1);
-    assertThat(Api.each(site.read("").at("/TaskGroups/0/Tasks"), "Name"))
+    assertThat(Api.each(app.read("").at("/TaskGroups/0/Tasks"), "Name"))
         .containsExactly("zeta", "alpha", "omega", "main");
   }
 
   @Test
   void t4_aScaleOfAGroupWithAScalingBlockIsNoDrift() {
-    String file = site.file(Site.QUICK_UPDATES, "scaling {\n min = 1\n max = 5\n}");
+    String file = app.file(TestJob.QUICK_UPDATES, "scaling {\n min = 1\n max = 5\n}");
     apply(file);
     State applied = refresh();
 
-    site.scale(4).json();
+    app.scale(4).json();
 
-    assertThat(site.version()).isOne();
+    assertThat(app.version()).isOne();
     assertThat(refresh().jobModifyIndex()).isGreaterThan(applied.jobModifyIndex());
     assertThat(refresh().jobspec()).isEqualTo(file);
   }
 
   @Test
   void t5_aBatchJobsEvaluationCanBeReadAtOnce() {
-    String id = site.run(site.file("type = \"batch\"", "")).json().path("EvalID").asString();
+    String id = app.run(app.file("type = \"batch\"", "")).json().path("EvalID").asString();
 
     var evaluation = Api.get("/v1/evaluation/" + id).as(EvaluationView.class);
 
@@ -185,9 +184,9 @@ class TerraformTest {
         "/submission?version=404x"
       })
   void noErrorSays404WhileTheJobExists(String request) {
-    site.run(site.file()).json();
+    app.run(app.file()).json();
 
-    Api.Reply reply = Api.get(site.path + request);
+    Api.Reply reply = Api.get(app.path + request);
 
     assertThat(reply.status()).isEqualTo(400);
     assertThat(reply.text()).doesNotContain("404");

@@ -1,28 +1,32 @@
 package dev.steppe.api.scheduling;
 
 import static dev.steppe.api.testing.TestServer.eventually;
-import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.allocation.Assigned;
+import dev.steppe.api.allocation.AssignedAllocation;
 import dev.steppe.api.evaluation.Evaluation;
 import dev.steppe.api.evaluation.Evaluations;
 import dev.steppe.api.job.ClientStatus;
+import dev.steppe.api.job.CommandResult;
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.job.Submission;
 import dev.steppe.api.job.VersionKey;
-import dev.steppe.api.membership.NodeOperations;
 import dev.steppe.api.node.LastDrain;
+import dev.steppe.api.node.NodeOperations;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.api.retention.GarbageCollector;
-import dev.steppe.api.store.Changes;
-import dev.steppe.api.store.Stored;
-import dev.steppe.api.store.Topic;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.core.cluster.Intent;
@@ -32,7 +36,6 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.periodic.Dispatch;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.JobType;
-import dev.steppe.jobspec.read.JobReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,57 +45,56 @@ import org.springframework.dao.DataIntegrityViolationException;
 
 class JobOperationsTest {
   private final TestServer server = TestServer.shared();
-  private final Rig rig = new Rig(server);
-  private final JobOperations operations = server.bean(JobOperations.class);
+  private final TestDatacenter dc = new TestDatacenter(server);
   private final JobVersions versions = server.bean(JobVersions.class);
   private final Evaluations evaluations = server.bean(Evaluations.class);
 
   @Test
   void rollsOutAChangeAndRemembersEveryVersion() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.service("web", 2, "1"));
-    rig.deploy("web", node);
+    TestNode node = dc.node(1000);
+    dc.run(dc.service("web", 2, "1"));
+    dc.deploy("web", node);
 
-    Applied update = rig.run(rig.service("web", 2, "2"));
-    rig.deploy("web", node);
+    CommandResult update = dc.run(dc.service("web", 2, "2"));
+    dc.deploy("web", node);
 
-    assertThat(rig.live("web")).extracting(live -> live.intent().version()).containsExactly(1L, 1L);
-    assertThat(update.jobModifyIndex()).isEqualTo(rig.job("web").jobModifyIndex());
-    assertThat(versions.history(rig.job("web")))
+    assertThat(dc.live("web")).extracting(live -> live.intent().version()).containsExactly(1L, 1L);
+    assertThat(update.jobModifyIndex()).isEqualTo(dc.job("web").jobModifyIndex());
+    assertThat(versions.history(dc.job("web")))
         .extracting(version -> version.value().stable())
         .containsExactly(true, true);
   }
 
   @Test
   void theSameJobChangesNothingAndItsEvaluationCanStillBeRead() {
-    TestNode node = rig.node(1000);
-    String hcl = rig.service("web", 2, "1");
-    Applied first = rig.run(hcl);
-    rig.deploy("web", node);
-    long index = server.bean(Changes.class).index(Topic.job(rig.key("web")));
+    TestNode node = dc.node(1000);
+    String hcl = dc.service("web", 2, "1");
+    CommandResult first = dc.run(hcl);
+    dc.deploy("web", node);
+    long index = server.bean(Topics.class).index(Topic.job(dc.key("web")));
 
-    Applied again = rig.run(hcl);
+    CommandResult again = dc.run(hcl);
 
     assertThat(again.noChanges()).isTrue();
     assertThat(again.jobModifyIndex()).isEqualTo(first.jobModifyIndex());
-    assertThat(server.bean(Changes.class).index(Topic.job(rig.key("web")))).isEqualTo(index);
+    assertThat(server.bean(Topics.class).index(Topic.job(dc.key("web")))).isEqualTo(index);
     Evaluation evaluation = evaluations.get(again.evaluation()).value();
     assertThat(evaluation.status()).isEqualTo(Evaluation.Status.COMPLETE);
     assertThat(evaluation.deployment()).isNull();
     assertThat(evaluations.list("default", again.evaluation().toString().substring(0, 8)))
         .extracting(Stored::value)
         .containsExactly(evaluation);
-    assertThat(evaluations.ofJob(rig.key("web")))
+    assertThat(evaluations.ofJob(dc.key("web")))
         .extracting(found -> found.value().id())
         .containsExactly(first.evaluation());
   }
 
   @Test
   void aNoOpNamesTheDeploymentThatIsStillUnderWay() {
-    rig.node(1000);
-    Applied first = rig.run(rig.service("web", 1, "1"));
+    dc.node(1000);
+    CommandResult first = dc.run(dc.service("web", 1, "1"));
 
-    Applied again = rig.run(rig.service("web", 1, "1"));
+    CommandResult again = dc.run(dc.service("web", 1, "1"));
 
     assertThat(evaluations.get(again.evaluation()).value().deployment())
         .isEqualTo(first.outcome().state().deployment().id());
@@ -100,30 +102,30 @@ class JobOperationsTest {
 
   @Test
   void newTextForTheSameJobReplacesOnlyTheText() {
-    rig.node(1000);
-    rig.run(rig.service("web", 1, "1"));
-    String commented = "# reviewed\n" + rig.service("web", 1, "1");
+    dc.node(1000);
+    dc.run(dc.service("web", 1, "1"));
+    String commented = "# reviewed\n" + dc.service("web", 1, "1");
 
-    assertThat(rig.run(commented).noChanges()).isTrue();
+    assertThat(dc.run(commented).noChanges()).isTrue();
 
-    assertThat(versions.history(rig.job("web"))).hasSize(1);
-    assertThat(versions.source(rig.job("web").versionKey(0)))
-        .map(Submission::source)
+    assertThat(versions.history(dc.job("web"))).hasSize(1);
+    assertThat(versions.source(dc.job("web").versionKey(0)))
+        .map(JobSource::source)
         .contains(commented);
   }
 
   @Test
   void aStopInheritsTheSourceAndAScaleDoesNot() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.service("web", 1, "1"));
-    rig.deploy("web", node);
+    TestNode node = dc.node(1000);
+    dc.run(dc.service("web", 1, "1"));
+    dc.deploy("web", node);
 
-    operations.stop(rig.key("web"), new Command.Stop(false), false);
-    operations.submit(new JobSubmit(JobReader.read(rig.service("web", 1, "1"))));
-    rig.deploy("web", node);
-    operations.scale(rig.key("web"), new Command.Scale("app", 2), null, "busy", Map.of());
+    dc.execute("web", new JobCommand.Stop(false, false));
+    TestDatacenter.submit(server, dc.service("web", 1, "1"), null);
+    dc.deploy("web", node);
+    dc.execute("web", new JobCommand.Scale(new Command.Scale("app", 2), "busy", Map.of()));
 
-    StoredJob job = rig.job("web");
+    StoredJob job = dc.job("web");
     assertThat(List.of(1, 2, 3))
         .map(number -> versions.source(job.versionKey(number)).isPresent())
         .containsExactly(true, true, false);
@@ -134,58 +136,58 @@ class JobOperationsTest {
 
   @Test
   void whatWaitsForRoomGetsItByPriority() {
-    rig.run(rig.hcl("low", "priority = 10", 1, "1"));
-    rig.run(rig.hcl("high", "priority = 90", 1, "1"));
-    rig.run(rig.hcl("middle", "priority = 50", 1, "1"));
-    UUID blocked = rig.job("high").blockedBy();
+    dc.run(dc.hcl("low", "priority = 10", 1, "1"));
+    dc.run(dc.hcl("high", "priority = 90", 1, "1"));
+    dc.run(dc.hcl("middle", "priority = 50", 1, "1"));
+    UUID blocked = dc.job("high").blockedBy();
     assertThat(evaluations.get(blocked).value().status()).isEqualTo(Evaluation.Status.BLOCKED);
 
-    TestNode node = rig.node(100);
+    TestNode node = dc.node(100);
 
-    eventually().until(() -> rig.live("high").size() == 1);
+    eventually().until(() -> dc.live("high").size() == 1);
     assertThat(evaluations.get(blocked).value().status()).isEqualTo(Evaluation.Status.COMPLETE);
 
-    operations.stop(rig.key("high"), new Command.Stop(false), false);
+    dc.execute("high", new JobCommand.Stop(false, false));
     node.obey();
 
-    eventually().until(() -> rig.live("middle").size() == 1);
-    assertThat(rig.live("low")).isEmpty();
+    eventually().until(() -> dc.live("middle").size() == 1);
+    assertThat(dc.live("low")).isEmpty();
   }
 
   @Test
   void jobsThatRaceForANodeDoNotOvercommitIt() {
-    TestNode node = rig.node(500);
+    TestNode node = dc.node(500);
 
-    Rig.together(20, n -> rig.run(rig.service("racer" + n, 1, "1")));
+    TestDatacenter.together(20, n -> dc.run(dc.service("racer" + n, 1, "1")));
 
     assertThat(node.work()).hasSize(5);
   }
 
   @Test
   void theSchemaRefusesASecondAllocationInASlot() {
-    rig.node(1000);
-    rig.run(rig.service("web", 2, "1"));
+    dc.node(1000);
+    dc.run(dc.service("web", 2, "1"));
 
     assertThatExceptionOfType(DataIntegrityViolationException.class)
         .isThrownBy(() ->
-            rig.sql()
+            dc.sql()
                 .sql("UPDATE allocation SET held_slot = 'REGULAR/0' WHERE job_id = ?")
-                .param(rig.key("web").id())
+                .param(dc.key("web").id())
                 .update());
   }
 
   @Test
   void aPurgedJobStartsAnewWhileItsOldTasksAreStillStopping() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.service("web", 1, "1"));
-    rig.deploy("web", node);
+    TestNode node = dc.node(1000);
+    dc.run(dc.service("web", 1, "1"));
+    dc.deploy("web", node);
 
-    Applied purge = operations.stop(rig.key("web"), new Command.Stop(false), true);
-    assertThat(server.bean(Jobs.class).find(rig.key("web"))).isEmpty();
+    CommandResult purge = dc.execute("web", new JobCommand.Stop(false, true));
+    assertThat(server.bean(Jobs.class).find(dc.key("web"))).isEmpty();
     assertThat(evaluations.find(purge.evaluation())).isPresent();
-    rig.run(rig.service("web", 1, "2"));
+    dc.run(dc.service("web", 1, "2"));
 
-    assertThat(versions.history(rig.job("web"))).hasSize(1);
+    assertThat(versions.history(dc.job("web"))).hasSize(1);
     assertThat(node.work())
         .extracting(
             work -> work.job().groups().getFirst().tasks().getFirst().env().get("RELEASE"),
@@ -195,10 +197,10 @@ class JobOperationsTest {
 
   @Test
   void aDrainEndsOnlyOnceTheLastTaskHasExited() {
-    TestNode old = rig.node(1000);
-    rig.run(rig.service("web", 1, "1"));
-    rig.deploy("web", old);
-    TestNode fresh = rig.node(1000);
+    TestNode old = dc.node(1000);
+    dc.run(dc.service("web", 1, "1"));
+    dc.deploy("web", old);
+    TestNode fresh = dc.node(1000);
 
     server
         .bean(NodeOperations.class)
@@ -217,41 +219,41 @@ class JobOperationsTest {
 
   @Test
   void aSystemJobReachesANodeThatJoinsLater() {
-    rig.node(1000);
-    rig.run(rig.hcl("logs", "type = \"system\"", 1, "1"));
+    dc.node(1000);
+    dc.run(dc.hcl("logs", "type = \"system\"", 1, "1"));
 
-    TestNode later = rig.node(1000);
+    TestNode later = dc.node(1000);
 
     eventually().until(() -> later.work().size() == 1);
-    assertThat(rig.live("logs")).hasSize(2);
+    assertThat(dc.live("logs")).hasSize(2);
   }
 
   @Test
   void aLateOrForeignReportChangesNothing() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.hcl("once", "type = \"batch\"", 1, "1"));
-    Assigned work = node.work().getFirst();
+    TestNode node = dc.node(1000);
+    dc.run(dc.hcl("once", "type = \"batch\"", 1, "1"));
+    AssignedAllocation work = node.work().getFirst();
 
-    rig.node(1000).report(work, Report.Status.FAILED);
+    dc.node(1000).report(work, Report.Status.FAILED);
     node.report(work, Report.Status.COMPLETE);
     node.report(work, Report.Status.RUNNING);
 
     assertThat(server.bean(Allocations.class).get(work.stored().id()).status())
         .isEqualTo(ClientStatus.COMPLETE);
-    eventually().until(() -> rig.job("once").status() == JobState.Status.DEAD);
+    eventually().until(() -> dc.job("once").status() == JobState.Status.DEAD);
   }
 
   @Test
   void garbageCollectionKeepsWhatStopsABatchJobFromRunningAgain() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.service("web", 1, "1"));
-    rig.run(rig.service("gone", 1, "1"));
-    rig.deploy("web", node);
-    rig.run(rig.service("web", 1, "2"));
-    UUID purged = rig.job("gone").incarnation();
-    operations.stop(rig.key("gone"), new Command.Stop(false), true);
-    rig.deploy("web", node);
-    rig.run(rig.hcl("once", "type = \"batch\"", 1, "1"));
+    TestNode node = dc.node(1000);
+    dc.run(dc.service("web", 1, "1"));
+    dc.run(dc.service("gone", 1, "1"));
+    dc.deploy("web", node);
+    dc.run(dc.service("web", 1, "2"));
+    UUID purged = dc.job("gone").incarnation();
+    dc.execute("gone", new JobCommand.Stop(false, true));
+    dc.deploy("web", node);
+    dc.run(dc.hcl("once", "type = \"batch\"", 1, "1"));
     node.work().stream()
         .filter(work -> work.job().type() == JobType.BATCH)
         .forEach(work -> node.report(work, Report.Status.COMPLETE));
@@ -260,36 +262,36 @@ class JobOperationsTest {
 
     assertThat(server.bean(Allocations.class).onNode(node.id()))
         .extracting(kept -> kept.allocation().job())
-        .containsExactlyInAnyOrder(rig.key("web"), rig.key("once"));
-    assertThat(evaluations.ofJob(rig.key("web"))).hasSize(1);
-    assertThat(versions.history(rig.job("web"))).hasSize(2);
+        .containsExactlyInAnyOrder(dc.key("web"), dc.key("once"));
+    assertThat(evaluations.ofJob(dc.key("web"))).hasSize(1);
+    assertThat(versions.history(dc.job("web"))).hasSize(2);
     assertThat(versions.find(new VersionKey(purged, 0))).isEmpty();
-    assertThat(rig.run(rig.hcl("once", "type = \"batch\"", 1, "1")).noChanges()).isTrue();
+    assertThat(dc.run(dc.hcl("once", "type = \"batch\"", 1, "1")).noChanges()).isTrue();
   }
 
   @Test
   void dispatchesWithOneTokenMakeOneChildWhichIsCollectedOnceDead() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.hcl("report", "type = \"batch\"\nparameterized {}", 1, "1"));
+    TestNode node = dc.node(1000);
+    dc.run(dc.hcl("report", "type = \"batch\"\nparameterized {}", 1, "1"));
 
     var dispatched =
-        Rig.together(
+        TestDatacenter.together(
             8,
             _ ->
-                server
-                    .bean(ChildJobs.class)
-                    .dispatch(rig.key("report"), new Dispatch("", Map.of(), "", 0), "march"));
+                dc.execute(
+                    "report",
+                    new JobCommand.DispatchChild(new Dispatch("", Map.of(), "", 0), "march")));
 
-    JobKey child = dispatched.getFirst().child().key();
-    assertThat(dispatched).extracting(each -> each.child().key()).containsOnly(child);
-    assertThat(dispatched).filteredOn(each -> each.applied() != null).hasSize(1);
+    JobKey child = dispatched.getFirst().job();
+    assertThat(dispatched).extracting(each -> each.job()).containsOnly(child);
+    assertThat(dispatched).filteredOn(CommandResult::newVersion).hasSize(1);
 
     node.report(node.work().getFirst(), Report.Status.COMPLETE);
     eventually()
-        .until(() -> server.bean(JobSummaries.class).of(rig.job("report")).children().dead() == 1);
+        .until(() -> server.bean(JobSummaries.class).of(dc.job("report")).children().dead() == 1);
     server.bean(GarbageCollector.class).collectNow();
-    assertThat(server.bean(Jobs.class).list("default", rig.key("report").id()))
+    assertThat(server.bean(Jobs.class).list("default", dc.key("report").id()))
         .extracting(StoredJob::key)
-        .containsExactly(rig.key("report"));
+        .containsExactly(dc.key("report"));
   }
 }

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.allocation.Assigned;
+import dev.steppe.api.allocation.AssignedAllocation;
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.namespace.Namespace;
 import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.retention.GarbageCollector;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Commits;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.core.cluster.JobKey;
@@ -32,13 +32,13 @@ import org.junit.jupiter.api.Test;
 /** Rare interleavings, each played one step at a time. */
 class RacesTest {
   private final TestServer server = TestServer.shared();
-  private final Rig rig = new Rig(server);
+  private final TestDatacenter dc = new TestDatacenter(server);
 
   @Test
   void aWorkerThatOutlivedItsLeaseDoesNotSwallowALaterTrigger() {
     EvaluationQueue queue = server.bean(EvaluationQueue.class);
-    rig.run(rig.hcl("idle", "type = \"batch\"\nparameterized {}", 1, "1"));
-    StoredJob job = rig.job("idle");
+    dc.run(dc.hcl("idle", "type = \"batch\"\nparameterized {}", 1, "1"));
+    StoredJob job = dc.job("idle");
     Instant tomorrow = Instant.now().plus(Duration.ofDays(1));
     queue.add(job.incarnation(), Trigger.TIMER, tomorrow);
     var slow = new EvaluationQueue.Lease(job.key(), Trigger.TIMER, generation(job).orElseThrow());
@@ -53,14 +53,14 @@ class RacesTest {
 
   @Test
   void aDecisionDoesNotBringBackAnAllocationThatWasCollectedMeanwhile() {
-    TestNode node = rig.node(1000);
-    rig.run(rig.hcl("work", "type = \"batch\"", 2, "1"));
-    rig.run(rig.hcl("work", "type = \"batch\"", 1, "1"));
-    Assigned stopping =
+    TestNode node = dc.node(1000);
+    dc.run(dc.hcl("work", "type = \"batch\"", 2, "1"));
+    dc.run(dc.hcl("work", "type = \"batch\"", 1, "1"));
+    AssignedAllocation stopping =
         node.work().stream().filter(work -> !work.allocation().live()).findAny().orElseThrow();
-    Situation seen = server.bean(Decisions.class).look(rig.key("work"));
+    JobSnapshot seen = server.bean(Decisions.class).look(dc.key("work"));
     var command = new Command.Stop(true);
-    var stop = Decision.requested(seen.decide(command), Trigger.JOB_DEREGISTER, command);
+    var stop = Decision.requested(seen.decide(command), command, List.of());
 
     node.report(stopping, Report.Status.COMPLETE);
     server.bean(GarbageCollector.class).collectNow();
@@ -71,65 +71,63 @@ class RacesTest {
                 .call(commit ->
                     server
                         .bean(DecisionWriter.class)
-                        .write(commit, List.of(new Proposal(seen, stop, Caller.current())))
+                        .write(commit, List.of(new PendingDecision(seen, stop, Caller.current())))
                         .getFirst()
                         .applied()))
-        .isInstanceOf(Overtaken.class);
+        .isInstanceOf(StaleSnapshotException.class);
     assertThat(server.bean(Allocations.class).find(stopping.stored().id())).isEmpty();
   }
 
   @Test
   void decisionsThatShareACommitCannotTakeTheSameRoom() {
-    rig.node(150);
-    List<Proposal> proposals = List.of(submit("one"), submit("two"), submit("one"));
+    dc.node(150);
+    List<PendingDecision> batch = List.of(submit("one"), submit("two"), submit("one"));
 
-    List<Proposal.Fate> fates =
+    List<PendingDecision.Fate> fates =
         server
             .bean(Commits.class)
-            .call(commit -> server.bean(DecisionWriter.class).write(commit, proposals));
+            .call(commit -> server.bean(DecisionWriter.class).write(commit, batch));
 
     assertThat(fates.getFirst().applied().newVersion()).isTrue();
     assertThatThrownBy(fates.get(1)::applied)
-        .isInstanceOf(Overtaken.class)
+        .isInstanceOf(StaleSnapshotException.class)
         .hasMessageContaining("memory");
     assertThatThrownBy(fates.get(2)::applied)
-        .isInstanceOf(Overtaken.class)
+        .isInstanceOf(StaleSnapshotException.class)
         .hasMessage("the job changed");
-    assertThat(rig.live("one")).hasSize(1);
-    assertThat(server.bean(Jobs.class).find(rig.key("two"))).isEmpty();
+    assertThat(dc.live("one")).hasSize(1);
+    assertThat(server.bean(Jobs.class).find(dc.key("two"))).isEmpty();
   }
 
   @Test
   void aNewNodeDoesNotKeepAWorkerBusyWithAFinishedJobWhoseNamespaceIsGone() {
     Namespaces namespaces = server.bean(Namespaces.class);
     Jobs jobs = server.bean(Jobs.class);
-    var key = new JobKey(rig.datacenter, rig.key("once").id());
+    var key = new JobKey(dc.datacenter, dc.key("once").id());
     namespaces.apply(new Namespace(key.namespace(), "", Map.of()));
-    TestNode node = rig.node(1000);
-    rig.run(
-        rig.hcl(
+    TestNode node = dc.node(1000);
+    dc.run(
+        dc.hcl(
             "once", "type = \"sysbatch\"\nnamespace = \"%s\"".formatted(key.namespace()), 1, "1"));
     node.report(node.work().getFirst(), Report.Status.COMPLETE);
     eventually().until(() -> jobs.get(key).status() == JobState.Status.DEAD);
     namespaces.delete(key.namespace());
 
-    TestNode newcomer = rig.node(1000);
+    TestNode newcomer = dc.node(1000);
 
     eventually().until(() -> generation(jobs.get(key)).isEmpty());
     assertThat(newcomer.work()).isEmpty();
   }
 
-  private Proposal submit(String name) {
-    Situation seen = server.bean(Decisions.class).look(rig.key(name));
-    var command = new Command.Submit(JobReader.read(rig.service(name, 1, "1")));
-    return new Proposal(
-        seen,
-        Decision.requested(seen.decide(command), Trigger.JOB_REGISTER, command),
-        Caller.current());
+  private PendingDecision submit(String name) {
+    JobSnapshot seen = server.bean(Decisions.class).look(dc.key(name));
+    var command = new Command.Submit(JobReader.read(dc.service(name, 1, "1")));
+    return new PendingDecision(
+        seen, Decision.requested(seen.decide(command), command, List.of()), Caller.current());
   }
 
   private Optional<Long> generation(StoredJob job) {
-    return rig.sql()
+    return dc.sql()
         .sql("SELECT generation FROM evaluation_queue WHERE job_id = ?")
         .param(job.key().id())
         .query(Long.class)

@@ -1,20 +1,22 @@
 package dev.steppe.api.scheduling;
 
 import static dev.steppe.api.testing.TestServer.eventually;
-import static org.assertj.core.api.Assertions.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.steppe.api.job.JobListings;
+import dev.steppe.api.job.CommandResult;
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.node.Nodes;
+import dev.steppe.api.platform.background.PeriodicTask;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.api.retention.GarbageCollector;
-import dev.steppe.api.store.Changes;
-import dev.steppe.api.store.Chore;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.api.store.Topic;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.core.cluster.Allocation;
@@ -43,7 +45,7 @@ class SeveralServersTest {
   private static final TestServer first = TestServer.shared();
   private static TestServer second;
 
-  private final Rig rig = new Rig(first);
+  private final TestDatacenter dc = new TestDatacenter(first);
 
   @BeforeAll
   static void startSecond() {
@@ -57,13 +59,13 @@ class SeveralServersTest {
 
   @Test
   void aReaderOnOneServerIsWokenByACommitOnTheOther() throws Exception {
-    Topic topic = Topic.job(rig.key("web"));
-    Changes changes = second.bean(Changes.class);
-    long seen = changes.index(topic);
+    Topic topic = Topic.job(dc.key("web"));
+    Topics topics = second.bean(Topics.class);
+    long seen = topics.index(topic);
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      Future<Long> woken = threads.submit(() -> changes.await(topic, seen, Duration.ofMinutes(5)));
+      Future<Long> woken = threads.submit(() -> topics.await(topic, seen, Duration.ofMinutes(5)));
 
-      Applied applied = rig.run(rig.service("web", 0, "1"));
+      CommandResult applied = dc.run(dc.service("web", 0, "1"));
 
       assertThat(woken.get(90, TimeUnit.SECONDS)).isGreaterThanOrEqualTo(applied.index());
     }
@@ -71,36 +73,34 @@ class SeveralServersTest {
 
   @Test
   void whatOneServerKeptIsNotUsedOnceTheOtherHasWritten() {
-    rig.node(250);
-    rig.run(rig.service("web", 1, "1"));
-    var other = new Command.Submit(JobReader.read(rig.service("other", 1, "1")));
+    dc.node(250);
+    dc.run(dc.service("web", 1, "1"));
+    var other = new Command.Submit(JobReader.read(dc.service("other", 1, "1")));
     Decisions decisions = second.bean(Decisions.class);
     Supplier<Integer> listedInstances =
         () ->
             second
-                .bean(JobListings.class)
-                .list("default", rig.key("web").id())
-                .getFirst()
-                .summary()
+                .bean(JobSummaries.class)
+                .of(second.bean(Jobs.class).list("default", dc.key("web").id()).getFirst())
                 .groups()
                 .get("app")
                 .starting();
-    assertThat(decisions.look(rig.key("web")).state().allocations()).hasSize(1);
-    assertThat(decisions.look(rig.key("other")).decide(other).unplaced()).isEmpty();
+    assertThat(decisions.look(dc.key("web")).state().allocations()).hasSize(1);
+    assertThat(decisions.look(dc.key("other")).decide(other).unplaced()).isEmpty();
     assertThat(listedInstances.get()).isEqualTo(1);
 
-    rig.run(rig.service("web", 2, "1"));
+    dc.run(dc.service("web", 2, "1"));
 
-    assertThat(decisions.look(rig.key("web")).state().allocations()).hasSize(2);
-    assertThat(decisions.look(rig.key("other")).decide(other).unplaced()).containsKey("app");
+    assertThat(decisions.look(dc.key("web")).state().allocations()).hasSize(2);
+    assertThat(decisions.look(dc.key("other")).decide(other).unplaced()).containsKey("app");
     assertThat(listedInstances.get()).isEqualTo(2);
   }
 
   @Test
   void aServerSeesRoomThatWasFreedAndCollectedBetweenTwoLooks() {
-    TestNode node = rig.node(150);
-    rig.run(rig.service("web", 1, "1"));
-    first.bean(JobOperations.class).stop(rig.key("web"), new Command.Stop(true), true);
+    TestNode node = dc.node(150);
+    dc.run(dc.service("web", 1, "1"));
+    dc.execute("web", new JobCommand.Stop(true, true));
     assertThat(claimsThatSecondSees(node)).hasSize(1);
 
     node.report(node.work().getFirst(), Report.Status.COMPLETE);
@@ -111,13 +111,13 @@ class SeveralServersTest {
 
   @Test
   void aNodeThatWasCollectedComesBackWithNoClaims() {
-    TestNode node = rig.node(150);
+    TestNode node = dc.node(150);
     NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
-    rig.run(rig.service("web", 1, "1"));
-    first.bean(JobOperations.class).stop(rig.key("web"), new Command.Stop(true), true);
+    dc.run(dc.service("web", 1, "1"));
+    dc.execute("web", new JobCommand.Stop(true, true));
     assertThat(claimsThatSecondSees(node)).hasSize(1);
 
-    rig.sql().sql("UPDATE node SET ready = false WHERE id = ?").param(node.id()).update();
+    dc.sql().sql("UPDATE node SET ready = false WHERE id = ?").param(node.id()).update();
     first.bean(GarbageCollector.class).collectNow();
     assertThat(first.bean(Nodes.class).find(node.id())).isEmpty();
     first
@@ -134,7 +134,7 @@ class SeveralServersTest {
   private Collection<Claim> claimsThatSecondSees(TestNode node) {
     return second
         .bean(Decisions.class)
-        .look(rig.key("web"))
+        .look(dc.key("web"))
         .fleet()
         .host(node.id())
         .orElseThrow()
@@ -143,36 +143,35 @@ class SeveralServersTest {
 
   @Test
   void racingSubmitsEachGetAVersionAndNoSlotIsFilledTwice() {
-    rig.node(10_000);
+    dc.node(10_000);
 
-    Rig.together(
+    TestDatacenter.together(
         12,
         n ->
-            (n % 2 == 0 ? first : second)
-                .bean(JobOperations.class)
-                .submit(new JobSubmit(JobReader.read(rig.service("web", 3, "r" + n)))));
+            TestDatacenter.submit(
+                n % 2 == 0 ? first : second, dc.service("web", 3, "r" + n), null));
 
-    assertThat(first.bean(JobVersions.class).history(rig.job("web"))).hasSize(12);
-    assertThat(rig.live("web")).extracting(Allocation::slot).containsExactlyInAnyOrder(0, 1, 2);
+    assertThat(first.bean(JobVersions.class).history(dc.job("web"))).hasSize(12);
+    assertThat(dc.live("web")).extracting(Allocation::slot).containsExactlyInAnyOrder(0, 1, 2);
   }
 
   @Test
   void aPeriodicJobIsLaunchedOnceThoughEveryServerTries() {
-    rig.node(1000);
-    rig.run(rig.hcl("yearly", "type = \"batch\"\nperiodic { crons = [\"0 0 1 1 *\"] }", 1, "1"));
+    dc.node(1000);
+    dc.run(dc.hcl("yearly", "type = \"batch\"\nperiodic { crons = [\"0 0 1 1 *\"] }", 1, "1"));
 
     fallDue("yearly", 60);
 
     assertThat(children("yearly")).hasSize(1);
     assertThat(first.bean(JobVersions.class).history(children("yearly").getFirst())).hasSize(1);
-    assertThat(rig.job("yearly").nextLaunch()).isAfter(Instant.now());
+    assertThat(dc.job("yearly").nextLaunch()).isAfter(Instant.now());
   }
 
   @Test
   void prohibitOverlapSkipsALaunchWhileTheLastStillRuns() {
-    TestNode node = rig.node(1000);
-    rig.run(
-        rig.hcl(
+    TestNode node = dc.node(1000);
+    dc.run(
+        dc.hcl(
             "yearly",
             "type = \"batch\"\nperiodic {\ncrons = [\"0 0 1 1 *\"]\nprohibit_overlap = true\n}",
             1,
@@ -190,22 +189,22 @@ class SeveralServersTest {
 
   @Test
   void aSilentNodeIsLostItsWorkMovesAndItsHeartbeatBringsItBack() {
-    TestNode silent = rig.node(1000);
-    rig.run(rig.service("web", 1, "1"));
-    rig.deploy("web", silent);
-    TestNode other = rig.node(1000);
-    rig.sql()
+    TestNode silent = dc.node(1000);
+    dc.run(dc.service("web", 1, "1"));
+    dc.deploy("web", silent);
+    TestNode other = dc.node(1000);
+    dc.sql()
         .sql("UPDATE node_heartbeat SET seen_at = now() - interval '2 hours' WHERE node_id = ?")
         .param(silent.id())
         .update();
 
     // The servers have not been listening for a whole period yet, so the silence proves nothing.
-    runLiveness();
+    checkHeartbeats();
     assertThat(status(silent)).isEqualTo(Node.Status.READY);
 
     eventually()
         .until(() -> {
-          rig.sql()
+          dc.sql()
               .sql("UPDATE server_lease SET unbroken_since = now() - interval '2 hours'")
               .update();
           return status(silent) == Node.Status.DOWN;
@@ -214,12 +213,12 @@ class SeveralServersTest {
 
     second.bean(NodeSessions.class).heartbeat(silent.credentials());
     assertThat(status(silent)).isEqualTo(Node.Status.READY);
-    assertThat(rig.live("web")).extracting(Allocation::node).containsExactly(other.id());
+    assertThat(dc.live("web")).extracting(Allocation::node).containsExactly(other.id());
   }
 
   @Test
   void aSecondAgentForANodeFencesTheFirst() {
-    TestNode node = rig.node(1000);
+    TestNode node = dc.node(1000);
     NodeSessions sessions = second.bean(NodeSessions.class);
     NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
     var listener = new NodeSessions.Listener("http://127.0.0.1:1", "token");
@@ -240,7 +239,7 @@ class SeveralServersTest {
 
   @Test
   void aRegistrationThatArrivesLateDoesNotFenceTheAgent() {
-    TestNode node = rig.node(1000);
+    TestNode node = dc.node(1000);
     NodeSessions sessions = second.bean(NodeSessions.class);
     NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
     var live = new NodeSessions.Listener("http://127.0.0.1:1", "live");
@@ -264,11 +263,11 @@ class SeveralServersTest {
   }
 
   private void fallDue(String name, int secondsAgo) {
-    rig.sql()
+    dc.sql()
         .sql("UPDATE job SET next_launch_at = now() - ? * interval '1 second' WHERE id = ?")
-        .params(secondsAgo, rig.key(name).id())
+        .params(secondsAgo, dc.key(name).id())
         .update();
-    Rig.together(
+    TestDatacenter.together(
         6,
         n -> {
           (n % 2 == 0 ? first : second).bean(PeriodicLaunches.class).run();
@@ -276,12 +275,12 @@ class SeveralServersTest {
         });
   }
 
-  private void runLiveness() {
-    first.beans(Chore.class).get("liveness").run();
+  private void checkHeartbeats() {
+    first.beans(PeriodicTask.class).get("heartbeatMonitor").run();
   }
 
   private List<StoredJob> children(String name) {
-    return first.bean(Jobs.class).list("default", rig.key(name).id() + "/periodic-");
+    return first.bean(Jobs.class).list("default", dc.key(name).id() + "/periodic-");
   }
 
   private static Node.Status status(TestNode node) {

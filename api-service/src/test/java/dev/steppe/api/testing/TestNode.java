@@ -1,9 +1,9 @@
 package dev.steppe.api.testing;
 
+import dev.steppe.api.allocation.AllocationReports;
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.allocation.Assigned;
-import dev.steppe.api.allocation.Reports;
-import dev.steppe.api.membership.NodeSessions;
+import dev.steppe.api.allocation.AssignedAllocation;
+import dev.steppe.api.node.NodeSessions;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.NodeProfile;
@@ -72,14 +72,14 @@ public final class TestNode {
   }
 
   /** The allocations here that have not ended. */
-  public List<Assigned> work() {
+  public List<AssignedAllocation> work() {
     Allocations allocations = server.bean(Allocations.class);
     return allocations.assigned(allocations.holdingResourcesOn(List.of(id())));
   }
 
   /** Does as a healthy agent would, once: starts, updates or ends each allocation as it is told. */
   public void obey() {
-    for (Assigned assigned : work()) {
+    for (AssignedAllocation assigned : work()) {
       Allocation allocation = assigned.allocation();
       if (allocation.intent().desired() == Intent.Desired.STOP) {
         report(assigned, Report.Status.COMPLETE);
@@ -89,7 +89,7 @@ public final class TestNode {
     }
   }
 
-  public void report(Assigned assigned, Report.Status status) {
+  public void report(AssignedAllocation assigned, Report.Status status) {
     Allocation allocation = assigned.allocation();
     Instant now = Instant.now();
     Map<String, TaskState> tasks = new HashMap<>();
@@ -113,6 +113,6 @@ public final class TestNode {
             allocation.intent().version(),
             tasks,
             Map.of());
-    server.bean(Reports.class).record(id(), Map.of(allocation.id(), report));
+    server.bean(AllocationReports.class).record(id(), Map.of(allocation.id(), report));
   }
 }

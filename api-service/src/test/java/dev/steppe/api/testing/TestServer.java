@@ -7,7 +7,6 @@ import dev.steppe.api.variable.KeyFile;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.testing.TestServices;
 import java.net.URI;
-import java.net.http.*;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.namespace.Namespaces;
-import dev.steppe.api.store.Commits;
+import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ class EncryptionTest {
 
   private Variables withKeyFile(String file) {
     return new Variables(
-        jdbc,
+        TestServer.shared().bean(VariableRows.class),
         TestServer.shared().bean(Commits.class),
         new Keyring(file),
         TestServer.shared().bean(Namespaces.class),

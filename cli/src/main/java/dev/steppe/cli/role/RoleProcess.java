@@ -1,6 +1,6 @@
 package dev.steppe.cli.role;
 
-import dev.steppe.api.server.Self;
+import dev.steppe.api.server.LocalServer;
 import dev.steppe.dev.process.SetupException;
 import java.util.Map;
 
@@ -18,7 +18,7 @@ final class RoleProcess {
     RoleLog.toConsole(settings);
     Lifetime.run(lifetime -> {
       databaseWait.await(lifetime);
-      Self self = lifetime.own(Roles.startServer(properties)).getBean(Self.class);
+      LocalServer self = lifetime.own(Roles.startServer(properties)).getBean(LocalServer.class);
       RoleLog.ready("The server is ready at " + self.address());
     });
   }

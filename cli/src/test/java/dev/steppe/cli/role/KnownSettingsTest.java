@@ -12,11 +12,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class KnownSettingsTest {
   @ParameterizedTest
   @CsvSource({
-    "steppe.acl, api.security.AccessSettings",
-    "steppe.http, api.overload.LoadSettings",
-    "steppe.nodes, api.membership.NodeSettings",
+    "steppe.acl, api.platform.auth.AccessSettings",
+    "steppe.http, api.platform.overload.LoadSettings",
+    "steppe.nodes, api.node.HeartbeatSettings",
     "steppe.retention, api.retention.RetentionSettings",
-    "steppe.retention, api.retention.History$Settings",
+    "steppe.retention, api.retention.HistoryRetention$Settings",
     "steppe.consul, api.server.ConsulConnection$Settings",
     "steppe.agent, agent.AgentSettings",
     "steppe.agent, agent.host.NodeSettings",

@@ -4,7 +4,7 @@ import static dev.steppe.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.agent.Agent;
-import dev.steppe.api.tls.PemFiles;
+import dev.steppe.api.platform.tls.PemFiles;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.api.Servers;

@@ -6,7 +6,7 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
-import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.RelativeTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public record AllocationLine(
     List<String> ports,
     String why,
     List<String> problems,
-    Moment created) {
+    RelativeTime created) {
 
   public static AllocationLine of(Allocation allocation, String node, Instant now) {
     Intent intent = allocation.intent();
@@ -53,7 +53,7 @@ public record AllocationLine(
             .toList(),
         intent.history().isEmpty() ? "" : why(intent.history().getLast()),
         problems(allocation),
-        Moment.of(allocation.createdAt(), now));
+        RelativeTime.of(allocation.createdAt(), now));
   }
 
   private static String status(Allocation allocation) {

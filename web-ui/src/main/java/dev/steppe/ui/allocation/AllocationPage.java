@@ -1,15 +1,15 @@
 package dev.steppe.ui.allocation;
 
-import dev.steppe.api.security.Caller;
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.TaskState;
-import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
-import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.service.InstanceLine;
 import java.time.Instant;
 import java.util.List;
@@ -24,13 +24,13 @@ record AllocationPage(
     String resources,
     @Nullable Link previous,
     @Nullable Link next,
-    List<Happening> history,
+    List<HistoryLine> history,
     List<TaskCard> tasks,
     List<InstanceLine> services,
     boolean mayRestart,
     boolean mayReadLogs) {
 
-  record TaskCard(String name, String status, int restarts, List<Happening> events) {
+  record TaskCard(String name, String status, int restarts, List<HistoryLine> events) {
     static TaskCard of(String name, TaskState task, Instant now) {
       return new TaskCard(
           name,
@@ -38,8 +38,8 @@ record AllocationPage(
           task.restarts(),
           task.events().reversed().stream()
               .map(event ->
-                  new Happening(
-                      Moment.of(event.at(), now), event.type(), event.message(), "", null))
+                  new HistoryLine(
+                      RelativeTime.of(event.at(), now), event.type(), event.message(), "", null))
               .toList());
     }
   }
@@ -59,8 +59,8 @@ record AllocationPage(
         intent.next() == null ? null : Links.allocation(intent.next()),
         intent.history().reversed().stream()
             .map(event ->
-                new Happening(
-                    Moment.of(event.at(), now),
+                new HistoryLine(
+                    RelativeTime.of(event.at(), now),
                     event.kind().name().toLowerCase(Locale.ROOT),
                     "at version %d, because %s"
                         .formatted(event.version(), event.reason().describe()),

@@ -1,9 +1,9 @@
 package dev.steppe.ui.allocation;
 
-import dev.steppe.api.agent.TaskAccess;
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.consul.ServiceDirectory;
-import dev.steppe.api.security.Caller;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.service.ServiceDirectory;
+import dev.steppe.api.task.TaskAccess;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.ui.page.Links;

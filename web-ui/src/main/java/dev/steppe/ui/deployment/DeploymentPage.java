@@ -8,7 +8,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
-import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.RelativeTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 record DeploymentPage(
     DeploymentLine line,
     Link job,
-    Moment started,
+    RelativeTime started,
     List<GroupTiles> groups,
     List<AllocationLine> troubled,
     String successor,
@@ -37,7 +37,7 @@ record DeploymentPage(
       String name,
       Deployment.Counts counts,
       int wantedCanaries,
-      @Nullable Moment deadline,
+      @Nullable RelativeTime deadline,
       List<Tile> tiles,
       int omitted) {
     private static final int MOST_TILES = 600;
@@ -63,7 +63,7 @@ record DeploymentPage(
           name,
           group.counts(),
           group.awaitsPromotion() ? group.desiredCanaries() : 0,
-          deadline == null ? null : Moment.of(deadline, now),
+          deadline == null ? null : RelativeTime.of(deadline, now),
           tiles.stream().limit(MOST_TILES).toList(),
           Math.max(0, tiles.size() - MOST_TILES));
     }

@@ -3,12 +3,14 @@ package dev.steppe.ui.deployment;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobCommands;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.scheduling.JobOperations;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
@@ -17,8 +19,8 @@ import dev.steppe.core.schedule.Command;
 import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.allocation.AllocationLines;
 import dev.steppe.ui.page.Links;
-import dev.steppe.ui.page.Moment;
 import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.RelativeTime;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -39,7 +41,7 @@ class DeploymentPagesController {
   private final Jobs jobs;
   private final Allocations allocations;
   private final AllocationLines lines;
-  private final JobOperations operations;
+  private final JobCommands commands;
   private final Clock clock;
 
   DeploymentPagesController(
@@ -48,20 +50,20 @@ class DeploymentPagesController {
       Jobs jobs,
       Allocations allocations,
       AllocationLines lines,
-      JobOperations operations,
+      JobCommands commands,
       Clock clock) {
     this.commits = commits;
     this.deployments = deployments;
     this.jobs = jobs;
     this.allocations = allocations;
     this.lines = lines;
-    this.operations = operations;
+    this.commands = commands;
     this.clock = clock;
   }
 
   @GetMapping("/ui/deployments/{id}")
   ModelAndView deployment(@PathVariable UUID id) {
-    return Pages.live("deployment", commits.snapshot(() -> page(allowed(id, Capability.READ_JOB))));
+    return Pages.live("deployment", commits.snapshot(() -> page(readable(id))));
   }
 
   @PostMapping("/ui/deployments/{id}/{action}")
@@ -74,14 +76,16 @@ class DeploymentPagesController {
           case "fail" -> new Command.Fail(id);
           default -> throw Refusal.notFound("action");
         };
-    operations.apply(allowed(id, Capability.SUBMIT_JOB).job(), command);
+    Caller.current().requireSomewhere(Capability.SUBMIT_JOB);
+    commands.execute(
+        Caller.current(), deployments.jobOf(id), new JobCommand.Plain(command), Preconditions.NONE);
     return Pages.redirect(Links.deployment(id));
   }
 
-  private Deployment allowed(UUID id, Capability capability) {
-    Caller.current().requireSomewhere(capability);
+  private Deployment readable(UUID id) {
+    Caller.current().requireSomewhere(Capability.READ_JOB);
     Deployment deployment = deployments.get(id).value();
-    Caller.current().require(capability, deployment.job().namespace());
+    Caller.current().require(Capability.READ_JOB, deployment.job().namespace());
     return deployment;
   }
 
@@ -103,7 +107,7 @@ class DeploymentPagesController {
     return new DeploymentPage(
         DeploymentLine.of(deployment),
         Links.job(job.key()),
-        Moment.of(deployment.createdAt(), now),
+        RelativeTime.of(deployment.createdAt(), now),
         deployment.groups().keySet().stream()
             .map(name -> DeploymentPage.GroupTiles.of(deployment, name, ofJob, now))
             .toList(),

@@ -5,7 +5,7 @@ import dev.steppe.api.job.StoredJob;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.ui.page.Links;
-import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.RelativeTime;
 import java.time.Instant;
 import java.util.function.ToIntFunction;
 
@@ -26,7 +26,7 @@ public record JobLine(
     int running,
     int wanted,
     int queued,
-    Moment submitted) {
+    RelativeTime submitted) {
 
   static JobLine of(StoredJob stored, JobSummary summary, Instant now) {
     Job job = stored.job();
@@ -41,7 +41,7 @@ public record JobLine(
         job.isParent() ? summary.children().running() : total(summary, JobSummary.Group::running),
         wanted(job),
         total(summary, JobSummary.Group::queued),
-        Moment.of(stored.version().value().submittedAt(), now));
+        RelativeTime.of(stored.version().value().submittedAt(), now));
   }
 
   static String status(StoredJob stored) {

@@ -1,7 +1,7 @@
 package dev.steppe.ui.job;
 
 import dev.steppe.api.job.JobSummary;
-import dev.steppe.api.security.Caller;
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.Outcome;
@@ -9,11 +9,11 @@ import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.deployment.DeploymentLine;
-import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Listing;
-import dev.steppe.ui.page.Moment;
-import dev.steppe.ui.plan.PlanPicture;
+import dev.steppe.ui.page.RelativeTime;
+import dev.steppe.ui.plan.PlanSummary;
 import dev.steppe.ui.service.ServiceLine;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +33,7 @@ record JobPage(
     String datacenters,
     int priority,
     @Nullable Link parent,
-    @Nullable Moment nextLaunch,
+    @Nullable RelativeTime nextLaunch,
     Offers offers,
     @Nullable DeploymentLine deployment,
     List<GroupLine> groups,
@@ -41,7 +41,7 @@ record JobPage(
     Listing<AllocationLine> allocations,
     Listing<JobLine> children,
     Listing<VersionLine> versions,
-    List<Happening> events) {
+    List<HistoryLine> events) {
 
   /** The actions that suit the job and that the viewer may take. */
   record Offers(boolean edit, boolean stop, boolean redeploy, boolean scale, boolean dispatch) {
@@ -73,12 +73,12 @@ record JobPage(
           group.tasks().stream()
               .map(task -> "%s (%s)".formatted(task.name(), task.driver()))
               .collect(Collectors.joining(", ")),
-          unplaced == null ? List.of() : PlanPicture.obstacles(unplaced.failure()));
+          unplaced == null ? List.of() : PlanSummary.obstacles(unplaced.failure()));
     }
   }
 
   record VersionLine(
-      long number, boolean current, boolean stable, String origin, Moment submitted) {
+      long number, boolean current, boolean stable, String origin, RelativeTime submitted) {
     static VersionLine of(JobVersion version, long current, Instant now) {
       String origin =
           switch (version.origin().kind()) {
@@ -94,7 +94,7 @@ record JobPage(
           version.number() == current,
           version.stable(),
           origin,
-          Moment.of(version.submittedAt(), now));
+          RelativeTime.of(version.submittedAt(), now));
     }
   }
 }

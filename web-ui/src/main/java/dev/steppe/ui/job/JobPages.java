@@ -2,10 +2,9 @@ package dev.steppe.ui.job;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
-import dev.steppe.api.audit.Act;
+import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditQuery;
 import dev.steppe.api.audit.AuditTrail;
-import dev.steppe.api.consul.ServiceDirectory;
 import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.evaluation.Evaluations;
 import dev.steppe.api.job.JobSummaries;
@@ -13,17 +12,18 @@ import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.security.Caller;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.service.ServiceDirectory;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.ui.allocation.AllocationLines;
 import dev.steppe.ui.deployment.DeploymentLine;
-import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Listing;
-import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.service.ServiceLine;
 import java.time.Clock;
 import java.time.Instant;
@@ -94,7 +94,7 @@ class JobPages {
         String.join(", ", job.datacenters()),
         job.priority(),
         job.parentId().isEmpty() ? null : Links.job(new JobKey(job.namespace(), job.parentId())),
-        stored.nextLaunch() == null ? null : Moment.of(stored.nextLaunch(), now),
+        stored.nextLaunch() == null ? null : RelativeTime.of(stored.nextLaunch(), now),
         JobPage.Offers.of(job, Caller.current()),
         deployments.latest(stored).map(latest -> DeploymentLine.of(latest.value())).orElse(null),
         job.groups().stream()
@@ -127,22 +127,22 @@ class JobPages {
   }
 
   /** What people did to the job, and how its deployments ended. */
-  private List<Happening> events(JobKey key, Instant now) {
-    Stream<Happening> acts =
+  private List<HistoryLine> events(JobKey key, Instant now) {
+    Stream<HistoryLine> acts =
         audit
             .read(
                 Caller.current(),
-                new AuditQuery(key.namespace(), Act.Kind.JOB, key.id(), 0, EVENTS_SHOWN))
+                new AuditQuery(key.namespace(), AuditEvent.Kind.JOB, key.id(), 0, EVENTS_SHOWN))
             .stream()
-            .map(entry -> Happening.of(entry, now))
-            .map(act -> new Happening(act.at(), act.what(), act.detail(), act.who(), null));
-    Stream<Happening> endings =
+            .map(entry -> HistoryLine.of(entry, now))
+            .map(act -> new HistoryLine(act.at(), act.what(), act.detail(), act.who(), null));
+    Stream<HistoryLine> endings =
         deployments.ofJob(key).stream()
             .filter(stored -> !stored.value().active())
             .limit(EVENTS_SHOWN)
             .map(stored ->
-                new Happening(
-                    Moment.of(stored.modifiedAt(), now),
+                new HistoryLine(
+                    RelativeTime.of(stored.modifiedAt(), now),
                     "deployment " + stored.value().status().wireName(),
                     stored.value().description(),
                     "",
@@ -150,7 +150,7 @@ class JobPages {
                         "version " + stored.value().version(),
                         Links.deployment(stored.value().id()))));
     return Stream.concat(acts, endings)
-        .sorted(Comparator.comparing((Happening event) -> event.at().exact()).reversed())
+        .sorted(Comparator.comparing((HistoryLine event) -> event.at().exact()).reversed())
         .limit(EVENTS_SHOWN)
         .toList();
   }

@@ -1,10 +1,11 @@
 package dev.steppe.ui.job;
 
+import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.scheduling.JobOperations;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Commits;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.ui.page.Link;
@@ -35,15 +36,15 @@ class JobPagesController {
   private final Jobs jobs;
   private final JobPages pages;
   private final JobLines lines;
-  private final JobOperations operations;
+  private final JobVersions versions;
 
   JobPagesController(
-      Commits commits, Jobs jobs, JobPages pages, JobLines lines, JobOperations operations) {
+      Commits commits, Jobs jobs, JobPages pages, JobLines lines, JobVersions versions) {
     this.commits = commits;
     this.jobs = jobs;
     this.pages = pages;
     this.lines = lines;
-    this.operations = operations;
+    this.versions = versions;
   }
 
   /** Child jobs are left to their parent's page, unless they are searched for. */
@@ -57,7 +58,7 @@ class JobPagesController {
     List<StoredJob> all =
         Caller.current()
             .visible(
-                jobs.list(Jobs.ALL_NAMESPACES, ""),
+                jobs.list(NamespaceScope.ALL, ""),
                 Capability.LIST_JOBS,
                 job -> job.key().namespace());
     String sought = search.strip().toLowerCase(Locale.ROOT);
@@ -92,7 +93,7 @@ class JobPagesController {
     Caller.current().require(Capability.READ_JOB, key.namespace());
     StoredJob job = jobs.get(key);
     List<ChangeGroup> changes =
-        ChangeGroup.between(operations.version(job, from).job(), operations.version(job, to).job());
+        ChangeGroup.between(versions.get(job, from).job(), versions.get(job, to).job());
     return Pages.still(
         "diff",
         new DiffPage(

@@ -9,7 +9,7 @@ import dev.steppe.ui.page.Links;
 import java.util.List;
 
 /** A node at a glance. */
-public record NodeLine(
+record NodeLine(
     Link link,
     String status,
     String datacenter,

@@ -7,7 +7,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.page.Listing;
-import dev.steppe.ui.page.Moment;
+import dev.steppe.ui.page.RelativeTime;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,11 @@ record NodePage(
    * {@code moved} of {@code total} allocations have left; the rest are stopped at {@code deadline}.
    */
   record DrainProgress(
-      boolean underWay, long moved, long total, Moment since, @Nullable Moment deadline) {
+      boolean underWay,
+      long moved,
+      long total,
+      RelativeTime since,
+      @Nullable RelativeTime deadline) {
 
     static @Nullable DrainProgress of(StoredNode stored, List<StoredAllocation> onIt, Instant now) {
       LastDrain last = stored.lastDrain();
@@ -47,8 +51,8 @@ record NodePage(
           drain != null,
           moved,
           moved + left,
-          Moment.of(drain == null ? last.updatedAt() : last.startedAt(), now),
-          deadline == null ? null : Moment.of(deadline, now));
+          RelativeTime.of(drain == null ? last.updatedAt() : last.startedAt(), now),
+          deadline == null ? null : RelativeTime.of(deadline, now));
     }
   }
 }

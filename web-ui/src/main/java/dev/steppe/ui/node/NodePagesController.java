@@ -2,11 +2,11 @@ package dev.steppe.ui.node;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
-import dev.steppe.api.membership.NodeOperations;
+import dev.steppe.api.node.NodeOperations;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.Allocation;
@@ -109,8 +109,7 @@ class NodePagesController {
             : Durations.parse(deadline.strip())
                 .filter(Duration::isPositive)
                 .orElseThrow(() ->
-                    new Refusal(
-                        Refusal.Kind.INVALID,
+                    Refusal.invalid(
                         "The deadline \"%s\" is not a duration such as 30m or 1h."
                             .formatted(deadline)));
     return change(id, () -> operations.drain(id, limit, ignoreSystemJobs, Map.of()));

@@ -5,14 +5,14 @@ import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.audit.AuditQuery;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.deployment.Deployments;
-import dev.steppe.api.job.JobListings;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Commits;
-import dev.steppe.api.store.Stored;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
@@ -21,7 +21,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.ui.job.JobLine;
 import dev.steppe.ui.job.JobLines;
 import dev.steppe.ui.page.Gauge;
-import dev.steppe.ui.page.Happening;
+import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Pages;
@@ -47,16 +47,16 @@ class OverviewController {
    * {@code capacity} is that of the nodes that are up, and empty if the viewer may not see nodes.
    */
   record OverviewPage(
-      Listing<Concern> concerns,
+      Listing<AttentionItem> concerns,
       int jobs,
       List<JobLine> recentJobs,
       int nodesUp,
       int nodes,
       List<Gauge> capacity,
-      List<Happening> changes) {}
+      List<HistoryLine> changes) {}
 
   private final Commits commits;
-  private final JobListings jobs;
+  private final Jobs jobs;
   private final Deployments deployments;
   private final Allocations allocations;
   private final Nodes nodes;
@@ -66,7 +66,7 @@ class OverviewController {
 
   OverviewController(
       Commits commits,
-      JobListings jobs,
+      Jobs jobs,
       Deployments deployments,
       Allocations allocations,
       Nodes nodes,
@@ -92,9 +92,7 @@ class OverviewController {
   private OverviewPage page(Caller caller, Viewer viewer) {
     List<StoredJob> listed =
         caller.visible(
-            jobs.list(Jobs.ALL_NAMESPACES, "").stream().map(JobListings.Listed::job).toList(),
-            Capability.LIST_JOBS,
-            job -> job.key().namespace());
+            jobs.list(NamespaceScope.ALL, ""), Capability.LIST_JOBS, job -> job.key().namespace());
     List<StoredJob> submitted =
         listed.stream().filter(job -> job.job().parentId().isEmpty()).toList();
     List<Node> fleet =
@@ -121,8 +119,8 @@ class OverviewController {
         up.size(),
         fleet.size(),
         viewer.seesNodes() ? capacity(up, current) : List.of(),
-        audit.read(caller, new AuditQuery(Jobs.ALL_NAMESPACES, null, "", 0, RECENT)).stream()
-            .map(entry -> Happening.of(entry, now))
+        audit.read(caller, new AuditQuery(NamespaceScope.ALL, null, "", 0, RECENT)).stream()
+            .map(entry -> HistoryLine.of(entry, now))
             .toList());
   }
 
@@ -135,7 +133,7 @@ class OverviewController {
             .toList());
   }
 
-  private List<Concern> concerns(
+  private List<AttentionItem> concerns(
       List<StoredJob> readable, List<StoredAllocation> current, List<Node> fleet) {
     Map<UUID, List<Allocation>> byJob =
         current.stream()
@@ -149,20 +147,22 @@ class OverviewController {
             .stream()
             .map(Stored::value)
             .collect(Collectors.toMap(Deployment::job, deployment -> deployment));
-    Stream<Concern> ofJobs =
+    Stream<AttentionItem> ofJobs =
         readable.stream()
             .flatMap(job ->
-                Concern.about(
+                AttentionItem.about(
                     job, latest.get(job.key()), byJob.getOrDefault(job.incarnation(), List.of()))
                     .stream());
-    Stream<Concern> ofNodes =
+    Stream<AttentionItem> ofNodes =
         fleet.stream()
             .filter(node -> node.status() == Node.Status.DOWN)
             .map(node ->
-                new Concern(
-                    Concern.Kind.NODE_DOWN,
+                new AttentionItem(
+                    AttentionItem.Kind.NODE_DOWN,
                     Links.node(node.id(), node.profile().name()),
                     "Its heartbeats have stopped"));
-    return Stream.concat(ofJobs, ofNodes).sorted(Comparator.comparing(Concern::kind)).toList();
+    return Stream.concat(ofJobs, ofNodes)
+        .sorted(Comparator.comparing(AttentionItem::kind))
+        .toList();
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.ui.page;
 
-import dev.steppe.api.security.Caller;
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.JobKey;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package dev.steppe.ui.page;
 
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.periodic.DispatchRefusedException;
 import dev.steppe.core.schedule.RefusedException;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;

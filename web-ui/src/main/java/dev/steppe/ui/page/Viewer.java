@@ -1,6 +1,6 @@
 package dev.steppe.ui.page;
 
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.error.Refusal;
 import java.util.List;
 
 /** Who is looking, as the frame of every page shows it. */

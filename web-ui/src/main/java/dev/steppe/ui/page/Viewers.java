@@ -1,8 +1,8 @@
 package dev.steppe.ui.page;
 
 import dev.steppe.api.namespace.Namespaces;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.security.Callers;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.Callers;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import java.util.List;
@@ -10,7 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** Works out what the frame of a page offers to whoever is looking. */
 @Component
-public class Viewers {
+class Viewers {
   private final Callers callers;
   private final Namespaces namespaces;
 
@@ -19,7 +19,7 @@ public class Viewers {
     this.namespaces = namespaces;
   }
 
-  public Viewer current() {
+  Viewer current() {
     Caller caller = Caller.current();
     List<String> visible =
         namespaces.list().stream()

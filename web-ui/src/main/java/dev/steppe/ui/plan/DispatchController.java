@@ -1,23 +1,23 @@
 package dev.steppe.ui.plan;
 
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobCommands;
+import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.scheduling.ChildJobs;
-import dev.steppe.api.scheduling.Plans;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.periodic.Dispatch;
 import dev.steppe.core.periodic.DispatchRefusedException;
-import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Parameterized;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Pages;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.charset.StandardCharsets;
-import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -48,19 +48,15 @@ class DispatchController {
       boolean takesPayload,
       String payload,
       String problem,
-      @Nullable PlanPicture picture,
+      @Nullable PlanSummary picture,
       String once) {}
 
   private final Jobs jobs;
-  private final Plans plans;
-  private final ChildJobs children;
-  private final Clock clock;
+  private final JobCommands commands;
 
-  DispatchController(Jobs jobs, Plans plans, ChildJobs children, Clock clock) {
+  DispatchController(Jobs jobs, JobCommands commands) {
     this.jobs = jobs;
-    this.plans = plans;
-    this.children = children;
-    this.clock = clock;
+    this.commands = commands;
   }
 
   @GetMapping("/ui/dispatch")
@@ -72,8 +68,9 @@ class DispatchController {
   ModelAndView plan(@RequestParam String job, HttpServletRequest form) {
     StoredJob parent = parent(job);
     try {
-      Job child = dispatch(parent, form).child(parent.job(), clock.instant(), UUID.randomUUID());
-      return page(parent, form, "", PlanPicture.of(plans.ofLaunch(child)));
+      var command = new JobCommand.DispatchChild(dispatch(parent, form), "");
+      JobPlan plan = commands.plan(Caller.current(), parent.key(), command, Preconditions.NONE);
+      return page(parent, form, "", PlanSummary.of(plan.plan()));
     } catch (DispatchRefusedException e) {
       return page(parent, form, String.valueOf(e.getMessage()), null);
     }
@@ -83,9 +80,10 @@ class DispatchController {
   ModelAndView confirm(
       @RequestParam String job, @RequestParam String once, HttpServletRequest form) {
     StoredJob parent = parent(job);
-    return Pages.redirect(
-        Links.job(children.dispatch(parent.key(), dispatch(parent, form), once).child().key())
-            .href());
+    var command = new JobCommand.DispatchChild(dispatch(parent, form), once);
+    JobKey child =
+        commands.execute(Caller.current(), parent.key(), command, Preconditions.NONE).job();
+    return Pages.redirect(Links.job(child).href());
   }
 
   private StoredJob parent(String reference) {
@@ -96,7 +94,7 @@ class DispatchController {
   }
 
   private static ModelAndView page(
-      StoredJob parent, HttpServletRequest form, String problem, @Nullable PlanPicture picture) {
+      StoredJob parent, HttpServletRequest form, String problem, @Nullable PlanSummary picture) {
     boolean takesPayload = rules(parent).payload() != Parameterized.Payload.FORBIDDEN;
     return Pages.still(
         "dispatch",
@@ -143,8 +141,7 @@ class DispatchController {
   private static Parameterized rules(StoredJob parent) {
     Parameterized rules = parent.job().parameterized();
     if (rules == null) {
-      throw new Refusal(
-          Refusal.Kind.INVALID, "The job is not parameterized, so it cannot be dispatched.");
+      throw Refusal.invalid("The job is not parameterized, so it cannot be dispatched.");
     }
     return rules;
   }

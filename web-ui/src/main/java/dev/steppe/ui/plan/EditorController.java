@@ -1,14 +1,15 @@
 package dev.steppe.ui.plan;
 
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobCommands;
+import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.job.StoredJob;
-import dev.steppe.api.overload.Visit;
-import dev.steppe.api.scheduling.JobOperations;
-import dev.steppe.api.scheduling.JobSubmit;
-import dev.steppe.api.scheduling.Plans;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
@@ -39,14 +40,12 @@ import org.springframework.web.servlet.ModelAndView;
 class EditorController {
   private final Jobs jobs;
   private final JobVersions versions;
-  private final Plans plans;
-  private final JobOperations operations;
+  private final JobCommands commands;
 
-  EditorController(Jobs jobs, JobVersions versions, Plans plans, JobOperations operations) {
+  EditorController(Jobs jobs, JobVersions versions, JobCommands commands) {
     this.jobs = jobs;
     this.versions = versions;
-    this.plans = plans;
-    this.operations = operations;
+    this.commands = commands;
   }
 
   @GetMapping({"/ui/run", "/ui/jobs/run"})
@@ -76,15 +75,17 @@ class EditorController {
     JobFile file = draft.read();
     Job job = JobReader.read(evaluated);
     Admission.check(job).throwIfInvalid();
-    Caller.current().requireToRun(job);
+    var submit =
+        new JobCommand.Submit(
+            new Command.Submit(job, false, false, file.groupsWithoutCount()),
+            draft.submission(file));
     try {
-      return Aftermath.of(
-          operations.submit(
-              new JobSubmit(
-                  new Command.Submit(job, false, false, file.groupsWithoutCount()),
-                  draft.submission(file),
-                  null,
-                  digest)));
+      return AfterApply.of(
+          commands.execute(
+              Caller.current(),
+              new JobKey(job.namespace(), job.id()),
+              submit,
+              Preconditions.asPlanned(digest)));
     } catch (Refusal refusal) {
       if (refusal.kind() != Refusal.Kind.CONFLICT) {
         throw refusal;
@@ -108,21 +109,20 @@ class EditorController {
   private EditorPage planned(EditorForm draft, String stale) {
     try {
       // Reading the file can cost as much as planning it.
-      Visit.beginPlanning();
+      ActiveRequest.beginPlanning();
       JobFile file = draft.read();
       Findings findings = Admission.check(file);
       findings.throwIfInvalid();
       Job job = file.job();
       Caller caller = Caller.current();
-      caller.requireToPlan(job);
-      Plans.Reviewed reviewed =
-          plans.plan(
-              new JobKey(job.namespace(), job.id()),
-              new Command.Submit(job, false, false, file.groupsWithoutCount()),
-              null);
+      var submit =
+          new JobCommand.Submit(
+              new Command.Submit(job, false, false, file.groupsWithoutCount()), null);
+      JobPlan reviewed =
+          commands.plan(caller, new JobKey(job.namespace(), job.id()), submit, Preconditions.NONE);
       var ready =
           new EditorPage.Ready(
-              PlanPicture.of(reviewed.plan()),
+              PlanSummary.of(reviewed.plan()),
               findings.warnings().stream().map(EditorPage.Mistake::of).toList(),
               reviewed.digest(),
               JobJson.toNomad(job).toString(),

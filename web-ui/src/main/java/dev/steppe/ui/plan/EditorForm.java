@@ -1,6 +1,6 @@
 package dev.steppe.ui.plan;
 
-import dev.steppe.api.job.Submission;
+import dev.steppe.api.job.JobSource;
 import dev.steppe.jobspec.hcl.Inputs;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.jobspec.job.JobFile;
@@ -31,7 +31,7 @@ record EditorForm(String source, String variables, List<String> flags) {
             .toList());
   }
 
-  static EditorForm of(Submission submission) {
+  static EditorForm of(JobSource submission) {
     return new EditorForm(
         submission.source(),
         submission.variables(),
@@ -49,8 +49,8 @@ record EditorForm(String source, String variables, List<String> flags) {
         Inputs.of(new SecureRandom()).withVariableFiles(files).withFlags(flags));
   }
 
-  Submission submission(JobFile file) {
-    return new Submission(source, file.format().wireName(), file.variableFlags(), file.variables());
+  JobSource submission(JobFile file) {
+    return new JobSource(source, file.format().wireName(), file.variableFlags(), file.variables());
   }
 
   // Spring would split a lone value at its commas.
@@ -66,6 +66,6 @@ record EditorForm(String source, String variables, List<String> flags) {
   // The text may hold secrets.
   @Override
   public String toString() {
-    return "Draft";
+    return "EditorForm";
   }
 }

@@ -28,7 +28,7 @@ record EditorPage(EditorForm draft, List<Mistake> mistakes, @Nullable Ready plan
    * @param evaluated the job as it was planned, since functions such as uuidv4 never repeat
    */
   record Ready(
-      PlanPicture picture,
+      PlanSummary picture,
       List<Mistake> advice,
       String digest,
       String evaluated,

@@ -1,14 +1,12 @@
 package dev.steppe.ui.plan;
 
-import dev.steppe.api.job.Jobs;
-import dev.steppe.api.scheduling.JobOperations;
-import dev.steppe.api.scheduling.Plans;
-import dev.steppe.api.scheduling.ReviewedOperations;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Refusal;
-import dev.steppe.core.acl.Capability;
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobCommands;
+import dev.steppe.api.job.JobPlan;
+import dev.steppe.api.job.Preconditions;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
@@ -36,22 +34,16 @@ class ReviewController {
       Link job,
       Operation operation,
       String title,
-      PlanPicture picture,
+      PlanSummary picture,
       String digest,
       String stale) {}
 
-  private record Request(JobKey job, String title, Command command) {}
+  private record Request(JobKey job, String title, JobCommand command) {}
 
-  private final Jobs jobs;
-  private final Plans plans;
-  private final JobOperations operations;
-  private final ReviewedOperations reviewed;
+  private final JobCommands commands;
 
-  ReviewController(Jobs jobs, Plans plans, JobOperations operations, ReviewedOperations reviewed) {
-    this.jobs = jobs;
-    this.plans = plans;
-    this.operations = operations;
-    this.reviewed = reviewed;
+  ReviewController(JobCommands commands) {
+    this.commands = commands;
   }
 
   @GetMapping("/ui/review")
@@ -73,9 +65,11 @@ class ReviewController {
       @RequestParam @Nullable Long version,
       @RequestParam String digest) {
     var operation = new Operation(job, action, group, count, version);
-    Request request = allowed(operation);
+    Request request = request(operation);
     try {
-      return Aftermath.of(reviewed.apply(request.job(), request.command(), digest));
+      return AfterApply.of(
+          commands.execute(
+              Caller.current(), request.job(), request.command(), Preconditions.asPlanned(digest)));
     } catch (Refusal refusal) {
       if (refusal.kind() != Refusal.Kind.CONFLICT) {
         throw refusal;
@@ -85,38 +79,36 @@ class ReviewController {
   }
 
   private ModelAndView page(Operation operation, String stale) {
-    Request request = allowed(operation);
-    Plans.Reviewed plan = plans.plan(request.job(), request.command(), null);
+    Request request = request(operation);
+    JobPlan plan =
+        commands.plan(Caller.current(), request.job(), request.command(), Preconditions.NONE);
     return Pages.still(
         "review",
         new ReviewPage(
             Links.job(request.job()),
             operation,
             request.title(),
-            PlanPicture.of(plan.plan()),
+            PlanSummary.of(plan.plan()),
             plan.digest(),
             stale));
   }
 
-  private Request allowed(Operation operation) {
+  private static Request request(Operation operation) {
     JobKey key = Links.parse(operation.job());
-    Caller caller = Caller.current();
-    caller.require(Capability.READ_JOB, key.namespace());
-    if (!operation.action().equals("scale") || !caller.can(Capability.SCALE_JOB, key.namespace())) {
-      caller.require(Capability.SUBMIT_JOB, key.namespace());
-    }
     return switch (operation.action()) {
-      case "stop" -> new Request(key, "Stop", new Command.Stop(false));
-      case "redeploy" -> new Request(key, "Redeploy", new Command.Redeploy());
+      case "stop" -> new Request(key, "Stop", new JobCommand.Stop(false, false));
+      case "redeploy" -> new Request(key, "Redeploy", new JobCommand.Plain(new Command.Redeploy()));
       case "scale" -> {
         var scale =
             new Command.Scale(given(operation.group(), "group"), given(operation.count(), "count"));
-        yield new Request(key, "Scale %s to %d".formatted(scale.group(), scale.count()), scale);
+        yield new Request(
+            key,
+            "Scale %s to %d".formatted(scale.group(), scale.count()),
+            new JobCommand.Scale(scale));
       }
       case "revert" -> {
-        JobVersion to = operations.version(jobs.get(key), given(operation.version(), "version"));
-        caller.requireToRun(to.job());
-        yield new Request(key, "Revert to version " + to.number(), new Command.Revert(to));
+        long version = given(operation.version(), "version");
+        yield new Request(key, "Revert to version " + version, new JobCommand.Revert(version));
       }
       default -> throw Refusal.notFound("action");
     };
@@ -124,7 +116,7 @@ class ReviewController {
 
   private static <T> T given(@Nullable T value, String name) {
     if (value == null) {
-      throw new Refusal(Refusal.Kind.INVALID, "The %s is missing.".formatted(name));
+      throw Refusal.invalid("The %s is missing.".formatted(name));
     }
     return value;
   }

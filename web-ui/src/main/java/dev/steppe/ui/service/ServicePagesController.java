@@ -1,14 +1,14 @@
 package dev.steppe.ui.service;
 
-import dev.steppe.api.consul.ServiceDirectory;
-import dev.steppe.api.security.Caller;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.service.ServiceDirectory;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Listing;
-import dev.steppe.ui.page.Moment;
 import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.page.Viewer;
 import dev.steppe.wire.service.ServiceStatus;
 import java.time.Clock;
@@ -27,7 +27,7 @@ class ServicePagesController {
   record ServicesPage(Listing<ServiceLine> services) {}
 
   record WriteLine(
-      Moment at, Link allocation, String action, String cause, String detail, String error) {}
+      RelativeTime at, Link allocation, String action, String cause, String detail, String error) {}
 
   record ServicePage(
       String name, String namespace, Listing<InstanceLine> instances, Listing<WriteLine> writes) {}
@@ -75,7 +75,7 @@ class ServicePagesController {
                 status.writes().stream()
                     .map(write ->
                         new WriteLine(
-                            Moment.of(write.time(), now),
+                            RelativeTime.of(write.time(), now),
                             Links.allocation(write.allocId()),
                             write.action(),
                             write.cause(),

@@ -1,6 +1,6 @@
 package dev.steppe.ui.session;
 
-import dev.steppe.api.security.Callers;
+import dev.steppe.api.platform.auth.Callers;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.context.annotation.Bean;

@@ -1,6 +1,6 @@
 package dev.steppe.ui.session;
 
-import dev.steppe.api.security.Callers;
+import dev.steppe.api.platform.auth.Callers;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,6 +1,6 @@
 package dev.steppe.ui.session;
 
-import dev.steppe.api.security.Callers;
+import dev.steppe.api.platform.auth.Callers;
 import dev.steppe.ui.page.Pages;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;

@@ -1,16 +1,16 @@
 package dev.steppe.ui.variable;
 
-import dev.steppe.api.job.Jobs;
-import dev.steppe.api.security.Caller;
-import dev.steppe.api.store.Refusal;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.variable.Variables;
 import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Listing;
-import dev.steppe.ui.page.Moment;
 import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.page.Viewer;
 import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.variable.VariableView;
@@ -28,7 +28,7 @@ import org.springframework.web.servlet.ModelAndView;
 
 @Controller
 class VariablePagesController {
-  record VariableLine(Link link, String namespace, Moment modified) {}
+  record VariableLine(Link link, String namespace, RelativeTime modified) {}
 
   record VariablesPage(Listing<VariableLine> variables) {}
 
@@ -50,7 +50,7 @@ class VariablePagesController {
     viewer.requireSomething();
     Caller caller = Caller.current();
     List<VariableLine> all =
-        variables.list(Jobs.ALL_NAMESPACES, "").stream()
+        variables.list(NamespaceScope.ALL, "").stream()
             .filter(each -> caller.can(VariableCapability.LIST, each.namespace(), each.path()))
             .map(this::line)
             .toList();
@@ -91,6 +91,6 @@ class VariablePagesController {
             ? Links.variable(variable.namespace(), variable.path())
             : new Link(variable.path(), ""),
         variable.namespace(),
-        Moment.of(WireJson.instant(variable.modifyTime()), clock.instant()));
+        RelativeTime.of(WireJson.instant(variable.modifyTime()), clock.instant()));
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.api.http.query.Scope;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.api.Api;
 import dev.steppe.jobspec.hcl.source.Diagnostic;
@@ -32,7 +32,9 @@ public record LocalJob(Source source, JobFile file, String namespace) {
             || !Objects.equals(
                 places.of(file.job(), "namespace"),
                 places.of(file.job(), SourcePositions.WHOLE_BLOCK));
-    return stated ? this : new LocalJob(source, file, new Scope(api.namespace()).namespace());
+    return stated
+        ? this
+        : new LocalJob(source, file, new NamespaceScope(api.namespace()).namespace());
   }
 
   public String id() {

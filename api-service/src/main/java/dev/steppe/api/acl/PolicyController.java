@@ -1,0 +1,117 @@
+package dev.steppe.api.acl;
+
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.Who;
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.BlockingReads;
+import dev.steppe.api.platform.web.ListQuery;
+import dev.steppe.api.platform.web.ReadQuery;
+import dev.steppe.api.platform.web.RequestFields;
+import dev.steppe.api.platform.web.Responses;
+import dev.steppe.api.platform.web.WriteMapping;
+import dev.steppe.wire.acl.PolicyRequest;
+import dev.steppe.wire.acl.PolicyView;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Access control")
+class PolicyController {
+  private final Policies policies;
+  private final Tokens tokens;
+  private final BlockingReads reads;
+
+  PolicyController(Policies policies, Tokens tokens, BlockingReads reads) {
+    this.policies = policies;
+    this.tokens = tokens;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List every policy, or without a management token the caller's own")
+  @Allow(Who.KNOWN_CALLERS)
+  @GetMapping("/v1/acl/policies")
+  ResponseEntity<List<PolicyView>> listPolicies(ListQuery query, Caller caller) {
+    return reads.list(
+        query,
+        Policies.TOPIC,
+        () ->
+            (caller.isManagement() ? policies.list() : policies.named(heldBy(caller)))
+                .stream()
+                    .map(PolicyController::view)
+                    .filter(policy -> policy.name().startsWith(query.prefix()))
+                    .toList(),
+        PolicyView::name);
+  }
+
+  @Operation(summary = "List the policies of the caller's token")
+  @Allow(Who.KNOWN_CALLERS)
+  @GetMapping("/v1/acl/policy/self")
+  List<PolicyView> listOwnPolicies(Caller caller) {
+    return policies.named(heldBy(caller)).stream().map(PolicyController::view).toList();
+  }
+
+  @Operation(summary = "Read a policy; without a management token, only one of the caller's own")
+  @Allow(Who.KNOWN_CALLERS)
+  @GetMapping("/v1/acl/policy/{name}")
+  ResponseEntity<PolicyView> getPolicy(@PathVariable String name, ReadQuery query, Caller caller) {
+    if (!heldBy(caller).contains(name)) {
+      caller.requireManagement();
+    }
+    return reads.answer(
+        query,
+        Policies.TOPIC,
+        () -> view(policies.find(name).orElseThrow(() -> Refusal.notFound("ACL policy"))));
+  }
+
+  @Operation(summary = "Make or change a policy")
+  @Allow(Who.MANAGERS)
+  @WriteMapping("/v1/acl/policy/{name}")
+  ResponseEntity<Void> applyPolicy(@PathVariable String name, @RequestBody PolicyRequest request) {
+    if (request.name() != null && !request.name().equals(name)) {
+      throw Refusal.invalid("The policy's Name is not the one in the path.");
+    }
+    if (RequestFields.map(request.jobAcl()).values().stream().anyMatch(value -> !value.isEmpty())) {
+      throw Refusal.invalid(
+          "JobACL is not supported: tasks have no workload identity to attach a policy to.");
+    }
+    return Responses.done(
+        policies.apply(
+            new Policy(
+                name,
+                RequestFields.text(request.description()),
+                RequestFields.required(request.rules(), "Rules"))));
+  }
+
+  @Operation(summary = "Delete a policy; the tokens that name it lose what it allowed")
+  @Allow(Who.MANAGERS)
+  @DeleteMapping("/v1/acl/policy/{name}")
+  ResponseEntity<Void> deletePolicy(@PathVariable String name) {
+    return Responses.done(policies.delete(name));
+  }
+
+  private List<String> heldBy(Caller caller) {
+    return caller
+        .accessor()
+        .map(accessor -> tokens.get(accessor).value().policies())
+        .orElse(List.of(Policy.ANONYMOUS));
+  }
+
+  private static PolicyView view(Stored<Policy> stored) {
+    Policy policy = stored.value();
+    return new PolicyView(
+        policy.name(),
+        policy.description(),
+        policy.rules(),
+        stored.createIndex(),
+        stored.modifyIndex());
+  }
+}

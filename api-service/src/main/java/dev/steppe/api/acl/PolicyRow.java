@@ -1,0 +1,16 @@
+package dev.steppe.api.acl;
+
+import dev.steppe.api.platform.db.DocumentRow;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+
+@Entity
+@Table(name = "acl_policy")
+class PolicyRow extends DocumentRow<Policy> {
+  @Id String name = "";
+
+  PolicyRow() {
+    super(Policy.class);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.steppe.api.acl;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.repository.ListCrudRepository;
+
+interface TokenRows extends ListCrudRepository<TokenRow, UUID> {
+  Optional<TokenRow> findBySecretHash(byte[] hash);
+
+  boolean existsByExpiresAtBefore(Instant cutoff);
+
+  void deleteByExpiresAtBefore(Instant cutoff);
+}

@@ -1,0 +1,20 @@
+package dev.steppe.api.allocation;
+
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.jobspec.job.Job;
+
+/** An allocation with the job version that it should run, and its node. */
+public record AssignedAllocation(StoredAllocation stored, Stored<JobVersion> version, Node node) {
+
+  public Allocation allocation() {
+    return stored.allocation();
+  }
+
+  /** The job with its derived parts: what the allocation runs. */
+  public Job job() {
+    return version.value().expanded();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.steppe.api.evaluation;
+
+import dev.steppe.api.platform.db.Stored;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.evaluation.PlacementMetrics;
+import dev.steppe.wire.json.WireJson;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Puts evaluations into Nomad's shape. */
+public final class EvaluationViews {
+  private EvaluationViews() {}
+
+  public static EvaluationView of(Stored<Evaluation> stored) {
+    Evaluation evaluation = stored.value();
+    Map<String, PlacementMetrics> failed = new TreeMap<>();
+    Map<String, Integer> queued = new TreeMap<>();
+    evaluation
+        .unplaced()
+        .forEach((group, unplaced) -> {
+          failed.put(group, PlacementFailures.metrics(unplaced.failure(), unplaced.count()));
+          queued.put(group, unplaced.count());
+        });
+    return new EvaluationView(
+        evaluation.id().toString(),
+        evaluation.job().namespace(),
+        evaluation.job().id(),
+        evaluation.type().wireName(),
+        evaluation.priority(),
+        evaluation.trigger().wireName(),
+        evaluation.status().wireName(),
+        evaluation.status() == Evaluation.Status.BLOCKED ? "waiting for room" : "",
+        Objects.toString(evaluation.deployment(), ""),
+        Objects.toString(evaluation.blocked(), ""),
+        Objects.toString(evaluation.previous(), ""),
+        evaluation.jobModifyIndex(),
+        failed.isEmpty() ? null : failed,
+        queued,
+        stored.createIndex(),
+        stored.modifyIndex(),
+        WireJson.unixNanos(stored.createdAt()),
+        WireJson.unixNanos(stored.modifiedAt()));
+  }
+}

@@ -1,0 +1,94 @@
+package dev.steppe.api.job;
+
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.In;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.web.BlockingReads;
+import dev.steppe.api.platform.web.ListQuery;
+import dev.steppe.api.platform.web.ReadQuery;
+import dev.steppe.api.platform.web.Responses;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
+import dev.steppe.wire.json.JobDocument;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Jobs")
+class JobReadController {
+  /** What Nomad's CLI filters by, to find the jobs that a command can apply to. */
+  private static final Map<String, Predicate<StoredJob>> FILTERS =
+      Map.of(
+          "ParentID == \"\"", stored -> stored.job().parentId().isEmpty(),
+          "ParameterizedJob is not nil", stored -> stored.job().parameterized() != null,
+          "Periodic is not nil", stored -> stored.job().periodic() != null);
+
+  private final Jobs jobs;
+  private final JobSummaries summaries;
+  private final BlockingReads reads;
+
+  JobReadController(Jobs jobs, JobSummaries summaries, BlockingReads reads) {
+    this.jobs = jobs;
+    this.summaries = summaries;
+    this.reads = reads;
+  }
+
+  @Operation(summary = "List jobs in order of ID, with their meta if asked")
+  @Allow(with = Capability.LIST_JOBS, in = In.LISTED)
+  @GetMapping("/v1/jobs")
+  ResponseEntity<List<JobStub>> listJobs(
+      @RequestParam(defaultValue = "false") boolean meta, ListQuery query, Caller caller) {
+    long index = reads.await(query.read(), Topic.JOBS);
+    List<StoredJob> found =
+        caller.visible(
+            jobs.list(query.read().scope().listed(), query.prefix()),
+            Capability.LIST_JOBS,
+            job -> job.key().namespace());
+    return Responses.convert(
+        query.page(index, found, JobReadController::cursor, FILTERS), page -> stubs(page, meta));
+  }
+
+  private List<JobStub> stubs(List<StoredJob> page, boolean withMeta) {
+    Map<JobKey, JobSummary> counts = summaries.of(page);
+    return page.stream()
+        .map(job -> JobViews.stub(job, Objects.requireNonNull(counts.get(job.key())), withMeta))
+        .toList();
+  }
+
+  @Operation(summary = "Read a job, in a form that can be submitted again")
+  @Allow(with = Capability.READ_JOB)
+  @GetMapping("/v1/job/{id}")
+  ResponseEntity<JobDocument> getJob(@PathVariable String id, ReadQuery query) {
+    return read(id, query, job -> JobViews.of(job, job.version()));
+  }
+
+  @Operation(summary = "Count a job's allocations and children by state")
+  @Allow(with = Capability.READ_JOB)
+  @GetMapping("/v1/job/{id}/summary")
+  ResponseEntity<JobSummaryView> getJobSummary(@PathVariable String id, ReadQuery query) {
+    return read(id, query, job -> JobViews.summary(job, summaries.of(job)));
+  }
+
+  private <T> ResponseEntity<T> read(String id, ReadQuery query, Function<StoredJob, T> view) {
+    JobKey key = query.scope().job(id);
+    return reads.answer(query, Topic.job(key), () -> view.apply(jobs.get(key)));
+  }
+
+  /** A space sorts before all that a namespace's name can hold. */
+  private static String cursor(StoredJob job) {
+    return job.key().namespace() + " " + job.key().id();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.steppe.api.node;
+
+import dev.steppe.api.platform.background.PeriodicTask;
+import dev.steppe.api.platform.db.Columns;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.ServerLease;
+import dev.steppe.core.cluster.Node;
+import java.util.List;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Marks nodes down once they have been silent for a whole period in which a server was listening.
+ */
+@Component
+class HeartbeatMonitor implements PeriodicTask {
+  private static final Logger log = LoggerFactory.getLogger(HeartbeatMonitor.class);
+
+  /** For this many heartbeat periods, the silence of every node is taken for the servers' fault. */
+  private static final int PERIODS_OF_DOUBT = 15;
+
+  private final JdbcClient jdbc;
+  private final Commits commits;
+  private final ServerLease lease;
+  private final Nodes nodes;
+  private final NodeWriter writer;
+  private final HeartbeatSettings settings;
+
+  HeartbeatMonitor(
+      JdbcClient jdbc,
+      Commits commits,
+      ServerLease lease,
+      Nodes nodes,
+      NodeWriter writer,
+      HeartbeatSettings settings) {
+    this.jdbc = jdbc;
+    this.commits = commits;
+    this.lease = lease;
+    this.nodes = nodes;
+    this.writer = writer;
+    this.settings = settings;
+  }
+
+  @Override
+  public void run() {
+    if (nobodyIsHeard()) {
+      lease.interrupt();
+      return;
+    }
+    if (silent().isEmpty()) {
+      return;
+    }
+    commits.run(commit -> {
+      for (UUID id : silent()) {
+        StoredNode stored = nodes.get(id);
+        log.warn(
+            "Node {} has sent no heartbeat for {} s, and counts as down",
+            id,
+            settings.heartbeatTtl().toSeconds());
+        writer.write(
+            commit, stored.node().withStatus(Node.Status.DOWN, commit.now()), stored.lastDrain());
+      }
+    });
+  }
+
+  /** Several nodes seldom fail at once, and if they all have, their work has nowhere to go. */
+  private boolean nobodyIsHeard() {
+    return jdbc.sql(
+            """
+            SELECT count(*) > 1 AND extract(epoch FROM now() - max(seen_at)) * 1000 BETWEEN ? AND ?
+            FROM node JOIN node_heartbeat ON node_id = id WHERE ready\
+            """)
+        .params(
+            settings.heartbeatInterval().toMillis() * 3 / 2,
+            settings.heartbeatTtl().toMillis() * PERIODS_OF_DOUBT)
+        .query(Boolean.class)
+        .single();
+  }
+
+  private List<UUID> silent() {
+    return jdbc.sql(
+            """
+            SELECT id FROM node JOIN node_heartbeat ON node_id = id
+            WHERE ready AND greatest(seen_at, ?) < now() - ? * interval '1 millisecond'\
+            """)
+        .params(Columns.timestamp(lease.watchingSince()), settings.heartbeatTtl().toMillis())
+        .query((row, _) -> row.getObject(1, UUID.class))
+        .list();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.steppe.api.plan;
+
+import dev.steppe.api.job.CheckedJob;
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobCommands;
+import dev.steppe.api.job.JobPlan;
+import dev.steppe.api.job.Preconditions;
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.In;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.NamespaceScope;
+import dev.steppe.api.platform.web.RequestFields;
+import dev.steppe.api.platform.web.WriteMapping;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.wire.plan.OperationPlanRequest;
+import dev.steppe.wire.plan.PlanRequest;
+import dev.steppe.wire.plan.PlanResponse;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Plans")
+class PlanController {
+  private final JobCommands commands;
+
+  PlanController(JobCommands commands) {
+    this.commands = commands;
+  }
+
+  @Operation(summary = "Say what running a job would do, over the whole rollout")
+  @Allow(with = Capability.SUBMIT_JOB, in = In.BODY)
+  @WriteMapping("/v1/job/{id}/plan")
+  PlanResponse planJob(
+      @PathVariable String id,
+      @RequestBody PlanRequest request,
+      NamespaceScope scope,
+      Caller caller) {
+    CheckedJob job = CheckedJob.of(request.job(), scope).named(id);
+    var submit =
+        new JobCommand.Submit(
+            job.command(request.preserveCounts(), request.preserveResources()), null);
+    var preconditions =
+        new Preconditions(request.enforceIndex() ? request.jobModifyIndex() : null, null, null);
+    JobPlan plan = commands.plan(caller, job.key(), submit, preconditions);
+    return PlanViews.of(plan, plan.digest(), job.warnings(), request.diff());
+  }
+
+  @Operation(summary = "Say what a scale, stop, revert or redeploy would do")
+  @Allow(with = {Capability.SUBMIT_JOB, Capability.SCALE_JOB})
+  @WriteMapping("/v1/steppe/job/{id}/plan")
+  PlanResponse planJobOperation(
+      @PathVariable String id,
+      @RequestBody OperationPlanRequest request,
+      NamespaceScope scope,
+      Caller caller) {
+    JobPlan plan = commands.plan(caller, scope.job(id), command(request), Preconditions.NONE);
+    return PlanViews.of(plan, "", List.of(), true);
+  }
+
+  private static JobCommand command(OperationPlanRequest request) {
+    List<JobCommand> asked = new ArrayList<>();
+    Optional.ofNullable(request.scale())
+        .map(scale ->
+            new Command.Scale(
+                RequestFields.required(scale.group(), "Scale.Group"),
+                RequestFields.required(scale.count(), "Scale.Count"),
+                scale.policyOverride()))
+        .ifPresent(scale -> asked.add(new JobCommand.Scale(scale)));
+    Optional.ofNullable(request.stop())
+        .ifPresent(stop -> asked.add(new JobCommand.Stop(stop.noShutdownDelay(), false)));
+    Optional.ofNullable(request.revert())
+        .map(revert -> RequestFields.required(revert.jobVersion(), "Revert.JobVersion"))
+        .ifPresent(version -> asked.add(new JobCommand.Revert(version)));
+    if (request.redeploy() != null) {
+      asked.add(new JobCommand.Plain(new Command.Redeploy()));
+    }
+    if (asked.size() != 1) {
+      throw Refusal.invalid("The request needs exactly one of Scale, Stop, Revert and Redeploy.");
+    }
+    return asked.getFirst();
+  }
+}

@@ -1,0 +1,204 @@
+package dev.steppe.api.platform.auth;
+
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.acl.Permissions;
+import dev.steppe.core.acl.Privilege;
+import dev.steppe.core.acl.VariableCapability;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.Volume;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+
+/** Who makes a request, and what they may do. A controller method receives one by declaring it. */
+public final class Caller {
+  private static final String ANONYMOUS = "anonymous";
+
+  /** Everyone, while access control is off. */
+  public static final Caller UNRESTRICTED = new Caller(null, ANONYMOUS, true, Permissions.NONE, "");
+
+  /** The server's own threads, which ask no one's leave and so need no permissions. */
+  public static final Caller SERVER = new Caller(null, "steppe", false, null, "");
+
+  private final @Nullable UUID accessor;
+  private final String name;
+  private final boolean management;
+  private final boolean known;
+  private final Permissions permissions;
+  private final String handicap;
+
+  private Caller(
+      @Nullable UUID accessor,
+      String name,
+      boolean management,
+      @Nullable Permissions permissions,
+      String handicap) {
+    this.accessor = accessor;
+    this.name = name;
+    this.management = management;
+    this.known = permissions != null;
+    this.permissions = Objects.requireNonNullElse(permissions, Permissions.NONE);
+    this.handicap = handicap;
+  }
+
+  public static Caller manager(UUID accessor, String name) {
+    return new Caller(accessor, name, true, Permissions.NONE, "");
+  }
+
+  public static Caller client(UUID accessor, String name, Permissions permissions) {
+    return new Caller(accessor, name, false, permissions, "");
+  }
+
+  /** Someone who sent no token; {@code policy} is the anonymous one, if there is one. */
+  public static Caller anonymous(@Nullable Permissions policy) {
+    return new Caller(null, ANONYMOUS, false, policy, "the request has no token");
+  }
+
+  /** Someone whose token is no good, for the reason given. */
+  public static Caller rejected(String reason) {
+    return new Caller(null, ANONYMOUS, false, null, reason);
+  }
+
+  /** The caller of the request that this thread serves. */
+  public static Caller current() {
+    Authentication authentication = SecurityContextHolder.getContext().getAuthentication();
+    return authentication != null && authentication.getPrincipal() instanceof Caller caller
+        ? caller
+        : SERVER;
+  }
+
+  /** What a filter chain stores to make this the {@link #current} caller. */
+  public Authentication authentication() {
+    return new PreAuthenticatedAuthenticationToken(this, "", List.of());
+  }
+
+  /** The public ID of the caller's token. */
+  public Optional<UUID> accessor() {
+    return Optional.ofNullable(accessor);
+  }
+
+  /** The name of the caller's token, which may be empty. */
+  public String name() {
+    return name;
+  }
+
+  /** Whether the caller presented a valid token. */
+  public boolean hasToken() {
+    return accessor != null;
+  }
+
+  /** Whether a valid token or the anonymous policy speaks for the caller. */
+  public boolean isKnown() {
+    return known;
+  }
+
+  public boolean isManagement() {
+    return management;
+  }
+
+  public boolean can(Capability capability, String namespace) {
+    return management || permissions.allows(capability, namespace);
+  }
+
+  public boolean can(VariableCapability capability, String namespace, String path) {
+    return management || permissions.allows(capability, namespace, path);
+  }
+
+  public boolean can(Privilege privilege) {
+    return management || permissions.allows(privilege);
+  }
+
+  public boolean canSomewhere(Capability capability) {
+    return management || permissions.allowsSomewhere(capability);
+  }
+
+  /** Whether the caller may do anything at all in the namespace, and so may know of it. */
+  public boolean sees(String namespace) {
+    return management || permissions.allowsSomethingIn(namespace);
+  }
+
+  /** The items in whose namespace the caller has the capability. */
+  public <T> List<T> visible(List<T> items, Capability capability, Function<T, String> namespace) {
+    Map<String, Boolean> verdicts = new HashMap<>();
+    return items.stream()
+        .filter(
+            item -> verdicts.computeIfAbsent(namespace.apply(item), name -> can(capability, name)))
+        .toList();
+  }
+
+  public void require(Capability capability, String namespace) {
+    requireAny(List.of(capability), namespace);
+  }
+
+  public void requireAny(List<Capability> capabilities, String namespace) {
+    check(
+        capabilities.stream().anyMatch(capability -> can(capability, namespace)),
+        "%s in namespace \"%s\""
+            .formatted(
+                capabilities.stream().map(Capability::wireName).collect(Collectors.joining(" or ")),
+                namespace));
+  }
+
+  public void require(VariableCapability capability, String namespace, String path) {
+    check(
+        can(capability, namespace, path),
+        "%s on this variable path in namespace \"%s\"".formatted(capability.wireName(), namespace));
+  }
+
+  public void require(Privilege privilege) {
+    check(can(privilege), privilege.wireName());
+  }
+
+  /** For before an ID is looked up, so that only those who could use it learn that it exists. */
+  public void requireSomewhere(Capability capability) {
+    check(canSomewhere(capability), capability.wireName());
+  }
+
+  public void requireManagement() {
+    check(management, "a management token");
+  }
+
+  /** Refuses unless the caller may submit the job, and mount the host volumes that it names. */
+  public void requireToRun(Job job) {
+    require(Capability.SUBMIT_JOB, job.namespace());
+    job.groups().forEach(group -> group.volumes().forEach(this::requireToMount));
+  }
+
+  boolean canUseSomeVariable() {
+    return management || permissions.allowsSomeVariable();
+  }
+
+  /** Nomad's clients know a refusal by the words that it starts with. */
+  void check(boolean allowed, String needed) {
+    if (!allowed) {
+      throw new Refusal(Refusal.Kind.FORBIDDEN, denial(needed));
+    }
+  }
+
+  String denial(String needed) {
+    return "Permission denied: this needs %s%s."
+        .formatted(needed, handicap.isEmpty() ? "" : ", and " + handicap);
+  }
+
+  private void requireToMount(Volume volume) {
+    check(
+        management || permissions.allowsMounting(volume.source(), volume.readOnly()),
+        "%s on host volume \"%s\""
+            .formatted(volume.readOnly() ? "mount-readonly" : "mount-readwrite", volume.source()));
+  }
+
+  @Override
+  public String toString() {
+    return accessor == null ? name : "token " + accessor;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.steppe.api.platform.background;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Background work that runs in rounds, survives failures, and can be woken early. */
+public final class Loop {
+  private static final Logger log = LoggerFactory.getLogger(Loop.class);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+  private static final Duration PATIENCE_AT_STOP = Duration.ofSeconds(3);
+
+  private final String name;
+  private final Supplier<Duration> round;
+  private final Semaphore woken = new Semaphore(0);
+  private volatile @Nullable Thread thread;
+
+  /** Makes a loop whose {@code round} does some work and says how long to pause after it. */
+  public Loop(String name, Supplier<Duration> round) {
+    this.name = name;
+    this.round = round;
+  }
+
+  public void start() {
+    Thread started = Thread.ofPlatform().daemon().name(name).unstarted(this::run);
+    thread = started;
+    started.start();
+  }
+
+  /** Ends the pause, or skips the next one if a round is under way. */
+  public void wake() {
+    woken.release();
+  }
+
+  public boolean isRunning() {
+    return thread != null;
+  }
+
+  /** Lets the current round finish, within reason. */
+  public void stop() {
+    Thread stopping = thread;
+    thread = null;
+    wake();
+    try {
+      if (stopping != null && !stopping.join(PATIENCE_AT_STOP)) {
+        stopping.interrupt();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    boolean failing = false;
+    while (isRunning()) {
+      Duration pause = PAUSE_AFTER_FAILURE;
+      try {
+        pause = round.get();
+        failing = false;
+      } catch (RuntimeException | VirtualMachineError e) {
+        // Any thread may meet another's lack of memory, and nothing would restart this one.
+        // One trace for an outage, not one a second.
+        if (!failing && isRunning()) {
+          log.warn("{} failed, and will try again", name, e);
+        }
+        failing = true;
+      }
+      try {
+        if (woken.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS)) {
+          woken.drainPermits();
+        }
+      } catch (InterruptedException e) {
+        return;
+      }
+    }
+  }
+}

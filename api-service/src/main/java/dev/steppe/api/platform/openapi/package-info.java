@@ -1,0 +1,5 @@
+/** Builds the OpenAPI document from the routes and the wire records. */
+@NullMarked
+package dev.steppe.api.platform.openapi;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,183 @@
+package dev.steppe.api.platform.overload;
+
+import dev.steppe.api.platform.error.Refusal;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * The request that the current thread serves. On any other thread, nothing here refuses or cancels.
+ */
+public final class ActiveRequest implements AutoCloseable {
+  static final ScopedValue<ActiveRequest> CURRENT = ScopedValue.newInstance();
+
+  private static final long COMPUTING_SLICE_NANOS = Duration.ofMillis(20).toNanos();
+  private static final long WAITING_SLICE_NANOS = Duration.ofSeconds(3).toNanos();
+
+  /** Something to wait for. */
+  public interface Event {
+    /** Whether it has happened, or does so in that time. */
+    boolean happensWithin(long nanos) throws InterruptedException;
+  }
+
+  private final Lane planning;
+  private final boolean vital;
+  private final BooleanSupplier clientHasGone;
+  private Lane lane;
+  private @Nullable Semaphore turn;
+  private @Nullable Semaphore place;
+  private boolean answering;
+  private long sliceBegan = System.nanoTime();
+
+  ActiveRequest(Lane lane, Lane planning, boolean vital, BooleanSupplier clientHasGone) {
+    this.lane = lane;
+    this.planning = planning;
+    this.vital = vital;
+    this.clientHasGone = clientHasGone;
+  }
+
+  /**
+   * To be called often by a long computation that has written nothing. It has no effect within a
+   * transaction, which others may share or be waiting for.
+   *
+   * @throws Refusal ABANDONED if the client has gone
+   */
+  public static void checkpoint() {
+    if (CURRENT.isBound()) {
+      CURRENT.get().endSliceIfDue();
+    }
+  }
+
+  /**
+   * Waits without holding a turn to work.
+   *
+   * @return whether the event happened within the limit
+   * @throws Refusal BUSY if too many wait already, and ABANDONED if the client goes
+   */
+  public static boolean await(Duration limit, Event event) throws InterruptedException {
+    long nanos = TimeUnit.NANOSECONDS.convert(limit);
+    if (!CURRENT.isBound() || nanos <= 0) {
+      return event.happensWithin(nanos);
+    }
+    return event.happensWithin(0) || CURRENT.get().standBy(nanos, event);
+  }
+
+  /**
+   * Trades the turn to work for a place among those that wait. A stream calls this first, since it
+   * cannot be refused once its status is sent.
+   *
+   * @throws Refusal BUSY if too many wait already
+   */
+  public static void stayOpen() {
+    if (CURRENT.isBound()) {
+      CURRENT.get().stay();
+    }
+  }
+
+  /**
+   * Moves the request to the lane of plans, unless its path has put it there. Call it with no lock
+   * or transaction held.
+   *
+   * @throws Refusal BUSY if that lane has no room
+   */
+  public static void beginPlanning() {
+    if (CURRENT.isBound()) {
+      CURRENT.get().moveToPlanning();
+    }
+  }
+
+  /** Whether a node's life or the server's standing hangs on the current request. */
+  static boolean isVital() {
+    return CURRENT.isBound() && CURRENT.get().vital;
+  }
+
+  void enter() throws InterruptedException {
+    long arrived = System.nanoTime();
+    turn = lane.enter();
+    sliceBegan = System.nanoTime();
+    if (!vital && sliceBegan - arrived > COMPUTING_SLICE_NANOS && clientHasGone.getAsBoolean()) {
+      endTurn();
+      throw abandoned();
+    }
+  }
+
+  /** From here on the client sets the pace, and a slow one must not keep others out. */
+  void beginAnswer() {
+    answering = true;
+    endTurn();
+  }
+
+  @Override
+  public void close() {
+    endTurn();
+    if (place != null) {
+      place.release();
+    }
+  }
+
+  private void moveToPlanning() {
+    if (lane == planning) {
+      return;
+    }
+    endTurn();
+    try {
+      turn = planning.enter();
+      lane = planning;
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new Refusal(Refusal.Kind.UNAVAILABLE, "The server is stopping.");
+    }
+  }
+
+  private void endSliceIfDue() {
+    if (System.nanoTime() - sliceBegan > COMPUTING_SLICE_NANOS
+        && !TransactionSynchronizationManager.isActualTransactionActive()) {
+      requireClient();
+      // Nothing preempts a virtual thread, so a few plans could keep heartbeats off every core.
+      LockSupport.parkNanos(1);
+      sliceBegan = System.nanoTime();
+    }
+  }
+
+  private boolean standBy(long nanos, Event event) throws InterruptedException {
+    stay();
+    long start = System.nanoTime();
+    boolean happened = false;
+    for (long left = nanos; !happened && left > 0; left = nanos - (System.nanoTime() - start)) {
+      happened = event.happensWithin(Math.min(left, WAITING_SLICE_NANOS));
+      requireClient();
+    }
+    if (!answering) {
+      turn = lane.resume();
+    }
+    return happened;
+  }
+
+  private void stay() {
+    if (place == null) {
+      place = lane.stay();
+    }
+    endTurn();
+  }
+
+  private void endTurn() {
+    if (turn != null) {
+      turn.release();
+      turn = null;
+    }
+  }
+
+  private void requireClient() {
+    if (clientHasGone.getAsBoolean()) {
+      throw abandoned();
+    }
+  }
+
+  private static Refusal abandoned() {
+    return new Refusal(Refusal.Kind.ABANDONED, "The client closed its connection.");
+  }
+}

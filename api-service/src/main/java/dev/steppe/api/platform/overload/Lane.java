@@ -1,0 +1,56 @@
+package dev.steppe.api.platform.overload;
+
+import dev.steppe.api.platform.error.Refusal;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** The room for one kind of request, which no other kind can use up. */
+final class Lane {
+  private static final int LONGEST_QUEUE = 1_000;
+
+  /** Few, because one commit can wake thousands, which would otherwise take every connection. */
+  private static final int WOKEN_AT_ONCE = 6;
+
+  private final String requests;
+  private final Duration queueTimeout;
+  private final Semaphore working;
+  private final Semaphore waiting;
+  private final Semaphore woken = new Semaphore(WOKEN_AT_ONCE, true);
+
+  /** {@code requests} names the kind in a refusal. */
+  Lane(String requests, int maxWorking, LoadSettings settings) {
+    this.requests = requests;
+    this.queueTimeout = settings.queueTimeout();
+    this.working = new Semaphore(maxWorking, true);
+    this.waiting = new Semaphore(settings.maxWaiting());
+  }
+
+  /** Takes a turn to work, and returns where to give it back. */
+  Semaphore enter() throws InterruptedException {
+    if (working.getQueueLength() >= LONGEST_QUEUE
+        || !working.tryAcquire(queueTimeout.toNanos(), TimeUnit.NANOSECONDS)) {
+      throw busy("The server is busy with other " + requests);
+    }
+    return working;
+  }
+
+  /** Takes a place among those that wait, and returns where to give it back. */
+  Semaphore stay() {
+    if (!waiting.tryAcquire()) {
+      throw busy(
+          "The server has as many blocking queries and streams as steppe.http.max-waiting allows");
+    }
+    return waiting;
+  }
+
+  /** As {@link #enter}, for a request whose wait is over. It is never refused. */
+  Semaphore resume() throws InterruptedException {
+    woken.acquire();
+    return woken;
+  }
+
+  private static Refusal busy(String why) {
+    return new Refusal(Refusal.Kind.BUSY, why + ". Try again shortly.");
+  }
+}

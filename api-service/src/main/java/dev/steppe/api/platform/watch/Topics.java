@@ -1,0 +1,134 @@
+package dev.steppe.api.platform.watch;
+
+import dev.steppe.api.platform.background.BackgroundWork;
+import dev.steppe.api.platform.background.Loop;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Lets a reader wait for a topic to change. Waiting holds a thread, never a connection. */
+@Component
+public class Topics implements BackgroundWork {
+  private static final String CHANNEL = "steppe_changes";
+  private static final long FIRST_INDEX = 1;
+
+  /** PostgreSQL's limit is 8,000 bytes, and a character takes at most three. */
+  private static final int MAX_PAYLOAD_CHARS = 2600;
+
+  /** Catches a change whose notification was lost. */
+  private static final Duration SLOW_POLL = Duration.ofSeconds(10);
+
+  private final JdbcClient jdbc;
+  private final Waiters waiters = new Waiters();
+  private final Loop poll = new Loop("changes", this::pollAwaited);
+
+  Topics(JdbcClient jdbc, Notifications notifications) {
+    this.jdbc = jdbc;
+    notifications.subscribe(CHANNEL, this::receive);
+  }
+
+  /** The last commit that touched the topic. Take it before reading, so no change is missed. */
+  public long index(Topic topic) {
+    return version(topic).index();
+  }
+
+  /** As {@link #index}, for something that is to be kept. */
+  public TopicVersion version(Topic topic) {
+    return jdbc.sql(
+            "SELECT coalesce((SELECT last_index FROM topic WHERE name = ?), 1), pg_postmaster_start_time()")
+        .param(topic.name())
+        .query((row, _) ->
+            new TopicVersion(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()))
+        .single();
+  }
+
+  /** Waits until the topic's index passes {@code seen} or the time is up, and returns the index. */
+  public long await(Topic topic, long seen, Duration wait) {
+    if (seen < FIRST_INDEX) {
+      return index(topic);
+    }
+    try (Waiters.Waiter waiter = waiters.add(topic.name(), seen)) {
+      waiter.tell(index(topic));
+      return waiter.await(wait);
+    }
+  }
+
+  /** Stamps a commit's topics, and has every server told of them once it has committed. */
+  public void publish(long index, Set<Topic> touched) {
+    if (touched.isEmpty()) {
+      return;
+    }
+    List<String> names = touched.stream().map(Topic::name).toList();
+    jdbc.sql(
+            """
+            WITH touched AS (
+              INSERT INTO topic SELECT unnest(?::text[]), ?, now()
+              ON CONFLICT (name) DO UPDATE SET last_index = excluded.last_index, touched_at = now())
+            SELECT pg_notify(?, unnest(?::text[]))\
+            """)
+        .params(names.toArray(String[]::new), index, CHANNEL, payloads(index, names))
+        .query(_ -> {});
+  }
+
+  /** Wakes this server's readers without waiting for the notification to come back. */
+  public void committed(long index, Set<Topic> touched) {
+    touched.forEach(topic -> waiters.tell(topic.name(), index));
+  }
+
+  /** Each is the index, then as many names as fit, one a line. */
+  private static String[] payloads(long index, List<String> names) {
+    List<String> payloads = new ArrayList<>();
+    var payload = new StringBuilder().append(index);
+    for (String name : names) {
+      if (name.length() > MAX_PAYLOAD_CHARS || name.contains("\n")) {
+        return new String[] {Notifications.ANYTHING};
+      }
+      if (payload.length() + name.length() > MAX_PAYLOAD_CHARS) {
+        payloads.add(payload.toString());
+        payload = new StringBuilder().append(index);
+      }
+      payload.append('\n').append(name);
+    }
+    payloads.add(payload.toString());
+    return payloads.toArray(String[]::new);
+  }
+
+  private void receive(String payload) {
+    if (payload.equals(Notifications.ANYTHING)) {
+      poll.wake();
+      return;
+    }
+    String[] lines = payload.split("\n", -1);
+    long index = Long.parseLong(lines[0]);
+    Arrays.stream(lines).skip(1).forEach(name -> waiters.tell(name, index));
+  }
+
+  /** One query serves all readers, however many wait. */
+  private Duration pollAwaited() {
+    String[] names = waiters.topics().toArray(String[]::new);
+    if (names.length > 0) {
+      RowCallbackHandler tell = row -> waiters.tell(row.getString(1), row.getLong(2));
+      jdbc.sql("SELECT name, last_index FROM topic WHERE name = ANY (?)").param(names).query(tell);
+    }
+    return SLOW_POLL;
+  }
+
+  /** Answers every waiting reader, so that none holds up a graceful shutdown. */
+  @EventListener(ContextClosedEvent.class)
+  void releaseAll() {
+    waiters.releaseAll();
+  }
+
+  @Override
+  public List<Loop> loops() {
+    return List.of(poll);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.steppe.api.platform.web;
+
+import dev.steppe.wire.json.WireJson;
+import org.apache.coyote.ContinueResponseTiming;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.apache.tomcat.util.buf.EncodedSolidusHandling;
+import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Sets the web server and its JSON up for Nomad's clients. */
+@Configuration(proxyBeanMethods = false)
+class HttpConfiguration {
+  private static final int MAX_DISCARDED_BYTES = 128 << 20;
+
+  @Bean
+  JsonMapper jsonMapper() {
+    return WireJson.server();
+  }
+
+  @Bean
+  TomcatConnectorCustomizer nomadConnector() {
+    return connector -> {
+      // Clients escape these in a job's ID, and Tomcat would refuse them with a page of its own.
+      connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
+      connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
+      if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
+        // A client reads the refusal of a large body only if it can finish sending, or never
+        // starts.
+        http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
+        http.setContinueResponseTiming(ContinueResponseTiming.ON_REQUEST_BODY_READ.toString());
+      }
+    };
+  }
+}

@@ -1,0 +1,44 @@
+package dev.steppe.api.platform.web;
+
+import java.util.Objects;
+import java.util.function.Function;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+
+/** Successful answers, with the headers that let a client block on them. */
+public final class Responses {
+  static final String NEXT_TOKEN = "X-Nomad-NextToken";
+
+  private Responses() {}
+
+  /** An answer whose body was read after {@code index} was taken. */
+  public static <T> ResponseEntity<T> at(long index, T body) {
+    return indexed(index).body(body);
+  }
+
+  /** The same answer with its body converted, so that only one page's items need be. */
+  public static <T, V> ResponseEntity<V> convert(ResponseEntity<T> answer, Function<T, V> view) {
+    return ResponseEntity.ok()
+        .headers(answer.getHeaders())
+        .body(view.apply(Objects.requireNonNull(answer.getBody())));
+  }
+
+  /** A page of a list, after which more items follow. */
+  public static <T> ResponseEntity<T> page(long index, T body, String nextToken) {
+    return indexed(index).header(NEXT_TOKEN, nextToken).body(body);
+  }
+
+  /** The answer to a write that has nothing more to say. */
+  public static ResponseEntity<Void> done(long index) {
+    return indexed(index).build();
+  }
+
+  static ResponseEntity.BodyBuilder indexed(long index) {
+    return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_JSON)
+        // A client that is told 0 would never block, and so would spin.
+        .header("X-Nomad-Index", Long.toString(Math.max(1, index)))
+        .header("X-Nomad-KnownLeader", "true")
+        .header("X-Nomad-LastContact", "0");
+  }
+}

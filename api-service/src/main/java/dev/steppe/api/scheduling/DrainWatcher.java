@@ -1,0 +1,77 @@
+package dev.steppe.api.scheduling;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.AssignedAllocation;
+import dev.steppe.api.node.LastDrain;
+import dev.steppe.api.node.NodeWriter;
+import dev.steppe.api.node.Nodes;
+import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.platform.background.PeriodicTask;
+import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Commits;
+import dev.steppe.core.cluster.Node;
+import dev.steppe.core.schedule.Drains;
+import dev.steppe.jobspec.job.JobType;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+
+/** Moves each drain on as its node empties: to the system jobs, and then to its end. */
+@Component
+class DrainWatcher implements PeriodicTask {
+  private final Commits commits;
+  private final Nodes nodes;
+  private final Allocations allocations;
+  private final NodeWriter writer;
+
+  DrainWatcher(Commits commits, Nodes nodes, Allocations allocations, NodeWriter writer) {
+    this.commits = commits;
+    this.nodes = nodes;
+    this.allocations = allocations;
+    this.writer = writer;
+  }
+
+  @Override
+  public void run() {
+    for (StoredNode draining : nodes.draining()) {
+      if (!advanced(draining.node()).equals(draining.node())) {
+        commits.run(commit -> advance(commit, nodes.get(draining.node().id())));
+      }
+    }
+  }
+
+  private void advance(Commit commit, StoredNode stored) {
+    Node next = advanced(stored.node());
+    if (next.equals(stored.node())) {
+      return;
+    }
+    LastDrain record = stored.lastDrain();
+    if (next.drain() == null && record != null) {
+      record = record.then(LastDrain.Status.COMPLETE, commit.now(), Map.of());
+    }
+    writer.write(commit, next, record);
+  }
+
+  private Node advanced(Node node) {
+    Node.Drain drain = node.drain();
+    if (drain == null) {
+      return node;
+    }
+    List<AssignedAllocation> remaining =
+        allocations.assigned(allocations.holdingResourcesOn(List.of(node.id())));
+    Map<UUID, JobType> types =
+        remaining.stream()
+            .collect(
+                Collectors.toMap(
+                    assigned -> assigned.stored().id(), assigned -> assigned.job().type()));
+    return node.withDrain(
+        Drains.advance(
+                drain,
+                remaining.stream().map(AssignedAllocation::allocation).toList(),
+                allocation -> Objects.requireNonNull(types.get(allocation.id())))
+            .orElse(null));
+  }
+}

@@ -1,0 +1,165 @@
+package dev.steppe.api.scheduling;
+
+import dev.steppe.api.job.CommandResult;
+import dev.steppe.api.job.JobCommand;
+import dev.steppe.api.job.JobCommands;
+import dev.steppe.api.job.JobPlan;
+import dev.steppe.api.job.JobSource;
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.Jobs;
+import dev.steppe.api.job.Preconditions;
+import dev.steppe.api.job.ScaleEvent;
+import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.periodic.PeriodicSchedule;
+import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Job;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+
+/** Takes a caller's command through permission, preconditions, the scheduler and the commit. */
+@Component
+class JobCommandExecutor implements JobCommands {
+  /** A command as the scheduler takes it, and what its commit must do besides. */
+  private record Resolved(Command command, List<Decision.Extra> extras) {
+    Resolved(Command command, Decision.Extra... extras) {
+      this(command, List.of(extras));
+    }
+  }
+
+  /** The job that a command is decided on, which for a launch is the child. */
+  private record Target(JobKey job, Function<JobSnapshot, Resolved> resolve) {}
+
+  private final Decisions decisions;
+  private final Plans plans;
+  private final Jobs jobs;
+  private final JobVersions versions;
+  private final Clock clock;
+
+  JobCommandExecutor(
+      Decisions decisions, Plans plans, Jobs jobs, JobVersions versions, Clock clock) {
+    this.decisions = decisions;
+    this.plans = plans;
+    this.jobs = jobs;
+    this.versions = versions;
+    this.clock = clock;
+  }
+
+  @Override
+  public CommandResult execute(
+      Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
+    Target target = target(caller, job, command, preconditions);
+    String digest = preconditions.planDigest();
+    try {
+      return decisions.take(
+          caller,
+          target.job(),
+          snapshot -> {
+            Resolved resolved = target.resolve().apply(snapshot);
+            Outcome outcome =
+                digest == null
+                    ? snapshot.decide(resolved.command())
+                    : plans.decideAsReviewed(snapshot, resolved.command(), digest);
+            return Decision.requested(outcome, resolved.command(), resolved.extras());
+          });
+    } catch (ChildJobRules.AlreadyLaunched repeat) {
+      return decisions.look(repeat.child()).unchanged();
+    }
+  }
+
+  @Override
+  public JobPlan plan(Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
+    Target target = target(caller, job, command, preconditions);
+    caller.require(Capability.READ_JOB, job.namespace());
+    ActiveRequest.beginPlanning();
+    JobSnapshot snapshot = decisions.look(target.job());
+    return plans.plan(snapshot, target.resolve().apply(snapshot).command());
+  }
+
+  private Target target(
+      Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
+    caller.requireAny(command.allowedBy(), job.namespace());
+    Function<Function<StoredJob, Resolved>, Target> existing =
+        resolve ->
+            new Target(
+                job,
+                snapshot -> {
+                  preconditions.check(snapshot.existingJob());
+                  return resolve.apply(snapshot.existingJob());
+                });
+    return switch (command) {
+      case JobCommand.Submit submit -> submit(caller, job, submit, preconditions);
+      case JobCommand.Stop stop ->
+          existing.apply(_ ->
+              new Resolved(
+                  new Command.Stop(stop.noShutdownDelay()),
+                  stop.purge() ? List.of(new Decision.Purge()) : List.of()));
+      case JobCommand.Scale scale ->
+          existing.apply(stored ->
+              new Resolved(scale.scale(), new Decision.Scaled(ScaleEvent.of(stored.job(), scale))));
+      case JobCommand.Revert revert ->
+          existing.apply(stored -> {
+            JobVersion to = versions.get(stored, revert.version());
+            caller.requireToRun(to.job());
+            return new Resolved(new Command.Revert(to));
+          });
+      case JobCommand.MarkStable mark ->
+          existing.apply(stored ->
+              new Resolved(
+                  new Command.MarkStable(versions.get(stored, mark.version()), mark.stable())));
+      case JobCommand.Plain plain -> existing.apply(_ -> new Resolved(plain.command()));
+      case JobCommand.DispatchChild dispatch ->
+          child(
+              dispatch
+                  .dispatch()
+                  .child(parent(job, preconditions), clock.instant(), UUID.randomUUID()),
+              dispatch.idempotencyToken().isEmpty()
+                  ? List.of()
+                  : List.of(new Decision.Once(job, dispatch.idempotencyToken())));
+      case JobCommand.ForceLaunch _ -> forcedLaunch(parent(job, preconditions));
+    };
+  }
+
+  private static Target submit(
+      Caller caller, JobKey key, JobCommand.Submit command, Preconditions preconditions) {
+    Job job = command.submit().job();
+    caller.requireToRun(job);
+    JobSource source = command.source();
+    return new Target(
+        key,
+        snapshot -> {
+          preconditions.check(snapshot.job());
+          ChildJobRules.requireSameDescent(snapshot.job(), job);
+          return new Resolved(
+              command.submit(), source == null ? List.of() : List.of(new Decision.Source(source)));
+        });
+  }
+
+  private Job parent(JobKey key, Preconditions preconditions) {
+    StoredJob parent = jobs.get(key);
+    preconditions.check(parent);
+    return parent.job();
+  }
+
+  private Target forcedLaunch(Job parent) {
+    if (!PeriodicSchedule.isPeriodic(parent)) {
+      throw Refusal.invalid("The job is not a running periodic job, so it has no launch to force.");
+    }
+    return child(PeriodicSchedule.child(parent, clock.instant()), List.of(new Decision.Forced()));
+  }
+
+  private static Target child(Job child, List<Decision.Extra> extras) {
+    return new Target(
+        new JobKey(child.namespace(), child.id()),
+        _ -> new Resolved(new Command.Submit(child), extras));
+  }
+}

@@ -1,8 +1,0 @@
-package dev.steppe.api.scheduling;
-
-/** What a decision rests on changed before it could be committed, so it must be taken again. */
-final class Overtaken extends RuntimeException {
-  Overtaken(String why) {
-    super(why, null, false, false);
-  }
-}

@@ -1,0 +1,5 @@
+/** Finds IDs by their prefix. */
+@NullMarked
+package dev.steppe.api.search;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package dev.steppe.api.server;
+
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Who;
+import io.swagger.v3.oas.annotations.Hidden;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestMethod;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+/**
+ * Names the parts of Nomad's API that Steppe does not have, so that no client mistakes them for a
+ * missing object.
+ */
+@Hidden
+@Allow(Who.ANYONE)
+@RestController
+class UnsupportedController {
+
+  @RequestMapping({"/v1/acl/roles", "/v1/acl/role/**"})
+  void roles() {
+    throw unsupported("ACL roles are not supported. Name a token's policies instead.");
+  }
+
+  @RequestMapping({
+    "/v1/acl/auth-methods",
+    "/v1/acl/auth-method/**",
+    "/v1/acl/binding-rules",
+    "/v1/acl/binding-rule/**",
+    "/v1/acl/login",
+    "/v1/acl/oidc/**"
+  })
+  void singleSignOn() {
+    throw unsupported(
+        "Auth methods, binding rules and login are not supported. Issue a token with an expiry instead.");
+  }
+
+  @RequestMapping({"/v1/acl/token/onetime", "/v1/acl/token/onetime/exchange"})
+  void oneTimeTokens() {
+    throw unsupported("One-time tokens are not supported. Sign in to the dashboard with a token.");
+  }
+
+  @RequestMapping("/v1/acl/identity/**")
+  void identities() {
+    throw unsupported(
+        "Client introduction tokens are not supported. Nodes join with a token of type node.");
+  }
+
+  @RequestMapping(
+      path = {"/v1/node/pools", "/v1/node/pool/{name}"},
+      method = {RequestMethod.PUT, RequestMethod.POST, RequestMethod.DELETE})
+  void nodePools() {
+    throw unsupported(
+        "Node pools cannot be made or changed: a pool exists as long as a node names it.");
+  }
+
+  @RequestMapping("/v1/job/{id}/versions/{name}/tag")
+  void versionTags() {
+    throw unsupported(
+        "Version tags are not supported. Every version is kept; name it by its number.");
+  }
+
+  @RequestMapping({"/v1/volumes", "/v1/volume/**", "/v1/plugins", "/v1/plugin/**"})
+  void storage() {
+    throw unsupported("Volumes and storage plugins are not supported.");
+  }
+
+  @RequestMapping({"/v1/scaling/policies", "/v1/scaling/policy/**"})
+  void scalingPolicies() {
+    throw unsupported(
+        "Scaling policies are not served on their own. Read a group's Scaling from its job.");
+  }
+
+  private static ResponseStatusException unsupported(String message) {
+    return new ResponseStatusException(HttpStatus.NOT_IMPLEMENTED, message);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.steppe.api.task;
+
+import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
+import dev.steppe.api.audit.AuditEvent;
+import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.In;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.jobspec.driver.FileIsolation;
+import dev.steppe.jobspec.job.Task;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.socket.server.support.WebSocketHttpRequestHandler;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Opens the WebSocket of {@code alloc exec}. Like any request, it has passed the guards first. */
+@RestController
+@Tag(name = "Tasks and files")
+class ExecController {
+  private final Allocations allocations;
+  private final JobVersions versions;
+  private final NodeProxy proxy;
+  private final AuditTrail audit;
+
+  ExecController(Allocations allocations, JobVersions versions, NodeProxy proxy, AuditTrail audit) {
+    this.allocations = allocations;
+    this.versions = versions;
+    this.proxy = proxy;
+    this.audit = audit;
+  }
+
+  @Operation(summary = "Run a command inside a task, over a WebSocket")
+  @Allow(with = Capability.ALLOC_EXEC, in = In.ALLOCATION)
+  @GetMapping("/v1/client/allocation/{id}/exec")
+  void runInTask(
+      @PathVariable UUID id,
+      @RequestParam String task,
+      @RequestParam String command,
+      @RequestParam(defaultValue = "false") boolean tty,
+      Caller caller,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException, ServletException {
+    StoredAllocation stored = allocations.get(id);
+    String namespace = stored.allocation().job().namespace();
+    if (FileIsolation.NONE.appliesTo(taskOf(stored, task))) {
+      caller.require(Capability.ALLOC_NODE_EXEC, namespace);
+    }
+    List<String> words = words(command);
+    if (!"websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
+      throw Refusal.invalid("This route needs a WebSocket");
+    }
+    var session =
+        new ExecSession(
+            proxy,
+            proxy.route(stored.allocation().node()),
+            id,
+            new ExecSession.Command(task, words, tty));
+    // Its arguments may hold a secret.
+    String detail = "Ran %s in task %s".formatted(words.getFirst(), task);
+    audit.recordNow(
+        new AuditEvent(AuditEvent.Kind.ALLOCATION, "exec", namespace, id.toString(), detail));
+    new WebSocketHttpRequestHandler(session).handleRequest(request, response);
+  }
+
+  private Task taskOf(StoredAllocation stored, String name) {
+    return versions
+        .find(stored.versionKey())
+        .flatMap(version -> version.value().expanded().group(stored.allocation().group()))
+        .flatMap(group -> group.task(name))
+        .orElseThrow(() -> Refusal.invalid("unknown task name \"%s\"".formatted(name)));
+  }
+
+  private static List<String> words(String command) {
+    var refusal = Refusal.invalid("command must be a JSON array of at least one string");
+    try {
+      JsonNode words = JsonMapper.shared().readTree(command);
+      if (!words.isArray()
+          || words.isEmpty()
+          || !words.valueStream().allMatch(JsonNode::isString)) {
+        throw refusal;
+      }
+      return words.valueStream().map(JsonNode::asString).toList();
+    } catch (JacksonException e) {
+      throw refusal;
+    }
+  }
+}

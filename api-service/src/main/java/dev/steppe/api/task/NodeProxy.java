@@ -1,0 +1,138 @@
+package dev.steppe.api.task;
+
+import dev.steppe.api.node.NodeSessions;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.api.platform.tls.PemFiles;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+
+/** Passes a request on to a node's listener, and its answer back as it arrives. */
+@Component
+class NodeProxy {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+  static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+  private static final int BUFFER_BYTES = 16 * 1024;
+  private static final Set<String> INERT_TYPES =
+      Set.of(MediaType.APPLICATION_JSON_VALUE, "text/plain; charset=utf-8");
+
+  /** How to reach a node, for as long as its agent runs. */
+  record Route(UUID node, NodeSessions.Listener listener) {}
+
+  private final NodeSessions sessions;
+  private final HttpClient http;
+
+  NodeProxy(NodeSessions sessions, @Value("${steppe.tls.ca-file:}") String authority) {
+    this.http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .sslContext(PemFiles.context(authority, "", ""))
+            .build();
+    this.sessions = sessions;
+  }
+
+  void forward(UUID node, String target, HttpRequest.Builder request, HttpServletResponse response)
+      throws InterruptedException {
+    HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
+    response.setStatus(answer.statusCode());
+    // Neither a task's files nor what a node makes up are to be taken for pages of this site.
+    response.setContentType(
+        answer
+            .headers()
+            .firstValue(HttpHeaders.CONTENT_TYPE)
+            .filter(INERT_TYPES::contains)
+            .orElse(MediaType.APPLICATION_OCTET_STREAM_VALUE));
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    relay(answer.body(), response);
+  }
+
+  Route route(UUID node) {
+    return new Route(node, sessions.listener(node).orElseThrow(() -> Refusal.notFound("node")));
+  }
+
+  HttpResponse<InputStream> send(Route route, String target, HttpRequest.Builder request)
+      throws InterruptedException {
+    ActiveRequest.stayOpen();
+    NodeSessions.Listener listener = route.listener();
+    request
+        .uri(URI.create(listener.url() + target))
+        .header(HttpHeaders.AUTHORIZATION, "Bearer " + listener.token());
+    try {
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE,
+          "The agent of node %s does not answer. Is it running?".formatted(route.node()));
+    }
+  }
+
+  /** Sends a request that has no answer to pass on, and throws if the node refuses it. */
+  void order(UUID node, String target, HttpRequest.Builder request) throws InterruptedException {
+    HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
+    try (InputStream body = answer.body()) {
+      if (answer.statusCode() != HttpServletResponse.SC_OK) {
+        throw new Refusal(
+            Refusal.Kind.CONFLICT,
+            new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
+      }
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
+    }
+  }
+
+  /** Ends the streams that are being followed, so that none holds up a graceful shutdown. */
+  @EventListener(ContextClosedEvent.class)
+  void endStreams() {
+    http.shutdownNow();
+  }
+
+  private static void relay(InputStream source, HttpServletResponse response)
+      throws InterruptedException {
+    try (source) {
+      OutputStream target = response.getOutputStream();
+      target.flush();
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int length = read(source, buffer); length >= 0; length = read(source, buffer)) {
+        target.write(buffer, 0, length);
+        target.flush();
+      }
+    } catch (IOException eitherSideLeft) {
+      // The usual end of a followed stream. The status has been sent, so there is nothing to add.
+    }
+  }
+
+  /** Another thread reads, so that this one notices a client who leaves while a log is silent. */
+  private static int read(InputStream source, byte[] buffer)
+      throws IOException, InterruptedException {
+    var read = new FutureTask<>(() -> source.read(buffer));
+    Thread reader = Thread.startVirtualThread(read);
+    ActiveRequest.await(
+        ChronoUnit.FOREVER.getDuration(), nanos -> reader.join(Duration.ofNanos(nanos)));
+    try {
+      return read.get();
+    } catch (ExecutionException e) {
+      throw new IOException(e.getCause());
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.steppe.api.variable;
+
+import dev.steppe.wire.json.WireJson;
+import dev.steppe.wire.variable.VariableView;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.repository.ListCrudRepository;
+
+interface VariableRows extends ListCrudRepository<VariableRow, VariableRow.Key> {
+  /** A variable without its items, which can be large. */
+  record Metadata(
+      String namespace,
+      String path,
+      long createIndex,
+      long modifyIndex,
+      Instant createdAt,
+      Instant modifiedAt) {
+    VariableView view() {
+      return new VariableView(
+          namespace,
+          path,
+          createIndex,
+          modifyIndex,
+          WireJson.unixNanos(createdAt),
+          WireJson.unixNanos(modifiedAt),
+          null);
+    }
+  }
+
+  List<Metadata> findByPathStartingWithOrderByNamespaceAscPathAsc(String prefix);
+
+  List<Metadata> findByNamespaceAndPathStartingWithOrderByPath(String namespace, String prefix);
+
+  Optional<Metadata> findFirstByNamespace(String namespace);
+
+  Optional<VariableRow> findFirstByKeyIdNotIn(Collection<String> keyIds);
+}
