@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>api-model</artifactId>
+      <artifactId>client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>

@@ -15,8 +15,17 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>api-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -2,13 +2,13 @@ package dev.steppe.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.cli.client.StatusCommand;
 import dev.steppe.cli.client.access.AclCommand;
 import dev.steppe.cli.client.access.AuditCommand;
 import dev.steppe.cli.client.access.NamespaceCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
+import dev.steppe.cli.client.cluster.StatusCommand;
 import dev.steppe.cli.client.cluster.SystemCommand;
 import dev.steppe.cli.client.job.JobCommand;
 import dev.steppe.cli.client.rollout.DeploymentCommand;

@@ -1,5 +1,6 @@
 package dev.steppe.benchmarks.load;
 
+import dev.steppe.client.ClientException;
 import dev.steppe.dev.postgres.LocalPostgres;
 import dev.steppe.dev.process.Folders;
 import dev.steppe.dev.process.SetupException;
@@ -43,7 +44,7 @@ public final class LoadCommand implements Callable<Integer> {
   boolean help;
 
   public static void main(String[] arguments) {
-    // Each node and each query keeps its connections, as a real one would.
+    // Each query keeps its connection, as a real one would.
     System.setProperty("http.maxConnections", "100000");
     System.exit(new CommandLine(new LoadCommand()).execute(arguments));
   }
@@ -60,7 +61,7 @@ public final class LoadCommand implements Callable<Integer> {
         var server = Server.start(folder.resolve("server"), postgres.database("steppe"), heapMb);
         var crowd = new Crowd()) {
       new LoadRun(size, server, crowd).run();
-    } catch (LoadFailure | SetupException failure) {
+    } catch (LoadFailure | SetupException | ClientException failure) {
       System.err.printf("Failed: %s%nThe logs are in %s%n", failure.getMessage(), folder);
       return 1;
     }

@@ -1,5 +1,14 @@
 package dev.steppe.benchmarks.load;
 
+import dev.steppe.client.SteppeClient;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
+import dev.steppe.wire.job.RegisterRequest;
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.node.NodeStub;
+import dev.steppe.wire.plan.PlanRequest;
+import dev.steppe.wire.plan.PlanResponse;
+import dev.steppe.wire.plan.PlanResponse.DesiredUpdates;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -8,7 +17,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import tools.jackson.databind.JsonNode;
+import java.util.function.ToIntFunction;
 
 /** Fills a cluster, holds it at full load, and checks every answer that it times. */
 final class LoadRun {
@@ -19,7 +28,7 @@ final class LoadRun {
 
   private final Size size;
   private final Server server;
-  private final Http api;
+  private final SteppeClient api;
   private final Crowd crowd;
   private final List<SimulatedNode> nodes = new CopyOnWriteArrayList<>();
   private final Queue<Watcher> watchers = new ConcurrentLinkedQueue<>();
@@ -54,8 +63,8 @@ final class LoadRun {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     say(
-        "No node was lost. The longest gap between a node's heartbeats: %.1f s. Answers of 429 or 503: %d"
-            .formatted(silence.toMillis() / 1e3, api.refusals()));
+        "No node was lost. The longest gap between a node's heartbeats: %.1f s. Requests repeated: %d"
+            .formatted(silence.toMillis() / 1e3, server.retried()));
   }
 
   private void join() throws InterruptedException {
@@ -78,7 +87,18 @@ final class LoadRun {
         firstJob,
         endJob,
         SUBMITTERS,
-        job -> api.post("/v1/jobs", Workload.service(Workload.jobId(job), size.count(), 0)));
+        job ->
+            api.jobs()
+                .register(
+                    new RegisterRequest(
+                        Workload.service(Workload.jobId(job), size.count(), 0),
+                        null,
+                        false,
+                        0,
+                        false,
+                        false,
+                        0,
+                        null)));
     double committed = secondsSince(start);
     crowd.await(
         "every allocation to run",
@@ -96,11 +116,12 @@ final class LoadRun {
         size.queries(),
         JOINERS,
         number -> {
-          String path =
+          String job = Workload.jobId(number / 2 % size.jobs());
+          String node = nodes.get(number / 2 % size.nodes()).id().toString();
+          var watcher =
               number % 2 == 0
-                  ? allocationsOf(number / 2 % size.jobs())
-                  : "/v1/node/" + nodes.get(number / 2 % size.nodes()).id();
-          var watcher = new Watcher(api, path);
+                  ? new Watcher(job, api.jobs().allocations(job))
+                  : new Watcher(node, api.nodes().info(node));
           watchers.add(watcher);
           watcher.start(crowd);
         });
@@ -117,43 +138,53 @@ final class LoadRun {
           release,
           id,
           Workload.service(id, size.count(), round),
-          "DestructiveUpdate",
+          DesiredUpdates::destructiveUpdate,
           size.count());
-      plan(newJob, "new", Workload.smallService("new", LARGE_PLAN), "Place", LARGE_PLAN);
+      plan(
+          newJob,
+          "new",
+          Workload.smallService("new", LARGE_PLAN),
+          DesiredUpdates::place,
+          LARGE_PLAN);
     } while (System.nanoTime() - end < 0);
     say("Plan of a release of %d instances: %s".formatted(size.count(), release.describe()));
     say("Plan of %d new instances: %s".formatted(LARGE_PLAN, newJob.describe()));
   }
 
-  private void plan(Latencies latencies, String id, String request, String action, int expected)
+  private void plan(
+      Latencies latencies,
+      String id,
+      JobDocument job,
+      ToIntFunction<DesiredUpdates> action,
+      int expected)
       throws InterruptedException {
-    JsonNode plan = latencies.time(() -> api.post("/v1/job/" + id + "/plan", request)).json();
-    JsonNode totals = plan.at("/Annotations/DesiredTGUpdates/" + Workload.GROUP);
+    var request = new PlanRequest(job, true, false, false, false, 0);
+    PlanResponse plan = latencies.time(() -> api.jobs().plan(id, request)).value();
+    DesiredUpdates totals = plan.annotations().desiredTgUpdates().get(Workload.GROUP);
     LoadFailure.unless(
-        plan.path("Verdict").asString().equals("changes")
-            && totals.path(action).asInt() == expected,
-        "The plan of %s is wrong: %s %s".formatted(id, plan.path("Verdict"), totals));
+        plan.verdict().equals("changes") && totals != null && action.applyAsInt(totals) == expected,
+        "The plan of %s is wrong: %s %s".formatted(id, plan.verdict(), totals));
     crowd.check();
     Thread.sleep(BETWEEN_PLANS);
   }
 
   private void checkAllocations() {
-    JsonNode jobs = api.get("/v1/jobs").json();
+    List<JobStub> jobs = api.jobs().list().get();
     LoadFailure.unless(jobs.size() == size.jobs() + size.extraJobs(), "Jobs are missing");
-    for (JsonNode job : jobs) {
-      JsonNode summary = job.at("/JobSummary/Summary/" + Workload.GROUP);
+    var allRunning = new JobSummaryView.GroupSummary(0, 0, size.count(), 0, 0, 0, 0);
+    for (JobStub job : jobs) {
+      var summary = job.jobSummary().summary().get(Workload.GROUP);
       LoadFailure.unless(
-          summary.path("Running").asInt() == size.count()
-              && summary.valueStream().mapToInt(JsonNode::asInt).sum() == size.count(),
-          "%s does not run just its instances: %s".formatted(job.path("ID"), summary));
+          allRunning.equals(summary),
+          "%s does not run just its instances: %s".formatted(job.id(), summary));
     }
     say("The server lists %d running allocations".formatted(jobs.size() * size.count()));
   }
 
   private void checkQueriesWake() throws InterruptedException {
-    long stopped = api.delete("/v1/job/" + Workload.jobId(0)).json().path("Index").asLong();
+    long stopped = api.jobs().stop(Workload.jobId(0), false, false).index();
     List<Watcher> concerned =
-        watchers.stream().filter(watcher -> watcher.path().equals(allocationsOf(0))).toList();
+        watchers.stream().filter(watcher -> watcher.subject().equals(Workload.jobId(0))).toList();
     crowd.await(
         "the queries on a stopped job to be answered",
         () -> concerned.stream().allMatch(watcher -> watcher.index() >= stopped));
@@ -162,18 +193,14 @@ final class LoadRun {
   /** The modify index of each node, all of which must be ready. */
   private Map<String, Long> readyNodes() {
     Map<String, Long> ready = new HashMap<>();
-    for (JsonNode node : api.get("/v1/nodes").json()) {
-      if (node.path("Status").asString().equals("ready")) {
-        ready.put(node.path("ID").asString(), node.path("ModifyIndex").asLong());
+    for (NodeStub node : api.nodes().list().get()) {
+      if (node.status().equals("ready")) {
+        ready.put(node.id(), node.modifyIndex());
       }
     }
     LoadFailure.unless(
         ready.size() == size.nodes(), "Only %d nodes are ready".formatted(ready.size()));
     return ready;
-  }
-
-  private static String allocationsOf(int job) {
-    return "/v1/job/" + Workload.jobId(job) + "/allocations";
   }
 
   private void say(String line) {

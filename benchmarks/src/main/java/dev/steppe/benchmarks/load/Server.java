@@ -1,31 +1,52 @@
 package dev.steppe.benchmarks.load;
 
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeExecutor;
+import dev.failsafe.RetryPolicy;
+import dev.steppe.client.ApiException;
+import dev.steppe.client.Servers;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.dev.process.Daemon;
 import dev.steppe.dev.process.Ports;
 import dev.steppe.dev.process.Programs;
+import dev.steppe.wire.acl.BootstrapRequest;
+import dev.steppe.wire.acl.TokenView;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import tools.jackson.databind.JsonNode;
+import java.util.concurrent.atomic.LongAdder;
 
 /** A real {@code steppe server} from this checkout, with access control on. */
 final class Server implements AutoCloseable {
   private final Daemon daemon;
   private final ProcessHandle process;
-  private final Http api;
+  private final URI address;
   private final String joinToken;
+  private final LongAdder retried = new LongAdder();
+  private final RetryPolicy<Object> retries =
+      RetryPolicy.builder()
+          .handle(IOException.class)
+          .handleIf(failure -> failure instanceof ApiException e && e.isTransient())
+          .withDelay(Duration.ofSeconds(1))
+          .withMaxAttempts(30)
+          .onRetry(_ -> retried.increment())
+          .build();
+  private final SteppeClient api;
 
-  private Server(Daemon daemon, ProcessHandle process, Http api, String joinToken) {
+  private Server(Daemon daemon, URI address, String joinToken) {
     this.daemon = daemon;
-    this.process = process;
-    this.api = api;
+    this.process = daemon.process().orElseThrow();
+    this.address = address;
     this.joinToken = joinToken;
+    Servers servers = Servers.at(address.toString());
+    TokenView token =
+        new SteppeClient(servers, "", "", "").acl().bootstrap(new BootstrapRequest(null));
+    this.api = new SteppeClient(servers, "", "", token.secretId()).retrying(retries);
   }
 
   static Server start(Path folder, Database database, int heapMb) throws IOException {
@@ -45,19 +66,30 @@ final class Server implements AutoCloseable {
             "-database-password-file="
                 + Files.writeString(folder.resolve("password"), database.password()),
             "-join-token-file=" + Files.writeString(folder.resolve("join-token"), joinToken));
-    var stranger = new Http(URI.create("http://127.0.0.1:" + port));
-    Daemon daemon = Daemon.start("The server", folder, command, "TERM", () -> isReady(stranger));
-    String token = stranger.post("/v1/acl/bootstrap", "{}").json().path("SecretID").asString();
+    URI address = URI.create("http://127.0.0.1:" + port);
     return new Server(
-        daemon,
-        daemon.process().orElseThrow(),
-        stranger.with(Map.of("X-Nomad-Token", token)),
+        Daemon.start("The server", folder, command, "TERM", () -> isReady(address)),
+        address,
         joinToken);
   }
 
   /** The API, with a management token. */
-  Http api() {
+  SteppeClient api() {
     return api;
+  }
+
+  URI address() {
+    return address;
+  }
+
+  /** Makes a node's call, again if it fails, as an agent would. */
+  FailsafeExecutor<Object> retries() {
+    return Failsafe.with(retries);
+  }
+
+  /** How many requests of nodes and clients were refused or timed out, and so repeated. */
+  long retried() {
+    return retried.sum();
   }
 
   String joinToken() {
@@ -71,9 +103,10 @@ final class Server implements AutoCloseable {
   /** The heap that a full collection leaves in use. */
   long liveHeapMb() {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    Programs.run(List.of(jcmd.toString(), Long.toString(process.pid()), "GC.run"));
-    JsonNode used = api.get("/actuator/metrics/jvm.memory.used?tag=area:heap").json();
-    return (long) used.at("/measurements/0/value").asDouble() >> 20;
+    String histogram =
+        Programs.run(List.of(jcmd.toString(), Long.toString(process.pid()), "GC.class_histogram"));
+    // It ends with the total in bytes.
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ')).strip()) >> 20;
   }
 
   @Override
@@ -81,11 +114,10 @@ final class Server implements AutoCloseable {
     daemon.close();
   }
 
-  private static boolean isReady(Http server) {
-    try {
-      server.get("/actuator/health/readiness");
+  private static boolean isReady(URI server) {
+    try (var _ = server.resolve("/actuator/health/readiness").toURL().openStream()) {
       return true;
-    } catch (LoadFailure notYet) {
+    } catch (IOException notYet) {
       return false;
     }
   }

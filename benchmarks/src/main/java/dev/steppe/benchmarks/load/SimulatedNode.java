@@ -1,12 +1,13 @@
 package dev.steppe.benchmarks.load;
 
+import dev.steppe.client.CertificateAuthority;
+import dev.steppe.client.NodeClient;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
-import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.Work;
 import java.time.Duration;
@@ -21,9 +22,6 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Speaks as an agent does, in the same three loops, and says that every task starts at once. */
 final class SimulatedNode {
@@ -32,14 +30,10 @@ final class SimulatedNode {
 
   private record Order(UUID id, JobRef job, boolean stop) {}
 
-  private static final ObjectReader ORDERS =
-      JsonMapper.shared()
-          .readerFor(Orders.class)
-          .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-
   private final UUID id = UUID.randomUUID();
   private final String secret = UUID.randomUUID().toString();
-  private final Http http;
+  private final Server server;
+  private final NodeClient client;
   private final NodeSession session;
   private final BlockingQueue<Map.Entry<UUID, Report>> outbox = new LinkedBlockingQueue<>();
   private final AtomicInteger running = new AtomicInteger();
@@ -57,18 +51,9 @@ final class SimulatedNode {
     // Nothing asks a simulated node for logs, so nothing listens there.
     var registration =
         new NodeRegistration(profile, "http://127.0.0.1:1", secret, null, server.joinToken());
-    Http newcomer = server.api().with(Map.of(Protocol.SECRET_HEADER, secret));
-    session =
-        Protocol.decode(
-            newcomer.post(path(Protocol.REGISTER), Protocol.encode(registration)).body,
-            NodeSession.class);
-    http =
-        newcomer.with(
-            Map.of(
-                Protocol.SECRET_HEADER,
-                secret,
-                Protocol.GENERATION_HEADER,
-                Long.toString(session.generation())));
+    this.server = server;
+    client = new NodeClient(server::address, new CertificateAuthority("").context(), id, secret);
+    session = server.retries().get(() -> client.register(registration));
   }
 
   void start(Crowd crowd) {
@@ -92,7 +77,7 @@ final class SimulatedNode {
   }
 
   private void heartbeat() throws InterruptedException {
-    http.post(path(Protocol.HEARTBEAT), "{}");
+    server.retries().run(() -> client.heartbeat(session));
     long now = System.nanoTime();
     longestSilence = Duration.ofNanos(Math.max(longestSilence.toNanos(), now - lastHeartbeat));
     lastHeartbeat = now;
@@ -103,7 +88,7 @@ final class SimulatedNode {
     Set<UUID> unended = new HashSet<>(allocations.keySet());
     unended.removeIf(allocation -> allocations.get(allocation) != Report.Status.RUNNING);
     var request = new Work.Request(index, jobs, allocations.keySet(), unended);
-    Orders work = ORDERS.readValue(http.post(path(Protocol.WORK), Protocol.encode(request)).body);
+    Orders work = server.retries().get(() -> client.awaitWork(session, request, Orders.class));
     index = work.index();
     work.assignments().forEach(this::obey);
   }
@@ -139,11 +124,7 @@ final class SimulatedNode {
     outbox.drainTo(due);
     Map<UUID, Report> batch = new HashMap<>();
     due.forEach(entry -> batch.put(entry.getKey(), entry.getValue()));
-    http.post(path(Protocol.REPORTS), Protocol.encode(new ReportBatch(batch)));
+    server.retries().run(() -> client.report(session, new ReportBatch(batch)));
     due.forEach(entry -> running.addAndGet(entry.getValue().status().ended() ? -1 : 1));
-  }
-
-  private String path(String route) {
-    return Protocol.path(id, route);
   }
 }

@@ -1,24 +1,29 @@
 package dev.steppe.benchmarks.load;
 
+import dev.steppe.client.Query;
+import java.time.Duration;
+
 /** A client that keeps one blocking query open. */
 final class Watcher {
-  private final Http api;
-  private final String path;
+  private static final Duration WAIT = Duration.ofMinutes(5);
+
+  private final String subject;
+  private final Query<?> query;
   private volatile long index;
 
-  /** Reads the path once. */
-  Watcher(Http api, String path) {
-    this.api = api;
-    this.path = path;
-    this.index = api.get(path).index;
+  /** Reads once. {@code subject} is the ID of the job or node. */
+  Watcher(String subject, Query<?> query) {
+    this.subject = subject;
+    this.query = query;
+    this.index = query.fetch().index();
   }
 
   void start(Crowd crowd) {
-    crowd.repeat(() -> index = api.get(path + "?index=" + index).index);
+    crowd.repeat(() -> index = query.await(index, WAIT).index());
   }
 
-  String path() {
-    return path;
+  String subject() {
+    return subject;
   }
 
   /** The index of the last answer. */

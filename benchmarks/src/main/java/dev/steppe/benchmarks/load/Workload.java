@@ -1,7 +1,9 @@
 package dev.steppe.benchmarks.load;
 
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.wire.json.JobDocument;
 import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The nodes and jobs of a run. */
 final class Workload {
@@ -35,30 +37,32 @@ final class Workload {
     return "job-" + number;
   }
 
-  /** A request to run or plan a service. Another release replaces its instances. */
-  static String service(String id, int count, int release) {
-    return request(id, count, release, CPU_MHZ, MEMORY_MB);
+  /** A service. Another release replaces its instances. */
+  static JobDocument service(String id, int count, int release) {
+    return job(id, count, release, CPU_MHZ, MEMORY_MB);
   }
 
   /** The same, with instances so small that they fit into a full cluster. */
-  static String smallService(String id, int count) {
-    return request(id, count, 0, 1, 10);
+  static JobDocument smallService(String id, int count) {
+    return job(id, count, 0, 1, 10);
   }
 
-  private static String request(String id, int count, int release, int cpuMhz, int memoryMb) {
-    return """
-    {"Diff": true, "Job": {
-      "ID": "%s", "Type": "service",
-      "Constraints": [{"LTarget": "${attr.kernel.name}", "Operand": "=", "RTarget": "linux"}],
-      "Spreads": [{"Attribute": "${node.datacenter}", "Weight": 50}],
-      "TaskGroups": [{
-        "Name": "%s", "Count": %d,
-        "Update": {"MaxParallel": 10},
-        "Networks": [{"DynamicPorts": [{"Label": "http"}]}],
-        "Tasks": [{
-          "Name": "%s", "Driver": "raw_exec", "Config": {"command": "/bin/true"},
-          "Env": {"RELEASE": "%d"}, "Resources": {"CPU": %d, "MemoryMB": %d}}]}]}}
-    """
-        .formatted(id, GROUP, count, TASK, release, cpuMhz, memoryMb);
+  private static JobDocument job(String id, int count, int release, int cpuMhz, int memoryMb) {
+    String json =
+        """
+        {
+          "ID": "%s", "Type": "service",
+          "Constraints": [{"LTarget": "${attr.kernel.name}", "Operand": "=", "RTarget": "linux"}],
+          "Spreads": [{"Attribute": "${node.datacenter}", "Weight": 50}],
+          "TaskGroups": [{
+            "Name": "%s", "Count": %d,
+            "Update": {"MaxParallel": 10},
+            "Networks": [{"DynamicPorts": [{"Label": "http"}]}],
+            "Tasks": [{
+              "Name": "%s", "Driver": "raw_exec", "Config": {"command": "/bin/true"},
+              "Env": {"RELEASE": "%d"}, "Resources": {"CPU": %d, "MemoryMB": %d}}]}]}
+        """
+            .formatted(id, GROUP, count, TASK, release, cpuMhz, memoryMb);
+    return new JobDocument(JsonMapper.shared().readTree(json));
   }
 }

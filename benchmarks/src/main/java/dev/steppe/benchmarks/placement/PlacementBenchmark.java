@@ -41,15 +41,12 @@ import org.openjdk.jmh.annotations.Warmup;
     value = 3,
     jvmArgs = {"-XX:+UseSerialGC", "-XX:+UseCompactObjectHeaders", "-Xms2g", "-Xmx2g"})
 public class PlacementBenchmark {
-  static final int JOBS = 10;
-  static final String SMALL = "1000";
-  static final String LARGE = "10000";
-
+  private static final int JOBS = 10;
   private static final int DATACENTERS = 4;
   private static final int NODES_IN_RACK = 40;
   private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
-  @Param({SMALL, LARGE})
+  @Param({"1000", "10000"})
   public int nodes;
 
   private final SplittableRandom random = new SplittableRandom(1);

@@ -1,8 +1,9 @@
 package dev.steppe.cli.client;
 
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.Servers;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.CertificateAuthority;
+import dev.steppe.client.Servers;
+import dev.steppe.client.SteppeClient;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -68,16 +69,16 @@ public abstract class ClientCommand implements Callable<Integer> {
   boolean forceColour;
 
   /** Does the work, and returns the exit code. */
-  protected abstract int run(Api api, Screen screen);
+  protected abstract int run(SteppeClient api, Screen screen) throws InterruptedException;
 
   @Override
-  public final Integer call() {
+  public final Integer call() throws InterruptedException {
     var api =
-        new Api(
+        new SteppeClient(
             new Servers(
                 setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646"),
-                setting(authority, "NOMAD_CACERT").orElse(""),
-                variable -> setting(null, variable).orElse("")),
+                new CertificateAuthority(setting(authority, "NOMAD_CACERT").orElse("")),
+                new ConsulDiscovery(System.getenv())),
             setting(namespace, "NOMAD_NAMESPACE").orElse(""),
             setting(region, "NOMAD_REGION").orElse(""),
             setting(token, "NOMAD_TOKEN").orElse(""));

@@ -1,25 +1,32 @@
 package dev.steppe.cli.client;
 
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.Query;
+import dev.steppe.client.Response;
+import dev.steppe.client.SteppeClient;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
 
 /** A command that only reads, and so can print the server's answer as it came. */
 public abstract class ReadCommand extends ClientCommand {
   @Option(names = "-json", description = "Print the server's answer as JSON.")
   boolean json;
 
-  /** Prints what is at {@code path}: as JSON if that was asked for, else through {@code text}. */
-  protected <T> int show(Api api, Screen screen, ApiPath path, Class<T> type, Consumer<T> text) {
-    JsonNode answer = api.get(path, JsonNode.class);
+  /** Prints the answer: as JSON if that was asked for, else through {@code text}. */
+  protected final <T> int show(Screen screen, Query<T> query, Consumer<T> text) {
+    Response<T> answer = query.fetch();
     if (json) {
-      screen.json(answer);
+      screen.json(answer.json());
     } else {
-      text.accept(Api.convert(answer, type));
+      text.accept(answer.value());
     }
     return 0;
+  }
+
+  /** Runs another command in this one's place. */
+  protected final int delegate(ReadCommand other, SteppeClient api, Screen screen)
+      throws InterruptedException {
+    other.json = json;
+    return other.run(api, screen);
   }
 }

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.agent.Agent;
 import dev.steppe.api.platform.tls.PemFiles;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Servers;
+import dev.steppe.cli.client.ConsulDiscovery;
 import dev.steppe.cli.role.RoleSettings;
 import dev.steppe.cli.role.Roles;
+import dev.steppe.client.CertificateAuthority;
+import dev.steppe.client.Servers;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.e2e.harness.InProcessCli;
 import dev.steppe.testing.ConsulUser;
@@ -152,9 +153,9 @@ class SeveralMachinesTest {
     var servers =
         new Servers(
             "consul://steppe",
-            tls.certificate().toString(),
-            name -> variables.getOrDefault(name, ""));
-    return new Api(servers, "", "", "").get(ApiPath.of("status/leader"), String.class);
+            new CertificateAuthority(tls.certificate().toString()),
+            new ConsulDiscovery(variables));
+    return new SteppeClient(servers, "", "", "").cluster().leader().get();
   }
 
   private String steppe(String servers, String... arguments) {

@@ -1,9 +1,8 @@
 package dev.steppe.cli.client.access;
 
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.acl.BootstrapRequest;
 import dev.steppe.wire.acl.TokenView;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +25,12 @@ public final class AclCommand {
     @Nullable String file;
 
     @Override
-    TokenView token(Api api) {
+    TokenView token(SteppeClient api) {
       String secret = file == null ? "" : InputFiles.text(file).text().strip();
       if (file != null && secret.isEmpty()) {
         throw new ClientException("%s is empty. It must hold a UUID.".formatted(file));
       }
-      return api.put(ApiPath.of("acl/bootstrap"), new BootstrapRequest(secret), TokenView.class);
+      return api.acl().bootstrap(new BootstrapRequest(secret));
     }
   }
 }

@@ -1,14 +1,12 @@
 package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.event.AuditEntryView;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,21 +36,13 @@ public final class AuditCommand extends ReadCommand {
   long before;
 
   @Override
-  protected int run(Api api, Screen screen) {
-    ApiPath path =
-        ApiPath.of("steppe/audit")
-            .with("subject", subject)
-            .with("kind", kind)
-            .with("per_page", count)
-            .with("next_token", before);
+  protected int run(SteppeClient api, Screen screen) {
     return show(
-        api,
         screen,
-        path,
-        AuditEntryView[].class,
+        api.acl().audit(subject, kind, before).limit(count),
         entries -> {
-          Stream.of(entries).forEach(entry -> print(screen, entry));
-          if (entries.length == 0) {
+          entries.forEach(entry -> print(screen, entry));
+          if (entries.isEmpty()) {
             screen.line("No entries.");
           }
         });

@@ -2,16 +2,14 @@ package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.cluster.NamespaceRequest;
 import dev.steppe.wire.cluster.NamespaceView;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,23 +44,22 @@ public final class NamespaceCommand {
     Map<String, String> meta = new TreeMap<>();
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       NamespaceView now =
-          api.find(path(name), NamespaceView.class)
-              .orElse(new NamespaceView(name, "", Map.of(), 0, 0));
+          api.cluster().namespace(name).find().orElse(new NamespaceView(name, "", Map.of(), 0, 0));
       Map<String, String> merged = new TreeMap<>(now.meta());
       meta.forEach((key, value) -> merged.compute(key, (_, _) -> value.isEmpty() ? null : value));
-      api.put(
-          ApiPath.of("namespace"),
-          new NamespaceRequest(
-              name,
-              Objects.requireNonNullElse(description, now.description()),
-              merged,
-              null,
-              null,
-              null,
-              null,
-              null));
+      api.cluster()
+          .applyNamespace(
+              new NamespaceRequest(
+                  name,
+                  Objects.requireNonNullElse(description, now.description()),
+                  merged,
+                  null,
+                  null,
+                  null,
+                  null,
+                  null));
       screen.line("Namespace \"%s\" is applied.".formatted(name));
       return 0;
     }
@@ -71,15 +68,13 @@ public final class NamespaceCommand {
   @Command(name = "list", description = "List the namespaces that you may use.")
   static final class Listing extends ReadCommand {
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
           screen,
-          ApiPath.of("namespaces"),
-          NamespaceView[].class,
+          api.cluster().namespaces(),
           all -> {
             Table table = Table.of("Name", "Description");
-            Stream.of(all).forEach(one -> table.row(one.name(), one.description()));
+            all.forEach(one -> table.row(one.name(), one.description()));
             table.print(screen, "No namespaces.");
           });
     }
@@ -91,12 +86,10 @@ public final class NamespaceCommand {
     String name = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
           screen,
-          path(name),
-          NamespaceView.class,
+          api.cluster().namespace(name),
           one -> {
             Table facts =
                 Table.facts().fact("Name", one.name()).fact("Description", one.description());
@@ -114,14 +107,10 @@ public final class NamespaceCommand {
     String name = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
-      api.delete(path(name));
+    protected int run(SteppeClient api, Screen screen) {
+      api.cluster().deleteNamespace(name);
       screen.line("Namespace \"%s\" is deleted.".formatted(name));
       return 0;
     }
-  }
-
-  private static ApiPath path(String name) {
-    return ApiPath.of("namespace/{}", name);
   }
 }

@@ -1,18 +1,15 @@
 package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.core.acl.Permissions;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.wire.acl.PolicyRequest;
-import dev.steppe.wire.acl.PolicyView;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -43,13 +40,11 @@ final class PolicyCommand {
     String description = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       Source rules = InputFiles.text(file);
       // Here too, so that errors name the user's file.
       Permissions _ = Permissions.read(rules);
-      api.put(
-          ApiPath.of("acl/policy/{}", name),
-          new PolicyRequest(name, description, rules.text(), null));
+      api.acl().applyPolicy(name, new PolicyRequest(name, description, rules.text(), null));
       screen.line("Policy \"%s\" is applied.".formatted(name));
       return 0;
     }
@@ -58,15 +53,13 @@ final class PolicyCommand {
   @Command(name = "list", description = "List policies.")
   static final class Listing extends ReadCommand {
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
           screen,
-          ApiPath.of("acl/policies"),
-          PolicyView[].class,
+          api.acl().policies(),
           policies -> {
             Table table = Table.of("Name", "Description");
-            Stream.of(policies).forEach(policy -> table.row(policy.name(), policy.description()));
+            policies.forEach(policy -> table.row(policy.name(), policy.description()));
             table.print(screen, "No policies.");
           });
     }
@@ -78,16 +71,14 @@ final class PolicyCommand {
     String name = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       if (name.equals("self")) {
         throw new ClientException(
             "No policy is named self. `steppe acl policy list` shows those of your token.");
       }
       return show(
-          api,
           screen,
-          ApiPath.of("acl/policy/{}", name),
-          PolicyView.class,
+          api.acl().policy(name),
           policy -> {
             Table.facts()
                 .fact("Name", policy.name())
@@ -107,8 +98,8 @@ final class PolicyCommand {
     String name = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
-      api.delete(ApiPath.of("acl/policy/{}", name));
+    protected int run(SteppeClient api, Screen screen) {
+      api.acl().deletePolicy(name);
       screen.line("Policy \"%s\" is deleted.".formatted(name));
       return 0;
     }

@@ -1,13 +1,12 @@
 package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.wire.acl.TokenRequest;
 import dev.steppe.wire.acl.TokenView;
@@ -15,12 +14,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "token",
@@ -40,10 +37,10 @@ final class TokenCommand {
     @Option(names = "-json", description = "Print the token as JSON.")
     boolean json;
 
-    abstract TokenView token(Api api);
+    abstract TokenView token(SteppeClient api);
 
     @Override
-    protected final int run(Api api, Screen screen) {
+    protected final int run(SteppeClient api, Screen screen) {
       TokenView token = token(api);
       if (json) {
         screen.json(token);
@@ -89,38 +86,33 @@ final class TokenCommand {
     @Nullable String ttl;
 
     @Override
-    TokenView token(Api api) {
+    TokenView token(SteppeClient api) {
       // The API would take a bare number for nanoseconds, and zero for no expiry.
       if (ttl != null && Durations.parse(ttl).filter(Duration::isPositive).isEmpty()) {
         throw new ClientException("Invalid -ttl: give a duration such as 30m or 8h.");
       }
       requirePolicies(api, policies);
-      return api.put(
-          ApiPath.of("acl/token"),
-          new TokenRequest(null, name, type, policies, null, false, null, ttl),
-          TokenView.class);
+      return api.acl()
+          .createToken(new TokenRequest(null, name, type, policies, null, false, null, ttl));
     }
   }
 
   @Command(name = "list", description = "List tokens.")
   static final class Listing extends ReadCommand {
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
           screen,
-          ApiPath.of("acl/tokens"),
-          TokenView[].class,
+          api.acl().tokens(),
           tokens -> {
             Table table = Table.of("Accessor ID", "Name", "Type", "Policies", "Expires");
-            Stream.of(tokens)
-                .forEach(token ->
-                    table.row(
-                        token.accessorId(),
-                        token.name(),
-                        token.type(),
-                        String.join(", ", token.policies()),
-                        expiry(token)));
+            tokens.forEach(token ->
+                table.row(
+                    token.accessorId(),
+                    token.name(),
+                    token.type(),
+                    String.join(", ", token.policies()),
+                    expiry(token)));
             table.print(screen, "No tokens.");
           });
     }
@@ -132,16 +124,16 @@ final class TokenCommand {
     String accessor = "";
 
     @Override
-    TokenView token(Api api) {
-      return api.get(path(accessor), TokenView.class);
+    TokenView token(SteppeClient api) {
+      return api.acl().token(accessor).get();
     }
   }
 
   @Command(name = "self", description = "Show the token in use.")
   static final class Self extends Printing {
     @Override
-    TokenView token(Api api) {
-      return api.get(path("self"), TokenView.class);
+    TokenView token(SteppeClient api) {
+      return api.acl().token("self").get();
     }
   }
 
@@ -160,21 +152,21 @@ final class TokenCommand {
     List<String> policies = new ArrayList<>();
 
     @Override
-    TokenView token(Api api) {
-      TokenView now = api.get(path(accessor), TokenView.class);
+    TokenView token(SteppeClient api) {
+      TokenView now = api.acl().token(accessor).get();
       requirePolicies(api, policies);
-      return api.put(
-          path(accessor),
-          new TokenRequest(
-              null,
-              Objects.requireNonNullElse(name, now.name()),
-              now.type(),
-              policies.isEmpty() ? now.policies() : policies,
-              null,
-              now.global(),
-              null,
-              null),
-          TokenView.class);
+      return api.acl()
+          .updateToken(
+              accessor,
+              new TokenRequest(
+                  null,
+                  Objects.requireNonNullElse(name, now.name()),
+                  now.type(),
+                  policies.isEmpty() ? now.policies() : policies,
+                  null,
+                  now.global(),
+                  null,
+                  null));
     }
   }
 
@@ -184,25 +176,21 @@ final class TokenCommand {
     String accessor = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
-      api.delete(path(accessor));
+    protected int run(SteppeClient api, Screen screen) {
+      api.acl().deleteToken(accessor);
       screen.line("Token %s is deleted.".formatted(accessor));
       return 0;
     }
   }
 
   /** The server takes any name, so that a policy can come later. From a person it is a typo. */
-  private static void requirePolicies(Api api, List<String> names) {
+  private static void requirePolicies(SteppeClient api, List<String> names) {
     for (String name : names) {
-      if (api.find(ApiPath.of("acl/policy/{}", name), JsonNode.class).isEmpty()) {
+      if (api.acl().policy(name).find().isEmpty()) {
         throw new ClientException(
             "There is no policy \"%s\". Make it with `steppe acl policy apply`.".formatted(name));
       }
     }
-  }
-
-  private static ApiPath path(String accessor) {
-    return ApiPath.of("acl/token/{}", accessor);
   }
 
   private static String expiry(TokenView token) {

@@ -1,13 +1,10 @@
 package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.wire.evaluation.EvaluationResponse;
-import java.util.Map;
+import dev.steppe.client.SteppeClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,13 +37,9 @@ public final class AllocCommand {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       String id = PrefixLookup.allocation(api, prefix).id();
-      var stopped =
-          api.put(
-              ApiPath.of("allocation/{}/stop", id).with("no_shutdown_delay", noShutdownDelay),
-              Map.of(),
-              EvaluationResponse.class);
+      var stopped = api.allocations().stop(id, noShutdownDelay);
       screen.line("Allocation %s is stopping.".formatted(screen.id(id)));
       return follow.follow(api, screen, stopped.evalId());
     }
@@ -60,11 +53,9 @@ public final class AllocCommand {
     boolean allTasks;
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       String id = PrefixLookup.allocation(api, target.allocation).id();
-      api.put(
-          ApiPath.of("client/allocation/{}/restart", id),
-          Map.of("TaskName", target.task(), "AllTasks", allTasks));
+      api.allocations().restart(id, target.task(), allTasks);
       screen.line("Allocation %s is restarting.".formatted(screen.id(id)));
       return 0;
     }
@@ -78,11 +69,9 @@ public final class AllocCommand {
     String signal = "SIGKILL";
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       String id = PrefixLookup.allocation(api, target.allocation).id();
-      api.put(
-          ApiPath.of("client/allocation/{}/signal", id),
-          Map.of("Task", target.task(), "Signal", signal));
+      api.allocations().signal(id, target.task(), signal);
       screen.line("Sent %s to allocation %s.".formatted(signal, screen.id(id)));
       return 0;
     }

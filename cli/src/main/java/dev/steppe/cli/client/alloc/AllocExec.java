@@ -1,9 +1,9 @@
 package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.ExecSession;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -14,7 +14,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.json.JsonMapper;
 
 @Command(
     name = "exec",
@@ -43,16 +42,19 @@ final class AllocExec extends ClientCommand {
   @Nullable Boolean terminal;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     AllocationView allocation = choice.find(api, prefix);
     boolean withInput = Objects.requireNonNullElse(input, true);
     boolean withTerminal = Objects.requireNonNullElse(terminal, withInput && Screen.onTerminal());
-    ApiPath path =
-        ApiPath.of("client/allocation/{}/exec", allocation.id())
-            .with("task", AllocationChoice.task(allocation, task))
-            .with("tty", withTerminal)
-            .with("command", JsonMapper.shared().writeValueAsString(command));
-    var remote = new RemoteCommand(api, path);
+    ExecSession remote =
+        api.allocations()
+            .exec(
+                allocation.id(),
+                AllocationChoice.task(allocation, task),
+                withTerminal,
+                command,
+                System.out,
+                System.err);
     try (var local = withTerminal && withInput ? LocalTerminal.takeOver() : LocalTerminal.NONE) {
       local.followSize(remote::resize);
       Thread.ofPlatform()

@@ -1,13 +1,15 @@
 package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.AllocationsApi.TaskLog;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import java.io.*;
 import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -48,27 +50,25 @@ final class AllocLogs extends ClientCommand {
   @Nullable Long bytes;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     if ((lines != null && lines < 0)
         || (bytes != null && bytes < 0)
         || (lines != null && bytes != null)) {
       throw new ClientException("Give -n or -c, not both, and not a negative number.");
     }
     AllocationView allocation = choice.find(api, target.allocation);
-    ApiPath logs =
-        ApiPath.of("client/fs/logs/{}", allocation.id())
-            .with("task", AllocationChoice.task(allocation, target.task()))
-            .with("plain", true);
+    String task = AllocationChoice.task(allocation, target.task());
+    var output = new TaskLog(allocation.id(), task, "stdout");
+    var error = new TaskLog(allocation.id(), task, "stderr");
     boolean both = stdout == stderr && (stdout || follow);
     if (!both) {
-      print(api, logs.with("type", stderr ? "stderr" : "stdout"), FileDescriptor.out);
+      print(api, stderr ? error : output, FileDescriptor.out);
       return 0;
     }
     var errors =
         CompletableFuture.runAsync(
-            () -> print(api, logs.with("type", "stderr"), FileDescriptor.err),
-            Thread::startVirtualThread);
-    print(api, logs.with("type", "stdout"), FileDescriptor.out);
+            () -> print(api, error, FileDescriptor.err), Thread::startVirtualThread);
+    print(api, output, FileDescriptor.out);
     try {
       errors.join();
     } catch (CompletionException e) {
@@ -78,7 +78,7 @@ final class AllocLogs extends ClientCommand {
   }
 
   /** Logs are bytes, not text, so they bypass the screen. */
-  private void print(Api api, ApiPath log, FileDescriptor to) {
+  private void print(SteppeClient api, TaskLog log, FileDescriptor to) {
     boolean fromEnd = tail || lines != null || bytes != null;
     long offset =
         !fromEnd
@@ -86,17 +86,13 @@ final class AllocLogs extends ClientCommand {
             : bytes != null
                 ? bytes
                 : lengthOfLastLines(api, log, Objects.requireNonNullElse(lines, 10));
-    api.stream(
-        log.with("origin", fromEnd ? "end" : "start").with("offset", offset).with("follow", follow),
-        new FileOutputStream(to));
+    api.allocations().logs(log, fromEnd, offset, follow, new FileOutputStream(to));
   }
 
-  private static long lengthOfLastLines(Api api, ApiPath log, int count) {
+  private static long lengthOfLastLines(SteppeClient api, TaskLog log, int count) {
     var end = new ByteArrayOutputStream();
-    api.stream(
-        log.with("origin", "end")
-            .with("offset", Math.min(MAX_TAIL_BYTES, (count + 16L) * BYTES_PER_LINE)),
-        end);
+    long enough = Math.min(MAX_TAIL_BYTES, (count + 16L) * BYTES_PER_LINE);
+    api.allocations().logs(log, true, enough, false, end);
     return lengthOfLastLines(end.toByteArray(), count);
   }
 

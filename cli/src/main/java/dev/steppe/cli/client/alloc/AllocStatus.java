@@ -1,14 +1,14 @@
 package dev.steppe.cli.client.alloc;
 
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.allocation.TaskStateView;
@@ -23,12 +23,10 @@ final class AllocStatus extends ReadCommand {
   String prefix = "";
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     return show(
-        api,
         screen,
-        ApiPath.of("allocation/{}", PrefixLookup.allocation(api, prefix).id()),
-        AllocationView.class,
+        api.allocations().info(PrefixLookup.allocation(api, prefix).id()),
         allocation -> {
           facts(screen, allocation);
           screen.heading("History");

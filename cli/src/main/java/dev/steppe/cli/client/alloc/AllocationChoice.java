@@ -1,9 +1,8 @@
 package dev.steppe.cli.client.alloc;
 
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.PrefixLookup;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import java.util.Comparator;
 import java.util.Set;
@@ -22,7 +21,7 @@ final class AllocationChoice {
       description = "With -job, use an allocation of this group.")
   String group = "";
 
-  AllocationView find(Api api, String argument) {
+  AllocationView find(SteppeClient api, String argument) {
     return job ? ofJob(api, argument) : PrefixLookup.allocation(api, argument);
   }
 
@@ -42,9 +41,9 @@ final class AllocationChoice {
     return tasks.iterator().next();
   }
 
-  private AllocationView ofJob(Api api, String argument) {
+  private AllocationView ofJob(SteppeClient api, String argument) {
     String id = PrefixLookup.job(api, argument);
-    return api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class).stream()
+    return api.jobs().allocations(id).get().stream()
         .filter(allocation -> group.isEmpty() || allocation.taskGroup().equals(group))
         .max(
             Comparator.comparing(

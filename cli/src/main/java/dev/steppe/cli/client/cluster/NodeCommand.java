@@ -1,10 +1,9 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.node.EligibilityRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,10 +23,10 @@ public final class NodeCommand {
     @Mixin NodeSwitch target = new NodeSwitch();
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       String eligibility = target.enable() ? "eligible" : "ineligible";
       String id = PrefixLookup.node(api, target.node);
-      api.put(ApiPath.of("node/{}/eligibility", id), new EligibilityRequest(eligibility));
+      api.nodes().setEligibility(id, new EligibilityRequest(eligibility));
       screen.line("Node %s is %s for new work.".formatted(screen.id(id), eligibility));
       return 0;
     }

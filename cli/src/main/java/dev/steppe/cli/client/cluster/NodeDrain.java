@@ -1,13 +1,12 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.GoDuration;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.node.NodeView;
@@ -68,7 +67,7 @@ final class NodeDrain extends ClientCommand {
   boolean yes;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     String id = PrefixLookup.node(api, target.node);
     if (monitor) {
       return follow(api, screen, id);
@@ -77,17 +76,19 @@ final class NodeDrain extends ClientCommand {
     if (!message.isEmpty()) {
       said.put("message", message);
     }
-    ApiPath path = ApiPath.of("node/{}/drain", id);
+
     if (!target.enable()) {
-      api.put(path, new DrainRequest(null, !keepIneligible, said));
+      api.nodes().drain(id, new DrainRequest(null, !keepIneligible, said));
       screen.line(
           "Node %s is not draining%s."
               .formatted(screen.id(id), keepIneligible ? "" : ", and is eligible for new work"));
       return 0;
     }
-    api.put(
-        path,
-        new DrainRequest(new DrainRequest.DrainSpec(deadlineNanos(), ignoreSystem), false, said));
+    api.nodes()
+        .drain(
+            id,
+            new DrainRequest(
+                new DrainRequest.DrainSpec(deadlineNanos(), ignoreSystem), false, said));
     screen.line("Node %s is draining.".formatted(screen.id(id)));
     return detach ? 0 : follow(api, screen, id);
   }
@@ -106,28 +107,30 @@ final class NodeDrain extends ClientCommand {
         : noDeadline ? 0 : Objects.requireNonNullElse(deadline, Duration.ofHours(1)).toNanos();
   }
 
-  private static int follow(Api api, Screen screen, String id) {
-    for (long index = 0; ; ) {
-      Api.Indexed<NodeView> node = api.await(ApiPath.of("node/{}", id), index, NodeView.class);
-      if (!node.value().drain()) {
-        boolean cancelled =
-            node.value().lastDrain() != null
-                && node.value().lastDrain().status().equals("canceled");
-        screen.line(
-            cancelled
-                ? "The drain was cancelled."
-                : "Node %s is drained. It is %s for new work."
-                    .formatted(screen.id(id), node.value().schedulingEligibility()));
-        return cancelled ? 1 : 0;
-      }
-      long left =
-          api.list(ApiPath.of("node/{}/allocations", id), AllocationView[].class).stream()
-              .filter(NodeDrain::isAlive)
-              .count();
-      screen.progress(
-          List.of(List.of("  " + Phrases.count(left, "allocation") + " still on the node")));
-      index = node.index();
+  private static int follow(SteppeClient api, Screen screen, String id) {
+    NodeView node =
+        api.nodes()
+            .info(id)
+            .until(now -> {
+              if (now.drain()) {
+                showProgress(api, screen, id);
+              }
+              return !now.drain();
+            });
+    if (node.lastDrain() != null && node.lastDrain().status().equals("canceled")) {
+      screen.line("The drain was cancelled.");
+      return 1;
     }
+    screen.line(
+        "Node %s is drained. It is %s for new work."
+            .formatted(screen.id(id), node.schedulingEligibility()));
+    return 0;
+  }
+
+  private static void showProgress(SteppeClient api, Screen screen, String id) {
+    long left = api.nodes().allocations(id).get().stream().filter(NodeDrain::isAlive).count();
+    screen.progress(
+        List.of(List.of("  " + Phrases.count(left, "allocation") + " still on the node")));
   }
 
   static boolean isAlive(AllocationView allocation) {

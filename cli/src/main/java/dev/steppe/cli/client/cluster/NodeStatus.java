@@ -1,13 +1,12 @@
 package dev.steppe.cli.client.cluster;
 
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.alloc.AllocationTable;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.node.NodeStub;
@@ -37,25 +36,23 @@ final class NodeStatus extends ReadCommand {
   boolean quiet;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     return node == null
-        ? show(api, screen, ApiPath.of("nodes"), NodeStub[].class, all -> list(screen, all))
+        ? show(screen, api.nodes().list(), all -> list(screen, all))
         : show(
-            api,
             screen,
-            ApiPath.of("node/{}", PrefixLookup.node(api, node)),
-            NodeView.class,
+            api.nodes().info(PrefixLookup.node(api, node)),
             found -> detail(api, screen, found));
   }
 
-  private void list(Screen screen, NodeStub[] nodes) {
+  private void list(Screen screen, List<NodeStub> nodes) {
     if (quiet) {
-      Stream.of(nodes).forEach(each -> screen.line(each.id()));
+      nodes.forEach(each -> screen.line(each.id()));
       return;
     }
     Table table =
         Table.of("ID", "Node Pool", "DC", "Name", "Class", "Drain", "Eligibility", "Status");
-    Stream.of(nodes)
+    nodes.stream()
         .sorted(Comparator.comparing(NodeStub::name))
         .forEach(each ->
             table.row(
@@ -70,13 +67,12 @@ final class NodeStatus extends ReadCommand {
     table.print(screen, "No nodes have joined.");
   }
 
-  private void detail(Api api, Screen screen, NodeView found) {
+  private void detail(SteppeClient api, Screen screen, NodeView found) {
     facts(found).print(screen);
     if (brief) {
       return;
     }
-    List<AllocationView> allocations =
-        api.list(ApiPath.of("node/{}/allocations", found.id()), AllocationView[].class);
+    List<AllocationView> allocations = api.nodes().allocations(found.id()).get();
     List<ResourceTotals> held =
         allocations.stream()
             .filter(NodeDrain::isAlive)

@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.cluster;
 
-import dev.steppe.cli.client.ClientException;
+import dev.steppe.client.ClientException;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 

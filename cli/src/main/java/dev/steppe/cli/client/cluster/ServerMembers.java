@@ -1,11 +1,10 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.cluster.MembersResponse;
 import picocli.CommandLine.Command;
 
@@ -13,13 +12,8 @@ import picocli.CommandLine.Command;
 @Command(name = "members", description = "List the servers. They are equals, with no leader.")
 public final class ServerMembers extends ReadCommand {
   @Override
-  protected int run(Api api, Screen screen) {
-    return show(
-        api,
-        screen,
-        ApiPath.of("agent/members"),
-        MembersResponse.class,
-        answer -> print(screen, answer));
+  protected int run(SteppeClient api, Screen screen) {
+    return show(screen, api.cluster().members(), answer -> print(screen, answer));
   }
 
   private static void print(Screen screen, MembersResponse answer) {

@@ -1,15 +1,15 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.service.ServiceStatus;
 import dev.steppe.wire.service.ServiceSummary;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,24 +39,14 @@ public final class ServiceCommand {
     int writes = 20;
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return name == null
-          ? show(
-              api,
-              screen,
-              ApiPath.of("steppe/services"),
-              ServiceSummary[].class,
-              all -> list(screen, all))
-          : show(
-              api,
-              screen,
-              ApiPath.of("steppe/service/{}", name).with("writes", writes),
-              ServiceStatus.class,
-              service -> detail(screen, service));
+          ? show(screen, api.cluster().services(), all -> list(screen, all))
+          : show(screen, api.cluster().service(name, writes), service -> detail(screen, service));
     }
   }
 
-  private static void list(Screen screen, ServiceSummary[] services) {
+  private static void list(Screen screen, List<ServiceSummary> services) {
     Table table = Table.of("Name", "Provider", "Jobs", "Passing", "With Errors");
     for (ServiceSummary service : services) {
       table.row(

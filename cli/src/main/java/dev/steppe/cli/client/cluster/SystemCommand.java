@@ -1,10 +1,8 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
-import java.util.Map;
+import dev.steppe.client.SteppeClient;
 import picocli.CommandLine.Command;
 
 /** {@code steppe system}. */
@@ -20,8 +18,8 @@ public final class SystemCommand {
       description = "Forget now all ended allocations, evaluations and child jobs, and down nodes.")
   static final class Collect extends ClientCommand {
     @Override
-    protected int run(Api api, Screen screen) {
-      api.put(ApiPath.of("system/gc"), Map.of());
+    protected int run(SteppeClient api, Screen screen) {
+      api.cluster().collectGarbage();
       return 0;
     }
   }

@@ -1,7 +1,7 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.PrefixLookup;
+import dev.steppe.client.SteppeClient;
 import picocli.CommandLine.Parameters;
 
 /** The job that a command is about. */
@@ -9,7 +9,7 @@ final class JobArgument {
   @Parameters(index = "0", paramLabel = "JOB", description = "Its ID, or the start of it.")
   String prefix = "";
 
-  String id(Api api) {
+  String id(SteppeClient api) {
     return PrefixLookup.job(api, prefix);
   }
 }

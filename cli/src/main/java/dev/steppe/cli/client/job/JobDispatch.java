@@ -1,13 +1,11 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.DispatchRequest;
-import dev.steppe.wire.job.DispatchResponse;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,14 +50,15 @@ final class JobDispatch extends ClientCommand {
   @Mixin FollowFlags follow = new FollowFlags();
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     String encoded =
         payload == null ? null : Base64.getEncoder().encodeToString(InputFiles.bytes(payload));
     var dispatched =
-        api.put(
-            ApiPath.of("job/{}/dispatch", job.id(api)).with("idempotency_token", idempotencyToken),
-            new DispatchRequest(meta, encoded, idPrefix, priority),
-            DispatchResponse.class);
+        api.jobs()
+            .dispatch(
+                job.id(api),
+                new DispatchRequest(meta, encoded, idPrefix, priority),
+                idempotencyToken);
     screen.line("Dispatched Job ID = ", dispatched.dispatchedJobId());
     if (dispatched.evalId().isEmpty()) {
       screen.line("It was dispatched before with this token, so nothing new was launched.");

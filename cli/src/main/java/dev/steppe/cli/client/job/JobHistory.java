@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.plan.DiffText;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.JobHeader;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.JobDiffView;
 import dev.steppe.wire.job.JobVersionsResponse;
 import java.util.List;
@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
 
 @Command(name = "history", description = "List a job's versions, newest first.")
 final class JobHistory extends ReadCommand {
@@ -29,21 +28,16 @@ final class JobHistory extends ReadCommand {
   @Nullable Long only;
 
   @Override
-  protected int run(Api api, Screen screen) {
-    return show(
-        api,
-        screen,
-        ApiPath.of("job/{}/versions", job.id(api)).with("diffs", diffs),
-        JobVersionsResponse.class,
-        history -> print(screen, history));
+  protected int run(SteppeClient api, Screen screen) {
+    return show(screen, api.jobs().versions(job.id(api), diffs), history -> print(screen, history));
   }
 
   private void print(Screen screen, JobVersionsResponse history) {
     List<JobDiffView> changes = Objects.requireNonNullElse(history.diffs(), List.of());
     boolean any = false;
     for (int i = 0; i < history.versions().size(); i++) {
-      JsonNode version = history.versions().get(i).json();
-      if (only != null && only != version.path("Version").asLong()) {
+      JobHeader version = JobHeader.of(history.versions().get(i));
+      if (only != null && only != version.version()) {
         continue;
       }
       if (any) {
@@ -51,9 +45,9 @@ final class JobHistory extends ReadCommand {
       }
       any = true;
       Table.facts()
-          .fact("Version", version.path("Version").asLong())
-          .fact("Stable", version.path("Stable").asBoolean())
-          .fact("Submit Date", Phrases.time(version.path("SubmitTime").asLong()))
+          .fact("Version", version.version())
+          .fact("Stable", version.stable())
+          .fact("Submit Date", Phrases.time(version.submitTime()))
           .print(screen);
       if (i < changes.size()) {
         DiffText.print(screen, changes.get(i));

@@ -1,14 +1,12 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.JobHeader;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.read.JobReader;
 import dev.steppe.jobspec.render.JobHcl;
-import dev.steppe.wire.job.JobVersionsResponse;
-import dev.steppe.wire.job.SubmissionView;
 import dev.steppe.wire.json.JobDocument;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
 
 @Command(name = "inspect", description = "Print a job as the server holds it.")
 final class JobInspect extends ClientCommand {
@@ -35,34 +32,25 @@ final class JobInspect extends ClientCommand {
   boolean json;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     if (Stream.of(hcl, source, json).filter(given -> given).count() > 1) {
       throw new ClientException("Give only one of -hcl, -source and -json.");
     }
     String id = job.id(api);
-    JsonNode found =
-        version == null
-            ? api.get(ApiPath.of("job/{}", id), JsonNode.class)
-            : version(api, id, version);
+    JobDocument found = version == null ? api.jobs().info(id).get() : version(api, id, version);
     if (source) {
-      screen.document(
-          api.get(
-                  ApiPath.of("job/{}/submission", id)
-                      .with("version", found.path("Version").asLong()),
-                  SubmissionView.class)
-              .source());
+      screen.document(api.jobs().submission(id, JobHeader.of(found).version()).get().source());
     } else if (hcl) {
-      screen.document(JobHcl.render(JobReader.read(found)));
+      screen.document(JobHcl.render(JobReader.read(found.json())));
     } else {
       screen.json(json ? found : Map.of("Job", found));
     }
     return 0;
   }
 
-  private static JsonNode version(Api api, String id, long number) {
-    return api.get(ApiPath.of("job/{}/versions", id), JobVersionsResponse.class).versions().stream()
-        .map(JobDocument::json)
-        .filter(each -> each.path("Version").asLong() == number)
+  private static JobDocument version(SteppeClient api, String id, long number) {
+    return api.jobs().versions(id, false).get().versions().stream()
+        .filter(each -> JobHeader.of(each).version() == number)
         .findFirst()
         .orElseThrow(() ->
             new ClientException(

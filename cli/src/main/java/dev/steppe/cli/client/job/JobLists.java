@@ -1,15 +1,12 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.alloc.AllocationTable;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.DeploymentText;
-import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.deployment.DeploymentView;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,13 +20,9 @@ final class JobLists {
     @Mixin JobArgument job = new JobArgument();
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
-          screen,
-          ApiPath.of("job/{}/allocations", job.id(api)),
-          AllocationView[].class,
-          all -> AllocationTable.print(screen, List.of(all)));
+          screen, api.jobs().allocations(job.id(api)), all -> AllocationTable.print(screen, all));
     }
   }
 
@@ -41,27 +34,22 @@ final class JobLists {
     boolean latest;
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       String id = job.id(api);
       if (!latest) {
-        return show(
-            api,
-            screen,
-            ApiPath.of("job/{}/deployments", id),
-            DeploymentView[].class,
-            all -> DeploymentText.list(screen, all));
+        return show(screen, api.jobs().deployments(id), all -> DeploymentText.list(screen, all));
       }
       return show(
-          api,
           screen,
-          ApiPath.of("deployment/{}", latestDeployment(api, id).id()),
-          DeploymentView.class,
+          api.deployments().info(latestDeployment(api, id).id()),
           found -> DeploymentText.detail(screen, found));
     }
   }
 
-  static DeploymentView latestDeployment(Api api, String job) {
-    return api.find(ApiPath.of("job/{}/deployment", job), DeploymentView.class)
+  static DeploymentView latestDeployment(SteppeClient api, String job) {
+    return api.jobs()
+        .latestDeployment(job)
+        .find()
         .orElseThrow(() -> new ClientException("Job \"%s\" has no deployment.".formatted(job)));
   }
 }

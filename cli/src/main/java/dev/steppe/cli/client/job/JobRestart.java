@@ -1,16 +1,13 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.GoDuration;
-import dev.steppe.cli.client.Pause;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.TaskStateView;
-import dev.steppe.wire.deployment.DeploymentView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,7 +54,7 @@ final class JobRestart extends ClientCommand {
   boolean yes;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) throws InterruptedException {
     if (Stream.of(allTasks, reschedule, !tasks.isEmpty()).filter(given -> given).count() > 1) {
       throw new ClientException("Give only one of -task, -all-tasks and -reschedule.");
     }
@@ -73,7 +70,7 @@ final class JobRestart extends ClientCommand {
     int size = batchSizeFor(chosen.size());
     for (int from = 0; from < chosen.size(); from += size) {
       if (from > 0) {
-        Pause.take(batchWait);
+        Thread.sleep(batchWait);
       }
       List<AllocationView> batch = chosen.subList(from, Math.min(from + size, chosen.size()));
       batch.forEach(allocation -> begin(api, screen, allocation));
@@ -84,8 +81,10 @@ final class JobRestart extends ClientCommand {
     return 0;
   }
 
-  private static void requireNoDeployment(Api api, String id) {
-    if (api.find(ApiPath.of("job/{}/deployment", id), DeploymentView.class)
+  private static void requireNoDeployment(SteppeClient api, String id) {
+    if (api.jobs()
+        .latestDeployment(id)
+        .find()
         .filter(latest -> !Set.of("successful", "failed", "cancelled").contains(latest.status()))
         .isPresent()) {
       throw new ClientException(
@@ -93,9 +92,9 @@ final class JobRestart extends ClientCommand {
     }
   }
 
-  private List<AllocationView> chosen(Api api, String id) {
+  private List<AllocationView> chosen(SteppeClient api, String id) {
     List<AllocationView> running =
-        api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class).stream()
+        api.jobs().allocations(id).get().stream()
             .filter(
                 each -> each.desiredStatus().equals("run") && each.clientStatus().equals("running"))
             .filter(each -> groups.isEmpty() || groups.contains(each.taskGroup()))
@@ -132,27 +131,27 @@ final class JobRestart extends ClientCommand {
     return batchSize.endsWith("%") ? Math.ceilDiv(total * number, 100) : number;
   }
 
-  private void begin(Api api, Screen screen, AllocationView allocation) {
+  private void begin(SteppeClient api, Screen screen, AllocationView allocation) {
     screen.line("Restarting %s (%s).".formatted(screen.id(allocation.id()), allocation.name()));
     if (reschedule) {
-      api.put(ApiPath.of("allocation/{}/stop", allocation.id()), Map.of());
+      api.allocations().stop(allocation.id(), false);
       return;
     }
     for (String task : tasks.isEmpty() ? List.of("") : tasksOf(allocation)) {
-      api.put(
-          ApiPath.of("client/allocation/{}/restart", allocation.id()),
-          Map.of("TaskName", task, "AllTasks", allTasks));
+      api.allocations().restart(allocation.id(), task, allTasks);
     }
   }
 
-  private void awaitRunning(Api api, Screen screen, AllocationView before) {
+  private void awaitRunning(SteppeClient api, Screen screen, AllocationView before) {
     AllocationView after =
-        await(
-            api,
-            before.id(),
-            now -> !JobStop.isAlive(now) || (!reschedule && restarted(before, now)));
+        api.allocations()
+            .info(before.id())
+            .until(now -> !JobStop.isAlive(now) || (!reschedule && restarted(before, now)));
     if (reschedule && !after.nextAllocation().isEmpty()) {
-      after = await(api, after.nextAllocation(), next -> !next.clientStatus().equals("pending"));
+      after =
+          api.allocations()
+              .info(after.nextAllocation())
+              .until(next -> !next.clientStatus().equals("pending"));
     }
     if (!after.clientStatus().equals("running")) {
       throw new ClientException(
@@ -168,17 +167,5 @@ final class JobRestart extends ClientCommand {
           TaskStateView is = now.taskStates().getOrDefault(task, was);
           return !is.state().equals("pending") && !Objects.equals(is.startedAt(), was.startedAt());
         });
-  }
-
-  private static AllocationView await(Api api, String id, Predicate<AllocationView> done) {
-    long index = 0;
-    while (true) {
-      Api.Indexed<AllocationView> seen =
-          api.await(ApiPath.of("allocation/{}", id), index, AllocationView.class);
-      if (done.test(seen.value())) {
-        return seen.value();
-      }
-      index = seen.index();
-    }
   }
 }

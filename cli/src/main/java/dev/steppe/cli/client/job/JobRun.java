@@ -1,16 +1,14 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.core.periodic.PeriodicSchedule;
-import dev.steppe.wire.job.JobWriteResponse;
 import java.time.Instant;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -42,20 +40,16 @@ final class JobRun extends ClientCommand {
   boolean output;
 
   @Override
-  protected int run(Api given, Screen screen) {
+  protected int run(SteppeClient given, Screen screen) {
     LocalJob job = jobFile.read(file).requireJsonIf(json).placedBy(given);
-    Api api = given.in(job.namespace());
+    SteppeClient api = given.in(job.namespace());
     if (output) {
       screen.json(Map.of("Job", job.document()));
       return 0;
     }
     job.check().forEach(warning -> screen.warn("Warning: " + warning));
     int exitCode =
-        follow.afterWrite(
-            api,
-            screen,
-            job.id(),
-            api.put(ApiPath.of("jobs"), submit.register(job, null), JobWriteResponse.class));
+        follow.afterWrite(api, screen, job.id(), api.jobs().register(submit.register(job, null)));
     PeriodicSchedule.next(job.file().job(), Instant.now())
         .ifPresent(next -> screen.line("The next launch is at %s.".formatted(Phrases.time(next))));
     return exitCode;

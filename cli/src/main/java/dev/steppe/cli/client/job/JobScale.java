@@ -1,11 +1,9 @@
 package dev.steppe.cli.client.job;
 
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.ScaleRequest;
-import dev.steppe.wire.job.ScaleStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +29,7 @@ final class JobScale extends JobWrites.Write {
   long checkIndex;
 
   @Override
-  JobWriteResponse write(Api api, String id) {
+  JobWriteResponse write(SteppeClient api, String id) {
     String count = arguments.getLast();
     if (!count.matches("\\d{1,9}")) {
       throw new ClientException(
@@ -46,12 +44,11 @@ final class JobScale extends JobWrites.Write {
             Map.of(),
             false,
             checkIndex);
-    return api.put(ApiPath.of("job/{}/scale", id), request, JobWriteResponse.class);
+    return api.jobs().scale(id, request);
   }
 
-  private static String onlyGroup(Api api, String id) {
-    Set<String> groups =
-        api.get(ApiPath.of("job/{}/scale", id), ScaleStatus.class).taskGroups().keySet();
+  private static String onlyGroup(SteppeClient api, String id) {
+    Set<String> groups = api.jobs().scaleStatus(id).get().taskGroups().keySet();
     if (groups.size() != 1) {
       throw new ClientException(
           "Job \"%s\" has several groups. Name one before the count: %s"

@@ -1,10 +1,8 @@
 package dev.steppe.cli.client.job;
 
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.alloc.AllocationTable;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
@@ -12,18 +10,16 @@ import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.rollout.DeploymentText;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.rollout.Shortage;
-import dev.steppe.wire.allocation.AllocationView;
-import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.client.JobHeader;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobStub;
-import dev.steppe.wire.job.JobSummaryView;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "status",
@@ -39,33 +35,26 @@ final class JobStatus extends ReadCommand {
   boolean evals;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     if (prefix == null) {
       return show(
-          api,
           screen,
-          ApiPath.of("jobs"),
-          JobStub[].class,
-          all -> list(screen, List.of(all), "No jobs. Run one with `steppe job run FILE`."));
+          api.jobs().list(),
+          all -> list(screen, all, "No jobs. Run one with `steppe job run FILE`."));
     }
     String id = PrefixLookup.job(api, prefix);
     return show(
-        api,
         screen,
-        ApiPath.of("job/{}", id),
-        JsonNode.class,
-        job -> {
+        api.jobs().info(id),
+        document -> {
+          JobHeader job = JobHeader.of(document);
           facts(screen, job);
           if (brief) {
             return;
           }
-          if (job.hasNonNull("Periodic")
-              || (job.hasNonNull("ParameterizedJob") && !job.path("Dispatched").asBoolean(false))) {
+          if (job.launchesChildren()) {
             screen.heading("Launched Jobs");
-            list(
-                screen,
-                api.list(ApiPath.of("jobs").with("prefix", id + "/"), JobStub[].class),
-                "None yet.");
+            list(screen, api.jobs().list().startingWith(id + "/").get(), "None yet.");
           } else {
             work(api, screen, id);
           }
@@ -90,32 +79,29 @@ final class JobStatus extends ReadCommand {
     table.print(screen, ifEmpty);
   }
 
-  private static void facts(Screen screen, JsonNode job) {
+  private static void facts(Screen screen, JobHeader job) {
     Table.facts()
-        .fact("ID", job.path("ID").asString())
-        .fact("Name", job.path("Name").asString())
-        .fact("Version", job.path("Version").asLong())
-        .fact("Submit Date", Phrases.time(job.path("SubmitTime").asLong()))
-        .fact("Type", job.path("Type").asString())
-        .fact("Priority", job.path("Priority").asInt())
-        .fact(
-            "Datacenters",
-            job.path("Datacenters")
-                .valueStream()
-                .map(JsonNode::asString)
-                .collect(Collectors.joining(",")))
-        .fact("Namespace", job.path("Namespace").asString())
-        .fact("Node Pool", job.path("NodePool").asString(""))
-        .fact("Status", status(job.path("Status").asString(), job.path("Stop").asBoolean(false)))
+        .fact("ID", job.id())
+        .fact("Name", job.name())
+        .fact("Version", job.version())
+        .fact("Submit Date", Phrases.time(job.submitTime()))
+        .fact("Type", job.type())
+        .fact("Priority", job.priority())
+        .fact("Datacenters", String.join(",", job.datacenters()))
+        .fact("Namespace", job.namespace())
+        .fact("Node Pool", Objects.toString(job.nodePool(), ""))
+        .fact("Status", status(job.status(), job.stop()))
         .print(screen);
   }
 
-  private void work(Api api, Screen screen, String id) {
+  private void work(SteppeClient api, Screen screen, String id) {
     screen.heading("Summary");
     Table summary =
         Table.of(
             "Task Group", "Queued", "Starting", "Running", "Failed", "Complete", "Lost", "Unknown");
-    api.get(ApiPath.of("job/{}/summary", id), JobSummaryView.class)
+    api.jobs()
+        .summary(id)
+        .get()
         .summary()
         .forEach((name, group) ->
             summary.row(
@@ -128,8 +114,7 @@ final class JobStatus extends ReadCommand {
                 group.lost(),
                 group.unknown()));
     summary.print(screen);
-    List<EvaluationView> evaluations =
-        api.list(ApiPath.of("job/{}/evaluations", id), EvaluationView[].class);
+    List<EvaluationView> evaluations = api.jobs().evaluations(id).get();
     evaluations.stream()
         .filter(evaluation -> evaluation.status().equals("blocked"))
         .findFirst()
@@ -141,14 +126,15 @@ final class JobStatus extends ReadCommand {
       screen.heading("Evaluations");
       EvalCommand.list(screen, evaluations);
     }
-    api.find(ApiPath.of("job/{}/deployment", id), DeploymentView.class)
+    api.jobs()
+        .latestDeployment(id)
+        .find()
         .ifPresent(deployment -> {
           screen.heading("Latest Deployment");
           DeploymentText.detail(screen, deployment);
         });
     screen.heading("Allocations");
-    AllocationTable.print(
-        screen, api.list(ApiPath.of("job/{}/allocations", id), AllocationView[].class));
+    AllocationTable.print(screen, api.jobs().allocations(id).get());
   }
 
   private static Span status(String status, boolean stopped) {

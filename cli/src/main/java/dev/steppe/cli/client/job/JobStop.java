@@ -1,15 +1,14 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiException;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.ApiException;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.Query;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
-import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.node.NodeView;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,7 @@ final class JobStop extends ClientCommand {
   boolean detach;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     // All are found before any is stopped, so that a slip in one name stops nothing.
     List<String> jobs =
         prefixes.stream()
@@ -45,15 +44,8 @@ final class JobStop extends ClientCommand {
             .toList();
     for (String job : jobs) {
       List<AllocationView> alive =
-          api.list(ApiPath.of("job/{}/allocations", job), AllocationView[].class).stream()
-              .filter(JobStop::isAlive)
-              .toList();
-      var stopped =
-          api.delete(
-              ApiPath.of("job/{}", job)
-                  .with("purge", purge)
-                  .with("no_shutdown_delay", noShutdownDelay),
-              JobWriteResponse.class);
+          api.jobs().allocations(job).get().stream().filter(JobStop::isAlive).toList();
+      var stopped = api.jobs().stop(job, purge, noShutdownDelay);
       if (detach) {
         screen.line("Evaluation ID: ", stopped.evalId());
       } else {
@@ -72,23 +64,18 @@ final class JobStop extends ClientCommand {
     return job;
   }
 
-  private static void awaitExit(Api api, Screen screen, List<AllocationView> allocations) {
+  private static void awaitExit(SteppeClient api, Screen screen, List<AllocationView> allocations) {
     if (!allocations.isEmpty()) {
       screen.line(
           "Waiting for %s to exit.".formatted(Phrases.count(allocations.size(), "allocation")));
     }
     for (AllocationView allocation : allocations) {
       try {
-        Api.Indexed<AllocationView> seen = new Api.Indexed<>(allocation, 0);
         // A purged job is no longer evaluated, so its allocation on a silent node would never end.
-        while (isAlive(seen.value())
-            && api.get(ApiPath.of("node/{}", allocation.nodeId()), NodeView.class)
-                .status()
-                .equals("ready")) {
-          seen =
-              api.await(
-                  ApiPath.of("allocation/{}", allocation.id()), seen.index(), AllocationView.class);
-        }
+        Query<NodeView> node = api.nodes().info(allocation.nodeId());
+        api.allocations()
+            .info(allocation.id())
+            .until(now -> !isAlive(now) || !node.get().status().equals("ready"));
       } catch (ApiException e) {
         if (!e.isNotFound()) {
           throw e;

@@ -1,12 +1,12 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.SteppeClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +23,7 @@ final class JobValidate extends ClientCommand {
   boolean json;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     LocalJob job = jobFile.read(file).requireJsonIf(json);
     job.check().forEach(warning -> screen.warn("Warning: " + warning));
     screen.line(new Span(Tone.GOOD, "Job \"%s\" is valid.".formatted(job.id())));

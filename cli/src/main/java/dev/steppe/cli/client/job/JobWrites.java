@@ -1,23 +1,20 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.cli.client.rollout.PromoteFlags;
-import dev.steppe.wire.evaluation.EvaluationResponse;
+import dev.steppe.client.JobHeader;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.EvaluateRequest;
 import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.job.RevertRequest;
 import dev.steppe.wire.json.JobDocument;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The commands that make one request about a job, and follow what comes of it. */
 final class JobWrites {
@@ -27,10 +24,10 @@ final class JobWrites {
     @Mixin JobArgument job = new JobArgument();
     @Mixin FollowFlags follow = new FollowFlags();
 
-    abstract JobWriteResponse write(Api api, String id);
+    abstract JobWriteResponse write(SteppeClient api, String id);
 
     @Override
-    protected final int run(Api api, Screen screen) {
+    protected final int run(SteppeClient api, Screen screen) {
       String id = job.id(api);
       return follow.afterWrite(api, screen, id, write(api, id));
     }
@@ -39,19 +36,19 @@ final class JobWrites {
   @Command(name = "start", description = "Start a stopped job again.")
   static final class Start extends Write {
     @Override
-    JobWriteResponse write(Api api, String id) {
-      ObjectNode stored = api.get(ApiPath.of("job/{}", id), ObjectNode.class);
+    JobWriteResponse write(SteppeClient api, String id) {
+      JobDocument stored = api.jobs().info(id).get();
       var request =
           new RegisterRequest(
-              new JobDocument(stored.put("Stop", false)),
+              new JobDocument(stored.json().asObject().put("Stop", false)),
               null,
               true,
-              stored.path("JobModifyIndex").asLong(),
+              JobHeader.of(stored).jobModifyIndex(),
               false,
               false,
               0,
               null);
-      return api.put(ApiPath.of("jobs"), request, JobWriteResponse.class);
+      return api.jobs().register(request);
     }
   }
 
@@ -61,11 +58,8 @@ final class JobWrites {
     long version;
 
     @Override
-    JobWriteResponse write(Api api, String id) {
-      return api.put(
-          ApiPath.of("job/{}/revert", id),
-          new RevertRequest(version, null),
-          JobWriteResponse.class);
+    JobWriteResponse write(SteppeClient api, String id) {
+      return api.jobs().revert(id, new RevertRequest(version, null));
     }
   }
 
@@ -75,8 +69,8 @@ final class JobWrites {
           "Replace every instance of an unchanged job, gated on health. Retries a failed deployment.")
   static final class Redeploy extends Write {
     @Override
-    JobWriteResponse write(Api api, String id) {
-      return api.put(ApiPath.of("steppe/job/{}/redeploy", id), Map.of(), JobWriteResponse.class);
+    JobWriteResponse write(SteppeClient api, String id) {
+      return api.jobs().redeploy(id);
     }
   }
 
@@ -88,11 +82,9 @@ final class JobWrites {
     boolean forceReschedule;
 
     @Override
-    JobWriteResponse write(Api api, String id) {
-      return api.put(
-          ApiPath.of("job/{}/evaluate", id),
-          new EvaluateRequest(new EvaluateRequest.EvalOptions(forceReschedule)),
-          JobWriteResponse.class);
+    JobWriteResponse write(SteppeClient api, String id) {
+      return api.jobs()
+          .evaluate(id, new EvaluateRequest(new EvaluateRequest.EvalOptions(forceReschedule)));
     }
   }
 
@@ -102,7 +94,7 @@ final class JobWrites {
     @Mixin PromoteFlags flags = new PromoteFlags();
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return flags.promote(api, screen, JobLists.latestDeployment(api, job.id(api)));
     }
   }
@@ -120,15 +112,8 @@ final class JobWrites {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    protected int run(Api api, Screen screen) {
-      return follow.follow(
-          api,
-          screen,
-          api.put(
-                  ApiPath.of("job/{}/periodic/force", job.id(api)),
-                  Map.of(),
-                  EvaluationResponse.class)
-              .evalId());
+    protected int run(SteppeClient api, Screen screen) {
+      return follow.follow(api, screen, api.jobs().forcePeriodic(job.id(api)).evalId());
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.cli.client.ClientException;
+import dev.steppe.client.ClientException;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;

@@ -1,8 +1,7 @@
 package dev.steppe.cli.client.jobfile;
 
-import dev.steppe.api.platform.web.NamespaceScope;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.hcl.source.Diagnostic;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.jobspec.job.Job;
@@ -25,16 +24,15 @@ public record LocalJob(Source source, JobFile file, String namespace) {
   }
 
   /** The job in the client's namespace, unless its file names one. */
-  public LocalJob placedBy(Api api) {
+  public LocalJob placedBy(SteppeClient api) {
     SourcePositions places = file.places();
     boolean stated =
         !namespace.equals(Job.DEFAULT_NAMESPACE)
             || !Objects.equals(
                 places.of(file.job(), "namespace"),
                 places.of(file.job(), SourcePositions.WHOLE_BLOCK));
-    return stated
-        ? this
-        : new LocalJob(source, file, new NamespaceScope(api.namespace()).namespace());
+    boolean chosen = !api.namespace().isEmpty() && !api.namespace().equals("*");
+    return stated || !chosen ? this : new LocalJob(source, file, api.namespace());
   }
 
   public String id() {

@@ -1,12 +1,10 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.RegisterRequest;
 import java.util.Objects;
 import picocli.CommandLine.Command;
@@ -23,12 +21,11 @@ public final class ApplyCommand extends ClientCommand {
   @Mixin FollowFlags follow = new FollowFlags();
 
   @Override
-  protected int run(Api given, Screen screen) {
+  protected int run(SteppeClient given, Screen screen) {
     RegisterRequest request = SavedPlan.read(InputFiles.text(file));
     JsonNode planned = Objects.requireNonNull(request.job()).json();
     String job = planned.path("ID").asString();
-    Api api = given.in(planned.path("Namespace").asString(""));
-    return follow.afterWrite(
-        api, screen, job, api.put(ApiPath.of("jobs"), request, JobWriteResponse.class));
+    SteppeClient api = given.in(planned.path("Namespace").asString(""));
+    return follow.afterWrite(api, screen, job, api.jobs().register(request));
   }
 }

@@ -1,9 +1,6 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
@@ -11,6 +8,8 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
 import dev.steppe.jobspec.hcl.source.Source;
@@ -83,9 +82,9 @@ public final class DriftCommand extends ClientCommand {
   private final Map<JobKey, String> filesByJob = new HashMap<>();
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     List<Path> files = JobFolder.candidates(folder);
-    List<JobStub> registered = api.list(ApiPath.of("jobs"), JobStub[].class);
+    List<JobStub> registered = api.jobs().list().get();
     for (Path file : files) {
       try {
         compare(api, file.toString());
@@ -107,7 +106,7 @@ public final class DriftCommand extends ClientCommand {
     return !drift.errors().isEmpty() ? 255 : differences() > 0 ? 1 : 0;
   }
 
-  private void compare(Api api, String file) {
+  private void compare(SteppeClient api, String file) {
     Source source = InputFiles.text(file);
     if (!JobFolder.holdsJob(source)) {
       return;
@@ -120,10 +119,9 @@ public final class DriftCommand extends ClientCommand {
     job.check();
     PlanResponse plan =
         api.in(job.namespace())
-            .put(
-                ApiPath.of("job/{}/plan", job.id()),
-                new PlanRequest(job.document(), true, preserveCounts, false, false, 0),
-                PlanResponse.class);
+            .jobs()
+            .plan(job.id(), new PlanRequest(job.document(), true, preserveCounts, false, false, 0))
+            .value();
     if (plan.before() == null) {
       drift.missing().add(new Finding(job.id(), file, List.of()));
     } else if (Objects.requireNonNull(plan.diff()).type().equals("None")) {

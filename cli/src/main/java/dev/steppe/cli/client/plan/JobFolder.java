@@ -1,6 +1,6 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.cli.client.ClientException;
+import dev.steppe.client.ClientException;
 import dev.steppe.jobspec.hcl.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,15 +1,15 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.Response;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.plan.PlanResponse;
 import java.nio.file.Path;
 import java.util.Set;
@@ -18,7 +18,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 /** {@code steppe job plan}. */
 @Command(
@@ -62,7 +61,7 @@ public final class PlanCommand extends ClientCommand {
   boolean diff = true;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     String chosen = json ? "json" : format;
     if (!Set.of("text", "markdown", "json").contains(chosen)) {
       throw new ClientException(
@@ -75,17 +74,15 @@ public final class PlanCommand extends ClientCommand {
     }
     LocalJob job = jobFile.read(file).placedBy(api);
     job.check();
-    JsonNode answer =
-        api.in(job.namespace())
-            .put(ApiPath.of("job/{}/plan", job.id()), submit.plan(job), JsonNode.class);
-    PlanResponse plan = Api.convert(answer, PlanResponse.class);
+    Response<PlanResponse> answer = api.in(job.namespace()).jobs().plan(job.id(), submit.plan(job));
+    PlanResponse plan = answer.value();
     if (out != null) {
       SavedPlan.write(out, submit.register(job, plan.planDigest()));
     }
     PlanReport whole = PlanReport.of(job.id(), plan, screen.verbose());
     PlanReport report = diff ? whole : whole.without("Changes");
     switch (chosen) {
-      case "json" -> screen.json(answer);
+      case "json" -> screen.json(answer.json());
       case "markdown" -> screen.document(PlanMarkdown.of(report));
       default -> print(screen, report, plan);
     }

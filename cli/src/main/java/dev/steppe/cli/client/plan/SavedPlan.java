@@ -1,7 +1,6 @@
 package dev.steppe.cli.client.plan;
 
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
+import dev.steppe.client.ClientException;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.json.WireJson;
@@ -61,7 +60,11 @@ final class SavedPlan {
         || !request.path("Job").path("ID").isString()) {
       throw notAPlan(source);
     }
-    return Api.convert(request, RegisterRequest.class);
+    try {
+      return WireJson.client().treeToValue(request, RegisterRequest.class);
+    } catch (JacksonException e) {
+      throw notAPlan(source);
+    }
   }
 
   private static JsonNode parse(Source source) {

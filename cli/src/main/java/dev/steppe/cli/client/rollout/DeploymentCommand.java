@@ -1,15 +1,12 @@
 package dev.steppe.cli.client.rollout;
 
 import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.deployment.DeploymentView;
-import dev.steppe.wire.deployment.DeploymentWriteResponse;
 import dev.steppe.wire.deployment.PauseRequest;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,13 +30,8 @@ public final class DeploymentCommand {
   @Command(name = "list", description = "List deployments.")
   static final class ListAll extends ReadCommand {
     @Override
-    protected int run(Api api, Screen screen) {
-      return show(
-          api,
-          screen,
-          ApiPath.of("deployments"),
-          DeploymentView[].class,
-          all -> DeploymentText.list(screen, all));
+    protected int run(SteppeClient api, Screen screen) {
+      return show(screen, api.deployments().list(), all -> DeploymentText.list(screen, all));
     }
   }
 
@@ -52,17 +44,13 @@ public final class DeploymentCommand {
     boolean monitor;
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       String id = PrefixLookup.deployment(api, prefix).id();
       if (monitor) {
         return new DeploymentMonitor(api, screen).follow(id) ? 0 : 1;
       }
       return show(
-          api,
-          screen,
-          ApiPath.of("deployment/{}", id),
-          DeploymentView.class,
-          found -> DeploymentText.detail(screen, found));
+          screen, api.deployments().info(id), found -> DeploymentText.detail(screen, found));
     }
   }
 
@@ -71,10 +59,10 @@ public final class DeploymentCommand {
     @Parameters(paramLabel = "DEPLOYMENT", description = "Its ID, or the start of it.")
     String prefix = "";
 
-    abstract int steer(Api api, Screen screen, DeploymentView deployment);
+    abstract int steer(SteppeClient api, Screen screen, DeploymentView deployment);
 
     @Override
-    protected final int run(Api api, Screen screen) {
+    protected final int run(SteppeClient api, Screen screen) {
       return steer(api, screen, PrefixLookup.deployment(api, prefix));
     }
   }
@@ -84,7 +72,7 @@ public final class DeploymentCommand {
     @Mixin PromoteFlags flags = new PromoteFlags();
 
     @Override
-    int steer(Api api, Screen screen, DeploymentView deployment) {
+    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
       return flags.promote(api, screen, deployment);
     }
   }
@@ -92,8 +80,8 @@ public final class DeploymentCommand {
   @Command(name = "pause", description = "Pause a deployment, and its deadlines.")
   static final class Pause extends Steering {
     @Override
-    int steer(Api api, Screen screen, DeploymentView deployment) {
-      api.put(ApiPath.of("deployment/pause/{}", deployment.id()), new PauseRequest(true));
+    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+      api.deployments().pause(deployment.id(), new PauseRequest(true));
       screen.line("Deployment %s is paused.".formatted(screen.id(deployment.id())));
       return 0;
     }
@@ -104,12 +92,8 @@ public final class DeploymentCommand {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    int steer(Api api, Screen screen, DeploymentView deployment) {
-      var resumed =
-          api.put(
-              ApiPath.of("deployment/pause/{}", deployment.id()),
-              new PauseRequest(false),
-              DeploymentWriteResponse.class);
+    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+      var resumed = api.deployments().pause(deployment.id(), new PauseRequest(false));
       screen.line("Deployment %s is resumed.".formatted(screen.id(deployment.id())));
       return follow.follow(api, screen, resumed.evalId());
     }
@@ -122,12 +106,8 @@ public final class DeploymentCommand {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    int steer(Api api, Screen screen, DeploymentView deployment) {
-      var failed =
-          api.put(
-              ApiPath.of("deployment/fail/{}", deployment.id()),
-              Map.of(),
-              DeploymentWriteResponse.class);
+    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+      var failed = api.deployments().fail(deployment.id());
       screen.line(
           "Deployment %s is marked as failed.".formatted(screen.id(deployment.id())),
           failed.revertedJobVersion() == null

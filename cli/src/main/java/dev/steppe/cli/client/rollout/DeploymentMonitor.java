@@ -1,13 +1,14 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.cli.client.Pause;
-import dev.steppe.cli.client.alloc.AllocationTable;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiException;
-import dev.steppe.cli.client.api.ApiPath;
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
+import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.ApiException;
+import dev.steppe.client.Response;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.deployment.DeploymentView;
 import java.time.Duration;
@@ -21,11 +22,13 @@ final class DeploymentMonitor {
   private static final int CULPRITS_SHOWN = 5;
   private static final int RETRIES = 120;
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+  private static final String NOT_ANSWERING =
+      "The server is not answering. Trying again; the rollout does not depend on this command.";
 
-  private final Api api;
+  private final SteppeClient api;
   private final Screen screen;
 
-  DeploymentMonitor(Api api, Screen screen) {
+  DeploymentMonitor(SteppeClient api, Screen screen) {
     this.api = api;
     this.screen = screen;
   }
@@ -38,7 +41,9 @@ final class DeploymentMonitor {
     }
     if (ended.status().equals("failed")) {
       explain(ended);
-      api.find(ApiPath.of("job/{}/deployment", ended.jobId()), DeploymentView.class)
+      api.jobs()
+          .latestDeployment(ended.jobId())
+          .find()
           .filter(latest -> ended.revertedJobVersion() != null && !latest.id().equals(id))
           .ifPresentOrElse(
               revert -> watch(revert.id()),
@@ -51,7 +56,7 @@ final class DeploymentMonitor {
   }
 
   private DeploymentView watch(String id) {
-    Api.Indexed<DeploymentView> seen = next(id, 0);
+    Response<DeploymentView> seen = next(id, 0);
     screen.line("Deployment %s of version %d:".formatted(screen.id(id), seen.value().jobVersion()));
     while (true) {
       DeploymentView deployment = seen.value();
@@ -68,23 +73,19 @@ final class DeploymentMonitor {
   }
 
   /** A rollout outlives a restart of the server, so watching it does too. */
-  private Api.Indexed<DeploymentView> next(String id, long index) {
-    for (int failures = 0; ; failures++) {
-      try {
-        return api.await(ApiPath.of("deployment/{}", id), index, DeploymentView.class);
-      } catch (ApiException e) {
-        if (!e.isPassing() || failures == RETRIES) {
-          throw e;
-        }
-        if (failures == 0) {
-          screen.line(
-              new Span(
-                  Tone.NOTABLE,
-                  "The server is not answering. Trying again; the rollout does not depend on this command."));
-        }
-        Pause.take(RETRY_PAUSE);
-      }
-    }
+  private Response<DeploymentView> next(String id, long index) {
+    var retries =
+        RetryPolicy.builder()
+            .handleIf(failure -> failure instanceof ApiException e && e.isTransient())
+            .withDelay(RETRY_PAUSE)
+            .withMaxRetries(RETRIES)
+            .onRetryScheduled(retry -> {
+              if (retry.getAttemptCount() == 1) {
+                screen.line(new Span(Tone.NOTABLE, NOT_ANSWERING));
+              }
+            })
+            .build();
+    return Failsafe.with(retries).get(() -> api.deployments().info(id).await(index));
   }
 
   private List<List<Object>> progress(DeploymentView deployment) {
@@ -142,9 +143,7 @@ final class DeploymentMonitor {
 
   private void explain(DeploymentView deployment) {
     List<AllocationView> culprits =
-        api
-            .list(ApiPath.of("deployment/allocations/{}", deployment.id()), AllocationView[].class)
-            .stream()
+        api.deployments().allocations(deployment.id()).get().stream()
             .filter(allocation -> AllocationTable.health(allocation).equals("unhealthy"))
             .limit(CULPRITS_SHOWN)
             .toList();

@@ -6,16 +6,16 @@ import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.wire.deployment.DeploymentView;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Prints deployments. */
 public final class DeploymentText {
   private DeploymentText() {}
 
-  public static void list(Screen screen, DeploymentView... deployments) {
+  public static void list(Screen screen, List<DeploymentView> deployments) {
     Table table = Table.of("ID", "Job ID", "Job Version", "Status", "Description");
-    Stream.of(deployments)
+    deployments.stream()
         .sorted(Comparator.comparingLong(DeploymentView::createIndex).reversed())
         .forEach(each ->
             table.row(

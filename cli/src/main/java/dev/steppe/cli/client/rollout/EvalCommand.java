@@ -1,15 +1,14 @@
 package dev.steppe.cli.client.rollout;
 
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.alloc.AllocationTable;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.PrefixLookup;
+import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.client.Query;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.evaluation.EvaluationView;
 import java.util.Comparator;
 import java.util.List;
@@ -48,12 +47,12 @@ public final class EvalCommand {
     String job = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
-      ApiPath path =
+    protected int run(SteppeClient api, Screen screen) {
+      Query<List<EvaluationView>> evaluations =
           job.isEmpty()
-              ? ApiPath.of("evaluations")
-              : ApiPath.of("job/{}/evaluations", PrefixLookup.job(api, job));
-      return show(api, screen, path, EvaluationView[].class, all -> list(screen, List.of(all)));
+              ? api.evaluations().list()
+              : api.jobs().evaluations(PrefixLookup.job(api, job));
+      return show(screen, evaluations, all -> list(screen, all));
     }
   }
 
@@ -65,12 +64,10 @@ public final class EvalCommand {
     String prefix = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
           screen,
-          ApiPath.of("evaluation/{}", PrefixLookup.evaluation(api, prefix).id()),
-          EvaluationView.class,
+          api.evaluations().info(PrefixLookup.evaluation(api, prefix).id()),
           evaluation -> {
             Table.facts()
                 .fact("ID", screen.id(evaluation.id()))
@@ -83,11 +80,7 @@ public final class EvalCommand {
                 .fact("Blocked Eval", screen.id(evaluation.blockedEval()))
                 .print(screen);
             screen.heading("Allocations");
-            AllocationTable.print(
-                screen,
-                api.list(
-                    ApiPath.of("evaluation/{}/allocations", evaluation.id()),
-                    AllocationView[].class));
+            AllocationTable.print(screen, api.evaluations().allocations(evaluation.id()).get());
             Shortage.print(screen, evaluation);
           });
     }

@@ -1,10 +1,9 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Tone;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobWriteResponse;
@@ -16,7 +15,7 @@ public final class FollowFlags {
   boolean detach;
 
   /** Reports on a write that may have made a job version, and returns the exit code. */
-  public int afterWrite(Api api, Screen screen, String job, JobWriteResponse written) {
+  public int afterWrite(SteppeClient api, Screen screen, String job, JobWriteResponse written) {
     if (written.noChanges()) {
       screen.line(
           new Span(Tone.GOOD, "Job \"%s\": no changes.".formatted(job)),
@@ -28,7 +27,7 @@ public final class FollowFlags {
   }
 
   /** Returns 0, or 1 if the deployment did not succeed, or 2 if instances are left waiting. */
-  public int follow(Api api, Screen screen, String evaluationId) {
+  public int follow(SteppeClient api, Screen screen, String evaluationId) {
     if (evaluationId.isEmpty()) {
       return 0;
     }
@@ -36,14 +35,12 @@ public final class FollowFlags {
       screen.line("Evaluation ID: ", evaluationId);
       return 0;
     }
-    EvaluationView evaluation =
-        api.get(ApiPath.of("evaluation/{}", evaluationId), EvaluationView.class);
+    EvaluationView evaluation = api.evaluations().info(evaluationId).get();
     boolean unplaced = Shortage.print(screen, evaluation);
     if (!evaluation.deploymentId().isEmpty()) {
       return new DeploymentMonitor(api, screen).follow(evaluation.deploymentId()) ? 0 : 1;
     }
-    for (AllocationView allocation :
-        api.list(ApiPath.of("evaluation/{}/allocations", evaluationId), AllocationView[].class)) {
+    for (AllocationView allocation : api.evaluations().allocations(evaluationId).get()) {
       screen.line(
           "Allocation %s (%s) is on node %s."
               .formatted(screen.id(allocation.id()), allocation.name(), allocation.nodeName()));

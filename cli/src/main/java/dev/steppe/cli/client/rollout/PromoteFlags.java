@@ -1,10 +1,8 @@
 package dev.steppe.cli.client.rollout;
 
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.deployment.DeploymentView;
-import dev.steppe.wire.deployment.DeploymentWriteResponse;
 import dev.steppe.wire.deployment.PromoteRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,12 +19,9 @@ public final class PromoteFlags {
 
   @Mixin FollowFlags follow = new FollowFlags();
 
-  public int promote(Api api, Screen screen, DeploymentView deployment) {
+  public int promote(SteppeClient api, Screen screen, DeploymentView deployment) {
     var promoted =
-        api.put(
-            ApiPath.of("deployment/promote/{}", deployment.id()),
-            new PromoteRequest(groups.isEmpty(), groups),
-            DeploymentWriteResponse.class);
+        api.deployments().promote(deployment.id(), new PromoteRequest(groups.isEmpty(), groups));
     screen.line("Promoted the canaries of job \"%s\".".formatted(deployment.jobId()));
     return follow.follow(api, screen, promoted.evalId());
   }

@@ -1,14 +1,13 @@
 package dev.steppe.cli.client.variable;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiException;
-import dev.steppe.cli.client.api.ApiPath;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
+import dev.steppe.client.ApiException;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.text.Names;
 import dev.steppe.wire.variable.VariableView;
 import java.util.Map;
@@ -40,11 +39,11 @@ public final class VariableCommand {
     @Nullable String item;
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       if (item == null) {
-        return show(api, screen, at(path), VariableView.class, found -> detail(screen, found));
+        return show(screen, api.variables().info(path), found -> detail(screen, found));
       }
-      Map<String, String> items = itemsOf(api.get(at(path), VariableView.class));
+      Map<String, String> items = itemsOf(api.variables().info(path).get());
       String value = items.get(item);
       if (value == null) {
         throw new ClientException(
@@ -78,12 +77,10 @@ public final class VariableCommand {
     String prefix = "";
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       return show(
-          api,
           screen,
-          ApiPath.of("vars").with("prefix", prefix),
-          VariableView[].class,
+          api.variables().list().startingWith(prefix),
           variables -> {
             Table table = Table.of("Namespace", "Path", "Modified");
             for (VariableView each : variables) {
@@ -106,19 +103,15 @@ public final class VariableCommand {
     @Nullable Long checkIndex;
 
     @Override
-    protected int run(Api api, Screen screen) {
+    protected int run(SteppeClient api, Screen screen) {
       try {
-        api.delete(at(path).with("cas", Objects.toString(checkIndex, "")));
+        api.variables().purge(path, checkIndex);
       } catch (ApiException e) {
         throw e.isConflict() ? changedSince(path, checkIndex) : e;
       }
       screen.line("Purged the variable \"%s\".".formatted(path));
       return 0;
     }
-  }
-
-  static ApiPath at(String path) {
-    return ApiPath.of("var/{}", path.replaceFirst("^/+", ""));
   }
 
   /** The server's answer holds the variable's secrets, so it is not passed on. */

@@ -1,11 +1,11 @@
 package dev.steppe.cli.client.variable;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiException;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.client.ApiException;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.variable.VariableRequest;
 import dev.steppe.wire.variable.VariableView;
 import java.nio.ByteBuffer;
@@ -43,16 +43,15 @@ final class VariablePut extends ClientCommand {
   @Nullable Long checkIndex;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) {
     if (force && checkIndex != null) {
       throw new ClientException("Give -force or -check-index, not both.");
     }
     try {
+      // 0 means that it must be new.
+      Long expected = force ? null : Objects.requireNonNullElse(checkIndex, 0L);
       VariableView written =
-          api.put(
-              VariableCommand.at(path).with("cas", force ? "" : Objects.toString(checkIndex, "0")),
-              new VariableRequest(readItems(), null),
-              VariableView.class);
+          api.variables().put(path, new VariableRequest(readItems(), null), expected);
       screen.line(
           "Wrote the variable \"%s\". Its check index is %d."
               .formatted(written.path(), written.modifyIndex()));

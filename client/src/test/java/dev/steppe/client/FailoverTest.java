@@ -1,23 +1,18 @@
-package dev.steppe.e2e.command;
+package dev.steppe.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.api.Servers;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.JsonNode;
 
 /** The first server reads each request and hangs up, as one that dies at that moment would. */
 class FailoverTest {
@@ -38,21 +33,21 @@ class FailoverTest {
 
   @Test
   void aReadMovesOnAndLaterRequestsStayWithTheServerThatAnswered() {
-    Api api = api(dying.getAddress().getPort());
+    SteppeClient api = api(dying.getAddress().getPort());
 
-    api.get(ApiPath.of("jobs"), JsonNode.class);
-    api.put(ApiPath.of("jobs"), Map.of());
+    api.jobs().list().get();
+    api.cluster().collectGarbage();
 
     assertThat(seenByHealthy).containsExactly("GET", "PUT");
   }
 
   @Test
   void aWriteThatMayHaveBeenAppliedIsNotRepeated() {
-    Api api = api(dying.getAddress().getPort());
+    SteppeClient api = api(dying.getAddress().getPort());
 
-    assertThatThrownBy(() -> api.put(ApiPath.of("jobs"), Map.of()))
+    assertThatThrownBy(() -> api.cluster().collectGarbage())
         .hasMessageContaining("may have been applied");
-    assertThatThrownBy(() -> api.delete(ApiPath.of("job/a")))
+    assertThatThrownBy(() -> api.jobs().stop("a", false, false))
         .hasMessageContaining("may have been applied");
 
     assertThat(seenByDying).containsExactly("PUT", "DELETE");
@@ -61,7 +56,7 @@ class FailoverTest {
 
   @Test
   void aWriteThatWasNeverSentMovesOn() {
-    api(TestServices.freePort()).put(ApiPath.of("jobs"), Map.of());
+    api(TestServices.freePort()).cluster().collectGarbage();
 
     assertThat(seenByHealthy).containsExactly("PUT");
   }
@@ -71,28 +66,28 @@ class FailoverTest {
     healthyRefusals.add("1");
     int port = healthy.getAddress().getPort();
 
-    api(port).put(ApiPath.of("jobs"), Map.of());
+    api(port).cluster().collectGarbage();
 
     assertThat(seenByHealthy).containsExactly("PUT", "PUT");
   }
 
   @Test
   void whenAllAreOverloadedItComesBackAsToldUnlessThatIsTooLate() {
-    Api api = api(TestServices.freePort());
+    SteppeClient api = api(TestServices.freePort());
     healthyRefusals.add("1");
-    api.put(ApiPath.of("jobs"), Map.of());
+    api.cluster().collectGarbage();
     assertThat(seenByHealthy).containsExactly("PUT", "PUT");
 
     healthyRefusals.add("3600");
-    assertThatThrownBy(() -> api.put(ApiPath.of("jobs"), Map.of())).hasMessageContaining("429");
+    assertThatThrownBy(() -> api.cluster().collectGarbage()).hasMessageContaining("429");
     assertThat(seenByHealthy).hasSize(3);
   }
 
-  private Api api(int firstPort) {
+  private SteppeClient api(int firstPort) {
     String addresses =
         "http://127.0.0.1:%d, http://127.0.0.1:%d/"
             .formatted(firstPort, healthy.getAddress().getPort());
-    return new Api(new Servers(addresses, "", _ -> ""), "", "", "");
+    return new SteppeClient(Servers.at(addresses), "", "", "");
   }
 
   private HttpServer server(List<String> seen, boolean answers) {

@@ -1,57 +1,38 @@
-package dev.steppe.cli.client.api;
+package dev.steppe.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.cli.client.ClientException;
 import dev.steppe.jobspec.text.SavedText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Opens connections. Loads nothing of TLS unless it is used, since that slows a command down. */
-final class Connector {
-  private static final int CONNECT_MILLIS = 5_000;
-
+/** Whom to trust. The file is read when TLS is first needed. */
+public final class CertificateAuthority {
   private final String authority;
   private @Nullable SSLContext context;
 
-  /** The authority is a PEM file, or empty for those that the JDK trusts. */
-  Connector(String authority) {
+  /** Takes a PEM file, or empty text for the authorities that the JDK trusts. */
+  public CertificateAuthority(String authority) {
     this.authority = authority;
   }
 
-  boolean hasAuthority() {
+  boolean isGiven() {
     return !authority.isEmpty();
   }
 
-  /** Nothing has been sent when this returns. */
-  HttpURLConnection to(URI address, int patienceMillis) throws IOException {
-    var connection = (HttpURLConnection) address.toURL().openConnection();
-    if (connection instanceof HttpsURLConnection secure && hasAuthority()) {
-      secure.setSSLSocketFactory(context().getSocketFactory());
-    }
-    connection.setConnectTimeout(CONNECT_MILLIS);
-    connection.setReadTimeout(patienceMillis);
-    connection.setInstanceFollowRedirects(false);
-    connection.setRequestProperty("Accept", "*/*");
-    return connection;
-  }
-
-  synchronized SSLContext context() {
+  public synchronized SSLContext context() {
     try {
       if (context == null) {
-        context = hasAuthority() ? trusting(Path.of(authority)) : SSLContext.getDefault();
+        context = isGiven() ? trusting(Path.of(authority)) : SSLContext.getDefault();
       }
       return context;
     } catch (IOException | GeneralSecurityException e) {

@@ -1,9 +1,5 @@
-package dev.steppe.cli.client.alloc;
+package dev.steppe.cli.client.output;
 
-import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
-import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Table;
 import dev.steppe.wire.allocation.AllocationView;
 import java.util.Comparator;
 import java.util.List;
@@ -42,7 +38,7 @@ public final class AllocationTable {
         .orElse("");
   }
 
-  static boolean isCanary(AllocationView allocation) {
+  public static boolean isCanary(AllocationView allocation) {
     return allocation.deploymentStatus() != null && allocation.deploymentStatus().canary();
   }
 }

@@ -1,6 +1,8 @@
-package dev.steppe.cli.client.api;
+package dev.steppe.cli.client;
 
-import dev.steppe.cli.client.ClientException;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.Query;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.deployment.DeploymentView;
 import dev.steppe.wire.evaluation.EvaluationView;
@@ -16,42 +18,32 @@ public final class PrefixLookup {
 
   private PrefixLookup() {}
 
-  public static String job(Api api, String prefix) {
+  public static String job(SteppeClient api, String prefix) {
     if (api.namespace().equals("*")) {
       throw new ClientException(
           "A job's ID is its own only within a namespace. Name one with -namespace; * is for lists.");
     }
-    return only("job", prefix, api.list(starting("jobs", prefix), JobStub[].class), JobStub::id)
-        .id();
+    return only("job", prefix, matches(api.jobs().list(), prefix), JobStub::id).id();
   }
 
-  public static AllocationView allocation(Api api, String prefix) {
+  public static AllocationView allocation(SteppeClient api, String prefix) {
     return only(
-        "allocation",
-        prefix,
-        api.list(starting("allocations", prefix), AllocationView[].class),
-        AllocationView::id);
+        "allocation", prefix, matches(api.allocations().list(), prefix), AllocationView::id);
   }
 
-  public static DeploymentView deployment(Api api, String prefix) {
+  public static DeploymentView deployment(SteppeClient api, String prefix) {
     return only(
-        "deployment",
-        prefix,
-        api.list(starting("deployments", prefix), DeploymentView[].class),
-        DeploymentView::id);
+        "deployment", prefix, matches(api.deployments().list(), prefix), DeploymentView::id);
   }
 
-  public static EvaluationView evaluation(Api api, String prefix) {
+  public static EvaluationView evaluation(SteppeClient api, String prefix) {
     return only(
-        "evaluation",
-        prefix,
-        api.list(starting("evaluations", prefix), EvaluationView[].class),
-        EvaluationView::id);
+        "evaluation", prefix, matches(api.evaluations().list(), prefix), EvaluationView::id);
   }
 
   /** A node is also found by its name. */
-  public static String node(Api api, String prefixOrName) {
-    List<NodeStub> all = api.list(ApiPath.of("nodes"), NodeStub[].class);
+  public static String node(SteppeClient api, String prefixOrName) {
+    List<NodeStub> all = api.nodes().list().get();
     List<NodeStub> named = all.stream().filter(node -> node.name().equals(prefixOrName)).toList();
     return only(
             "node",
@@ -63,8 +55,8 @@ public final class PrefixLookup {
         .id();
   }
 
-  private static ApiPath starting(String collection, String prefix) {
-    return ApiPath.of(collection).with("prefix", prefix).with("per_page", MAX_SHOWN + 1);
+  private static <T> List<T> matches(Query<List<T>> all, String prefix) {
+    return all.startingWith(prefix).limit(MAX_SHOWN + 1).get();
   }
 
   private static <T> T only(String kind, String prefix, List<T> matches, Function<T, String> id) {

@@ -1,8 +1,5 @@
-package dev.steppe.cli.client.alloc;
+package dev.steppe.client;
 
-import dev.steppe.cli.client.ClientException;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -17,23 +14,27 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A command inside a task, at the other end of a WebSocket. Its output goes to this process's. */
-final class RemoteCommand {
+/** A command inside a task, at the other end of a WebSocket. */
+public final class ExecSession {
   private static final int CHUNK_BYTES = 32 * 1024;
 
   private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+  private final PrintStream out;
+  private final PrintStream err;
   private final WebSocket socket;
 
-  RemoteCommand(Api api, ApiPath path) {
-    socket = api.webSocket(path, new Output());
+  ExecSession(Transport http, ApiPath path, PrintStream out, PrintStream err) {
+    this.out = out;
+    this.err = err;
+    socket = http.webSocket(path, new Output());
   }
 
-  void resize(int rows, int columns) {
+  public void resize(int rows, int columns) {
     send(Map.of("tty_size", Map.of("height", rows, "width", columns)));
   }
 
   /** Sends the input until it ends. */
-  void feed(InputStream input) {
+  public void feed(InputStream input) {
     byte[] buffer = new byte[CHUNK_BYTES];
     try {
       for (int length = input.read(buffer); length >= 0; length = input.read(buffer)) {
@@ -45,7 +46,7 @@ final class RemoteCommand {
     }
   }
 
-  int awaitExit() {
+  public int awaitExit() {
     try {
       return exit.join();
     } catch (CompletionException e) {
@@ -76,8 +77,8 @@ final class RemoteCommand {
       if (last) {
         JsonNode frame = JsonMapper.shared().readTree(text.toString());
         text.setLength(0);
-        print(frame.path("stdout"), System.out);
-        print(frame.path("stderr"), System.err);
+        print(frame.path("stdout"), out);
+        print(frame.path("stderr"), err);
         if (frame.path("exited").asBoolean(false)) {
           exit.complete(frame.at("/result/exit_code").asInt(0));
         }

@@ -1,7 +1,5 @@
-package dev.steppe.cli.client.api;
+package dev.steppe.client;
 
-import dev.steppe.cli.client.ClientException;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,20 +13,24 @@ public final class ApiException extends ClientException {
   private final int status;
   private final @Nullable Duration retryAfter;
 
-  ApiException(int status, String message) {
-    this(status, message, null);
-  }
-
-  ApiException(int status, String message, @Nullable Duration retryAfter) {
+  private ApiException(int status, String message, @Nullable Duration retryAfter) {
     super(message);
     this.status = status;
     this.retryAfter = retryAfter;
   }
 
-  ApiException(String message, IOException cause) {
+  /** No server could be asked. */
+  public ApiException(String message, @Nullable Exception cause) {
     super(message, cause);
     this.status = NO_ANSWER;
     this.retryAfter = null;
+  }
+
+  static ApiException refused(int status, String body, @Nullable Duration retryAfter) {
+    return new ApiException(
+        status,
+        body.isBlank() ? "The server answered with status %d.".formatted(status) : body.strip(),
+        retryAfter);
   }
 
   /** What each server that was tried had to say. */
@@ -58,7 +60,7 @@ public final class ApiException extends ClientException {
   }
 
   /** Whether asking again later may well work. */
-  public boolean isPassing() {
+  public boolean isTransient() {
     return status == NO_ANSWER || status == 429 || (status >= 502 && status <= 504);
   }
 }

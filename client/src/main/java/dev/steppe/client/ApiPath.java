@@ -1,13 +1,13 @@
-package dev.steppe.cli.client.api;
+package dev.steppe.client;
 
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
 /** A path under {@code /v1/} with its query, in which users' text is always escaped. */
-public record ApiPath(String path, String query) {
+record ApiPath(String path, String query) {
 
   /** Fills each {@code {}} of the template with the next argument. */
-  public static ApiPath of(String template, Object... arguments) {
+  static ApiPath of(String template, Object... arguments) {
     String[] parts = template.split("\\{}", -1);
     var path = new StringBuilder(parts[0]);
     for (int i = 0; i < arguments.length; i++) {
@@ -20,7 +20,7 @@ public record ApiPath(String path, String query) {
   }
 
   /** Adds a parameter, unless its value is empty. */
-  public ApiPath with(String name, Object value) {
+  ApiPath with(String name, Object value) {
     return value.toString().isEmpty()
         ? this
         : new ApiPath(path, query + (query.isEmpty() ? "?" : "&") + name + "=" + escape(value));

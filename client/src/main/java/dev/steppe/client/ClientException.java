@@ -1,4 +1,4 @@
-package dev.steppe.cli.client;
+package dev.steppe.client;
 
 /** Something that the user can put right. The message says what. */
 public class ClientException extends RuntimeException {

@@ -1,13 +1,13 @@
-package dev.steppe.cli.client;
+package dev.steppe.cli.client.cluster;
 
+import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
-import dev.steppe.cli.client.api.Api;
-import dev.steppe.cli.client.api.ApiPath;
-import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.job.JobCommand;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
+import dev.steppe.client.ClientException;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.cluster.SearchRequest;
 import dev.steppe.wire.cluster.SearchResponse;
 import java.util.ArrayList;
@@ -39,29 +39,25 @@ public final class StatusCommand extends ReadCommand {
   @Nullable String prefix;
 
   @Override
-  protected int run(Api api, Screen screen) {
+  protected int run(SteppeClient api, Screen screen) throws InterruptedException {
     if (prefix == null) {
-      return parsed(JobCommand.class, "status").run(api, screen);
+      return delegate(parsed(JobCommand.class, "status"), api, screen);
     }
     Match match = find(api, prefix);
-    return parsed(match.command(), "status", "--", match.id()).run(api, screen);
+    return delegate(parsed(match.command(), "status", "--", match.id()), api, screen);
   }
 
-  private ReadCommand parsed(Class<?> kind, String... arguments) {
-    ReadCommand command =
-        new CommandLine(kind)
-            .setExpandAtFiles(false)
-            .parseArgs(arguments)
-            .asCommandLineList()
-            .getLast()
-            .getCommand();
-    command.json = json;
-    return command;
+  private static ReadCommand parsed(Class<?> kind, String... arguments) {
+    return new CommandLine(kind)
+        .setExpandAtFiles(false)
+        .parseArgs(arguments)
+        .asCommandLineList()
+        .getLast()
+        .getCommand();
   }
 
-  private static Match find(Api api, String prefix) {
-    SearchResponse found =
-        api.put(ApiPath.of("search"), new SearchRequest(prefix, "all"), SearchResponse.class);
+  private static Match find(SteppeClient api, String prefix) {
+    SearchResponse found = api.cluster().search(new SearchRequest(prefix, "all"));
     var matches = new ArrayList<Match>();
     COMMAND_BY_KIND.forEach((kind, command) ->
         found

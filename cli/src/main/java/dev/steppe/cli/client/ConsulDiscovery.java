@@ -1,0 +1,57 @@
+package dev.steppe.cli.client;
+
+import dev.steppe.client.ApiException;
+import dev.steppe.client.CertificateAuthority;
+import dev.steppe.client.Servers;
+import dev.steppe.consul.ConsulAccess;
+import dev.steppe.consul.ConsulClient;
+import dev.steppe.consul.ConsulException;
+import dev.steppe.wire.protocol.ServerLookup;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Finds servers through the Consul agent that the variables of Consul's own CLI name. */
+public final class ConsulDiscovery implements Servers.Discovery {
+  private final Map<String, String> environment;
+
+  public ConsulDiscovery(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public List<URI> find(ServerLookup lookup, boolean tlsOnly) {
+    String given = variable("CONSUL_HTTP_ADDR").replaceAll("/+$", "");
+    String agent =
+        given.isEmpty()
+            ? "http://127.0.0.1:8500"
+            : given.contains("://") ? given : "http://" + given;
+    SSLContext tls =
+        agent.startsWith("https:")
+            ? new CertificateAuthority(variable("CONSUL_CACERT")).context()
+            : null;
+    try (var access = new ConsulAccess(tls, () -> variable("CONSUL_HTTP_TOKEN").strip())) {
+      List<URI> found =
+          ServerLookup.servers(
+              new ConsulClient(agent, access).passingInstances(lookup.service()), tlsOnly);
+      if (found.isEmpty()) {
+        throw noServer(agent, "it lists no healthy one", null);
+      }
+      return found;
+    } catch (ConsulException e) {
+      throw noServer(agent, e.reason(), e);
+    }
+  }
+
+  private static ApiException noServer(String agent, String why, @Nullable Exception cause) {
+    return new ApiException(
+        "No server was found in Consul at %s (%s). Check CONSUL_HTTP_ADDR.".formatted(agent, why),
+        cause);
+  }
+
+  private String variable(String name) {
+    return environment.getOrDefault(name, "");
+  }
+}

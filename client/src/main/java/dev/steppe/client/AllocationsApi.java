@@ -1,0 +1,92 @@
+package dev.steppe.client;
+
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.evaluation.EvaluationResponse;
+import dev.steppe.wire.json.Wire;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Allocations, and their tasks and files. */
+public final class AllocationsApi {
+  private final Transport http;
+
+  AllocationsApi(Transport http) {
+    this.http = http;
+  }
+
+  /** A file or folder of an allocation. */
+  @Wire
+  public record FileEntry(
+      String name, boolean isDir, long size, String fileMode, Instant modTime) {}
+
+  /** The {@code stdout} or {@code stderr} of a task. */
+  public record TaskLog(String allocation, String task, String stream) {}
+
+  public Query<List<AllocationView>> list() {
+    return http.list(ApiPath.of("allocations"), AllocationView.class);
+  }
+
+  public Query<AllocationView> info(String id) {
+    return http.query(ApiPath.of("allocation/{}", id), AllocationView.class);
+  }
+
+  public EvaluationResponse stop(String id, boolean noShutdownDelay) {
+    return http.put(
+        ApiPath.of("allocation/{}/stop", id).with("no_shutdown_delay", noShutdownDelay),
+        Map.of(),
+        EvaluationResponse.class);
+  }
+
+  /** An empty {@code task} stands for all that run. */
+  public void restart(String id, String task, boolean allTasks) {
+    http.put(
+        ApiPath.of("client/allocation/{}/restart", id),
+        Map.of("TaskName", task, "AllTasks", allTasks));
+  }
+
+  public void signal(String id, String task, String signal) {
+    http.put(ApiPath.of("client/allocation/{}/signal", id), Map.of("Task", task, "Signal", signal));
+  }
+
+  public Query<FileEntry> stat(String id, String path) {
+    return http.query(file("stat", id, path), FileEntry.class);
+  }
+
+  public Query<List<FileEntry>> files(String id, String path) {
+    return http.list(file("ls", id, path), FileEntry.class);
+  }
+
+  public void cat(String id, String path, OutputStream to) {
+    http.stream(file("cat", id, path), to);
+  }
+
+  public void logs(TaskLog log, boolean fromEnd, long offset, boolean follow, OutputStream to) {
+    http.stream(
+        ApiPath.of("client/fs/logs/{}", log.allocation())
+            .with("task", log.task())
+            .with("type", log.stream())
+            .with("plain", true)
+            .with("origin", fromEnd ? "end" : "start")
+            .with("offset", offset)
+            .with("follow", follow),
+        to);
+  }
+
+  public ExecSession exec(
+      String id, String task, boolean tty, List<String> command, PrintStream out, PrintStream err) {
+    ApiPath path =
+        ApiPath.of("client/allocation/{}/exec", id)
+            .with("task", task)
+            .with("tty", tty)
+            .with("command", JsonMapper.shared().writeValueAsString(command));
+    return new ExecSession(http, path, out, err);
+  }
+
+  private static ApiPath file(String operation, String id, String path) {
+    return ApiPath.of("client/fs/{}/{}", operation, id).with("path", path);
+  }
+}

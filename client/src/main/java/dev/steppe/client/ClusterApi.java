@@ -1,0 +1,62 @@
+package dev.steppe.client;
+
+import dev.steppe.wire.cluster.MembersResponse;
+import dev.steppe.wire.cluster.NamespaceRequest;
+import dev.steppe.wire.cluster.NamespaceView;
+import dev.steppe.wire.cluster.SearchRequest;
+import dev.steppe.wire.cluster.SearchResponse;
+import dev.steppe.wire.service.ServiceStatus;
+import dev.steppe.wire.service.ServiceSummary;
+import java.util.List;
+import java.util.Map;
+
+/** Servers, namespaces, services and search. */
+public final class ClusterApi {
+  private final Transport http;
+
+  ClusterApi(Transport http) {
+    this.http = http;
+  }
+
+  /** The address of the server that answers, since all are equals. */
+  public Query<String> leader() {
+    return http.query(ApiPath.of("status/leader"), String.class);
+  }
+
+  public Query<MembersResponse> members() {
+    return http.query(ApiPath.of("agent/members"), MembersResponse.class);
+  }
+
+  public Query<List<NamespaceView>> namespaces() {
+    return http.list(ApiPath.of("namespaces"), NamespaceView.class);
+  }
+
+  public Query<NamespaceView> namespace(String name) {
+    return http.query(ApiPath.of("namespace/{}", name), NamespaceView.class);
+  }
+
+  public void applyNamespace(NamespaceRequest request) {
+    http.put(ApiPath.of("namespace"), request);
+  }
+
+  public void deleteNamespace(String name) {
+    http.delete(ApiPath.of("namespace/{}", name));
+  }
+
+  public Query<List<ServiceSummary>> services() {
+    return http.list(ApiPath.of("steppe/services"), ServiceSummary.class);
+  }
+
+  public Query<ServiceStatus> service(String name, int writes) {
+    return http.query(
+        ApiPath.of("steppe/service/{}", name).with("writes", writes), ServiceStatus.class);
+  }
+
+  public SearchResponse search(SearchRequest request) {
+    return http.put(ApiPath.of("search"), request, SearchResponse.class);
+  }
+
+  public void collectGarbage() {
+    http.put(ApiPath.of("system/gc"), Map.of());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.steppe.client;
+
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.json.Wire;
+import dev.steppe.wire.json.WireJson;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The top-level fields of a job as the server holds it. */
+@Wire
+public record JobHeader(
+    String id,
+    String name,
+    String namespace,
+    String type,
+    int priority,
+    List<String> datacenters,
+    @Nullable String nodePool,
+    String status,
+    boolean stop,
+    boolean stable,
+    boolean dispatched,
+    long version,
+    long submitTime,
+    long jobModifyIndex,
+    @Nullable Object periodic,
+    @Nullable Object parameterizedJob) {
+  public static JobHeader of(JobDocument job) {
+    return WireJson.client().treeToValue(job.json(), JobHeader.class);
+  }
+
+  /** Whether it only launches other jobs. */
+  public boolean launchesChildren() {
+    return periodic != null || (parameterizedJob != null && !dispatched);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.steppe.client;
+
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.evaluation.EvaluationResponse;
+import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.job.DispatchRequest;
+import dev.steppe.wire.job.DispatchResponse;
+import dev.steppe.wire.job.EvaluateRequest;
+import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
+import dev.steppe.wire.job.JobVersionsResponse;
+import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.RegisterRequest;
+import dev.steppe.wire.job.RevertRequest;
+import dev.steppe.wire.job.ScaleRequest;
+import dev.steppe.wire.job.ScaleStatus;
+import dev.steppe.wire.job.SubmissionView;
+import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.plan.PlanRequest;
+import dev.steppe.wire.plan.PlanResponse;
+import java.util.List;
+import java.util.Map;
+
+/** Jobs, and what belongs to one. */
+public final class JobsApi {
+  private final Transport http;
+
+  JobsApi(Transport http) {
+    this.http = http;
+  }
+
+  public Query<List<JobStub>> list() {
+    return http.list(ApiPath.of("jobs"), JobStub.class);
+  }
+
+  public Query<JobDocument> info(String id) {
+    return http.query(ApiPath.of("job/{}", id), JobDocument.class);
+  }
+
+  public Query<JobSummaryView> summary(String id) {
+    return http.query(ApiPath.of("job/{}/summary", id), JobSummaryView.class);
+  }
+
+  public Query<JobVersionsResponse> versions(String id, boolean diffs) {
+    return http.query(
+        ApiPath.of("job/{}/versions", id).with("diffs", diffs), JobVersionsResponse.class);
+  }
+
+  public Query<SubmissionView> submission(String id, long version) {
+    return http.query(
+        ApiPath.of("job/{}/submission", id).with("version", version), SubmissionView.class);
+  }
+
+  public Query<List<AllocationView>> allocations(String id) {
+    return http.list(ApiPath.of("job/{}/allocations", id), AllocationView.class);
+  }
+
+  public Query<List<EvaluationView>> evaluations(String id) {
+    return http.list(ApiPath.of("job/{}/evaluations", id), EvaluationView.class);
+  }
+
+  public Query<List<DeploymentView>> deployments(String id) {
+    return http.list(ApiPath.of("job/{}/deployments", id), DeploymentView.class);
+  }
+
+  public Query<DeploymentView> latestDeployment(String id) {
+    return http.query(ApiPath.of("job/{}/deployment", id), DeploymentView.class);
+  }
+
+  public Query<ScaleStatus> scaleStatus(String id) {
+    return http.query(ApiPath.of("job/{}/scale", id), ScaleStatus.class);
+  }
+
+  public Response<PlanResponse> plan(String id, PlanRequest request) {
+    return http.write("PUT", ApiPath.of("job/{}/plan", id), request, PlanResponse.class);
+  }
+
+  public JobWriteResponse register(RegisterRequest request) {
+    return http.put(ApiPath.of("jobs"), request, JobWriteResponse.class);
+  }
+
+  public JobWriteResponse stop(String id, boolean purge, boolean noShutdownDelay) {
+    ApiPath path =
+        ApiPath.of("job/{}", id).with("purge", purge).with("no_shutdown_delay", noShutdownDelay);
+    return http.write("DELETE", path, null, JobWriteResponse.class).value();
+  }
+
+  public JobWriteResponse scale(String id, ScaleRequest request) {
+    return http.put(ApiPath.of("job/{}/scale", id), request, JobWriteResponse.class);
+  }
+
+  public JobWriteResponse revert(String id, RevertRequest request) {
+    return http.put(ApiPath.of("job/{}/revert", id), request, JobWriteResponse.class);
+  }
+
+  public JobWriteResponse redeploy(String id) {
+    return http.put(ApiPath.of("steppe/job/{}/redeploy", id), Map.of(), JobWriteResponse.class);
+  }
+
+  public JobWriteResponse evaluate(String id, EvaluateRequest request) {
+    return http.put(ApiPath.of("job/{}/evaluate", id), request, JobWriteResponse.class);
+  }
+
+  public DispatchResponse dispatch(String id, DispatchRequest request, String idempotencyToken) {
+    return http.put(
+        ApiPath.of("job/{}/dispatch", id).with("idempotency_token", idempotencyToken),
+        request,
+        DispatchResponse.class);
+  }
+
+  public EvaluationResponse forcePeriodic(String id) {
+    return http.put(ApiPath.of("job/{}/periodic/force", id), Map.of(), EvaluationResponse.class);
+  }
+}

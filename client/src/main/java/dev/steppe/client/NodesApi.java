@@ -1,0 +1,37 @@
+package dev.steppe.client;
+
+import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.node.DrainRequest;
+import dev.steppe.wire.node.EligibilityRequest;
+import dev.steppe.wire.node.NodeStub;
+import dev.steppe.wire.node.NodeView;
+import java.util.List;
+
+/** Nodes. */
+public final class NodesApi {
+  private final Transport http;
+
+  NodesApi(Transport http) {
+    this.http = http;
+  }
+
+  public Query<List<NodeStub>> list() {
+    return http.list(ApiPath.of("nodes"), NodeStub.class);
+  }
+
+  public Query<NodeView> info(String id) {
+    return http.query(ApiPath.of("node/{}", id), NodeView.class);
+  }
+
+  public Query<List<AllocationView>> allocations(String id) {
+    return http.list(ApiPath.of("node/{}/allocations", id), AllocationView.class);
+  }
+
+  public void drain(String id, DrainRequest request) {
+    http.put(ApiPath.of("node/{}/drain", id), request);
+  }
+
+  public void setEligibility(String id, EligibilityRequest request) {
+    http.put(ApiPath.of("node/{}/eligibility", id), request);
+  }
+}

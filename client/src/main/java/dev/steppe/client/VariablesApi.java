@@ -1,0 +1,37 @@
+package dev.steppe.client;
+
+import dev.steppe.wire.variable.VariableRequest;
+import dev.steppe.wire.variable.VariableView;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Variables. A write with a check index is refused as a conflict if the variable has another. */
+public final class VariablesApi {
+  private final Transport http;
+
+  VariablesApi(Transport http) {
+    this.http = http;
+  }
+
+  public Query<List<VariableView>> list() {
+    return http.list(ApiPath.of("vars"), VariableView.class);
+  }
+
+  public Query<VariableView> info(String name) {
+    return http.query(path(name, null), VariableView.class);
+  }
+
+  public VariableView put(String name, VariableRequest request, @Nullable Long checkIndex) {
+    return http.put(path(name, checkIndex), request, VariableView.class);
+  }
+
+  public void purge(String name, @Nullable Long checkIndex) {
+    http.delete(path(name, checkIndex));
+  }
+
+  private static ApiPath path(String name, @Nullable Long checkIndex) {
+    return ApiPath.of("var/{}", name.replaceFirst("^/+", ""))
+        .with("cas", Objects.toString(checkIndex, ""));
+  }
+}
