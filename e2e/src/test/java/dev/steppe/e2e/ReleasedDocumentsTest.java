@@ -2,7 +2,7 @@ package dev.steppe.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.steppe.api.store.Documents;
+import dev.steppe.api.platform.db.Documents;
 import dev.steppe.jobspec.read.JobFormat;
 import dev.steppe.testing.JsonLosses;
 import java.io.IOException;
