@@ -3,6 +3,7 @@ package dev.steppe.agent;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.allocation.NodeContext;
 import dev.steppe.agent.artifact.Artifacts;
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.connect.ConnectTasks;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.docker.DockerDriver;
@@ -75,7 +76,7 @@ public final class Agent implements AutoCloseable {
     fingerprint = new Fingerprint(node, data, drivers, consul);
     if (fingerprint.remembersConsul()) {
       // The heartbeat period runs while an agent restarts, and a silent Consul would use it up.
-      threads.once(fingerprint::refresh);
+      threads.start(fingerprint::refresh);
     } else {
       fingerprint.refresh();
     }

@@ -4,6 +4,7 @@ import dev.steppe.agent.artifact.ArtifactLimits;
 import dev.steppe.agent.connect.ConnectSettings;
 import dev.steppe.agent.driver.docker.DockerSettings;
 import dev.steppe.agent.link.ServerList;
+import dev.steppe.jobspec.text.SavedText;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -56,7 +57,7 @@ record AgentSettings(
       return joinToken;
     }
     try {
-      return Files.readString(joinTokenFile).replace("\uFEFF", "").strip();
+      return SavedText.clean(Files.readString(joinTokenFile)).strip();
     } catch (IOException e) {
       LoggerFactory.getLogger(AgentSettings.class)
           .warn(

@@ -1,5 +1,6 @@
 package dev.steppe.agent.allocation;
 
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskProcess;
@@ -28,7 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executor;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,9 +49,8 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private final AllocationFolder folder;
   private final AllocationResources surroundings;
   private final TaskProcesses processes;
-  private final Teardown teardown;
+  private final Threads threads;
   private final Probes probes;
-  private final Alarm alarm;
   private final Reporter reporter;
 
   private volatile AllocationRecord record;
@@ -58,6 +59,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private Progress progress;
   private @Nullable Instant goneSince;
   private long deliveredSequence;
+  private Future<?> wakeUp = CompletableFuture.completedFuture(null);
   private boolean confirmed;
   private boolean closing;
   private boolean closed;
@@ -68,7 +70,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       NodeContext context,
       Records records,
       AllocationFolder folder,
-      Executor threads,
+      Threads threads,
       Neighbours neighbours) {
     this.record = record;
     this.job = job;
@@ -88,10 +90,9 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
             () -> neighbours.folderBefore(record.assignment()));
     this.processes =
         new TaskProcesses(new LaunchFactory(context, records, folder, surroundings), threads, this);
-    this.teardown = new Teardown(surroundings, processes, neighbours, threads);
+    this.threads = threads;
     this.probes =
         new Probes(this, context.consul(), threads, context.clock(), record.report().checks());
-    this.alarm = new Alarm(threads, context.clock(), this::step);
   }
 
   /** As last decided. Reading it never waits. */
@@ -132,12 +133,9 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   synchronized void assign(Assignment next, Job nextJob) {
-    boolean current = confirmed && goneSince == null;
-    if (current && next.equals(assignment)) {
+    if (confirmed && goneSince == null && next.equals(assignment)) {
       return;
     }
-    boolean nothingToDecide =
-        current && Reporter.onlyAcknowledges(assignment, next, record.report());
     boolean newVersion = !next.job().equals(assignment.job());
     assignment = next;
     job = nextJob;
@@ -150,9 +148,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       // Most likely the answer crossed a report; but the database may have been restored.
       context.reports().accept(next.id(), record.report());
     }
-    if (!nothingToDecide) {
-      step();
-    }
+    step();
   }
 
   synchronized void markGone() {
@@ -290,7 +286,10 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       context.reports().accept(assignment.id(), report);
     }
     step.orders().forEach(this::carryOut);
-    alarm.set(step.wakeAt());
+    wakeUp.cancel(false);
+    if (step.wakeAt() != null) {
+      wakeUp = threads.after(Duration.between(now(), step.wakeAt()), this::step);
+    }
     group().tasks().stream()
         .filter(task -> closing || progress.startsInVain(task))
         .forEach(task -> processes.callOff(task.name()));
@@ -303,8 +302,9 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   /** Tears the set-up down once no task will need it. It is harmless to ask again. */
   synchronized void releaseIfIdle() {
     boolean idle = hasEnded() || (closing && !progress.hasProcesses());
-    if (idle && !closed) {
-      teardown.begin(() -> progress.tasks().keySet().stream().map(this::run).toList());
+    if (idle && !closed && surroundings.inUse()) {
+      processes.release(
+          progress.tasks().keySet().stream().map(this::run).toList(), neighbours::oneEnded);
     }
   }
 

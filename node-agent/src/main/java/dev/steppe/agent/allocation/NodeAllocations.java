@@ -2,6 +2,8 @@ package dev.steppe.agent.allocation;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.steppe.agent.concurrent.Threads;
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.supervision.Ending;
 import dev.steppe.agent.supervision.Progress;
@@ -25,26 +27,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All the allocations that a node holds, from their arrival to the removal of their folders. */
 public final class NodeAllocations {
   private static final Logger log = LoggerFactory.getLogger(NodeAllocations.class);
-  private static final Duration STOP_POLL = Duration.ofMillis(20);
   private static final Duration KILL_WAIT = Duration.ofSeconds(5);
 
   private final DataFolder data;
   private final NodeContext context;
-  private final Executor threads;
+  private final Threads threads;
   private final Records records;
   private final Map<UUID, AllocationRunner> runners = new ConcurrentHashMap<>();
   private final Neighbours neighbours = new AllRunners();
   private boolean suspended;
 
-  public NodeAllocations(DataFolder data, NodeContext context, Executor threads)
-      throws IOException {
+  public NodeAllocations(DataFolder data, NodeContext context, Threads threads) throws IOException {
     this.data = data;
     this.context = context;
     this.threads = threads;
@@ -133,10 +132,11 @@ public final class NodeAllocations {
       suspended = true;
       live().forEach(AllocationRunner::suspend);
     }
-    if (!awaitNoProcesses(limit)) {
+    Timeouts.poll(limit, this::isVacant);
+    if (!isVacant()) {
       log.warn("Killing the tasks that have not stopped within {} s", limit.toSeconds());
       live().forEach(AllocationRunner::killAll);
-      boolean _ = awaitNoProcesses(KILL_WAIT);
+      Timeouts.poll(KILL_WAIT, this::isVacant);
     }
   }
 
@@ -146,15 +146,8 @@ public final class NodeAllocations {
     runners.values().forEach(AllocationRunner::close);
   }
 
-  private boolean awaitNoProcesses(Duration limit) throws InterruptedException {
-    long deadline = System.nanoTime() + limit.toNanos();
-    while (runners.values().stream().anyMatch(AllocationRunner::occupiesNode)) {
-      if (System.nanoTime() - deadline > 0) {
-        return false;
-      }
-      Thread.sleep(STOP_POLL);
-    }
-    return true;
+  private boolean isVacant() {
+    return runners.values().stream().noneMatch(AllocationRunner::occupiesNode);
   }
 
   private AllocationRunner receive(UUID cluster, Assignment assignment, Job job) {

@@ -2,7 +2,6 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.supervision.Progress;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.jobspec.job.Copy;
 import dev.steppe.wire.protocol.Assignment;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,12 +12,6 @@ final class Reporter {
 
   Reporter(Report last) {
     addresses = new HashMap<>(last.addresses());
-  }
-
-  /** Whether {@code next} differs only in which of this node's reports the servers hold. */
-  static boolean onlyAcknowledges(Assignment known, Assignment next, Report last) {
-    return next.reportedSequence() <= last.sequence()
-        && next.equals(Copy.with(known, Assignment::reportedSequence, next.reportedSequence()));
   }
 
   void foundAddress(String task, String address) {

@@ -1,5 +1,6 @@
 package dev.steppe.agent.allocation;
 
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Task;
@@ -8,16 +9,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The latest run of each task of one allocation. Only {@link #release} waits on a driver. */
+/** The latest run of each task of one allocation. No method waits on a driver. */
 final class TaskProcesses {
+  private static final Logger log = LoggerFactory.getLogger(TaskProcesses.class);
+
   private final LaunchFactory launches;
-  private final Executor threads;
+  private final Threads threads;
   private final TaskRunner.Observer observer;
   private final Map<String, TaskRunner> runners = new ConcurrentHashMap<>();
+  private final AtomicBoolean releasing = new AtomicBoolean();
 
-  TaskProcesses(LaunchFactory launches, Executor threads, TaskRunner.Observer observer) {
+  TaskProcesses(LaunchFactory launches, Threads threads, TaskRunner.Observer observer) {
     this.launches = launches;
     this.threads = threads;
     this.observer = observer;
@@ -55,18 +61,32 @@ final class TaskProcesses {
     return Optional.ofNullable(runners.get(task));
   }
 
-  /** Gives back what the tasks' last runs and their allocation held on the node. */
-  void release(List<Run> lastRuns) throws IOException, InterruptedException {
-    for (Run run : lastRuns) {
-      new TaskRunner(run, launches, threads, observer).destroy();
+  /** Gives back what the tasks' last runs and their allocation held, one attempt at a time. */
+  void release(List<Run> lastRuns, Runnable released) {
+    if (!releasing.getAndSet(true)) {
+      threads.start(() -> tearDown(lastRuns, released));
     }
-    launches.surroundings().tearDown(lastRuns.getFirst().job(), lastRuns.getFirst().allocation());
+  }
+
+  private void tearDown(List<Run> lastRuns, Runnable released) throws InterruptedException {
+    Run any = lastRuns.getFirst();
+    try {
+      for (Run run : lastRuns) {
+        new TaskRunner(run, launches, threads, observer).destroy();
+      }
+      launches.surroundings().tearDown(any.job(), any.allocation());
+      released.run();
+    } catch (IOException | RuntimeException e) {
+      log.warn("Cannot tear down {} yet: {}", any.allocation().id(), e.toString());
+    } finally {
+      releasing.set(false);
+    }
   }
 
   private void follow(Run run, boolean adopt) {
     var runner = new TaskRunner(run, launches, threads, observer);
     runners.put(run.taskName(), runner);
-    threads.execute(() -> runner.follow(adopt));
+    threads.start(() -> runner.follow(adopt));
   }
 
   private void command(String task, TaskRunner.Command command) {

@@ -1,5 +1,6 @@
 package dev.steppe.agent.allocation;
 
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
@@ -24,7 +25,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,14 +55,9 @@ final class TaskRunner implements TaskControl {
     void on(TaskProcess process) throws IOException, InterruptedException;
   }
 
-  private interface Step {
-    Prepared take(Preparation preparation, Launch launch)
-        throws StartException, InterruptedException;
-  }
-
   private final Run run;
   private final LaunchFactory launches;
-  private final Executor threads;
+  private final Threads threads;
   private final Observer observer;
   private final CompletableFuture<TaskProcess> found = new CompletableFuture<>();
   private final CountDownLatch ready = new CountDownLatch(1);
@@ -70,7 +65,7 @@ final class TaskRunner implements TaskControl {
   private @Nullable Thread preparing;
   private boolean calledOff;
 
-  TaskRunner(Run run, LaunchFactory launches, Executor threads, Observer observer) {
+  TaskRunner(Run run, LaunchFactory launches, Threads threads, Observer observer) {
     this.run = run;
     this.launches = launches;
     this.threads = threads;
@@ -78,7 +73,7 @@ final class TaskRunner implements TaskControl {
   }
 
   /** Starts the run, or adopts it from an earlier agent, and returns when it has ended. */
-  void follow(boolean adopt) {
+  void follow(boolean adopt) throws InterruptedException {
     try {
       Exit exit;
       try {
@@ -91,8 +86,6 @@ final class TaskRunner implements TaskControl {
       destroy();
     } catch (IOException | RuntimeException e) {
       log.error("Cannot clean up after task {} of {}", run.taskName(), run.allocation().id(), e);
-    } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
     }
   }
 
@@ -107,7 +100,7 @@ final class TaskRunner implements TaskControl {
   /** Runs once the process has been found, which after an agent's restart takes a moment. */
   void command(Command command) {
     CompletableFuture<Void> _ =
-        found.thenAcceptAsync(process -> carryOut(command, process), threads);
+        found.thenAccept(process -> threads.start(() -> carryOut(command, process)));
   }
 
   Optional<TaskProcess> process() {
@@ -155,20 +148,17 @@ final class TaskRunner implements TaskControl {
     command(process -> process.signal(signal));
   }
 
-  Optional<Completion> check(CheckTarget.Script script, Duration timeout)
-      throws StartException, InterruptedException {
-    // Interpolated again, because only the node knows such variables as NOMAD_TASK_DIR.
-    List<String> command =
-        Stream.concat(Stream.of(script.command()), script.args().stream())
-            .map(launch().environment()::interpolate)
-            .toList();
-    return run(command, timeout);
-  }
-
   @Override
   public Optional<Completion> run(List<String> command, Duration timeout)
       throws StartException, InterruptedException {
     return Completion.of(exec(command, false), timeout);
+  }
+
+  Optional<Completion> check(CheckTarget.Script script, Duration timeout)
+      throws StartException, InterruptedException {
+    // Interpolated again, because only the node knows such variables as NOMAD_TASK_DIR.
+    Stream<String> words = Stream.concat(Stream.of(script.command()), script.args().stream());
+    return run(words.map(launch().environment()::interpolate).toList(), timeout);
   }
 
   @Override
@@ -227,8 +217,7 @@ final class TaskRunner implements TaskControl {
   private Optional<Exit> prepare() throws StartException, InterruptedException {
     try {
       Volumes.requireAll(run, launches.context().node().get().profile());
-      launches.surroundings().setUp(run.job(), run.allocation());
-      takeSteps((preparation, launch) -> preparation.prepare(launch, this));
+      setUp(false);
     } catch (StartException e) {
       return Optional.of(e.asFailedSetup());
     }
@@ -239,8 +228,7 @@ final class TaskRunner implements TaskControl {
   /** A task that runs is never given up because what surrounds it cannot be picked up again. */
   private void resume() throws InterruptedException {
     try {
-      launches.surroundings().setUp(run.job(), run.allocation());
-      takeSteps((preparation, launch) -> preparation.resume(launch, this));
+      setUp(true);
     } catch (StartException | RuntimeException e) {
       log.error(
           "Cannot resume the set-up of task {} of {}", run.taskName(), run.allocation().id(), e);
@@ -253,10 +241,11 @@ final class TaskRunner implements TaskControl {
         .filter(address -> !address.isEmpty());
   }
 
-  private void takeSteps(Step step) throws StartException, InterruptedException {
+  private void setUp(boolean running) throws StartException, InterruptedException {
+    launches.surroundings().setUp(run.job(), run.allocation());
     Launch launch = launch();
     for (Preparation preparation : launches.context().preparations()) {
-      Prepared taken = step.take(preparation, launch);
+      Prepared taken = preparation.prepare(launch, this, running);
       prepared.add(taken);
       launch = launch.withVariables(taken.variables());
     }
@@ -277,13 +266,11 @@ final class TaskRunner implements TaskControl {
     return !calledOff;
   }
 
-  private void carryOut(Command command, TaskProcess process) {
+  private void carryOut(Command command, TaskProcess process) throws InterruptedException {
     try {
       command.on(process);
     } catch (IOException | RuntimeException e) {
       log.error("Cannot control task {} of {}", run.taskName(), run.allocation().id(), e);
-    } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
     }
   }
 }

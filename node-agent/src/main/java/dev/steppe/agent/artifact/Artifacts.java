@@ -20,20 +20,15 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Puts a task's artifacts in place before its first run. A restart does not fetch them again. */
-public final class Artifacts implements Preparation {
-  private final ArtifactLimits limits;
-
-  public Artifacts(ArtifactLimits limits) {
-    this.limits = limits;
-  }
+public record Artifacts(ArtifactLimits limits) implements Preparation {
 
   @Override
-  public Prepared prepare(Launch launch, TaskControl control)
+  public Prepared prepare(Launch launch, TaskControl control, boolean running)
       throws StartException, InterruptedException {
     List<Artifact> artifacts = launch.task().artifacts();
     List<Integer> missing =
         IntStream.range(0, artifacts.size())
-            .filter(i -> !Files.exists(receipt(launch, i)))
+            .filter(i -> !running && !Files.exists(receipt(launch, i)))
             .boxed()
             .toList();
     if (!missing.isEmpty()) {

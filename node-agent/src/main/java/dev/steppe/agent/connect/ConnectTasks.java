@@ -26,31 +26,10 @@ import java.util.function.Supplier;
 /**
  * Serves the tasks that take part in the mesh: proxies, and those that speak Connect themselves.
  */
-public final class ConnectTasks implements Preparation, StandIn {
+public record ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Supplier<Node> node)
+    implements Preparation, StandIn {
   private static final String HTTP_SOCKET = "consul_http.sock";
   private static final String CONSUL_ADDRESS = "CONSUL_HTTP_ADDR";
-
-  private final ConnectSettings settings;
-  private final LocalConsulAgent consul;
-  private final Supplier<Node> node;
-
-  public ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Supplier<Node> node) {
-    this.settings = settings;
-    this.consul = consul;
-    this.node = node;
-  }
-
-  @Override
-  public Prepared prepare(Launch launch, TaskControl control)
-      throws StartException, InterruptedException {
-    return serve(launch, control, false);
-  }
-
-  @Override
-  public Prepared resume(Launch launch, TaskControl control)
-      throws StartException, InterruptedException {
-    return serve(launch, control, true);
-  }
 
   @Override
   public Optional<Program> programFor(Launch launch) throws StartException {
@@ -81,7 +60,8 @@ public final class ConnectTasks implements Preparation, StandIn {
     return launch.environment().interpolate("unix://${NOMAD_SECRETS_DIR}/" + name);
   }
 
-  private Prepared serve(Launch launch, TaskControl control, boolean running)
+  @Override
+  public Prepared prepare(Launch launch, TaskControl control, boolean running)
       throws StartException, InterruptedException {
     Optional<Sidecar> sidecar = ProxyTask.sidecarOf(launch.group(), launch.task());
     if (sidecar.isEmpty() && !launch.task().kind().startsWith(ConnectExpansion.NATIVE_KIND)) {

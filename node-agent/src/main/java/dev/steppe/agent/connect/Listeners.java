@@ -1,5 +1,6 @@
 package dev.steppe.agent.connect;
 
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.storage.Confinement;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -12,9 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,11 +28,7 @@ final class Listeners implements AutoCloseable {
     void serve(SocketChannel connection) throws IOException, InterruptedException;
   }
 
-  interface Work {
-    void run() throws IOException, InterruptedException;
-  }
-
-  private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+  private final Threads threads = new Threads();
   private final List<ServerSocketChannel> sockets = new CopyOnWriteArrayList<>();
 
   void onPort(String address, int port, Handler handler) throws IOException {
@@ -70,20 +64,14 @@ final class Listeners implements AutoCloseable {
     spawn(() -> accept(socket, handler));
   }
 
-  void spawn(Work work) {
-    try {
-      threads.execute(() -> {
-        try {
-          work.run();
-        } catch (IOException e) {
-          log.debug("A connection for Connect ended: {}", e.toString());
-        } catch (InterruptedException closing) {
-          Thread.currentThread().interrupt();
-        }
-      });
-    } catch (RejectedExecutionException closed) {
-      log.debug("Dropping a connection that came as its task ended");
-    }
+  void spawn(Threads.Work work) {
+    threads.start(() -> {
+      try {
+        work.run();
+      } catch (IOException e) {
+        log.debug("A connection for Connect ended: {}", e.toString());
+      }
+    });
   }
 
   @Override
@@ -95,7 +83,7 @@ final class Listeners implements AutoCloseable {
         log.warn("Cannot close a socket: {}", e.toString());
       }
     }
-    threads.shutdownNow();
+    threads.interrupt();
   }
 
   private void accept(ServerSocketChannel socket, Handler handler) throws InterruptedException {

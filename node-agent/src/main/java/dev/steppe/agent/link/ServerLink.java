@@ -1,6 +1,7 @@
 package dev.steppe.agent.link;
 
 import dev.steppe.agent.allocation.NodeAllocations;
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.client.NodeClient;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
@@ -16,13 +17,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.backoff.BackOffExecution;
+import org.springframework.util.backoff.ExponentialBackOff;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -31,12 +32,13 @@ import tools.jackson.core.JacksonException;
  */
 public final class ServerLink {
   private static final Logger log = LoggerFactory.getLogger(ServerLink.class);
-  private static final long FIRST_RETRY_MILLIS = 100;
-  private static final long LONGEST_RETRY_MILLIS = 2000;
   private static final long LONGEST_PAUSE_MILLIS = 10_000;
+  private static final Duration REGISTERING = Duration.ofSeconds(2);
+  private static final ExponentialBackOff RETRY = new ExponentialBackOff(100, 2);
 
-  private interface Turn {
-    void take() throws IOException, InterruptedException;
+  static {
+    RETRY.setMaxInterval(2000);
+    RETRY.setJitter(50);
   }
 
   private interface Call {
@@ -73,10 +75,10 @@ public final class ServerLink {
   }
 
   /** Runs until its threads are interrupted, or another agent takes the node over. */
-  public void start(Executor threads) {
-    threads.execute(() -> repeat(() -> withSession(this::heartbeat)));
-    threads.execute(() -> repeat(() -> patiently(() -> withSession(this::fetchWork))));
-    threads.execute(() -> repeat(() -> patiently(this::sendReports)));
+  public void start(Threads threads) {
+    threads.start(() -> repeat(() -> withSession(this::heartbeat)));
+    threads.start(() -> repeat(() -> patiently(() -> withSession(this::fetchWork))));
+    threads.start(() -> repeat(() -> patiently(this::sendReports)));
   }
 
   public boolean awaitRegistered(Duration limit) throws InterruptedException {
@@ -92,7 +94,7 @@ public final class ServerLink {
   public TemplateLookup.Answer lookUp(TemplateLookup lookup)
       throws IOException, InterruptedException {
     // Adopted tasks ask while the node is still registering.
-    boolean _ = awaitRegistered(Duration.ofMillis(LONGEST_RETRY_MILLIS));
+    boolean _ = awaitRegistered(REGISTERING);
     NodeSession current;
     synchronized (this) {
       current = session;
@@ -112,7 +114,7 @@ public final class ServerLink {
 
   private void fetchWork(NodeSession current) throws IOException, InterruptedException {
     long seen = current.equals(indexSession) ? index : 0;
-    // Until this turn succeeds, the next one asks for everything.
+    // Until this request succeeds, the next one asks for everything.
     indexSession = null;
     Work work = client.awaitWork(current, allocations.request(seen), Work.class);
     allocations.apply(current.cluster(), work);
@@ -128,34 +130,29 @@ public final class ServerLink {
   }
 
   /** Waits as an overloaded server asks. Heartbeats do not, since silence would cost the node. */
-  private static void patiently(Turn turn) throws IOException, InterruptedException {
+  private static void patiently(Threads.Work request) throws IOException, InterruptedException {
     try {
-      turn.take();
+      request.run();
     } catch (NodeClient.RefusedException refusal) {
       Thread.sleep(Math.min(refusal.retryAfter().toMillis(), LONGEST_PAUSE_MILLIS));
       throw refusal;
     }
   }
 
-  private void repeat(Turn turn) {
-    long retryMillis = FIRST_RETRY_MILLIS;
-    try {
-      while (!fenced && !Thread.currentThread().isInterrupted()) {
-        if (attempt(turn)) {
-          retryMillis = FIRST_RETRY_MILLIS;
-        } else {
-          Thread.sleep(ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis));
-          retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
-        }
+  private void repeat(Threads.Work request) throws InterruptedException {
+    BackOffExecution retry = RETRY.start();
+    while (!fenced && !Thread.currentThread().isInterrupted()) {
+      if (attempt(request)) {
+        retry = RETRY.start();
+      } else {
+        Thread.sleep(retry.nextBackOff());
       }
-    } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
     }
   }
 
-  private boolean attempt(Turn turn) throws InterruptedException {
+  private boolean attempt(Threads.Work request) throws InterruptedException {
     try {
-      turn.take();
+      request.run();
       return true;
     } catch (IOException e) {
       trouble(String.valueOf(e.getMessage()));

@@ -44,7 +44,7 @@ final class LogRoute {
       throw Rejection.notFound(
           "task \"%s\" not started yet. No logs available".formatted(task.name()));
     }
-    Position start = fromEnd ? log.beforeEnd(offset) : log.afterStart(offset);
+    Position start = log.seek(offset, fromEnd);
     log.send(start, plain ? Feed.plain(exchange) : Feed.framed(exchange));
   }
 
@@ -53,26 +53,12 @@ final class LogRoute {
     return state != null && state.startedAt() != null;
   }
 
-  private Position afterStart(long offset) throws IOException {
+  private Position seek(long offset, boolean fromEnd) throws IOException {
     Position position = new Position(0, 0);
     long left = offset;
-    for (long index : indexes()) {
+    for (long index : fromEnd ? indexes().descendingSet() : indexes()) {
       long size = size(index);
-      position = new Position(index, Math.min(left, size));
-      if (left <= size) {
-        break;
-      }
-      left -= size;
-    }
-    return position;
-  }
-
-  private Position beforeEnd(long offset) throws IOException {
-    Position position = new Position(0, 0);
-    long left = offset;
-    for (long index : indexes().descendingSet()) {
-      long size = size(index);
-      position = new Position(index, Math.max(0, size - left));
+      position = new Position(index, fromEnd ? Math.max(0, size - left) : Math.min(left, size));
       if (left <= size) {
         break;
       }

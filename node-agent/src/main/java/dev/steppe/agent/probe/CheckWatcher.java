@@ -15,12 +15,14 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.backoff.BackOffExecution;
+import org.springframework.util.backoff.ExponentialBackOff;
 
 /**
  * Probes one definition of one check: at once, often until it first passes, then on its interval.
  */
-final class CheckWatcher implements Runnable {
-  private static final Duration FIRST_RETRY = Duration.ofMillis(50);
+final class CheckWatcher {
+  private static final long FIRST_RETRY_MILLIS = 50;
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(1);
   private static final int MAX_REPORTED_CHARS = 512;
 
@@ -59,24 +61,24 @@ final class CheckWatcher implements Runnable {
     stopped.countDown();
   }
 
-  @Override
-  public void run() {
-    boolean hasPassed = false;
+  /** Returns once it has been stopped. */
+  void run() throws InterruptedException {
     // A script costs a process, so it is never retried faster than once a second.
-    Duration retry = check.target() instanceof CheckTarget.Script ? LONGEST_RETRY : FIRST_RETRY;
-    try {
-      while (!isStopped()) {
-        ProbeOutcome outcome = probe();
-        if (isStopped()) {
-          return;
-        }
-        record(outcome);
-        hasPassed |= outcome.verdict() == Verdict.PASSING;
-        pause(outcome, hasPassed ? check.interval() : shorter(check.interval(), retry));
-        retry = shorter(LONGEST_RETRY, retry.multipliedBy(3).dividedBy(2));
+    boolean script = check.target() instanceof CheckTarget.Script;
+    var backOff =
+        new ExponentialBackOff(script ? LONGEST_RETRY.toMillis() : FIRST_RETRY_MILLIS, 1.5);
+    backOff.setMaxInterval(LONGEST_RETRY.toMillis());
+    BackOffExecution retry = backOff.start();
+    boolean hasPassed = false;
+    while (!isStopped()) {
+      ProbeOutcome outcome = probe();
+      if (isStopped()) {
+        return;
       }
-    } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
+      record(outcome);
+      hasPassed |= outcome.verdict() == Verdict.PASSING;
+      Duration early = Duration.ofMillis(retry.nextBackOff());
+      pause(outcome, hasPassed ? check.interval() : shorter(check.interval(), early));
     }
   }
 

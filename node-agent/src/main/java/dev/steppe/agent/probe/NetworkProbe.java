@@ -1,32 +1,29 @@
 package dev.steppe.agent.probe;
 
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.jobspec.text.HostPort;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
+import java.util.Objects;
 import java.util.concurrent.TimeoutException;
+import org.springframework.core.NestedExceptionUtils;
 
 /** Probes a check over the network once, judging it as Consul would. */
 final class NetworkProbe {
   private NetworkProbe() {}
 
   static ProbeOutcome run(CheckTarget target, Duration timeout) throws InterruptedException {
-    // Interrupting a virtual thread closes its socket, so one limit covers every stage.
-    var attempt = new FutureTask<>(() -> attempt(target));
-    Thread.startVirtualThread(attempt);
     try {
-      return attempt.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      return Timeouts.within(timeout, () -> attempt(target));
     } catch (TimeoutException e) {
       return ProbeOutcome.timedOut(timeout);
-    } catch (ExecutionException e) {
-      return ProbeOutcome.critical(target.type() + " check failed: " + rootMessage(e));
-    } finally {
-      attempt.cancel(true);
+    } catch (IOException e) {
+      Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+      String why = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+      return ProbeOutcome.critical(target.type() + " check failed: " + why);
     }
   }
 
@@ -44,13 +41,5 @@ final class NetworkProbe {
     new Socket(target.host(), target.port()).close();
     String endpoint = HostPort.of(target.host(), target.port());
     return new ProbeOutcome(Verdict.PASSING, "TCP connect " + endpoint + ": Success");
-  }
-
-  private static String rootMessage(Throwable failure) {
-    Throwable cause = failure.getCause();
-    if (cause != null) {
-      return rootMessage(cause);
-    }
-    return failure.getMessage() == null ? failure.getClass().getSimpleName() : failure.getMessage();
   }
 }

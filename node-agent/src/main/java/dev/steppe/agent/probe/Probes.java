@@ -1,5 +1,6 @@
 package dev.steppe.agent.probe;
 
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.LocalConsulAgent;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 
 /** Keeps one watcher on each check of an allocation's registered services. Not thread-safe. */
 public final class Probes {
@@ -31,7 +31,7 @@ public final class Probes {
 
   private final Owner owner;
   private final LocalConsulAgent consul;
-  private final Executor threads;
+  private final Threads threads;
   private final Clock clock;
   private Map<String, ProbeResult> results;
   private Map<String, CheckWatcher> watchers = new HashMap<>();
@@ -40,7 +40,7 @@ public final class Probes {
   public Probes(
       Owner owner,
       LocalConsulAgent consul,
-      Executor threads,
+      Threads threads,
       Clock clock,
       Map<String, ProbeResult> known) {
     this.owner = owner;
@@ -74,7 +74,7 @@ public final class Probes {
     var watcher =
         new CheckWatcher(
             check, check.resultIn(results).orElse(null), owner, keepsTtl ? consul : null, clock);
-    threads.execute(watcher);
+    threads.start(watcher::run);
     return watcher;
   }
 }

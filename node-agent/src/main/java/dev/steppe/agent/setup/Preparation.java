@@ -22,12 +22,12 @@ public interface Preparation {
     }
   }
 
-  /** Blocks until the task may start. It is interrupted if the task is stopped meanwhile. */
-  Prepared prepare(Launch launch, TaskControl control) throws StartException, InterruptedException;
-
-  /** Carries on for a run that an earlier agent started. It must not wait for other machines. */
-  default Prepared resume(Launch launch, TaskControl control)
-      throws StartException, InterruptedException {
-    return Prepared.NOTHING;
-  }
+  /**
+   * Blocks until the task may start. It is interrupted if the task is stopped meanwhile.
+   *
+   * @param running whether an earlier agent has started the run already. Then the step only carries
+   *     on, and must not wait for other machines
+   */
+  Prepared prepare(Launch launch, TaskControl control, boolean running)
+      throws StartException, InterruptedException;
 }

@@ -4,7 +4,16 @@ package dev.steppe.agent.supervision;
 public sealed interface Exit {
 
   /** Its process exited; {@code signal} is the one that killed it, or 0. */
-  record Code(int code, int signal) implements Exit {}
+  record Code(int code, int signal) implements Exit {
+    private static final int SIGNALLED = 128;
+    private static final int LAST_SIGNAL = 31;
+
+    /** A shell and Docker both report death by a signal as 128 plus the signal's number. */
+    public static Code of(int status) {
+      int signal = status - SIGNALLED;
+      return new Code(status, signal > 0 && signal <= LAST_SIGNAL ? signal : 0);
+    }
+  }
 
   /** Its process is gone and left no exit code. */
   record Unknown() implements Exit {}

@@ -96,10 +96,7 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
 
   /** Something that the running task depends on has changed, such as a template. */
   public Progress outdated(String name, String reason, Instant now) {
-    var event = TaskEvents.restartSignaled(now, reason);
-    return edit(
-        name,
-        task -> task.is(Stage.RUNNING) ? leave(task.after(event), Sequel.RESTART, now) : task);
+    return stopIfRunning(name, reason, Sequel.RESTART, now);
   }
 
   /** Something happened that users should see. */
@@ -119,9 +116,7 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
 
   /** A check has failed for as long as its {@code check_restart} allows. */
   public Progress unhealthy(String name, String check, Instant now) {
-    var event = TaskEvents.restartSignaled(now, "Check \"%s\" is unhealthy".formatted(check));
-    return edit(
-        name, task -> task.is(Stage.RUNNING) ? leave(task.after(event), Sequel.RETRY, now) : task);
+    return stopIfRunning(name, "Check \"%s\" is unhealthy".formatted(check), Sequel.RETRY, now);
   }
 
   /** The allocation must end. The first reason given is the one that counts. */
@@ -141,6 +136,12 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
 
   static TaskProgress leave(TaskProgress task, Sequel sequel, Instant now) {
     return task.followedBy(sequel).enter(Stage.LEAVING, now);
+  }
+
+  private Progress stopIfRunning(String name, String reason, Sequel sequel, Instant now) {
+    var event = TaskEvents.restartSignaled(now, reason);
+    return edit(
+        name, task -> task.is(Stage.RUNNING) ? leave(task.after(event), sequel, now) : task);
   }
 
   private Progress edit(String name, UnaryOperator<TaskProgress> change) {

@@ -1,5 +1,6 @@
 package dev.steppe.agent.template;
 
+import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.LocalConsulAgent;
@@ -8,9 +9,7 @@ import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.setup.TaskControl;
 import java.time.Clock;
 import java.util.Map;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,12 +19,11 @@ public final class Templates implements Preparation {
 
   private final Watches watches;
   private final Origins origins;
-  private final Executor threads;
+  private final Threads threads;
   private final Clock clock;
 
   /** The link comes later, because tasks are adopted before the node registers. */
-  public Templates(
-      LocalConsulAgent consul, Future<ServerLink> link, Executor threads, Clock clock) {
+  public Templates(LocalConsulAgent consul, Future<ServerLink> link, Threads threads, Clock clock) {
     this.watches = new Watches(threads);
     this.origins = new Origins(consul, link);
     this.threads = threads;
@@ -33,18 +31,7 @@ public final class Templates implements Preparation {
   }
 
   @Override
-  public Prepared prepare(Launch launch, TaskControl control)
-      throws StartException, InterruptedException {
-    return start(launch, control, false);
-  }
-
-  @Override
-  public Prepared resume(Launch launch, TaskControl control)
-      throws StartException, InterruptedException {
-    return start(launch, control, true);
-  }
-
-  private Prepared start(Launch launch, TaskControl control, boolean running)
+  public Prepared prepare(Launch launch, TaskControl control, boolean running)
       throws StartException, InterruptedException {
     if (launch.task().templates().isEmpty()) {
       return Prepared.NOTHING;
@@ -58,8 +45,7 @@ public final class Templates implements Preparation {
         templates.renderBeforeStart();
       }
       Map<String, String> variables = templates.variables(running);
-      var following = new FutureTask<Void>(() -> follow(templates, launch, control), null);
-      threads.execute(following);
+      Future<?> following = threads.submit(() -> follow(templates, launch, control));
       handedOver = true;
       return new Prepared(
           variables,
@@ -74,11 +60,10 @@ public final class Templates implements Preparation {
     }
   }
 
-  private static void follow(TaskTemplates templates, Launch launch, TaskControl control) {
+  private static void follow(TaskTemplates templates, Launch launch, TaskControl control)
+      throws InterruptedException {
     try {
       templates.follow(new Reaction(launch, control));
-    } catch (InterruptedException ended) {
-      Thread.currentThread().interrupt();
     } catch (RuntimeException e) {
       log.error("Templates of {} are no longer followed", launch.allocation().id(), e);
       launch.events().emit(TaskTemplates.EVENT, "No longer kept fresh. The agent's log says why");

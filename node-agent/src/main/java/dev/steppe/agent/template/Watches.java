@@ -1,5 +1,6 @@
 package dev.steppe.agent.template;
 
+import dev.steppe.agent.concurrent.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -7,20 +8,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.backoff.BackOffExecution;
+import org.springframework.util.backoff.ExponentialBackOff;
 import tools.jackson.databind.JsonNode;
 
 /** Keeps one blocking query open for each thing that any of the node's templates reads. */
 final class Watches {
   private static final Logger log = LoggerFactory.getLogger(Watches.class);
   private static final Duration BETWEEN_QUERIES = Duration.ofMillis(100);
-  private static final long FIRST_RETRY_MILLIS = 250;
-  private static final long LONGEST_RETRY_MILLIS = 5000;
+  private static final ExponentialBackOff RETRY = new ExponentialBackOff(250, 2);
+
+  static {
+    RETRY.setMaxInterval(5000);
+    RETRY.setJitter(125);
+  }
 
   /** The last answer, which outlasts any failure, and what is wrong now, if anything. */
   record State(Optional<JsonNode> answer, String trouble) {
@@ -31,35 +36,31 @@ final class Watches {
   static final class Watch {
     private final Origin origin;
     private final Set<Semaphore> followers = ConcurrentHashMap.newKeySet();
-    private final FutureTask<Void> work = new FutureTask<>(this::run, null);
+    private final Future<?> work;
     private volatile State state = State.ASKING;
 
-    private Watch(Origin origin) {
+    private Watch(Origin origin, Threads threads) {
       this.origin = origin;
+      this.work = threads.submit(this::run);
     }
 
     State state() {
       return state;
     }
 
-    private void run() {
-      try {
-        long index = 0;
-        long retryMillis = FIRST_RETRY_MILLIS;
-        while (true) {
-          Optional<Origin.Reply> reply = read(index);
-          // After a failure the other side may have started afresh, with lower indexes.
-          index = reply.map(Origin.Reply::index).orElse(0L);
-          if (reply.isPresent()) {
-            retryMillis = FIRST_RETRY_MILLIS;
-            Thread.sleep(index == 0 ? origin.pollInterval() : BETWEEN_QUERIES);
-          } else {
-            Thread.sleep(ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis));
-            retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
-          }
+    private void run() throws InterruptedException {
+      long index = 0;
+      BackOffExecution retry = RETRY.start();
+      while (true) {
+        Optional<Origin.Reply> reply = read(index);
+        // After a failure the other side may have started afresh, with lower indexes.
+        index = reply.map(Origin.Reply::index).orElse(0L);
+        if (reply.isPresent()) {
+          retry = RETRY.start();
+          Thread.sleep(index == 0 ? origin.pollInterval() : BETWEEN_QUERIES);
+        } else {
+          Thread.sleep(retry.nextBackOff());
         }
-      } catch (InterruptedException unwanted) {
-        Thread.currentThread().interrupt();
       }
     }
 
@@ -74,7 +75,7 @@ final class Watches {
             e instanceof IOException
                 ? String.valueOf(e.getMessage())
                 : "The answer cannot be read (%s)".formatted(e.getClass().getSimpleName());
-        if (state.trouble().isEmpty() && !work.isCancelled()) {
+        if (state.trouble().isEmpty() && !Thread.currentThread().isInterrupted()) {
           log.warn("Templates keep their last result: {}", trouble);
         }
         publish(new State(state.answer(), trouble));
@@ -90,20 +91,17 @@ final class Watches {
     }
   }
 
-  private final Executor threads;
+  private final Threads threads;
   private final Map<Origin, Watch> open = new HashMap<>();
 
-  Watches(Executor threads) {
+  Watches(Threads threads) {
     this.threads = threads;
   }
 
   /** From now on, {@code news} is released whenever the watch's state changes. */
   synchronized Watch join(Origin origin, Semaphore news) {
-    Watch watch = open.computeIfAbsent(origin, Watch::new);
+    Watch watch = open.computeIfAbsent(origin, _ -> new Watch(origin, threads));
     watch.followers.add(news);
-    if (watch.followers.size() == 1) {
-      threads.execute(watch.work);
-    }
     return watch;
   }
 

@@ -24,16 +24,6 @@ final class Container implements TaskProcess {
   private static final Duration RETRY = Duration.ofSeconds(1);
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(30);
 
-  /** The engine reports death by a signal as this plus the signal's number. */
-  private static final int SIGNALLED = 128;
-
-  private static final int LAST_SIGNAL = 31;
-
-  /** A call that the engine may fail for a while. */
-  interface Call<T> {
-    T make() throws IOException, InterruptedException;
-  }
-
   private final Engine engine;
   private final String name;
   private final Launch launch;
@@ -61,7 +51,7 @@ final class Container implements TaskProcess {
   }
 
   /** Waits out an engine that does not answer, since its containers may well be running. */
-  static <T> T patiently(String container, Call<T> call) throws InterruptedException {
+  static <T> T patiently(String container, Engine.Call<T> call) throws InterruptedException {
     for (boolean first = true; ; first = false) {
       try {
         return call.make();
@@ -184,8 +174,7 @@ final class Container implements TaskProcess {
     if (code != 0 && container.at("/State/OOMKilled").asBoolean(false)) {
       launch.events().emit("Driver", "OOM Killed: the task went over its memory limit");
     }
-    int signal = code - SIGNALLED;
-    return new Exit.Code(code, signal > 0 && signal <= LAST_SIGNAL ? signal : 0);
+    return Exit.Code.of(code);
   }
 
   private void copyLogs() {

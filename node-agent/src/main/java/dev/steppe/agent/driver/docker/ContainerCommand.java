@@ -2,6 +2,7 @@ package dev.steppe.agent.driver.docker;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.driver.TaskCommand;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -136,7 +137,7 @@ final class ContainerCommand implements TaskCommand {
         var _ = stdout.source();
         var _ = stderr.source()) {
       if (!exited) {
-        kill(Deadline.within(CLOSE_LIMIT, this::state));
+        kill(Timeouts.within(CLOSE_LIMIT, this::state));
       }
     } catch (IOException | TimeoutException e) {
       log.debug("Cannot end a command in a container: {}", e.toString());

@@ -1,10 +1,12 @@
 package dev.steppe.agent.driver.docker;
 
+import static dev.steppe.agent.driver.docker.EngineException.CONFLICT;
+import static dev.steppe.agent.driver.docker.EngineException.NOT_FOUND;
+import static dev.steppe.agent.driver.docker.EngineException.NOT_MODIFIED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.exception.DockerException;
-import com.github.dockerjava.api.exception.NotModifiedException;
 import com.github.dockerjava.core.DefaultDockerClientConfig;
 import com.github.dockerjava.core.DockerClientImpl;
 import com.github.dockerjava.transport.DockerHttpClient;
@@ -22,7 +24,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,7 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * A Docker engine. docker-java's commands serve where they can. Its transport alone carries
  * streams, which then need no platform thread, and a container's definition, because its model has
- * closed lists of capabilities, log drivers and mount options. Nothing loads until it is needed.
+ * closed lists of capabilities, log drivers and mount options.
  */
 final class Engine implements AutoCloseable {
   private static final int FIRST_ERROR = 400;
@@ -40,16 +42,20 @@ final class Engine implements AutoCloseable {
     T read(InputStream body) throws IOException;
   }
 
-  private interface Exchange<T> {
-    T run() throws IOException;
+  interface Call<T> {
+    T make() throws IOException, InterruptedException;
   }
 
   private final Path socket;
-  private @Nullable DockerHttpClient transport;
-  private @Nullable DockerClient client;
+  private final DockerHttpClient transport;
+  private final DockerClient client;
 
   Engine(Path socket) {
     this.socket = socket;
+    URI address = URI.create("unix://" + socket.toUri().getRawPath());
+    transport = new ZerodepDockerHttpClient.Builder().dockerHost(address).build();
+    var config = new DefaultDockerClientConfig.Builder().withDockerHost(address.toString());
+    client = DockerClientImpl.getInstance(config.build(), transport);
   }
 
   static String escaped(String parameter) {
@@ -67,14 +73,7 @@ final class Engine implements AutoCloseable {
 
   /** As {@link #get}, for something that may not exist. */
   Optional<JsonNode> find(String path) throws IOException, InterruptedException {
-    try {
-      return Optional.of(get(path));
-    } catch (EngineException e) {
-      if (e.is(EngineException.NOT_FOUND)) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return unless(() -> get(path), NOT_FOUND);
   }
 
   Optional<JsonNode> inspect(String container) throws IOException, InterruptedException {
@@ -108,67 +107,61 @@ final class Engine implements AutoCloseable {
   /** Makes a container and starts it. */
   void run(String name, Map<String, Object> definition) throws IOException, InterruptedException {
     JsonNode _ = post("/containers/create?name=" + name, definition);
-    command(docker -> docker.startContainerCmd(name).exec());
+    command(docker -> docker.startContainerCmd(name).exec(), NOT_MODIFIED);
   }
 
   /** One that has ended is no error. */
   void signal(String container, String signal) throws IOException, InterruptedException {
-    try {
-      command(docker -> docker.killContainerCmd(container).withSignal(signal).exec());
-    } catch (EngineException e) {
-      if (!e.is(EngineException.NOT_FOUND) && !e.is(EngineException.CONFLICT)) {
-        throw e;
-      }
-    }
+    command(
+        docker -> docker.killContainerCmd(container).withSignal(signal).exec(),
+        NOT_FOUND,
+        CONFLICT);
   }
 
   /** Kills it, and removes it with its unnamed volumes. One that has gone is no error. */
   void remove(String container) throws IOException, InterruptedException {
-    try {
-      command(docker ->
-          docker.removeContainerCmd(container).withForce(true).withRemoveVolumes(true).exec());
-    } catch (EngineException e) {
-      if (e.is(EngineException.CONFLICT)) {
-        // Another thread is removing it.
-        awaitRemoval(container);
-      } else if (!e.is(EngineException.NOT_FOUND)) {
-        throw e;
-      }
+    Consumer<DockerClient> removal =
+        docker ->
+            docker.removeContainerCmd(container).withForce(true).withRemoveVolumes(true).exec();
+    if (unless(() -> command(removal, NOT_FOUND), CONFLICT).isEmpty()) {
+      // Another thread is removing it.
+      unless(
+          () -> post("/containers/" + container + "/wait?condition=removed", Map.of()), NOT_FOUND);
     }
   }
 
-  void command(Consumer<DockerClient> command) throws IOException, InterruptedException {
-    boolean _ =
-        translated(() -> {
-          try {
-            command.accept(client());
-            return true;
-          } catch (NotModifiedException alreadySo) {
-            return false;
-          }
-        });
+  /** Says false if the engine answers with one of the expected errors. */
+  boolean command(Consumer<DockerClient> command, int... expected)
+      throws IOException, InterruptedException {
+    Call<DockerClient> call =
+        () -> {
+          command.accept(client);
+          return client;
+        };
+    return unless(() -> translated(call), expected).isPresent();
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    if (transport != null) {
-      transport.close();
-    }
+  public void close() throws IOException {
+    transport.close();
   }
 
-  private void awaitRemoval(String container) throws IOException, InterruptedException {
+  /** Empty if the engine answers with one of these statuses. */
+  private static <T> Optional<T> unless(Call<T> call, int... statuses)
+      throws IOException, InterruptedException {
     try {
-      JsonNode _ = post("/containers/" + container + "/wait?condition=removed", Map.of());
+      return Optional.of(call.make());
     } catch (EngineException e) {
-      if (!e.is(EngineException.NOT_FOUND)) {
-        throw e;
+      if (IntStream.of(statuses).anyMatch(e::is)) {
+        return Optional.empty();
       }
+      throw e;
     }
   }
 
   private <T> T send(Request request, Reader<T> reader) throws IOException, InterruptedException {
     return translated(() -> {
-      try (Response response = transport().execute(request)) {
+      try (Response response = transport.execute(request)) {
         if (response.getStatusCode() >= FIRST_ERROR) {
           String body = new String(response.getBody().readAllBytes(), UTF_8);
           throw new EngineException(response.getStatusCode(), messageIn(body));
@@ -179,9 +172,9 @@ final class Engine implements AutoCloseable {
   }
 
   /** docker-java wraps every failure, an interrupt too, in an unchecked exception. */
-  private <T> T translated(Exchange<T> exchange) throws IOException, InterruptedException {
+  private <T> T translated(Call<T> call) throws IOException, InterruptedException {
     try {
-      return exchange.run();
+      return call.make();
     } catch (DockerException e) {
       throw new EngineException(e.getHttpStatus(), messageIn(String.valueOf(e.getMessage())));
     } catch (EngineException e) {
@@ -202,24 +195,5 @@ final class Engine implements AutoCloseable {
     } catch (JacksonException plainText) {
       return body.strip();
     }
-  }
-
-  private synchronized DockerHttpClient transport() {
-    if (transport == null) {
-      transport = new ZerodepDockerHttpClient.Builder().dockerHost(address()).build();
-    }
-    return transport;
-  }
-
-  private synchronized DockerClient client() {
-    if (client == null) {
-      var config = new DefaultDockerClientConfig.Builder().withDockerHost(address().toString());
-      client = DockerClientImpl.getInstance(config.build(), transport());
-    }
-    return client;
-  }
-
-  private URI address() {
-    return URI.create("unix://" + socket.toUri().getRawPath());
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 
 /** The engine answered, and refused. */
 final class EngineException extends IOException {
+  static final int NOT_MODIFIED = 304;
   static final int BAD_REQUEST = 400;
   static final int NOT_FOUND = 404;
   static final int CONFLICT = 409;

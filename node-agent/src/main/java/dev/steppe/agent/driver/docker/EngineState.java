@@ -1,5 +1,6 @@
 package dev.steppe.agent.driver.docker;
 
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.cluster.NodeProfile;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class EngineState {
       return unhealthy("the Docker engine must be local, at a unix:// address");
     }
     try (var _ = engine.connect()) {
-      attributes = Deadline.within(PATIENCE, this::describe);
+      attributes = Timeouts.within(PATIENCE, this::describe);
       return new NodeProfile.Driver(true, "Healthy");
     } catch (IOException e) {
       return unhealthy(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.dockerjava.api.model.AuthConfig;
 import com.github.dockerjava.core.DockerClientConfig;
 import com.github.dockerjava.core.DockerConfigFile;
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.jobspec.driver.DockerConfig;
@@ -28,19 +29,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Gets images into the engine. */
-final class Images {
+record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
   private static final Duration USUAL_PULL_LIMIT = Duration.ofMinutes(5);
   private static final String HUB = "docker.io";
-
-  private final Engine engine;
-  private final PulledImages pulled;
-  private final @Nullable Path authConfig;
-
-  Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
-    this.pulled = pulled;
-    this.engine = engine;
-    this.authConfig = authConfig;
-  }
 
   /** The image as the engine is asked for it: with a tag or digest, and without a scheme. */
   static String reference(String image) throws StartException {
@@ -109,7 +100,7 @@ final class Images {
         Base64.getUrlEncoder().encodeToString(JsonMapper.shared().writeValueAsBytes(credentials));
     try {
       boolean _ =
-          Deadline.within(
+          Timeouts.within(
               limit,
               () ->
                   engine.post(

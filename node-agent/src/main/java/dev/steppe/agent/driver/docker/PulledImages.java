@@ -87,19 +87,12 @@ final class PulledImages {
 
   /** Takes away only our name, so an image that has been given another stays. */
   private boolean remove(Pull pull) throws IOException, InterruptedException {
-    try {
-      if (idOf(pull.name()).equals(Optional.of(pull.id()))) {
-        engine.command(docker -> docker.removeImageCmd(pull.name()).exec());
-      } else if (inspect(pull.id()).filter(image -> image.path("RepoTags").isEmpty()).isPresent()) {
-        engine.command(docker -> docker.removeImageCmd(pull.id()).exec());
-      }
+    boolean named = idOf(pull.name()).equals(Optional.of(pull.id()));
+    if (!named && inspect(pull.id()).filter(image -> image.path("RepoTags").isEmpty()).isEmpty()) {
       return true;
-    } catch (EngineException e) {
-      if (e.is(EngineException.CONFLICT)) {
-        return false;
-      }
-      throw e;
     }
+    String image = named ? pull.name() : pull.id();
+    return engine.command(docker -> docker.removeImageCmd(image).exec(), EngineException.CONFLICT);
   }
 
   private Optional<String> idOf(String name) throws IOException, InterruptedException {

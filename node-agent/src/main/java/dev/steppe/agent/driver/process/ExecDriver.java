@@ -3,13 +3,10 @@ package dev.steppe.agent.driver.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.steppe.agent.driver.Completion;
-import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.Mount;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.driver.ExecConfig;
@@ -26,7 +23,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Runs each task in a {@link Sandbox}, as a user without privileges. */
-final class ExecDriver implements Driver {
+final class ExecDriver extends SupervisedDriver {
   private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
   private final Supervisor supervisor;
@@ -36,6 +33,7 @@ final class ExecDriver implements Driver {
 
   private ExecDriver(
       Supervisor supervisor, Sandbox sandbox, Cgroups cgroups, Optional<String> problem) {
+    super(supervisor, Sandbox::program);
     this.supervisor = supervisor;
     this.sandbox = sandbox;
     this.cgroups = cgroups;
@@ -77,46 +75,29 @@ final class ExecDriver implements Driver {
   }
 
   @Override
-  public TaskProcess start(Launch launch) throws StartException, InterruptedException {
-    Optional<TaskProcess> earlier = Supervisor.find(launch, Sandbox::program);
-    if (earlier.isPresent()) {
-      return earlier.get();
-    }
+  Invocation task(Launch launch) throws StartException, IOException, InterruptedException {
     if (problem.isPresent()) {
       throw StartException.permanent(problem.get());
     }
     ExecConfig config = ExecSpec.INSTANCE.config(launch.task());
     List<String> command = Invocation.commandOf(launch, config.command(), config.args());
-    try {
-      cgroups.create(launch);
-      List<String> entry = new ArrayList<>(newSandbox(launch));
-      // So that a task which signals its own process group does not hit bubblewrap.
-      entry.addAll(requireNonNull(supervisor.detacher()).newSession());
-      return supervisor.start(launch, invocation(launch, entry, command), Sandbox::program);
-    } catch (IOException e) {
-      throw StartException.passing("Cannot start the task: " + e);
-    }
-  }
-
-  @Override
-  public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
-    return Supervisor.adopt(launch, Sandbox::program);
+    cgroups.create(launch);
+    List<String> entry = new ArrayList<>(newSandbox(launch));
+    // So that a task which signals its own process group does not hit bubblewrap.
+    entry.addAll(requireNonNull(supervisor.detacher()).newSession());
+    return invocation(launch, entry, command);
   }
 
   /** An agent that is not root may not enter the task's sandbox, so it makes a twin of it. */
   @Override
-  public TaskCommand exec(Launch launch, List<String> command, boolean terminal)
-      throws StartException, InterruptedException {
+  Invocation inside(Launch launch, List<String> command)
+      throws StartException, IOException, InterruptedException {
     long program =
         SupervisedProcess.adopted(RunRecord.of(launch), Sandbox::program)
             .awaitProgram()
             .orElseThrow(() -> StartException.passing("The task is not running"));
-    try {
-      List<String> entry = Account.agentIsRoot() ? Sandbox.enter(program) : newSandbox(launch);
-      return supervisor.run(launch, invocation(launch, entry, command), terminal);
-    } catch (IOException e) {
-      throw StartException.passing("Cannot run the command: " + e);
-    }
+    List<String> entry = Account.agentIsRoot() ? Sandbox.enter(program) : newSandbox(launch);
+    return invocation(launch, entry, command);
   }
 
   @Override

@@ -1,11 +1,8 @@
 package dev.steppe.agent.driver.process;
 
-import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.driver.RawExecConfig;
 import dev.steppe.jobspec.driver.RawExecSpec;
@@ -22,7 +19,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Runs tasks with no isolation. */
-final class RawExecDriver implements Driver {
+final class RawExecDriver extends SupervisedDriver {
   /** An allow list, because no deny list knows every place where a token may be. */
   private static final Set<String> INHERITED =
       Set.of(
@@ -37,12 +34,11 @@ final class RawExecDriver implements Driver {
           "TMPDIR",
           "JAVA_HOME");
 
-  private final Supervisor supervisor;
   private final Optional<String> problem;
   private final Map<String, String> inherited = new HashMap<>();
 
   RawExecDriver(Supervisor supervisor, boolean enabled, Set<String> alsoInherited) {
-    this.supervisor = supervisor;
+    super(supervisor, Optional::of);
     this.problem =
         enabled
             ? supervisor.problem("raw_exec")
@@ -76,36 +72,13 @@ final class RawExecDriver implements Driver {
   }
 
   @Override
-  public TaskProcess start(Launch launch) throws StartException, InterruptedException {
-    Optional<TaskProcess> earlier = Supervisor.find(launch, Optional::of);
-    if (earlier.isPresent()) {
-      return earlier.get();
-    }
+  Invocation task(Launch launch) throws StartException, IOException, InterruptedException {
     RawExecConfig config = RawExecSpec.INSTANCE.config(launch.task());
-    List<String> command = Invocation.commandOf(launch, config.command(), config.args());
-    try {
-      return supervisor.start(launch, invocation(launch, command), Optional::of);
-    } catch (IOException e) {
-      throw StartException.passing("Cannot start the task: " + e);
-    }
+    return inside(launch, Invocation.commandOf(launch, config.command(), config.args()));
   }
 
   @Override
-  public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
-    return Supervisor.adopt(launch, Optional::of);
-  }
-
-  @Override
-  public TaskCommand exec(Launch launch, List<String> command, boolean terminal)
-      throws StartException, InterruptedException {
-    try {
-      return supervisor.run(launch, invocation(launch, command), terminal);
-    } catch (IOException e) {
-      throw StartException.passing("Cannot run the command: " + e);
-    }
-  }
-
-  private Invocation invocation(Launch launch, List<String> command)
+  Invocation inside(Launch launch, List<String> command)
       throws StartException, IOException, InterruptedException {
     if (problem.isPresent()) {
       throw StartException.permanent(problem.get());

@@ -1,5 +1,6 @@
 package dev.steppe.agent.driver.process;
 
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.driver.Usage;
 import dev.steppe.agent.supervision.Exit;
@@ -20,11 +21,6 @@ final class SupervisedProcess implements TaskProcess {
   private static final Duration ADOPTED_POLL = Duration.ofMillis(200);
   private static final Duration BRIEF_WAIT = Duration.ofSeconds(2);
   private static final Duration LAUNCHING = Duration.ofSeconds(10);
-
-  /** A shell reports death by a signal as this plus the signal's number. */
-  private static final int SIGNALLED = 128;
-
-  private static final int LAST_SIGNAL = 31;
 
   /** Finds the task's own program, given the process that the supervisor started. */
   interface Program {
@@ -53,8 +49,8 @@ final class SupervisedProcess implements TaskProcess {
   static SupervisedProcess adopted(RunRecord record, Program program) throws InterruptedException {
     var process = new SupervisedProcess(record, program, null, false);
     // The supervisor may have claimed the run only an instant ago.
-    Polling.await(BRIEF_WAIT, () -> record.supervisor().isPresent());
-    Polling.await(BRIEF_WAIT, () -> record.task().isPresent() || !process.supervisorLives());
+    Timeouts.poll(BRIEF_WAIT, () -> record.supervisor().isPresent());
+    Timeouts.poll(BRIEF_WAIT, () -> record.task().isPresent() || !process.supervisorLives());
     process.saveBirthmark();
     return process.supervisorLives() || process.livePid().isPresent()
         ? process
@@ -78,9 +74,8 @@ final class SupervisedProcess implements TaskProcess {
       return goneWhenFound ? new Exit.Interrupted() : new Exit.Unknown();
     }
     // It goes once the last output is in the logs, unless a daemon still holds the pipes.
-    Polling.await(BRIEF_WAIT, () -> !supervisorLives());
-    int signal = code.get().intValue() - SIGNALLED;
-    return new Exit.Code(code.get().intValue(), signal > 0 && signal <= LAST_SIGNAL ? signal : 0);
+    Timeouts.poll(BRIEF_WAIT, () -> !supervisorLives());
+    return Exit.Code.of(code.get().intValue());
   }
 
   @Override
@@ -114,7 +109,7 @@ final class SupervisedProcess implements TaskProcess {
 
   /** Until the task's own program is loaded, the process still ignores what its supervisor does. */
   Optional<Long> awaitProgram() throws InterruptedException {
-    Polling.await(
+    Timeouts.poll(
         LAUNCHING,
         () ->
             livePid()

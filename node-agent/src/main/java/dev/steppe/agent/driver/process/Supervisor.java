@@ -12,7 +12,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,28 +63,6 @@ record Supervisor(Path script, @Nullable Detacher detacher) {
       }
     }
     return SupervisedProcess.started(record, supervisor, program);
-  }
-
-  /** The run's process, if the run has been started. */
-  static Optional<TaskProcess> find(Launch launch, SupervisedProcess.Program program)
-      throws InterruptedException {
-    RunRecord record = RunRecord.of(launch);
-    return record.supervisor().isPresent()
-        ? Optional.of(SupervisedProcess.adopted(record, program))
-        : Optional.empty();
-  }
-
-  /** As {@link #find}, but a run that has not started never will. */
-  static Optional<TaskProcess> adopt(Launch launch, SupervisedProcess.Program program)
-      throws InterruptedException {
-    RunRecord record = RunRecord.of(launch);
-    try {
-      return record.supervisor().isEmpty() && record.callOff()
-          ? Optional.empty()
-          : Optional.of(SupervisedProcess.adopted(record, program));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** Starts a command beside the task, connected to the caller. */

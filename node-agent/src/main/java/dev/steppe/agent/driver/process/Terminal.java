@@ -2,6 +2,7 @@ package dev.steppe.agent.driver.process;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.driver.StartException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ record Terminal(String script, Path nameFile) {
   }
 
   void resize(int rows, int columns) throws IOException, InterruptedException {
-    Polling.await(OPENING, () -> device().isPresent());
+    Timeouts.poll(OPENING, () -> device().isPresent());
     Optional<String> device = device();
     if (device.isPresent()) {
       Optional<String> _ =
