@@ -8,17 +8,17 @@ import dev.steppe.agent.connect.ConnectTasks;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.docker.DockerDriver;
 import dev.steppe.agent.driver.process.ProcessDrivers;
+import dev.steppe.agent.hook.AllocationHook;
+import dev.steppe.agent.hook.PrestartHook;
 import dev.steppe.agent.host.ConsulSettings;
 import dev.steppe.agent.host.Fingerprint;
 import dev.steppe.agent.host.LocalConsulAgent;
-import dev.steppe.agent.host.NodeSettings;
+import dev.steppe.agent.host.NodeProfileSettings;
 import dev.steppe.agent.link.Outbox;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.agent.link.ServerList;
 import dev.steppe.agent.listener.Endpoint;
 import dev.steppe.agent.listener.Listener;
-import dev.steppe.agent.setup.AllocationSetup;
-import dev.steppe.agent.setup.Preparation;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.template.Templates;
@@ -42,31 +42,31 @@ public final class Agent implements AutoCloseable {
   private static final Duration LONGEST_STOP = Duration.ofSeconds(30);
   private static final Duration LAST_REPORTS = Duration.ofSeconds(3);
 
-  private final Parts parts;
+  private final Closer closer;
   private final NodeIdentity identity;
   private final Fingerprint fingerprint;
   private final ServerLink link;
 
   private Agent(
-      Parts parts,
+      Closer closer,
       AgentSettings settings,
-      NodeSettings node,
+      NodeProfileSettings node,
       ConsulSettings consulSettings,
       Endpoint endpoint)
       throws IOException, InterruptedException {
-    this.parts = parts;
-    DataFolder data = parts.own(DataFolder.open(settings.dataDir()));
+    this.closer = closer;
+    DataFolder data = closer.own(DataFolder.open(settings.dataDir()));
     identity = data.identity();
-    LocalConsulAgent consul = parts.own(new LocalConsulAgent(consulSettings));
+    LocalConsulAgent consul = closer.own(new LocalConsulAgent(consulSettings));
     var servers = new ServerList(settings.server(), consul, endpoint.tls());
     NodeClient client =
-        parts.own(
+        closer.own(
             new NodeClient(servers, endpoint.tls().context(), identity.id(), identity.secret()));
-    Threads threads = parts.own(new Threads());
+    Threads threads = closer.own(new Threads());
 
     var connect = new ConnectTasks(settings.connect(), consul, this::self);
     var docker =
-        parts.own(
+        closer.own(
             new DockerDriver(settings.docker(), data.state(), identity.id(), this::self, connect));
     List<Driver> drivers =
         new ArrayList<>(
@@ -84,17 +84,23 @@ public final class Agent implements AutoCloseable {
     var outbox = new Outbox();
     var linked = new CompletableFuture<ServerLink>();
     var templates = new Templates(consul, linked, threads, Clock.systemUTC());
-    List<AllocationSetup> setups = List.of(docker.networks());
-    List<Preparation> preparations =
+    List<AllocationHook> allocationHooks = List.of(docker.networks());
+    List<PrestartHook> prestartHooks =
         List.of(new Artifacts(settings.artifact()), templates, connect);
     var context =
         new NodeContext(
-            this::self, drivers, setups, preparations, consul, outbox::put, Clock.systemUTC());
+            this::self,
+            drivers,
+            allocationHooks,
+            prestartHooks,
+            consul,
+            outbox::put,
+            Clock.systemUTC());
     var allocations = new NodeAllocations(data, context, threads);
-    parts.onClose(allocations::close);
+    closer.onClose(allocations::close);
     allocations.resume();
 
-    Listener listener = parts.own(Listener.start(endpoint, allocations, threads));
+    Listener listener = closer.own(Listener.start(endpoint, allocations, threads));
     Supplier<NodeRegistration> registration =
         () ->
             new NodeRegistration(
@@ -112,19 +118,19 @@ public final class Agent implements AutoCloseable {
     threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));
     threads.every(HOUSEKEEPING, () -> allocations.removeGone(settings.removeAfter()));
     if (settings.stopTasksOnClose()) {
-      parts.onClose(() -> outbox.awaitEmpty(LAST_REPORTS));
-      parts.onClose(() -> allocations.suspend(LONGEST_STOP));
+      closer.onClose(() -> outbox.awaitEmpty(LAST_REPORTS));
+      closer.onClose(() -> allocations.suspend(LONGEST_STOP));
     }
   }
 
   static Agent start(
-      AgentSettings settings, NodeSettings node, ConsulSettings consul, Endpoint endpoint)
+      AgentSettings settings, NodeProfileSettings node, ConsulSettings consul, Endpoint endpoint)
       throws IOException, InterruptedException {
-    var parts = new Parts();
+    var closer = new Closer();
     try {
-      return new Agent(parts, settings, node, consul, endpoint);
+      return new Agent(closer, settings, node, consul, endpoint);
     } catch (IOException | InterruptedException | RuntimeException e) {
-      parts.close();
+      closer.close();
       throw e;
     }
   }
@@ -145,7 +151,7 @@ public final class Agent implements AutoCloseable {
 
   @Override
   public void close() {
-    parts.close();
+    closer.close();
   }
 
   private Node self() {

@@ -1,7 +1,7 @@
 package dev.steppe.agent;
 
 import dev.steppe.agent.host.ConsulSettings;
-import dev.steppe.agent.host.NodeSettings;
+import dev.steppe.agent.host.NodeProfileSettings;
 import dev.steppe.agent.host.TlsSettings;
 import dev.steppe.agent.listener.Endpoint;
 import java.io.IOException;
@@ -47,7 +47,7 @@ public final class AgentApplication {
       throw new IllegalArgumentException("An agent needs a data folder: set steppe.agent.data-dir");
     }
     try {
-      NodeSettings node = binder.bindOrCreate(PREFIX, NodeSettings.class);
+      NodeProfileSettings node = binder.bindOrCreate(PREFIX, NodeProfileSettings.class);
       return Agent.start(
           binder.bindOrCreate(PREFIX, AgentSettings.class),
           node,

@@ -303,14 +303,14 @@ class ArtifactsTest {
     try (var tar = new TarArchiveOutputStream(bytes)) {
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
       for (String written : entries) {
-        String[] parts = written.split("->|=>|=", 2);
+        String[] closer = written.split("->|=>|=", 2);
         byte kind =
             written.contains("->")
                 ? TarConstants.LF_SYMLINK
                 : written.contains("=>") ? TarConstants.LF_LINK : TarConstants.LF_NORMAL;
-        byte[] content = kind == TarConstants.LF_NORMAL ? parts[1].getBytes(UTF_8) : new byte[0];
-        var entry = new TarArchiveEntry(parts[0], kind, true);
-        entry.setLinkName(kind == TarConstants.LF_NORMAL ? "" : parts[1]);
+        byte[] content = kind == TarConstants.LF_NORMAL ? closer[1].getBytes(UTF_8) : new byte[0];
+        var entry = new TarArchiveEntry(closer[0], kind, true);
+        entry.setLinkName(kind == TarConstants.LF_NORMAL ? "" : closer[1]);
         entry.setMode(04755);
         entry.setSize(content.length);
         tar.putArchiveEntry(entry);

@@ -73,7 +73,7 @@ class ChecksTest {
   }
 
   @Test
-  void f8AVerdictIsReportedOnlyWhenItChangesAndOutlivesARestartOfTheAgent() {
+  void aVerdictIsReportedOnlyWhenItChangesAndOutlivesARestartOfTheAgent() {
     status.set(200);
     var web = run(httpCheck("path = '/ready'", "interval = '1s'"));
     awaitVerdict(web, Verdict.PASSING);

@@ -72,7 +72,7 @@ class RunningTasksTest {
   }
 
   @Test
-  void m3ALiveAllocationObeysANewRestartMode() {
+  void aLiveAllocationObeysANewRestartMode() {
     String policy =
         block("restart", "attempts = 1", "delay = '10ms'", "interval = '1h'", "mode = 'delay'");
     var crashing = node.run(task("t", "exit 1", policy));

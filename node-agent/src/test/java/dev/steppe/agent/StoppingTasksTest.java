@@ -25,7 +25,7 @@ class StoppingTasksTest {
   @RegisterExtension final TestNode node = new TestNode();
 
   @Test
-  void m4ANewKillTimeoutAppliesToTheLiveAllocation() {
+  void aNewKillTimeoutAppliesToTheLiveAllocation() {
     var deaf = node.run(task("t", DEAF, "kill_timeout = \"10ms\""));
     long pid = deaf.awaitPid("t");
     deaf.update(task("t", DEAF, "kill_timeout = \"1s\""));
@@ -39,7 +39,7 @@ class StoppingTasksTest {
   }
 
   @Test
-  void o5TheSignalComesADelayAfterTheGroupsServiceHasLeft() {
+  void theSignalComesADelayAfterTheGroupsServiceHasLeft() {
     var web = registered();
     long pid = web.awaitPid("t");
 
@@ -50,7 +50,7 @@ class StoppingTasksTest {
   }
 
   @Test
-  void o5TheDelayIsKeptWithNoServiceAtAll() {
+  void theDelayIsKeptWithNoServiceAtAll() {
     var quiet = node.run(task("t", SERVE, "shutdown_delay = \"500ms\"")).await(RUNNING);
 
     quiet.stop().await(COMPLETE);
@@ -60,7 +60,7 @@ class StoppingTasksTest {
   }
 
   @Test
-  void o6ARestartTakesTheSameWay() throws Exception {
+  void aRestartTakesTheSameWay() throws Exception {
     var web = registered();
     long pid = web.awaitPid("t");
 

@@ -74,10 +74,10 @@ class TemplatesTest {
     String env =
         template("${NOMAD_SECRETS_DIR}/env", "WORD=" + readsKey, "env = true", "perms = '600'");
     var waits = node.run(task("t", "echo $WORD; exec sleep 600", env));
-    var calledOff = node.run(task("t", "echo ran", env));
+    var cancelled = node.run(task("t", "echo ran", env));
     awaitEvent(waits, "Missing: key \"" + key);
-    awaitEvent(calledOff, "Missing");
-    assertThat(calledOff.stop().await(COMPLETE).output("t")).isEmpty();
+    awaitEvent(cancelled, "Missing");
+    assertThat(cancelled.stop().await(COMPLETE).output("t")).isEmpty();
 
     put("first-secret");
     waits.awaitOutput("t", 1);

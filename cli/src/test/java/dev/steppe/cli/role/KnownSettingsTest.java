@@ -19,7 +19,7 @@ class KnownSettingsTest {
     "steppe.retention, api.retention.HistoryRetention$Settings",
     "steppe.consul, api.server.ConsulConnection$Settings",
     "steppe.agent, agent.AgentSettings",
-    "steppe.agent, agent.host.NodeSettings",
+    "steppe.agent, agent.host.NodeProfileSettings",
     "steppe.agent.listener, agent.listener.Endpoint$Settings",
     "steppe.consul, agent.host.ConsulSettings",
     "steppe.tls, agent.host.TlsSettings"

@@ -40,7 +40,7 @@ class ConsulNeverFlapsTest {
   }
 
   @Test
-  void m5_observed1_10_4_1_4_2_4_5_4_6_harmlessEditsAreNeverSeenAsAChangeOfHealth() {
+  void harmlessEditsAreNeverSeenAsAChangeOfHealth() {
     deploy(2);
     Instance first = consul.instances(name).getFirst();
     List<String> ids = consul.instances(name).stream().map(Instance::id).toList();
@@ -89,7 +89,7 @@ class ConsulNeverFlapsTest {
   }
 
   @Test
-  void observed4_3_aBrokenPathCostsOneBatchAndIsRevertedHoweverLongTheInterval() {
+  void aBrokenPathCostsOneBatchAndIsRevertedHoweverLongTheInterval() {
     deploy(2);
     try (var watcher = consul.watch(name)) {
       edit(INTERVAL, LONG_INTERVAL).deploy(2);
@@ -117,7 +117,7 @@ class ConsulNeverFlapsTest {
   }
 
   @Test
-  void f3_observed1_11_aPromotedCanaryKeepsItsIdItsHealthAndItsOutsideTags() {
+  void aPromotedCanaryKeepsItsIdItsHealthAndItsOutsideTags() {
     edit("count = 2", "count = 1").edit("auto_revert ", "canary = 1\n auto_revert ");
     edit("enable_tag_override", "canary_tags = [\"canary\"]\n enable_tag_override").deploy(1);
     edit("RELEASE           = \"1\"", "RELEASE = \"2\"").submit();
@@ -146,7 +146,7 @@ class ConsulNeverFlapsTest {
   }
 
   @Test
-  void f1_aScriptCheckRunsOnTheNodeAndSurvivesAnEdit() {
+  void aScriptCheckRunsOnTheNodeAndSurvivesAnEdit() {
     String script =
         "type = \"script\"\n task = \"server\"\n command = \"/bin/test\"\n args = [\"-f\", \"${NOMAD_TASK_DIR}/index.html\"]";
     edit("count = 2", "count = 1")

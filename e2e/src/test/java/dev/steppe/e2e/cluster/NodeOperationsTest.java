@@ -56,7 +56,7 @@ class NodeOperationsTest {
       """;
 
   @Test
-  void o5o6AServiceLeavesConsulBeforeItsTaskIsSignalledOnARestartAndOnAStop() throws Exception {
+  void aServiceLeavesConsulBeforeItsTaskIsSignalledOnARestartAndOnAStop() throws Exception {
     String name = "operated";
     cluster.nomad("job", "run", "-detach", cluster.jobFile(JOB.replace("NAME", name))).succeeds();
     try (var consul = new ConsulWatcher(cluster.consul(), name)) {

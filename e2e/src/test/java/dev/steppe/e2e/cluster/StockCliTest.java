@@ -186,7 +186,7 @@ class StockCliTest {
   }
 
   @Test
-  void d10_aVersionThatFailsItsChecksRevertsByItself() {
+  void aVersionThatFailsItsChecksRevertsByItself() {
     run(file(CANARY, "", 1));
     String impatient =
         CANARY.replace("canary = 1", "healthy_deadline = \"2s\"\nprogress_deadline = \"5s\"");
@@ -304,7 +304,7 @@ class StockCliTest {
   }
 
   @Test
-  void observed2_3_and_2_4_anUnchangedFileIsNoChangeWhoeverSendsIt() {
+  void anUnchangedFileIsNoChangeWhoeverSendsIt() {
     String file = file(CANARY, "", 1);
     run(file);
 

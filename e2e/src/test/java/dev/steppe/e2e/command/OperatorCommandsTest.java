@@ -83,7 +83,6 @@ class OperatorCommandsTest {
     assertThat(steppe("job", "deployments", job).succeeds()).contains("failed", "successful");
   }
 
-  // D10
   @Test
   void aRunThatIsRevertedFailsAndSaysWhy() {
     String policy = "update {\nauto_revert = true\nprogress_deadline = \"0s\"\n}";
@@ -112,7 +111,6 @@ class OperatorCommandsTest {
         .contains("no changes");
   }
 
-  // X8
   @Test
   void aJobIsRedeployedStoppedAndStarted() {
     steppe("job", "run", file(sleeper(job, "1", ""))).succeeds();

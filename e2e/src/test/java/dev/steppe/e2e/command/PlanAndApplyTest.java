@@ -30,7 +30,7 @@ class PlanAndApplyTest {
     return save(folder, job + ".nomad.hcl", sleeper(job, release, groupLines));
   }
 
-  // X1, and observed 5.5: an in-place change is a change.
+  // An in-place change is a change.
   @Test
   void theExitCodeTellsNothingFromChangeFromShortfall() {
     assertThat(steppe("job", "plan", file("1", "")).exits(1)).contains("is new", "2 created");
@@ -78,7 +78,6 @@ class PlanAndApplyTest {
     steppe("job", "stop", "-purge", id).succeeds();
   }
 
-  // X6
   @Test
   void noFormatShowsASecretOrLetsUsersTextEscape() {
     steppe("job", "run", file("1", "")).succeeds();
@@ -95,7 +94,6 @@ class PlanAndApplyTest {
     assertThat(plan.at("/Annotations/DesiredTGUpdates/app/DestructiveUpdate").asInt()).isEqualTo(2);
   }
 
-  // X3
   @Test
   void aSavedPlanIsAppliedOnceAndOnlyAsItWasReviewed() throws IOException {
     steppe("job", "run", file("1", "")).succeeds();
@@ -149,7 +147,6 @@ class PlanAndApplyTest {
     assertThat(steppe("job", "drift", folder.toString()).exits(255)).contains("broken.nomad:1:");
   }
 
-  // S2
   @Test
   void aFileThatLeavesTheCountOpenDoesNotUndoAScale() {
     String open =

@@ -17,10 +17,10 @@ final class ConsulFeed {
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   private final LocalConsulSettings consul;
-  private final Flaps flaps;
+  private final ConsulChecker flaps;
   private long index;
 
-  ConsulFeed(LocalConsulSettings consul, Flaps flaps) {
+  ConsulFeed(LocalConsulSettings consul, ConsulChecker flaps) {
     this.consul = consul;
     this.flaps = flaps;
   }
@@ -50,12 +50,12 @@ final class ConsulFeed {
                     ConsulFeed::health)));
   }
 
-  private static Flaps.Health health(JsonNode check) {
+  private static ConsulChecker.Health health(JsonNode check) {
     if (check.required("Status").asString().equals("passing")) {
-      return Flaps.Health.PASSING;
+      return ConsulChecker.Health.PASSING;
     }
     return check.required("Output").asString().isEmpty()
-        ? Flaps.Health.NOT_YET_PROBED
-        : Flaps.Health.FAILING;
+        ? ConsulChecker.Health.NOT_YET_PROBED
+        : ConsulChecker.Health.FAILING;
   }
 }

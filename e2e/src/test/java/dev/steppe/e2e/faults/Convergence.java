@@ -23,9 +23,9 @@ import tools.jackson.databind.JsonNode;
 record Convergence(
     FaultCluster cluster,
     List<JobClient> clients,
-    History history,
-    Flaps flaps,
-    Background background) {
+    InvariantChecker history,
+    ConsulChecker flaps,
+    BackgroundThreads background) {
   /** Three times the longest timeout that a fault can leave running. */
   private static final Duration LIMIT = Duration.ofSeconds(90);
 
@@ -103,14 +103,14 @@ record Convergence(
         get(server, "/v1/job/" + job + "/deployment").path("Status").asString(),
         get(server, "/v1/job/" + job + "/allocations")
             .valueStream()
-            .map(Placed::of)
-            .filter(Placed::isLive)
+            .map(AllocationSnapshot::of)
+            .filter(AllocationSnapshot::isLive)
             .collect(Collectors.toSet()),
         history.live().stream().filter(one -> one.job().equals(job)).collect(Collectors.toSet()),
         client.versionsSeen(),
         starts()
             .filter(start -> start.job().equals(job) && start.isRunning())
-            .collect(Collectors.toMap(Journal.Start::allocation, Journal.Start::release)),
+            .collect(Collectors.toMap(TaskStartLog.Start::allocation, TaskStartLog.Start::release)),
         new ConsulUser(cluster.consul())
             .instances(job).stream()
                 .collect(
@@ -125,13 +125,13 @@ record Convergence(
 
   /** Launches must have resumed, and each that was made under the faults must have run. */
   private List<String> unfinishedLaunches(Instant calm) {
-    Set<String> ran = starts().map(Journal.Start::job).collect(Collectors.toSet());
+    Set<String> ran = starts().map(TaskStartLog.Start::job).collect(Collectors.toSet());
     List<String> found = new ArrayList<>();
     boolean resumed = false;
     for (JsonNode child :
         get(cluster.address(), "/v1/jobs?prefix=" + Workload.PERIODIC.job + "/")) {
       String id = child.required("ID").asString();
-      if (History.secondOf(id) > calm.getEpochSecond()) {
+      if (InvariantChecker.secondOf(id) > calm.getEpochSecond()) {
         resumed |= ran.contains(id);
       } else if (!ran.contains(id) || !child.required("Status").asString().equals("dead")) {
         found.add(id + " has not run to its end");
@@ -143,11 +143,11 @@ record Convergence(
     return found;
   }
 
-  private Stream<Journal.Start> starts() {
-    return new Journal(cluster.journal()).starts().stream();
+  private Stream<TaskStartLog.Start> starts() {
+    return new TaskStartLog(cluster.startLog()).starts().stream();
   }
 
   private static JsonNode get(URI server, String path) {
-    return Http.json(Calls.get(server, path, READ_TIMEOUT));
+    return Http.json(UnreliableApi.get(server, path, READ_TIMEOUT));
   }
 }

@@ -15,7 +15,7 @@ class DatabaseWaitTest {
 
   @Test
   void itWaitsAndThenStarts() {
-    try (var link = new Link(database::port)) {
+    try (var link = new FaultProxy(database::port)) {
       link.cut();
       try (Program server = server(link.port(), "5m")) {
         server.awaitOutput("Waiting up to 5m for PostgreSQL");

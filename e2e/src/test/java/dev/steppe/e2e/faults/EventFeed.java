@@ -16,11 +16,11 @@ final class EventFeed {
   private static final Duration TIMEOUT = Duration.ofSeconds(4);
 
   private final List<URI> servers;
-  private final History history;
+  private final InvariantChecker history;
   private int turn;
   private long next = 1;
 
-  EventFeed(List<URI> servers, History history) {
+  EventFeed(List<URI> servers, InvariantChecker history) {
     this.servers = servers;
     this.history = history;
   }
@@ -32,7 +32,7 @@ final class EventFeed {
             .get(turn++ % servers.size())
             .resolve("/v1/event/stream?topic=Allocation&topic=Node&topic=Job&index=" + next);
     try (Stream<String> lines =
-        Calls.send(
+        UnreliableApi.send(
                 HttpRequest.newBuilder(stream).timeout(TIMEOUT),
                 HttpResponse.BodyHandlers.ofLines())
             .body()) {
@@ -47,12 +47,12 @@ final class EventFeed {
     long index = frame.required("Index").asLong();
     Violation.unless(index >= next, "The event stream went back from %d to %d", next, index);
     next = index + 1;
-    List<Placed> changed = new ArrayList<>();
+    List<AllocationSnapshot> changed = new ArrayList<>();
     for (JsonNode event : frame.required("Events")) {
       String topic = event.required("Topic").asString();
       JsonNode subject = event.required("Payload").required(topic);
       if (topic.equals("Allocation")) {
-        changed.add(Placed.of(subject));
+        changed.add(AllocationSnapshot.of(subject));
       } else if (topic.equals("Node")) {
         history.node(
             subject.required("Name").asString(),

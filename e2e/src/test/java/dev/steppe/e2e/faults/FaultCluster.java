@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /**
  * Two servers, two sync workers and three agents. They reach PostgreSQL, each other and Consul only
- * through {@link Link}s. The run's own clients go direct.
+ * through {@link FaultProxy}s. The run's own clients go direct.
  */
 final class FaultCluster extends Cluster {
   static final Duration HEARTBEAT_PERIOD = Duration.ofSeconds(12);
@@ -40,7 +40,7 @@ final class FaultCluster extends Cluster {
   final List<Role> agents = new ArrayList<>();
 
   /** By their two ends, as in "server-0>postgres". */
-  final Map<String, Link> links = new HashMap<>();
+  final Map<String, FaultProxy> links = new HashMap<>();
 
   private final List<Integer> serverPorts = List.of(port, TestServices.freePort());
   private final List<Integer> agentPorts =
@@ -51,11 +51,11 @@ final class FaultCluster extends Cluster {
     for (int serverPort : serverPorts) {
       String name = "server-" + servers.size();
       servers.add(withDatabase(name, "server", "-port=" + serverPort));
-      links.put("nodes>" + name, new Link(() -> serverPort));
+      links.put("nodes>" + name, new FaultProxy(() -> serverPort));
     }
     servers.forEach(Role::launch);
     backends.startConsul();
-    links.put("workers>consul", new Link(backends.consul()::httpPort));
+    links.put("workers>consul", new FaultProxy(backends.consul()::httpPort));
     IntStream.range(0, 2).forEach(n -> workers.add(withDatabase("worker-" + n, "consul-sync")));
     IntStream.range(0, NODES).forEach(n -> agents.add(agent(n)));
     workers.forEach(Role::launch);
@@ -72,7 +72,7 @@ final class FaultCluster extends Cluster {
   }
 
   /** The file in which each task notes its start. */
-  Path journal() {
+  Path startLog() {
     return folder.resolve("journal");
   }
 
@@ -81,7 +81,7 @@ final class FaultCluster extends Cluster {
     eventually()
         .ignoreExceptionsInstanceOf(IOException.class)
         .until(() -> {
-          new Socket(Link.LOOPBACK, agentPorts.get(agent)).close();
+          new Socket(FaultProxy.LOOPBACK, agentPorts.get(agent)).close();
           return true;
         });
   }
@@ -110,13 +110,13 @@ final class FaultCluster extends Cluster {
       throw new UncheckedIOException(e);
     } finally {
       super.close();
-      links.values().forEach(Link::close);
+      links.values().forEach(FaultProxy::close);
       backends.close();
     }
   }
 
   private Role withDatabase(String name, String... arguments) {
-    var link = new Link(() -> database().port());
+    var link = new FaultProxy(() -> database().port());
     links.put(name + ">postgres", link);
     return role(
         name,

@@ -28,11 +28,11 @@ final class FaultRun implements AutoCloseable {
   private final long seed;
   private final Random random;
   private final FaultCluster cluster = TestServices.closeAtExit(new FaultCluster());
-  private final Background background = new Background();
-  private final Absences absences = new Absences();
-  private final History history = new History(absences);
-  private final Flaps flaps = new Flaps(history, absences);
-  private final Injector injector = new Injector(cluster, absences, history::isDown);
+  private final BackgroundThreads background = new BackgroundThreads();
+  private final Outages outages = new Outages();
+  private final InvariantChecker history = new InvariantChecker(outages);
+  private final ConsulChecker flaps = new ConsulChecker(history, outages);
+  private final FaultInjector injector = new FaultInjector(cluster, outages, history::isDown);
   private final List<JobClient> clients = new ArrayList<>();
   private final Convergence convergence =
       new Convergence(cluster, clients, history, flaps, background);
@@ -72,7 +72,7 @@ final class FaultRun implements AutoCloseable {
             done,
             clients.stream().mapToInt(client -> client.writes.writeCount()).sum(),
             clients.stream().mapToInt(client -> client.writes.readCount()).sum(),
-            flaps.judged(),
+            flaps.checked(),
             history.summary(),
             slowestRecovery.toSeconds());
   }
@@ -82,7 +82,7 @@ final class FaultRun implements AutoCloseable {
     cluster.start();
     background.repeat(new EventFeed(cluster.serverAddresses(), history)::follow);
     background.repeat(new ConsulFeed(cluster.backends.consul(), flaps)::ask);
-    String periodic = Workload.PERIODIC.text(Workload.PERIODIC.first(), cluster.journal());
+    String periodic = Workload.PERIODIC.text(Workload.PERIODIC.first(), cluster.startLog());
     persist(() -> JobClient.register(cluster.address(), periodic));
     for (Workload workload : Workload.services()) {
       // What one client draws must not shift the faults.
@@ -105,7 +105,7 @@ final class FaultRun implements AutoCloseable {
     List<Fault> waiting = new ArrayList<>(round);
     var active = new IdentityHashMap<Future<?>, Fault>();
     while (!waiting.isEmpty() || !active.isEmpty()) {
-      Background.pause(BETWEEN_STARTS);
+      BackgroundThreads.pause(BETWEEN_STARTS);
       active.keySet().removeIf(Future::isDone);
       check();
       waiting.stream()
@@ -131,7 +131,7 @@ final class FaultRun implements AutoCloseable {
   private void converge() {
     Instant calm = Instant.now();
     flaps.checkUntil(convergence.await());
-    history.checkStarts(new Journal(cluster.journal()).starts());
+    history.checkStarts(new TaskStartLog(cluster.startLog()).starts());
     check();
     Duration recovery = Duration.between(calm, Instant.now());
     slowestRecovery = Collections.max(List.of(slowestRecovery, recovery));

@@ -21,11 +21,11 @@ final class JobClient {
   private static final Duration QUERY_WAIT = Duration.ofMinutes(5);
 
   final Workload workload;
-  final Writes writes;
+  final ConsistencyChecker writes;
 
   private final FaultCluster cluster;
   private final Random random;
-  private final Map<URI, Writes.Read> lastReads = new ConcurrentHashMap<>();
+  private final Map<URI, ConsistencyChecker.Read> lastReads = new ConcurrentHashMap<>();
   private Workload.Spec spec;
   private int preferred;
   private volatile boolean resting = true;
@@ -34,15 +34,15 @@ final class JobClient {
     this.workload = workload;
     this.cluster = cluster;
     this.random = random;
-    writes = new Writes(workload.job);
+    writes = new ConsistencyChecker(workload.job);
     spec = workload.first();
   }
 
   /** Starts to follow the job, which must exist. Submits begin with {@link #resume}. */
-  void start(Background background) {
+  void start(BackgroundThreads background) {
     background.repeat(() -> {
       submitAnEdit();
-      Background.pause(MEAN_PAUSE.multipliedBy(random.nextInt(200)).dividedBy(100));
+      BackgroundThreads.pause(MEAN_PAUSE.multipliedBy(random.nextInt(200)).dividedBy(100));
     });
     cluster.serverAddresses().forEach(server -> background.repeat(() -> query(server)));
   }
@@ -94,9 +94,9 @@ final class JobClient {
 
   private void submit(Workload.Spec next, URI server) {
     spec = next;
-    JsonNode answer = register(server, workload.text(next, cluster.journal()));
+    JsonNode answer = register(server, workload.text(next, cluster.startLog()));
     writes.acknowledged(
-        new Writes.Write(
+        new ConsistencyChecker.Write(
             next.tag(),
             answer.required("JobVersion").asLong(),
             answer.required("JobModifyIndex").asLong(),
@@ -104,8 +104,9 @@ final class JobClient {
   }
 
   static JsonNode register(URI server, String text) {
-    JsonNode job = Calls.put(server, "/v1/jobs/parse", Map.of("JobHCL", text), SUBMIT_TIMEOUT);
-    return Calls.put(server, "/v1/jobs", Map.of("Job", job), SUBMIT_TIMEOUT);
+    JsonNode job =
+        UnreliableApi.put(server, "/v1/jobs/parse", Map.of("JobHCL", text), SUBMIT_TIMEOUT);
+    return UnreliableApi.put(server, "/v1/jobs", Map.of("Job", job), SUBMIT_TIMEOUT);
   }
 
   private void query(URI server) {
@@ -113,9 +114,9 @@ final class JobClient {
     Instant sent = Instant.now();
     String path =
         "/v1/job/%s?index=%d&wait=%ds".formatted(workload.job, asked, QUERY_WAIT.toSeconds());
-    HttpResponse<String> answer = Calls.get(server, path, QUERY_WAIT.multipliedBy(2));
+    HttpResponse<String> answer = UnreliableApi.get(server, path, QUERY_WAIT.multipliedBy(2));
     var read =
-        new Writes.Read(
+        new ConsistencyChecker.Read(
             sent,
             asked,
             answer.headers().firstValueAsLong("X-Nomad-Index").orElseThrow(),

@@ -22,8 +22,8 @@ public record ServiceState(
     Workload.Spec wanted,
     long version,
     String deployment,
-    Set<Placed> listed,
-    Set<Placed> streamed,
+    Set<AllocationSnapshot> listed,
+    Set<AllocationSnapshot> streamed,
     List<Long> queried,
     Map<String, Integer> processes,
     Map<String, String> registered,
@@ -37,7 +37,9 @@ public record ServiceState(
         "allocations",
         each("running " + version),
         listed.stream()
-            .collect(Collectors.toMap(Placed::id, one -> one.status() + " " + one.version())),
+            .collect(
+                Collectors.toMap(
+                    AllocationSnapshot::id, one -> one.status() + " " + one.version())),
         found);
     compare("deployment", "successful", deployment, found);
     compare("event stream", listed, streamed, found);
@@ -47,13 +49,13 @@ public record ServiceState(
     compare(
         "unwatched",
         List.of(),
-        listed.stream().map(Placed::id).filter(id -> !watched.contains(id)).toList(),
+        listed.stream().map(AllocationSnapshot::id).filter(id -> !watched.contains(id)).toList(),
         found);
     return found;
   }
 
   private Map<String, Object> each(Object value) {
-    return listed.stream().collect(Collectors.toMap(Placed::id, _ -> value));
+    return listed.stream().collect(Collectors.toMap(AllocationSnapshot::id, _ -> value));
   }
 
   private static void compare(String what, Object expected, Object actual, List<String> found) {

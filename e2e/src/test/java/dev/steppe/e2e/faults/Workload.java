@@ -67,7 +67,7 @@ enum Workload {
     return new Spec(last.serial() + 1, restingCount, last.release(), last.checkTimeout());
   }
 
-  String text(Spec spec, Path journal) {
+  String text(Spec spec, Path startLog) {
     String file = this == PERIODIC ? "/faults/periodic.nomad.hcl" : "/faults/service.nomad.hcl";
     Map<String, Object> marks =
         Map.of(
@@ -76,7 +76,7 @@ enum Workload {
             "MEMORY",
             memoryMb,
             "JOURNAL",
-            journal,
+            startLog,
             "PERIOD",
             LAUNCH_EVERY_SECONDS,
             "SERIAL",

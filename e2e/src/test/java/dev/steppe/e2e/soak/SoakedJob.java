@@ -26,7 +26,7 @@ final class SoakedJob implements AutoCloseable {
   private final JobFile file;
   private final Random random;
   private final HealthWatcher watcher;
-  private final Witness witness;
+  private final FlapChecker checker;
   private boolean settled;
   private boolean promoting;
   private int outsideTags;
@@ -38,9 +38,10 @@ final class SoakedJob implements AutoCloseable {
     this.random = random;
     consul = new ConsulUser(cluster.consul());
     submit();
-    eventually().until(() -> instances().stream().filter(Witness::passes).count() == file.count);
+    eventually()
+        .until(() -> instances().stream().filter(FlapChecker::passes).count() == file.count);
     watcher = consul.watch(file.name);
-    witness = new Witness(watcher::answers, file.count);
+    checker = new FlapChecker(watcher::answers, file.count);
   }
 
   String name() {
@@ -79,16 +80,16 @@ final class SoakedJob implements AutoCloseable {
     submit();
     eventually()
         .untilAsserted(() -> {
-          witness.judge();
+          checker.check();
           assertThat(deployment().path("JobVersion").asInt()).isEqualTo(version());
           assertThat(deployment().at("/TaskGroups/app/HealthyAllocs").asInt())
               .isEqualTo(file.count);
-          assertThat(watcher.latest()).hasSize(2 * file.count).allMatch(Witness::passes);
+          assertThat(watcher.latest()).hasSize(2 * file.count).allMatch(FlapChecker::passes);
         });
     Instance canary = pick(instances().stream().filter(one -> !old.contains(one.id())).toList());
     assertThat(canary.tags()).containsExactly("canary");
     setTag(canary, "outside-" + ++outsideTags, true, route);
-    old.forEach(witness::retire);
+    old.forEach(checker::retire);
     cluster.put(
         "/v1/deployment/promote/" + deployment().path("ID").asString(), Map.of("All", true));
     promoting = true;
@@ -124,7 +125,7 @@ final class SoakedJob implements AutoCloseable {
 
   /** Throws if a watcher of the service has seen any harm. */
   int answers() {
-    return witness.judge();
+    return checker.check();
   }
 
   JsonNode status() {
@@ -132,7 +133,7 @@ final class SoakedJob implements AutoCloseable {
   }
 
   void assertSettled() {
-    witness.judge();
+    checker.check();
     assertThat(watcher.latest()).hasSize(file.count).allSatisfy(this::assertAsInTheFile);
     assertThat(deployment().path("Status").asString()).isEqualTo("successful");
     int version = version();
@@ -143,7 +144,7 @@ final class SoakedJob implements AutoCloseable {
   }
 
   private void assertAsInTheFile(Instance instance) {
-    Set<String> tags = witness.edited(instance.id(), file.tags());
+    Set<String> tags = checker.edited(instance.id(), file.tags());
     assertThat(instance.tags()).containsExactlyInAnyOrderElementsOf(tags);
     assertThat(instance.meta()).isEqualTo(file.meta());
     assertThat(instance.checks()).containsOnlyKeys(file.checkNames());
@@ -154,9 +155,9 @@ final class SoakedJob implements AutoCloseable {
   private void assertTagsTold(JsonNode instance) {
     String id = instance.path("ID").asString();
     assertThat(texts(instance.path("Tags")))
-        .containsExactlyInAnyOrderElementsOf(witness.edited(id, file.tags()));
+        .containsExactlyInAnyOrderElementsOf(checker.edited(id, file.tags()));
     assertThat(texts(instance.path("OutsideTags")))
-        .containsExactlyInAnyOrderElementsOf(witness.edited(id, List.of()));
+        .containsExactlyInAnyOrderElementsOf(checker.edited(id, List.of()));
     assertThat(instance.path("Waiting")).isEmpty();
     assertThat(instance.path("Errors")).isEmpty();
   }
@@ -167,7 +168,7 @@ final class SoakedJob implements AutoCloseable {
     if (present) {
       tags.add(tag);
     }
-    witness.expect(instance.id(), tag, present);
+    checker.expect(instance.id(), tag, present);
     route.accept(instance.id(), tags);
     settled = false;
   }

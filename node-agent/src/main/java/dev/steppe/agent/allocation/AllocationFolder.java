@@ -2,7 +2,7 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.DispatchPayload;
@@ -41,7 +41,7 @@ final class AllocationFolder {
 
   /**
    * Builds the whole tree aside and moves it into place. After that the agent writes in it only
-   * through a {@link Confinement}, so no link that a task leaves can lead the agent astray.
+   * through a {@link ConfinedPaths}, so no link that a task leaves can lead the agent astray.
    */
   synchronized void prepare(Job job, TaskGroup group) throws StartException {
     if (Files.exists(root)) {
@@ -60,7 +60,7 @@ final class AllocationFolder {
       }
       Files.move(draft, root, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw StartException.passing("Cannot build the allocation's folder: " + e);
+      throw StartException.recoverable("Cannot build the allocation's folder: " + e);
     }
   }
 
@@ -95,7 +95,7 @@ final class AllocationFolder {
 
   void remove() throws IOException {
     Disk.deleteTree(draft());
-    Disk.deleteTree(new Confinement(root).aside());
+    Disk.deleteTree(new ConfinedPaths(root).aside());
     Disk.deleteTree(root);
   }
 

@@ -2,7 +2,7 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.jobspec.job.Job;
@@ -24,7 +24,7 @@ final class AllocationResources {
   private final AllocationFolder folder;
   private final Path records;
   private final Supplier<Optional<Path>> stickyDisk;
-  private final ReentrantLock turn = new ReentrantLock();
+  private final ReentrantLock lock = new ReentrantLock();
   private volatile boolean inUse;
   private volatile @Nullable NetworkNamespace network;
 
@@ -50,8 +50,8 @@ final class AllocationResources {
   }
 
   void setUp(Job job, Allocation allocation) throws StartException, InterruptedException {
-    AllocationSetup.Subject subject = subject(job, allocation);
-    turn.lockInterruptibly();
+    AllocationHook.Subject subject = subject(job, allocation);
+    lock.lockInterruptibly();
     try {
       if (!inUse) {
         Disk.replace(Files.createDirectories(records).resolve(IN_USE), "");
@@ -59,27 +59,27 @@ final class AllocationResources {
       }
       folder.prepare(job, subject.group());
       inheritOnce(subject.group());
-      for (AllocationSetup setup : context.setups()) {
-        setup.setUp(subject).ifPresent(made -> network = made);
+      for (AllocationHook hook : context.allocationHooks()) {
+        hook.setUp(subject).ifPresent(made -> network = made);
       }
     } catch (IOException e) {
-      throw StartException.passing("Cannot set the allocation up: " + e);
+      throw StartException.recoverable("Cannot set the allocation up: " + e);
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 
   void tearDown(Job job, Allocation allocation) throws IOException, InterruptedException {
-    turn.lockInterruptibly();
+    lock.lockInterruptibly();
     try {
-      for (AllocationSetup setup : context.setups().reversed()) {
-        setup.tearDown(subject(job, allocation));
+      for (AllocationHook hook : context.allocationHooks().reversed()) {
+        hook.tearDown(subject(job, allocation));
       }
       Files.deleteIfExists(records.resolve(IN_USE));
       network = null;
       inUse = false;
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 
@@ -94,7 +94,7 @@ final class AllocationResources {
     }
   }
 
-  private AllocationSetup.Subject subject(Job job, Allocation allocation) {
-    return new AllocationSetup.Subject(job, allocation, records);
+  private AllocationHook.Subject subject(Job job, Allocation allocation) {
+    return new AllocationHook.Subject(job, allocation, records);
   }
 }

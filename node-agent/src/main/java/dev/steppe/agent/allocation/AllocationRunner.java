@@ -1,13 +1,13 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.concurrent.Threads;
-import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.probe.Probes;
-import dev.steppe.agent.supervision.Ending;
 import dev.steppe.agent.supervision.Exit;
 import dev.steppe.agent.supervision.Progress;
+import dev.steppe.agent.supervision.StopReason;
 import dev.steppe.agent.supervision.Supervision;
 import dev.steppe.agent.supervision.TaskProgress;
 import dev.steppe.agent.supervision.TaskProgress.Stage;
@@ -44,10 +44,10 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   private static final Logger log = LoggerFactory.getLogger(AllocationRunner.class);
 
   private final NodeContext context;
-  private final Records records;
-  private final Neighbours neighbours;
+  private final StateStore store;
+  private final OtherAllocations others;
   private final AllocationFolder folder;
-  private final AllocationResources surroundings;
+  private final AllocationResources resources;
   private final TaskProcesses processes;
   private final Threads threads;
   private final Probes probes;
@@ -68,10 +68,10 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       AllocationRecord record,
       Job job,
       NodeContext context,
-      Records records,
+      StateStore store,
       AllocationFolder folder,
       Threads threads,
-      Neighbours neighbours) {
+      OtherAllocations others) {
     this.record = record;
     this.job = job;
     this.assignment = record.assignment();
@@ -79,17 +79,17 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     this.goneSince = record.goneSince();
     this.reporter = new Reporter(record.report());
     this.context = context;
-    this.records = records;
+    this.store = store;
     this.folder = folder;
-    this.neighbours = neighbours;
-    this.surroundings =
+    this.others = others;
+    this.resources =
         new AllocationResources(
             context,
             folder,
-            records.folderOf(assignment.id()),
-            () -> neighbours.folderBefore(record.assignment()));
+            store.folderOf(assignment.id()),
+            () -> others.folderBefore(record.assignment()));
     this.processes =
-        new TaskProcesses(new LaunchFactory(context, records, folder, surroundings), threads, this);
+        new TaskProcesses(new LaunchFactory(context, store, folder, resources), threads, this);
     this.threads = threads;
     this.probes =
         new Probes(this, context.consul(), threads, context.clock(), record.report().checks());
@@ -114,7 +114,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
 
   /** Whether it has processes, or has yet to give back what was set up for them. */
   boolean occupiesNode() {
-    return record.progress().hasProcesses() || surroundings.inUse();
+    return record.progress().hasProcesses() || resources.inUse();
   }
 
   /** Carries on from a record that an earlier agent saved. */
@@ -154,11 +154,11 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   synchronized void markGone() {
     if (goneSince == null) {
       goneSince = now();
-      end(Ending.STOPPED);
+      end(StopReason.STOPPED);
     }
   }
 
-  synchronized void end(Ending reason) {
+  synchronized void end(StopReason reason) {
     progress = progress.end(reason);
     step();
   }
@@ -225,7 +225,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   @Override
-  public synchronized void record(Run run, TaskRunner.Change change) {
+  public synchronized void record(TaskRun run, TaskRunner.Change change) {
     TaskProgress task = progress.task(run.taskName());
     if (task.run() == run.number() && task.stage().hasProcess()) {
       progress = change.of(progress, now());
@@ -249,7 +249,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   @Override
-  public Optional<Completion> exec(CheckTarget.Script script, Duration timeout)
+  public Optional<ExecResult> exec(CheckTarget.Script script, Duration timeout)
       throws StartException, InterruptedException {
     return running(script.task()).check(script, timeout);
   }
@@ -264,7 +264,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     }
     AllocationRecord before = record;
     boolean waiting = progress.has(Stage.WAITING);
-    boolean cleared = confirmed && !(waiting && neighbours.standInTheWayOf(assignment, group()));
+    boolean cleared = confirmed && !(waiting && others.block(assignment, group()));
     boolean reported =
         deliveredSequence >= before.report().sequence() && progress.equals(before.progress());
     Supervision.Step step =
@@ -291,10 +291,10 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       wakeUp = threads.after(Duration.between(now(), step.wakeAt()), this::step);
     }
     group().tasks().stream()
-        .filter(task -> closing || progress.startsInVain(task))
-        .forEach(task -> processes.callOff(task.name()));
+        .filter(task -> closing || progress.isStartUnwanted(task))
+        .forEach(task -> processes.cancel(task.name()));
     if (hasEnded() && !before.report().status().ended()) {
-      neighbours.oneEnded();
+      others.oneEnded();
     }
     releaseIfIdle();
   }
@@ -302,9 +302,9 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   /** Tears the set-up down once no task will need it. It is harmless to ask again. */
   synchronized void releaseIfIdle() {
     boolean idle = hasEnded() || (closing && !progress.hasProcesses());
-    if (idle && !closed && surroundings.inUse()) {
+    if (idle && !closed && resources.inUse()) {
       processes.release(
-          progress.tasks().keySet().stream().map(this::run).toList(), neighbours::oneEnded);
+          progress.tasks().keySet().stream().map(this::run).toList(), others::oneEnded);
     }
   }
 
@@ -318,7 +318,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
       log.warn("Cannot remove the secrets of allocation {}: {}", assignment.id(), e.toString());
     }
     try {
-      records.save(next);
+      store.save(next);
     } catch (IOException e) {
       log.error("Cannot save allocation {}: {}", assignment.id(), e.toString());
     }
@@ -338,13 +338,13 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
 
   synchronized TaskRunner running(String task) throws StartException {
     if (!progress.tasks().containsKey(task) || progress.task(task).stage() != Stage.RUNNING) {
-      throw StartException.passing("Task \"%s\" is not running".formatted(task));
+      throw StartException.recoverable("Task \"%s\" is not running".formatted(task));
     }
     return processes.latest(task).orElseThrow();
   }
 
-  private Run run(String task) {
-    return new Run(job, allocation(), task, progress.task(task).run());
+  private TaskRun run(String task) {
+    return new TaskRun(job, allocation(), task, progress.task(task).run());
   }
 
   private Allocation allocation() {

@@ -12,12 +12,9 @@ import java.util.Map;
 
 /** Describes the runs of one allocation's tasks to their drivers. */
 record LaunchFactory(
-    NodeContext context,
-    Records records,
-    AllocationFolder folder,
-    AllocationResources surroundings) {
+    NodeContext context, StateStore store, AllocationFolder folder, AllocationResources resources) {
 
-  Launch of(Run run, TaskEventSink events) throws StartException {
+  Launch of(TaskRun run, TaskEventSink events) throws StartException {
     Task task = run.task();
     var folders = new TaskFolders(folder.root(), task.name());
     Node node = context.node().get();
@@ -30,13 +27,13 @@ record LaunchFactory(
         run.number(),
         environment,
         folders,
-        records.driverFolder(run.allocation().id(), task.name()),
+        store.driverFolder(run.allocation().id(), task.name()),
         Volumes.mountsOf(run, node.profile(), environment),
-        surroundings.network(),
+        resources.network(),
         events);
   }
 
-  Driver driver(Run run) throws StartException {
+  Driver driver(TaskRun run) throws StartException {
     String name = run.task().driver();
     return context.drivers().stream()
         .filter(driver -> driver.name().equals(name))

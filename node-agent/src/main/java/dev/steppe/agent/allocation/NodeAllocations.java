@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.storage.DataFolder;
-import dev.steppe.agent.supervision.Ending;
 import dev.steppe.agent.supervision.Progress;
+import dev.steppe.agent.supervision.StopReason;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
@@ -38,22 +38,22 @@ public final class NodeAllocations {
   private final DataFolder data;
   private final NodeContext context;
   private final Threads threads;
-  private final Records records;
+  private final StateStore store;
   private final Map<UUID, AllocationRunner> runners = new ConcurrentHashMap<>();
-  private final Neighbours neighbours = new AllRunners();
+  private final OtherAllocations others = new AllRunners();
   private boolean suspended;
 
   public NodeAllocations(DataFolder data, NodeContext context, Threads threads) throws IOException {
     this.data = data;
     this.context = context;
     this.threads = threads;
-    this.records = new Records(data);
+    this.store = new StateStore(data);
   }
 
   /** Adopts what an earlier agent left, without waiting for a server. */
   public synchronized void resume() throws IOException {
-    for (AllocationRecord record : records.allocations()) {
-      records.job(record.assignment().job()).ifPresent(job -> add(record, job));
+    for (AllocationRecord record : store.allocations()) {
+      store.job(record.assignment().job()).ifPresent(job -> add(record, job));
     }
     runners.values().forEach(AllocationRunner::resume);
   }
@@ -65,22 +65,22 @@ public final class NodeAllocations {
 
   public Work.Request request(long index) {
     Set<UUID> unended = live().stream().map(r -> r.record().assignment().id()).collect(toSet());
-    return new Work.Request(index, records.jobs(), runners.keySet(), unended);
+    return new Work.Request(index, store.jobs(), runners.keySet(), unended);
   }
 
   public synchronized void apply(UUID cluster, Work work) throws IOException {
-    work.jobs().forEach(records::add);
+    work.jobs().forEach(store::add);
     List<Runnable> assignments = new ArrayList<>();
     // All are known before any starts, so that each finds those that it must wait for.
     for (Assignment assignment : work.assignments()) {
-      Job job = records.job(assignment.job()).orElseThrow();
+      Job job = store.job(assignment.job()).orElseThrow();
       AllocationRunner runner =
           find(assignment.id()).orElseGet(() -> receive(cluster, assignment, job));
       assignments.add(() -> runner.assign(assignment, job));
     }
     work.gone().forEach(id -> find(id).ifPresent(AllocationRunner::markGone));
     assignments.forEach(NodeAllocations::isolated);
-    records.keepOnlyJobs(
+    store.keepOnlyJobs(
         runners.values().stream().map(r -> r.record().assignment().job()).collect(toSet()));
   }
 
@@ -95,7 +95,7 @@ public final class NodeAllocations {
       Disconnect disconnect = runner.group().disconnect();
       Duration limit = disconnect == null ? Duration.ZERO : disconnect.stopOnClientAfter();
       if (limit.isPositive() && silence.compareTo(limit) > 0) {
-        runner.end(Ending.CUT_OFF);
+        runner.end(StopReason.CUT_OFF);
       }
     }
   }
@@ -155,7 +155,7 @@ public final class NodeAllocations {
         Progress.received(job.group(assignment.group()).orElseThrow(), context.clock().instant());
     if (assignment.reportedSequence() > 0) {
       // It was here before and may have run, or still be running. Starting it could run it twice.
-      progress = progress.end(Ending.STATE_LOST);
+      progress = progress.end(StopReason.STATE_LOST);
     }
     AllocationRunner runner =
         add(new AllocationRecord(cluster, assignment, progress, Report.NONE, null), job);
@@ -168,7 +168,7 @@ public final class NodeAllocations {
   private AllocationRunner add(AllocationRecord record, Job job) {
     UUID id = record.assignment().id();
     var folder = new AllocationFolder(data.allocations().resolve(id.toString()));
-    var runner = new AllocationRunner(record, job, context, records, folder, threads, neighbours);
+    var runner = new AllocationRunner(record, job, context, store, folder, threads, others);
     runners.put(id, runner);
     return runner;
   }
@@ -178,7 +178,7 @@ public final class NodeAllocations {
     runners.remove(id);
     try {
       runner.folder().remove();
-      records.remove(id);
+      store.remove(id);
     } catch (IOException e) {
       log.warn("Cannot remove allocation {}; the next start tries again: {}", id, e.toString());
     }
@@ -201,10 +201,10 @@ public final class NodeAllocations {
     }
   }
 
-  private final class AllRunners implements Neighbours {
+  private final class AllRunners implements OtherAllocations {
     /** The servers give away the ports of a lost allocation, so those are checked here as well. */
     @Override
-    public boolean standInTheWayOf(Assignment waiting, TaskGroup group) {
+    public boolean block(Assignment waiting, TaskGroup group) {
       if (group.ephemeralDisk().sticky()
           && !predecessors(waiting).stream().allMatch(AllocationRunner::hasEnded)) {
         return true;

@@ -1,9 +1,9 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.hook.AllocationHook;
+import dev.steppe.agent.hook.PrestartHook;
 import dev.steppe.agent.host.LocalConsulAgent;
-import dev.steppe.agent.setup.AllocationSetup;
-import dev.steppe.agent.setup.Preparation;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
 import java.time.Clock;
@@ -20,8 +20,8 @@ import java.util.function.Supplier;
 public record NodeContext(
     Supplier<Node> node,
     List<Driver> drivers,
-    List<AllocationSetup> setups,
-    List<Preparation> preparations,
+    List<AllocationHook> allocationHooks,
+    List<PrestartHook> prestartHooks,
     LocalConsulAgent consul,
     BiConsumer<UUID, Report> reports,
     Clock clock) {}

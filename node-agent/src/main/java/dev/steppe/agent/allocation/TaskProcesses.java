@@ -29,16 +29,16 @@ final class TaskProcesses {
     this.observer = observer;
   }
 
-  void start(Run run) {
+  void start(TaskRun run) {
     follow(run, false);
   }
 
-  void adopt(Run run) {
+  void adopt(TaskRun run) {
     follow(run, true);
   }
 
-  void callOff(String task) {
-    latest(task).ifPresent(TaskRunner::callOff);
+  void cancel(String task) {
+    latest(task).ifPresent(TaskRunner::cancel);
   }
 
   void askToStop(Task task) {
@@ -62,19 +62,19 @@ final class TaskProcesses {
   }
 
   /** Gives back what the tasks' last runs and their allocation held, one attempt at a time. */
-  void release(List<Run> lastRuns, Runnable released) {
+  void release(List<TaskRun> lastRuns, Runnable released) {
     if (!releasing.getAndSet(true)) {
       threads.start(() -> tearDown(lastRuns, released));
     }
   }
 
-  private void tearDown(List<Run> lastRuns, Runnable released) throws InterruptedException {
-    Run any = lastRuns.getFirst();
+  private void tearDown(List<TaskRun> lastRuns, Runnable released) throws InterruptedException {
+    TaskRun any = lastRuns.getFirst();
     try {
-      for (Run run : lastRuns) {
+      for (TaskRun run : lastRuns) {
         new TaskRunner(run, launches, threads, observer).destroy();
       }
-      launches.surroundings().tearDown(any.job(), any.allocation());
+      launches.resources().tearDown(any.job(), any.allocation());
       released.run();
     } catch (IOException | RuntimeException e) {
       log.warn("Cannot tear down {} yet: {}", any.allocation().id(), e.toString());
@@ -83,7 +83,7 @@ final class TaskProcesses {
     }
   }
 
-  private void follow(Run run, boolean adopt) {
+  private void follow(TaskRun run, boolean adopt) {
     var runner = new TaskRunner(run, launches, threads, observer);
     runners.put(run.taskName(), runner);
     threads.start(() -> runner.follow(adopt));

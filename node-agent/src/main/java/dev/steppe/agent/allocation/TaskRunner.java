@@ -1,16 +1,16 @@
 package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.concurrent.Threads;
-import dev.steppe.agent.driver.Completion;
 import dev.steppe.agent.driver.Driver;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskProcess;
-import dev.steppe.agent.setup.Preparation;
-import dev.steppe.agent.setup.Preparation.Prepared;
-import dev.steppe.agent.setup.TaskControl;
+import dev.steppe.agent.hook.PrestartHook;
+import dev.steppe.agent.hook.PrestartHook.Prepared;
+import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.supervision.Exit;
 import dev.steppe.agent.supervision.Progress;
 import dev.steppe.core.service.CheckTarget;
@@ -44,7 +44,7 @@ final class TaskRunner implements TaskControl {
     void ended(String task, Exit exit);
 
     /** Records something, unless that run is over. */
-    void record(Run run, Change change);
+    void record(TaskRun run, Change change);
   }
 
   interface Change {
@@ -55,7 +55,7 @@ final class TaskRunner implements TaskControl {
     void on(TaskProcess process) throws IOException, InterruptedException;
   }
 
-  private final Run run;
+  private final TaskRun run;
   private final LaunchFactory launches;
   private final Threads threads;
   private final Observer observer;
@@ -63,9 +63,9 @@ final class TaskRunner implements TaskControl {
   private final CountDownLatch ready = new CountDownLatch(1);
   private final List<Prepared> prepared = new CopyOnWriteArrayList<>();
   private @Nullable Thread preparing;
-  private boolean calledOff;
+  private boolean cancelled;
 
-  TaskRunner(Run run, LaunchFactory launches, Threads threads, Observer observer) {
+  TaskRunner(TaskRun run, LaunchFactory launches, Threads threads, Observer observer) {
     this.run = run;
     this.launches = launches;
     this.threads = threads;
@@ -90,11 +90,11 @@ final class TaskRunner implements TaskControl {
   }
 
   /** Gives the start up, unless the driver is already making the process. */
-  synchronized void callOff() {
-    if (!calledOff && preparing != null) {
+  synchronized void cancel() {
+    if (!cancelled && preparing != null) {
       preparing.interrupt();
     }
-    calledOff = true;
+    cancelled = true;
   }
 
   /** Runs once the process has been found, which after an agent's restart takes a moment. */
@@ -149,12 +149,12 @@ final class TaskRunner implements TaskControl {
   }
 
   @Override
-  public Optional<Completion> run(List<String> command, Duration timeout)
+  public Optional<ExecResult> run(List<String> command, Duration timeout)
       throws StartException, InterruptedException {
-    return Completion.of(exec(command, false), timeout);
+    return ExecResult.of(exec(command, false), timeout);
   }
 
-  Optional<Completion> check(CheckTarget.Script script, Duration timeout)
+  Optional<ExecResult> check(CheckTarget.Script script, Duration timeout)
       throws StartException, InterruptedException {
     // Interpolated again, because only the node knows such variables as NOMAD_TASK_DIR.
     Stream<String> words = Stream.concat(Stream.of(script.command()), script.args().stream());
@@ -175,7 +175,7 @@ final class TaskRunner implements TaskControl {
   private Exit outcome(boolean adopt) throws InterruptedException {
     Optional<TaskProcess> process;
     try {
-      Optional<Exit> failure = adopt ? Optional.empty() : prepareUnlessCalledOff();
+      Optional<Exit> failure = adopt ? Optional.empty() : prepareUnlessCancelled();
       if (failure.isPresent()) {
         return failure.get();
       }
@@ -202,15 +202,15 @@ final class TaskRunner implements TaskControl {
     return process.get().awaitExit();
   }
 
-  private Optional<Exit> prepareUnlessCalledOff() throws StartException, InterruptedException {
+  private Optional<Exit> prepareUnlessCancelled() throws StartException, InterruptedException {
     try {
       Optional<Exit> failure = beginPreparing() ? prepare() : Optional.empty();
-      return endPreparing() ? failure : Optional.of(new Exit.CalledOff());
+      return endPreparing() ? failure : Optional.of(new Exit.Cancelled());
     } catch (StartException | InterruptedException | RuntimeException e) {
       if (endPreparing()) {
         throw e;
       }
-      return Optional.of(new Exit.CalledOff());
+      return Optional.of(new Exit.Cancelled());
     }
   }
 
@@ -236,16 +236,16 @@ final class TaskRunner implements TaskControl {
   }
 
   private Optional<String> sharedAddress() {
-    return Optional.ofNullable(launches.surroundings().network())
+    return Optional.ofNullable(launches.resources().network())
         .map(NetworkNamespace::address)
         .filter(address -> !address.isEmpty());
   }
 
   private void setUp(boolean running) throws StartException, InterruptedException {
-    launches.surroundings().setUp(run.job(), run.allocation());
+    launches.resources().setUp(run.job(), run.allocation());
     Launch launch = launch();
-    for (Preparation preparation : launches.context().preparations()) {
-      Prepared taken = preparation.prepare(launch, this, running);
+    for (PrestartHook hook : launches.context().prestartHooks()) {
+      Prepared taken = hook.prepare(launch, this, running);
       prepared.add(taken);
       launch = launch.withVariables(taken.variables());
     }
@@ -254,16 +254,16 @@ final class TaskRunner implements TaskControl {
   /** Says whether the start is still wanted. */
   private synchronized boolean beginPreparing() {
     preparing = Thread.currentThread();
-    return !calledOff;
+    return !cancelled;
   }
 
   /** Says whether the start is still wanted, and clears the interrupt that called it off. */
   private synchronized boolean endPreparing() {
     preparing = null;
-    if (calledOff) {
+    if (cancelled) {
       boolean _ = Thread.interrupted();
     }
-    return !calledOff;
+    return !cancelled;
   }
 
   private void carryOut(Command command, TaskProcess process) throws InterruptedException {

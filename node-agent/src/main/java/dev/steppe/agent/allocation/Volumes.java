@@ -16,7 +16,7 @@ final class Volumes {
   private Volumes() {}
 
   /** Leaves out what the node no longer has, since a task that runs must still be adopted. */
-  static List<Mount> mountsOf(Run run, NodeProfile node, Environment environment) {
+  static List<Mount> mountsOf(TaskRun run, NodeProfile node, Environment environment) {
     List<Mount> mounts = new ArrayList<>();
     for (VolumeMount mount : run.task().volumeMounts()) {
       Volume wanted = wanted(run, mount);
@@ -32,7 +32,7 @@ final class Volumes {
     return mounts;
   }
 
-  static void requireAll(Run run, NodeProfile node) throws StartException {
+  static void requireAll(TaskRun run, NodeProfile node) throws StartException {
     for (VolumeMount mount : run.task().volumeMounts()) {
       String source = wanted(run, mount).source();
       NodeProfile.HostVolume offered = node.hostVolumes().get(source);
@@ -43,7 +43,7 @@ final class Volumes {
     }
   }
 
-  private static Volume wanted(Run run, VolumeMount mount) {
+  private static Volume wanted(TaskRun run, VolumeMount mount) {
     return run.group().volumes().stream()
         .filter(volume -> volume.name().equals(mount.volume()))
         .findFirst()

@@ -63,7 +63,7 @@ final class Archives {
       } else if (entry.isLink()) {
         destination.copy(entry.getName(), entry.getMode(), entry.getLinkName());
       } else if (entry.isFIFO() || entry.isBlockDevice() || entry.isCharacterDevice()) {
-        throw Destination.unfit(entry.getName(), "is a device or a pipe");
+        throw Destination.invalid(entry.getName(), "is a device or a pipe");
       } else {
         destination.file(entry.getName(), entry.getMode(), tar);
       }

@@ -2,9 +2,9 @@ package dev.steppe.agent.artifact;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.setup.Preparation;
-import dev.steppe.agent.setup.TaskControl;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.hook.PrestartHook;
+import dev.steppe.agent.hook.TaskControl;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.jobspec.job.Artifact;
 import dev.steppe.jobspec.job.ArtifactSource;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Puts a task's artifacts in place before its first run. A restart does not fetch them again. */
-public record Artifacts(ArtifactLimits limits) implements Preparation {
+public record Artifacts(ArtifactLimits limits) implements PrestartHook {
 
   @Override
   public Prepared prepare(Launch launch, TaskControl control, boolean running)
@@ -28,7 +28,7 @@ public record Artifacts(ArtifactLimits limits) implements Preparation {
     List<Artifact> artifacts = launch.task().artifacts();
     List<Integer> missing =
         IntStream.range(0, artifacts.size())
-            .filter(i -> !running && !Files.exists(receipt(launch, i)))
+            .filter(i -> !running && !Files.exists(marker(launch, i)))
             .boxed()
             .toList();
     if (!missing.isEmpty()) {
@@ -41,13 +41,13 @@ public record Artifacts(ArtifactLimits limits) implements Preparation {
       try {
         fetch(source, launch);
         Files.createDirectories(launch.records());
-        Disk.replace(receipt(launch, index), "");
-      } catch (UnfitException | Confinement.EscapeException e) {
+        Disk.replace(marker(launch, index), "");
+      } catch (InvalidArtifactException | ConfinedPaths.EscapeException e) {
         throw StartException.permanent(failure + e.getMessage());
       } catch (ConnectException e) {
-        throw StartException.passing(failure + "cannot connect to its server");
+        throw StartException.recoverable(failure + "cannot connect to its server");
       } catch (IOException e) {
-        throw StartException.passing(
+        throw StartException.recoverable(
             failure + Objects.requireNonNullElse(e.getMessage(), e.toString()));
       } catch (IllegalArgumentException e) {
         // Its message may quote a header or the query.
@@ -62,19 +62,20 @@ public record Artifacts(ArtifactLimits limits) implements Preparation {
       throws IOException, InterruptedException {
     if (!source.refusals().isEmpty()) {
       ArtifactSource.Refusal refusal = source.refusals().getFirst();
-      throw new UnfitException("its %s %s".formatted(refusal.component(), refusal.problem()));
+      throw new InvalidArtifactException(
+          "its %s %s".formatted(refusal.component(), refusal.problem()));
     }
-    DownloadSource origin = DownloadSource.of(source, launch.environment()::interpolate);
+    DownloadSource remote = DownloadSource.of(source, launch.environment()::interpolate);
     Destination destination = destination(source, launch);
     Path scratch = launch.records().resolve("download");
     try {
       Disk.deleteTree(scratch);
       Disk.folder(scratch, Disk.PRIVATE);
       if (source.isGit()) {
-        new GitClone(origin, scratch, limits)
+        new GitClone(remote, scratch, limits)
             .fetch(source.option("ref"), source.option("depth"), destination);
       } else {
-        download(source, origin, scratch.resolve("file"), destination);
+        download(source, remote, scratch.resolve("file"), destination);
       }
       destination.requireSomething();
     } finally {
@@ -83,23 +84,23 @@ public record Artifacts(ArtifactLimits limits) implements Preparation {
   }
 
   private void download(
-      ArtifactSource source, DownloadSource origin, Path file, Destination destination)
+      ArtifactSource source, DownloadSource remote, Path file, Destination destination)
       throws IOException, InterruptedException {
     Optional<ArtifactSource.Checksum> checksum = source.checksum();
     if (checksum.isEmpty() && !source.option("checksum").isEmpty()) {
-      throw new UnfitException("its checksum has a reference that names nothing");
+      throw new InvalidArtifactException("its checksum has a reference that names nothing");
     }
     String name = source.option("filename");
     if (name.isEmpty()) {
       String suffix = source.format().isEmpty() ? "" : Pattern.quote("." + source.format());
       name = source.fileName().replaceFirst(suffix + "$", "");
     }
-    HttpDownload.fetch(origin, file, limits);
+    HttpDownload.fetch(remote, file, limits);
     if (checksum.isPresent()) {
       HttpDownload.verify(file, checksum.get());
     }
     Archives.unpack(
-        file, source.format(), name.isEmpty() ? origin.uri().getHost() : name, destination);
+        file, source.format(), name.isEmpty() ? remote.uri().getHost() : name, destination);
   }
 
   private Destination destination(ArtifactSource source, Launch launch) throws IOException {
@@ -110,7 +111,7 @@ public record Artifacts(ArtifactLimits limits) implements Preparation {
         artifact.mode().equals("file"),
         source.folder(),
         artifact.chown() ? userOf(launch) : null,
-        new Allowance(limits));
+        new ArtifactQuota(limits));
   }
 
   private static UserPrincipal userOf(Launch launch) throws IOException {
@@ -121,11 +122,12 @@ public record Artifacts(ArtifactLimits limits) implements Preparation {
           ? Files.getOwner(home)
           : home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(user);
     } catch (IOException e) {
-      throw new UnfitException("chown needs the task's user to be a number or a user of the node");
+      throw new InvalidArtifactException(
+          "chown needs the task's user to be a number or a user of the node");
     }
   }
 
-  private static Path receipt(Launch launch, int index) {
+  private static Path marker(Launch launch, int index) {
     return launch.records().resolve("artifact-" + index);
   }
 }

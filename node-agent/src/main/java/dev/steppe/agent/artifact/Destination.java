@@ -3,7 +3,7 @@ package dev.steppe.agent.artifact;
 import static java.util.Objects.requireNonNull;
 
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -20,12 +20,12 @@ final class Destination {
   private static final int PERMISSIONS = 0777;
 
   private final TaskFolders folders;
-  private final Confinement confinement;
+  private final ConfinedPaths confined;
   private final Path path;
   private final boolean oneFile;
   private final Path wanted;
   private final @Nullable UserPrincipal owner;
-  private final Allowance allowance;
+  private final ArtifactQuota quota;
   private int placed;
 
   /**
@@ -40,14 +40,14 @@ final class Destination {
       boolean oneFile,
       String wanted,
       @Nullable UserPrincipal owner,
-      Allowance allowance) {
+      ArtifactQuota quota) {
     this.folders = folders;
-    this.confinement = folders.confinement();
+    this.confined = folders.confined();
     this.path = path;
     this.oneFile = oneFile;
     this.wanted = Path.of(".", wanted).normalize();
     this.owner = owner;
-    this.allowance = allowance;
+    this.quota = quota;
   }
 
   void file(String name, int mode, InputStream content) throws IOException {
@@ -58,7 +58,7 @@ final class Destination {
     put(
         target.get(),
         draft -> {
-          allowance.copy(content, draft);
+          quota.copy(content, draft);
           if (owner != null) {
             Files.setOwner(draft, owner);
           }
@@ -69,7 +69,7 @@ final class Destination {
   void folder(String name) throws IOException {
     Optional<Path> target = placeOf(name);
     if (target.isPresent() && !oneFile) {
-      Path _ = confinement.createFolders(allowed(target.get()));
+      Path _ = confined.createFolders(allowed(target.get()));
     }
   }
 
@@ -78,8 +78,8 @@ final class Destination {
     if (inside(name).isPresent()) {
       Path source =
           inside(original)
-              .orElseThrow(() -> unfit(name, "is a link to a file that is not unpacked"));
-      try (InputStream content = Channels.newInputStream(confinement.open(source))) {
+              .orElseThrow(() -> invalid(name, "is a link to a file that is not unpacked"));
+      try (InputStream content = Channels.newInputStream(confined.open(source))) {
         file(name, mode, content);
       }
     }
@@ -92,59 +92,60 @@ final class Destination {
       return;
     }
     Path link = Path.of(to);
-    Path from = confinement.resolve(requireNonNull(target.get().getParent()));
+    Path from = confined.resolve(requireNonNull(target.get().getParent()));
     boolean climbsLate =
         Stream.of(to.split("/", -1))
             .dropWhile(Set.of("", ".", "..")::contains)
             .anyMatch(".."::equals);
     if (link.isAbsolute() || climbsLate || !staysInside(from, link)) {
-      throw unfit(name, "is a link that may lead outside the allocation");
+      throw invalid(name, "is a link that may lead outside the allocation");
     }
     put(target.get(), draft -> Files.createSymbolicLink(draft, link));
   }
 
-  void requireSomething() throws UnfitException {
+  void requireSomething() throws InvalidArtifactException {
     if (placed == 0 && (oneFile || !wanted.toString().isEmpty())) {
-      throw new UnfitException(
+      throw new InvalidArtifactException(
           oneFile ? "it holds no file" : "it has no files in the folder " + wanted);
     }
   }
 
-  static UnfitException unfit(String name, String problem) {
-    return new UnfitException("its entry \"%s\" %s".formatted(name, problem));
+  static InvalidArtifactException invalid(String name, String problem) {
+    return new InvalidArtifactException("its entry \"%s\" %s".formatted(name, problem));
   }
 
   private boolean staysInside(Path from, Path link) {
     return !folders.root().relativize(from).resolve(link).normalize().startsWith("..");
   }
 
-  private void put(Path target, Confinement.Draft draft) throws IOException {
+  private void put(Path target, ConfinedPaths.Draft draft) throws IOException {
     if (++placed > 1 && oneFile) {
-      throw new UnfitException("it holds several files, but its mode is \"file\"");
+      throw new InvalidArtifactException("it holds several files, but its mode is \"file\"");
     }
     Path folder = allowed(requireNonNull(target.getParent()));
-    confinement.put(folder.resolve(target.getFileName()), draft);
+    confined.put(folder.resolve(target.getFileName()), draft);
   }
 
   /** The logs are written with the agent's rights, and the root holds the tasks' own folders. */
   private Path allowed(Path folder) throws IOException {
-    Path resolved = confinement.resolve(folder);
+    Path resolved = confined.resolve(folder);
     if (resolved.startsWith(folders.logs()) || resolved.equals(folders.root())) {
-      throw new UnfitException("it cannot be put in the allocation's top folder or among its logs");
+      throw new InvalidArtifactException(
+          "it cannot be put in the allocation's top folder or among its logs");
     }
     return resolved;
   }
 
-  private Optional<Path> placeOf(String name) throws UnfitException {
-    allowance.takeFile();
+  private Optional<Path> placeOf(String name) throws InvalidArtifactException {
+    quota.takeFile();
     return inside(name);
   }
 
   /** Empty if the entry is not in the wanted folder. */
-  private Optional<Path> inside(String name) throws UnfitException {
+  private Optional<Path> inside(String name) throws InvalidArtifactException {
     Path entry = Path.of(".", name).normalize();
     if (name.startsWith("/") || entry.startsWith("..")) {
-      throw unfit(name, "leads outside its destination");
+      throw invalid(name, "leads outside its destination");
     }
     if (!wanted.toString().isEmpty() && !entry.startsWith(wanted)) {
       return Optional.empty();

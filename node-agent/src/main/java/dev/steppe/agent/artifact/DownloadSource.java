@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 record DownloadSource(URI uri, Map<String, String> headers, boolean insecure) {
 
   static DownloadSource of(ArtifactSource source, UnaryOperator<String> interpolate)
-      throws UnfitException {
+      throws InvalidArtifactException {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     try {
       var written = new URI(source.url().replace(" ", "%20"));
@@ -35,7 +35,8 @@ record DownloadSource(URI uri, Map<String, String> headers, boolean insecure) {
       for (var header : headers.entrySet()) {
         if (!header.getKey().matches("[!-9;-~]+")
             || header.getValue().chars().anyMatch(c -> c < ' ' && c != '\t')) {
-          throw new UnfitException("its header \"%s\" cannot be sent".formatted(header.getKey()));
+          throw new InvalidArtifactException(
+              "its header \"%s\" cannot be sent".formatted(header.getKey()));
         }
       }
       return new DownloadSource(
@@ -43,7 +44,7 @@ record DownloadSource(URI uri, Map<String, String> headers, boolean insecure) {
           headers,
           source.artifact().insecure());
     } catch (URISyntaxException e) {
-      throw new UnfitException("it is not a URL: " + e.getReason());
+      throw new InvalidArtifactException("it is not a URL: " + e.getReason());
     }
   }
 }

@@ -23,14 +23,14 @@ import java.util.stream.Stream;
 final class GitClone {
   private static final Duration MEASURING = Duration.ofSeconds(1);
 
-  private final DownloadSource origin;
+  private final DownloadSource remote;
   private final Path scratch;
   private final Path clone;
   private final ArtifactLimits limits;
   private final long deadline;
 
-  GitClone(DownloadSource origin, Path scratch, ArtifactLimits limits) {
-    this.origin = origin;
+  GitClone(DownloadSource remote, Path scratch, ArtifactLimits limits) {
+    this.remote = remote;
     this.scratch = scratch;
     this.clone = scratch.resolve("clone");
     this.limits = limits;
@@ -43,7 +43,7 @@ final class GitClone {
     List<String> words = new ArrayList<>(List.of("clone", "--quiet"));
     words.addAll(shallow ? List.of("--depth", depth) : List.of());
     words.addAll(shallow && !ref.isEmpty() ? List.of("--branch", ref) : List.of());
-    words.addAll(List.of("--", origin.uri().toString(), clone.toString()));
+    words.addAll(List.of("--", remote.uri().toString(), clone.toString()));
     git(scratch, words);
     if (!shallow && !ref.isEmpty()) {
       git(clone, List.of("checkout", "--quiet", ref, "--"));
@@ -101,12 +101,12 @@ final class GitClone {
   /** Headers travel as variables, which other users cannot list, and are not saved in the clone. */
   private Map<String, String> variables() {
     List<Map.Entry<String, String>> settings = new ArrayList<>();
-    settings.add(Map.entry("http.sslVerify", String.valueOf(!origin.insecure())));
+    settings.add(Map.entry("http.sslVerify", String.valueOf(!remote.insecure())));
     // Git would send the headers on to wherever a redirect leads.
     settings.add(
-        Map.entry("http.followRedirects", origin.headers().isEmpty() ? "initial" : "false"));
-    String key = "http.%s.extraHeader".formatted(origin.uri().resolve("/"));
-    origin.headers().forEach((name, value) -> settings.add(Map.entry(key, name + ": " + value)));
+        Map.entry("http.followRedirects", remote.headers().isEmpty() ? "initial" : "false"));
+    String key = "http.%s.extraHeader".formatted(remote.uri().resolve("/"));
+    remote.headers().forEach((name, value) -> settings.add(Map.entry(key, name + ": " + value)));
     Map<String, String> variables = new HashMap<>();
     for (int i = 0; i < settings.size(); i++) {
       variables.put("GIT_CONFIG_KEY_" + i, settings.get(i).getKey());
@@ -125,15 +125,15 @@ final class GitClone {
     if (System.nanoTime() - deadline > 0) {
       throw new IOException("it took longer than the node's limit");
     }
-    var allowance = new Allowance(limits);
+    var quota = new ArtifactQuota(limits);
     Files.walkFileTree(
         scratch,
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
               throws IOException {
-            allowance.takeFile();
-            allowance.takeBytes(attributes.size());
+            quota.takeFile();
+            quota.takeBytes(attributes.size());
             return FileVisitResult.CONTINUE;
           }
 

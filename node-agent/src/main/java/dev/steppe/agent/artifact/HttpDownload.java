@@ -37,23 +37,23 @@ final class HttpDownload {
 
   private HttpDownload() {}
 
-  static void fetch(DownloadSource origin, Path file, ArtifactLimits limits)
+  static void fetch(DownloadSource remote, Path file, ArtifactLimits limits)
       throws IOException, InterruptedException {
-    HttpClient http = client(origin);
+    HttpClient http = client(remote);
     // The client's own timeout would cover only the wait for the headers.
     var overdue =
         new CompletableFuture<Boolean>()
             .completeOnTimeout(true, limits.timeout().toMillis(), TimeUnit.MILLISECONDS);
     CompletableFuture<Void> _ = overdue.thenRun(http::shutdownNow);
     try {
-      HttpResponse<InputStream> answer = follow(http, origin);
+      HttpResponse<InputStream> answer = follow(http, remote);
       try (InputStream body = answer.body()) {
         if (answer.statusCode() != OK) {
           throw new IOException("the server answered with status " + answer.statusCode());
         }
-        new Allowance(limits)
+        new ArtifactQuota(limits)
             .takeBytes(answer.headers().firstValueAsLong("Content-Length").orElse(0));
-        new Allowance(limits).copy(body, file);
+        new ArtifactQuota(limits).copy(body, file);
       }
     } catch (IOException e) {
       throw overdue.isDone() ? new IOException("it took longer than the node's limit", e) : e;
@@ -73,18 +73,18 @@ final class HttpDownload {
             "its %s checksum is %s, not %s".formatted(wanted.algorithm(), found, wanted.digest()));
       }
     } catch (NoSuchAlgorithmException e) {
-      throw new UnfitException("this Java lacks " + algorithm);
+      throw new InvalidArtifactException("this Java lacks " + algorithm);
     }
   }
 
   /** By hand, so that the headers, which may hold a token, go to the first server alone. */
-  private static HttpResponse<InputStream> follow(HttpClient http, DownloadSource origin)
+  private static HttpResponse<InputStream> follow(HttpClient http, DownloadSource remote)
       throws IOException, InterruptedException {
-    URI uri = origin.uri();
+    URI uri = remote.uri();
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       HttpRequest.Builder request = HttpRequest.newBuilder(uri);
-      if (uri.resolve("/").equals(origin.uri().resolve("/"))) {
-        origin.headers().forEach(request::header);
+      if (uri.resolve("/").equals(remote.uri().resolve("/"))) {
+        remote.headers().forEach(request::header);
       }
       HttpResponse<InputStream> answer =
           http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
@@ -96,7 +96,7 @@ final class HttpDownload {
       URI next = uri.resolve(location.get());
       if (!"https".equalsIgnoreCase(next.getScheme())
           && !uri.getScheme().equalsIgnoreCase(next.getScheme())) {
-        throw new UnfitException(
+        throw new InvalidArtifactException(
             "it redirects from %s to %s".formatted(uri.getScheme(), next.getScheme()));
       }
       uri = next;
@@ -104,12 +104,12 @@ final class HttpDownload {
     throw new IOException("it redirects more than %d times".formatted(MAX_REDIRECTS));
   }
 
-  private static HttpClient client(DownloadSource origin) throws IOException {
+  private static HttpClient client(DownloadSource remote) throws IOException {
     HttpClient.Builder builder =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(CONNECT_TIMEOUT);
-    if (!origin.insecure()) {
+    if (!remote.insecure()) {
       return builder.build();
     }
     try {

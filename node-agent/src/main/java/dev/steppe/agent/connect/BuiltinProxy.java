@@ -28,7 +28,8 @@ record BuiltinProxy(ProxyTask task, LocalConsulAgent consul, Listeners listeners
     String socket =
         ConnectTasks.offerConsul(
             launch,
-            new ConsulGate(consul, ConsulGate.connectCallsOf(first.serviceName()), registration),
+            new ConsulApiProxy(
+                consul, ConsulApiProxy.connectCallsOf(first.serviceName()), registration),
             listeners);
     exposePaths(launch);
     listeners.spawn(() -> restartOnChange(first));

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.driver.docker.StandIn;
+import dev.steppe.agent.driver.docker.ImageOverride;
+import dev.steppe.agent.hook.PrestartHook;
+import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.host.LocalConsulAgent;
-import dev.steppe.agent.setup.Preparation;
-import dev.steppe.agent.setup.TaskControl;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.jobspec.connect.ConnectExpansion;
 import dev.steppe.jobspec.connect.Sidecar;
@@ -27,7 +27,7 @@ import java.util.function.Supplier;
  * Serves the tasks that take part in the mesh: proxies, and those that speak Connect themselves.
  */
 public record ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Supplier<Node> node)
-    implements Preparation, StandIn {
+    implements PrestartHook, ImageOverride {
   private static final String HTTP_SOCKET = "consul_http.sock";
   private static final String CONSUL_ADDRESS = "CONSUL_HTTP_ADDR";
 
@@ -48,11 +48,14 @@ public record ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Su
         .collect(toSet());
   }
 
-  /** Puts the gate in the task's secrets folder, and returns its address as the task sees it. */
-  static String offerConsul(Launch launch, ConsulGate gate, Listeners listeners)
+  /**
+   * Puts the proxy of Consul's API in the task's secrets folder, and returns its address as the
+   * task sees it.
+   */
+  static String offerConsul(Launch launch, ConsulApiProxy api, Listeners listeners)
       throws IOException {
     listeners.inAllocation(
-        launch.folders().confinement(), launch.folders().secrets().resolve(HTTP_SOCKET), gate);
+        launch.folders().confined(), launch.folders().secrets().resolve(HTTP_SOCKET), api);
     return socketAddress(launch, HTTP_SOCKET);
   }
 
@@ -76,7 +79,7 @@ public record ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Su
           listeners::close);
     } catch (IOException e) {
       listeners.close();
-      throw StartException.passing("Cannot join the task to the mesh: " + e);
+      throw StartException.recoverable("Cannot join the task to the mesh: " + e);
     } catch (StartException | InterruptedException | RuntimeException e) {
       listeners.close();
       throw e;
@@ -118,8 +121,8 @@ public record ConnectTasks(ConnectSettings settings, LocalConsulAgent consul, Su
         launch
             .environment()
             .interpolate(task.kind().substring(ConnectExpansion.NATIVE_KIND.length()));
-    var gate = new ConsulGate(consul, ConsulGate.connectCallsOf(service), null);
-    return Map.of(CONSUL_ADDRESS, offerConsul(launch, gate, listeners));
+    var api = new ConsulApiProxy(consul, ConsulApiProxy.connectCallsOf(service), null);
+    return Map.of(CONSUL_ADDRESS, offerConsul(launch, api, listeners));
   }
 
   private boolean runsBuiltin(TaskGroup group, Task task) {

@@ -44,7 +44,7 @@ record EnvoyProxy(
     }
     String host = URI.create(Objects.requireNonNull(node.consulAddress())).getHost();
     listeners.inAllocation(
-        launch.folders().confinement(),
+        launch.folders().confined(),
         launch.folders().secrets().resolve(GRPC_SOCKET),
         connection -> relay(connection, new InetSocketAddress(host, Integer.parseInt(port))));
     return Map.of(
@@ -58,14 +58,14 @@ record EnvoyProxy(
   void writeBootstrap() throws IOException, StartException, InterruptedException {
     Launch launch = task.launch();
     Path scratch = Files.createTempDirectory(Path.of("/tmp"), "steppe-envoy");
-    try (var gate = new Listeners()) {
-      gate.onFile(
+    try (var api = new Listeners()) {
+      api.onFile(
           scratch.resolve("consul"),
-          new ConsulGate(consul, request -> request.method.equals("GET"), task.registration()));
+          new ConsulApiProxy(consul, request -> request.method.equals("GET"), task.registration()));
       Process process = bootstrapCommand(scratch).start();
       try {
         if (!process.waitFor(BOOTSTRAP_LIMIT) || process.exitValue() != 0) {
-          throw StartException.passing(
+          throw StartException.recoverable(
               "consul connect envoy -bootstrap failed: "
                   + Files.readString(scratch.resolve("err")).strip());
         }
@@ -75,7 +75,7 @@ record EnvoyProxy(
       byte[] bootstrap = Files.readAllBytes(scratch.resolve("out"));
       launch
           .folders()
-          .confinement()
+          .confined()
           .write(launch.folders().secrets().resolve(BOOTSTRAP), bootstrap, 0644, -1, -1);
     } finally {
       Disk.deleteTree(scratch);

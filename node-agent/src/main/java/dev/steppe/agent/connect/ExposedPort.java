@@ -24,12 +24,12 @@ record ExposedPort(Path namespace, Supplier<List<ExposedPath>> paths) implements
   @Override
   public void serve(SocketChannel connection) throws IOException {
     connection.socket().setSoTimeout(REQUEST_MILLIS);
-    Inbound request = Inbound.read(connection.socket().getInputStream());
+    SocketRequest request = SocketRequest.read(connection.socket().getInputStream());
     OutputStream caller = connection.socket().getOutputStream();
     Optional<ExposedPath> exposed =
         paths.get().stream().filter(path -> request.path().equals(bare(path.path()))).findFirst();
     if (exposed.isEmpty()) {
-      Inbound.answer(caller, 404, "This path is not exposed");
+      SocketRequest.answer(caller, 404, "This path is not exposed");
       return;
     }
     try (SocketChannel task = NamespaceSockets.open(namespace)) {
@@ -39,7 +39,7 @@ record ExposedPort(Path namespace, Supplier<List<ExposedPath>> paths) implements
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), exposed.get().localPort()),
                 REQUEST_MILLIS);
       } catch (IOException e) {
-        Inbound.answer(
+        SocketRequest.answer(
             caller, 503, "The task does not answer on port " + exposed.get().localPort());
         return;
       }

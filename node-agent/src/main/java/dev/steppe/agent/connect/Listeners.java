@@ -1,7 +1,7 @@
 package dev.steppe.agent.connect;
 
 import dev.steppe.agent.concurrent.Threads;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
@@ -39,7 +39,7 @@ final class Listeners implements AutoCloseable {
   }
 
   /** Listens at a path in the allocation, for a task of any user. */
-  void inAllocation(Confinement allocation, Path path, Handler handler) throws IOException {
+  void inAllocation(ConfinedPaths allocation, Path path, Handler handler) throws IOException {
     allocation.put(
         path,
         draft -> {

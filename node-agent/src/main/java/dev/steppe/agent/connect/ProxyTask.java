@@ -1,7 +1,7 @@
 package dev.steppe.agent.connect;
 
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.agent.setup.TaskControl;
+import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
 import dev.steppe.jobspec.connect.Sidecar;

@@ -19,7 +19,7 @@ public final class StartException extends Exception {
   }
 
   /** The node is short of something, and a later try may work. */
-  public static StartException passing(String reason) {
+  public static StartException recoverable(String reason) {
     return new StartException(reason, false);
   }
 

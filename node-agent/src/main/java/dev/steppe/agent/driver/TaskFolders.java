@@ -1,6 +1,6 @@
 package dev.steppe.agent.driver;
 
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.jobspec.driver.DriverSpec;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.driver.FileIsolation;
@@ -63,7 +63,7 @@ public record TaskFolders(Path root, String task) {
   /**
    * Where a job's path, such as a template's destination, is on the host. It is read from the
    * task's folder, and may name a folder as the task sees it. It may still lead outside: use it
-   * through {@link #confinement}.
+   * through {@link #confined}.
    */
   public Path onHost(String path) {
     Path written = Path.of(path);
@@ -74,7 +74,7 @@ public record TaskFolders(Path root, String task) {
     return Path.of(base.toString(), path).normalize();
   }
 
-  public Confinement confinement() {
-    return new Confinement(root);
+  public ConfinedPaths confined() {
+    return new ConfinedPaths(root);
   }
 }

@@ -33,7 +33,7 @@ public final class Fingerprint {
     }
   }
 
-  private final NodeSettings settings;
+  private final NodeProfileSettings settings;
   private final List<Driver> drivers;
   private final LocalConsulAgent consul;
   private final Path consulFile;
@@ -44,7 +44,7 @@ public final class Fingerprint {
   private volatile NodeProfile profile;
 
   public Fingerprint(
-      NodeSettings settings, DataFolder data, List<Driver> drivers, LocalConsulAgent consul)
+      NodeProfileSettings settings, DataFolder data, List<Driver> drivers, LocalConsulAgent consul)
       throws IOException {
     this.settings = settings;
     this.volumes = settings.volumes();

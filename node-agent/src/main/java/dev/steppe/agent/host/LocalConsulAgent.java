@@ -128,9 +128,9 @@ public final class LocalConsulAgent implements AutoCloseable {
     } catch (ConsulException e) {
       checkInterrupted();
       if (e.isForbidden()) {
-        trouble("the token lacks agent:read or service:write");
+        error("the token lacks agent:read or service:write");
       } else if (!e.answered()) {
-        trouble(e.reason());
+        error(e.reason());
       }
       return Optional.empty();
     }
@@ -159,7 +159,7 @@ public final class LocalConsulAgent implements AutoCloseable {
     }
   }
 
-  private void trouble(String what) {
+  private void error(String what) {
     if (!what.equals(lastTrouble)) {
       lastTrouble = what;
       log.warn("Cannot use Consul at {}: {}", settings.address(), what);

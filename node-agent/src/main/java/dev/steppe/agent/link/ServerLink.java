@@ -57,7 +57,7 @@ public final class ServerLink {
   private volatile long heartbeatDue = System.nanoTime();
 
   /** What has been logged since the last heartbeat that got through. */
-  private final Set<String> troubles = ConcurrentHashMap.newKeySet();
+  private final Set<String> loggedErrors = ConcurrentHashMap.newKeySet();
 
   // Only the work loop uses these.
   private @Nullable NodeSession indexSession;
@@ -77,8 +77,8 @@ public final class ServerLink {
   /** Runs until its threads are interrupted, or another agent takes the node over. */
   public void start(Threads threads) {
     threads.start(() -> repeat(() -> withSession(this::heartbeat)));
-    threads.start(() -> repeat(() -> patiently(() -> withSession(this::fetchWork))));
-    threads.start(() -> repeat(() -> patiently(this::sendReports)));
+    threads.start(() -> repeat(() -> honouringRetryAfter(() -> withSession(this::fetchWork))));
+    threads.start(() -> repeat(() -> honouringRetryAfter(this::sendReports)));
   }
 
   public boolean awaitRegistered(Duration limit) throws InterruptedException {
@@ -107,7 +107,7 @@ public final class ServerLink {
 
   private void heartbeat(NodeSession current) throws IOException, InterruptedException {
     client.heartbeat(current);
-    troubles.clear();
+    loggedErrors.clear();
     heartbeatDue = System.nanoTime() + current.heartbeatInterval().toNanos();
     Thread.sleep(current.heartbeatInterval());
   }
@@ -130,7 +130,8 @@ public final class ServerLink {
   }
 
   /** Waits as an overloaded server asks. Heartbeats do not, since silence would cost the node. */
-  private static void patiently(Threads.Work request) throws IOException, InterruptedException {
+  private static void honouringRetryAfter(Threads.Work request)
+      throws IOException, InterruptedException {
     try {
       request.run();
     } catch (NodeClient.RefusedException refusal) {
@@ -155,11 +156,11 @@ public final class ServerLink {
       request.run();
       return true;
     } catch (IOException e) {
-      trouble(String.valueOf(e.getMessage()));
+      error(String.valueOf(e.getMessage()));
     } catch (JacksonException e) {
-      trouble(("A server's answer cannot be read " + e.getPathReference()).strip());
+      error(("A server's answer cannot be read " + e.getPathReference()).strip());
     } catch (RuntimeException e) {
-      trouble(e.toString());
+      error(e.toString());
     }
     return false;
   }
@@ -202,8 +203,8 @@ public final class ServerLink {
     }
   }
 
-  private void trouble(String what) {
-    if (!fenced && !Thread.currentThread().isInterrupted() && troubles.add(what)) {
+  private void error(String what) {
+    if (!fenced && !Thread.currentThread().isInterrupted() && loggedErrors.add(what)) {
       log.warn("{}. Tasks keep running, and the agent keeps trying.", what);
     }
   }

@@ -3,7 +3,7 @@ package dev.steppe.agent.listener;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryStream;
@@ -30,7 +30,7 @@ record ConfinedFolder(Path root) {
     try {
       written = Path.of(root.toString(), path).normalize();
     } catch (InvalidPathException e) {
-      throw Rejection.invalid("Not a valid path: " + e.getReason());
+      throw HttpStatusException.invalid("Not a valid path: " + e.getReason());
     }
     // Before looking too, so that no answer tells what exists elsewhere.
     requireAllowed(written);
@@ -42,7 +42,7 @@ record ConfinedFolder(Path root) {
 
   List<Path> list(Path resolved) throws IOException {
     if (!Files.isDirectory(resolved, NOFOLLOW_LINKS)) {
-      throw Rejection.invalid("Not a directory");
+      throw HttpStatusException.invalid("Not a directory");
     }
     if (isSecrets(resolved)) {
       throw secrets();
@@ -57,7 +57,7 @@ record ConfinedFolder(Path root) {
       throw new NoSuchFileException(resolved.toString());
     }
     if (!Files.isRegularFile(resolved, NOFOLLOW_LINKS)) {
-      throw Rejection.invalid("Not a regular file");
+      throw HttpStatusException.invalid("Not a regular file");
     }
     var options = Set.of(StandardOpenOption.READ, NOFOLLOW_LINKS);
     return inside(
@@ -72,7 +72,7 @@ record ConfinedFolder(Path root) {
     try (DirectoryStream<Path> top = Files.newDirectoryStream(root)) {
       if (top instanceof SecureDirectoryStream<Path>) {
         // Past no link, in case a task swaps one in after the path was checked.
-        return new Confinement(root).visit(target, reading::of);
+        return new ConfinedPaths(root).inFolder(target, reading::of);
       }
     }
     try (DirectoryStream<Path> folder = Files.newDirectoryStream(target)) {
@@ -82,7 +82,7 @@ record ConfinedFolder(Path root) {
 
   private Path requireAllowed(Path path) {
     if (!path.startsWith(root)) {
-      throw Rejection.forbidden("Path escapes the alloc directory");
+      throw HttpStatusException.forbidden("Path escapes the alloc directory");
     }
     if (isSecrets(path) && path.getNameCount() > root.getNameCount() + 2) {
       throw secrets();
@@ -97,7 +97,7 @@ record ConfinedFolder(Path root) {
         && inside.getName(1).toString().equalsIgnoreCase(TaskFolders.SECRETS);
   }
 
-  private static Rejection secrets() {
-    return Rejection.forbidden("A task's secrets cannot be read");
+  private static HttpStatusException secrets() {
+    return HttpStatusException.forbidden("A task's secrets cannot be read");
   }
 }

@@ -42,7 +42,7 @@ final class Exchange {
   String required(String name) {
     String value = text(name, "");
     if (value.isEmpty()) {
-      throw Rejection.invalid("must provide the parameter " + name);
+      throw HttpStatusException.invalid("must provide the parameter " + name);
     }
     return value;
   }
@@ -51,7 +51,7 @@ final class Exchange {
   String choice(String name, String... choices) {
     String value = text(name, choices[0]);
     if (!List.of(choices).contains(value)) {
-      throw Rejection.invalid(name + " must be " + String.join(" or ", choices));
+      throw HttpStatusException.invalid(name + " must be " + String.join(" or ", choices));
     }
     return value;
   }
@@ -60,14 +60,14 @@ final class Exchange {
     return switch (text(name, String.valueOf(otherwise))) {
       case "true", "1" -> true;
       case "false", "0" -> false;
-      default -> throw Rejection.invalid(name + " must be true or false");
+      default -> throw HttpStatusException.invalid(name + " must be true or false");
     };
   }
 
   long count(String name) {
     String value = text(name, "0");
     if (!value.matches("\\d{1,18}")) {
-      throw Rejection.invalid(name + " must be a whole number, 0 or more");
+      throw HttpStatusException.invalid(name + " must be a whole number, 0 or more");
     }
     return Long.parseLong(value);
   }
@@ -79,7 +79,7 @@ final class Exchange {
           ? JsonNodeFactory.instance.objectNode()
           : Protocol.decode(body, JsonNode.class);
     } catch (JacksonException e) {
-      throw Rejection.invalid("The body must be a JSON object of at most 128 KiB");
+      throw HttpStatusException.invalid("The body must be a JSON object of at most 128 KiB");
     }
   }
 

@@ -35,7 +35,7 @@ final class ExecRoutes {
     List<String> words =
         exchange.body().path("Command").valueStream().map(JsonNode::asString).toList();
     if (words.isEmpty()) {
-      throw Rejection.invalid("must provide a command");
+      throw HttpStatusException.invalid("must provide a command");
     }
     try (TaskCommand command =
         allocation.exec(exchange.required("task"), words, exchange.flag("tty", false))) {
@@ -69,7 +69,7 @@ final class ExecRoutes {
         command.stdin().close();
       }
     } catch (IllegalArgumentException e) {
-      throw Rejection.invalid("stdin.data must be base64");
+      throw HttpStatusException.invalid("stdin.data must be base64");
     } catch (IOException noLongerRead) {
       // As in a shell's pipe, a command need not read all of its input.
     }

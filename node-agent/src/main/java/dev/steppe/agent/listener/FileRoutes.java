@@ -62,17 +62,17 @@ final class FileRoutes {
     Path path = folder.resolve(name);
     try (SeekableByteChannel file = folder.open(path)) {
       file.position(fromEnd ? Math.max(0, file.size() - offset) : Math.min(offset, file.size()));
-      Feed feed = Feed.framed(exchange);
-      feed.send(name, file, file.size());
-      while (follow && feed.idle()) {
+      FileStreamer streamer = FileStreamer.framed(exchange);
+      streamer.send(name, file, file.size());
+      while (follow && streamer.idle()) {
         boolean deleted = !Files.exists(path, NOFOLLOW_LINKS);
         if (file.size() < file.position()) {
-          feed.event(name, "file truncated");
+          streamer.event(name, "file truncated");
           file.position(0);
         }
-        feed.send(name, file, file.size());
+        streamer.send(name, file, file.size());
         if (deleted) {
-          feed.event(name, "file deleted");
+          streamer.event(name, "file deleted");
           return;
         }
       }
@@ -86,7 +86,7 @@ final class FileRoutes {
     String name = exchange.required("path");
     try (SeekableByteChannel file = folder.open(folder.resolve(name))) {
       file.position(Math.min(offset, file.size()));
-      Feed.plain(exchange).send(name, file, limit == 0 ? file.size() : offset + limit);
+      FileStreamer.plain(exchange).send(name, file, limit == 0 ? file.size() : offset + limit);
     }
   }
 

@@ -87,7 +87,7 @@ public final class Listener implements AutoCloseable {
       try {
         authenticate(http);
         dispatch(http, exchange);
-      } catch (Rejection e) {
+      } catch (HttpStatusException e) {
         exchange.fail(e.status(), String.valueOf(e.getMessage()));
       } catch (AllocationControl.RefusedException e) {
         exchange.fail(400, String.valueOf(e.getMessage()));
@@ -109,7 +109,7 @@ public final class Listener implements AutoCloseable {
   private void authenticate(HttpExchange http) {
     String given = String.valueOf(http.getRequestHeaders().getFirst("Authorization"));
     if (!MessageDigest.isEqual(given.getBytes(UTF_8), ("Bearer " + token).getBytes(UTF_8))) {
-      throw Rejection.forbidden("Permission denied");
+      throw HttpStatusException.forbidden("Permission denied");
     }
   }
 
@@ -123,12 +123,13 @@ public final class Listener implements AutoCloseable {
     Route route = routes.get(http.getRequestMethod() + " " + ID.matcher(path).replaceFirst("ID"));
     Matcher id = ID.matcher(path);
     if (route == null || !id.find()) {
-      throw Rejection.notFound("no such route");
+      throw HttpStatusException.notFound("no such route");
     }
     AllocationControl allocation =
         allocations
             .control(UUID.fromString(id.group()))
-            .orElseThrow(() -> Rejection.notFound("The node does not hold this allocation"));
+            .orElseThrow(
+                () -> HttpStatusException.notFound("The node does not hold this allocation"));
     route.serve(allocation, exchange);
   }
 }

@@ -38,14 +38,15 @@ final class LogRoute {
     var log =
         new LogRoute(allocation, task.name() + "." + type + ".", exchange.flag("follow", false));
     if (task.logs().disabled()) {
-      throw Rejection.notFound("task \"%s\" has its logs disabled".formatted(task.name()));
+      throw HttpStatusException.notFound(
+          "task \"%s\" has its logs disabled".formatted(task.name()));
     }
     if (!log.follow && log.indexes().isEmpty() && !hasStarted(allocation, task)) {
-      throw Rejection.notFound(
+      throw HttpStatusException.notFound(
           "task \"%s\" not started yet. No logs available".formatted(task.name()));
     }
     Position start = log.seek(offset, fromEnd);
-    log.send(start, plain ? Feed.plain(exchange) : Feed.framed(exchange));
+    log.send(start, plain ? FileStreamer.plain(exchange) : FileStreamer.framed(exchange));
   }
 
   private static boolean hasStarted(AllocationControl allocation, Task task) {
@@ -67,7 +68,8 @@ final class LogRoute {
     return position;
   }
 
-  private void send(Position start, Feed feed) throws IOException, InterruptedException {
+  private void send(Position start, FileStreamer streamer)
+      throws IOException, InterruptedException {
     // Without follow, a task that writes faster than the reader reads must not hold it for ever.
     long last =
         follow ? Long.MAX_VALUE : Objects.requireNonNullElse(indexes().floor(Long.MAX_VALUE), -1L);
@@ -76,18 +78,18 @@ final class LogRoute {
       boolean growing = mayGrow();
       Long index = indexes().ceiling(wanted);
       if (index != null) {
-        if (!sendFile(index, index == start.index() ? start.offset() : 0, feed)) {
+        if (!sendFile(index, index == start.index() ? start.offset() : 0, streamer)) {
           return;
         }
         wanted = index + 1;
-      } else if (!growing || !feed.idle()) {
+      } else if (!growing || !streamer.idle()) {
         return;
       }
     }
   }
 
   /** Sends one file until it is complete, and says whether another follows it. */
-  private boolean sendFile(long index, long offset, Feed feed)
+  private boolean sendFile(long index, long offset, FileStreamer streamer)
       throws IOException, InterruptedException {
     try (SeekableByteChannel file = folder.open(folder.resolve(name(index)))) {
       file.position(offset);
@@ -95,8 +97,8 @@ final class LogRoute {
         // Asked before reading, so that what was written last is never missed.
         boolean growing = mayGrow();
         boolean superseded = indexes().higher(index) != null;
-        feed.send(name(index), file, file.size());
-        if (superseded || !growing || !feed.idle()) {
+        streamer.send(name(index), file, file.size());
+        if (superseded || !growing || !streamer.idle()) {
           return superseded;
         }
       }

@@ -17,7 +17,7 @@ final class TaskRoutes {
     } else if (task.isEmpty()) {
       allocation.restartAll();
     } else {
-      throw Rejection.invalid("Give TaskName or AllTasks, not both");
+      throw HttpStatusException.invalid("Give TaskName or AllTasks, not both");
     }
     exchange.answer(Map.of());
   }
@@ -35,7 +35,7 @@ final class TaskRoutes {
       return "";
     }
     if (!value.isString()) {
-      throw Rejection.invalid(field + " must be a string");
+      throw HttpStatusException.invalid(field + " must be a string");
     }
     return value.asString();
   }

@@ -1,6 +1,6 @@
 package dev.steppe.agent.probe;
 
-import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.supervision.FailingStreak;
@@ -11,6 +11,8 @@ import dev.steppe.core.service.CheckTarget;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -78,7 +80,9 @@ final class CheckWatcher {
       record(outcome);
       hasPassed |= outcome.verdict() == Verdict.PASSING;
       Duration early = Duration.ofMillis(retry.nextBackOff());
-      pause(outcome, hasPassed ? check.interval() : shorter(check.interval(), early));
+      pause(
+          outcome,
+          hasPassed ? check.interval() : Collections.min(List.of(check.interval(), early)));
     }
   }
 
@@ -92,14 +96,14 @@ final class CheckWatcher {
     try {
       return owner
           .exec(script, check.timeout())
-          .map(CheckWatcher::judge)
+          .map(CheckWatcher::verdictOf)
           .orElseGet(() -> ProbeOutcome.timedOut(check.timeout()));
     } catch (StartException | RuntimeException e) {
       return ProbeOutcome.critical(String.valueOf(e.getMessage()));
     }
   }
 
-  private static ProbeOutcome judge(Completion completion) {
+  private static ProbeOutcome verdictOf(ExecResult completion) {
     Verdict verdict =
         switch (completion.exitCode()) {
           case 0 -> Verdict.PASSING;
@@ -136,7 +140,7 @@ final class CheckWatcher {
         && left.isPositive()
         && !isStopped()
         && !ttlHolder.updateCheck(check.id(), outcome.verdict(), outcome.output())) {
-      sleep(shorter(left, LONGEST_RETRY));
+      sleep(Collections.min(List.of(left, LONGEST_RETRY)));
       left = left.minus(LONGEST_RETRY);
     }
     sleep(left);
@@ -148,9 +152,5 @@ final class CheckWatcher {
 
   private boolean isStopped() {
     return stopped.getCount() == 0;
-  }
-
-  private static Duration shorter(Duration one, Duration other) {
-    return one.compareTo(other) <= 0 ? one : other;
   }
 }

@@ -55,7 +55,7 @@ final class GrpcProbe {
     HttpAsyncRequester requester = requester(check);
     try {
       requester.start();
-      return judge(requester.execute(host, request, answer, Timeout.DISABLED, null).get());
+      return verdictOf(requester.execute(host, request, answer, Timeout.DISABLED, null).get());
     } finally {
       requester.close(CloseMode.IMMEDIATE);
     }
@@ -76,7 +76,7 @@ final class GrpcProbe {
         .create();
   }
 
-  private static ProbeOutcome judge(Message<HttpResponse, byte[]> answer) {
+  private static ProbeOutcome verdictOf(Message<HttpResponse, byte[]> answer) {
     if (Arrays.equals(answer.getBody(), SERVING)) {
       return new ProbeOutcome(Verdict.PASSING, "gRPC status SERVING");
     }

@@ -52,7 +52,7 @@ final class HttpProbe {
       Header location = response.getFirstHeader(HttpHeaders.LOCATION);
       if (location == null || !REDIRECTS.contains(response.getCode())) {
         String output = "HTTP %s %s: %d".formatted(method, first.getRawPath(), response.getCode());
-        return new ProbeOutcome(judge(response.getCode()), output);
+        return new ProbeOutcome(verdictOf(response.getCode()), output);
       }
       url = url.resolve(parse(location.getValue()));
       if (!REDIRECTS_KEEPING_METHOD.contains(response.getCode()) && !method.equals("HEAD")) {
@@ -63,7 +63,7 @@ final class HttpProbe {
     return ProbeOutcome.critical("Stopped after " + MAX_REDIRECTS + " redirects");
   }
 
-  private static Verdict judge(int status) {
+  private static Verdict verdictOf(int status) {
     if (status >= HttpStatus.SC_OK && status < HttpStatus.SC_REDIRECTION) {
       return Verdict.PASSING;
     }

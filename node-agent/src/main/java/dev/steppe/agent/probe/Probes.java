@@ -1,7 +1,7 @@
 package dev.steppe.agent.probe;
 
 import dev.steppe.agent.concurrent.Threads;
-import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.core.cluster.Report.ProbeResult;
@@ -25,7 +25,7 @@ public final class Probes {
     /** A check calls for the restart of a task, or of {@link ServiceInstance#GROUP}. */
     void keepsFailing(CheckInstance check, String task);
 
-    Optional<Completion> exec(CheckTarget.Script script, Duration timeout)
+    Optional<ExecResult> exec(CheckTarget.Script script, Duration timeout)
         throws StartException, InterruptedException;
   }
 

@@ -31,5 +31,5 @@ public sealed interface Exit {
   record NotPrepared(String reason, boolean permanent) implements Exit {}
 
   /** Its start was given up, because its allocation or the agent is stopping. */
-  record CalledOff() implements Exit {}
+  record Cancelled() implements Exit {}
 }

@@ -2,7 +2,7 @@ package dev.steppe.agent.supervision;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steppe.agent.supervision.TaskProgress.Sequel;
+import dev.steppe.agent.supervision.TaskProgress.AfterStop;
 import dev.steppe.agent.supervision.TaskProgress.Stage;
 import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Report;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ending why its tasks are being stopped for good, once they are
  */
-public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending) {
+public record Progress(Map<String, TaskProgress> tasks, @Nullable StopReason ending) {
 
   public Progress {
     tasks = NameMap.copyOf(tasks);
@@ -86,7 +86,7 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
     TaskProgress task = task(spec.name());
     var event = TaskEvents.restartSignaled(now, "An operator asked for a restart");
     if (task.is(Stage.RUNNING)) {
-      return with(spec.name(), leave(task.after(event), Sequel.RESTART, now));
+      return with(spec.name(), leave(task.after(event), AfterStop.RESTART, now));
     }
     boolean idle = task.is(Stage.DEAD) || task.is(Stage.BACKING_OFF);
     return idle && ending == null
@@ -96,7 +96,7 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
 
   /** Something that the running task depends on has changed, such as a template. */
   public Progress outdated(String name, String reason, Instant now) {
-    return stopIfRunning(name, reason, Sequel.RESTART, now);
+    return stopIfRunning(name, reason, AfterStop.RESTART, now);
   }
 
   /** Something happened that users should see. */
@@ -110,17 +110,17 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
   }
 
   /** Whether the task is being started, although its allocation no longer wants it. */
-  public boolean startsInVain(Task spec) {
+  public boolean isStartUnwanted(Task spec) {
     return ending != null && task(spec.name()).is(Stage.STARTING) && !TaskOrder.isPoststop(spec);
   }
 
   /** A check has failed for as long as its {@code check_restart} allows. */
   public Progress unhealthy(String name, String check, Instant now) {
-    return stopIfRunning(name, "Check \"%s\" is unhealthy".formatted(check), Sequel.RETRY, now);
+    return stopIfRunning(name, "Check \"%s\" is unhealthy".formatted(check), AfterStop.RETRY, now);
   }
 
   /** The allocation must end. The first reason given is the one that counts. */
-  public Progress end(Ending reason) {
+  public Progress end(StopReason reason) {
     return ending == null ? new Progress(tasks, reason) : this;
   }
 
@@ -134,11 +134,11 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
     return new Progress(changed, ending);
   }
 
-  static TaskProgress leave(TaskProgress task, Sequel sequel, Instant now) {
+  static TaskProgress leave(TaskProgress task, AfterStop sequel, Instant now) {
     return task.followedBy(sequel).enter(Stage.LEAVING, now);
   }
 
-  private Progress stopIfRunning(String name, String reason, Sequel sequel, Instant now) {
+  private Progress stopIfRunning(String name, String reason, AfterStop sequel, Instant now) {
     var event = TaskEvents.restartSignaled(now, reason);
     return edit(
         name, task -> task.is(Stage.RUNNING) ? leave(task.after(event), sequel, now) : task);
@@ -177,9 +177,9 @@ public record Progress(Map<String, TaskProgress> tasks, @Nullable Ending ending)
       // Work that was half done runs again only if its restart policy allows.
       case Exit.Interrupted _ ->
           meantToFinish(job, spec)
-              ? backOff(spec, task.followedBy(Sequel.RESUME), now)
+              ? backOff(spec, task.followedBy(AfterStop.RESUME), now)
               : task.enter(Stage.WAITING, now);
-      case Exit.NeverRan _, Exit.CalledOff _ -> task.enter(Stage.WAITING, now);
+      case Exit.NeverRan _, Exit.Cancelled _ -> task.enter(Stage.WAITING, now);
       case Exit.NotStarted failure -> afterFailedStart(spec, task, failure.permanent(), now);
       case Exit.NotPrepared failure -> afterFailedStart(spec, task, failure.permanent(), now);
     };

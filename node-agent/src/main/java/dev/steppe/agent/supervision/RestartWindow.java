@@ -9,7 +9,7 @@ import java.util.Optional;
  * A task's failures in the current interval of its {@code restart} block. It records only facts, so
  * that an edit of the block takes effect even while the task waits to restart.
  */
-public record RestartWindow(Instant opened, int failures) {
+record RestartWindow(Instant opened, int failures) {
   private static final int MAX_JITTER_PERCENT = 25;
 
   RestartWindow afterFailure(Restart policy, Instant at) {

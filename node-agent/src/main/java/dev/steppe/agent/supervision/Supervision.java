@@ -1,6 +1,6 @@
 package dev.steppe.agent.supervision;
 
-import dev.steppe.agent.supervision.TaskProgress.Sequel;
+import dev.steppe.agent.supervision.TaskProgress.AfterStop;
 import dev.steppe.agent.supervision.TaskProgress.Stage;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.jobspec.job.Job;
@@ -83,24 +83,24 @@ public final class Supervision {
     return new Step(progress, List.copyOf(orders), wakeAt);
   }
 
-  private Optional<Ending> reasonToEnd() {
+  private Optional<StopReason> reasonToEnd() {
     if (progress.ending() != null) {
       return Optional.of(progress.ending());
     }
     if (assignment.stop()) {
-      return Optional.of(Ending.STOPPED);
+      return Optional.of(StopReason.STOPPED);
     }
     if (progress.anyFailed()) {
-      return Optional.of(Ending.TASK_FAILED);
+      return Optional.of(StopReason.TASK_FAILED);
     }
     if (group.tasks().stream()
         .anyMatch(t -> t.leader() && progress.task(t.name()).is(Stage.DEAD))) {
-      return Optional.of(Ending.LEADER_DEAD);
+      return Optional.of(StopReason.LEADER_DEAD);
     }
-    return order().workIsDone() ? Optional.of(Ending.FINISHED) : Optional.empty();
+    return order().workIsDone() ? Optional.of(StopReason.FINISHED) : Optional.empty();
   }
 
-  private void end(Ending reason) {
+  private void end(StopReason reason) {
     progress = progress.end(reason);
     for (Task task : group.tasks()) {
       if (stopsWithAllocation(task)) {
@@ -129,14 +129,14 @@ public final class Supervision {
         || progress.tasks().values().stream().allMatch(task -> task.run() == 0);
   }
 
-  private TaskProgress finish(TaskProgress task, Ending ending) {
+  private TaskProgress finish(TaskProgress task, StopReason ending) {
     return switch (task.stage()) {
       case WAITING, BACKING_OFF -> task.after(ending.event(now)).enter(Stage.DEAD, now);
-      case RUNNING -> leave(task.after(ending.event(now)), Sequel.NOTHING);
+      case RUNNING -> leave(task.after(ending.event(now)), AfterStop.NOTHING);
       case LEAVING, DELAYING, SIGNALLED, KILLED ->
-          task.sequel() == Sequel.NOTHING
+          task.sequel() == AfterStop.NOTHING
               ? task
-              : task.after(ending.event(now)).followedBy(Sequel.NOTHING);
+              : task.after(ending.event(now)).followedBy(AfterStop.NOTHING);
       case STARTING, DEAD -> task;
     };
   }
@@ -167,15 +167,15 @@ public final class Supervision {
       return task;
     }
     // After a reboot the work may have moved elsewhere, so a server must confirm it first.
-    return task.sequel() == Sequel.RESUME ? task.enter(Stage.WAITING, now) : start(spec, task);
+    return task.sequel() == AfterStop.RESUME ? task.enter(Stage.WAITING, now) : start(spec, task);
   }
 
   private TaskProgress suspend(TaskProgress task) {
     var event = TaskEvents.plain(now, "Stopping", "The agent is closing, and will start it again");
-    return leave(task.after(event), Sequel.RESUME);
+    return leave(task.after(event), AfterStop.RESUME);
   }
 
-  private TaskProgress leave(TaskProgress task, Sequel sequel) {
+  private TaskProgress leave(TaskProgress task, AfterStop sequel) {
     reported = false;
     return Progress.leave(task, sequel, now);
   }

@@ -50,7 +50,7 @@ final class TaskEvents {
       case Exit.Interrupted _ ->
           plain(at, "Terminated", "The process vanished while the agent was away");
       case Exit.NeverRan _ -> plain(at, "Task Setup", "The agent stopped before the task started");
-      case Exit.CalledOff _ -> plain(at, "Task Setup", "The start was called off");
+      case Exit.Cancelled _ -> plain(at, "Task Setup", "The start was called off");
       case Exit.NotPrepared failure ->
           new Event(at, "Setup Failure", failure.reason(), Map.of("setup_error", failure.reason()));
       case Exit.NotStarted failure ->

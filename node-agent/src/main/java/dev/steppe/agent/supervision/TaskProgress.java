@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequel what follows the stop that is under way, if one is
  */
 public record TaskProgress(
-    Stage stage, Instant since, int run, Sequel sequel, RestartWindow window, TaskState state) {
+    Stage stage, Instant since, int run, AfterStop sequel, RestartWindow window, TaskState state) {
 
   private static final int MAX_EVENTS = 10;
 
@@ -51,7 +51,7 @@ public record TaskProgress(
     }
   }
 
-  public enum Sequel {
+  public enum AfterStop {
     /** It stays dead. */
     NOTHING,
     /** It starts again at once, as an operator asked. */
@@ -66,7 +66,7 @@ public record TaskProgress(
     var state =
         new TaskState(Phase.PENDING, false, 0, null, null, null, List.of(TaskEvents.received(now)));
     return new TaskProgress(
-        Stage.WAITING, now, 0, Sequel.NOTHING, new RestartWindow(Instant.EPOCH, 0), state);
+        Stage.WAITING, now, 0, AfterStop.NOTHING, new RestartWindow(Instant.EPOCH, 0), state);
   }
 
   boolean is(Stage other) {
@@ -90,12 +90,12 @@ public record TaskProgress(
         next,
         now,
         starting ? run + 1 : run,
-        starting ? Sequel.NOTHING : sequel,
+        starting ? AfterStop.NOTHING : sequel,
         starting && run == 0 ? new RestartWindow(now, 0) : window,
         shown);
   }
 
-  TaskProgress followedBy(Sequel next) {
+  TaskProgress followedBy(AfterStop next) {
     return new TaskProgress(stage, since, run, next, window, state);
   }
 

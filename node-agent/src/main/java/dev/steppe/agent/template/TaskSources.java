@@ -21,26 +21,26 @@ import tools.jackson.databind.JsonNode;
 /** What one run's templates see. Asking for something starts a watch on it. */
 final class TaskSources implements Sources, AutoCloseable {
   private final Launch launch;
-  private final Memory memory;
+  private final RenderState renderState;
   private final Watches watches;
-  private final Origins origins;
-  private final Semaphore news = new Semaphore(0);
+  private final Dependencies dependencies;
+  private final Semaphore changes = new Semaphore(0);
   private final Map<Query, Watches.Watch> watched = new HashMap<>();
 
   // Held still between two waits, so that one rendering never sees two answers to one question.
   private final Map<Query, Watches.State> seen = new HashMap<>();
   private boolean closed;
 
-  TaskSources(Launch launch, Memory memory, Watches watches, Origins origins) {
+  TaskSources(Launch launch, RenderState renderState, Watches watches, Dependencies dependencies) {
     this.launch = launch;
-    this.memory = memory;
+    this.renderState = renderState;
     this.watches = watches;
-    this.origins = origins;
+    this.dependencies = dependencies;
   }
 
   @Override
   public String env(String name) {
-    return memory.env(name, launch.environment()::lookup);
+    return renderState.env(name, launch.environment()::lookup);
   }
 
   @Override
@@ -59,7 +59,7 @@ final class TaskSources implements Sources, AutoCloseable {
                   ? null
                   : "is not one of this task's variables: " + String.join(", ", readable);
           case FILE ->
-              Origins.inAllocation(launch.folders(), query.name()).isPresent()
+              Dependencies.inAllocation(launch.folders(), query.name()).isPresent()
                   ? null
                   : "is outside the allocation's folder";
           default ->
@@ -71,7 +71,7 @@ final class TaskSources implements Sources, AutoCloseable {
 
   @Override
   public Instant firstRendered() {
-    return memory.firstRendered();
+    return renderState.firstRendered();
   }
 
   /** Whether a first answer is still on its way. */
@@ -84,20 +84,20 @@ final class TaskSources implements Sources, AutoCloseable {
     return states(waiting).allMatch(state -> state.answer().isPresent());
   }
 
-  Optional<String> trouble(Rendering.Waiting waiting) {
-    return states(waiting).map(Watches.State::trouble).filter(text -> !text.isEmpty()).findFirst();
+  Optional<String> error(Rendering.Waiting waiting) {
+    return states(waiting).map(Watches.State::error).filter(text -> !text.isEmpty()).findFirst();
   }
 
-  void awaitNews(Duration limit) throws InterruptedException {
-    boolean _ = news.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS);
-    news.drainPermits();
+  void awaitChange(Duration limit) throws InterruptedException {
+    boolean _ = changes.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS);
+    changes.drainPermits();
     seen.clear();
   }
 
   synchronized void keepOnly(Set<Query> needed) {
     for (Query query : List.copyOf(watched.keySet())) {
       if (!needed.contains(query)) {
-        watches.leave(Objects.requireNonNull(watched.remove(query)), news);
+        watches.leave(Objects.requireNonNull(watched.remove(query)), changes);
       }
     }
   }
@@ -120,7 +120,7 @@ final class TaskSources implements Sources, AutoCloseable {
     return closed
         ? Watches.State.ASKING
         : watched
-            .computeIfAbsent(query, _ -> watches.join(origins.of(query, launch), news))
+            .computeIfAbsent(query, _ -> watches.join(dependencies.of(query, launch), changes))
             .state();
   }
 }

@@ -22,7 +22,7 @@ final class TaskTemplates {
   static final String EVENT = "Template";
 
   /** How long a restart waits for fresh data before it goes ahead with the files that it has. */
-  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private static final Duration RETRY = Duration.ofSeconds(5);
   private static final Duration IDLE = Duration.ofHours(1);
@@ -30,14 +30,14 @@ final class TaskTemplates {
 
   private final Launch launch;
   private final TaskSources sources;
-  private final Memory memory;
+  private final RenderState renderState;
   private final List<TemplateFile> files = new ArrayList<>();
-  private final Map<TemplateFile, String> lastSaid = new HashMap<>();
+  private final Map<TemplateFile, String> lastEvent = new HashMap<>();
 
-  TaskTemplates(Launch launch, TaskSources sources, Memory memory) throws StartException {
+  TaskTemplates(Launch launch, TaskSources sources, RenderState renderState) throws StartException {
     this.launch = launch;
     this.sources = sources;
-    this.memory = memory;
+    this.renderState = renderState;
     for (Template block : launch.task().templates()) {
       files.add(new TemplateFile(block, launch));
     }
@@ -45,25 +45,25 @@ final class TaskTemplates {
 
   /** Returns once every file is there. */
   void renderBeforeStart() throws StartException, InterruptedException {
-    long patienceEnds = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     List<TemplateFile> due = new ArrayList<>(files);
     Restart restart = launch.task().restart();
     if (restart == null || !restart.renderTemplates()) {
       due.removeIf(file -> file.block().once() && wasRendered(file));
     }
     while (true) {
-      boolean patient = patienceEnds - System.nanoTime() > 0;
+      boolean withinTimeout = deadline - System.nanoTime() > 0;
       for (TemplateFile file : List.copyOf(due)) {
-        if (makeReady(file, patient)) {
+        if (makeReady(file, withinTimeout)) {
           due.remove(file);
         }
       }
       if (due.isEmpty()) {
-        memory.told();
-        memory.save();
+        renderState.told();
+        renderState.save();
         return;
       }
-      sources.awaitNews(patient ? Duration.ofNanos(patienceEnds - System.nanoTime()) : IDLE);
+      sources.awaitChange(withinTimeout ? Duration.ofNanos(deadline - System.nanoTime()) : IDLE);
     }
   }
 
@@ -84,7 +84,7 @@ final class TaskTemplates {
   }
 
   /** Renders on every change, until the task is restarted or the thread is interrupted. */
-  void follow(Reaction reaction) throws InterruptedException {
+  void follow(ChangeNotifier notifier) throws InterruptedException {
     List<TemplateFile> live = files.stream().filter(file -> !file.block().once()).toList();
     while (true) {
       Set<Query> needed = new HashSet<>();
@@ -95,65 +95,68 @@ final class TaskTemplates {
         pause = Collections.min(List.of(pause, refresh(file, rendering)));
       }
       sources.keepOnly(needed);
-      List<Template> changed = launch.task().templates().stream().filter(memory::isUntold).toList();
+      List<Template> changed =
+          launch.task().templates().stream().filter(renderState::isUntold).toList();
       if (!changed.isEmpty()) {
         // If the agent dies before the task is told, the next one tells it.
-        memory.saveIfPossible();
-        if (!reaction.to(changed)) {
+        renderState.saveIfPossible();
+        if (!notifier.to(changed)) {
           return;
         }
-        memory.told();
-        memory.saveIfPossible();
+        renderState.told();
+        renderState.saveIfPossible();
       }
-      sources.awaitNews(pause);
+      sources.awaitChange(pause);
     }
   }
 
-  private boolean makeReady(TemplateFile file, boolean patient) throws StartException {
+  private boolean makeReady(TemplateFile file, boolean withinTimeout) throws StartException {
     Rendering rendering = file.render(sources);
     if (rendering instanceof Rendering.Done done) {
-      memory.wrote(file, file.write(done));
+      renderState.wrote(file, file.write(done));
       return true;
     }
     boolean mayResolve =
-        patient && rendering instanceof Rendering.Waiting waiting && sources.isAsking(waiting);
+        withinTimeout
+            && rendering instanceof Rendering.Waiting waiting
+            && sources.isAsking(waiting);
     if (mayResolve) {
       return false;
     }
     if (wasRendered(file)) {
-      say(file, "is kept as it was. " + obstacle(rendering));
+      emitState(file, "is kept as it was. " + whyNotRendered(rendering));
       return true;
     }
     if (rendering instanceof Rendering.Failed failed) {
       throw file.failure(failed.problem());
     }
-    say(file, "cannot be rendered yet. " + obstacle(rendering));
+    emitState(file, "cannot be rendered yet. " + whyNotRendered(rendering));
     return false;
   }
 
   /** Writes a changed result once it has settled. Gives the time until it needs another look. */
   private Duration refresh(TemplateFile file, Rendering rendering) {
     if (!(rendering instanceof Rendering.Done done)) {
-      file.settling().reset();
+      file.debounce().reset();
       if (!(rendering instanceof Rendering.Waiting waiting) || sources.hasAnswered(waiting)) {
-        say(file, "is kept as it was. " + obstacle(rendering));
+        emitState(file, "is kept as it was. " + whyNotRendered(rendering));
       }
       return IDLE;
     }
     String digest = TemplateFile.digest(done);
-    if (memory.holds(file, digest)) {
-      file.settling().reset();
-      lastSaid.remove(file);
+    if (renderState.holds(file, digest)) {
+      file.debounce().reset();
+      lastEvent.remove(file);
       return IDLE;
     }
-    Duration unsettled = file.settling().left(digest, System.nanoTime());
+    Duration unsettled = file.debounce().left(digest, System.nanoTime());
     if (unsettled.isPositive()) {
       return unsettled;
     }
     try {
-      memory.wrote(file, file.write(done));
-      file.settling().reset();
-      lastSaid.remove(file);
+      renderState.wrote(file, file.write(done));
+      file.debounce().reset();
+      lastEvent.remove(file);
       return IDLE;
     } catch (StartException e) {
       emit(file, e.getMessage() + ". The file is kept as it was");
@@ -162,10 +165,10 @@ final class TaskTemplates {
   }
 
   private boolean wasRendered(TemplateFile file) {
-    return memory.knows(file) && file.exists();
+    return renderState.knows(file) && file.exists();
   }
 
-  private String obstacle(Rendering rendering) {
+  private String whyNotRendered(Rendering rendering) {
     return switch (rendering) {
       case Rendering.Done _ -> "";
       case Rendering.Failed failed -> "It fails at " + failed.problem();
@@ -176,17 +179,17 @@ final class TaskTemplates {
             + (missing.size() > MOST_NAMED
                 ? " and %d more".formatted(missing.size() - MOST_NAMED)
                 : "")
-            + sources.trouble(waiting).map(trouble -> ". " + trouble).orElse("");
+            + sources.error(waiting).map(error -> ". " + error).orElse("");
       }
     };
   }
 
-  private void say(TemplateFile file, String state) {
+  private void emitState(TemplateFile file, String state) {
     emit(file, file + " " + state);
   }
 
   private void emit(TemplateFile file, String message) {
-    if (!message.equals(lastSaid.put(file, message))) {
+    if (!message.equals(lastEvent.put(file, message))) {
       launch.events().emit(EVENT, message);
     }
   }

@@ -2,7 +2,7 @@ package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.core.service.Digest;
 import dev.steppe.jobspec.job.Template;
 import dev.steppe.jobspec.template.Bytes;
@@ -27,15 +27,15 @@ final class TemplateFile {
   private static final int AGENTS_OWN = -1;
 
   private final Template block;
-  private final Confinement folder;
+  private final ConfinedPaths folder;
   private final Path destination;
   private final TextTemplate text;
-  private final Settling settling;
+  private final Debounce debounce;
 
   TemplateFile(Template block, Launch launch) throws StartException {
     this.block = block;
-    this.folder = launch.folders().confinement();
-    this.settling = new Settling(block.waitFor());
+    this.folder = launch.folders().confined();
+    this.debounce = new Debounce(block.waitFor());
     this.destination =
         launch.folders().onHost(launch.environment().interpolate(block.destination()));
     try {
@@ -49,8 +49,8 @@ final class TemplateFile {
     return block;
   }
 
-  Settling settling() {
-    return settling;
+  Debounce debounce() {
+    return debounce;
   }
 
   Rendering render(Sources sources) {
@@ -78,10 +78,10 @@ final class TemplateFile {
           Objects.requireNonNullElse(block.uid(), AGENTS_OWN),
           Objects.requireNonNullElse(block.gid(), AGENTS_OWN));
       return digest(result);
-    } catch (Confinement.EscapeException _) {
+    } catch (ConfinedPaths.EscapeException _) {
       throw failure("its destination leads outside the allocation's folder");
     } catch (IOException e) {
-      throw StartException.passing("Template %s cannot be written: %s".formatted(this, e));
+      throw StartException.recoverable("Template %s cannot be written: %s".formatted(this, e));
     }
   }
 
@@ -115,7 +115,7 @@ final class TemplateFile {
     String path = launch.environment().interpolate(block.source());
     String what = "its source " + Names.quoted(block.source());
     return read(
-        Origins.inAllocation(launch.folders(), path)
+        Dependencies.inAllocation(launch.folders(), path)
             .orElseThrow(() -> failure(what + " is outside the allocation's folder")),
         what);
   }

@@ -3,10 +3,10 @@ package dev.steppe.agent.template;
 import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.hook.PrestartHook;
+import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.link.ServerLink;
-import dev.steppe.agent.setup.Preparation;
-import dev.steppe.agent.setup.TaskControl;
 import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -14,18 +14,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The step that gives a task its templates, and keeps them fresh for as long as it runs. */
-public final class Templates implements Preparation {
+public final class Templates implements PrestartHook {
   private static final Logger log = LoggerFactory.getLogger(Templates.class);
 
   private final Watches watches;
-  private final Origins origins;
+  private final Dependencies dependencies;
   private final Threads threads;
   private final Clock clock;
 
   /** The link comes later, because tasks are adopted before the node registers. */
   public Templates(LocalConsulAgent consul, Future<ServerLink> link, Threads threads, Clock clock) {
     this.watches = new Watches(threads);
-    this.origins = new Origins(consul, link);
+    this.dependencies = new Dependencies(consul, link);
     this.threads = threads;
     this.clock = clock;
   }
@@ -36,11 +36,11 @@ public final class Templates implements Preparation {
     if (launch.task().templates().isEmpty()) {
       return Prepared.NOTHING;
     }
-    Memory memory = Memory.load(launch.records(), clock.instant(), running);
-    var sources = new TaskSources(launch, memory, watches, origins);
+    RenderState state = RenderState.load(launch.records(), clock.instant(), running);
+    var sources = new TaskSources(launch, state, watches, dependencies);
     boolean handedOver = false;
     try {
-      var templates = new TaskTemplates(launch, sources, memory);
+      var templates = new TaskTemplates(launch, sources, state);
       if (!running) {
         templates.renderBeforeStart();
       }
@@ -63,7 +63,7 @@ public final class Templates implements Preparation {
   private static void follow(TaskTemplates templates, Launch launch, TaskControl control)
       throws InterruptedException {
     try {
-      templates.follow(new Reaction(launch, control));
+      templates.follow(new ChangeNotifier(launch, control));
     } catch (RuntimeException e) {
       log.error("Templates of {} are no longer followed", launch.allocation().id(), e);
       launch.events().emit(TaskTemplates.EVENT, "No longer kept fresh. The agent's log says why");

@@ -28,19 +28,19 @@ final class Watches {
   }
 
   /** The last answer, which outlasts any failure, and what is wrong now, if anything. */
-  record State(Optional<JsonNode> answer, String trouble) {
+  record State(Optional<JsonNode> answer, String error) {
     static final State ASKING = new State(Optional.empty(), "");
   }
 
-  /** One origin, and those who follow it. */
+  /** One dependency, and those who follow it. */
   static final class Watch {
-    private final Origin origin;
+    private final Dependency dependency;
     private final Set<Semaphore> followers = ConcurrentHashMap.newKeySet();
     private final Future<?> work;
     private volatile State state = State.ASKING;
 
-    private Watch(Origin origin, Threads threads) {
-      this.origin = origin;
+    private Watch(Dependency dependency, Threads threads) {
+      this.dependency = dependency;
       this.work = threads.submit(this::run);
     }
 
@@ -52,33 +52,33 @@ final class Watches {
       long index = 0;
       BackOffExecution retry = RETRY.start();
       while (true) {
-        Optional<Origin.Reply> reply = read(index);
+        Optional<Dependency.Reply> reply = read(index);
         // After a failure the other side may have started afresh, with lower indexes.
-        index = reply.map(Origin.Reply::index).orElse(0L);
+        index = reply.map(Dependency.Reply::index).orElse(0L);
         if (reply.isPresent()) {
           retry = RETRY.start();
-          Thread.sleep(index == 0 ? origin.pollInterval() : BETWEEN_QUERIES);
+          Thread.sleep(index == 0 ? dependency.pollInterval() : BETWEEN_QUERIES);
         } else {
           Thread.sleep(retry.nextBackOff());
         }
       }
     }
 
-    private Optional<Origin.Reply> read(long index) throws InterruptedException {
+    private Optional<Dependency.Reply> read(long index) throws InterruptedException {
       try {
-        Origin.Reply reply = origin.read(index);
+        Dependency.Reply reply = dependency.read(index);
         publish(new State(Optional.of(reply.data()), ""));
         return Optional.of(reply);
       } catch (IOException | RuntimeException e) {
         // A parser's message could quote the answer.
-        String trouble =
+        String error =
             e instanceof IOException
                 ? String.valueOf(e.getMessage())
                 : "The answer cannot be read (%s)".formatted(e.getClass().getSimpleName());
-        if (state.trouble().isEmpty() && !Thread.currentThread().isInterrupted()) {
-          log.warn("Templates keep their last result: {}", trouble);
+        if (state.error().isEmpty() && !Thread.currentThread().isInterrupted()) {
+          log.warn("Templates keep their last result: {}", error);
         }
-        publish(new State(state.answer(), trouble));
+        publish(new State(state.answer(), error));
         return Optional.empty();
       }
     }
@@ -92,23 +92,23 @@ final class Watches {
   }
 
   private final Threads threads;
-  private final Map<Origin, Watch> open = new HashMap<>();
+  private final Map<Dependency, Watch> open = new HashMap<>();
 
   Watches(Threads threads) {
     this.threads = threads;
   }
 
-  /** From now on, {@code news} is released whenever the watch's state changes. */
-  synchronized Watch join(Origin origin, Semaphore news) {
-    Watch watch = open.computeIfAbsent(origin, _ -> new Watch(origin, threads));
-    watch.followers.add(news);
+  /** From now on, {@code changes} is released whenever the watch's state changes. */
+  synchronized Watch join(Dependency dependency, Semaphore changes) {
+    Watch watch = open.computeIfAbsent(dependency, _ -> new Watch(dependency, threads));
+    watch.followers.add(changes);
     return watch;
   }
 
-  synchronized void leave(Watch watch, Semaphore news) {
-    watch.followers.remove(news);
+  synchronized void leave(Watch watch, Semaphore changes) {
+    watch.followers.remove(changes);
     if (watch.followers.isEmpty()) {
-      open.remove(watch.origin, watch);
+      open.remove(watch.dependency, watch);
       watch.work.cancel(true);
     }
   }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
+import dev.steppe.agent.supervision.StopReason;
+import dev.steppe.agent.supervision.TaskProgress;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.testing.JsonLosses;
 import dev.steppe.wire.protocol.Protocol;
@@ -40,7 +42,7 @@ class ReleasedStateTest {
 
   @Test
   void everyAllocationIsReadWithItsJob() throws IOException {
-    var records = new Records(data);
+    var records = new StateStore(data);
 
     assertThat(records.allocations())
         .extracting(record -> record.report().status())
@@ -57,6 +59,22 @@ class ReleasedStateTest {
         .hasSize(2)
         .allSatisfy(
             file -> assertHolds(Protocol.decode(Files.readAllBytes(file), Work.Spec.class), file));
+  }
+
+  /** The folder shows only a few of these. */
+  @Test
+  void everyStoredConstantKeepsItsName() {
+    assertThat(TaskProgress.Stage.values())
+        .extracting(Enum::name)
+        .contains(
+            "WAITING BACKING_OFF STARTING RUNNING LEAVING DELAYING SIGNALLED KILLED DEAD"
+                .split(" "));
+    assertThat(TaskProgress.AfterStop.values())
+        .extracting(Enum::name)
+        .contains("NOTHING", "RESTART", "RETRY", "RESUME");
+    assertThat(StopReason.values())
+        .extracting(Enum::name)
+        .contains("STOPPED FINISHED LEADER_DEAD TASK_FAILED CUT_OFF STATE_LOST".split(" "));
   }
 
   private static void assertHolds(Object read, Path file) {

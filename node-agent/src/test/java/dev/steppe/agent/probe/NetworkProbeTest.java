@@ -50,7 +50,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NetworkProbeTest {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final InetSocketAddress ANY_PORT =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
@@ -150,7 +150,7 @@ class NetworkProbeTest {
   }
 
   private static Verdict probe(CheckTarget check) throws InterruptedException {
-    return NetworkProbe.run(check, PATIENCE).verdict();
+    return NetworkProbe.run(check, TIMEOUT).verdict();
   }
 
   private static CheckTarget get(String url, Tls tls) {

@@ -22,7 +22,7 @@ class SupervisionTest {
   private static final String SERVICE = "service { name = 'web' };";
 
   @Test
-  void m3ATaskThatWaitsForItsIntervalFailsOnceTheModeIsFail() {
+  void aTaskThatWaitsForItsIntervalFailsOnceTheModeIsFail() {
     String policy = "restart {; attempts = 0; interval = '1h'; delay = '1s'; mode = '%s'; }";
     var web = service(task("t", policy.formatted("delay"))).exit("t", 1).pass(60);
     assertThat(web.progress.status()).isEqualTo(Status.PENDING);
@@ -54,7 +54,7 @@ class SupervisionTest {
   }
 
   @Test
-  void m4TheKillComesAtTheNewTimeoutEvenIfItIsEditedDuringTheStop() {
+  void theKillComesAtTheNewTimeoutEvenIfItIsEditedDuringTheStop() {
     var web = service(task("t", "kill_timeout = '10s'")).stop().pass(5);
 
     web.update(task("t", "kill_timeout = '60s'")).pass(100);
@@ -63,7 +63,7 @@ class SupervisionTest {
   }
 
   @Test
-  void o5TheDelayRunsFromDeregistration() {
+  void theDelayRunsFromDeregistration() {
     var web =
         service(SERVICE + task("t", "shutdown_delay = '10s'"))
             .assign(Assignment::registeredBy, List.of(""));
@@ -74,7 +74,7 @@ class SupervisionTest {
   }
 
   @Test
-  void o6ARestartHonoursTheLongerOfTheGroupsAndTheTasksDelay() {
+  void aRestartHonoursTheLongerOfTheGroupsAndTheTasksDelay() {
     var web = service("shutdown_delay = '10s';" + task("t", "shutdown_delay = '4s'"));
 
     web.restart("t").pass(11).exit("t", 130);

@@ -51,7 +51,7 @@ final class Container implements TaskProcess {
   }
 
   /** Waits out an engine that does not answer, since its containers may well be running. */
-  static <T> T patiently(String container, Engine.Call<T> call) throws InterruptedException {
+  static <T> T retrying(String container, Engine.Call<T> call) throws InterruptedException {
     for (boolean first = true; ; first = false) {
       try {
         return call.make();
@@ -86,7 +86,7 @@ final class Container implements TaskProcess {
     }
     Thread copier = Thread.startVirtualThread(this::copyLogs);
     try {
-      Optional<JsonNode> last = patiently(name, this::awaitStop);
+      Optional<JsonNode> last = retrying(name, this::awaitStop);
       ended.countDown();
       boolean _ = copier.join(LAST_OUTPUT);
       return last.map(this::exitOf).orElseGet(Exit.Unknown::new);
@@ -144,16 +144,9 @@ final class Container implements TaskProcess {
   }
 
   private void insist(String signal) throws InterruptedException {
-    boolean _ =
-        signal.equals(Signal.SIGNULL.posixName())
-            || patiently(
-                name,
-                () -> {
-                  if (ended.getCount() > 0) {
-                    engine.signal(name, signal);
-                  }
-                  return true;
-                });
+    if (!signal.equals(Signal.SIGNULL.posixName())) {
+      retrying(name, () -> ended.getCount() > 0 && engine.signal(name, signal));
+    }
   }
 
   private Optional<JsonNode> awaitStop() throws IOException, InterruptedException {
@@ -168,7 +161,7 @@ final class Container implements TaskProcess {
 
   private Exit exitOf(JsonNode container) {
     int code = container.at("/State/ExitCode").asInt();
-    if (code != 0 && Ownership.isFromEarlierBoot(container)) {
+    if (code != 0 && ContainerLabels.isFromEarlierBoot(container)) {
       return new Exit.Interrupted();
     }
     if (code != 0 && container.at("/State/OOMKilled").asBoolean(false)) {

@@ -25,7 +25,11 @@ import java.util.stream.Stream;
  * @param programs files of the node that the agent itself wants in the container
  */
 record ContainerDefinition(
-    Launch launch, DockerConfig config, NodeProfile node, Ownership owner, List<Mount> programs) {
+    Launch launch,
+    DockerConfig config,
+    NodeProfile node,
+    ContainerLabels labeller,
+    List<Mount> programs) {
   private static final long MEGABYTE = 1024 * 1024;
   private static final int MIN_CPU_SHARES = 2;
   private static final int MAX_CPU_SHARES = 262_144;
@@ -33,8 +37,8 @@ record ContainerDefinition(
   private static final long USUAL_CPU_PERIOD = 100_000;
 
   Map<String, Object> build() throws StartException, IOException {
-    Definition container = process();
-    Definition host = isolation();
+    EngineJson container = process();
+    EngineJson host = isolation();
     addLimits(host);
     addNetwork(container, host);
     var files =
@@ -48,13 +52,13 @@ record ContainerDefinition(
     return container.set("HostConfig", host).fields();
   }
 
-  private Definition process() throws StartException {
+  private EngineJson process() throws StartException {
     List<String> command = new ArrayList<>(config.args());
     if (!config.command().isEmpty()) {
       command.addFirst(config.command());
     }
     var container =
-        new Definition()
+        new EngineJson()
             .set("Image", Images.reference(config.image()))
             .set("Entrypoint", config.entrypoint())
             .set("Cmd", command)
@@ -64,7 +68,8 @@ record ContainerDefinition(
             .set("Tty", config.tty())
             .set("OpenStdin", config.interactive())
             .set(
-                "Labels", owner.labels(launch.allocation(), launch.task().name(), config.labels()));
+                "Labels",
+                labeller.labels(launch.allocation(), launch.task().name(), config.labels()));
     if (config.healthchecks() != null && config.healthchecks().disable()) {
       container.set("Healthcheck", Map.of("Test", List.of("NONE")));
     }
@@ -77,7 +82,7 @@ record ContainerDefinition(
         .toList();
   }
 
-  private Definition isolation() {
+  private EngineJson isolation() {
     List<String> added = config.capAdd().stream().map(DockerPrivilege::capability).toList();
     List<String> dropped =
         Stream.concat(
@@ -85,7 +90,7 @@ record ContainerDefinition(
                 Stream.of("NET_RAW").filter(raw -> !added.contains(raw) && !added.contains("ALL")))
             .distinct()
             .toList();
-    return new Definition()
+    return new EngineJson()
         .set("Privileged", config.privileged())
         .set("CapAdd", added)
         .set("CapDrop", dropped)
@@ -104,7 +109,7 @@ record ContainerDefinition(
         .set("Devices", config.devices().stream().map(ContainerDefinition::device).toList());
   }
 
-  private void addLimits(Definition host) {
+  private void addLimits(EngineJson host) {
     Resources asked = launch.task().resources();
     Grant.TaskShare share =
         grant()
@@ -133,7 +138,7 @@ record ContainerDefinition(
     }
   }
 
-  private void addNetwork(Definition container, Definition host) throws StartException {
+  private void addNetwork(EngineJson container, EngineJson host) throws StartException {
     String mode = config.networkMode();
     NetworkNamespace shared = launch.network();
     if (mode.isEmpty() && shared != null) {

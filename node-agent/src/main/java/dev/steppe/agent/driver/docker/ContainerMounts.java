@@ -4,7 +4,7 @@ import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.Mount;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.DockerMount;
 import java.io.IOException;
@@ -23,17 +23,17 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
   List<String> binds() throws StartException, IOException {
     List<String> binds = new ArrayList<>();
     for (String volume : config.volumes()) {
-      String[] parts = volume.split(":", 2);
+      String[] closer = volume.split(":", 2);
 
-      boolean readOnly = parts[1].matches("[^:]*:(.*,)?ro(,.*)?");
-      boolean named = !config.volumeDriver().isEmpty() && !parts[0].contains("/");
-      String source = named ? parts[0] : sources().find("volumes", parts[0], readOnly);
+      boolean readOnly = closer[1].matches("[^:]*:(.*,)?ro(,.*)?");
+      boolean named = !config.volumeDriver().isEmpty() && !closer[0].contains("/");
+      String source = named ? closer[0] : sources().find("volumes", closer[0], readOnly);
       // The engine would cut it there, and mount a path that nobody has checked.
       if (source.contains(":")) {
         throw StartException.permanent(
-            "volumes: \"%s\" leads to a path with a colon; use mount instead".formatted(parts[0]));
+            "volumes: \"%s\" leads to a path with a colon; use mount instead".formatted(closer[0]));
       }
-      binds.add(source + ":" + parts[1]);
+      binds.add(source + ":" + closer[1]);
     }
     return binds;
   }
@@ -42,7 +42,7 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
   List<Map<String, Object>> mounts() throws StartException, IOException {
     List<Map<String, Object>> mounts = new ArrayList<>();
     TaskFolders folders = launch.folders();
-    Confinement allocation = folders.confinement();
+    ConfinedPaths allocation = folders.confined();
     mounts.add(bind(new Mount(allocation.resolve(folders.shared()), "/alloc", false)));
     // The agent appends there, so a task must not be able to leave a link or a pipe in its way.
     mounts.add(bind(new Mount(allocation.resolve(folders.logs()), "/alloc/logs", true)));
@@ -51,8 +51,8 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
     launch.mounts().forEach(volume -> mounts.add(bind(volume)));
     for (DockerMount mount : config.mount()) {
       boolean bind = mount.type().equals("bind");
-      Definition definition =
-          new Definition()
+      EngineJson definition =
+          new EngineJson()
               .set("Type", mount.type())
               .set(
                   "Source",
@@ -73,25 +73,25 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
         "ReadOnly", mount.readOnly());
   }
 
-  private static void addOptions(DockerMount mount, Definition definition) {
+  private static void addOptions(DockerMount mount, EngineJson definition) {
     DockerMount.BindOptions bind = mount.bindOptions();
     if (bind != null) {
-      definition.set("BindOptions", new Definition().set("Propagation", bind.propagation()));
+      definition.set("BindOptions", new EngineJson().set("Propagation", bind.propagation()));
     }
     DockerMount.TmpfsOptions tmpfs = mount.tmpfsOptions();
     if (tmpfs != null) {
       definition.set(
           "TmpfsOptions",
-          new Definition().set("SizeBytes", tmpfs.size()).set("Mode", tmpfs.mode()));
+          new EngineJson().set("SizeBytes", tmpfs.size()).set("Mode", tmpfs.mode()));
     }
     DockerMount.VolumeOptions options = mount.volumeOptions();
     if (options != null) {
-      var volume = new Definition().set("NoCopy", options.noCopy()).set("Labels", options.labels());
+      var volume = new EngineJson().set("NoCopy", options.noCopy()).set("Labels", options.labels());
       DockerMount.VolumeDriver driver = options.driverConfig();
       if (driver != null) {
         volume.set(
             "DriverConfig",
-            new Definition().set("Name", driver.name()).set("Options", driver.options()));
+            new EngineJson().set("Name", driver.name()).set("Options", driver.options()));
       }
       definition.set("VolumeOptions", volume);
     }

@@ -7,7 +7,7 @@ import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskCommand;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
-import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
@@ -40,13 +40,13 @@ public final class DockerDriver implements Driver, AutoCloseable {
 
   private final DockerSettings settings;
   private final Supplier<Node> node;
-  private final StandIn standIn;
+  private final ImageOverride override;
   private final Engine engine;
-  private final EngineState state;
+  private final EngineFingerprint state;
   private final PulledImages pulled;
   private final Images images;
   private final PauseImage pauseImage;
-  private final Ownership owner;
+  private final ContainerLabels labeller;
   private volatile boolean healthy;
 
   /** It does not touch the engine yet, and asks for {@code node} only when it starts a task. */
@@ -55,28 +55,28 @@ public final class DockerDriver implements Driver, AutoCloseable {
       Path stateFolder,
       UUID nodeId,
       Supplier<Node> node,
-      StandIn standIn) {
+      ImageOverride override) {
     this.settings = settings;
     this.node = node;
-    this.standIn = standIn;
+    this.override = override;
     engine = new Engine(settings.socket().orElse(Path.of("/dev/null")));
-    state = new EngineState(settings, engine);
+    state = new EngineFingerprint(settings, engine);
     pulled = new PulledImages(engine, stateFolder.resolve("pulled-images"));
     images = new Images(engine, pulled, settings.authConfig());
     pauseImage = new PauseImage(engine, images);
-    owner = new Ownership(nodeId);
+    labeller = new ContainerLabels(nodeId);
   }
 
   /** The step that gives a group its own network, for the tasks of any driver. */
-  public AllocationSetup networks() {
+  public AllocationHook networks() {
     return new GroupNetworks(
-        engine, images, pauseImage, settings.pauseImage(), owner, node, standIn);
+        engine, images, pauseImage, settings.pauseImage(), labeller, node, override);
   }
 
   /** Removes this node's containers whose allocation it no longer knows, and its unused images. */
   public void sweep(Predicate<UUID> known) throws IOException, InterruptedException {
     if (healthy) {
-      owner.sweep(engine, known);
+      labeller.sweep(engine, known);
       if (settings.removeImages()) {
         pulled.removeUnusedFor(settings.removeImagesAfter());
       }
@@ -90,7 +90,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
 
   @Override
   public NodeProfile.Driver fingerprint() {
-    NodeProfile.Driver found = state.look();
+    NodeProfile.Driver found = state.refresh();
     healthy = found.healthy();
     return found;
   }
@@ -112,13 +112,13 @@ public final class DockerDriver implements Driver, AutoCloseable {
     }
     DockerConfig config = allowedConfig(launch);
     try {
-      if (standIn.programFor(launch).isPresent()) {
+      if (override.programFor(launch).isPresent()) {
         pauseImage.provide();
       } else {
         images.provide(config, launch);
       }
     } catch (IOException e) {
-      throw StartException.passing("Cannot get the image: " + e.getMessage());
+      throw StartException.recoverable("Cannot get the image: " + e.getMessage());
     }
   }
 
@@ -134,21 +134,21 @@ public final class DockerDriver implements Driver, AutoCloseable {
       String reason = "Cannot start the container: " + e.getMessage();
       throw e.is(EngineException.BAD_REQUEST)
           ? StartException.permanent(reason)
-          : StartException.passing(reason);
+          : StartException.recoverable(reason);
     } catch (IOException e) {
       // The engine may have started it without being able to say so.
       Optional<TaskProcess> started =
           Files.exists(runRecord(launch)) ? adopt(launch) : Optional.empty();
       return started.orElseThrow(
-          () -> StartException.passing("Cannot start the container: " + e.getMessage()));
+          () -> StartException.recoverable("Cannot start the container: " + e.getMessage()));
     }
-    return container(launch, Container.patiently(name, () -> engine.inspect(name)));
+    return container(launch, Container.retrying(name, () -> engine.inspect(name)));
   }
 
   @Override
   public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
     String name = containerName(launch, launch.run());
-    return Container.patiently(
+    return Container.retrying(
         name,
         () -> {
           Optional<JsonNode> found = engine.inspect(name);
@@ -169,7 +169,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
     try {
       return ContainerCommand.start(engine, containerName(launch, launch.run()), command, terminal);
     } catch (IOException e) {
-      throw StartException.passing("Cannot run the command: " + e.getMessage());
+      throw StartException.recoverable("Cannot run the command: " + e.getMessage());
     }
   }
 
@@ -200,15 +200,15 @@ public final class DockerDriver implements Driver, AutoCloseable {
    * Validation and placement have asked too, but of a text whose references were not yet filled in.
    */
   private DockerConfig allowedConfig(Launch launch) throws StartException {
-    DockerConfig config = Configs.of(launch.task(), launch.environment());
-    Optional<StandIn.Program> program = standIn.programFor(launch);
+    DockerConfig config = ConfigInterpolation.of(launch.task(), launch.environment());
+    Optional<ImageOverride.Program> program = override.programFor(launch);
     if (program.isPresent()) {
       config = Copy.with(config, DockerConfig::image, PauseImage.NAME);
       config = Copy.with(config, DockerConfig::entrypoint, List.of(STAND_IN));
       config = Copy.with(config, DockerConfig::command, "");
       config = Copy.with(config, DockerConfig::args, program.get().arguments());
     }
-    List<String> refusals = new ArrayList<>(DockerPrivilege.refusals(config, settings.consents()));
+    List<String> refusals = new ArrayList<>(DockerPrivilege.refusals(config, settings.allowed()));
     DockerForms.flaws(config).forEach(flaw -> refusals.add(flaw.key() + " " + flaw.problem()));
     if (!refusals.isEmpty()) {
       throw StartException.permanent(String.join("; ", refusals));
@@ -219,9 +219,9 @@ public final class DockerDriver implements Driver, AutoCloseable {
   private Map<String, Object> definition(Launch launch) throws StartException, IOException {
     DockerConfig config = allowedConfig(launch);
     List<Mount> files =
-        standIn.programFor(launch).map(own -> new Mount(own.file(), STAND_IN, true)).stream()
+        override.programFor(launch).map(own -> new Mount(own.file(), STAND_IN, true)).stream()
             .toList();
-    return new ContainerDefinition(launch, config, node.get().profile(), owner, files).build();
+    return new ContainerDefinition(launch, config, node.get().profile(), labeller, files).build();
   }
 
   private Container container(Launch launch, Optional<JsonNode> found) {
@@ -231,7 +231,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
         launch,
         runRecord(launch),
         found,
-        Configs.of(launch.task(), launch.environment()).advertiseIpv6Address());
+        ConfigInterpolation.of(launch.task(), launch.environment()).advertiseIpv6Address());
   }
 
   /** Made before the container. It also holds how far the output has been copied. */
@@ -240,6 +240,6 @@ public final class DockerDriver implements Driver, AutoCloseable {
   }
 
   private static String containerName(Launch launch, int run) {
-    return Ownership.containerName(launch.allocation(), launch.task().name(), run);
+    return ContainerLabels.containerName(launch.allocation(), launch.task().name(), run);
   }
 }

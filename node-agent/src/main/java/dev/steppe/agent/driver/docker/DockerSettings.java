@@ -49,7 +49,7 @@ public record DockerSettings(
   }
 
   /** What the node allows, as the attributes that placement reads. */
-  Map<String, String> consents() {
+  Map<String, String> allowed() {
     Map<String, String> attributes = new TreeMap<>();
     allow.forEach(consent -> attributes.put(consent.attribute(), "true"));
     if (!allowCaps.isEmpty()) {

@@ -110,9 +110,9 @@ final class Engine implements AutoCloseable {
     command(docker -> docker.startContainerCmd(name).exec(), NOT_MODIFIED);
   }
 
-  /** One that has ended is no error. */
-  void signal(String container, String signal) throws IOException, InterruptedException {
-    command(
+  /** Says false if the container has ended. */
+  boolean signal(String container, String signal) throws IOException, InterruptedException {
+    return command(
         docker -> docker.killContainerCmd(container).withSignal(signal).exec(),
         NOT_FOUND,
         CONFLICT);

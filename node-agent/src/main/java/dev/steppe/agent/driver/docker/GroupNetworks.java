@@ -3,7 +3,7 @@ package dev.steppe.agent.driver.docker;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.setup.AllocationSetup;
+import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.Grant.BoundPort;
 import dev.steppe.core.cluster.Node;
@@ -31,10 +31,10 @@ record GroupNetworks(
     Images images,
     PauseImage ownImage,
     String otherImage,
-    Ownership owner,
+    ContainerLabels labeller,
     Supplier<Node> node,
-    StandIn standIn)
-    implements AllocationSetup {
+    ImageOverride override)
+    implements AllocationHook {
   private static final String NOBODY = "65534:65534";
 
   @Override
@@ -43,7 +43,7 @@ record GroupNetworks(
     if (!subject.group().hasOwnNetwork()) {
       return Optional.empty();
     }
-    String name = Ownership.networkName(subject.allocation());
+    String name = ContainerLabels.networkName(subject.allocation());
     try {
       Optional<JsonNode> holder =
           engine.inspect(name).filter(found -> found.at("/State/Running").asBoolean(false));
@@ -54,20 +54,20 @@ record GroupNetworks(
               running.path("Id").asString(),
               Container.addressOf(running, false).orElse("")));
     } catch (IOException e) {
-      throw StartException.passing("Cannot set up the group's network: " + e.getMessage());
+      throw StartException.recoverable("Cannot set up the group's network: " + e.getMessage());
     }
   }
 
   @Override
   public void tearDown(Subject subject) throws IOException, InterruptedException {
     if (Files.exists(marker(subject))) {
-      engine.remove(Ownership.networkName(subject.allocation()));
+      engine.remove(ContainerLabels.networkName(subject.allocation()));
     }
   }
 
   private JsonNode make(String name, Subject subject)
       throws StartException, IOException, InterruptedException {
-    var container = new Definition();
+    var container = new EngineJson();
     if (otherImage.isEmpty()) {
       ownImage.provide();
       container.set("Image", PauseImage.NAME).set("Entrypoint", List.of(PauseImage.PROGRAM));
@@ -75,8 +75,8 @@ record GroupNetworks(
       images.provide(otherImage);
       container.set("Image", Images.reference(otherImage));
     }
-    Definition host =
-        new Definition()
+    EngineJson host =
+        new EngineJson()
             .set("CapDrop", List.of("ALL"))
             .set("ReadonlyRootfs", true)
             .set("LogConfig", Map.of("Type", "none"));
@@ -84,7 +84,7 @@ record GroupNetworks(
     container
         .set("User", NOBODY)
         .set("StopSignal", "SIGKILL")
-        .set("Labels", owner.labels(subject.allocation(), "", Map.of()))
+        .set("Labels", labeller.labels(subject.allocation(), "", Map.of()))
         .set("HostConfig", host);
     Disk.replace(marker(subject), "");
     engine.remove(name);
@@ -96,11 +96,11 @@ record GroupNetworks(
   private NetworkOptions options(Subject subject) {
     List<DockerConfig> joining = new ArrayList<>();
     List<BoundPort> ports = new ArrayList<>(subject.allocation().intent().grant().ports());
-    Set<String> elsewhere = new HashSet<>(standIn.portsOfAgent(subject.group()));
+    Set<String> elsewhere = new HashSet<>(override.portsOfAgent(subject.group()));
     for (Task task : subject.group().tasks()) {
       if (task.driver().equals(DockerDriver.NAME)) {
         DockerConfig config =
-            Configs.of(
+            ConfigInterpolation.of(
                 task,
                 Environment.ofTask(
                     subject.job(),

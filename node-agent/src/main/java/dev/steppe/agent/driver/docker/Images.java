@@ -80,7 +80,7 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
 
   private void load(Launch launch, String file) throws IOException, InterruptedException {
     Path path = launch.folders().local().resolve(file);
-    try (InputStream archive = Channels.newInputStream(launch.folders().confinement().open(path))) {
+    try (InputStream archive = Channels.newInputStream(launch.folders().confined().open(path))) {
       upload("/images/load", archive);
     }
   }
@@ -109,14 +109,14 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
                       InputStream.nullInputStream(),
                       Images::succeeds));
     } catch (TimeoutException e) {
-      throw StartException.passing(
+      throw StartException.recoverable(
           "Failed to pull %s: it took longer than image_pull_timeout (%s)"
               .formatted(image, Durations.format(limit)));
     } catch (IOException e) {
       String reason = "Failed to pull %s: %s".formatted(image, e.getMessage());
       throw e instanceof EngineException refusal && refusal.is(EngineException.NOT_FOUND)
           ? StartException.permanent(reason)
-          : StartException.passing(reason);
+          : StartException.recoverable(reason);
     }
   }
 
@@ -157,7 +157,7 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
     }
     // A parser's message could quote a password.
     var unreadable =
-        StartException.passing(
+        StartException.recoverable(
             "Cannot read the node's registry credentials in " + authConfig.resolve("config.json"));
     if (!Files.isReadable(authConfig.resolve("config.json"))) {
       throw unreadable;

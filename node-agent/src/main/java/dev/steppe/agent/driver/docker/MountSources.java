@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.docker;
 
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.jobspec.driver.DockerPrivilege;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,8 +21,8 @@ record MountSources(TaskFolders folders, boolean mayLeave) {
       return path.toString();
     }
     try {
-      return (readOnly ? folders.confinement().resolve(path) : writable(path)).toString();
-    } catch (Confinement.EscapeException e) {
+      return (readOnly ? folders.confined().resolve(path) : writable(path)).toString();
+    } catch (ConfinedPaths.EscapeException e) {
       throw StartException.permanent(
           "\"%s\" is outside the allocation: %s"
               .formatted(written, DockerPrivilege.VOLUMES.refusal(key)));
@@ -31,7 +31,7 @@ record MountSources(TaskFolders folders, boolean mayLeave) {
 
   /** Logs are appended to with the agent's rights, so a link left there could reach any file. */
   Path writable(Path path) throws StartException, IOException {
-    Path source = folders.confinement().resolve(path);
+    Path source = folders.confined().resolve(path);
     if (source.startsWith(folders.logs()) || folders.logs().startsWith(source)) {
       throw StartException.permanent(
           "\"%s\" leads to the allocation's logs, so it can only be mounted read-only"

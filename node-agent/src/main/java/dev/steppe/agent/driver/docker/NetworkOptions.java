@@ -26,7 +26,7 @@ record NetworkOptions(
     List<DockerConfig> tasks,
     Environment environment) {
 
-  void addTo(Definition container, Definition host) throws StartException {
+  void addTo(EngineJson container, EngineJson host) throws StartException {
     Map<String, Object> exposed = new TreeMap<>();
     Map<String, List<Map<String, String>>> bindings = new TreeMap<>();
     for (BoundPort port : ports) {
@@ -46,7 +46,7 @@ record NetworkOptions(
         .set("ExposedPorts", exposed)
         .set("Hostname", only("hostname", hostnames))
         .set("MacAddress", mac)
-        .set("NetworkingConfig", new Definition().set("EndpointsConfig", endpoints(mac)));
+        .set("NetworkingConfig", new EngineJson().set("EndpointsConfig", endpoints(mac)));
     host.set("NetworkMode", mode)
         .set("PortBindings", bindings)
         .set("Dns", resolver(Network.Dns::servers, DockerConfig::dnsServers))
@@ -55,16 +55,16 @@ record NetworkOptions(
         .set("ExtraHosts", ofTasks(DockerConfig::extraHosts));
   }
 
-  private Definition endpoints(String mac) throws StartException {
-    Definition addresses =
-        new Definition()
+  private EngineJson endpoints(String mac) throws StartException {
+    EngineJson addresses =
+        new EngineJson()
             .set("IPv4Address", only("ipv4_address", tasks.stream().map(DockerConfig::ipv4Address)))
             .set(
                 "IPv6Address", only("ipv6_address", tasks.stream().map(DockerConfig::ipv6Address)));
-    return new Definition()
+    return new EngineJson()
         .set(
             mode.isEmpty() ? "default" : mode,
-            new Definition()
+            new EngineJson()
                 .set("Aliases", ofTasks(DockerConfig::networkAliases))
                 .set("MacAddress", mac)
                 .set("IPAMConfig", addresses));

@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.steppe.agent.driver.TaskFolders;
-import dev.steppe.agent.storage.Confinement;
+import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.jobspec.job.Logs;
 import java.io.Closeable;
@@ -53,7 +53,7 @@ final class RotatingLog implements Closeable {
   /** Opens the newest file, or one after it, and drops those that are then too old. */
   private SeekableByteChannel open(int after, Logs limits) throws IOException {
     close();
-    Confinement allocation = folders.confinement();
+    ConfinedPaths allocation = folders.confined();
     Path logs = allocation.resolve(folders.logs());
     List<Long> numbers =
         Disk.list(logs).stream()
@@ -70,7 +70,7 @@ final class RotatingLog implements Closeable {
       return open(1, limits);
     }
     SeekableByteChannel opened =
-        allocation.visit(
+        allocation.inFolder(
             logs,
             folder -> {
               for (long old : numbers) {

@@ -18,7 +18,7 @@ sealed interface Detacher {
   List<String> newSession();
 
   /** Runs what follows with default signal actions, and the wrapped variables alone. */
-  List<String> cleanSlate(int variables, String program);
+  List<String> cleanEnvironment(int variables, String program);
 
   /** The first way that works on this host. */
   static Optional<Detacher> detect() throws IOException, InterruptedException {
@@ -31,7 +31,7 @@ sealed interface Detacher {
     HostTools.find("perl").ifPresent(perl -> candidates.add(new Perl(perl.toString())));
     for (Detacher candidate : candidates) {
       List<String> trial = new ArrayList<>(candidate.newSession());
-      trial.addAll(candidate.cleanSlate(0, HostTools.SHELL));
+      trial.addAll(candidate.cleanEnvironment(0, HostTools.SHELL));
       trial.addAll(List.of("-c", ":"));
       if (HostTools.output(trial).isPresent()) {
         return Optional.of(candidate);
@@ -48,7 +48,7 @@ sealed interface Detacher {
     }
 
     @Override
-    public List<String> cleanSlate(int variables, String program) {
+    public List<String> cleanEnvironment(int variables, String program) {
       // env expands these itself, so the values never show in a list of processes.
       String references =
           IntStream.range(0, variables).mapToObj(i -> " ${" + WRAPPED + i + "}").collect(joining());
@@ -73,7 +73,7 @@ sealed interface Detacher {
     }
 
     @Override
-    public List<String> cleanSlate(int variables, String program) {
+    public List<String> cleanEnvironment(int variables, String program) {
       String unwrap =
           "%%ENV = map { split /=/, $ENV{\"%s$_\"}, 2 } 0 .. %d; "
               .formatted(WRAPPED, variables - 1);

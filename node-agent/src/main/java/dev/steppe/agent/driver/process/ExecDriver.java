@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.process;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.Mount;
 import dev.steppe.agent.driver.StartException;
@@ -95,7 +95,7 @@ final class ExecDriver extends SupervisedDriver {
     long program =
         SupervisedProcess.adopted(RunRecord.of(launch), Sandbox::program)
             .awaitProgram()
-            .orElseThrow(() -> StartException.passing("The task is not running"));
+            .orElseThrow(() -> StartException.recoverable("The task is not running"));
     List<String> entry = Account.agentIsRoot() ? Sandbox.enter(program) : newSandbox(launch);
     return invocation(launch, entry, command);
   }
@@ -107,7 +107,7 @@ final class ExecDriver extends SupervisedDriver {
 
   private List<String> newSandbox(Launch launch) throws IOException, StartException {
     List<Mount> mounts = new ArrayList<>(launch.mounts());
-    Resolver.provide(launch).ifPresent(mounts::add);
+    ResolvConf.provide(launch).ifPresent(mounts::add);
     Sandbox.prepareMountPoints(launch.folders(), mounts);
     return sandbox.create(launch.folders(), mounts, workingFolder(launch));
   }
@@ -164,7 +164,7 @@ final class ExecDriver extends SupervisedDriver {
       List<String> words = new ArrayList<>(sandbox.create(folders, List.of(), Path.of("/")));
       words.addAll(Account.agentIsRoot() ? dropPrivileges(TaskFolders.NOBODY) : List.of());
       words.addAll(List.of(HostTools.SHELL, "-c", ":"));
-      Completion done = HostTools.run(words);
+      ExecResult done = HostTools.run(words);
       return done.exitCode() == 0
           ? Optional.empty()
           : Optional.of("exec cannot make a sandbox here: " + done.output());

@@ -2,7 +2,7 @@ package dev.steppe.agent.driver.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.jobspec.driver.Signal;
 import java.io.IOException;
@@ -55,15 +55,15 @@ final class HostTools {
 
   /** What the command printed, if it succeeded. */
   static Optional<String> output(List<String> words) throws IOException, InterruptedException {
-    return Optional.of(run(words)).filter(done -> done.exitCode() == 0).map(Completion::output);
+    return Optional.of(run(words)).filter(done -> done.exitCode() == 0).map(ExecResult::output);
   }
 
-  static Completion run(List<String> words) throws IOException, InterruptedException {
+  static ExecResult run(List<String> words) throws IOException, InterruptedException {
     Process process = command(words).redirectErrorStream(true).start();
     process.getOutputStream().close();
     try (var output = process.getInputStream()) {
       String text = new String(output.readAllBytes(), UTF_8).strip();
-      return new Completion(process.waitFor(), text);
+      return new ExecResult(process.waitFor(), text);
     }
   }
 

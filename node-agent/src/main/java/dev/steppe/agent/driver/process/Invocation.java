@@ -95,7 +95,7 @@ record Invocation(
 
   private List<String> words(Detacher detacher) {
     List<String> inner = new ArrayList<>(prefix);
-    inner.addAll(detacher.cleanSlate(variables.size(), command.getFirst()));
+    inner.addAll(detacher.cleanEnvironment(variables.size(), command.getFirst()));
     inner.addAll(command.subList(1, command.size()));
     List<String> words = new ArrayList<>(detacher.newSession());
     words.addAll(terminal == null ? inner : terminal.around(inner));

@@ -15,7 +15,7 @@ final class ProcessIdentity {
   private ProcessIdentity() {}
 
   /** A mark that only this process has, across reboots too. Empty if it has ended. */
-  static Optional<String> birthmark(long pid) {
+  static Optional<String> startIdentity(long pid) {
     if (!Files.exists(BOOT_ID)) {
       return ProcessHandle.of(pid).flatMap(p -> p.info().startInstant()).map(Instant::toString);
     }

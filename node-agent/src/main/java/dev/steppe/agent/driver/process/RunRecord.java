@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** The folder through which the agent and {@code supervise.sh} share what they know of one run. */
 record RunRecord(Path folder) {
-  private static final String CALLED_OFF = "called off";
+  private static final String CANCELLED = "called off";
   private static final long MEGABYTE = 1024 * 1024;
 
   static RunRecord of(Launch launch) {
@@ -30,14 +30,14 @@ record RunRecord(Path folder) {
   }
 
   /** Makes sure that the run never starts, unless it already has. Says whether that worked. */
-  boolean callOff() throws IOException {
+  boolean cancel() throws IOException {
     Files.createDirectories(folder);
     try {
       Files.writeString(
-          folder.resolve("supervisor"), CALLED_OFF + "\n", StandardOpenOption.CREATE_NEW);
+          folder.resolve("supervisor"), CANCELLED + "\n", StandardOpenOption.CREATE_NEW);
       return true;
     } catch (FileAlreadyExistsException claimed) {
-      return line("supervisor").filter(CALLED_OFF::equals).isPresent();
+      return line("supervisor").filter(CANCELLED::equals).isPresent();
     }
   }
 
@@ -58,12 +58,13 @@ record RunRecord(Path folder) {
     return number("exit");
   }
 
-  Optional<String> birthmark() {
+  /** What tells the task's process from a later one with its number. */
+  Optional<String> startIdentity() {
     return line("birthmark");
   }
 
-  void saveBirthmark(String birthmark) throws IOException {
-    Files.writeString(folder.resolve("birthmark"), birthmark + "\n");
+  void saveStartIdentity(String startIdentity) throws IOException {
+    Files.writeString(folder.resolve("birthmark"), startIdentity + "\n");
   }
 
   void saveLogLimits(Logs logs) throws IOException {

@@ -135,10 +135,10 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
       }
     }
     if (isFolder) {
-      return folders.confinement().createFolders(path);
+      return folders.confined().createFolders(path);
     }
     if (!Files.exists(path)) {
-      folders.confinement().put(path, Files::createFile);
+      folders.confined().put(path, Files::createFile);
     }
     return path;
   }

@@ -35,7 +35,7 @@ abstract class SupervisedDriver implements Driver {
           ? SupervisedProcess.adopted(record, program)
           : supervisor.start(launch, task(launch), program);
     } catch (IOException e) {
-      throw StartException.passing("Cannot start the task: " + e);
+      throw StartException.recoverable("Cannot start the task: " + e);
     }
   }
 
@@ -43,7 +43,7 @@ abstract class SupervisedDriver implements Driver {
   public Optional<TaskProcess> adopt(Launch launch) throws InterruptedException {
     RunRecord record = RunRecord.of(launch);
     try {
-      return record.supervisor().isEmpty() && record.callOff()
+      return record.supervisor().isEmpty() && record.cancel()
           ? Optional.empty()
           : Optional.of(SupervisedProcess.adopted(record, program));
     } catch (IOException e) {
@@ -57,7 +57,7 @@ abstract class SupervisedDriver implements Driver {
     try {
       return supervisor.run(launch, inside(launch, command), terminal);
     } catch (IOException e) {
-      throw StartException.passing("Cannot run the command: " + e);
+      throw StartException.recoverable("Cannot run the command: " + e);
     }
   }
 }

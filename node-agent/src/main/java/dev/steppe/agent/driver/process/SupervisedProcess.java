@@ -42,7 +42,7 @@ final class SupervisedProcess implements TaskProcess {
 
   static SupervisedProcess started(RunRecord record, Process supervisor, Program program) {
     var process = new SupervisedProcess(record, program, supervisor, false);
-    process.saveBirthmark();
+    process.saveStartIdentity();
     return process;
   }
 
@@ -51,7 +51,7 @@ final class SupervisedProcess implements TaskProcess {
     // The supervisor may have claimed the run only an instant ago.
     Timeouts.poll(BRIEF_WAIT, () -> record.supervisor().isPresent());
     Timeouts.poll(BRIEF_WAIT, () -> record.task().isPresent() || !process.supervisorLives());
-    process.saveBirthmark();
+    process.saveStartIdentity();
     return process.supervisorLives() || process.livePid().isPresent()
         ? process
         : new SupervisedProcess(record, program, null, true);
@@ -157,18 +157,18 @@ final class SupervisedProcess implements TaskProcess {
     if (record.exitCode().isPresent()) {
       return Optional.empty();
     }
-    Optional<String> saved = record.birthmark();
+    Optional<String> saved = record.startIdentity();
     return record
         .task()
         .filter(pid ->
-            saved.isEmpty() ? supervisorLives() : saved.equals(ProcessIdentity.birthmark(pid)));
+            saved.isEmpty() ? supervisorLives() : saved.equals(ProcessIdentity.startIdentity(pid)));
   }
 
-  private void saveBirthmark() {
-    Optional<String> birthmark = livePid().flatMap(ProcessIdentity::birthmark);
+  private void saveStartIdentity() {
+    Optional<String> startIdentity = livePid().flatMap(ProcessIdentity::startIdentity);
     try {
-      if (birthmark.isPresent() && record.birthmark().isEmpty()) {
-        record.saveBirthmark(birthmark.get());
+      if (startIdentity.isPresent() && record.startIdentity().isEmpty()) {
+        record.saveStartIdentity(startIdentity.get());
       }
     } catch (IOException e) {
       log.warn("Cannot write to {}: {}", record.folder(), e.toString());

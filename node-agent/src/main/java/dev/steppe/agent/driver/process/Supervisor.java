@@ -58,7 +58,7 @@ record Supervisor(Path script, @Nullable Detacher detacher) {
     }
     try (BufferedReader answer = supervisor.inputReader(UTF_8)) {
       if (answer.readLine() == null && record.task().isEmpty()) {
-        throw StartException.passing(
+        throw StartException.recoverable(
             "Cannot start the task: " + Files.readString(record.errors()).strip());
       }
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.steppe.agent.driver.Completion;
+import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
@@ -43,7 +43,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(120)
 class ProcessDriversTest {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
   private static final Job JOB =
       JobReader.read(
           """
@@ -158,19 +158,19 @@ class ProcessDriversTest {
     Launch launch = launch(Map.of(), List.of("true"));
 
     var loud =
-        Completion.of(
+        ExecResult.of(
             driver().exec(launch, List.of("sh", "-c", "head -c 100000 /dev/zero; exit 1"), false),
-            PATIENCE);
-    assertThat(loud).contains(new Completion(1, "\0".repeat(4096)));
+            TIMEOUT);
+    assertThat(loud).contains(new ExecResult(1, "\0".repeat(4096)));
 
     String marker = "600." + ProcessHandle.current().pid();
     assertThat(
-            Completion.of(
+            ExecResult.of(
                 driver().exec(launch, List.of("sh", "-c", "sleep " + marker + " & wait"), false),
                 Duration.ofMillis(500)))
         .isEmpty();
     await()
-        .atMost(PATIENCE)
+        .atMost(TIMEOUT)
         .until(() ->
             ProcessHandle.allProcesses()
                 .noneMatch(p -> p.info().commandLine().orElse("").contains(marker)));

@@ -1,5 +1,0 @@
-/** What must be in place before a task starts, and be kept up while it runs. */
-@NullMarked
-package dev.steppe.agent.setup;
-
-import org.jspecify.annotations.NullMarked;
