@@ -19,6 +19,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.steppe</groupId>
       <artifactId>consul-client</artifactId>
     </dependency>

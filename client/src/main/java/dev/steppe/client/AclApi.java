@@ -9,13 +9,7 @@ import dev.steppe.wire.event.AuditEntryView;
 import java.util.List;
 
 /** Tokens, policies and the audit trail. */
-public final class AclApi {
-  private final Transport http;
-
-  AclApi(Transport http) {
-    this.http = http;
-  }
-
+public record AclApi(Transport http) {
   public TokenView bootstrap(BootstrapRequest request) {
     return http.put(ApiPath.of("acl/bootstrap"), request, TokenView.class);
   }

@@ -11,13 +11,7 @@ import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Allocations, and their tasks and files. */
-public final class AllocationsApi {
-  private final Transport http;
-
-  AllocationsApi(Transport http) {
-    this.http = http;
-  }
-
+public record AllocationsApi(Transport http) {
   /** A file or folder of an allocation. */
   @Wire
   public record FileEntry(

@@ -11,13 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Servers, namespaces, services and search. */
-public final class ClusterApi {
-  private final Transport http;
-
-  ClusterApi(Transport http) {
-    this.http = http;
-  }
-
+public record ClusterApi(Transport http) {
   /** The address of the server that answers, since all are equals. */
   public Query<String> leader() {
     return http.query(ApiPath.of("status/leader"), String.class);
@@ -35,7 +29,8 @@ public final class ClusterApi {
     return http.query(ApiPath.of("namespace/{}", name), NamespaceView.class);
   }
 
-  public void applyNamespace(NamespaceRequest request) {
+  public void applyNamespace(String name, String description, Map<String, String> meta) {
+    var request = new NamespaceRequest(name, description, meta, null, null, null, null, null);
     http.put(ApiPath.of("namespace"), request);
   }
 

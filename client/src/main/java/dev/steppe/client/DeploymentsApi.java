@@ -9,13 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Deployments. */
-public final class DeploymentsApi {
-  private final Transport http;
-
-  DeploymentsApi(Transport http) {
-    this.http = http;
-  }
-
+public record DeploymentsApi(Transport http) {
   public Query<List<DeploymentView>> list() {
     return http.list(ApiPath.of("deployments"), DeploymentView.class);
   }

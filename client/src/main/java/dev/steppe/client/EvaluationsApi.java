@@ -5,13 +5,7 @@ import dev.steppe.wire.evaluation.EvaluationView;
 import java.util.List;
 
 /** Evaluations. */
-public final class EvaluationsApi {
-  private final Transport http;
-
-  EvaluationsApi(Transport http) {
-    this.http = http;
-  }
-
+public record EvaluationsApi(Transport http) {
   public Query<List<EvaluationView>> list() {
     return http.list(ApiPath.of("evaluations"), EvaluationView.class);
   }

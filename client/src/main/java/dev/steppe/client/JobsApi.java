@@ -23,13 +23,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Jobs, and what belongs to one. */
-public final class JobsApi {
-  private final Transport http;
-
-  JobsApi(Transport http) {
-    this.http = http;
-  }
-
+public record JobsApi(Transport http) {
   public Query<List<JobStub>> list() {
     return http.list(ApiPath.of("jobs"), JobStub.class);
   }

@@ -8,13 +8,7 @@ import dev.steppe.wire.node.NodeView;
 import java.util.List;
 
 /** Nodes. */
-public final class NodesApi {
-  private final Transport http;
-
-  NodesApi(Transport http) {
-    this.http = http;
-  }
-
+public record NodesApi(Transport http) {
   public Query<List<NodeStub>> list() {
     return http.list(ApiPath.of("nodes"), NodeStub.class);
   }

@@ -7,13 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Variables. A write with a check index is refused as a conflict if the variable has another. */
-public final class VariablesApi {
-  private final Transport http;
-
-  VariablesApi(Transport http) {
-    this.http = http;
-  }
-
+public record VariablesApi(Transport http) {
   public Query<List<VariableView>> list() {
     return http.list(ApiPath.of("vars"), VariableView.class);
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.backoff.BackOffExecution;
 
 /** Runs one agent's rounds: at once when the job or Consul changes, and now and then besides. */
 final class AgentLoop {
@@ -23,24 +24,25 @@ final class AgentLoop {
   private final String agent;
   private final AgentAdapter consul;
   private final AgentSync sync;
-  private final Repeater rounds;
-  private final List<Repeater> watches;
+  private final PollingLoop rounds;
+  private final List<PollingLoop> watches;
   private int failures;
+  private BackOffExecution pauses = WriteBackOff.pauses(LONGEST_PAUSE);
 
-  AgentLoop(Lease lease, AgentAdapter consul, SyncStore ledger, ServiceIds ids) {
+  AgentLoop(Lease lease, AgentAdapter consul, SyncStore store, ServiceIds ids) {
     this.consul = consul;
     agent = lease.agent().id();
-    sync = new AgentSync(consul, ledger, ids);
-    rounds = new Repeater("consul-sync " + agent, this::round);
+    sync = new AgentSync(consul, store, ids);
+    rounds = new PollingLoop("consul-sync " + agent, this::round);
     watches =
         Arrays.stream(ConsulClient.NodeFeed.values())
-            .map(feed -> new Repeater("consul-watch " + agent, new Watch(feed)::await))
+            .map(feed -> new PollingLoop("consul-watch " + agent, new Watch(feed)::await))
             .toList();
   }
 
   void start() {
     rounds.start();
-    watches.forEach(Repeater::start);
+    watches.forEach(PollingLoop::start);
   }
 
   void wake() {
@@ -49,7 +51,7 @@ final class AgentLoop {
 
   void stop() {
     rounds.stop();
-    watches.forEach(Repeater::interrupt);
+    watches.forEach(PollingLoop::interrupt);
   }
 
   void join() {
@@ -61,6 +63,7 @@ final class AgentLoop {
       Duration pause = syncOrReport();
       if (failures > 0) {
         log.info("Syncing Consul at {} again", agent);
+        pauses = WriteBackOff.pauses(LONGEST_PAUSE);
       }
       failures = 0;
       return pause;
@@ -72,7 +75,7 @@ final class AgentLoop {
                 : NestedExceptionUtils.getMostSpecificCause(e).toString();
         log.warn("Cannot sync Consul at {}, and will keep trying: {}", agent, why);
       }
-      return Setbacks.pause(failures, LONGEST_PAUSE);
+      return Duration.ofMillis(pauses.nextBackOff());
     }
   }
 
@@ -94,7 +97,7 @@ final class AgentLoop {
   /** Wakes the rounds when the catalog changes, so that an outside edit is copied in time. */
   private final class Watch {
     /** Keeps a busy node, whose index moves all the time, from taking a whole core. */
-    private static final Duration BREATHER = Duration.ofMillis(20);
+    private static final Duration MIN_INTERVAL = Duration.ofMillis(20);
 
     private final ConsulClient.NodeFeed feed;
     private long index;
@@ -111,7 +114,7 @@ final class AgentLoop {
         if (changed) {
           wake();
         }
-        return next > 0 ? BREATHER : POLL;
+        return next > 0 ? MIN_INTERVAL : POLL;
       } catch (RuntimeException e) {
         // A Consul that comes back empty counts from the start again.
         index = 0;

@@ -33,9 +33,9 @@ final class AgentSync {
   private static final Logger log = LoggerFactory.getLogger(AgentSync.class);
 
   /** After this long of writing, the agent is read again, so that health keeps flowing. */
-  private static final Duration WRITING_SPELL = Duration.ofSeconds(2);
+  private static final Duration WRITE_BUDGET = Duration.ofSeconds(2);
 
-  private static final Duration BRIEFLY = Duration.ofMillis(50);
+  private static final Duration RETRY_DELAY = Duration.ofMillis(50);
 
   /** One allocation's share of a round. */
   private record Work(Row row, AgentView view, Map<String, List<Write>> writesByService) {
@@ -48,13 +48,13 @@ final class AgentSync {
   }
 
   private final AgentAdapter consul;
-  private final SyncStore ledger;
+  private final SyncStore store;
   private final ServiceIds ids;
-  private final Setbacks setbacks = new Setbacks();
+  private final WriteBackOff backOff = new WriteBackOff();
 
-  AgentSync(AgentAdapter consul, SyncStore ledger, ServiceIds ids) {
+  AgentSync(AgentAdapter consul, SyncStore store, ServiceIds ids) {
     this.consul = consul;
-    this.ledger = ledger;
+    this.store = store;
     this.ids = ids;
   }
 
@@ -65,30 +65,30 @@ final class AgentSync {
    */
   Optional<Instant> round() {
     List<Work> works = decide();
-    setbacks.retain(
+    backOff.retain(
         works.stream().flatMap(work -> work.writesByService().keySet().stream()).collect(toSet()));
-    if (!ledger.save(works.stream().map(this::withErrors).toList())) {
-      return Optional.of(Instant.now().plus(BRIEFLY));
+    if (!store.save(works.stream().map(this::withErrors).toList())) {
+      return Optional.of(Instant.now().plus(RETRY_DELAY));
     }
-    Instant stopAt = Instant.now().plus(WRITING_SPELL);
-    boolean putOff = false;
+    Instant stopAt = Instant.now().plus(WRITE_BUDGET);
+    boolean deferred = false;
     for (Work work : works.stream().sorted(Comparator.comparing(Work::onlyStarts)).toList()) {
       if (Instant.now().isAfter(stopAt)) {
         return Optional.of(stopAt);
       }
-      putOff |= !write(work);
+      deferred |= !write(work);
     }
-    return putOff ? Optional.of(Instant.now().plus(BRIEFLY)) : setbacks.nextRetry();
+    return deferred ? Optional.of(Instant.now().plus(RETRY_DELAY)) : backOff.nextRetry();
   }
 
   /** Shows on every allocation that its health cannot be seen. Nothing else is concluded. */
   void reportUnreachable(String error) {
-    ledger.save(
-        ledger.rows().stream().map(row -> row.with(row.observation().unreachable(error))).toList());
+    store.save(
+        store.rows().stream().map(row -> row.with(row.observation().unreachable(error))).toList());
   }
 
   private List<Work> decide() {
-    List<Row> rows = new ArrayList<>(ledger.rows());
+    List<Row> rows = new ArrayList<>(store.rows());
     Map<UUID, List<HeldService>> held =
         consul.services(id -> ids.allocationOf(id).isPresent()).stream()
             .collect(groupingBy(service -> ids.allocationOf(service.id()).orElseThrow()));
@@ -98,7 +98,7 @@ final class AgentSync {
 
     Set<UUID> unlisted = new HashSet<>(held.keySet());
     rows.forEach(row -> unlisted.remove(row.allocation()));
-    ledger.unknown(unlisted).forEach(allocation -> rows.add(Row.orphan(allocation)));
+    store.unknown(unlisted).forEach(allocation -> rows.add(Row.orphan(allocation)));
 
     List<Work> works = new ArrayList<>();
     for (Row row : rows) {
@@ -117,7 +117,7 @@ final class AgentSync {
     List<String> errors = new ArrayList<>();
     work.writesByService()
         .forEach((id, writes) ->
-            setbacks
+            backOff
                 .error(id)
                 .map(
                     error -> "Service \"%s\": %s".formatted(writes.getFirst().serviceName(), error))
@@ -130,23 +130,23 @@ final class AgentSync {
     Row row = withErrors(work);
     for (var service : work.writesByService().entrySet()) {
       String id = service.getKey();
-      if (!setbacks.isDue(id, service.getValue(), Instant.now())) {
+      if (!backOff.isDue(id, service.getValue(), Instant.now())) {
         continue;
       }
       try {
         for (Write write : service.getValue()) {
-          if (!ledger.mayWrite(row) || !isStillAsRead(write, work.view())) {
+          if (!store.mayWrite(row) || !isStillAsRead(write, work.view())) {
             return false;
           }
           send(row.allocation(), write);
           if (write instanceof Write.Register) {
             row = row.with(row.observation().sentWith(id, work.view().credential()));
-            ledger.save(List.of(row));
+            store.save(List.of(row));
           }
         }
-        setbacks.attempted(id, service.getValue(), null, Instant.now());
+        backOff.attempted(id, service.getValue(), null, Instant.now());
       } catch (ConsulException e) {
-        setbacks.attempted(id, service.getValue(), e.getMessage(), Instant.now());
+        backOff.attempted(id, service.getValue(), e.getMessage(), Instant.now());
         if (!e.answered()) {
           throw e;
         }
@@ -178,9 +178,9 @@ final class AgentSync {
       consul.write(write);
     } catch (ConsulException e) {
       log.warn("Could not write {}: {}", write.serviceId(), e.getMessage());
-      ledger.record(allocation, write, e.getMessage());
+      store.record(allocation, write, e.getMessage());
       throw e;
     }
-    ledger.record(allocation, write, null);
+    store.record(allocation, write, null);
   }
 }

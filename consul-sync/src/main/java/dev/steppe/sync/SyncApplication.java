@@ -113,8 +113,8 @@ public final class SyncApplication {
     }
 
     @Bean
-    Worker worker(PGSimpleDataSource sessions, HikariDataSource pool, ConsulAccess access) {
-      return new Worker(sessions, pool, access);
+    SyncWorker worker(PGSimpleDataSource sessions, HikariDataSource pool, ConsulAccess access) {
+      return new SyncWorker(sessions, pool, access);
     }
   }
 }

@@ -18,7 +18,7 @@ class CheckEditTest {
   private final Rig rig = Rig.shared();
 
   @Test
-  void observed4_1_anEditedIntervalOrNameKeepsTheStatus() {
+  void anEditedIntervalOrNameKeepsTheStatus() {
     try (var web = rig.workload("timing").offer(READY).awaitPassing();
         var watcher = web.watch()) {
       String id = web.checkId();
@@ -38,7 +38,7 @@ class CheckEditTest {
   }
 
   @Test
-  void observed4_2_anAddedCheckIsProbedFirst() {
+  void anAddedCheckIsProbedFirst() {
     try (var web = rig.workload("second").offer(READY).awaitPassing();
         var watcher = web.watch()) {
       web.offer(READY + check("deep", "/deep", NEVER));
@@ -67,7 +67,7 @@ class CheckEditTest {
   }
 
   @Test
-  void observed4_3_aBrokenPathIsUnhealthyAtOnceHoweverLongTheInterval() {
+  void aBrokenPathIsUnhealthyAtOnceHoweverLongTheInterval() {
     try (var web = rig.workload("broken").offer(READY).awaitPassing()) {
       web.offer(check("ready", "/broken", NEVER)).probe().awaitApplied();
 

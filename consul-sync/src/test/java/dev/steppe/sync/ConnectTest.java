@@ -35,7 +35,7 @@ class ConnectTest {
   }
 
   @Test
-  void f4_aSidecarIsRegisteredAfterItsServiceAndLeavesBeforeIt() {
+  void aSidecarIsRegisteredAfterItsServiceAndLeavesBeforeIt() {
     try (var shop = rig.workload("shop").submit(group("shop", "'v1'", "1s")).awaitApplied()) {
       rig.awaitRounds(10);
 
@@ -68,7 +68,7 @@ class ConnectTest {
   }
 
   @Test
-  void observed1_3_anExposedChecksIntervalIsOneWriteThatLeavesTheSidecarAlone() {
+  void anExposedChecksIntervalIsOneWriteThatLeavesTheSidecarAlone() {
     try (var cart =
         rig.workload("cart").submit(group("cart", "'v1'", "1s")).probe().awaitApplied()) {
       Rig.eventually().until(() -> cart.instance().passing());

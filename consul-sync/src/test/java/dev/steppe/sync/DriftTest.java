@@ -28,7 +28,7 @@ class DriftTest {
   }
 
   @Test
-  void observed4_8_aServiceDeregisteredFromOutsideReturnsWithItsKnownStatus() {
+  void aServiceDeregisteredFromOutsideReturnsWithItsKnownStatus() {
     try (var web = rig.workload("removed").offer(READY).awaitPassing();
         var watcher = web.watch()) {
       web.offer(check("ready", "/", "1000h")).probe().awaitHealthy();
@@ -71,7 +71,7 @@ class DriftTest {
   }
 
   @Test
-  void o2_f5_ourOrphansAreRemovedAndNobodyElsesEntries() {
+  void ourOrphansAreRemovedAndNobodyElsesEntries() {
     try (var otherCluster = new Rig(TestServices.sharedConsul()).withWorker(Map.of());
         var theirs = otherCluster.workload("f5").offer("").awaitHealthy();
         var ours = rig.workload("f5").offer("").awaitHealthy();
@@ -105,7 +105,7 @@ class DriftTest {
   }
 
   @Test
-  void o4_aRefusedServiceShowsItsErrorAndHoldsUpNoOther() {
+  void aRefusedServiceShowsItsErrorAndHoldsUpNoOther() {
     String good = service("o4-good", "") + task("app", "");
     try (var web =
             rig.workload("o4")
@@ -129,7 +129,7 @@ class DriftTest {
   }
 
   @Test
-  void f8_aSecondWorkerTakesOverWithoutAWrite() {
+  void aSecondWorkerTakesOverWithoutAWrite() {
     try (var own = new Rig(TestServices.sharedConsul()).withWorker(Map.of());
         var web = own.workload("takeover").offer("tags = ['a'];" + READY).awaitPassing();
         var watcher = web.watch();

@@ -20,7 +20,7 @@ class RegistrationTest {
   private final Rig rig = Rig.shared();
 
   @Test
-  void f9_aNewServiceArrivesWithItsChecksAndIsNeverBrieflyPassing() {
+  void aNewServiceArrivesWithItsChecksAndIsNeverBrieflyPassing() {
     try (var web = rig.workload("f9");
         var watcher = web.watch()) {
       web.offer(check("ready", "/broken", "1s")).awaitApplied();
@@ -36,7 +36,7 @@ class RegistrationTest {
   }
 
   @Test
-  void f1_theSameJobFiveTimesWritesNothing() {
+  void theSameJobFiveTimesWritesNothing() {
     String body =
         READY
             + "check {; name = 'disk'; type = 'script'; command = 'df'; task = 'app'; interval = '30s'; timeout = '1s'; }";
@@ -64,7 +64,7 @@ class RegistrationTest {
   }
 
   @Test
-  void f2_m5_observed4_5_tagMetaAndWeightEditsLeaveTheChecksAlone() {
+  void tagMetaAndWeightEditsLeaveTheChecksAlone() {
     try (var web = rig.workload("f2").offer("tags = ['a', 'b'];" + READY).awaitPassing();
         var watcher = web.watch()) {
       Instant since = web.health().passingSince();
@@ -87,7 +87,7 @@ class RegistrationTest {
   }
 
   @Test
-  void f3_promotionSwapsTagsAndMetaUnderTheSameId() {
+  void promotionSwapsTagsAndMetaUnderTheSameId() {
     String body =
         "tags = ['live']; canary_tags = ['canary']; meta { v = '1' }; canary_meta { v = 'next' };"
             + READY;
@@ -107,7 +107,7 @@ class RegistrationTest {
   }
 
   @Test
-  void f4_whatConsulAddsIsNoDrift() {
+  void whatConsulAddsIsNoDrift() {
     String group =
         service("f4-v4", "tagged_addresses { public = '192.0.2.1:443' }")
             + service(
@@ -129,7 +129,7 @@ class RegistrationTest {
   }
 
   @Test
-  void f6_tasksWithAlikeNamesKeepTheirOwnServices() {
+  void tasksWithAlikeNamesKeepTheirOwnServices() {
     String group =
         task("web", service("side-f6", "") + service("f6", ""))
             + task("web-side", service("f6", ""));
@@ -179,7 +179,7 @@ class RegistrationTest {
   }
 
   @Test
-  void observed4_4_anInitialStatusIsShownButProvesNothing() {
+  void anInitialStatusIsShownButProvesNothing() {
     try (var web =
         rig.workload("initial")
             .offer(check("ready", "/", "1000h", "initial_status = 'passing'"))
@@ -192,7 +192,7 @@ class RegistrationTest {
   }
 
   @Test
-  void o1_aServiceLeavesForARestartAndForGoodAtTheStop() {
+  void aServiceLeavesForARestartAndForGoodAtTheStop() {
     try (var web = rig.workload("o1").offer(READY).awaitPassing()) {
       assertThat(web.health().registeredBy()).containsExactly("");
 

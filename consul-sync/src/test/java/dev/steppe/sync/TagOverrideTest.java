@@ -41,7 +41,7 @@ class TagOverrideTest {
 
   @ParameterizedTest
   @EnumSource
-  void f7_observed1_8_to_1_10_outsideEditsSurviveWhileTheJobsOwnApply(Route route) {
+  void outsideEditsSurviveWhileTheJobsOwnApply(Route route) {
     String original = SHARED + "tags = ['a', 'b', 'gone'];" + READY;
     try (var web = rig.workload("f7-" + route).offer(original).awaitPassing();
         var watcher = web.watch()) {
@@ -71,7 +71,7 @@ class TagOverrideTest {
 
   @ParameterizedTest
   @EnumSource
-  void observed1_11_outsideTagsSurvivePromotion(Route route) {
+  void outsideTagsSurvivePromotion(Route route) {
     try (var web =
         rig.workload("promoted-" + route)
             .asCanary()

@@ -7,11 +7,11 @@ import dev.steppe.dev.process.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
@@ -22,20 +22,7 @@ import picocli.CommandLine.ParameterException;
     showDefaultValues = true,
     sortOptions = false)
 public final class LoadCommand implements Callable<Integer> {
-  @Option(names = "-nodes", paramLabel = "N", description = "Simulated nodes.")
-  int nodes = 1_000;
-
-  @Option(names = "-jobs", paramLabel = "N", description = "Jobs that fill the cluster.")
-  int jobs = 500;
-
-  @Option(names = "-count", paramLabel = "N", description = "Allocations of each job.")
-  int count = 100;
-
-  @Option(names = "-queries", paramLabel = "N", description = "Blocking queries to keep open.")
-  int queries = 2_000;
-
-  @Option(names = "-hold", paramLabel = "SECONDS", description = "The least time at full load.")
-  int holdSeconds = 45;
+  @Mixin LoadSize size = new LoadSize();
 
   @Option(names = "-heap", paramLabel = "MB", description = "The server's largest heap.")
   int heapMb = 1_024;
@@ -51,16 +38,16 @@ public final class LoadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (IntStream.of(nodes, jobs, count, queries, holdSeconds, heapMb).anyMatch(size -> size < 1)) {
+    if (IntStream.of(size.nodes, size.jobs, size.count, size.queries, size.holdSeconds, heapMb)
+        .anyMatch(n -> n < 1)) {
       throw new ParameterException(new CommandLine(this), "Every size must be at least 1.");
     }
-    var size = new Size(nodes, jobs, count, queries, Duration.ofSeconds(holdSeconds));
     Path folder = Files.createTempDirectory("steppe-load-").toRealPath();
     try (var postgres =
             LocalPostgres.start(folder.resolve("postgres"), LocalPostgres.Durability.DURABLE);
         var server = Server.start(folder.resolve("server"), postgres.database("steppe"), heapMb);
-        var crowd = new Crowd()) {
-      new LoadRun(size, server, crowd).run();
+        var clients = new ClientThreads()) {
+      new LoadRun(size, server, clients).run();
     } catch (LoadFailure | SetupException | ClientException failure) {
       System.err.printf("Failed: %s%nThe logs are in %s%n", failure.getMessage(), folder);
       return 1;

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
 
 /** Fills a cluster, holds it at full load, and checks every answer that it times. */
@@ -26,37 +27,38 @@ final class LoadRun {
   private static final int LARGE_PLAN = 1_000;
   private static final Duration BETWEEN_PLANS = Duration.ofMillis(200);
 
-  private final Size size;
+  private final LoadSize size;
   private final Server server;
   private final SteppeClient api;
-  private final Crowd crowd;
+  private final ClientThreads clients;
   private final List<SimulatedNode> nodes = new CopyOnWriteArrayList<>();
-  private final Queue<Watcher> watchers = new ConcurrentLinkedQueue<>();
+  private final Queue<BlockingQueryLoop> watchers = new ConcurrentLinkedQueue<>();
   private final long began = System.nanoTime();
 
-  LoadRun(Size size, Server server, Crowd crowd) {
+  LoadRun(LoadSize size, Server server, ClientThreads clients) {
     this.size = size;
     this.server = server;
     this.api = server.api();
-    this.crowd = crowd;
+    this.clients = clients;
   }
 
   void run() throws InterruptedException {
     join();
     Map<String, Long> joined = readyNodes();
-    place("Filling", 0, size.jobs());
+    place("Filling", 0, size.jobs);
     openQueries();
 
-    long holdEnds = System.nanoTime() + size.hold().toNanos();
-    place("At full load", size.jobs(), size.jobs() + size.extraJobs());
-    planUntil(Math.max(holdEnds, System.nanoTime() + size.hold().toNanos() / 2));
+    long holdEnds = System.nanoTime() + TimeUnit.SECONDS.toNanos(size.holdSeconds);
+    place("At full load", size.jobs, size.jobs + size.extraJobs());
+    planUntil(
+        Math.max(holdEnds, System.nanoTime() + TimeUnit.SECONDS.toNanos(size.holdSeconds) / 2));
     say("Heap in use after a full collection: %d MB".formatted(server.liveHeapMb()));
 
     checkAllocations();
     checkQueriesWake();
     // Going down and coming back would both have changed a node's index.
     LoadFailure.unless(readyNodes().equals(joined), "A node was counted as down");
-    crowd.check();
+    clients.check();
     Duration silence =
         nodes.stream()
             .map(SimulatedNode::longestSilence)
@@ -68,14 +70,14 @@ final class LoadRun {
   }
 
   private void join() throws InterruptedException {
-    crowd.share(
+    clients.share(
         0,
-        size.nodes(),
+        size.nodes,
         JOINERS,
         number -> {
           var node = new SimulatedNode(server, Workload.node(number, size.roomOfNode()));
           nodes.add(node);
-          node.start(crowd);
+          node.start(clients);
         });
     say("%d nodes have joined".formatted(nodes.size()));
   }
@@ -83,7 +85,7 @@ final class LoadRun {
   /** A submit is answered once its placements are committed; that they all run shows it. */
   private void place(String phase, int firstJob, int endJob) throws InterruptedException {
     long start = System.nanoTime();
-    crowd.share(
+    clients.share(
         firstJob,
         endJob,
         SUBMITTERS,
@@ -91,7 +93,7 @@ final class LoadRun {
             api.jobs()
                 .register(
                     new RegisterRequest(
-                        Workload.service(Workload.jobId(job), size.count(), 0),
+                        Workload.service(Workload.jobId(job), size.count, 0),
                         null,
                         false,
                         0,
@@ -100,10 +102,10 @@ final class LoadRun {
                         0,
                         null)));
     double committed = secondsSince(start);
-    crowd.await(
+    clients.await(
         "every allocation to run",
-        () -> nodes.stream().mapToInt(SimulatedNode::running).sum() == endJob * size.count());
-    int placed = (endJob - firstJob) * size.count();
+        () -> nodes.stream().mapToInt(SimulatedNode::running).sum() == endJob * size.count);
+    int placed = (endJob - firstJob) * size.count;
     say(
         "%s: %d placements committed in %.1f s (%.0f a second), all reported running after %.1f s"
             .formatted(phase, placed, committed, placed / committed, secondsSince(start)));
@@ -111,19 +113,19 @@ final class LoadRun {
 
   /** Half follow a node, and half a job's allocations. */
   private void openQueries() throws InterruptedException {
-    crowd.share(
+    clients.share(
         0,
-        size.queries(),
+        size.queries,
         JOINERS,
         number -> {
-          String job = Workload.jobId(number / 2 % size.jobs());
-          String node = nodes.get(number / 2 % size.nodes()).id().toString();
+          String job = Workload.jobId(number / 2 % size.jobs);
+          String node = nodes.get(number / 2 % size.nodes).id().toString();
           var watcher =
               number % 2 == 0
-                  ? new Watcher(job, api.jobs().allocations(job))
-                  : new Watcher(node, api.nodes().info(node));
+                  ? new BlockingQueryLoop(job, api.jobs().allocations(job))
+                  : new BlockingQueryLoop(node, api.nodes().info(node));
           watchers.add(watcher);
-          watcher.start(crowd);
+          watcher.start(clients);
         });
     say("%d blocking queries are open".formatted(watchers.size()));
   }
@@ -133,13 +135,13 @@ final class LoadRun {
     var newJob = new Latencies();
     int round = 0;
     do {
-      String id = Workload.jobId(round++ % size.jobs());
+      String id = Workload.jobId(round++ % size.jobs);
       plan(
           release,
           id,
-          Workload.service(id, size.count(), round),
+          Workload.service(id, size.count, round),
           DesiredUpdates::destructiveUpdate,
-          size.count());
+          size.count);
       plan(
           newJob,
           "new",
@@ -147,7 +149,7 @@ final class LoadRun {
           DesiredUpdates::place,
           LARGE_PLAN);
     } while (System.nanoTime() - end < 0);
-    say("Plan of a release of %d instances: %s".formatted(size.count(), release.describe()));
+    say("Plan of a release of %d instances: %s".formatted(size.count, release.describe()));
     say("Plan of %d new instances: %s".formatted(LARGE_PLAN, newJob.describe()));
   }
 
@@ -164,28 +166,28 @@ final class LoadRun {
     LoadFailure.unless(
         plan.verdict().equals("changes") && totals != null && action.applyAsInt(totals) == expected,
         "The plan of %s is wrong: %s %s".formatted(id, plan.verdict(), totals));
-    crowd.check();
+    clients.check();
     Thread.sleep(BETWEEN_PLANS);
   }
 
   private void checkAllocations() {
     List<JobStub> jobs = api.jobs().list().get();
-    LoadFailure.unless(jobs.size() == size.jobs() + size.extraJobs(), "Jobs are missing");
-    var allRunning = new JobSummaryView.GroupSummary(0, 0, size.count(), 0, 0, 0, 0);
+    LoadFailure.unless(jobs.size() == size.jobs + size.extraJobs(), "Jobs are missing");
+    var allRunning = new JobSummaryView.GroupSummary(0, 0, size.count, 0, 0, 0, 0);
     for (JobStub job : jobs) {
       var summary = job.jobSummary().summary().get(Workload.GROUP);
       LoadFailure.unless(
           allRunning.equals(summary),
           "%s does not run just its instances: %s".formatted(job.id(), summary));
     }
-    say("The server lists %d running allocations".formatted(jobs.size() * size.count()));
+    say("The server lists %d running allocations".formatted(jobs.size() * size.count));
   }
 
   private void checkQueriesWake() throws InterruptedException {
     long stopped = api.jobs().stop(Workload.jobId(0), false, false).index();
-    List<Watcher> concerned =
+    List<BlockingQueryLoop> concerned =
         watchers.stream().filter(watcher -> watcher.subject().equals(Workload.jobId(0))).toList();
-    crowd.await(
+    clients.await(
         "the queries on a stopped job to be answered",
         () -> concerned.stream().allMatch(watcher -> watcher.index() >= stopped));
   }
@@ -199,7 +201,7 @@ final class LoadRun {
       }
     }
     LoadFailure.unless(
-        ready.size() == size.nodes(), "Only %d nodes are ready".formatted(ready.size()));
+        ready.size() == size.nodes, "Only %d nodes are ready".formatted(ready.size()));
     return ready;
   }
 

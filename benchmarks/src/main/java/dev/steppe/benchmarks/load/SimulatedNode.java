@@ -26,9 +26,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Speaks as an agent does, in the same three loops, and says that every task starts at once. */
 final class SimulatedNode {
   /** What it needs of {@link Work}. Reading whole jobs would take the server's share of the CPU. */
-  private record Orders(long index, List<Order> assignments) {}
+  private record WorkSummary(long index, List<AssignmentSummary> assignments) {}
 
-  private record Order(UUID id, JobRef job, boolean stop) {}
+  private record AssignmentSummary(UUID id, JobRef job, boolean stop) {}
 
   private final UUID id = UUID.randomUUID();
   private final String secret = UUID.randomUUID().toString();
@@ -56,10 +56,10 @@ final class SimulatedNode {
     session = server.retries().get(() -> client.register(registration));
   }
 
-  void start(Crowd crowd) {
-    crowd.repeat(this::heartbeat);
-    crowd.repeat(this::fetchWork);
-    crowd.repeat(this::sendReports);
+  void start(ClientThreads clients) {
+    clients.repeat(this::heartbeat);
+    clients.repeat(this::fetchWork);
+    clients.repeat(this::sendReports);
   }
 
   UUID id() {
@@ -88,12 +88,13 @@ final class SimulatedNode {
     Set<UUID> unended = new HashSet<>(allocations.keySet());
     unended.removeIf(allocation -> allocations.get(allocation) != Report.Status.RUNNING);
     var request = new Work.Request(index, jobs, allocations.keySet(), unended);
-    Orders work = server.retries().get(() -> client.awaitWork(session, request, Orders.class));
+    WorkSummary work =
+        server.retries().get(() -> client.awaitWork(session, request, WorkSummary.class));
     index = work.index();
-    work.assignments().forEach(this::obey);
+    work.assignments().forEach(this::apply);
   }
 
-  private void obey(Order assignment) {
+  private void apply(AssignmentSummary assignment) {
     jobs.add(assignment.job());
     Report.Status wanted = assignment.stop() ? Report.Status.COMPLETE : Report.Status.RUNNING;
     if (allocations.put(assignment.id(), wanted) != wanted) {
@@ -101,7 +102,7 @@ final class SimulatedNode {
     }
   }
 
-  private static Report report(Order assignment, Report.Status status) {
+  private static Report report(AssignmentSummary assignment, Report.Status status) {
     Instant now = Instant.now();
     boolean ended = status.ended();
     var task =

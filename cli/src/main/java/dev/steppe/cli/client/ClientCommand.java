@@ -7,6 +7,7 @@ import dev.steppe.client.SteppeClient;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -68,12 +69,17 @@ public abstract class ClientCommand implements Callable<Integer> {
       description = "Use colour even when not on a terminal.")
   boolean forceColour;
 
+  /** Set before {@link #run}. */
+  protected SteppeClient api;
+
+  protected Screen screen;
+
   /** Does the work, and returns the exit code. */
-  protected abstract int run(SteppeClient api, Screen screen) throws InterruptedException;
+  protected abstract int run() throws InterruptedException;
 
   @Override
   public final Integer call() throws InterruptedException {
-    var api =
+    api =
         new SteppeClient(
             new Servers(
                 setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646"),
@@ -85,10 +91,9 @@ public abstract class ClientCommand implements Callable<Integer> {
     boolean terminal = Screen.onTerminal();
     boolean refused = noColour || isSet("NO_COLOR") || isSet("NOMAD_CLI_NO_COLOR");
     boolean colour = forceColour || (!refused && (terminal || isSet("NOMAD_CLI_FORCE_COLOR")));
-    return run(
-        api,
-        new Screen(
-            spec.commandLine().getOut(), spec.commandLine().getErr(), colour, terminal, verbose));
+    CommandLine command = spec.commandLine();
+    screen = new Screen(command.getOut(), command.getErr(), colour, terminal, verbose);
+    return run();
   }
 
   private static Optional<String> setting(@Nullable String flag, String variable) {

@@ -1,9 +1,7 @@
 package dev.steppe.cli.client;
 
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.Query;
 import dev.steppe.client.Response;
-import dev.steppe.client.SteppeClient;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
@@ -13,7 +11,7 @@ public abstract class ReadCommand extends ClientCommand {
   boolean json;
 
   /** Prints the answer: as JSON if that was asked for, else through {@code text}. */
-  protected final <T> int show(Screen screen, Query<T> query, Consumer<T> text) {
+  protected final <T> int show(Query<T> query, Consumer<T> text) {
     Response<T> answer = query.fetch();
     if (json) {
       screen.json(answer.json());
@@ -24,9 +22,10 @@ public abstract class ReadCommand extends ClientCommand {
   }
 
   /** Runs another command in this one's place. */
-  protected final int delegate(ReadCommand other, SteppeClient api, Screen screen)
-      throws InterruptedException {
+  protected final int delegate(ReadCommand other) throws InterruptedException {
+    other.api = api;
+    other.screen = screen;
     other.json = json;
-    return other.run(api, screen);
+    return other.run();
   }
 }

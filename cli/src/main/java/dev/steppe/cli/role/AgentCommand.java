@@ -2,6 +2,7 @@ package dev.steppe.cli.role;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.steppe.dev.process.SetupException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -94,7 +95,16 @@ public final class AgentCommand implements Runnable {
 
   @Override
   public void run() {
-    RoleProcess.agent(config.settings(properties()));
+    RoleSettings settings = config.settings(properties());
+    if (settings.get("steppe.agent.data-dir").isEmpty()) {
+      throw new SetupException("Name the node's folder with -data-dir or steppe.agent.data-dir.");
+    }
+    TlsFlags.check(settings);
+    RoleLog.toConsole(settings);
+    ProcessLifecycle.run(lifecycle -> {
+      Roles.awaitRegistered(lifecycle.own(Roles.startAgent(settings.properties())), lifecycle);
+      RoleLog.ready("The node is ready");
+    });
   }
 
   private Map<String, Object> properties() {

@@ -35,7 +35,7 @@ final class DatabaseWait {
   }
 
   /** Any answer ends the wait. A refusal is left for the server to meet and report. */
-  void await(Lifetime lifetime) {
+  void await(ProcessLifecycle lifecycle) {
     long deadline = System.nanoTime() + limit.toNanos();
     boolean announced = false;
     for (Optional<String> silence = silence(); silence.isPresent(); silence = silence()) {
@@ -50,7 +50,7 @@ final class DatabaseWait {
         announced = true;
       }
       LockSupport.parkNanos(PAUSE.toNanos());
-      lifetime.checkNotEnding();
+      lifecycle.checkNotEnding();
     }
   }
 

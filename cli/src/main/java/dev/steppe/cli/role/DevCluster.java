@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
@@ -26,19 +25,6 @@ import org.springframework.context.ConfigurableApplicationContext;
  * services out of Consul and record that their tasks were stopped on purpose.
  */
 final class DevCluster {
-  /**
-   * What the flags say.
-   *
-   * @param capacity the agent properties that say what each node advertises
-   * @param consul the user's own agent, or null to start one
-   */
-  record Settings(
-      Path dataDir,
-      int port,
-      int nodes,
-      Map<String, Object> capacity,
-      @Nullable URI consul,
-      boolean acl) {}
 
   /** A Consul agent's address, and a way to wait until it is up. */
   private record Consul(URI address, Runnable awaitReady) {}
@@ -46,60 +32,60 @@ final class DevCluster {
   private static final int FIRST_DYNAMIC_PORT = 20_000;
   private static final int DYNAMIC_PORTS = 12_000;
 
-  private final Settings settings;
-  private final Lifetime lifetime;
+  private final DevCommand flags;
+  private final ProcessLifecycle lifecycle;
   private final DevDataFolder folder;
   private final String joinToken = UUID.randomUUID().toString();
 
-  private DevCluster(Settings settings, Lifetime lifetime, DevDataFolder folder) {
-    this.settings = settings;
-    this.lifetime = lifetime;
+  private DevCluster(DevCommand flags, ProcessLifecycle lifecycle, DevDataFolder folder) {
+    this.flags = flags;
+    this.lifecycle = lifecycle;
     this.folder = folder;
   }
 
   /** Returns when a job could run. */
-  static void start(Settings settings, Lifetime lifetime) {
-    Roles.requireFreePort(settings.port());
-    DevDataFolder folder = lifetime.own(DevDataFolder.open(settings.dataDir()));
+  static void start(DevCommand flags, ProcessLifecycle lifecycle) {
+    Roles.requireFreePort(flags.port);
+    DevDataFolder folder = lifecycle.own(DevDataFolder.open(flags.dataDir));
     RoleLog.toFile(folder.log());
-    new DevCluster(settings, lifetime, folder).start();
+    new DevCluster(flags, lifecycle, folder).start();
   }
 
   private void start() {
-    Consul consul = settings.consul() == null ? startConsul() : useConsul(settings.consul());
+    Consul consul = flags.consul == null ? startConsul() : useConsul(flags.consul);
     System.out.println("Starting Steppe in " + folder.root());
     Map<String, Object> shared = ConsulFlags.properties(consul.address());
     Map<String, Object> withDatabase = new HashMap<>(shared);
     withDatabase.putAll(startPostgres().database("steppe").springProperties());
-    withDatabase.put("steppe.acl.enabled", settings.acl());
+    withDatabase.put("steppe.acl.enabled", flags.acl);
     withDatabase.put("steppe.acl.join-token", joinToken);
     withDatabase.put(KeyFile.PROPERTY, KeyFile.createIfAbsent(folder.variableKey()).toString());
 
-    lifetime.checkNotEnding();
+    lifecycle.checkNotEnding();
     withDatabase.put("server.address", Roles.LOOPBACK);
-    withDatabase.put("server.port", settings.port());
-    lifetime.own(Roles.startServer(withDatabase));
+    withDatabase.put("server.port", flags.port);
+    lifecycle.own(Roles.startServer(withDatabase));
     consul.awaitReady().run();
 
-    lifetime.checkNotEnding();
-    Together<ConfigurableApplicationContext> sync =
-        lifetime.own(Together.start(List.of(() -> Roles.startSync(withDatabase))));
+    lifecycle.checkNotEnding();
+    ParallelStart<ConfigurableApplicationContext> sync =
+        lifecycle.own(ParallelStart.start(List.of(() -> Roles.startSync(withDatabase))));
     var nodes =
-        lifetime.own(
-            Together.start(
-                IntStream.range(0, settings.nodes()).mapToObj(n -> node(n, shared)).toList()));
+        lifecycle.own(
+            ParallelStart.start(
+                IntStream.range(0, flags.nodes).mapToObj(n -> node(n, shared)).toList()));
     sync.await();
-    nodes.await().forEach(node -> Roles.awaitRegistered(node, lifetime));
+    nodes.await().forEach(node -> Roles.awaitRegistered(node, lifecycle));
 
     System.out.print(
-        Welcome.text(
-            Roles.serverAddress(settings.port()), consul.address(), folder.log(), settings.acl()));
-    lifetime.own(() -> System.out.println("\nStopping Steppe and its tasks"));
+        ReadyBanner.text(
+            Roles.serverAddress(flags.port), consul.address(), folder.log(), flags.acl));
+    lifecycle.own(() -> System.out.println("\nStopping Steppe and its tasks"));
   }
 
   private LocalPostgres startPostgres() {
-    var postgres = lifetime.own(LocalPostgres.start(folder.postgres(), Durability.DURABLE));
-    var _ = postgres.onExit().thenAccept(lifetime::fail);
+    var postgres = lifecycle.own(LocalPostgres.start(folder.postgres(), Durability.DURABLE));
+    var _ = postgres.onExit().thenAccept(lifecycle::fail);
     return postgres;
   }
 
@@ -107,9 +93,9 @@ final class DevCluster {
   private Consul startConsul() {
     Path program = ConsulBinary.locate(System.out::println);
     LocalConsulSettings local = LocalConsul.prepare(folder.consul());
-    Together<LocalConsul> starting =
-        lifetime.own(
-            Together.start(List.of(() -> LocalConsul.start(program, folder.consul(), local))));
+    ParallelStart<LocalConsul> starting =
+        lifecycle.own(
+            ParallelStart.start(List.of(() -> LocalConsul.start(program, folder.consul(), local))));
     return new Consul(local.address(), () -> warnIfItStops(starting.await().getFirst()));
   }
 
@@ -118,7 +104,7 @@ final class DevCluster {
         consul
             .onExit()
             .thenAccept(news -> {
-              if (!lifetime.isEnding()) {
+              if (!lifecycle.isEnding()) {
                 System.err.println("Warning: " + news);
               }
             });
@@ -136,11 +122,11 @@ final class DevCluster {
   private Supplier<ConfigurableApplicationContext> node(int index, Map<String, Object> shared) {
     String name = "node-" + (index + 1);
     // All nodes share 127.0.0.1, so each gets its own part of the dynamic ports.
-    int ports = DYNAMIC_PORTS / settings.nodes();
+    int ports = DYNAMIC_PORTS / flags.nodes;
     int firstPort = FIRST_DYNAMIC_PORT + index * ports;
     var properties = new HashMap<>(shared);
-    properties.putAll(settings.capacity());
-    properties.put("steppe.agent.server", Roles.serverAddress(settings.port()).toString());
+    properties.putAll(flags.capacity.properties());
+    properties.put("steppe.agent.server", Roles.serverAddress(flags.port).toString());
     properties.put("steppe.agent.data-dir", folder.node(name).toString());
     properties.put("steppe.agent.name", name);
     properties.put("steppe.agent.address", Roles.LOOPBACK);

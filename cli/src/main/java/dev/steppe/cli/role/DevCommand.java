@@ -53,8 +53,7 @@ public final class DevCommand implements Runnable {
 
   @Override
   public void run() {
-    var settings =
-        new DevCluster.Settings(dataDir, port, nodes, capacity.properties(), consul, acl);
-    Lifetime.run(lifetime -> DevCluster.start(settings, lifetime));
+
+    ProcessLifecycle.run(lifecycle -> DevCluster.start(this, lifecycle));
   }
 }

@@ -51,9 +51,9 @@ public final class Roles {
   }
 
   /** Returns once a server has accepted the node, unless the process is told to stop first. */
-  static void awaitRegistered(ConfigurableApplicationContext agent, Lifetime lifetime) {
+  static void awaitRegistered(ConfigurableApplicationContext agent, ProcessLifecycle lifecycle) {
     while (!agent.getBean(Agent.class).awaitRegistered(Duration.ofMillis(200))) {
-      lifetime.checkNotEnding();
+      lifecycle.checkNotEnding();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.api.server.LocalServer;
 import dev.steppe.api.variable.KeyFile;
 import dev.steppe.cli.client.cluster.ServerMembers;
 import java.net.InetAddress;
@@ -63,7 +64,16 @@ public final class ServerCommand implements Runnable {
 
   @Override
   public void run() {
-    RoleProcess.server(config.settings(flags()));
+    RoleSettings settings = config.settings(flags());
+    Map<String, Object> properties = DatabaseFlags.completed(settings);
+    TlsFlags.check(settings);
+    var databaseWait = new DatabaseWait(properties);
+    RoleLog.toConsole(settings);
+    ProcessLifecycle.run(lifecycle -> {
+      databaseWait.await(lifecycle);
+      LocalServer self = lifecycle.own(Roles.startServer(properties)).getBean(LocalServer.class);
+      RoleLog.ready("The server is ready at " + self.address());
+    });
   }
 
   private Map<String, Object> flags() {

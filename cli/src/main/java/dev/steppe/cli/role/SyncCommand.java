@@ -18,6 +18,12 @@ public final class SyncCommand implements Runnable {
   public void run() {
     Map<String, Object> flags = ConsulFlags.properties(null);
     flags.putAll(database.properties());
-    RoleProcess.syncWorker(config.settings(flags));
+    RoleSettings settings = config.settings(flags);
+    Map<String, Object> properties = DatabaseFlags.completed(settings);
+    RoleLog.toConsole(settings);
+    ProcessLifecycle.run(lifecycle -> {
+      lifecycle.own(Roles.startSync(properties));
+      RoleLog.ready("The sync worker is ready");
+    });
   }
 }

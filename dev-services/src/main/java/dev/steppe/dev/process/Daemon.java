@@ -2,6 +2,8 @@ package dev.steppe.dev.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -102,9 +103,9 @@ public final class Daemon implements AutoCloseable {
     if (await(START_TIMEOUT, () -> !tether.isAlive() || ready.getAsBoolean()) && tether.isAlive()) {
       return;
     }
-    String lastWords = Programs.lastLine(new String(Files.readAllBytes(log()), UTF_8));
+    String lastLine = Programs.lastLine(new String(Files.readAllBytes(log()), UTF_8));
     close();
-    throw new SetupException("%s did not start: %s (see %s)".formatted(name, lastWords, log()));
+    throw new SetupException("%s did not start: %s (see %s)".formatted(name, lastLine, log()));
   }
 
   private static void awaitOrKill(Path folder, BooleanSupplier gone) {
@@ -115,14 +116,14 @@ public final class Daemon implements AutoCloseable {
   }
 
   private static boolean await(Duration timeout, BooleanSupplier condition) {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - deadline > 0) {
-        return false;
-      }
-      LockSupport.parkNanos(POLL.toNanos());
-    }
-    return true;
+    return Failsafe.with(
+            RetryPolicy.<Boolean>builder()
+                .handleIf((met, _) -> Objects.equals(met, false))
+                .withDelay(POLL)
+                .withMaxRetries(-1)
+                .withMaxDuration(timeout)
+                .build())
+        .get(condition::getAsBoolean);
   }
 
   private static Optional<ProcessHandle> serverIn(Path folder) {

@@ -2,7 +2,6 @@ package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.acl.BootstrapRequest;
 import dev.steppe.wire.acl.TokenView;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ public final class AclCommand {
     @Nullable String file;
 
     @Override
-    TokenView token(SteppeClient api) {
+    TokenView token() {
       String secret = file == null ? "" : InputFiles.text(file).text().strip();
       if (file != null && secret.isEmpty()) {
         throw new ClientException("%s is empty. It must hold a UUID.".formatted(file));

@@ -2,10 +2,8 @@ package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
-import dev.steppe.client.SteppeClient;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.event.AuditEntryView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,26 +34,25 @@ public final class AuditCommand extends ReadCommand {
   long before;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     return show(
-        screen,
         api.acl().audit(subject, kind, before).limit(count),
         entries -> {
-          entries.forEach(entry -> print(screen, entry));
+          entries.forEach(this::print);
           if (entries.isEmpty()) {
             screen.line("No entries.");
           }
         });
   }
 
-  private static void print(Screen screen, AuditEntryView entry) {
+  private void print(AuditEntryView entry) {
     String token =
         entry.accessorId().isEmpty() ? "" : " (%s)".formatted(screen.id(entry.accessorId()));
     screen.line(
-        new Span(Tone.QUIET, "#%d  %s  ".formatted(entry.id(), Phrases.time(entry.time()))),
+        new Span(TextStyle.QUIET, "#%d  %s  ".formatted(entry.id(), Phrases.time(entry.time()))),
         (entry.actor() + token).strip(),
         "  ",
-        new Span(Tone.NOTABLE, entry.action()),
+        new Span(TextStyle.NOTABLE, entry.action()),
         " ",
         entry.subject(),
         entry.namespace().isEmpty() ? "" : "@" + entry.namespace(),

@@ -2,10 +2,8 @@ package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.client.SteppeClient;
-import dev.steppe.wire.cluster.NamespaceRequest;
 import dev.steppe.wire.cluster.NamespaceView;
 import java.util.Map;
 import java.util.Objects;
@@ -44,22 +42,13 @@ public final class NamespaceCommand {
     Map<String, String> meta = new TreeMap<>();
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       NamespaceView now =
           api.cluster().namespace(name).find().orElse(new NamespaceView(name, "", Map.of(), 0, 0));
       Map<String, String> merged = new TreeMap<>(now.meta());
       meta.forEach((key, value) -> merged.compute(key, (_, _) -> value.isEmpty() ? null : value));
       api.cluster()
-          .applyNamespace(
-              new NamespaceRequest(
-                  name,
-                  Objects.requireNonNullElse(description, now.description()),
-                  merged,
-                  null,
-                  null,
-                  null,
-                  null,
-                  null));
+          .applyNamespace(name, Objects.requireNonNullElse(description, now.description()), merged);
       screen.line("Namespace \"%s\" is applied.".formatted(name));
       return 0;
     }
@@ -68,15 +57,14 @@ public final class NamespaceCommand {
   @Command(name = "list", description = "List the namespaces that you may use.")
   static final class Listing extends ReadCommand {
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return show(
-          screen,
           api.cluster().namespaces(),
-          all -> {
-            Table table = Table.of("Name", "Description");
-            all.forEach(one -> table.row(one.name(), one.description()));
-            table.print(screen, "No namespaces.");
-          });
+          all ->
+              Table.of(all)
+                  .column("Name", NamespaceView::name)
+                  .column("Description", NamespaceView::description)
+                  .print(screen, "No namespaces."));
     }
   }
 
@@ -86,15 +74,14 @@ public final class NamespaceCommand {
     String name = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return show(
-          screen,
           api.cluster().namespace(name),
           one -> {
-            Table facts =
-                Table.facts().fact("Name", one.name()).fact("Description", one.description());
-            one.meta().forEach((key, value) -> facts.fact("Meta " + key, value));
-            facts.print(screen);
+            KeyValues details =
+                new KeyValues().add("Name", one.name()).add("Description", one.description());
+            one.meta().forEach((key, value) -> details.add("Meta " + key, value));
+            details.print(screen);
           });
     }
   }
@@ -107,7 +94,7 @@ public final class NamespaceCommand {
     String name = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       api.cluster().deleteNamespace(name);
       screen.line("Namespace \"%s\" is deleted.".formatted(name));
       return 0;

@@ -3,13 +3,13 @@ package dev.steppe.cli.client.access;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.jobfile.InputFiles;
-import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.core.acl.Permissions;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.wire.acl.PolicyRequest;
+import dev.steppe.wire.acl.PolicyView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,7 +40,7 @@ final class PolicyCommand {
     String description = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       Source rules = InputFiles.text(file);
       // Here too, so that errors name the user's file.
       Permissions _ = Permissions.read(rules);
@@ -53,15 +53,14 @@ final class PolicyCommand {
   @Command(name = "list", description = "List policies.")
   static final class Listing extends ReadCommand {
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return show(
-          screen,
           api.acl().policies(),
-          policies -> {
-            Table table = Table.of("Name", "Description");
-            policies.forEach(policy -> table.row(policy.name(), policy.description()));
-            table.print(screen, "No policies.");
-          });
+          policies ->
+              Table.of(policies)
+                  .column("Name", PolicyView::name)
+                  .column("Description", PolicyView::description)
+                  .print(screen, "No policies."));
     }
   }
 
@@ -71,18 +70,17 @@ final class PolicyCommand {
     String name = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       if (name.equals("self")) {
         throw new ClientException(
             "No policy is named self. `steppe acl policy list` shows those of your token.");
       }
       return show(
-          screen,
           api.acl().policy(name),
           policy -> {
-            Table.facts()
-                .fact("Name", policy.name())
-                .fact("Description", policy.description())
+            new KeyValues()
+                .add("Name", policy.name())
+                .add("Description", policy.description())
                 .print(screen);
             screen.heading("Rules");
             policy.rules().lines().forEach(screen::line);
@@ -98,7 +96,7 @@ final class PolicyCommand {
     String name = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       api.acl().deletePolicy(name);
       screen.line("Policy \"%s\" is deleted.".formatted(name));
       return 0;

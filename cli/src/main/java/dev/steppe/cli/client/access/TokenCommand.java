@@ -2,8 +2,8 @@ package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.SteppeClient;
@@ -37,23 +37,23 @@ final class TokenCommand {
     @Option(names = "-json", description = "Print the token as JSON.")
     boolean json;
 
-    abstract TokenView token(SteppeClient api);
+    abstract TokenView token();
 
     @Override
-    protected final int run(SteppeClient api, Screen screen) {
-      TokenView token = token(api);
+    protected final int run() {
+      TokenView token = token();
       if (json) {
         screen.json(token);
         return 0;
       }
-      Table.facts()
-          .fact("Accessor ID", token.accessorId())
-          .fact("Secret ID", token.secretId())
-          .fact("Name", token.name())
-          .fact("Type", token.type())
-          .fact("Policies", String.join(", ", token.policies()))
-          .fact("Created", Phrases.time(token.createTime()))
-          .fact("Expires", expiry(token))
+      new KeyValues()
+          .add("Accessor ID", token.accessorId())
+          .add("Secret ID", token.secretId())
+          .add("Name", token.name())
+          .add("Type", token.type())
+          .add("Policies", String.join(", ", token.policies()))
+          .add("Created", Phrases.time(token.createTime()))
+          .add("Expires", expiry(token))
           .print(screen);
       return 0;
     }
@@ -86,7 +86,7 @@ final class TokenCommand {
     @Nullable String ttl;
 
     @Override
-    TokenView token(SteppeClient api) {
+    TokenView token() {
       // The API would take a bare number for nanoseconds, and zero for no expiry.
       if (ttl != null && Durations.parse(ttl).filter(Duration::isPositive).isEmpty()) {
         throw new ClientException("Invalid -ttl: give a duration such as 30m or 8h.");
@@ -100,21 +100,17 @@ final class TokenCommand {
   @Command(name = "list", description = "List tokens.")
   static final class Listing extends ReadCommand {
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return show(
-          screen,
           api.acl().tokens(),
-          tokens -> {
-            Table table = Table.of("Accessor ID", "Name", "Type", "Policies", "Expires");
-            tokens.forEach(token ->
-                table.row(
-                    token.accessorId(),
-                    token.name(),
-                    token.type(),
-                    String.join(", ", token.policies()),
-                    expiry(token)));
-            table.print(screen, "No tokens.");
-          });
+          tokens ->
+              Table.of(tokens)
+                  .column("Accessor ID", TokenView::accessorId)
+                  .column("Name", TokenView::name)
+                  .column("Type", TokenView::type)
+                  .column("Policies", token -> String.join(", ", token.policies()))
+                  .column("Expires", token -> expiry(token))
+                  .print(screen, "No tokens."));
     }
   }
 
@@ -124,7 +120,7 @@ final class TokenCommand {
     String accessor = "";
 
     @Override
-    TokenView token(SteppeClient api) {
+    TokenView token() {
       return api.acl().token(accessor).get();
     }
   }
@@ -132,7 +128,7 @@ final class TokenCommand {
   @Command(name = "self", description = "Show the token in use.")
   static final class Self extends Printing {
     @Override
-    TokenView token(SteppeClient api) {
+    TokenView token() {
       return api.acl().token("self").get();
     }
   }
@@ -152,21 +148,14 @@ final class TokenCommand {
     List<String> policies = new ArrayList<>();
 
     @Override
-    TokenView token(SteppeClient api) {
+    TokenView token() {
       TokenView now = api.acl().token(accessor).get();
       requirePolicies(api, policies);
-      return api.acl()
-          .updateToken(
-              accessor,
-              new TokenRequest(
-                  null,
-                  Objects.requireNonNullElse(name, now.name()),
-                  now.type(),
-                  policies.isEmpty() ? now.policies() : policies,
-                  null,
-                  now.global(),
-                  null,
-                  null));
+      String newName = Objects.requireNonNullElse(name, now.name());
+      List<String> granted = policies.isEmpty() ? now.policies() : policies;
+      var request =
+          new TokenRequest(null, newName, now.type(), granted, null, now.global(), null, null);
+      return api.acl().updateToken(accessor, request);
     }
   }
 
@@ -176,7 +165,7 @@ final class TokenCommand {
     String accessor = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       api.acl().deleteToken(accessor);
       screen.line("Token %s is deleted.".formatted(accessor));
       return 0;

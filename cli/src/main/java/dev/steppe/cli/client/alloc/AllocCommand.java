@@ -2,9 +2,7 @@ package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.PrefixLookup;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.client.SteppeClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +35,7 @@ public final class AllocCommand {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       String id = PrefixLookup.allocation(api, prefix).id();
       var stopped = api.allocations().stop(id, noShutdownDelay);
       screen.line("Allocation %s is stopping.".formatted(screen.id(id)));
@@ -53,7 +51,7 @@ public final class AllocCommand {
     boolean allTasks;
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       String id = PrefixLookup.allocation(api, target.allocation).id();
       api.allocations().restart(id, target.task(), allTasks);
       screen.line("Allocation %s is restarting.".formatted(screen.id(id)));
@@ -69,7 +67,7 @@ public final class AllocCommand {
     String signal = "SIGKILL";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       String id = PrefixLookup.allocation(api, target.allocation).id();
       api.allocations().signal(id, target.task(), signal);
       screen.line("Sent %s to allocation %s.".formatted(signal, screen.id(id)));

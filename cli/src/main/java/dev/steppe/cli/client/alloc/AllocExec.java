@@ -3,7 +3,6 @@ package dev.steppe.cli.client.alloc;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ExecSession;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -42,7 +41,7 @@ final class AllocExec extends ClientCommand {
   @Nullable Boolean terminal;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     AllocationView allocation = choice.find(api, prefix);
     boolean withInput = Objects.requireNonNullElse(input, true);
     boolean withTerminal = Objects.requireNonNullElse(terminal, withInput && Screen.onTerminal());

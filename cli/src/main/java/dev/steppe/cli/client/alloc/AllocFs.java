@@ -2,10 +2,8 @@ package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.AllocationsApi.FileEntry;
-import dev.steppe.client.SteppeClient;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.List;
@@ -28,22 +26,19 @@ final class AllocFs extends ClientCommand {
   boolean stat;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     String id = choice.find(api, allocation).id();
     FileEntry found = api.allocations().stat(id, path).get();
     if (!stat && !found.isDir()) {
       api.allocations().cat(id, path, new FileOutputStream(FileDescriptor.out));
       return 0;
     }
-    Table table = Table.of("Mode", "Size", "Modified", "Name");
-    for (FileEntry file : stat ? List.of(found) : api.allocations().files(id, path).get()) {
-      table.row(
-          file.fileMode(),
-          file.size(),
-          Phrases.time(file.modTime()),
-          file.name() + (file.isDir() ? "/" : ""));
-    }
-    table.print(screen, "The folder is empty.");
+    Table.of(stat ? List.of(found) : api.allocations().files(id, path).get())
+        .column("Mode", FileEntry::fileMode)
+        .column("Size", FileEntry::size)
+        .column("Modified", file -> Phrases.time(file.modTime()))
+        .column("Name", file -> file.name() + (file.isDir() ? "/" : ""))
+        .print(screen, "The folder is empty.");
     return 0;
   }
 }

@@ -1,10 +1,8 @@
 package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.AllocationsApi.TaskLog;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import java.io.*;
 import java.io.ByteArrayOutputStream;
@@ -50,7 +48,7 @@ final class AllocLogs extends ClientCommand {
   @Nullable Long bytes;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     if ((lines != null && lines < 0)
         || (bytes != null && bytes < 0)
         || (lines != null && bytes != null)) {
@@ -62,13 +60,13 @@ final class AllocLogs extends ClientCommand {
     var error = new TaskLog(allocation.id(), task, "stderr");
     boolean both = stdout == stderr && (stdout || follow);
     if (!both) {
-      print(api, stderr ? error : output, FileDescriptor.out);
+      print(stderr ? error : output, FileDescriptor.out);
       return 0;
     }
     var errors =
         CompletableFuture.runAsync(
-            () -> print(api, error, FileDescriptor.err), Thread::startVirtualThread);
-    print(api, output, FileDescriptor.out);
+            () -> print(error, FileDescriptor.err), Thread::startVirtualThread);
+    print(output, FileDescriptor.out);
     try {
       errors.join();
     } catch (CompletionException e) {
@@ -78,18 +76,16 @@ final class AllocLogs extends ClientCommand {
   }
 
   /** Logs are bytes, not text, so they bypass the screen. */
-  private void print(SteppeClient api, TaskLog log, FileDescriptor to) {
+  private void print(TaskLog log, FileDescriptor to) {
     boolean fromEnd = tail || lines != null || bytes != null;
     long offset =
         !fromEnd
             ? 0
-            : bytes != null
-                ? bytes
-                : lengthOfLastLines(api, log, Objects.requireNonNullElse(lines, 10));
+            : bytes != null ? bytes : lengthOfLastLines(log, Objects.requireNonNullElse(lines, 10));
     api.allocations().logs(log, fromEnd, offset, follow, new FileOutputStream(to));
   }
 
-  private static long lengthOfLastLines(SteppeClient api, TaskLog log, int count) {
+  private long lengthOfLastLines(TaskLog log, int count) {
     var end = new ByteArrayOutputStream();
     long enough = Math.min(MAX_TAIL_BYTES, (count + 16L) * BYTES_PER_LINE);
     api.allocations().logs(log, true, enough, false, end);

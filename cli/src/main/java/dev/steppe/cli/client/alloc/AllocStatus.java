@@ -3,12 +3,11 @@ package dev.steppe.cli.client.alloc;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.cli.client.output.Tone;
-import dev.steppe.client.SteppeClient;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.allocation.TaskStateView;
@@ -23,46 +22,41 @@ final class AllocStatus extends ReadCommand {
   String prefix = "";
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     return show(
-        screen,
         api.allocations().info(PrefixLookup.allocation(api, prefix).id()),
         allocation -> {
-          facts(screen, allocation);
+          details(allocation);
           screen.heading("History");
-          Table history = Table.of("Time", "Event", "Version", "Reason");
-          allocation
-              .history()
-              .forEach(event ->
-                  history.row(
-                      Phrases.time(event.time()),
-                      event.type(),
-                      event.jobVersion(),
-                      event.reason().description()));
-          history.print(screen);
-          allocation.taskStates().forEach((name, state) -> task(screen, name, state));
+          Table.of(allocation.history())
+              .column("Time", event -> Phrases.time(event.time()))
+              .column("Event", AllocationView.HistoryEvent::type)
+              .column("Version", AllocationView.HistoryEvent::jobVersion)
+              .column("Reason", event -> event.reason().description())
+              .print(screen);
+          allocation.taskStates().forEach((name, state) -> task(name, state));
         });
   }
 
-  private static void facts(Screen screen, AllocationView allocation) {
-    Table facts =
-        Table.facts()
-            .fact("ID", allocation.id())
-            .fact("Name", allocation.name())
-            .fact("Job ID", allocation.jobId())
-            .fact("Job Version", allocation.jobVersion())
-            .fact("Node", allocation.nodeName() + " (" + screen.id(allocation.nodeId()) + ")")
-            .fact("Client Status", Span.status(allocation.clientStatus()))
-            .fact("Desired Status", allocation.desiredStatus())
-            .fact("Desired Description", allocation.desiredDescription())
-            .fact("Health", Span.status(AllocationTable.health(allocation)))
-            .fact("Canary", AllocationTable.isCanary(allocation) ? "true" : "")
-            .fact("Replaces", screen.id(allocation.previousAllocation()))
-            .fact("Replaced By", screen.id(allocation.nextAllocation()))
-            .fact("Created", Phrases.ago(allocation.createTime()));
+  private void details(AllocationView allocation) {
+    KeyValues details =
+        new KeyValues()
+            .add("ID", allocation.id())
+            .add("Name", allocation.name())
+            .add("Job ID", allocation.jobId())
+            .add("Job Version", allocation.jobVersion())
+            .add("Node", allocation.nodeName() + " (" + screen.id(allocation.nodeId()) + ")")
+            .add("Client Status", Span.status(allocation.clientStatus()))
+            .add("Desired Status", allocation.desiredStatus())
+            .add("Desired Description", allocation.desiredDescription())
+            .add("Health", Span.status(AllocationTable.health(allocation)))
+            .add("Canary", AllocationTable.isCanary(allocation) ? "true" : "")
+            .add("Replaces", screen.id(allocation.previousAllocation()))
+            .add("Replaced By", screen.id(allocation.nextAllocation()))
+            .add("Created", Phrases.ago(allocation.createTime()));
     ResourceTotals resources = allocation.resources();
     if (resources != null) {
-      facts.fact(
+      details.add(
           "Resources",
           "%d MHz, %d MB of memory, %d MB of disk"
               .formatted(resources.cpu(), resources.memoryMb(), resources.diskMb()));
@@ -73,17 +67,17 @@ final class AllocStatus extends ReadCommand {
           .shared()
           .ports()
           .forEach(port ->
-              facts.fact(
+              details.add(
                   "Port " + port.label(),
                   port.hostIp() + ":" + port.value() + (port.to() > 0 ? " -> " + port.to() : "")));
     }
     allocation
         .consulErrors()
-        .forEach(error -> facts.fact("Consul Error", new Span(Tone.BAD, error)));
-    facts.print(screen);
+        .forEach(error -> details.add("Consul Error", new Span(TextStyle.BAD, error)));
+    details.print(screen);
   }
 
-  private static void task(Screen screen, String name, TaskStateView state) {
+  private void task(String name, TaskStateView state) {
     screen.heading(
         "Task \"%s\" is %s%s, after %s"
             .formatted(
@@ -91,12 +85,10 @@ final class AllocStatus extends ReadCommand {
                 state.state(),
                 state.failed() ? " and has failed" : "",
                 Phrases.count(state.restarts(), "restart")));
-    Table events = Table.of("Time", "Type", "Description");
-    state
-        .events()
-        .reversed()
-        .forEach(
-            event -> events.row(Phrases.time(event.time()), event.type(), event.displayMessage()));
-    events.print(screen, "No events yet.");
+    Table.of(state.events().reversed())
+        .column("Time", event -> Phrases.time(event.time()))
+        .column("Type", TaskStateView.TaskEvent::type)
+        .column("Description", TaskStateView.TaskEvent::displayMessage)
+        .print(screen, "No events yet.");
   }
 }

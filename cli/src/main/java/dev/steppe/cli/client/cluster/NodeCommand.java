@@ -2,8 +2,6 @@ package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.PrefixLookup;
-import dev.steppe.cli.client.output.Screen;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.node.EligibilityRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,7 +21,7 @@ public final class NodeCommand {
     @Mixin NodeSwitch target = new NodeSwitch();
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       String eligibility = target.enable() ? "eligible" : "ineligible";
       String id = PrefixLookup.node(api, target.node);
       api.nodes().setEligibility(id, new EligibilityRequest(eligibility));

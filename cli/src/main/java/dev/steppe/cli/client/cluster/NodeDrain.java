@@ -4,9 +4,7 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.GoDuration;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.node.NodeView;
@@ -67,10 +65,10 @@ final class NodeDrain extends ClientCommand {
   boolean yes;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     String id = PrefixLookup.node(api, target.node);
     if (monitor) {
-      return follow(api, screen, id);
+      return follow(id);
     }
     Map<String, String> said = new TreeMap<>(meta);
     if (!message.isEmpty()) {
@@ -90,7 +88,7 @@ final class NodeDrain extends ClientCommand {
             new DrainRequest(
                 new DrainRequest.DrainSpec(deadlineNanos(), ignoreSystem), false, said));
     screen.line("Node %s is draining.".formatted(screen.id(id)));
-    return detach ? 0 : follow(api, screen, id);
+    return detach ? 0 : follow(id);
   }
 
   /** The API's zero means no deadline, and a negative one means now. */
@@ -107,13 +105,13 @@ final class NodeDrain extends ClientCommand {
         : noDeadline ? 0 : Objects.requireNonNullElse(deadline, Duration.ofHours(1)).toNanos();
   }
 
-  private static int follow(SteppeClient api, Screen screen, String id) {
+  private int follow(String id) {
     NodeView node =
         api.nodes()
             .info(id)
             .until(now -> {
               if (now.drain()) {
-                showProgress(api, screen, id);
+                showProgress(id);
               }
               return !now.drain();
             });
@@ -127,7 +125,7 @@ final class NodeDrain extends ClientCommand {
     return 0;
   }
 
-  private static void showProgress(SteppeClient api, Screen screen, String id) {
+  private void showProgress(String id) {
     long left = api.nodes().allocations(id).get().stream().filter(NodeDrain::isAlive).count();
     screen.progress(
         List.of(List.of("  " + Phrases.count(left, "allocation") + " still on the node")));

@@ -3,10 +3,9 @@ package dev.steppe.cli.client.cluster;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
-import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.node.NodeStub;
@@ -36,39 +35,31 @@ final class NodeStatus extends ReadCommand {
   boolean quiet;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     return node == null
-        ? show(screen, api.nodes().list(), all -> list(screen, all))
-        : show(
-            screen,
-            api.nodes().info(PrefixLookup.node(api, node)),
-            found -> detail(api, screen, found));
+        ? show(api.nodes().list(), this::list)
+        : show(api.nodes().info(PrefixLookup.node(api, node)), this::detail);
   }
 
-  private void list(Screen screen, List<NodeStub> nodes) {
+  private void list(List<NodeStub> nodes) {
     if (quiet) {
       nodes.forEach(each -> screen.line(each.id()));
       return;
     }
-    Table table =
-        Table.of("ID", "Node Pool", "DC", "Name", "Class", "Drain", "Eligibility", "Status");
-    nodes.stream()
-        .sorted(Comparator.comparing(NodeStub::name))
-        .forEach(each ->
-            table.row(
-                screen.id(each.id()),
-                each.nodePool(),
-                each.datacenter(),
-                each.name(),
-                each.nodeClass().isEmpty() ? "<none>" : each.nodeClass(),
-                each.drain(),
-                Span.status(each.schedulingEligibility()),
-                Span.status(each.status())));
-    table.print(screen, "No nodes have joined.");
+    Table.of(nodes.stream().sorted(Comparator.comparing(NodeStub::name)).toList())
+        .column("ID", each -> screen.id(each.id()))
+        .column("Node Pool", NodeStub::nodePool)
+        .column("DC", NodeStub::datacenter)
+        .column("Name", NodeStub::name)
+        .column("Class", each -> each.nodeClass().isEmpty() ? "<none>" : each.nodeClass())
+        .column("Drain", NodeStub::drain)
+        .column("Eligibility", each -> Span.status(each.schedulingEligibility()))
+        .column("Status", each -> Span.status(each.status()))
+        .print(screen, "No nodes have joined.");
   }
 
-  private void detail(SteppeClient api, Screen screen, NodeView found) {
-    facts(found).print(screen);
+  private void detail(NodeView found) {
+    details(found).print(screen);
     if (brief) {
       return;
     }
@@ -78,38 +69,38 @@ final class NodeStatus extends ReadCommand {
             .filter(NodeDrain::isAlive)
             .flatMap(each -> Stream.ofNullable(each.resources()))
             .toList();
-    NodeView.NodeResources total = found.nodeResources();
+
     screen.heading("Allocated Resources");
-    Table.of("CPU", "Memory", "Disk")
-        .row(
-            share(held, ResourceTotals::cpu, total.cpu().cpuShares(), "MHz"),
-            share(held, ResourceTotals::memoryMb, total.memory().memoryMb(), "MB"),
-            share(held, ResourceTotals::diskMb, total.disk().diskMb(), "MB"))
+    Table.of(List.of(found.nodeResources()))
+        .column("CPU", all -> share(held, ResourceTotals::cpu, all.cpu().cpuShares(), "MHz"))
+        .column(
+            "Memory", all -> share(held, ResourceTotals::memoryMb, all.memory().memoryMb(), "MB"))
+        .column("Disk", all -> share(held, ResourceTotals::diskMb, all.disk().diskMb(), "MB"))
         .print(screen);
     screen.heading("Allocations");
     AllocationTable.print(screen, allocations);
     if (screen.verbose()) {
-      values(screen, "Attributes", found.attributes());
-      values(screen, "Meta", found.meta());
+      values("Attributes", found.attributes());
+      values("Meta", found.meta());
     }
   }
 
-  private static Table facts(NodeView found) {
-    Table facts =
-        Table.facts()
-            .fact("ID", found.id())
-            .fact("Name", found.name())
-            .fact("Address", found.address())
-            .fact("Node Pool", found.nodePool())
-            .fact("Class", found.nodeClass())
-            .fact("DC", found.datacenter())
-            .fact("Drain", found.drain())
-            .fact("Eligibility", Span.status(found.schedulingEligibility()))
-            .fact("Status", Span.status(found.status()));
+  private static KeyValues details(NodeView found) {
+    KeyValues details =
+        new KeyValues()
+            .add("ID", found.id())
+            .add("Name", found.name())
+            .add("Address", found.address())
+            .add("Node Pool", found.nodePool())
+            .add("Class", found.nodeClass())
+            .add("DC", found.datacenter())
+            .add("Drain", found.drain())
+            .add("Eligibility", Span.status(found.schedulingEligibility()))
+            .add("Status", Span.status(found.status()));
     found
         .drivers()
         .forEach((name, driver) ->
-            facts.fact(
+            details.add(
                 "Driver " + name,
                 driver.healthDescription().equals("Healthy")
                     ? Span.status("healthy")
@@ -117,9 +108,9 @@ final class NodeStatus extends ReadCommand {
     found
         .hostVolumes()
         .forEach((name, volume) ->
-            facts.fact(
+            details.add(
                 "Volume " + name, volume.path() + (volume.readOnly() ? " (read-only)" : "")));
-    return facts;
+    return details;
   }
 
   private static String share(
@@ -127,10 +118,13 @@ final class NodeStatus extends ReadCommand {
     return "%d/%d %s".formatted(held.stream().mapToLong(resource).sum(), total, unit);
   }
 
-  private static void values(Screen screen, String heading, Map<String, String> values) {
+  private void values(String heading, Map<String, String> values) {
     screen.heading(heading);
-    Table table = Table.facts();
-    values.forEach(table::fact);
-    table.print(screen, "None.");
+    KeyValues table = new KeyValues();
+    values.forEach(table::add);
+    if (table.isEmpty()) {
+      screen.line("None.");
+    }
+    table.print(screen);
   }
 }

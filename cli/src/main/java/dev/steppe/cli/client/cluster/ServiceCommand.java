@@ -5,8 +5,7 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.cli.client.output.Tone;
-import dev.steppe.client.SteppeClient;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.service.ServiceStatus;
 import dev.steppe.wire.service.ServiceSummary;
 import java.util.List;
@@ -39,69 +38,58 @@ public final class ServiceCommand {
     int writes = 20;
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return name == null
-          ? show(screen, api.cluster().services(), all -> list(screen, all))
-          : show(screen, api.cluster().service(name, writes), service -> detail(screen, service));
+          ? show(api.cluster().services(), all -> list(screen, all))
+          : show(api.cluster().service(name, writes), service -> detail(screen, service));
     }
   }
 
   private static void list(Screen screen, List<ServiceSummary> services) {
-    Table table = Table.of("Name", "Provider", "Jobs", "Passing", "With Errors");
-    for (ServiceSummary service : services) {
-      table.row(
-          service.name(),
-          service.provider(),
-          String.join(",", service.jobs()),
-          new Span(
-              service.passing() == service.instances() ? Tone.GOOD : Tone.NOTABLE,
-              service.passing() + "/" + service.instances()),
-          service.troubled());
-    }
-    table.print(screen, "No services are registered.");
+    Table.of(services)
+        .column("Name", ServiceSummary::name)
+        .column("Provider", ServiceSummary::provider)
+        .column("Jobs", service -> String.join(",", service.jobs()))
+        .column(
+            "Passing",
+            service ->
+                new Span(
+                    service.passing() == service.instances() ? TextStyle.GOOD : TextStyle.NOTABLE,
+                    service.passing() + "/" + service.instances()))
+        .column("With Errors", ServiceSummary::troubled)
+        .print(screen, "No services are registered.");
   }
 
   private static void detail(Screen screen, ServiceStatus service) {
-    screen.line(new Span(Tone.HEADING, "Instances of \"%s\"".formatted(service.name())));
-    Table instances =
-        Table.of(
+    screen.line(new Span(TextStyle.HEADING, "Instances of \"%s\"".formatted(service.name())));
+    Table.of(service.instances())
+        .column(
             "Allocation",
-            "Node",
-            "Address",
-            "Status",
-            "Job's Tags",
-            "Added By Others",
-            "Removed By Others");
-    service
-        .instances()
-        .forEach(each ->
-            instances.row(
-                screen.id(each.allocId().toString()) + (each.canary() ? " (canary)" : ""),
-                each.nodeName(),
-                each.address() + ":" + each.port(),
-                Span.status(each.status()),
-                String.join(",", each.jobTags()),
-                String.join(",", each.outsideTags()),
-                String.join(",", each.removedTags())));
-    instances.print(screen, "None.");
-    service.instances().forEach(each -> troubles(screen, each));
+            each -> screen.id(each.allocId().toString()) + (each.canary() ? " (canary)" : ""))
+        .column("Node", ServiceStatus.InstanceStatus::nodeName)
+        .column("Address", each -> each.address() + ":" + each.port())
+        .column("Status", each -> Span.status(each.status()))
+        .column("Job's Tags", each -> String.join(",", each.jobTags()))
+        .column("Added By Others", each -> String.join(",", each.outsideTags()))
+        .column("Removed By Others", each -> String.join(",", each.removedTags()))
+        .print(screen, "None.");
+    service.instances().forEach(each -> printProblems(screen, each));
     screen.heading("Consul Writes");
-    Table writes = Table.of("Time", "Allocation", "Action", "Cause", "Detail");
-    service
-        .writes()
-        .forEach(write ->
-            writes.row(
-                Phrases.time(write.time()),
-                screen.id(Objects.toString(write.allocId(), "")),
-                write.action(),
-                write.cause(),
+    Table.of(service.writes())
+        .column("Time", write -> Phrases.time(write.time()))
+        .column("Allocation", write -> screen.id(Objects.toString(write.allocId(), "")))
+        .column("Action", ServiceStatus.ConsulWrite::action)
+        .column("Cause", ServiceStatus.ConsulWrite::cause)
+        .column(
+            "Detail",
+            write ->
                 write.error().isEmpty()
                     ? write.detail()
-                    : new Span(Tone.BAD, "failed: " + write.error())));
-    writes.print(screen, "None.");
+                    : new Span(TextStyle.BAD, "failed: " + write.error()))
+        .print(screen, "None.");
   }
 
-  private static void troubles(Screen screen, ServiceStatus.InstanceStatus instance) {
+  private static void printProblems(Screen screen, ServiceStatus.InstanceStatus instance) {
     String who = "Allocation %s: ".formatted(screen.id(instance.allocId().toString()));
     instance.checks().stream()
         .filter(check -> screen.verbose() || !check.status().equals("passing"))
@@ -112,7 +100,7 @@ public final class ServiceCommand {
                 Span.status(check.status()),
                 ": ",
                 check.output().lines().findFirst().orElse("")));
-    instance.waiting().forEach(reason -> screen.line(who, new Span(Tone.NOTABLE, reason)));
-    instance.errors().forEach(error -> screen.line(who, new Span(Tone.BAD, error)));
+    instance.waiting().forEach(reason -> screen.line(who, new Span(TextStyle.NOTABLE, reason)));
+    instance.errors().forEach(error -> screen.line(who, new Span(TextStyle.BAD, error)));
   }
 }

@@ -3,11 +3,9 @@ package dev.steppe.cli.client.cluster;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.job.JobCommand;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.cluster.SearchRequest;
 import dev.steppe.wire.cluster.SearchResponse;
 import java.util.ArrayList;
@@ -39,12 +37,12 @@ public final class StatusCommand extends ReadCommand {
   @Nullable String prefix;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) throws InterruptedException {
+  protected int run() throws InterruptedException {
     if (prefix == null) {
-      return delegate(parsed(JobCommand.class, "status"), api, screen);
+      return delegate(parsed(JobCommand.class, "status"));
     }
-    Match match = find(api, prefix);
-    return delegate(parsed(match.command(), "status", "--", match.id()), api, screen);
+    Match match = find(prefix);
+    return delegate(parsed(match.command(), "status", "--", match.id()));
   }
 
   private static ReadCommand parsed(Class<?> kind, String... arguments) {
@@ -56,7 +54,7 @@ public final class StatusCommand extends ReadCommand {
         .getCommand();
   }
 
-  private static Match find(SteppeClient api, String prefix) {
+  private Match find(String prefix) {
     SearchResponse found = api.cluster().search(new SearchRequest(prefix, "all"));
     var matches = new ArrayList<Match>();
     COMMAND_BY_KIND.forEach((kind, command) ->

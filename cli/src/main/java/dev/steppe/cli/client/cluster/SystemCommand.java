@@ -1,8 +1,6 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.output.Screen;
-import dev.steppe.client.SteppeClient;
 import picocli.CommandLine.Command;
 
 /** {@code steppe system}. */
@@ -18,7 +16,7 @@ public final class SystemCommand {
       description = "Forget now all ended allocations, evaluations and child jobs, and down nodes.")
   static final class Collect extends ClientCommand {
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       api.cluster().collectGarbage();
       return 0;
     }

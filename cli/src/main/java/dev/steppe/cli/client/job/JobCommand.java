@@ -17,19 +17,19 @@ import picocli.CommandLine.Command;
       JobRun.class,
       JobStatus.class,
       JobStop.class,
-      JobWrites.Start.class,
+      JobActions.Start.class,
       JobRestart.class,
       DriftCommand.class,
       JobInspect.class,
       JobHistory.class,
       JobLists.Allocs.class,
       JobLists.Deployments.class,
-      JobWrites.Promote.class,
+      JobActions.Promote.class,
       JobScale.class,
-      JobWrites.Revert.class,
-      JobWrites.Redeploy.class,
-      JobWrites.Eval.class,
+      JobActions.Revert.class,
+      JobActions.Redeploy.class,
+      JobActions.Eval.class,
       JobDispatch.class,
-      JobWrites.Periodic.class
+      JobActions.Periodic.class
     })
 public final class JobCommand {}

@@ -2,9 +2,7 @@ package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.InputFiles;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.DispatchRequest;
 import java.util.Base64;
 import java.util.Map;
@@ -50,7 +48,7 @@ final class JobDispatch extends ClientCommand {
   @Mixin FollowFlags follow = new FollowFlags();
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     String encoded =
         payload == null ? null : Base64.getEncoder().encodeToString(InputFiles.bytes(payload));
     var dispatched =

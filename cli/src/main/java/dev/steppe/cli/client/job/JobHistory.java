@@ -1,13 +1,11 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
-import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.plan.DiffText;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.JobHeader;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.JobDiffView;
 import dev.steppe.wire.job.JobVersionsResponse;
 import java.util.List;
@@ -28,11 +26,11 @@ final class JobHistory extends ReadCommand {
   @Nullable Long only;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
-    return show(screen, api.jobs().versions(job.id(api), diffs), history -> print(screen, history));
+  protected int run() {
+    return show(api.jobs().versions(job.id(api), diffs), this::print);
   }
 
-  private void print(Screen screen, JobVersionsResponse history) {
+  private void print(JobVersionsResponse history) {
     List<JobDiffView> changes = Objects.requireNonNullElse(history.diffs(), List.of());
     boolean any = false;
     for (int i = 0; i < history.versions().size(); i++) {
@@ -44,10 +42,10 @@ final class JobHistory extends ReadCommand {
         screen.line();
       }
       any = true;
-      Table.facts()
-          .fact("Version", version.version())
-          .fact("Stable", version.stable())
-          .fact("Submit Date", Phrases.time(version.submitTime()))
+      new KeyValues()
+          .add("Version", version.version())
+          .add("Stable", version.stable())
+          .add("Submit Date", Phrases.time(version.submitTime()))
           .print(screen);
       if (i < changes.size()) {
         DiffText.print(screen, changes.get(i));

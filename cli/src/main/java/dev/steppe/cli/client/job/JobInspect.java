@@ -1,10 +1,8 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.JobHeader;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.read.JobReader;
 import dev.steppe.jobspec.render.JobHcl;
 import dev.steppe.wire.json.JobDocument;
@@ -32,12 +30,12 @@ final class JobInspect extends ClientCommand {
   boolean json;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     if (Stream.of(hcl, source, json).filter(given -> given).count() > 1) {
       throw new ClientException("Give only one of -hcl, -source and -json.");
     }
     String id = job.id(api);
-    JobDocument found = version == null ? api.jobs().info(id).get() : version(api, id, version);
+    JobDocument found = version == null ? api.jobs().info(id).get() : version(id, version);
     if (source) {
       screen.document(api.jobs().submission(id, JobHeader.of(found).version()).get().source());
     } else if (hcl) {
@@ -48,7 +46,7 @@ final class JobInspect extends ClientCommand {
     return 0;
   }
 
-  private static JobDocument version(SteppeClient api, String id, long number) {
+  private JobDocument version(String id, long number) {
     return api.jobs().versions(id, false).get().versions().stream()
         .filter(each -> JobHeader.of(each).version() == number)
         .findFirst()

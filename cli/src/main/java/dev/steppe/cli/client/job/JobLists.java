@@ -2,7 +2,6 @@ package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.DeploymentText;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.SteppeClient;
@@ -20,9 +19,8 @@ final class JobLists {
     @Mixin JobArgument job = new JobArgument();
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
-      return show(
-          screen, api.jobs().allocations(job.id(api)), all -> AllocationTable.print(screen, all));
+    protected int run() {
+      return show(api.jobs().allocations(job.id(api)), all -> AllocationTable.print(screen, all));
     }
   }
 
@@ -34,13 +32,12 @@ final class JobLists {
     boolean latest;
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       String id = job.id(api);
       if (!latest) {
-        return show(screen, api.jobs().deployments(id), all -> DeploymentText.list(screen, all));
+        return show(api.jobs().deployments(id), all -> DeploymentText.list(screen, all));
       }
       return show(
-          screen,
           api.deployments().info(latestDeployment(api, id).id()),
           found -> DeploymentText.detail(screen, found));
     }

@@ -3,9 +3,7 @@ package dev.steppe.cli.client.job;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.GoDuration;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.TaskStateView;
 import java.time.Duration;
@@ -54,7 +52,7 @@ final class JobRestart extends ClientCommand {
   boolean yes;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) throws InterruptedException {
+  protected int run() throws InterruptedException {
     if (Stream.of(allTasks, reschedule, !tasks.isEmpty()).filter(given -> given).count() > 1) {
       throw new ClientException("Give only one of -task, -all-tasks and -reschedule.");
     }
@@ -65,23 +63,23 @@ final class JobRestart extends ClientCommand {
     if (!id.equals(job.prefix) && !yes && !screen.confirms("Restart job \"%s\"?".formatted(id))) {
       throw new ClientException("To restart \"%s\", give its whole ID, or -yes.".formatted(id));
     }
-    requireNoDeployment(api, id);
-    List<AllocationView> chosen = chosen(api, id);
+    requireNoDeployment(id);
+    List<AllocationView> chosen = chosen(id);
     int size = batchSizeFor(chosen.size());
     for (int from = 0; from < chosen.size(); from += size) {
       if (from > 0) {
         Thread.sleep(batchWait);
       }
       List<AllocationView> batch = chosen.subList(from, Math.min(from + size, chosen.size()));
-      batch.forEach(allocation -> begin(api, screen, allocation));
-      batch.forEach(allocation -> awaitRunning(api, screen, allocation));
+      batch.forEach(this::begin);
+      batch.forEach(this::awaitRunning);
     }
     screen.line(
         "Restarted %s of job \"%s\".".formatted(Phrases.count(chosen.size(), "allocation"), id));
     return 0;
   }
 
-  private static void requireNoDeployment(SteppeClient api, String id) {
+  private void requireNoDeployment(String id) {
     if (api.jobs()
         .latestDeployment(id)
         .find()
@@ -92,7 +90,7 @@ final class JobRestart extends ClientCommand {
     }
   }
 
-  private List<AllocationView> chosen(SteppeClient api, String id) {
+  private List<AllocationView> chosen(String id) {
     List<AllocationView> running =
         api.jobs().allocations(id).get().stream()
             .filter(
@@ -131,7 +129,7 @@ final class JobRestart extends ClientCommand {
     return batchSize.endsWith("%") ? Math.ceilDiv(total * number, 100) : number;
   }
 
-  private void begin(SteppeClient api, Screen screen, AllocationView allocation) {
+  private void begin(AllocationView allocation) {
     screen.line("Restarting %s (%s).".formatted(screen.id(allocation.id()), allocation.name()));
     if (reschedule) {
       api.allocations().stop(allocation.id(), false);
@@ -142,7 +140,7 @@ final class JobRestart extends ClientCommand {
     }
   }
 
-  private void awaitRunning(SteppeClient api, Screen screen, AllocationView before) {
+  private void awaitRunning(AllocationView before) {
     AllocationView after =
         api.allocations()
             .info(before.id())

@@ -1,7 +1,6 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.ScaleRequest;
 import java.util.ArrayList;
@@ -13,7 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "scale", description = "Change a group's count.")
-final class JobScale extends JobWrites.Write {
+final class JobScale extends JobActions.Write {
   @Parameters(
       index = "1..2",
       arity = "1..2",
@@ -29,13 +28,13 @@ final class JobScale extends JobWrites.Write {
   long checkIndex;
 
   @Override
-  JobWriteResponse write(SteppeClient api, String id) {
+  JobWriteResponse write(String id) {
     String count = arguments.getLast();
     if (!count.matches("\\d{1,9}")) {
       throw new ClientException(
           "The count must be a whole number from 0 up, not \"%s\".".formatted(count));
     }
-    String group = arguments.size() == 2 ? arguments.getFirst() : onlyGroup(api, id);
+    String group = arguments.size() == 2 ? arguments.getFirst() : onlyGroup(id);
     var request =
         new ScaleRequest(
             Integer.parseInt(count),
@@ -47,7 +46,7 @@ final class JobScale extends JobWrites.Write {
     return api.jobs().scale(id, request);
   }
 
-  private static String onlyGroup(SteppeClient api, String id) {
+  private String onlyGroup(String id) {
     Set<String> groups = api.jobs().scaleStatus(id).get().taskGroups().keySet();
     if (groups.size() != 1) {
       throw new ClientException(

@@ -3,18 +3,18 @@ package dev.steppe.cli.client.job;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.rollout.DeploymentText;
 import dev.steppe.cli.client.rollout.EvalCommand;
-import dev.steppe.cli.client.rollout.Shortage;
+import dev.steppe.cli.client.rollout.PlacementFailures;
 import dev.steppe.client.JobHeader;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobStub;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,92 +35,74 @@ final class JobStatus extends ReadCommand {
   boolean evals;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     if (prefix == null) {
       return show(
-          screen,
-          api.jobs().list(),
-          all -> list(screen, all, "No jobs. Run one with `steppe job run FILE`."));
+          api.jobs().list(), all -> list(all, "No jobs. Run one with `steppe job run FILE`."));
     }
     String id = PrefixLookup.job(api, prefix);
     return show(
-        screen,
         api.jobs().info(id),
         document -> {
           JobHeader job = JobHeader.of(document);
-          facts(screen, job);
+          details(job);
           if (brief) {
             return;
           }
           if (job.launchesChildren()) {
             screen.heading("Launched Jobs");
-            list(screen, api.jobs().list().startingWith(id + "/").get(), "None yet.");
+            list(api.jobs().list().startingWith(id + "/").get(), "None yet.");
           } else {
-            work(api, screen, id);
+            work(id);
           }
         });
   }
 
-  private static void list(Screen screen, List<JobStub> jobs, String ifEmpty) {
-    Table table = Table.of("ID", "Namespace", "Type", "Priority", "Status", "Submit Date");
-    for (JobStub job : jobs) {
-      String kind =
-          job.periodic()
-              ? "/periodic"
-              : job.parameterizedJob() && job.parentId().isEmpty() ? "/parameterized" : "";
-      table.row(
-          job.id(),
-          job.namespace(),
-          job.type() + kind,
-          job.priority(),
-          status(job.status(), job.stop()),
-          Phrases.time(job.submitTime()));
-    }
-    table.print(screen, ifEmpty);
+  private void list(List<JobStub> jobs, String ifEmpty) {
+    Table.of(jobs)
+        .column("ID", JobStub::id)
+        .column("Namespace", JobStub::namespace)
+        .column("Type", job -> job.type() + kind(job))
+        .column("Priority", JobStub::priority)
+        .column("Status", job -> status(job.status(), job.stop()))
+        .column("Submit Date", job -> Phrases.time(job.submitTime()))
+        .print(screen, ifEmpty);
   }
 
-  private static void facts(Screen screen, JobHeader job) {
-    Table.facts()
-        .fact("ID", job.id())
-        .fact("Name", job.name())
-        .fact("Version", job.version())
-        .fact("Submit Date", Phrases.time(job.submitTime()))
-        .fact("Type", job.type())
-        .fact("Priority", job.priority())
-        .fact("Datacenters", String.join(",", job.datacenters()))
-        .fact("Namespace", job.namespace())
-        .fact("Node Pool", Objects.toString(job.nodePool(), ""))
-        .fact("Status", status(job.status(), job.stop()))
+  private void details(JobHeader job) {
+    new KeyValues()
+        .add("ID", job.id())
+        .add("Name", job.name())
+        .add("Version", job.version())
+        .add("Submit Date", Phrases.time(job.submitTime()))
+        .add("Type", job.type())
+        .add("Priority", job.priority())
+        .add("Datacenters", String.join(",", job.datacenters()))
+        .add("Namespace", job.namespace())
+        .add("Node Pool", Objects.toString(job.nodePool(), ""))
+        .add("Status", status(job.status(), job.stop()))
         .print(screen);
   }
 
-  private void work(SteppeClient api, Screen screen, String id) {
+  private void work(String id) {
     screen.heading("Summary");
-    Table summary =
-        Table.of(
-            "Task Group", "Queued", "Starting", "Running", "Failed", "Complete", "Lost", "Unknown");
-    api.jobs()
-        .summary(id)
-        .get()
-        .summary()
-        .forEach((name, group) ->
-            summary.row(
-                name,
-                group.queued(),
-                group.starting(),
-                group.running(),
-                group.failed(),
-                group.complete(),
-                group.lost(),
-                group.unknown()));
-    summary.print(screen);
+    Table.of(api.jobs().summary(id).get().summary().entrySet())
+        .column("Task Group", Map.Entry::getKey)
+        .column("Queued", group -> group.getValue().queued())
+        .column("Starting", group -> group.getValue().starting())
+        .column("Running", group -> group.getValue().running())
+        .column("Failed", group -> group.getValue().failed())
+        .column("Complete", group -> group.getValue().complete())
+        .column("Lost", group -> group.getValue().lost())
+        .column("Unknown", group -> group.getValue().unknown())
+        .print(screen);
     List<EvaluationView> evaluations = api.jobs().evaluations(id).get();
     evaluations.stream()
         .filter(evaluation -> evaluation.status().equals("blocked"))
         .findFirst()
         .ifPresent(blocked -> {
           screen.heading("Placement Failure");
-          Shortage.print(screen, blocked);
+          PlacementFailures.print(screen, blocked);
         });
     if (evals) {
       screen.heading("Evaluations");
@@ -135,6 +117,13 @@ final class JobStatus extends ReadCommand {
         });
     screen.heading("Allocations");
     AllocationTable.print(screen, api.jobs().allocations(id).get());
+  }
+
+  private static String kind(JobStub job) {
+    if (job.periodic()) {
+      return "/periodic";
+    }
+    return job.parameterizedJob() && job.parentId().isEmpty() ? "/parameterized" : "";
   }
 
   private static Span status(String status, boolean stopped) {

@@ -3,11 +3,9 @@ package dev.steppe.cli.client.job;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.Query;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.node.NodeView;
 import java.util.ArrayList;
@@ -35,11 +33,11 @@ final class JobStop extends ClientCommand {
   boolean detach;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     // All are found before any is stopped, so that a slip in one name stops nothing.
     List<String> jobs =
         prefixes.stream()
-            .map(prefix -> confirmed(screen, prefix, PrefixLookup.job(api, prefix)))
+            .map(prefix -> confirmed(prefix, PrefixLookup.job(api, prefix)))
             .distinct()
             .toList();
     for (String job : jobs) {
@@ -49,14 +47,14 @@ final class JobStop extends ClientCommand {
       if (detach) {
         screen.line("Evaluation ID: ", stopped.evalId());
       } else {
-        awaitExit(api, screen, alive);
+        awaitExit(alive);
         screen.line("Job \"%s\" is stopped%s.".formatted(job, purge ? " and purged" : ""));
       }
     }
     return 0;
   }
 
-  private String confirmed(Screen screen, String prefix, String job) {
+  private String confirmed(String prefix, String job) {
     if (!job.equals(prefix) && !yes && !screen.confirms("Stop job \"%s\"?".formatted(job))) {
       throw new ClientException(
           "Nothing was stopped. To stop \"%s\", give its whole ID, or -yes.".formatted(job));
@@ -64,7 +62,7 @@ final class JobStop extends ClientCommand {
     return job;
   }
 
-  private static void awaitExit(SteppeClient api, Screen screen, List<AllocationView> allocations) {
+  private void awaitExit(List<AllocationView> allocations) {
     if (!allocations.isEmpty()) {
       screen.line(
           "Waiting for %s to exit.".formatted(Phrases.count(allocations.size(), "allocation")));

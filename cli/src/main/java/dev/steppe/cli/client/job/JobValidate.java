@@ -3,10 +3,8 @@ package dev.steppe.cli.client.job;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
-import dev.steppe.client.SteppeClient;
+import dev.steppe.cli.client.output.TextStyle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,10 +21,10 @@ final class JobValidate extends ClientCommand {
   boolean json;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     LocalJob job = jobFile.read(file).requireJsonIf(json);
     job.check().forEach(warning -> screen.warn("Warning: " + warning));
-    screen.line(new Span(Tone.GOOD, "Job \"%s\" is valid.".formatted(job.id())));
+    screen.line(new Span(TextStyle.GOOD, "Job \"%s\" is valid.".formatted(job.id())));
     return 0;
   }
 }

@@ -7,27 +7,25 @@ import java.util.Optional;
 
 /** Prints allocations, those that are wanted first. */
 public final class AllocationTable {
+  private static final Comparator<AllocationView> WANTED_FIRST =
+      Comparator.comparing(AllocationView::desiredStatus)
+          .thenComparing(AllocationView::createIndex, Comparator.reverseOrder())
+          .thenComparing(AllocationView::name);
+
   private AllocationTable() {}
 
   public static void print(Screen screen, List<AllocationView> allocations) {
-    Table table =
-        Table.of("ID", "Node", "Name", "Version", "Desired", "Status", "Health", "Created");
-    allocations.stream()
-        .sorted(
-            Comparator.comparing(AllocationView::desiredStatus)
-                .thenComparing(AllocationView::createIndex, Comparator.reverseOrder())
-                .thenComparing(AllocationView::name))
-        .forEach(each ->
-            table.row(
-                screen.id(each.id()),
-                each.nodeName(),
-                each.name() + (isCanary(each) ? " (canary)" : ""),
-                each.jobVersion(),
-                each.desiredStatus(),
-                Span.status(each.clientStatus()),
-                Span.status(each.desiredStatus().equals("run") ? health(each) : ""),
-                Phrases.ago(each.createTime())));
-    table.print(screen, "No allocations.");
+    Table.of(allocations.stream().sorted(WANTED_FIRST).toList())
+        .column("ID", each -> screen.id(each.id()))
+        .column("Node", AllocationView::nodeName)
+        .column("Name", each -> each.name() + (isCanary(each) ? " (canary)" : ""))
+        .column("Version", AllocationView::jobVersion)
+        .column("Desired", AllocationView::desiredStatus)
+        .column("Status", each -> Span.status(each.clientStatus()))
+        .column(
+            "Health", each -> Span.status(each.desiredStatus().equals("run") ? health(each) : ""))
+        .column("Created", each -> Phrases.ago(each.createTime()))
+        .print(screen, "No allocations.");
   }
 
   /** "healthy", "unhealthy", or empty while there is no verdict. */

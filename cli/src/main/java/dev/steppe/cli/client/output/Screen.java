@@ -51,11 +51,11 @@ public final class Screen {
 
   public void heading(String text) {
     line();
-    line(new Span(Tone.HEADING, text));
+    line(new Span(TextStyle.HEADING, text));
   }
 
   public void warn(String text) {
-    err.println(render(List.of(new Span(Tone.NOTABLE, text))));
+    err.println(render(List.of(new Span(TextStyle.NOTABLE, text))));
   }
 
   /** Prints a document that the user asked for, unaltered. */
@@ -105,7 +105,7 @@ public final class Screen {
     for (Object part : parts) {
       Span span = Span.of(part);
       String text = printable(span.text());
-      line.append(colour ? span.tone().paint(text) : text);
+      line.append(colour ? span.style().paint(text) : text);
     }
     return line.toString();
   }

@@ -1,49 +1,34 @@
 package dev.steppe.cli.client.output;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Aligned columns, with a heading row or as a list of named values. */
-public final class Table {
-  private final List<List<Span>> rows = new ArrayList<>();
-  private final boolean headed;
+/** Aligned columns under headings, with a row for each item. */
+public final class Table<T> {
+  private final List<T> items;
+  private final List<List<Span>> columns = new ArrayList<>();
 
-  private Table(boolean headed) {
-    this.headed = headed;
+  private Table(List<T> items) {
+    this.items = items;
   }
 
-  public static Table of(String... headings) {
-    var table = new Table(true);
-    table.rows.add(Stream.of(headings).map(heading -> new Span(Tone.QUIET, heading)).toList());
-    return table;
+  public static <T> Table<T> of(Collection<T> items) {
+    return new Table<>(List.copyOf(items));
   }
 
-  public static Table facts() {
-    return new Table(false);
-  }
-
-  public Table row(Object... cells) {
-    rows.add(
-        Stream.of(cells)
-            .map(Span::of)
-            .map(cell ->
-                new Span(cell.tone(), cell.text().strip().replaceAll("\\s*[\\n\\t]\\s*", " ")))
-            .toList());
+  /** A cell is a {@link Span}, or plain. */
+  public Table<T> column(String heading, Function<T, Object> cell) {
+    Stream<Span> cells = items.stream().map(cell).map(Span::onOneLine);
+    columns.add(Stream.concat(Stream.of(new Span(TextStyle.QUIET, heading)), cells).toList());
     return this;
-  }
-
-  /** Adds a named value, unless it is empty. */
-  public Table fact(String name, Object value) {
-    return Span.of(value).text().isEmpty() ? this : row(name, "=", value);
   }
 
   /** Prints the table, or {@code ifEmpty} if it has no rows. */
   public void print(Screen screen, String ifEmpty) {
-    if (rows.size() == (headed ? 1 : 0)) {
+    if (items.isEmpty()) {
       screen.line(ifEmpty);
     } else {
       print(screen);
@@ -51,27 +36,20 @@ public final class Table {
   }
 
   public void print(Screen screen) {
-    Map<Integer, Integer> widths = new HashMap<>();
-    rows.forEach(row ->
-        IntStream.range(0, row.size())
-            .forEach(column -> widths.merge(column, width(row.get(column)), Math::max)));
-    for (List<Span> row : rows) {
+    int[] widths = columns.stream().mapToInt(Span::widest).toArray();
+    for (int row = 0; row <= items.size(); row++) {
       List<Object> parts = new ArrayList<>();
       int padding = 0;
-      for (int column = 0; column < row.size(); column++) {
-        Span cell = row.get(column);
+      for (int column = 0; column < widths.length; column++) {
+        Span cell = columns.get(column).get(row);
         if (!cell.text().isEmpty()) {
           parts.add(" ".repeat(padding));
           parts.add(cell);
           padding = 0;
         }
-        padding += widths.getOrDefault(column, 0) - width(cell) + (headed ? 2 : 1);
+        padding += widths[column] - cell.width() + 2;
       }
       screen.line(parts.toArray());
     }
-  }
-
-  private static int width(Span cell) {
-    return cell.text().codePointCount(0, cell.text().length());
   }
 }

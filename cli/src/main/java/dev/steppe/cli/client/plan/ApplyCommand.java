@@ -2,7 +2,6 @@ package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.InputFiles;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.RegisterRequest;
@@ -21,11 +20,11 @@ public final class ApplyCommand extends ClientCommand {
   @Mixin FollowFlags follow = new FollowFlags();
 
   @Override
-  protected int run(SteppeClient given, Screen screen) {
+  protected int run() {
     RegisterRequest request = SavedPlan.read(InputFiles.text(file));
     JsonNode planned = Objects.requireNonNull(request.job()).json();
     String job = planned.path("ID").asString();
-    SteppeClient api = given.in(planned.path("Namespace").asString(""));
-    return follow.afterWrite(api, screen, job, api.jobs().register(request));
+    SteppeClient there = api.in(planned.path("Namespace").asString(""));
+    return follow.afterWrite(there, screen, job, there.jobs().register(request));
   }
 }

@@ -2,7 +2,7 @@ package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.job.JobDiffView;
 import java.util.List;
 
@@ -68,15 +68,15 @@ public final class DiffText {
         field.name(),
         ": ",
         value,
-        new Span(Tone.NOTABLE, notes));
+        new Span(TextStyle.NOTABLE, notes));
   }
 
   private static Span mark(String type) {
     return switch (type) {
-      case "Added" -> new Span(Tone.GOOD, "+ ");
-      case "Deleted" -> new Span(Tone.BAD, "- ");
+      case "Added" -> new Span(TextStyle.GOOD, "+ ");
+      case "Deleted" -> new Span(TextStyle.BAD, "- ");
       case UNCHANGED -> Span.of("  ");
-      default -> new Span(Tone.NOTABLE, "~ ");
+      default -> new Span(TextStyle.NOTABLE, "~ ");
     };
   }
 

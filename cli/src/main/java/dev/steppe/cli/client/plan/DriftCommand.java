@@ -5,11 +5,9 @@ import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
 import dev.steppe.jobspec.hcl.source.Source;
@@ -82,12 +80,12 @@ public final class DriftCommand extends ClientCommand {
   private final Map<JobKey, String> filesByJob = new HashMap<>();
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     List<Path> files = JobFolder.candidates(folder);
     List<JobStub> registered = api.jobs().list().get();
     for (Path file : files) {
       try {
-        compare(api, file.toString());
+        compare(file.toString());
       } catch (ClientException | DiagnosticsException | UnreadableTextException e) {
         drift.errors().add(new Unreadable(file.toString(), String.valueOf(e.getMessage())));
       }
@@ -101,12 +99,12 @@ public final class DriftCommand extends ClientCommand {
     if (json) {
       screen.json(drift);
     } else {
-      print(screen);
+      print();
     }
     return !drift.errors().isEmpty() ? 255 : differences() > 0 ? 1 : 0;
   }
 
-  private void compare(SteppeClient api, String file) {
+  private void compare(String file) {
     Source source = InputFiles.text(file);
     if (!JobFolder.holdsJob(source)) {
       return;
@@ -147,38 +145,38 @@ public final class DriftCommand extends ClientCommand {
         .toList();
   }
 
-  private void print(Screen screen) {
+  private void print() {
     for (Finding job : drift.changed()) {
       screen.line(
-          new Span(Tone.NOTABLE, "changed        "),
+          new Span(TextStyle.NOTABLE, "changed        "),
           job.jobId(),
           "  ",
-          new Span(Tone.QUIET, job.file()));
+          new Span(TextStyle.QUIET, job.file()));
       job.changes().forEach(change -> screen.line("    ", change));
     }
     drift
         .missing()
         .forEach(job ->
             screen.line(
-                new Span(Tone.NOTABLE, "missing        "),
+                new Span(TextStyle.NOTABLE, "missing        "),
                 job.jobId(),
                 "  ",
-                new Span(Tone.QUIET, job.file())));
+                new Span(TextStyle.QUIET, job.file())));
     drift
         .notInFolder()
-        .forEach(job -> screen.line(new Span(Tone.NOTABLE, "not in folder  "), job.jobId()));
+        .forEach(job -> screen.line(new Span(TextStyle.NOTABLE, "not in folder  "), job.jobId()));
     drift
         .errors()
         .forEach(file ->
             screen.line(
-                new Span(Tone.BAD, "error          "),
+                new Span(TextStyle.BAD, "error          "),
                 file.file(),
                 "\n",
                 file.error().indent(4).stripTrailing()));
     screen.line(
         differences() == 0 && drift.errors().isEmpty()
             ? new Span(
-                Tone.GOOD,
+                TextStyle.GOOD,
                 "No drift in %s.".formatted(Phrases.count(drift.unchanged().size(), "job")))
             : "%d changed, %d missing from the cluster, %d not in the folder, %d unchanged, %s."
                 .formatted(

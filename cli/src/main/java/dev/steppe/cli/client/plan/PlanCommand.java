@@ -4,12 +4,10 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.Response;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.plan.PlanResponse;
 import java.nio.file.Path;
 import java.util.Set;
@@ -61,7 +59,7 @@ public final class PlanCommand extends ClientCommand {
   boolean diff = true;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     String chosen = json ? "json" : format;
     if (!Set.of("text", "markdown", "json").contains(chosen)) {
       throw new ClientException(
@@ -84,12 +82,12 @@ public final class PlanCommand extends ClientCommand {
     switch (chosen) {
       case "json" -> screen.json(answer.json());
       case "markdown" -> screen.document(PlanMarkdown.of(report));
-      default -> print(screen, report, plan);
+      default -> print(report, plan);
     }
     return PlanReport.exitCode(plan);
   }
 
-  private void print(Screen screen, PlanReport report, PlanResponse plan) {
+  private void print(PlanReport report, PlanResponse plan) {
     report.print(screen);
     if (diff && screen.verbose() && plan.diff() != null && !plan.diff().type().equals("None")) {
       screen.heading("Whole diff");
@@ -102,7 +100,7 @@ public final class PlanCommand extends ClientCommand {
       screen.line();
       screen.line(
           new Span(
-              Tone.QUIET,
+              TextStyle.QUIET,
               "Job modify index: %d. To apply exactly what you reviewed, plan with -out FILE."
                   .formatted(plan.jobModifyIndex())));
     }

@@ -1,12 +1,15 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.output.Screen;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
  * A plan as a pull request's comment. Users' text stays inside code fences, where it is only text.
  */
 final class PlanMarkdown {
+  private static final Pattern BACKTICKS = Pattern.compile("`+");
+
   private PlanMarkdown() {}
 
   static String of(PlanReport report) {
@@ -36,11 +39,8 @@ final class PlanMarkdown {
   }
 
   private static String fenceFor(String body) {
-    int longest = 0;
-    for (int i = 0, run = 0; i < body.length(); i++) {
-      run = body.charAt(i) == '`' ? run + 1 : 0;
-      longest = Math.max(longest, run);
-    }
+    int longest =
+        BACKTICKS.matcher(body).results().mapToInt(run -> run.group().length()).max().orElse(0);
     return "`".repeat(Math.max(3, longest + 1));
   }
 

@@ -3,8 +3,8 @@ package dev.steppe.cli.client.plan;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
-import dev.steppe.cli.client.rollout.Shortage;
+import dev.steppe.cli.client.output.TextStyle;
+import dev.steppe.cli.client.rollout.PlacementFailures;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.wire.allocation.ReasonView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
@@ -32,12 +32,12 @@ record PlanReport(Span headline, List<Section> sections) {
 
   /** {@code note} stands beside the text; lines of {@code depth} 1 belong to the one before. */
   record Line(int depth, Span text, Span note) {
-    static Line of(Tone tone, String text) {
-      return new Line(0, new Span(tone, text), Span.of(""));
+    static Line of(TextStyle style, String text) {
+      return new Line(0, new Span(style, text), Span.of(""));
     }
 
-    static Line under(Tone tone, String text) {
-      return new Line(1, new Span(tone, text), Span.of(""));
+    static Line under(TextStyle style, String text) {
+      return new Line(1, new Span(style, text), Span.of(""));
     }
   }
 
@@ -50,12 +50,12 @@ record PlanReport(Span headline, List<Section> sections) {
             new Section(
                 "Consul",
                 plan.consulEffects().stream()
-                    .map(effect -> Line.of(Tone.PLAIN, effect.description()))
+                    .map(effect -> Line.of(TextStyle.PLAIN, effect.description()))
                     .toList()),
             new Section(
                 "Warnings",
                 plan.notices().stream()
-                    .map(notice -> Line.of(Tone.NOTABLE, notice.message()))
+                    .map(notice -> Line.of(TextStyle.NOTABLE, notice.message()))
                     .toList()));
     return new PlanReport(
         headline(job, plan),
@@ -73,10 +73,11 @@ record PlanReport(Span headline, List<Section> sections) {
   private static Span headline(String job, PlanResponse plan) {
     String subject = "Job \"%s\"".formatted(job);
     return switch (exitCode(plan)) {
-      case 0 -> new Span(Tone.GOOD, subject + ": no changes.");
-      case 2 -> new Span(Tone.BAD, subject + " would not roll out completely.");
+      case 0 -> new Span(TextStyle.GOOD, subject + ": no changes.");
+      case 2 -> new Span(TextStyle.BAD, subject + " would not roll out completely.");
       default ->
-          new Span(Tone.HEADING, subject + (plan.before() == null ? " is new." : " will change."));
+          new Span(
+              TextStyle.HEADING, subject + (plan.before() == null ? " is new." : " will change."));
     };
   }
 
@@ -98,7 +99,7 @@ record PlanReport(Span headline, List<Section> sections) {
                   .map(change -> change(1, change))
                   .toList();
           if (!own.isEmpty()) {
-            ofGroups.add(Line.of(Tone.PLAIN, "group \"%s\"".formatted(name)));
+            ofGroups.add(Line.of(TextStyle.PLAIN, "group \"%s\"".formatted(name)));
             ofGroups.addAll(own);
           }
         });
@@ -111,8 +112,10 @@ record PlanReport(Span headline, List<Section> sections) {
     List<Line> lines = new ArrayList<>();
     for (var group : Objects.requireNonNull(plan.diff()).taskGroups()) {
       switch (group.type()) {
-        case "Added" -> lines.add(Line.of(Tone.GOOD, "+ group \"%s\"".formatted(group.name())));
-        case "Deleted" -> lines.add(Line.of(Tone.BAD, "- group \"%s\"".formatted(group.name())));
+        case "Added" ->
+            lines.add(Line.of(TextStyle.GOOD, "+ group \"%s\"".formatted(group.name())));
+        case "Deleted" ->
+            lines.add(Line.of(TextStyle.BAD, "- group \"%s\"".formatted(group.name())));
         default -> {}
       }
     }
@@ -126,17 +129,17 @@ record PlanReport(Span headline, List<Section> sections) {
   private static Line change(int depth, GroupPlanView.ChangeView change) {
     Span text =
         switch (change.kind()) {
-          case "added" -> new Span(Tone.GOOD, "+ " + change.description());
-          case "deleted" -> new Span(Tone.BAD, "- " + change.description());
-          default -> new Span(Tone.PLAIN, "~ " + change.description());
+          case "added" -> new Span(TextStyle.GOOD, "+ " + change.description());
+          case "deleted" -> new Span(TextStyle.BAD, "- " + change.description());
+          default -> new Span(TextStyle.PLAIN, "~ " + change.description());
         };
     Span effect =
         switch (change.effect()) {
-          case "replace" -> new Span(Tone.BAD, "forces replacement");
-          case "health-gated" -> new Span(Tone.NOTABLE, "in place, in health-gated batches");
-          case "in-place-if-fits" -> new Span(Tone.NOTABLE, "in place if the node still fits");
-          case "in-place" -> new Span(Tone.QUIET, "in place");
-          default -> new Span(Tone.QUIET, "restarts nothing");
+          case "replace" -> new Span(TextStyle.BAD, "forces replacement");
+          case "health-gated" -> new Span(TextStyle.NOTABLE, "in place, in health-gated batches");
+          case "in-place-if-fits" -> new Span(TextStyle.NOTABLE, "in place if the node still fits");
+          case "in-place" -> new Span(TextStyle.QUIET, "in place");
+          default -> new Span(TextStyle.QUIET, "restarts nothing");
         };
     return new Line(depth, text, effect);
   }
@@ -146,7 +149,7 @@ record PlanReport(Span headline, List<Section> sections) {
     if (plan.nextPeriodicLaunch() != null) {
       lines.add(
           Line.of(
-              Tone.PLAIN,
+              TextStyle.PLAIN,
               "The next launch is at %s.".formatted(Phrases.time(plan.nextPeriodicLaunch()))));
     }
     if (plan.waves().isEmpty()) {
@@ -154,10 +157,11 @@ record PlanReport(Span headline, List<Section> sections) {
     }
     plan.groups()
         .forEach((name, group) ->
-            lines.add(Line.of(Tone.PLAIN, "group \"%s\": %s".formatted(name, group.summary()))));
+            lines.add(
+                Line.of(TextStyle.PLAIN, "group \"%s\": %s".formatted(name, group.summary()))));
     lines.addAll(waves(plan, verbose));
     availability(plan.forecast()).ifPresent(lines::add);
-    lines.add(Line.of(Tone.PLAIN, cost(plan)));
+    lines.add(Line.of(TextStyle.PLAIN, cost(plan)));
     return lines;
   }
 
@@ -179,18 +183,20 @@ record PlanReport(Span headline, List<Section> sections) {
           new Line(
               1,
               Span.of(wave.number() + ". " + wave.description()),
-              new Span(Tone.QUIET, reasons)));
+              new Span(TextStyle.QUIET, reasons)));
     }
     Forecast forecast = plan.forecast();
     if (forecast.waves() > shown.size()) {
       lines.add(
           Line.under(
-              Tone.QUIET, "and " + Phrases.count(forecast.waves() - shown.size(), "more wave")));
+              TextStyle.QUIET,
+              "and " + Phrases.count(forecast.waves() - shown.size(), "more wave")));
     }
     if (forecast.stoppedSimulating()) {
       lines.add(
           Line.under(
-              Tone.NOTABLE, "The forecast stopped simulating here. The totals above are exact."));
+              TextStyle.NOTABLE,
+              "The forecast stopped simulating here. The totals above are exact."));
     }
     return lines;
   }
@@ -201,9 +207,9 @@ record PlanReport(Span headline, List<Section> sections) {
     }
     return Optional.of(
         forecast.lowestHealthy() == 0
-            ? Line.of(Tone.BAD, "Goes down: at some point no instance is healthy.")
+            ? Line.of(TextStyle.BAD, "Goes down: at some point no instance is healthy.")
             : Line.of(
-                Tone.GOOD,
+                TextStyle.GOOD,
                 "Stays up: at least %d of %s healthy throughout%s."
                     .formatted(
                         forecast.lowestHealthy(),
@@ -232,14 +238,14 @@ record PlanReport(Span headline, List<Section> sections) {
                   .orElse("");
           lines.add(
               Line.of(
-                  Tone.BAD,
+                  TextStyle.BAD,
                   "group \"%s\": %s would find no node%s"
                       .formatted(
                           group,
                           Phrases.count(metrics.coalescedFailures() + 1L, "instance"),
                           when)));
-          Shortage.byNode(metrics, verbose)
-              .forEach(line -> lines.add(Line.under(Tone.PLAIN, line)));
+          PlacementFailures.byNode(metrics, verbose)
+              .forEach(line -> lines.add(Line.under(TextStyle.PLAIN, line)));
         });
     return lines;
   }
@@ -253,7 +259,7 @@ record PlanReport(Span headline, List<Section> sections) {
         screen.line(
             "  ".repeat(line.depth() + 1),
             line.text(),
-            new Span(note.tone(), note.text().isEmpty() ? "" : "  (" + note.text() + ")"));
+            new Span(note.style(), note.text().isEmpty() ? "" : "  (" + note.text() + ")"));
       }
     }
   }

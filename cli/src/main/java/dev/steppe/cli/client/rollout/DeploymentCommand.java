@@ -3,8 +3,6 @@ package dev.steppe.cli.client.rollout;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
-import dev.steppe.cli.client.output.Screen;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.deployment.DeploymentView;
 import dev.steppe.wire.deployment.PauseRequest;
 import picocli.CommandLine.Command;
@@ -30,8 +28,8 @@ public final class DeploymentCommand {
   @Command(name = "list", description = "List deployments.")
   static final class ListAll extends ReadCommand {
     @Override
-    protected int run(SteppeClient api, Screen screen) {
-      return show(screen, api.deployments().list(), all -> DeploymentText.list(screen, all));
+    protected int run() {
+      return show(api.deployments().list(), all -> DeploymentText.list(screen, all));
     }
   }
 
@@ -44,43 +42,42 @@ public final class DeploymentCommand {
     boolean monitor;
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       String id = PrefixLookup.deployment(api, prefix).id();
       if (monitor) {
         return new DeploymentMonitor(api, screen).follow(id) ? 0 : 1;
       }
-      return show(
-          screen, api.deployments().info(id), found -> DeploymentText.detail(screen, found));
+      return show(api.deployments().info(id), found -> DeploymentText.detail(screen, found));
     }
   }
 
   /** A command that changes one deployment. */
-  abstract static class Steering extends ClientCommand {
+  abstract static class Action extends ClientCommand {
     @Parameters(paramLabel = "DEPLOYMENT", description = "Its ID, or the start of it.")
     String prefix = "";
 
-    abstract int steer(SteppeClient api, Screen screen, DeploymentView deployment);
+    abstract int act(DeploymentView deployment);
 
     @Override
-    protected final int run(SteppeClient api, Screen screen) {
-      return steer(api, screen, PrefixLookup.deployment(api, prefix));
+    protected final int run() {
+      return act(PrefixLookup.deployment(api, prefix));
     }
   }
 
   @Command(name = "promote", description = "Promote a deployment's canaries.")
-  static final class Promote extends Steering {
+  static final class Promote extends Action {
     @Mixin PromoteFlags flags = new PromoteFlags();
 
     @Override
-    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+    int act(DeploymentView deployment) {
       return flags.promote(api, screen, deployment);
     }
   }
 
   @Command(name = "pause", description = "Pause a deployment, and its deadlines.")
-  static final class Pause extends Steering {
+  static final class Pause extends Action {
     @Override
-    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+    int act(DeploymentView deployment) {
       api.deployments().pause(deployment.id(), new PauseRequest(true));
       screen.line("Deployment %s is paused.".formatted(screen.id(deployment.id())));
       return 0;
@@ -88,11 +85,11 @@ public final class DeploymentCommand {
   }
 
   @Command(name = "resume", description = "Resume a paused deployment.")
-  static final class Resume extends Steering {
+  static final class Resume extends Action {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+    int act(DeploymentView deployment) {
       var resumed = api.deployments().pause(deployment.id(), new PauseRequest(false));
       screen.line("Deployment %s is resumed.".formatted(screen.id(deployment.id())));
       return follow.follow(api, screen, resumed.evalId());
@@ -102,11 +99,11 @@ public final class DeploymentCommand {
   @Command(
       name = "fail",
       description = "Fail a deployment, and revert the job if it asks for that.")
-  static final class Fail extends Steering {
+  static final class Fail extends Action {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    int steer(SteppeClient api, Screen screen, DeploymentView deployment) {
+    int act(DeploymentView deployment) {
       var failed = api.deployments().fail(deployment.id());
       screen.line(
           "Deployment %s is marked as failed.".formatted(screen.id(deployment.id())),

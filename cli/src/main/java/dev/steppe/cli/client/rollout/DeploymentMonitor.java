@@ -5,7 +5,7 @@ import dev.failsafe.RetryPolicy;
 import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.Response;
 import dev.steppe.client.SteppeClient;
@@ -19,7 +19,7 @@ import java.util.Set;
 /** Shows a deployment's progress until it ends, and why it failed if it does. */
 final class DeploymentMonitor {
   private static final int BAR_WIDTH = 20;
-  private static final int CULPRITS_SHOWN = 5;
+  private static final int UNHEALTHY_SHOWN = 5;
   private static final int RETRIES = 120;
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
   private static final String NOT_ANSWERING =
@@ -81,7 +81,7 @@ final class DeploymentMonitor {
             .withMaxRetries(RETRIES)
             .onRetryScheduled(retry -> {
               if (retry.getAttemptCount() == 1) {
-                screen.line(new Span(Tone.NOTABLE, NOT_ANSWERING));
+                screen.line(new Span(TextStyle.NOTABLE, NOT_ANSWERING));
               }
             })
             .build();
@@ -99,13 +99,13 @@ final class DeploymentMonitor {
       lines.add(
           List.of(
               new Span(
-                  Tone.NOTABLE,
+                  TextStyle.NOTABLE,
                   "  Paused. Go on with: steppe deployment resume " + screen.id(deployment.id()))));
     } else if (deployment.status().equals("running") && waitsForOperator(deployment)) {
       lines.add(
           List.of(
               new Span(
-                  Tone.NOTABLE,
+                  TextStyle.NOTABLE,
                   "  The canaries are healthy. Go on with: steppe job promote "
                       + deployment.jobId())));
     }
@@ -121,12 +121,12 @@ final class DeploymentMonitor {
             : ", %d/%d canaries".formatted(group.placedCanaries().size(), group.desiredCanaries());
     return List.of(
         "  " + name + "  ",
-        new Span(Tone.GOOD, "█".repeat(filled)),
-        new Span(Tone.QUIET, "░".repeat(BAR_WIDTH - filled)),
+        new Span(TextStyle.GOOD, "█".repeat(filled)),
+        new Span(TextStyle.QUIET, "░".repeat(BAR_WIDTH - filled)),
         "  %d/%d healthy, %d placed%s"
             .formatted(group.healthyAllocs(), group.desiredTotal(), group.placedAllocs(), canaries),
         new Span(
-            Tone.BAD,
+            TextStyle.BAD,
             group.unhealthyAllocs() == 0
                 ? ""
                 : ", %d unhealthy".formatted(group.unhealthyAllocs())));
@@ -142,12 +142,12 @@ final class DeploymentMonitor {
   }
 
   private void explain(DeploymentView deployment) {
-    List<AllocationView> culprits =
+    List<AllocationView> unhealthy =
         api.deployments().allocations(deployment.id()).get().stream()
             .filter(allocation -> AllocationTable.health(allocation).equals("unhealthy"))
-            .limit(CULPRITS_SHOWN)
+            .limit(UNHEALTHY_SHOWN)
             .toList();
-    for (AllocationView allocation : culprits) {
+    for (AllocationView allocation : unhealthy) {
       screen.line(
           "  Allocation %s (%s) was unhealthy."
               .formatted(screen.id(allocation.id()), allocation.name()));
@@ -161,10 +161,10 @@ final class DeploymentMonitor {
                       screen.line("    Task \"%s\": %s".formatted(task, event.displayMessage()))));
       allocation.consulErrors().forEach(error -> screen.line("    Consul: ", error));
     }
-    if (!culprits.isEmpty()) {
+    if (!unhealthy.isEmpty()) {
       screen.line(
           "  See `steppe alloc status %1$s` and `steppe alloc logs -stderr %1$s`."
-              .formatted(screen.id(culprits.getFirst().id())));
+              .formatted(screen.id(unhealthy.getFirst().id())));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.rollout;
 
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
@@ -7,58 +8,52 @@ import dev.steppe.cli.client.output.Table;
 import dev.steppe.wire.deployment.DeploymentView;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /** Prints deployments. */
 public final class DeploymentText {
   private DeploymentText() {}
 
   public static void list(Screen screen, List<DeploymentView> deployments) {
-    Table table = Table.of("ID", "Job ID", "Job Version", "Status", "Description");
-    deployments.stream()
-        .sorted(Comparator.comparingLong(DeploymentView::createIndex).reversed())
-        .forEach(each ->
-            table.row(
-                screen.id(each.id()),
-                each.jobId(),
-                each.jobVersion(),
-                Span.status(each.status()),
-                each.statusDescription()));
-    table.print(screen, "No deployments.");
+    Table.of(
+            deployments.stream()
+                .sorted(Comparator.comparingLong(DeploymentView::createIndex).reversed())
+                .toList())
+        .column("ID", each -> screen.id(each.id()))
+        .column("Job ID", DeploymentView::jobId)
+        .column("Job Version", DeploymentView::jobVersion)
+        .column("Status", each -> Span.status(each.status()))
+        .column("Description", DeploymentView::statusDescription)
+        .print(screen, "No deployments.");
   }
 
   public static void detail(Screen screen, DeploymentView deployment) {
-    Table.facts()
-        .fact("ID", screen.id(deployment.id()))
-        .fact("Job ID", deployment.jobId())
-        .fact("Job Version", deployment.jobVersion())
-        .fact("Status", Span.status(deployment.status()))
-        .fact("Description", deployment.statusDescription())
+    new KeyValues()
+        .add("ID", screen.id(deployment.id()))
+        .add("Job ID", deployment.jobId())
+        .add("Job Version", deployment.jobVersion())
+        .add("Status", Span.status(deployment.status()))
+        .add("Description", deployment.statusDescription())
         .print(screen);
     screen.line();
-    Table groups =
-        Table.of(
-            "Task Group",
-            "Desired",
-            "Canaries",
-            "Placed",
-            "Healthy",
-            "Unhealthy",
-            "Auto Revert",
-            "Progress Deadline");
-    deployment
-        .taskGroups()
-        .forEach((name, group) ->
-            groups.row(
-                name,
-                group.desiredTotal(),
-                group.desiredCanaries()
-                    + (group.desiredCanaries() > 0 && group.promoted() ? " (promoted)" : ""),
-                group.placedAllocs(),
-                group.healthyAllocs(),
-                group.unhealthyAllocs(),
-                group.autoRevert(),
-                Optional.ofNullable(group.requireProgressBy()).map(Phrases::time).orElse("")));
-    groups.print(screen);
+    Table.of(deployment.taskGroups().entrySet())
+        .column("Task Group", Map.Entry::getKey)
+        .column("Desired", group -> group.getValue().desiredTotal())
+        .column("Canaries", group -> canaries(group.getValue()))
+        .column("Placed", group -> group.getValue().placedAllocs())
+        .column("Healthy", group -> group.getValue().healthyAllocs())
+        .column("Unhealthy", group -> group.getValue().unhealthyAllocs())
+        .column("Auto Revert", group -> group.getValue().autoRevert())
+        .column("Progress Deadline", group -> deadline(group.getValue()))
+        .print(screen);
+  }
+
+  private static String canaries(DeploymentView.DeploymentGroup group) {
+    return group.desiredCanaries()
+        + (group.desiredCanaries() > 0 && group.promoted() ? " (promoted)" : "");
+  }
+
+  private static String deadline(DeploymentView.DeploymentGroup group) {
+    return group.requireProgressBy() == null ? "" : Phrases.time(group.requireProgressBy());
   }
 }

@@ -3,12 +3,12 @@ package dev.steppe.cli.client.rollout;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.Query;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.evaluation.EvaluationView;
 import java.util.Comparator;
 import java.util.List;
@@ -26,19 +26,17 @@ public final class EvalCommand {
 
   /** Prints evaluations, newest first. */
   public static void list(Screen screen, List<EvaluationView> evaluations) {
-    Table table =
-        Table.of("ID", "Job ID", "Triggered By", "Status", "Placement Failures", "Created");
-    evaluations.stream()
-        .sorted(Comparator.comparingLong(EvaluationView::createIndex).reversed())
-        .forEach(each ->
-            table.row(
-                screen.id(each.id()),
-                each.jobId(),
-                each.triggeredBy(),
-                Span.status(each.status()),
-                each.failedTgAllocs() != null,
-                Phrases.ago(each.createTime())));
-    table.print(screen, "No evaluations.");
+    Table.of(
+            evaluations.stream()
+                .sorted(Comparator.comparingLong(EvaluationView::createIndex).reversed())
+                .toList())
+        .column("ID", each -> screen.id(each.id()))
+        .column("Job ID", EvaluationView::jobId)
+        .column("Triggered By", EvaluationView::triggeredBy)
+        .column("Status", each -> Span.status(each.status()))
+        .column("Placement Failures", each -> each.failedTgAllocs() != null)
+        .column("Created", each -> Phrases.ago(each.createTime()))
+        .print(screen, "No evaluations.");
   }
 
   @Command(name = "list", description = "List evaluations.")
@@ -47,12 +45,12 @@ public final class EvalCommand {
     String job = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       Query<List<EvaluationView>> evaluations =
           job.isEmpty()
               ? api.evaluations().list()
               : api.jobs().evaluations(PrefixLookup.job(api, job));
-      return show(screen, evaluations, all -> list(screen, all));
+      return show(evaluations, all -> list(screen, all));
     }
   }
 
@@ -64,24 +62,23 @@ public final class EvalCommand {
     String prefix = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return show(
-          screen,
           api.evaluations().info(PrefixLookup.evaluation(api, prefix).id()),
           evaluation -> {
-            Table.facts()
-                .fact("ID", screen.id(evaluation.id()))
-                .fact("Job ID", evaluation.jobId())
-                .fact("Created", Phrases.time(evaluation.createTime()))
-                .fact("Triggered By", evaluation.triggeredBy())
-                .fact("Status", Span.status(evaluation.status()))
-                .fact("Priority", evaluation.priority())
-                .fact("Deployment", screen.id(evaluation.deploymentId()))
-                .fact("Blocked Eval", screen.id(evaluation.blockedEval()))
+            new KeyValues()
+                .add("ID", screen.id(evaluation.id()))
+                .add("Job ID", evaluation.jobId())
+                .add("Created", Phrases.time(evaluation.createTime()))
+                .add("Triggered By", evaluation.triggeredBy())
+                .add("Status", Span.status(evaluation.status()))
+                .add("Priority", evaluation.priority())
+                .add("Deployment", screen.id(evaluation.deploymentId()))
+                .add("Blocked Eval", screen.id(evaluation.blockedEval()))
                 .print(screen);
             screen.heading("Allocations");
             AllocationTable.print(screen, api.evaluations().allocations(evaluation.id()).get());
-            Shortage.print(screen, evaluation);
+            PlacementFailures.print(screen, evaluation);
           });
     }
   }

@@ -2,7 +2,7 @@ package dev.steppe.cli.client.rollout;
 
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.evaluation.EvaluationView;
@@ -18,7 +18,7 @@ public final class FollowFlags {
   public int afterWrite(SteppeClient api, Screen screen, String job, JobWriteResponse written) {
     if (written.noChanges()) {
       screen.line(
-          new Span(Tone.GOOD, "Job \"%s\": no changes.".formatted(job)),
+          new Span(TextStyle.GOOD, "Job \"%s\": no changes.".formatted(job)),
           " It stays at version %d.".formatted(written.jobVersion()));
     } else {
       screen.line("Job \"%s\" is at version %d.".formatted(job, written.jobVersion()));
@@ -36,7 +36,7 @@ public final class FollowFlags {
       return 0;
     }
     EvaluationView evaluation = api.evaluations().info(evaluationId).get();
-    boolean unplaced = Shortage.print(screen, evaluation);
+    boolean unplaced = PlacementFailures.print(screen, evaluation);
     if (!evaluation.deploymentId().isEmpty()) {
       return new DeploymentMonitor(api, screen).follow(evaluation.deploymentId()) ? 0 : 1;
     }

@@ -2,12 +2,11 @@ package dev.steppe.cli.client.variable;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
+import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.text.Names;
 import dev.steppe.wire.variable.VariableView;
 import java.util.Map;
@@ -39,9 +38,9 @@ public final class VariableCommand {
     @Nullable String item;
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       if (item == null) {
-        return show(screen, api.variables().info(path), found -> detail(screen, found));
+        return show(api.variables().info(path), this::detail);
       }
       Map<String, String> items = itemsOf(api.variables().info(path).get());
       String value = items.get(item);
@@ -54,13 +53,13 @@ public final class VariableCommand {
       return 0;
     }
 
-    private static void detail(Screen screen, VariableView variable) {
-      Table.facts()
-          .fact("Namespace", variable.namespace())
-          .fact("Path", variable.path())
-          .fact("Created", Phrases.time(variable.createTime()))
-          .fact("Modified", Phrases.time(variable.modifyTime()))
-          .fact("Check Index", variable.modifyIndex())
+    private void detail(VariableView variable) {
+      new KeyValues()
+          .add("Namespace", variable.namespace())
+          .add("Path", variable.path())
+          .add("Created", Phrases.time(variable.createTime()))
+          .add("Modified", Phrases.time(variable.modifyTime()))
+          .add("Check Index", variable.modifyIndex())
           .print(screen);
       screen.heading("Items");
       itemsOf(variable).forEach((key, value) -> screen.line(key, " = ", value));
@@ -77,17 +76,15 @@ public final class VariableCommand {
     String prefix = "";
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return show(
-          screen,
           api.variables().list().startingWith(prefix),
-          variables -> {
-            Table table = Table.of("Namespace", "Path", "Modified");
-            for (VariableView each : variables) {
-              table.row(each.namespace(), each.path(), Phrases.time(each.modifyTime()));
-            }
-            table.print(screen, "No variables found.");
-          });
+          variables ->
+              Table.of(variables)
+                  .column("Namespace", VariableView::namespace)
+                  .column("Path", VariableView::path)
+                  .column("Modified", each -> Phrases.time(each.modifyTime()))
+                  .print(screen, "No variables found."));
     }
   }
 
@@ -103,7 +100,7 @@ public final class VariableCommand {
     @Nullable Long checkIndex;
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       try {
         api.variables().purge(path, checkIndex);
       } catch (ApiException e) {

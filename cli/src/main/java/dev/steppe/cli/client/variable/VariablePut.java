@@ -2,10 +2,8 @@ package dev.steppe.cli.client.variable;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.InputFiles;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.variable.VariableRequest;
 import dev.steppe.wire.variable.VariableView;
 import java.nio.ByteBuffer;
@@ -43,7 +41,7 @@ final class VariablePut extends ClientCommand {
   @Nullable Long checkIndex;
 
   @Override
-  protected int run(SteppeClient api, Screen screen) {
+  protected int run() {
     if (force && checkIndex != null) {
       throw new ClientException("Give -force or -check-index, not both.");
     }

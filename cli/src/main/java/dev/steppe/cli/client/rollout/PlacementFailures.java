@@ -3,7 +3,7 @@ package dev.steppe.cli.client.rollout;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.Tone;
+import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
 import java.util.ArrayList;
@@ -13,10 +13,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Says why instances found no node. */
-public final class Shortage {
+public final class PlacementFailures {
   private static final int NODES_SHOWN = 5;
 
-  private Shortage() {}
+  private PlacementFailures() {}
 
   /** One line for each node that was ruled out. */
   public static List<String> byNode(PlacementMetrics metrics, boolean all) {
@@ -43,7 +43,7 @@ public final class Shortage {
     failures.forEach((group, metrics) -> {
       screen.line(
           new Span(
-              Tone.NOTABLE,
+              TextStyle.NOTABLE,
               "Group \"%s\" has %s waiting for room:"
                   .formatted(group, Phrases.count(metrics.coalescedFailures() + 1L, "instance"))));
       byNode(metrics, screen.verbose()).forEach(line -> screen.line("  ", line));

@@ -6,15 +6,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Repeats a round, which says how long to pause after it, on a virtual thread of its own. */
-final class Repeater {
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+final class PollingLoop {
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(2);
 
   private final Semaphore woken = new Semaphore(0);
   private final Thread thread;
   private volatile boolean running;
 
   /** The round must not throw. */
-  Repeater(String name, Supplier<Duration> round) {
+  PollingLoop(String name, Supplier<Duration> round) {
     thread = Thread.ofVirtual().name(name).unstarted(() -> repeat(round));
   }
 
@@ -59,7 +59,7 @@ final class Repeater {
   /** Waits for the last round, within reason. */
   void join() {
     try {
-      if (!thread.join(PATIENCE)) {
+      if (!thread.join(STOP_TIMEOUT)) {
         thread.interrupt();
       }
     } catch (InterruptedException e) {

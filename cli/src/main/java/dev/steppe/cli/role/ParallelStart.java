@@ -6,18 +6,18 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Things that start side by side, and are closed side by side. */
-final class Together<T extends AutoCloseable> implements AutoCloseable {
+final class ParallelStart<T extends AutoCloseable> implements AutoCloseable {
   private final List<CompletableFuture<T>> members;
 
-  private Together(List<CompletableFuture<T>> members) {
+  private ParallelStart(List<CompletableFuture<T>> members) {
     this.members = members;
   }
 
   /** Begins to start each one, and returns without waiting. */
-  static <T extends AutoCloseable> Together<T> start(List<Supplier<T>> starters) {
-    return new Together<>(
+  static <T extends AutoCloseable> ParallelStart<T> start(List<Supplier<T>> starters) {
+    return new ParallelStart<>(
         starters.stream()
-            .map(starter -> CompletableFuture.supplyAsync(starter, Together::inNewThread))
+            .map(starter -> CompletableFuture.supplyAsync(starter, ParallelStart::inNewThread))
             .toList());
   }
 
@@ -36,7 +36,8 @@ final class Together<T extends AutoCloseable> implements AutoCloseable {
     members.stream()
         .map(member ->
             member.handleAsync(
-                (started, failure) -> failure == null && close(started), Together::inNewThread))
+                (started, failure) -> failure == null && close(started),
+                ParallelStart::inNewThread))
         .toList()
         .forEach(CompletableFuture::join);
   }

@@ -1,11 +1,9 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.cli.client.rollout.PromoteFlags;
 import dev.steppe.client.JobHeader;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.EvaluateRequest;
 import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.RegisterRequest;
@@ -17,38 +15,31 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that make one request about a job, and follow what comes of it. */
-final class JobWrites {
-  private JobWrites() {}
+final class JobActions {
+  private JobActions() {}
 
   abstract static class Write extends ClientCommand {
     @Mixin JobArgument job = new JobArgument();
     @Mixin FollowFlags follow = new FollowFlags();
 
-    abstract JobWriteResponse write(SteppeClient api, String id);
+    abstract JobWriteResponse write(String id);
 
     @Override
-    protected final int run(SteppeClient api, Screen screen) {
+    protected final int run() {
       String id = job.id(api);
-      return follow.afterWrite(api, screen, id, write(api, id));
+      return follow.afterWrite(api, screen, id, write(id));
     }
   }
 
   @Command(name = "start", description = "Start a stopped job again.")
   static final class Start extends Write {
     @Override
-    JobWriteResponse write(SteppeClient api, String id) {
+    JobWriteResponse write(String id) {
       JobDocument stored = api.jobs().info(id).get();
-      var request =
-          new RegisterRequest(
-              new JobDocument(stored.json().asObject().put("Stop", false)),
-              null,
-              true,
-              JobHeader.of(stored).jobModifyIndex(),
-              false,
-              false,
-              0,
-              null);
-      return api.jobs().register(request);
+      var started = new JobDocument(stored.json().asObject().put("Stop", false));
+      long index = JobHeader.of(stored).jobModifyIndex();
+      return api.jobs()
+          .register(new RegisterRequest(started, null, true, index, false, false, 0, null));
     }
   }
 
@@ -58,7 +49,7 @@ final class JobWrites {
     long version;
 
     @Override
-    JobWriteResponse write(SteppeClient api, String id) {
+    JobWriteResponse write(String id) {
       return api.jobs().revert(id, new RevertRequest(version, null));
     }
   }
@@ -69,7 +60,7 @@ final class JobWrites {
           "Replace every instance of an unchanged job, gated on health. Retries a failed deployment.")
   static final class Redeploy extends Write {
     @Override
-    JobWriteResponse write(SteppeClient api, String id) {
+    JobWriteResponse write(String id) {
       return api.jobs().redeploy(id);
     }
   }
@@ -82,7 +73,7 @@ final class JobWrites {
     boolean forceReschedule;
 
     @Override
-    JobWriteResponse write(SteppeClient api, String id) {
+    JobWriteResponse write(String id) {
       return api.jobs()
           .evaluate(id, new EvaluateRequest(new EvaluateRequest.EvalOptions(forceReschedule)));
     }
@@ -94,7 +85,7 @@ final class JobWrites {
     @Mixin PromoteFlags flags = new PromoteFlags();
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return flags.promote(api, screen, JobLists.latestDeployment(api, job.id(api)));
     }
   }
@@ -112,7 +103,7 @@ final class JobWrites {
     @Mixin FollowFlags follow = new FollowFlags();
 
     @Override
-    protected int run(SteppeClient api, Screen screen) {
+    protected int run() {
       return follow.follow(api, screen, api.jobs().forcePeriodic(job.id(api)).evalId());
     }
   }

@@ -3,7 +3,7 @@ package dev.steppe.cli.client.output;
 /**
  * What a piece of text means to its reader. The words must say it too: colour only adds to them.
  */
-public enum Tone {
+public enum TextStyle {
   PLAIN(""),
   HEADING("1"),
   QUIET("2"),
@@ -13,12 +13,12 @@ public enum Tone {
 
   private final String code;
 
-  Tone(String code) {
+  TextStyle(String code) {
     this.code = code;
   }
 
-  /** The tone of a job's, allocation's, deployment's, node's or check's status. */
-  public static Tone ofStatus(String status) {
+  /** The style of a job's, allocation's, deployment's, node's or check's status. */
+  public static TextStyle ofStatus(String status) {
     return switch (status) {
       case "running", "successful", "ready", "passing", "healthy", "eligible" -> GOOD;
       case "pending", "paused", "blocked", "warning", "unknown", "ineligible", "disconnected" ->

@@ -4,10 +4,10 @@ import java.net.URI;
 import java.nio.file.Path;
 
 /** What {@code steppe dev} prints when it is ready. */
-final class Welcome {
+final class ReadyBanner {
   private static final int USUAL_PORT = 4646;
 
-  private Welcome() {}
+  private ReadyBanner() {}
 
   static String text(URI server, URI consul, Path log, boolean acl) {
     return """

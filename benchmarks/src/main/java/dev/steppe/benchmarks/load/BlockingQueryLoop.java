@@ -4,7 +4,7 @@ import dev.steppe.client.Query;
 import java.time.Duration;
 
 /** A client that keeps one blocking query open. */
-final class Watcher {
+final class BlockingQueryLoop {
   private static final Duration WAIT = Duration.ofMinutes(5);
 
   private final String subject;
@@ -12,14 +12,14 @@ final class Watcher {
   private volatile long index;
 
   /** Reads once. {@code subject} is the ID of the job or node. */
-  Watcher(String subject, Query<?> query) {
+  BlockingQueryLoop(String subject, Query<?> query) {
     this.subject = subject;
     this.query = query;
     this.index = query.fetch().index();
   }
 
-  void start(Crowd crowd) {
-    crowd.repeat(() -> index = query.await(index, WAIT).index());
+  void start(ClientThreads clients) {
+    clients.repeat(() -> index = query.await(index, WAIT).index());
   }
 
   String subject() {

@@ -10,21 +10,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.backoff.BackOffExecution;
+import org.springframework.util.backoff.ExponentialBackOff;
 
 /** Spaces out the writes for a service that Consul refuses, or accepts but does not keep. */
-final class Setbacks {
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+final class WriteBackOff {
+
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
   private static final int REPEATS_TOLERATED = 3;
 
-  private record Attempt(List<Write> writes, int tries, Instant retryAt, @Nullable String error) {}
+  private record Attempt(
+      List<Write> writes,
+      int tries,
+      BackOffExecution pauses,
+      Instant retryAt,
+      @Nullable String error) {}
 
   private final Map<String, Attempt> attempts = new HashMap<>();
 
-  /** Doubles with each failure in a row, up to a limit. */
-  static Duration pause(int failures, Duration longest) {
-    Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(failures - 1, 16));
-    return pause.compareTo(longest) < 0 ? pause : longest;
+  /** Pauses that double with each failure in a row, up to a limit. */
+  static BackOffExecution pauses(Duration longest) {
+    var backOff = new ExponentialBackOff(250, 2);
+    backOff.setMaxInterval(longest.toMillis());
+    return backOff.start();
   }
 
   /** Forgets every service but those that still need a write. */
@@ -40,14 +48,18 @@ final class Setbacks {
 
   void attempted(String serviceId, List<Write> writes, @Nullable String error, Instant now) {
     Attempt last = attempts.get(serviceId);
-    int tries = last != null && last.writes().equals(writes) ? last.tries() + 1 : 1;
+    if (last == null || !last.writes().equals(writes)) {
+      last = new Attempt(writes, 0, pauses(LONGEST_PAUSE), now, null);
+    }
+    int tries = last.tries() + 1;
     if (error == null && tries > REPEATS_TOLERATED) {
       error =
           "Consul accepts the write, but goes on differing in: "
               + writes.getFirst().reason().detail();
     }
-    Instant retryAt = error == null ? now : now.plus(pause(tries, LONGEST_PAUSE));
-    attempts.put(serviceId, new Attempt(writes, tries, retryAt, error));
+    long pause = last.pauses().nextBackOff();
+    Instant retryAt = error == null ? now : now.plusMillis(pause);
+    attempts.put(serviceId, new Attempt(writes, tries, last.pauses(), retryAt, error));
   }
 
   Optional<String> error(String serviceId) {

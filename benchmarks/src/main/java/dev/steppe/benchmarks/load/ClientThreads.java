@@ -10,22 +10,22 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of the nodes and clients. The first to fail, fails the run. */
-final class Crowd implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+final class ClientThreads implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
   private static final Duration POLL = Duration.ofMillis(10);
 
-  interface Turn {
-    void take() throws InterruptedException;
+  interface Step {
+    void run() throws InterruptedException;
   }
 
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
   private final AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
 
-  /** Takes the turn again and again, until the run ends. */
-  void repeat(Turn turn) {
+  /** Runs the step again and again, until the run ends. */
+  void repeat(Step step) {
     start(() -> {
       while (!threads.isShutdown()) {
-        turn.take();
+        step.run();
       }
     });
   }
@@ -46,7 +46,7 @@ final class Crowd implements AutoCloseable {
   }
 
   void await(String what, BooleanSupplier condition) throws InterruptedException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     for (check(); !condition.getAsBoolean(); check()) {
       LoadFailure.unless(System.nanoTime() - deadline < 0, "Waited in vain for " + what);
       Thread.sleep(POLL);
@@ -65,10 +65,10 @@ final class Crowd implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private void start(Turn turn) {
+  private void start(Step step) {
     threads.execute(() -> {
       try {
-        turn.take();
+        step.run();
       } catch (InterruptedException | RuntimeException e) {
         firstFailure.compareAndSet(null, e);
       }

@@ -22,8 +22,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Keeps an {@link AgentLoop} running for each agent whose lease it holds, and wakes them. */
-final class Worker implements SmartLifecycle {
-  private static final Logger log = LoggerFactory.getLogger(Worker.class);
+final class SyncWorker implements SmartLifecycle {
+  private static final Logger log = LoggerFactory.getLogger(SyncWorker.class);
   private static final Duration CLAIM_EVERY = Duration.ofSeconds(1);
   private static final int LISTEN_MILLIS = 250;
 
@@ -32,11 +32,11 @@ final class Worker implements SmartLifecycle {
   private final ConsulAccess access;
   private final UUID holder = UUID.randomUUID();
   private final Map<Lease, AgentLoop> loops = new ConcurrentHashMap<>();
-  private final Repeater repeater = new Repeater("consul-sync", this::connectAndServe);
+  private final PollingLoop leaseLoop = new PollingLoop("consul-sync", this::connectAndServe);
   private boolean failing;
 
   /** Leases are held over an unpooled session, whose end lets another worker take over at once. */
-  Worker(DataSource sessions, DataSource pool, ConsulAccess access) {
+  SyncWorker(DataSource sessions, DataSource pool, ConsulAccess access) {
     this.sessions = sessions;
     this.pool = pool;
     this.access = access;
@@ -46,7 +46,7 @@ final class Worker implements SmartLifecycle {
     try (Connection connection = sessions.getConnection()) {
       serve(connection);
     } catch (SQLException | RuntimeException e) {
-      if (!failing && repeater.isRunning()) {
+      if (!failing && leaseLoop.isRunning()) {
         log.warn(
             "Waiting for the database: {}",
             NestedExceptionUtils.getMostSpecificCause(e).getMessage());
@@ -64,7 +64,7 @@ final class Worker implements SmartLifecycle {
     session.sql("LISTEN " + ConsulAgent.DESIRED_CHANNEL).update();
     loops.values().forEach(AgentLoop::wake);
     long nextClaim = System.nanoTime();
-    while (repeater.isRunning()) {
+    while (leaseLoop.isRunning()) {
       if (System.nanoTime() - nextClaim >= 0) {
         hold(leases.claim(), ids);
         failing = false;
@@ -98,7 +98,7 @@ final class Worker implements SmartLifecycle {
     });
     loops.keySet().retainAll(leases);
     for (Lease lease : leases) {
-      if (repeater.isRunning() && !loops.containsKey(lease)) {
+      if (leaseLoop.isRunning() && !loops.containsKey(lease)) {
         log.info("Syncing Consul at {}", lease.agent().id());
         var consul = new AgentAdapter(new ConsulClient(lease.agent().url(), access));
         var loop = new AgentLoop(lease, consul, new SyncStore(JdbcClient.create(pool), lease), ids);
@@ -110,22 +110,22 @@ final class Worker implements SmartLifecycle {
 
   @Override
   public void start() {
-    repeater.start();
+    leaseLoop.start();
   }
 
   @Override
   public void stop() {
-    repeater.stop();
+    leaseLoop.stop();
     synchronized (this) {
       loops.values().forEach(AgentLoop::stop);
     }
     loops.values().forEach(AgentLoop::join);
-    repeater.join();
+    leaseLoop.join();
     loops.clear();
   }
 
   @Override
   public boolean isRunning() {
-    return repeater.isRunning();
+    return leaseLoop.isRunning();
   }
 }

@@ -12,31 +12,31 @@ import org.slf4j.LoggerFactory;
  * The life of a process that serves until Ctrl-C or SIGTERM. What it owns is closed in reverse
  * order, whether it was told to stop, failed, or never finished starting.
  */
-final class Lifetime {
+final class ProcessLifecycle {
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
   private final CompletableFuture<Optional<String>> ending = new CompletableFuture<>();
   private final CompletableFuture<Boolean> closedCleanly = new CompletableFuture<>();
   private volatile boolean signalled;
 
-  private Lifetime() {}
+  private ProcessLifecycle() {}
 
   /** Runs {@code startUp}, then waits for the end. */
-  static void run(Consumer<Lifetime> startUp) {
-    var lifetime = new Lifetime();
-    var onSignal = new Thread(lifetime::stopAndExit, "stop");
+  static void run(Consumer<ProcessLifecycle> startUp) {
+    var lifecycle = new ProcessLifecycle();
+    var onSignal = new Thread(lifecycle::stopAndExit, "stop");
     Runtime.getRuntime().addShutdownHook(onSignal);
     try {
-      startUp.accept(lifetime);
-      Optional<String> failure = lifetime.ending.join();
+      startUp.accept(lifecycle);
+      Optional<String> failure = lifecycle.ending.join();
       if (failure.isPresent()) {
         throw new SetupException(failure.get());
       }
     } catch (RuntimeException e) {
-      if (!lifetime.signalled) {
+      if (!lifecycle.signalled) {
         throw e;
       }
     } finally {
-      lifetime.closeAll();
+      lifecycle.closeAll();
       forget(onSignal);
     }
   }
@@ -77,7 +77,7 @@ final class Lifetime {
       try {
         resource.close();
       } catch (Exception e) {
-        LoggerFactory.getLogger(Lifetime.class).error("Could not stop {}", resource, e);
+        LoggerFactory.getLogger(ProcessLifecycle.class).error("Could not stop {}", resource, e);
         clean = false;
       }
     }

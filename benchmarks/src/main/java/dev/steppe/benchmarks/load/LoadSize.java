@@ -1,0 +1,31 @@
+package dev.steppe.benchmarks.load;
+
+import picocli.CommandLine.Option;
+
+/** How large a run is. */
+final class LoadSize {
+  @Option(names = "-nodes", paramLabel = "N", description = "Simulated nodes.")
+  int nodes = 1_000;
+
+  @Option(names = "-jobs", paramLabel = "N", description = "Jobs that fill the cluster.")
+  int jobs = 500;
+
+  @Option(names = "-count", paramLabel = "N", description = "Allocations of each job.")
+  int count = 100;
+
+  @Option(names = "-queries", paramLabel = "N", description = "Blocking queries to keep open.")
+  int queries = 2_000;
+
+  @Option(names = "-hold", paramLabel = "SECONDS", description = "The least time at full load.")
+  int holdSeconds = 45;
+
+  /** The jobs that are added at full load. */
+  int extraJobs() {
+    return Math.ceilDiv(jobs, 10);
+  }
+
+  /** How many allocations fit on a node: all jobs, with a little room left for plans. */
+  int roomOfNode() {
+    return Math.ceilDiv((jobs + extraJobs()) * count, nodes) + 2;
+  }
+}
