@@ -26,10 +26,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point of the {@code steppe} command. */
-@Command(
-    name = "steppe",
-    description = "Steppe runs services and batch jobs on your own machines.",
-    synopsisSubcommandLabel = "COMMAND")
+@Command(name = "steppe", description = "Steppe runs services and batch jobs on your own machines.")
 public final class Steppe {
 
   /** In the order that help lists them. */
@@ -110,6 +107,15 @@ public final class Steppe {
             .toList();
     var steppe = new CommandLine(new Steppe());
     (named.isEmpty() ? SUBCOMMANDS : named).forEach(steppe::addSubcommand);
+    requireSubcommands(steppe);
     return steppe;
+  }
+
+  /** Picocli's help shows a subcommand as optional, even where nothing runs without one. */
+  private static void requireSubcommands(CommandLine command) {
+    if (!command.getSubcommands().isEmpty() && !(command.getCommand() instanceof Runnable)) {
+      command.getCommandSpec().usageMessage().synopsisSubcommandLabel("COMMAND");
+    }
+    command.getSubcommands().values().forEach(Steppe::requireSubcommands);
   }
 }

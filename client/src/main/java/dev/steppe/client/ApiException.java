@@ -35,15 +35,12 @@ public final class ApiException extends ClientException {
 
   /** What each server that was tried had to say. */
   static ApiException ofAll(List<ApiException> failures) {
-    return failures.size() == 1
-        ? failures.getFirst()
-        : new ApiException(
-            NO_ANSWER,
-            failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")),
-            failures.stream()
-                .flatMap(failure -> failure.retryAfter().stream())
-                .findFirst()
-                .orElse(null));
+    if (failures.size() == 1) {
+      return failures.getFirst();
+    }
+    String all = failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n"));
+    var pause = failures.stream().flatMap(failure -> failure.retryAfter().stream()).findFirst();
+    return new ApiException(NO_ANSWER, all, pause.orElse(null));
   }
 
   /** When to ask again, if an overloaded server said so. */

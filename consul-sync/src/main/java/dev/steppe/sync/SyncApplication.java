@@ -17,6 +17,7 @@ import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 
@@ -39,11 +40,8 @@ public final class SyncApplication {
   public static ConfigurableApplicationContext start(Map<String, Object> properties) {
     var context = new AnnotationConfigApplicationContext();
     context.setDisplayName("consul-sync");
-    Environment environment = context.getEnvironment();
-    context
-        .getEnvironment()
-        .getPropertySources()
-        .addFirst(new MapPropertySource("start", properties));
+    ConfigurableEnvironment environment = context.getEnvironment();
+    environment.getPropertySources().addFirst(new MapPropertySource("start", properties));
     ConfigurationPropertySources.attach(environment);
     // Outside the context, so that a bad setting is reported as it is, not as a bean's failure.
     ConsulAccess access = consulAccess(environment);

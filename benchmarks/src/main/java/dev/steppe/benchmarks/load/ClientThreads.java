@@ -3,10 +3,11 @@ package dev.steppe.benchmarks.load;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of the nodes and clients. The first to fail, fails the run. */
@@ -23,26 +24,29 @@ final class ClientThreads implements AutoCloseable {
 
   /** Runs the step again and again, until the run ends. */
   void repeat(Step step) {
-    start(() -> {
-      while (!threads.isShutdown()) {
-        step.run();
+    threads.execute(() -> {
+      try {
+        while (!threads.isShutdown()) {
+          step.run();
+        }
+      } catch (InterruptedException | RuntimeException e) {
+        firstFailure.compareAndSet(null, e);
       }
     });
   }
 
   /** Does the task for each number from {@code first} up to {@code end}, several at a time. */
-  void share(int first, int end, int atOnce, IntConsumer task) throws InterruptedException {
-    var next = new AtomicInteger(first);
-    var done = new AtomicInteger(first);
-    for (int worker = 0; worker < atOnce; worker++) {
-      start(() -> {
-        for (int number = next.getAndIncrement(); number < end; number = next.getAndIncrement()) {
-          task.accept(number);
-          done.incrementAndGet();
-        }
-      });
-    }
-    await("all requests to be answered", () -> done.get() == end);
+  void share(int first, int end, int atOnce, IntConsumer task) {
+    IntStream.range(first, end)
+        .boxed()
+        .gather(
+            Gatherers.mapConcurrent(
+                atOnce,
+                number -> {
+                  task.accept(number);
+                  return number;
+                }))
+        .forEach(_ -> check());
   }
 
   void await(String what, BooleanSupplier condition) throws InterruptedException {
@@ -56,22 +60,12 @@ final class ClientThreads implements AutoCloseable {
   void check() {
     Exception failure = firstFailure.get();
     if (failure != null) {
-      throw new LoadFailure("A node or client failed", failure);
+      throw new LoadFailure("A node or client failed: " + failure);
     }
   }
 
   @Override
   public void close() {
     threads.shutdownNow();
-  }
-
-  private void start(Step step) {
-    threads.execute(() -> {
-      try {
-        step.run();
-      } catch (InterruptedException | RuntimeException e) {
-        firstFailure.compareAndSet(null, e);
-      }
-    });
   }
 }

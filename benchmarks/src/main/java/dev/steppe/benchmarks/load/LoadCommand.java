@@ -1,5 +1,6 @@
 package dev.steppe.benchmarks.load;
 
+import dev.failsafe.FailsafeException;
 import dev.steppe.client.ClientException;
 import dev.steppe.dev.postgres.LocalPostgres;
 import dev.steppe.dev.process.Folders;
@@ -48,7 +49,7 @@ public final class LoadCommand implements Callable<Integer> {
         var server = Server.start(folder.resolve("server"), postgres.database("steppe"), heapMb);
         var clients = new ClientThreads()) {
       new LoadRun(size, server, clients).run();
-    } catch (LoadFailure | SetupException | ClientException failure) {
+    } catch (LoadFailure | SetupException | ClientException | FailsafeException failure) {
       System.err.printf("Failed: %s%nThe logs are in %s%n", failure.getMessage(), folder);
       return 1;
     }

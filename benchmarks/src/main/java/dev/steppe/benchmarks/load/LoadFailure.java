@@ -6,10 +6,6 @@ final class LoadFailure extends RuntimeException {
     super(message);
   }
 
-  LoadFailure(String message, Throwable cause) {
-    super(message + ": " + cause, cause);
-  }
-
   static void unless(boolean expected, String problem) {
     if (!expected) {
       throw new LoadFailure(problem);

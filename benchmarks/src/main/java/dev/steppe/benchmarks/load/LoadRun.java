@@ -69,7 +69,7 @@ final class LoadRun {
             .formatted(silence.toMillis() / 1e3, server.retried()));
   }
 
-  private void join() throws InterruptedException {
+  private void join() {
     clients.share(
         0,
         size.nodes,
@@ -89,18 +89,7 @@ final class LoadRun {
         firstJob,
         endJob,
         SUBMITTERS,
-        job ->
-            api.jobs()
-                .register(
-                    new RegisterRequest(
-                        Workload.service(Workload.jobId(job), size.count, 0),
-                        null,
-                        false,
-                        0,
-                        false,
-                        false,
-                        0,
-                        null)));
+        job -> submit(Workload.service(Workload.jobId(job), size.count, 0)));
     double committed = secondsSince(start);
     clients.await(
         "every allocation to run",
@@ -111,8 +100,12 @@ final class LoadRun {
             .formatted(phase, placed, committed, placed / committed, secondsSince(start)));
   }
 
+  private void submit(JobDocument job) {
+    api.jobs().register(new RegisterRequest(job, null, false, 0, false, false, 0, null));
+  }
+
   /** Half follow a node, and half a job's allocations. */
-  private void openQueries() throws InterruptedException {
+  private void openQueries() {
     clients.share(
         0,
         size.queries,

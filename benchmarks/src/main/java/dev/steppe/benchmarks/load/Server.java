@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** A real {@code steppe server} from this checkout, with access control on. */
 final class Server implements AutoCloseable {
   private final Daemon daemon;
-  private final ProcessHandle process;
+
   private final URI address;
   private final String joinToken;
   private final LongAdder retried = new LongAdder();
@@ -40,7 +40,7 @@ final class Server implements AutoCloseable {
 
   private Server(Daemon daemon, URI address, String joinToken) {
     this.daemon = daemon;
-    this.process = daemon.process().orElseThrow();
+
     this.address = address;
     this.joinToken = joinToken;
     Servers servers = Servers.at(address.toString());
@@ -82,7 +82,7 @@ final class Server implements AutoCloseable {
     return address;
   }
 
-  /** Makes a node's call, again if it fails, as an agent would. */
+  /** Repeats a node's call if it fails, as an agent would. */
   FailsafeExecutor<Object> retries() {
     return Failsafe.with(retries);
   }
@@ -97,14 +97,14 @@ final class Server implements AutoCloseable {
   }
 
   Duration cpuTime() {
-    return process.info().totalCpuDuration().orElseThrow();
+    return daemon.process().orElseThrow().info().totalCpuDuration().orElseThrow();
   }
 
   /** The heap that a full collection leaves in use. */
   long liveHeapMb() {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    String histogram =
-        Programs.run(List.of(jcmd.toString(), Long.toString(process.pid()), "GC.class_histogram"));
+    String pid = Long.toString(daemon.process().orElseThrow().pid());
+    String histogram = Programs.run(List.of(jcmd.toString(), pid, "GC.class_histogram"));
     // It ends with the total in bytes.
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ')).strip()) >> 20;
   }

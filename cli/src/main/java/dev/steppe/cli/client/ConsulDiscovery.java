@@ -24,14 +24,10 @@ public final class ConsulDiscovery implements Servers.Discovery {
   @Override
   public List<URI> find(ServerLookup lookup, boolean tlsOnly) {
     String given = variable("CONSUL_HTTP_ADDR").replaceAll("/+$", "");
-    String agent =
-        given.isEmpty()
-            ? "http://127.0.0.1:8500"
-            : given.contains("://") ? given : "http://" + given;
-    SSLContext tls =
-        agent.startsWith("https:")
-            ? new CertificateAuthority(variable("CONSUL_CACERT")).context()
-            : null;
+    String host = given.isEmpty() ? "127.0.0.1:8500" : given;
+    String agent = host.contains("://") ? host : "http://" + host;
+    var authority = new CertificateAuthority(variable("CONSUL_CACERT"));
+    SSLContext tls = agent.startsWith("https:") ? authority.context() : null;
     try (var access = new ConsulAccess(tls, () -> variable("CONSUL_HTTP_TOKEN").strip())) {
       List<URI> found =
           ServerLookup.servers(

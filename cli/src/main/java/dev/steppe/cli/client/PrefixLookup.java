@@ -11,6 +11,7 @@ import dev.steppe.wire.node.NodeStub;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the one thing that a user means by the start of its ID. */
 public final class PrefixLookup {
@@ -23,40 +24,41 @@ public final class PrefixLookup {
       throw new ClientException(
           "A job's ID is its own only within a namespace. Name one with -namespace; * is for lists.");
     }
-    return only("job", prefix, matches(api.jobs().list(), prefix), JobStub::id).id();
+    return find("job", prefix, api.jobs().list(), JobStub::id).id();
   }
 
   public static AllocationView allocation(SteppeClient api, String prefix) {
-    return only(
-        "allocation", prefix, matches(api.allocations().list(), prefix), AllocationView::id);
+    return find("allocation", prefix, api.allocations().list(), AllocationView::id);
   }
 
   public static DeploymentView deployment(SteppeClient api, String prefix) {
-    return only(
-        "deployment", prefix, matches(api.deployments().list(), prefix), DeploymentView::id);
+    return find("deployment", prefix, api.deployments().list(), DeploymentView::id);
   }
 
   public static EvaluationView evaluation(SteppeClient api, String prefix) {
-    return only(
-        "evaluation", prefix, matches(api.evaluations().list(), prefix), EvaluationView::id);
+    return find("evaluation", prefix, api.evaluations().list(), EvaluationView::id);
   }
 
   /** A node is also found by its name. */
   public static String node(SteppeClient api, String prefixOrName) {
     List<NodeStub> all = api.nodes().list().get();
-    List<NodeStub> named = all.stream().filter(node -> node.name().equals(prefixOrName)).toList();
-    return only(
-            "node",
-            prefixOrName,
-            named.isEmpty()
-                ? all.stream().filter(node -> node.id().startsWith(prefixOrName)).toList()
-                : named,
-            NodeStub::id)
-        .id();
+    List<NodeStub> found = all.stream().filter(node -> node.name().equals(prefixOrName)).toList();
+    if (found.isEmpty()) {
+      found = all.stream().filter(node -> node.id().startsWith(prefixOrName)).toList();
+    }
+    return only("node", prefixOrName, found, NodeStub::id).id();
   }
 
-  private static <T> List<T> matches(Query<List<T>> all, String prefix) {
-    return all.startingWith(prefix).limit(MAX_SHOWN + 1).get();
+  /** The error for a prefix that fits each of {@code matches}. */
+  public static ClientException ambiguous(String kind, String prefix, Stream<String> matches) {
+    String list = matches.collect(Collectors.joining("\n  "));
+    return new ClientException(
+        "More than one %s matches \"%s\":\n  %s".formatted(kind, prefix, list));
+  }
+
+  private static <T> T find(
+      String kind, String prefix, Query<List<T>> all, Function<T, String> id) {
+    return only(kind, prefix, all.startingWith(prefix).limit(MAX_SHOWN + 1).get(), id);
   }
 
   private static <T> T only(String kind, String prefix, List<T> matches, Function<T, String> id) {
@@ -73,15 +75,6 @@ public final class PrefixLookup {
     return matches.stream()
         .filter(match -> id.apply(match).equals(prefix))
         .findFirst()
-        .orElseThrow(() ->
-            new ClientException(
-                "More than one %s matches \"%s\":\n  %s"
-                    .formatted(
-                        kind,
-                        prefix,
-                        matches.stream()
-                            .limit(MAX_SHOWN)
-                            .map(id)
-                            .collect(Collectors.joining("\n  ")))));
+        .orElseThrow(() -> ambiguous(kind, prefix, matches.stream().limit(MAX_SHOWN).map(id)));
   }
 }

@@ -38,15 +38,15 @@ final class DatabaseWait {
   void await(ProcessLifecycle lifecycle) {
     long deadline = System.nanoTime() + limit.toNanos();
     boolean announced = false;
-    for (Optional<String> silence = silence(); silence.isPresent(); silence = silence()) {
+    for (Optional<String> failure = unreachable(); failure.isPresent(); failure = unreachable()) {
       if (System.nanoTime() - deadline >= 0) {
         throw new SetupException(
             "PostgreSQL did not answer within %s (%s): %s"
-                .formatted(Durations.format(limit), SETTING, silence.get()));
+                .formatted(Durations.format(limit), SETTING, failure.get()));
       }
       if (!announced) {
         LoggerFactory.getLogger(DatabaseWait.class)
-            .warn("Waiting up to {} for PostgreSQL: {}", Durations.format(limit), silence.get());
+            .warn("Waiting up to {} for PostgreSQL: {}", Durations.format(limit), failure.get());
         announced = true;
       }
       LockSupport.parkNanos(PAUSE.toNanos());
@@ -55,7 +55,7 @@ final class DatabaseWait {
   }
 
   /** Why PostgreSQL cannot be reached, if waiting might mend that. */
-  private Optional<String> silence() {
+  private Optional<String> unreachable() {
     var login = new Properties();
     settings.get(DatabaseFlags.USER).ifPresent(user -> login.setProperty("user", user));
     settings.get(DatabaseFlags.PASSWORD).ifPresent(secret -> login.setProperty("password", secret));

@@ -6,12 +6,8 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Things that start side by side, and are closed side by side. */
-final class ParallelStart<T extends AutoCloseable> implements AutoCloseable {
-  private final List<CompletableFuture<T>> members;
-
-  private ParallelStart(List<CompletableFuture<T>> members) {
-    this.members = members;
-  }
+record ParallelStart<T extends AutoCloseable>(List<CompletableFuture<T>> members)
+    implements AutoCloseable {
 
   /** Begins to start each one, and returns without waiting. */
   static <T extends AutoCloseable> ParallelStart<T> start(List<Supplier<T>> starters) {

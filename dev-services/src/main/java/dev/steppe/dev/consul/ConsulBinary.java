@@ -1,6 +1,5 @@
 package dev.steppe.dev.consul;
 
-import dev.steppe.dev.process.CondaForge;
 import dev.steppe.dev.process.Folders;
 import dev.steppe.dev.process.Installation;
 import dev.steppe.dev.process.Programs;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds the consul program: on PATH, else from conda-forge, else HashiCorp's release. */
 public final class ConsulBinary {
@@ -47,13 +47,27 @@ public final class ConsulBinary {
 
   private static boolean installFromCondaForge(
       List<Path> path, Path prefix, Consumer<String> progress) throws IOException {
-    Optional<CondaForge> conda = CondaForge.find(path);
+    Optional<Path> conda =
+        Stream.of("micromamba", "mamba", "conda")
+            .flatMap(name -> Programs.find(name, path).stream())
+            .findFirst();
     if (conda.isEmpty()) {
       return false;
     }
     progress.accept("Installing Consul from conda-forge into " + prefix);
     try {
-      conda.get().install("consul", prefix);
+      Programs.run(
+          List.of(
+              conda.get().toString(),
+              "create",
+              "--yes",
+              "--quiet",
+              "--prefix",
+              prefix.toString(),
+              "--override-channels",
+              "--channel",
+              "conda-forge",
+              "consul"));
       return true;
     } catch (SetupException e) {
       progress.accept(String.valueOf(e.getMessage()));

@@ -12,7 +12,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "acl",
     description = "Manage tokens and policies.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {AclCommand.Bootstrap.class, PolicyCommand.class, TokenCommand.class})
 public final class AclCommand {
   @Command(name = "bootstrap", description = "Issue the first management token. This works once.")

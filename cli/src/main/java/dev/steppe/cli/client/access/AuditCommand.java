@@ -3,7 +3,6 @@ package dev.steppe.cli.client.access;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.event.AuditEntryView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,23 +48,19 @@ public final class AuditCommand extends ReadCommand {
     String token =
         entry.accessorId().isEmpty() ? "" : " (%s)".formatted(screen.id(entry.accessorId()));
     screen.line(
-        new Span(TextStyle.QUIET, "#%d  %s  ".formatted(entry.id(), Phrases.time(entry.time()))),
+        Span.quiet("#%d  %s  ".formatted(entry.id(), Phrases.time(entry.time()))),
         (entry.actor() + token).strip(),
         "  ",
-        new Span(TextStyle.NOTABLE, entry.action()),
+        Span.notable(entry.action()),
         " ",
         entry.subject(),
         entry.namespace().isEmpty() ? "" : "@" + entry.namespace(),
         entry.detail().isEmpty() ? "" : "  " + oneLine(entry.detail()));
-    entry
-        .changes()
-        .forEach(change ->
-            screen.line(
-                "    %s: \"%s\" => \"%s\""
-                    .formatted(
-                        oneLine(change.path()),
-                        oneLine(change.before()),
-                        oneLine(change.after()))));
+    for (var change : entry.changes()) {
+      String text =
+          "%s: \"%s\" => \"%s\"".formatted(change.path(), change.before(), change.after());
+      screen.line("    ", oneLine(text));
+    }
   }
 
   /** A value must not be able to pass for an entry of its own. */

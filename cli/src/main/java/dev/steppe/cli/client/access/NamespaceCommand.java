@@ -17,7 +17,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "namespace",
     description = "Manage namespaces.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       NamespaceCommand.Apply.class,
       NamespaceCommand.Listing.class,

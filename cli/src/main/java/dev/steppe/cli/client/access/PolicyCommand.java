@@ -17,7 +17,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "policy",
     description = "Manage policies.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       PolicyCommand.Apply.class,
       PolicyCommand.Listing.class,

@@ -22,7 +22,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "token",
     description = "Manage tokens.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       TokenCommand.Create.class,
       TokenCommand.Listing.class,
@@ -109,7 +108,7 @@ final class TokenCommand {
                   .column("Name", TokenView::name)
                   .column("Type", TokenView::type)
                   .column("Policies", token -> String.join(", ", token.policies()))
-                  .column("Expires", token -> expiry(token))
+                  .column("Expires", TokenCommand::expiry)
                   .print(screen, "No tokens."));
     }
   }

@@ -12,7 +12,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "alloc",
     description = "Look into, restart or stop one instance.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       AllocStatus.class,
       AllocLogs.class,

@@ -45,15 +45,10 @@ final class AllocExec extends ClientCommand {
     AllocationView allocation = choice.find(api, prefix);
     boolean withInput = Objects.requireNonNullElse(input, true);
     boolean withTerminal = Objects.requireNonNullElse(terminal, withInput && Screen.onTerminal());
+    String chosen = AllocationChoice.task(allocation, task);
     ExecSession remote =
         api.allocations()
-            .exec(
-                allocation.id(),
-                AllocationChoice.task(allocation, task),
-                withTerminal,
-                command,
-                System.out,
-                System.err);
+            .exec(allocation.id(), chosen, withTerminal, command, System.out, System.err);
     try (var local = withTerminal && withInput ? LocalTerminal.takeOver() : LocalTerminal.NONE) {
       local.followSize(remote::resize);
       Thread.ofPlatform()

@@ -7,7 +7,6 @@ import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.allocation.TaskStateView;
@@ -34,7 +33,7 @@ final class AllocStatus extends ReadCommand {
               .column("Version", AllocationView.HistoryEvent::jobVersion)
               .column("Reason", event -> event.reason().description())
               .print(screen);
-          allocation.taskStates().forEach((name, state) -> task(name, state));
+          allocation.taskStates().forEach(this::task);
         });
   }
 
@@ -62,18 +61,12 @@ final class AllocStatus extends ReadCommand {
               .formatted(resources.cpu(), resources.memoryMb(), resources.diskMb()));
     }
     if (allocation.allocatedResources() != null) {
-      allocation
-          .allocatedResources()
-          .shared()
-          .ports()
-          .forEach(port ->
-              details.add(
-                  "Port " + port.label(),
-                  port.hostIp() + ":" + port.value() + (port.to() > 0 ? " -> " + port.to() : "")));
+      for (var port : allocation.allocatedResources().shared().ports()) {
+        String mapped = port.to() > 0 ? " -> " + port.to() : "";
+        details.add("Port " + port.label(), port.hostIp() + ":" + port.value() + mapped);
+      }
     }
-    allocation
-        .consulErrors()
-        .forEach(error -> details.add("Consul Error", new Span(TextStyle.BAD, error)));
+    allocation.consulErrors().forEach(error -> details.add("Consul Error", Span.bad(error)));
     details.print(screen);
   }
 

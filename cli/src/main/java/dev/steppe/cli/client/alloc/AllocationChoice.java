@@ -43,12 +43,11 @@ final class AllocationChoice {
 
   private AllocationView ofJob(SteppeClient api, String argument) {
     String id = PrefixLookup.job(api, argument);
+    Comparator<AllocationView> runningLast =
+        Comparator.comparing(one -> one.clientStatus().equals("running"));
     return api.jobs().allocations(id).get().stream()
         .filter(allocation -> group.isEmpty() || allocation.taskGroup().equals(group))
-        .max(
-            Comparator.comparing(
-                    (AllocationView allocation) -> allocation.clientStatus().equals("running"))
-                .thenComparingLong(AllocationView::createIndex))
+        .max(runningLast.thenComparingLong(AllocationView::createIndex))
         .orElseThrow(() ->
             new ClientException(
                 "Job \"%s\" has no allocations%s."

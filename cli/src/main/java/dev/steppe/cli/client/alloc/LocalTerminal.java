@@ -3,21 +3,21 @@ package dev.steppe.cli.client.alloc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The user's terminal, set by {@code stty} to pass every key on as it is typed. */
 final class LocalTerminal implements AutoCloseable {
   static final LocalTerminal NONE = new LocalTerminal(Optional.empty());
 
-  private static final Duration SIZE_POLL = Duration.ofSeconds(1);
-
   interface SizeListener {
     void resize(int rows, int columns);
   }
 
   private final Optional<String> settings;
+  private String size = "";
 
   private LocalTerminal(Optional<String> settings) {
     this.settings = settings;
@@ -36,8 +36,10 @@ final class LocalTerminal implements AutoCloseable {
   /** Tells the size now, and whenever it has changed: Java cannot catch the signal for that. */
   void followSize(SizeListener listener) {
     if (settings.isPresent()) {
-      String first = tell(listener, "");
-      Thread.ofPlatform().daemon().start(() -> poll(listener, first));
+      poll(listener);
+      var _ =
+          Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().daemon().factory())
+              .scheduleWithFixedDelay(() -> poll(listener), 1, 1, TimeUnit.SECONDS);
     }
   }
 
@@ -46,23 +48,13 @@ final class LocalTerminal implements AutoCloseable {
     Optional<String> _ = settings.flatMap(LocalTerminal::stty);
   }
 
-  private static void poll(SizeListener listener, String first) {
-    try {
-      for (String size = first; ; size = tell(listener, size)) {
-        Thread.sleep(SIZE_POLL);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private static String tell(SizeListener listener, String known) {
-    String size = stty("size").filter(text -> text.matches("\\d+ \\d+")).orElse(known);
-    if (!size.equals(known)) {
-      String[] sides = size.split(" ", 2);
+  private void poll(SizeListener listener) {
+    String now = stty("size").filter(text -> text.matches("\\d+ \\d+")).orElse(size);
+    if (!now.equals(size)) {
+      size = now;
+      String[] sides = now.split(" ", 2);
       listener.resize(Integer.parseInt(sides[0]), Integer.parseInt(sides[1]));
     }
-    return size;
   }
 
   private static Optional<String> stty(String... arguments) {

@@ -10,7 +10,6 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "node",
     description = "List, inspect and drain nodes.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {NodeStatus.class, NodeDrain.class, NodeCommand.Eligibility.class})
 public final class NodeCommand {
 

@@ -82,11 +82,8 @@ final class NodeDrain extends ClientCommand {
               .formatted(screen.id(id), keepIneligible ? "" : ", and is eligible for new work"));
       return 0;
     }
-    api.nodes()
-        .drain(
-            id,
-            new DrainRequest(
-                new DrainRequest.DrainSpec(deadlineNanos(), ignoreSystem), false, said));
+    var drain = new DrainRequest.DrainSpec(deadlineNanos(), ignoreSystem);
+    api.nodes().drain(id, new DrainRequest(drain, false, said));
     screen.line("Node %s is draining.".formatted(screen.id(id)));
     return detach ? 0 : follow(id);
   }
@@ -106,15 +103,7 @@ final class NodeDrain extends ClientCommand {
   }
 
   private int follow(String id) {
-    NodeView node =
-        api.nodes()
-            .info(id)
-            .until(now -> {
-              if (now.drain()) {
-                showProgress(id);
-              }
-              return !now.drain();
-            });
+    NodeView node = api.nodes().info(id).until(this::isOver);
     if (node.lastDrain() != null && node.lastDrain().status().equals("canceled")) {
       screen.line("The drain was cancelled.");
       return 1;
@@ -125,10 +114,16 @@ final class NodeDrain extends ClientCommand {
     return 0;
   }
 
-  private void showProgress(String id) {
-    long left = api.nodes().allocations(id).get().stream().filter(NodeDrain::isAlive).count();
+  /** Shows the progress of a drain that is not. */
+  private boolean isOver(NodeView node) {
+    if (!node.drain()) {
+      return true;
+    }
+    long left =
+        api.nodes().allocations(node.id()).get().stream().filter(NodeDrain::isAlive).count();
     screen.progress(
         List.of(List.of("  " + Phrases.count(left, "allocation") + " still on the node")));
+    return false;
   }
 
   static boolean isAlive(AllocationView allocation) {

@@ -46,7 +46,7 @@ final class NodeStatus extends ReadCommand {
       nodes.forEach(each -> screen.line(each.id()));
       return;
     }
-    Table.of(nodes.stream().sorted(Comparator.comparing(NodeStub::name)).toList())
+    Table.of(nodes, Comparator.comparing(NodeStub::name))
         .column("ID", each -> screen.id(each.id()))
         .column("Node Pool", NodeStub::nodePool)
         .column("DC", NodeStub::datacenter)
@@ -59,7 +59,7 @@ final class NodeStatus extends ReadCommand {
   }
 
   private void detail(NodeView found) {
-    details(found).print(screen);
+    details(found);
     if (brief) {
       return;
     }
@@ -85,7 +85,7 @@ final class NodeStatus extends ReadCommand {
     }
   }
 
-  private static KeyValues details(NodeView found) {
+  private void details(NodeView found) {
     KeyValues details =
         new KeyValues()
             .add("ID", found.id())
@@ -110,7 +110,7 @@ final class NodeStatus extends ReadCommand {
         .forEach((name, volume) ->
             details.add(
                 "Volume " + name, volume.path() + (volume.readOnly() ? " (read-only)" : "")));
-    return details;
+    details.print(screen);
   }
 
   private static String share(

@@ -5,7 +5,6 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.service.ServiceStatus;
 import dev.steppe.wire.service.ServiceSummary;
 import java.util.List;
@@ -19,7 +18,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "service",
     description = "See services, their health, and what was written to Consul.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = ServiceCommand.Status.class)
 public final class ServiceCommand {
 
@@ -50,18 +48,18 @@ public final class ServiceCommand {
         .column("Name", ServiceSummary::name)
         .column("Provider", ServiceSummary::provider)
         .column("Jobs", service -> String.join(",", service.jobs()))
-        .column(
-            "Passing",
-            service ->
-                new Span(
-                    service.passing() == service.instances() ? TextStyle.GOOD : TextStyle.NOTABLE,
-                    service.passing() + "/" + service.instances()))
+        .column("Passing", ServiceCommand::passing)
         .column("With Errors", ServiceSummary::troubled)
         .print(screen, "No services are registered.");
   }
 
+  private static Span passing(ServiceSummary service) {
+    String share = service.passing() + "/" + service.instances();
+    return service.passing() == service.instances() ? Span.good(share) : Span.notable(share);
+  }
+
   private static void detail(Screen screen, ServiceStatus service) {
-    screen.line(new Span(TextStyle.HEADING, "Instances of \"%s\"".formatted(service.name())));
+    screen.line(Span.heading("Instances of \"%s\"".formatted(service.name())));
     Table.of(service.instances())
         .column(
             "Allocation",
@@ -83,9 +81,7 @@ public final class ServiceCommand {
         .column(
             "Detail",
             write ->
-                write.error().isEmpty()
-                    ? write.detail()
-                    : new Span(TextStyle.BAD, "failed: " + write.error()))
+                write.error().isEmpty() ? write.detail() : Span.bad("failed: " + write.error()))
         .print(screen, "None.");
   }
 
@@ -100,7 +96,7 @@ public final class ServiceCommand {
                 Span.status(check.status()),
                 ": ",
                 check.output().lines().findFirst().orElse("")));
-    instance.waiting().forEach(reason -> screen.line(who, new Span(TextStyle.NOTABLE, reason)));
-    instance.errors().forEach(error -> screen.line(who, new Span(TextStyle.BAD, error)));
+    instance.waiting().forEach(reason -> screen.line(who, Span.notable(reason)));
+    instance.errors().forEach(error -> screen.line(who, Span.bad(error)));
   }
 }

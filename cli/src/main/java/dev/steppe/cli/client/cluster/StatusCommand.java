@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.cluster;
 
+import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.job.JobCommand;
@@ -11,7 +12,6 @@ import dev.steppe.wire.cluster.SearchResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -57,25 +57,19 @@ public final class StatusCommand extends ReadCommand {
   private Match find(String prefix) {
     SearchResponse found = api.cluster().search(new SearchRequest(prefix, "all"));
     var matches = new ArrayList<Match>();
-    COMMAND_BY_KIND.forEach((kind, command) ->
-        found
-            .matches()
-            .getOrDefault(kind, List.of())
-            .forEach(id -> matches.add(new Match(kind, command, id))));
+    COMMAND_BY_KIND.forEach((kind, command) -> {
+      for (String id : found.matches().getOrDefault(kind, List.of())) {
+        matches.add(new Match(kind, command, id));
+      }
+    });
     if (matches.isEmpty()) {
       throw new ClientException("Nothing has an ID that starts with \"%s\".".formatted(prefix));
     }
     List<Match> exact = matches.stream().filter(match -> match.id().equals(prefix)).toList();
     List<Match> best = exact.isEmpty() ? matches : exact;
     if (best.size() > 1) {
-      throw new ClientException(
-          "More than one thing matches \"%s\":\n  %s"
-              .formatted(
-                  prefix,
-                  best.stream()
-                      .map(match -> match.kind() + ": " + match.id())
-                      .sorted()
-                      .collect(Collectors.joining("\n  "))));
+      throw PrefixLookup.ambiguous(
+          "thing", prefix, best.stream().map(match -> match.kind() + ": " + match.id()).sorted());
     }
     return best.getFirst();
   }

@@ -7,7 +7,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "system",
     description = "Maintain the cluster.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = SystemCommand.Collect.class)
 public final class SystemCommand {
 

@@ -93,7 +93,6 @@ final class JobActions {
   @Command(
       name = "periodic",
       description = "Launch a periodic job out of turn.",
-      synopsisSubcommandLabel = "COMMAND",
       subcommands = Force.class)
   static final class Periodic {}
 

@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "job",
     description = "Plan, run, inspect and stop jobs.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       JobValidate.class,
       PlanCommand.class,

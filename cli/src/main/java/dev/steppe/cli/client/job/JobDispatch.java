@@ -51,12 +51,8 @@ final class JobDispatch extends ClientCommand {
   protected int run() {
     String encoded =
         payload == null ? null : Base64.getEncoder().encodeToString(InputFiles.bytes(payload));
-    var dispatched =
-        api.jobs()
-            .dispatch(
-                job.id(api),
-                new DispatchRequest(meta, encoded, idPrefix, priority),
-                idempotencyToken);
+    var request = new DispatchRequest(meta, encoded, idPrefix, priority);
+    var dispatched = api.jobs().dispatch(job.id(api), request, idempotencyToken);
     screen.line("Dispatched Job ID = ", dispatched.dispatchedJobId());
     if (dispatched.evalId().isEmpty()) {
       screen.line("It was dispatched before with this token, so nothing new was launched.");

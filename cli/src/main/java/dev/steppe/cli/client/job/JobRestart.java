@@ -6,12 +6,14 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.client.ClientException;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.TaskStateView;
+import dev.steppe.wire.deployment.DeploymentView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -80,11 +82,8 @@ final class JobRestart extends ClientCommand {
   }
 
   private void requireNoDeployment(String id) {
-    if (api.jobs()
-        .latestDeployment(id)
-        .find()
-        .filter(latest -> !Set.of("successful", "failed", "cancelled").contains(latest.status()))
-        .isPresent()) {
+    Optional<String> status = api.jobs().latestDeployment(id).find().map(DeploymentView::status);
+    if (status.isPresent() && !Set.of("successful", "failed", "cancelled").contains(status.get())) {
       throw new ClientException(
           "Job \"%s\" is being deployed. Restart it when that has ended.".formatted(id));
     }

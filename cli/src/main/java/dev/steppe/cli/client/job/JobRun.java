@@ -6,7 +6,6 @@ import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.core.periodic.PeriodicSchedule;
 import java.time.Instant;
 import java.util.Map;
@@ -41,15 +40,14 @@ final class JobRun extends ClientCommand {
   @Override
   protected int run() {
     LocalJob job = jobFile.read(file).requireJsonIf(json).placedBy(api);
-    SteppeClient there = api.in(job.namespace());
+    api = api.in(job.namespace());
     if (output) {
       screen.json(Map.of("Job", job.document()));
       return 0;
     }
-    job.check().forEach(warning -> screen.warn("Warning: " + warning));
+    job.check().forEach(screen::warn);
     int exitCode =
-        follow.afterWrite(
-            there, screen, job.id(), there.jobs().register(submit.register(job, null)));
+        follow.afterWrite(api, screen, job.id(), api.jobs().register(submit.register(job, null)));
     PeriodicSchedule.next(job.file().job(), Instant.now())
         .ifPresent(next -> screen.line("The next launch is at %s.".formatted(Phrases.time(next))));
     return exitCode;

@@ -4,7 +4,6 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,8 +22,8 @@ final class JobValidate extends ClientCommand {
   @Override
   protected int run() {
     LocalJob job = jobFile.read(file).requireJsonIf(json);
-    job.check().forEach(warning -> screen.warn("Warning: " + warning));
-    screen.line(new Span(TextStyle.GOOD, "Job \"%s\" is valid.".formatted(job.id())));
+    job.check().forEach(screen::warn);
+    screen.line(Span.good("Job \"%s\" is valid.".formatted(job.id())));
     return 0;
   }
 }

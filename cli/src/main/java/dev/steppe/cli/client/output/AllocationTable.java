@@ -15,7 +15,7 @@ public final class AllocationTable {
   private AllocationTable() {}
 
   public static void print(Screen screen, List<AllocationView> allocations) {
-    Table.of(allocations.stream().sorted(WANTED_FIRST).toList())
+    Table.of(allocations, WANTED_FIRST)
         .column("ID", each -> screen.id(each.id()))
         .column("Node", AllocationView::nodeName)
         .column("Name", each -> each.name() + (isCanary(each) ? " (canary)" : ""))

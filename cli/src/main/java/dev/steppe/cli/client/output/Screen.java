@@ -51,11 +51,11 @@ public final class Screen {
 
   public void heading(String text) {
     line();
-    line(new Span(TextStyle.HEADING, text));
+    line(Span.heading(text));
   }
 
   public void warn(String text) {
-    err.println(render(List.of(new Span(TextStyle.NOTABLE, text))));
+    err.println(render(List.of(Span.notable("Warning: " + text))));
   }
 
   /** Prints a document that the user asked for, unaltered. */
@@ -105,7 +105,8 @@ public final class Screen {
     for (Object part : parts) {
       Span span = Span.of(part);
       String text = printable(span.text());
-      line.append(colour ? span.style().paint(text) : text);
+      boolean plain = !colour || span.style().isEmpty() || text.isEmpty();
+      line.append(plain ? text : "\033[" + span.style() + "m" + text + "\033[0m");
     }
     return line.toString();
   }

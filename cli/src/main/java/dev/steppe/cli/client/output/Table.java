@@ -2,6 +2,7 @@ package dev.steppe.cli.client.output;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,10 +20,14 @@ public final class Table<T> {
     return new Table<>(List.copyOf(items));
   }
 
+  public static <T> Table<T> of(Collection<T> items, Comparator<T> order) {
+    return of(items.stream().sorted(order).toList());
+  }
+
   /** A cell is a {@link Span}, or plain. */
   public Table<T> column(String heading, Function<T, Object> cell) {
     Stream<Span> cells = items.stream().map(cell).map(Span::onOneLine);
-    columns.add(Stream.concat(Stream.of(new Span(TextStyle.QUIET, heading)), cells).toList());
+    columns.add(Stream.concat(Stream.of(Span.quiet(heading)), cells).toList());
     return this;
   }
 

@@ -3,7 +3,6 @@ package dev.steppe.cli.client.plan;
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.rollout.FollowFlags;
-import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.job.RegisterRequest;
 import java.util.Objects;
 import picocli.CommandLine.Command;
@@ -24,7 +23,7 @@ public final class ApplyCommand extends ClientCommand {
     RegisterRequest request = SavedPlan.read(InputFiles.text(file));
     JsonNode planned = Objects.requireNonNull(request.job()).json();
     String job = planned.path("ID").asString();
-    SteppeClient there = api.in(planned.path("Namespace").asString(""));
-    return follow.afterWrite(there, screen, job, there.jobs().register(request));
+    api = api.in(planned.path("Namespace").asString(""));
+    return follow.afterWrite(api, screen, job, api.jobs().register(request));
   }
 }

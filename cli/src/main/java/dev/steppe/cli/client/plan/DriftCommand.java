@@ -6,7 +6,6 @@ import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.ClientException;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
@@ -19,10 +18,11 @@ import dev.steppe.wire.plan.PlanResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -115,11 +115,8 @@ public final class DriftCommand extends ClientCommand {
       throw new ClientException("Job \"%s\" is also in %s.".formatted(job.id(), other));
     }
     job.check();
-    PlanResponse plan =
-        api.in(job.namespace())
-            .jobs()
-            .plan(job.id(), new PlanRequest(job.document(), true, preserveCounts, false, false, 0))
-            .value();
+    var request = new PlanRequest(job.document(), true, preserveCounts, false, false, 0);
+    PlanResponse plan = api.in(job.namespace()).jobs().plan(job.id(), request).value();
     if (plan.before() == null) {
       drift.missing().add(new Finding(job.id(), file, List.of()));
     } else if (Objects.requireNonNull(plan.diff()).type().equals("None")) {
@@ -130,54 +127,28 @@ public final class DriftCommand extends ClientCommand {
   }
 
   private static List<String> changes(PlanResponse plan) {
-    Stream<String> fields =
-        plan.groups().entrySet().stream()
-            .flatMap(group ->
-                group.getValue().changes().stream()
-                    .map(change ->
-                        (change.path().startsWith("job.")
-                                ? ""
-                                : "group \"%s\": ".formatted(group.getKey()))
-                            + change.description()))
-            .distinct();
-    return Stream.concat(
-            fields, PlanReport.wholeGroups(plan).stream().map(line -> line.text().text()))
-        .toList();
+    Set<String> changes = new LinkedHashSet<>();
+    for (var group : plan.groups().entrySet()) {
+      for (var change : group.getValue().changes()) {
+        String owner = PlanReport.isOfJob(change) ? "" : "group \"%s\": ".formatted(group.getKey());
+        changes.add(owner + change.description());
+      }
+    }
+    PlanReport.wholeGroups(plan).forEach(line -> changes.add(line.text().text()));
+    return List.copyOf(changes);
   }
 
   private void print() {
-    for (Finding job : drift.changed()) {
-      screen.line(
-          new Span(TextStyle.NOTABLE, "changed        "),
-          job.jobId(),
-          "  ",
-          new Span(TextStyle.QUIET, job.file()));
-      job.changes().forEach(change -> screen.line("    ", change));
+    drift.changed().forEach(job -> print("changed        ", job));
+    drift.missing().forEach(job -> print("missing        ", job));
+    drift.notInFolder().forEach(job -> print("not in folder  ", job));
+    for (Unreadable file : drift.errors()) {
+      screen.line(Span.bad("error          "), file.file());
+      screen.line(file.error().indent(4).stripTrailing());
     }
-    drift
-        .missing()
-        .forEach(job ->
-            screen.line(
-                new Span(TextStyle.NOTABLE, "missing        "),
-                job.jobId(),
-                "  ",
-                new Span(TextStyle.QUIET, job.file())));
-    drift
-        .notInFolder()
-        .forEach(job -> screen.line(new Span(TextStyle.NOTABLE, "not in folder  "), job.jobId()));
-    drift
-        .errors()
-        .forEach(file ->
-            screen.line(
-                new Span(TextStyle.BAD, "error          "),
-                file.file(),
-                "\n",
-                file.error().indent(4).stripTrailing()));
     screen.line(
         differences() == 0 && drift.errors().isEmpty()
-            ? new Span(
-                TextStyle.GOOD,
-                "No drift in %s.".formatted(Phrases.count(drift.unchanged().size(), "job")))
+            ? Span.good("No drift in %s.".formatted(Phrases.count(drift.unchanged().size(), "job")))
             : "%d changed, %d missing from the cluster, %d not in the folder, %d unchanged, %s."
                 .formatted(
                     drift.changed().size(),
@@ -185,6 +156,12 @@ public final class DriftCommand extends ClientCommand {
                     drift.notInFolder().size(),
                     drift.unchanged().size(),
                     Phrases.count(drift.errors().size(), "error")));
+  }
+
+  private void print(String label, Finding job) {
+    screen.line(
+        Span.notable(label), job.jobId(), job.file().isEmpty() ? "" : "  ", Span.quiet(job.file()));
+    job.changes().forEach(change -> screen.line("    ", change));
   }
 
   private int differences() {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class JobFolder {
   private static final int MAX_DEPTH = 16;
   private static final Pattern JOB_FILE = Pattern.compile("(?i).*\\.nomad(\\.hcl|\\.json)?");
-  private static final Pattern POSSIBLE_JOB_FILE = Pattern.compile("(?i).*\\.(hcl|json)");
+  private static final Pattern POSSIBLE_JOB_FILE = Pattern.compile("(?i).*\\.(nomad|hcl|json)");
   private static final Pattern DECLARES_JOB =
       Pattern.compile("(?m)^[ \\t]*job[ \\t]+[\"\\w]|\"(job|Job|TaskGroups)\"\\s*:\\s*[{\\[]");
 
@@ -31,9 +31,7 @@ final class JobFolder {
           .filter(file ->
               IntStream.range(0, file.getNameCount())
                   .noneMatch(i -> file.getName(i).toString().startsWith(".")))
-          .filter(file ->
-              JOB_FILE.matcher(file.toString()).matches()
-                  || POSSIBLE_JOB_FILE.matcher(file.toString()).matches())
+          .filter(file -> POSSIBLE_JOB_FILE.matcher(file.toString()).matches())
           .map(folder::resolve)
           .filter(Files::isRegularFile)
           .sorted()

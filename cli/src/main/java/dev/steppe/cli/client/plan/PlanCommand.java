@@ -5,7 +5,6 @@ import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.jobfile.SubmitFlags;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.Response;
 import dev.steppe.wire.plan.PlanResponse;
@@ -99,8 +98,7 @@ public final class PlanCommand extends ClientCommand {
     } else if (PlanReport.exitCode(plan) != 0) {
       screen.line();
       screen.line(
-          new Span(
-              TextStyle.QUIET,
+          Span.quiet(
               "Job modify index: %d. To apply exactly what you reviewed, plan with -out FILE."
                   .formatted(plan.jobModifyIndex())));
     }

@@ -28,10 +28,7 @@ final class PlanMarkdown {
 
   private static String line(PlanReport.Line line, boolean diff) {
     String indent = "  ".repeat(line.depth());
-    String text =
-        Screen.printable(
-            line.text().text()
-                + (line.note().text().isEmpty() ? "" : "  (" + line.note().text() + ")"));
+    String text = Screen.printable(line.text().text() + line.bracketedNote());
     // A diff is coloured by the first column, in which "!" marks a change.
     return diff && text.matches("(?s)[-+~] .*")
         ? text.substring(0, 1).replace('~', '!') + indent + text.substring(1)

@@ -3,7 +3,6 @@ package dev.steppe.cli.client.plan;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.cli.client.rollout.PlacementFailures;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.wire.allocation.ReasonView;
@@ -32,34 +31,33 @@ record PlanReport(Span headline, List<Section> sections) {
 
   /** {@code note} stands beside the text; lines of {@code depth} 1 belong to the one before. */
   record Line(int depth, Span text, Span note) {
-    static Line of(TextStyle style, String text) {
-      return new Line(0, new Span(style, text), Span.of(""));
+    static Line of(Object text) {
+      return new Line(0, Span.of(text), Span.of(""));
     }
 
-    static Line under(TextStyle style, String text) {
-      return new Line(1, new Span(style, text), Span.of(""));
+    static Line under(Object text) {
+      return new Line(1, Span.of(text), Span.of(""));
+    }
+
+    /** Empty if there is no note. */
+    String bracketedNote() {
+      return note.text().isEmpty() ? "" : "  (" + note.text() + ")";
     }
   }
 
   static PlanReport of(String job, PlanResponse plan, boolean verbose) {
-    List<Section> sections =
-        List.of(
+    Stream<Line> effects = plan.consulEffects().stream().map(one -> Line.of(one.description()));
+    Stream<Line> warnings =
+        plan.notices().stream().map(one -> Line.of(Span.notable(one.message())));
+    Stream<Section> sections =
+        Stream.of(
             new Section("Changes", changes(plan)),
             new Section("Rollout", rollout(plan, verbose)),
             new Section("No room", shortfalls(plan, verbose)),
-            new Section(
-                "Consul",
-                plan.consulEffects().stream()
-                    .map(effect -> Line.of(TextStyle.PLAIN, effect.description()))
-                    .toList()),
-            new Section(
-                "Warnings",
-                plan.notices().stream()
-                    .map(notice -> Line.of(TextStyle.NOTABLE, notice.message()))
-                    .toList()));
+            new Section("Consul", effects.toList()),
+            new Section("Warnings", warnings.toList()));
     return new PlanReport(
-        headline(job, plan),
-        sections.stream().filter(section -> !section.lines().isEmpty()).toList());
+        headline(job, plan), sections.filter(section -> !section.lines().isEmpty()).toList());
   }
 
   static int exitCode(PlanResponse plan) {
@@ -73,11 +71,9 @@ record PlanReport(Span headline, List<Section> sections) {
   private static Span headline(String job, PlanResponse plan) {
     String subject = "Job \"%s\"".formatted(job);
     return switch (exitCode(plan)) {
-      case 0 -> new Span(TextStyle.GOOD, subject + ": no changes.");
-      case 2 -> new Span(TextStyle.BAD, subject + " would not roll out completely.");
-      default ->
-          new Span(
-              TextStyle.HEADING, subject + (plan.before() == null ? " is new." : " will change."));
+      case 0 -> Span.good(subject + ": no changes.");
+      case 2 -> Span.bad(subject + " would not roll out completely.");
+      default -> Span.heading(subject + (plan.before() == null ? " is new." : " will change."));
     };
   }
 
@@ -88,21 +84,20 @@ record PlanReport(Span headline, List<Section> sections) {
     // A change to the job itself is listed under every group that it reaches; once is enough.
     Set<Line> ofJob = new LinkedHashSet<>();
     List<Line> ofGroups = new ArrayList<>();
-    plan.groups()
-        .forEach((name, group) -> {
-          group.changes().stream()
-              .filter(PlanReport::isOfJob)
-              .forEach(change -> ofJob.add(change(0, change)));
-          List<Line> own =
-              group.changes().stream()
-                  .filter(change -> !isOfJob(change))
-                  .map(change -> change(1, change))
-                  .toList();
-          if (!own.isEmpty()) {
-            ofGroups.add(Line.of(TextStyle.PLAIN, "group \"%s\"".formatted(name)));
-            ofGroups.addAll(own);
-          }
-        });
+    for (var group : plan.groups().entrySet()) {
+      List<Line> own = new ArrayList<>();
+      for (GroupPlanView.ChangeView change : group.getValue().changes()) {
+        if (isOfJob(change)) {
+          ofJob.add(change(0, change));
+        } else {
+          own.add(change(1, change));
+        }
+      }
+      if (!own.isEmpty()) {
+        ofGroups.add(Line.of("group \"%s\"".formatted(group.getKey())));
+        ofGroups.addAll(own);
+      }
+    }
     ofGroups.addAll(wholeGroups(plan));
     return Stream.concat(ofJob.stream(), ofGroups.stream()).toList();
   }
@@ -112,34 +107,32 @@ record PlanReport(Span headline, List<Section> sections) {
     List<Line> lines = new ArrayList<>();
     for (var group : Objects.requireNonNull(plan.diff()).taskGroups()) {
       switch (group.type()) {
-        case "Added" ->
-            lines.add(Line.of(TextStyle.GOOD, "+ group \"%s\"".formatted(group.name())));
-        case "Deleted" ->
-            lines.add(Line.of(TextStyle.BAD, "- group \"%s\"".formatted(group.name())));
+        case "Added" -> lines.add(Line.of(Span.good("+ group \"%s\"".formatted(group.name()))));
+        case "Deleted" -> lines.add(Line.of(Span.bad("- group \"%s\"".formatted(group.name()))));
         default -> {}
       }
     }
     return lines;
   }
 
-  private static boolean isOfJob(GroupPlanView.ChangeView change) {
+  static boolean isOfJob(GroupPlanView.ChangeView change) {
     return change.path().startsWith("job.");
   }
 
   private static Line change(int depth, GroupPlanView.ChangeView change) {
     Span text =
         switch (change.kind()) {
-          case "added" -> new Span(TextStyle.GOOD, "+ " + change.description());
-          case "deleted" -> new Span(TextStyle.BAD, "- " + change.description());
-          default -> new Span(TextStyle.PLAIN, "~ " + change.description());
+          case "added" -> Span.good("+ " + change.description());
+          case "deleted" -> Span.bad("- " + change.description());
+          default -> Span.of("~ " + change.description());
         };
     Span effect =
         switch (change.effect()) {
-          case "replace" -> new Span(TextStyle.BAD, "forces replacement");
-          case "health-gated" -> new Span(TextStyle.NOTABLE, "in place, in health-gated batches");
-          case "in-place-if-fits" -> new Span(TextStyle.NOTABLE, "in place if the node still fits");
-          case "in-place" -> new Span(TextStyle.QUIET, "in place");
-          default -> new Span(TextStyle.QUIET, "restarts nothing");
+          case "replace" -> Span.bad("forces replacement");
+          case "health-gated" -> Span.notable("in place, in health-gated batches");
+          case "in-place-if-fits" -> Span.notable("in place if the node still fits");
+          case "in-place" -> Span.quiet("in place");
+          default -> Span.quiet("restarts nothing");
         };
     return new Line(depth, text, effect);
   }
@@ -148,20 +141,19 @@ record PlanReport(Span headline, List<Section> sections) {
     List<Line> lines = new ArrayList<>();
     if (plan.nextPeriodicLaunch() != null) {
       lines.add(
-          Line.of(
-              TextStyle.PLAIN,
-              "The next launch is at %s.".formatted(Phrases.time(plan.nextPeriodicLaunch()))));
+          Line.of("The next launch is at %s.".formatted(Phrases.time(plan.nextPeriodicLaunch()))));
     }
     if (plan.waves().isEmpty()) {
       return lines;
     }
     plan.groups()
         .forEach((name, group) ->
-            lines.add(
-                Line.of(TextStyle.PLAIN, "group \"%s\": %s".formatted(name, group.summary()))));
+            lines.add(Line.of("group \"%s\": %s".formatted(name, group.summary()))));
     lines.addAll(waves(plan, verbose));
-    availability(plan.forecast()).ifPresent(lines::add);
-    lines.add(Line.of(TextStyle.PLAIN, cost(plan)));
+    if (plan.forecast().healthyBefore() > 0) {
+      lines.add(Line.of(availability(plan.forecast())));
+    }
+    lines.add(Line.of(cost(plan)));
     return lines;
   }
 
@@ -180,41 +172,31 @@ record PlanReport(Span headline, List<Section> sections) {
               .filter(explained::add)
               .collect(Collectors.joining("; "));
       lines.add(
-          new Line(
-              1,
-              Span.of(wave.number() + ". " + wave.description()),
-              new Span(TextStyle.QUIET, reasons)));
+          new Line(1, Span.of(wave.number() + ". " + wave.description()), Span.quiet(reasons)));
     }
     Forecast forecast = plan.forecast();
     if (forecast.waves() > shown.size()) {
       lines.add(
           Line.under(
-              TextStyle.QUIET,
-              "and " + Phrases.count(forecast.waves() - shown.size(), "more wave")));
+              Span.quiet("and " + Phrases.count(forecast.waves() - shown.size(), "more wave"))));
     }
     if (forecast.stoppedSimulating()) {
       lines.add(
           Line.under(
-              TextStyle.NOTABLE,
-              "The forecast stopped simulating here. The totals above are exact."));
+              Span.notable("The forecast stopped simulating here. The totals above are exact.")));
     }
     return lines;
   }
 
-  private static Optional<Line> availability(Forecast forecast) {
-    if (forecast.healthyBefore() == 0) {
-      return Optional.empty();
+  private static Span availability(Forecast forecast) {
+    if (forecast.lowestHealthy() == 0) {
+      return Span.bad("Goes down: at some point no instance is healthy.");
     }
-    return Optional.of(
-        forecast.lowestHealthy() == 0
-            ? Line.of(TextStyle.BAD, "Goes down: at some point no instance is healthy.")
-            : Line.of(
-                TextStyle.GOOD,
-                "Stays up: at least %d of %s healthy throughout%s."
-                    .formatted(
-                        forecast.lowestHealthy(),
-                        Phrases.count(forecast.healthyBefore(), "instance"),
-                        forecast.stoppedSimulating() ? " the simulated waves" : "")));
+    String all = Phrases.count(forecast.healthyBefore(), "instance");
+    String scope = forecast.stoppedSimulating() ? " the simulated waves" : "";
+    return Span.good(
+        "Stays up: at least %d of %s healthy throughout%s."
+            .formatted(forecast.lowestHealthy(), all, scope));
   }
 
   private static String cost(PlanResponse plan) {
@@ -236,16 +218,11 @@ record PlanReport(Span headline, List<Section> sections) {
                   .map(GroupPlanView::shortfall)
                   .map(shortfall -> " in wave " + shortfall.wave())
                   .orElse("");
+          String count = PlacementFailures.instances(metrics);
           lines.add(
               Line.of(
-                  TextStyle.BAD,
-                  "group \"%s\": %s would find no node%s"
-                      .formatted(
-                          group,
-                          Phrases.count(metrics.coalescedFailures() + 1L, "instance"),
-                          when)));
-          PlacementFailures.byNode(metrics, verbose)
-              .forEach(line -> lines.add(Line.under(TextStyle.PLAIN, line)));
+                  Span.bad("group \"%s\": %s would find no node%s".formatted(group, count, when))));
+          PlacementFailures.byNode(metrics, verbose).forEach(line -> lines.add(Line.under(line)));
         });
     return lines;
   }
@@ -255,11 +232,8 @@ record PlanReport(Span headline, List<Section> sections) {
     for (Section section : sections) {
       screen.heading(section.title());
       for (Line line : section.lines()) {
-        Span note = line.note();
-        screen.line(
-            "  ".repeat(line.depth() + 1),
-            line.text(),
-            new Span(note.style(), note.text().isEmpty() ? "" : "  (" + note.text() + ")"));
+        Span note = new Span(line.note().style(), line.bracketedNote());
+        screen.line("  ".repeat(line.depth() + 1), line.text(), note);
       }
     }
   }

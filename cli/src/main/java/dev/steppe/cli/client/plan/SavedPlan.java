@@ -46,7 +46,14 @@ final class SavedPlan {
   }
 
   static RegisterRequest read(Source source) {
-    JsonNode saved = parse(source);
+    try {
+      return request(source, WireJson.client().readTree(source.text()));
+    } catch (JacksonException e) {
+      throw notAPlan(source);
+    }
+  }
+
+  private static RegisterRequest request(Source source, JsonNode saved) {
     int format = saved.path(FORMAT_KEY).asInt(0);
     if (format > FORMAT) {
       throw new ClientException(
@@ -60,19 +67,7 @@ final class SavedPlan {
         || !request.path("Job").path("ID").isString()) {
       throw notAPlan(source);
     }
-    try {
-      return WireJson.client().treeToValue(request, RegisterRequest.class);
-    } catch (JacksonException e) {
-      throw notAPlan(source);
-    }
-  }
-
-  private static JsonNode parse(Source source) {
-    try {
-      return WireJson.client().readTree(source.text());
-    } catch (JacksonException e) {
-      throw notAPlan(source);
-    }
+    return WireJson.client().treeToValue(request, RegisterRequest.class);
   }
 
   private static ClientException notAPlan(Source source) {

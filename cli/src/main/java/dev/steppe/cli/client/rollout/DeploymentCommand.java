@@ -14,7 +14,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "deployment",
     description = "Watch and steer rollouts.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       DeploymentCommand.ListAll.class,
       DeploymentCommand.Status.class,

@@ -5,7 +5,6 @@ import dev.failsafe.RetryPolicy;
 import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.Response;
 import dev.steppe.client.SteppeClient;
@@ -17,21 +16,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Shows a deployment's progress until it ends, and why it failed if it does. */
-final class DeploymentMonitor {
+record DeploymentMonitor(SteppeClient api, Screen screen) {
   private static final int BAR_WIDTH = 20;
   private static final int UNHEALTHY_SHOWN = 5;
   private static final int RETRIES = 120;
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
   private static final String NOT_ANSWERING =
       "The server is not answering. Trying again; the rollout does not depend on this command.";
-
-  private final SteppeClient api;
-  private final Screen screen;
-
-  DeploymentMonitor(SteppeClient api, Screen screen) {
-    this.api = api;
-    this.screen = screen;
-  }
 
   /** Returns whether it succeeded. A revert is followed too, but does not make it a success. */
   boolean follow(String id) {
@@ -81,7 +72,7 @@ final class DeploymentMonitor {
             .withMaxRetries(RETRIES)
             .onRetryScheduled(retry -> {
               if (retry.getAttemptCount() == 1) {
-                screen.line(new Span(TextStyle.NOTABLE, NOT_ANSWERING));
+                screen.line(Span.notable(NOT_ANSWERING));
               }
             })
             .build();
@@ -91,23 +82,14 @@ final class DeploymentMonitor {
   private List<List<Object>> progress(DeploymentView deployment) {
     int width = deployment.taskGroups().keySet().stream().mapToInt(String::length).max().orElse(0);
     List<List<Object>> lines = new ArrayList<>();
-    deployment
-        .taskGroups()
-        .forEach(
-            (name, group) -> lines.add(progress(name + " ".repeat(width - name.length()), group)));
+    for (var group : deployment.taskGroups().entrySet()) {
+      String name = group.getKey();
+      lines.add(progress(name + " ".repeat(width - name.length()), group.getValue()));
+    }
     if (deployment.status().equals("paused")) {
-      lines.add(
-          List.of(
-              new Span(
-                  TextStyle.NOTABLE,
-                  "  Paused. Go on with: steppe deployment resume " + screen.id(deployment.id()))));
+      lines.add(hint("Paused", "deployment resume " + screen.id(deployment.id())));
     } else if (deployment.status().equals("running") && waitsForOperator(deployment)) {
-      lines.add(
-          List.of(
-              new Span(
-                  TextStyle.NOTABLE,
-                  "  The canaries are healthy. Go on with: steppe job promote "
-                      + deployment.jobId())));
+      lines.add(hint("The canaries are healthy", "job promote " + deployment.jobId()));
     }
     return lines;
   }
@@ -115,21 +97,22 @@ final class DeploymentMonitor {
   private static List<Object> progress(String name, DeploymentView.DeploymentGroup group) {
     int total = Math.max(1, group.desiredTotal());
     int filled = Math.min(BAR_WIDTH, group.healthyAllocs() * BAR_WIDTH / total);
+    int unhealthy = group.unhealthyAllocs();
     String canaries =
         group.desiredCanaries() == 0 || group.promoted()
             ? ""
             : ", %d/%d canaries".formatted(group.placedCanaries().size(), group.desiredCanaries());
     return List.of(
         "  " + name + "  ",
-        new Span(TextStyle.GOOD, "█".repeat(filled)),
-        new Span(TextStyle.QUIET, "░".repeat(BAR_WIDTH - filled)),
+        Span.good("█".repeat(filled)),
+        Span.quiet("░".repeat(BAR_WIDTH - filled)),
         "  %d/%d healthy, %d placed%s"
             .formatted(group.healthyAllocs(), group.desiredTotal(), group.placedAllocs(), canaries),
-        new Span(
-            TextStyle.BAD,
-            group.unhealthyAllocs() == 0
-                ? ""
-                : ", %d unhealthy".formatted(group.unhealthyAllocs())));
+        Span.bad(unhealthy == 0 ? "" : ", %d unhealthy".formatted(unhealthy)));
+  }
+
+  private static List<Object> hint(String state, String command) {
+    return List.of(Span.notable("  %s. Go on with: steppe %s".formatted(state, command)));
   }
 
   private static boolean waitsForOperator(DeploymentView deployment) {

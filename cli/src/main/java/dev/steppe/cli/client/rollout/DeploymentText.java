@@ -15,10 +15,7 @@ public final class DeploymentText {
   private DeploymentText() {}
 
   public static void list(Screen screen, List<DeploymentView> deployments) {
-    Table.of(
-            deployments.stream()
-                .sorted(Comparator.comparingLong(DeploymentView::createIndex).reversed())
-                .toList())
+    Table.of(deployments, Comparator.comparingLong(DeploymentView::createIndex).reversed())
         .column("ID", each -> screen.id(each.id()))
         .column("Job ID", DeploymentView::jobId)
         .column("Job Version", DeploymentView::jobVersion)

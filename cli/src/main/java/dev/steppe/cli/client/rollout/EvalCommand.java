@@ -20,16 +20,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "eval",
     description = "See what the scheduler decided.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {EvalCommand.ListAll.class, EvalCommand.Status.class})
 public final class EvalCommand {
 
   /** Prints evaluations, newest first. */
   public static void list(Screen screen, List<EvaluationView> evaluations) {
-    Table.of(
-            evaluations.stream()
-                .sorted(Comparator.comparingLong(EvaluationView::createIndex).reversed())
-                .toList())
+    Table.of(evaluations, Comparator.comparingLong(EvaluationView::createIndex).reversed())
         .column("ID", each -> screen.id(each.id()))
         .column("Job ID", EvaluationView::jobId)
         .column("Triggered By", EvaluationView::triggeredBy)

@@ -2,7 +2,6 @@ package dev.steppe.cli.client.rollout;
 
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.evaluation.EvaluationView;
@@ -18,7 +17,7 @@ public final class FollowFlags {
   public int afterWrite(SteppeClient api, Screen screen, String job, JobWriteResponse written) {
     if (written.noChanges()) {
       screen.line(
-          new Span(TextStyle.GOOD, "Job \"%s\": no changes.".formatted(job)),
+          Span.good("Job \"%s\": no changes.".formatted(job)),
           " It stays at version %d.".formatted(written.jobVersion()));
     } else {
       screen.line("Job \"%s\" is at version %d.".formatted(job, written.jobVersion()));

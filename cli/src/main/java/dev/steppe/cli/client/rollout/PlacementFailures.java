@@ -3,7 +3,6 @@ package dev.steppe.cli.client.rollout;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.output.TextStyle;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
 import java.util.ArrayList;
@@ -36,16 +35,19 @@ public final class PlacementFailures {
     return lines.isEmpty() ? List.of("the cluster has no nodes") : lines;
   }
 
+  /** How many found no node, in words. */
+  public static String instances(PlacementMetrics metrics) {
+    return Phrases.count(metrics.coalescedFailures() + 1L, "instance");
+  }
+
   /** Prints an evaluation's placement failures, and returns whether it has any. */
   public static boolean print(Screen screen, EvaluationView evaluation) {
     Map<String, PlacementMetrics> failures =
         Objects.requireNonNullElse(evaluation.failedTgAllocs(), Map.of());
     failures.forEach((group, metrics) -> {
       screen.line(
-          new Span(
-              TextStyle.NOTABLE,
-              "Group \"%s\" has %s waiting for room:"
-                  .formatted(group, Phrases.count(metrics.coalescedFailures() + 1L, "instance"))));
+          Span.notable(
+              "Group \"%s\" has %s waiting for room:".formatted(group, instances(metrics))));
       byNode(metrics, screen.verbose()).forEach(line -> screen.line("  ", line));
     });
     return !failures.isEmpty();

@@ -20,7 +20,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "var",
     description = "Keep secrets and settings that templates read.",
-    synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       VariablePut.class,
       VariableCommand.Get.class,
