@@ -10,6 +10,7 @@ import dev.steppe.e2e.harness.Http;
 import dev.steppe.testing.ConsulUser;
 import dev.steppe.testing.TestEngine;
 import dev.steppe.testing.TestServices;
+import dev.steppe.wire.allocation.AllocationView;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -191,10 +192,7 @@ class ContainerJobsTest {
   }
 
   private List<String> running() {
-    return cluster.allocations(name, "running").stream()
-        .map(one -> one.path("ID").asString())
-        .sorted()
-        .toList();
+    return cluster.allocations(name, "running").stream().map(AllocationView::id).sorted().toList();
   }
 
   private String parsed(String file) {

@@ -40,7 +40,13 @@ class ExamplesTest {
           .containsExactlyInAnyOrder("[live] Release 1", "[live] Release 1", "[canary] Release 2");
       eventually()
           .until(() ->
-              cluster.get("/v1/job/shop/deployment").at("/TaskGroups/web/HealthyAllocs").asInt()
+              cluster
+                      .api()
+                      .jobs()
+                      .latestDeployment("shop")
+                      .find()
+                      .map(latest -> latest.taskGroups().get("web").healthyAllocs())
+                      .orElse(0)
                   == 1);
 
       steppe("job", "promote", "shop");
@@ -79,10 +85,10 @@ class ExamplesTest {
   }
 
   private String outputOfAChildOf(String parent) {
-    String child = cluster.get("/v1/jobs?prefix=" + parent + "/").path(0).path("ID").asString();
+    String child = cluster.api().jobs().list().startingWith(parent + "/").get().getFirst().id();
     var complete =
         eventually().until(() -> cluster.allocations(child, "complete"), found -> !found.isEmpty());
-    return steppe("alloc", "logs", complete.getFirst().path("ID").asString());
+    return steppe("alloc", "logs", complete.getFirst().id());
   }
 
   private static List<String> tagsAndAnswers(ConsulWatcher service) {

@@ -9,6 +9,7 @@ import dev.steppe.e2e.harness.Cli;
 import dev.steppe.e2e.harness.DevMode;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.testing.TestServices;
+import dev.steppe.wire.allocation.AllocationView;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
@@ -20,7 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import tools.jackson.databind.JsonNode;
 
 /** Commands, files and usage of a running task, through the server. */
 class InsideTasksTest {
@@ -45,12 +45,12 @@ class InsideTasksTest {
             }
             """);
     CLUSTER.nomad("job", "run", file).succeeds();
-    JsonNode running =
+    AllocationView running =
         eventually()
             .until(() -> CLUSTER.allocations("inside", "running"), found -> !found.isEmpty())
             .getFirst();
-    allocation = running.path("ID").asString();
-    node = running.path("NodeID").asString();
+    allocation = running.id();
+    node = running.nodeId();
   }
 
   @AfterAll

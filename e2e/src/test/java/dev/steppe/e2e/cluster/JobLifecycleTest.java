@@ -30,7 +30,7 @@ class JobLifecycleTest {
     try (var consul = new ConsulWatcher(cluster.consul(), job)) {
       List<Instance> old = consul.now().passing();
       assertThat(answers(old)).containsExactly("release 1", "release 1");
-      String allocation = cluster.allocations(job, "running").getFirst().path("ID").asString();
+      String allocation = cluster.allocations(job, "running").getFirst().id();
       assertThat(cli.run(cluster, "job", "status", job).succeeds())
           .contains("running", "successful", allocation.substring(0, 8));
       assertThat(cli.run(cluster, "alloc", "logs", allocation).succeeds()).contains("release 1");

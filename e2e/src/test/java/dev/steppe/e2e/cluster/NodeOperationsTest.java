@@ -61,7 +61,7 @@ class NodeOperationsTest {
     cluster.nomad("job", "run", "-detach", cluster.jobFile(JOB.replace("NAME", name))).succeeds();
     try (var consul = new ConsulWatcher(cluster.consul(), name)) {
       consul.awaitPassing(1);
-      String id = cluster.allocations(name, "running").getFirst().path("ID").asString();
+      String id = cluster.allocations(name, "running").getFirst().id();
       String started =
           eventually()
               .until(() -> cluster.nomad("alloc", "logs", id).succeeds(), text -> !text.isEmpty());

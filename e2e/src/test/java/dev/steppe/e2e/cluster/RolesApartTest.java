@@ -8,13 +8,13 @@ import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
 import dev.steppe.e2e.harness.WebJob;
 import dev.steppe.testing.TestServices;
+import dev.steppe.wire.allocation.AllocationView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.JsonNode;
 
 class RolesApartTest {
   private static final String EXITS_WHEN_TOLD =
@@ -62,13 +62,15 @@ class RolesApartTest {
         eventually().until(() -> !Files.exists(signal));
         agent = cluster.startAgent("apart");
 
-        JsonNode ended =
+        AllocationView ended =
             eventually()
                 .until(() -> cluster.allocations("once", "failed"), found -> !found.isEmpty())
                 .getFirst();
-        assertThat(ended.at("/TaskStates/wait").findValuesAsString("exit_code")).contains("7");
+        assertThat(ended.taskStates().get("wait").events())
+            .map(event -> event.details().get("exit_code"))
+            .contains("7");
         assertThat(cluster.allocations("apart", "running"))
-            .extracting(allocation -> allocation.at("/TaskStates/server/Restarts").asInt())
+            .extracting(allocation -> allocation.taskStates().get("server").restarts())
             .containsExactly(0, 0);
         assertThat(service.history()).singleElement().matches(state -> state.passing().size() == 2);
 

@@ -100,8 +100,16 @@ class StockCliTest {
   }
 
   private List<JsonNode> awaitRunning(int count) {
-    return eventually()
-        .until(() -> cluster.allocations(job, "running"), running -> running.size() == count);
+    return eventually().until(this::running, running -> running.size() == count);
+  }
+
+  /** As the stock CLI sees them. */
+  private List<JsonNode> running() {
+    return cluster
+        .get("/v1/job/" + job + "/allocations")
+        .valueStream()
+        .filter(allocation -> allocation.path("ClientStatus").asString().equals("running"))
+        .toList();
   }
 
   private static String shortId(JsonNode json, String field) {

@@ -5,13 +5,13 @@ import static dev.steppe.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.*;
 
 import dev.steppe.e2e.harness.DevMode;
+import dev.steppe.wire.allocation.AllocationView;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.JsonNode;
 
 class OperatorCommandsTest {
   @TempDir Path folder;
@@ -28,28 +28,28 @@ class OperatorCommandsTest {
   }
 
   private String deployment() {
-    return DevMode.shared().get("/v1/job/" + job + "/deployment").path("ID").asString();
+    return DevMode.shared().api().jobs().latestDeployment(job).get().id();
   }
 
-  private List<JsonNode> running() {
+  private List<AllocationView> running() {
     return DevMode.shared().allocations(job, "running");
   }
 
   @Test
   void aJobIsRestartedInPlaceOrByReplacementAndStatusFindsWhatItIsGiven() {
     steppe("job", "run", file(sleeper(job, "1", ""))).succeeds();
-    List<String> before = running().stream().map(each -> each.path("ID").asString()).toList();
+    List<String> before = running().stream().map(AllocationView::id).toList();
     assertThat(steppe("job", "restart", "-task=mian", job).exits(1)).contains("no task \"mian\"");
 
     assertThat(steppe("job", "restart", "-batch-size=50%", job).succeeds())
         .contains("2 allocations");
     assertThat(running())
-        .extracting(each -> each.at("/TaskStates/main/Restarts").asInt())
+        .extracting(each -> each.taskStates().get("main").restarts())
         .containsExactly(1, 1);
 
     steppe("job", "restart", "-reschedule", "-batch-size=2", job).succeeds();
     assertThat(running())
-        .extracting(each -> each.path("ID").asString())
+        .extracting(AllocationView::id)
         .hasSize(2)
         .doesNotContainAnyElementsOf(before);
 
@@ -114,8 +114,7 @@ class OperatorCommandsTest {
   @Test
   void aJobIsRedeployedStoppedAndStarted() {
     steppe("job", "run", file(sleeper(job, "1", ""))).succeeds();
-    List<String> before =
-        running().stream().map(allocation -> allocation.path("ID").asString()).toList();
+    List<String> before = running().stream().map(AllocationView::id).toList();
 
     steppe("job", "redeploy", job).succeeds();
     assertThat(steppe("alloc", "status", before.getFirst()).succeeds())
@@ -134,14 +133,13 @@ class OperatorCommandsTest {
   void aDrainIsFollowedToItsEnd() {
     steppe("job", "run", file(sleeper(job, "1", "migrate { min_healthy_time = \"100ms\" }")))
         .succeeds();
-    String node = running().getFirst().path("NodeName").asString();
+    String node = running().getFirst().nodeName();
     try {
       assertThat(
               steppe("node", "drain", "-enable", "-deadline", "1m", "-m", "kernel", node)
                   .succeeds())
           .contains("is drained");
-      assertThat(running())
-          .noneMatch(allocation -> allocation.path("NodeName").asString().equals(node));
+      assertThat(running()).noneMatch(allocation -> allocation.nodeName().equals(node));
       assertThat(steppe("node", "status", node).succeeds()).contains("ineligible");
     } finally {
       steppe("node", "eligibility", "-enable", node).succeeds();

@@ -101,8 +101,7 @@ class VariablesTest {
         eventually()
             .until(() -> cluster.allocations("reader", "pending"), found -> !found.isEmpty())
             .getFirst()
-            .path("ID")
-            .asString();
+            .id();
     eventually()
         .untilAsserted(() ->
             assertThat(steppe("alloc", "status", id).out())

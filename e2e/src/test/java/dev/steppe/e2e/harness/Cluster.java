@@ -2,8 +2,11 @@ package dev.steppe.e2e.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steppe.client.Servers;
+import dev.steppe.client.SteppeClient;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.testing.TestServices;
+import dev.steppe.wire.allocation.AllocationView;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -46,7 +49,11 @@ public abstract class Cluster implements AutoCloseable {
     return Program.nomad(clientEnvironment(), List.of(arguments)).result();
   }
 
-  /** Reads from the API. */
+  public SteppeClient api() {
+    return new SteppeClient(Servers.at(address().toString()), "", "", token);
+  }
+
+  /** Reads the wire itself, for tests of what a typed answer would hide. */
   public JsonNode get(String path) {
     return Http.json(Http.get(address().resolve(path), token));
   }
@@ -65,10 +72,9 @@ public abstract class Cluster implements AutoCloseable {
   }
 
   /** A job's allocations that have this client status, such as "running". */
-  public List<JsonNode> allocations(String job, String status) {
-    return get("/v1/job/" + job + "/allocations")
-        .valueStream()
-        .filter(allocation -> allocation.path("ClientStatus").asString().equals(status))
+  public List<AllocationView> allocations(String job, String status) {
+    return api().jobs().allocations(job).get().stream()
+        .filter(allocation -> allocation.clientStatus().equals(status))
         .toList();
   }
 

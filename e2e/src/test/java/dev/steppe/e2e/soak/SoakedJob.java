@@ -7,6 +7,8 @@ import dev.steppe.e2e.harness.Cluster;
 import dev.steppe.testing.ConsulUser;
 import dev.steppe.testing.HealthWatcher;
 import dev.steppe.testing.HealthWatcher.Instance;
+import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.deployment.PromoteRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,17 +83,15 @@ final class SoakedJob implements AutoCloseable {
     eventually()
         .untilAsserted(() -> {
           checker.check();
-          assertThat(deployment().path("JobVersion").asInt()).isEqualTo(version());
-          assertThat(deployment().at("/TaskGroups/app/HealthyAllocs").asInt())
-              .isEqualTo(file.count);
+          assertThat(deployment().jobVersion()).isEqualTo(version());
+          assertThat(deployment().taskGroups().get("app").healthyAllocs()).isEqualTo(file.count);
           assertThat(watcher.latest()).hasSize(2 * file.count).allMatch(FlapChecker::passes);
         });
     Instance canary = pick(instances().stream().filter(one -> !old.contains(one.id())).toList());
     assertThat(canary.tags()).containsExactly("canary");
     setTag(canary, "outside-" + ++outsideTags, true, route);
     old.forEach(checker::retire);
-    cluster.put(
-        "/v1/deployment/promote/" + deployment().path("ID").asString(), Map.of("All", true));
+    cluster.api().deployments().promote(deployment().id(), new PromoteRequest(true, null));
     promoting = true;
   }
 
@@ -135,11 +135,11 @@ final class SoakedJob implements AutoCloseable {
   void assertSettled() {
     checker.check();
     assertThat(watcher.latest()).hasSize(file.count).allSatisfy(this::assertAsInTheFile);
-    assertThat(deployment().path("Status").asString()).isEqualTo("successful");
+    assertThat(deployment().status()).isEqualTo("successful");
     int version = version();
     assertThat(cluster.allocations(file.name, "running"))
         .hasSize(file.count)
-        .allMatch(allocation -> allocation.path("JobVersion").asInt() == version);
+        .allMatch(allocation -> allocation.jobVersion() == version);
     assertThat(status().path("Instances")).hasSize(file.count).allSatisfy(this::assertTagsTold);
   }
 
@@ -189,8 +189,8 @@ final class SoakedJob implements AutoCloseable {
     return cluster.get("/v1/job/" + file.name).path("Version").asInt();
   }
 
-  private JsonNode deployment() {
-    return cluster.get("/v1/job/" + file.name + "/deployment");
+  private DeploymentView deployment() {
+    return cluster.api().jobs().latestDeployment(file.name).get();
   }
 
   private void submit() {
