@@ -3,16 +3,13 @@ package dev.steppe.jobspec.diff;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Whether two jobs mean the same, however each was written. */
 public final class JobEquivalence {
@@ -27,14 +24,7 @@ public final class JobEquivalence {
    * so a weak one could be guessed from it: key it before it is shown to anyone.
    */
   public static String digest(Job job) {
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256")
-                  .digest(canonical(job).getBytes(StandardCharsets.UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
+    return DigestUtils.sha256Hex(canonical(job));
   }
 
   /** Text that is equal for two blocks exactly when they mean the same. */

@@ -6,16 +6,15 @@ import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Coercion;
 import dev.steppe.jobspec.schema.Declaration;
 import dev.steppe.jobspec.schema.Paths;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,64 +46,37 @@ public final class SecretMasking {
           "key", "keys", "pass", "pw", "pwd", "psk", "auth", "creds", "dsn", "salt", "jwt",
           "bearer", "sshkey");
 
+  private static final String WORD_BREAK = "\\P{L}|(?<=\\p{Ll})(?=\\p{Lu})";
+  private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/:@\\s]*:)[^\\s/]+@");
+
   private SecretMasking() {}
 
   /** A copy to show, in which every secret is {@link #MASK}. It must never be run or stored. */
   public static Job mask(Job job) {
-    return (Job) masked(job, () -> "", (_, _) -> MASK);
+    return (Job) masked(job, "", (_, _) -> MASK);
   }
 
   /** As {@link #mask(Job)}, but a secret that {@code before} did not have is {@link #CHANGED}. */
   public static Job mask(Job job, Job before) {
-    var found = new ArrayList<String>();
-    masked(
-        job,
-        () -> "",
-        (path, value) -> {
-          found.add(path);
-          return value;
-        });
-    if (found.isEmpty()) {
-      return job;
-    }
+
     var old = new HashSet<List<String>>();
     masked(
         before,
-        () -> "",
+        "",
         (path, value) -> {
           old.add(List.of(path, value));
           return MASK;
         });
     return (Job)
-        masked(job, () -> "", (path, value) -> old.contains(List.of(path, value)) ? MASK : CHANGED);
+        masked(job, "", (path, value) -> old.contains(List.of(path, value)) ? MASK : CHANGED);
   }
 
   /** Whether the name of a variable, header or flag suggests that its value is a credential. */
   public static boolean suggestsSecret(String name) {
-    var word = new StringBuilder();
-    var joined = new StringBuilder();
-    for (int i = 0; i <= name.length(); i++) {
-      char letter = i < name.length() ? name.charAt(i) : ' ';
-      boolean hump =
-          i > 0 && Character.isUpperCase(letter) && Character.isLowerCase(name.charAt(i - 1));
-      if (!Character.isLetter(letter) || hump) {
-        if (WORDS.contains(word.toString())) {
-          return true;
-        }
-        joined.append(word);
-        word.setLength(0);
-      }
-      if (Character.isLetter(letter)) {
-        word.append(Character.toLowerCase(letter));
-      }
-    }
-    String letters = joined.toString();
-    for (String fragment : FRAGMENTS) {
-      if (letters.contains(fragment)) {
-        return true;
-      }
-    }
-    return false;
+    List<String> words =
+        Stream.of(name.split(WORD_BREAK)).map(word -> word.toLowerCase(Locale.ROOT)).toList();
+    return words.stream().anyMatch(WORDS::contains)
+        || FRAGMENTS.stream().anyMatch(String.join("", words)::contains);
   }
 
   /** One of a field's {@code leaves} as a diff may show it. */
@@ -125,13 +97,8 @@ public final class SecretMasking {
       return text.substring(0, equals + 1) + MASK;
     }
     return text.contains("://") && text.contains("@")
-        ? UrlPassword.PATTERN.matcher(text).replaceAll("$1" + MASK + "@")
+        ? URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@")
         : text;
-  }
-
-  /** Compiled only when a job has such a URL. */
-  private static final class UrlPassword {
-    static final Pattern PATTERN = Pattern.compile("(://[^/:@\\s]*:)[^\\s/]+@");
   }
 
   private static boolean isSecretFlag(@Nullable Object argument) {
@@ -154,39 +121,28 @@ public final class SecretMasking {
     };
   }
 
-  /** A block without secrets is returned as it is, and a path is spelled only for a secret. */
-  private static Record masked(
-      Record block, Supplier<String> path, BiFunction<String, String, String> mask) {
-    BlockType type = BlockType.of(block);
-    Map<Declaration, Object> changed = new HashMap<>();
-    for (Declaration field : type.fields()) {
-      Object value = field.get(block);
-      if (value == null || field.isZero(value)) {
-        continue;
-      }
-      Supplier<String> own = () -> Paths.field(path.get(), field);
-      Object shown =
-          switch (field.shape()) {
+  private static Record masked(Record block, String path, BiFunction<String, String, String> mask) {
+    return BlockType.of(block)
+        .create(field -> {
+          Object value = field.get(block);
+          if (value == null) {
+            return null;
+          }
+          String own = Paths.field(path, field);
+          return switch (field.shape()) {
             case BLOCK -> masked((Record) value, own, mask);
             case BLOCK_LIST ->
                 field.blocks(block).stream()
-                    .map(child -> masked(child, () -> Paths.block(path.get(), field, child), mask))
+                    .map(child -> masked(child, Paths.block(path, field, child), mask))
                     .toList();
             case NUMBER, NUMBER_LIST, BOOLEAN, DURATION, CHOICE -> value;
             default -> new Masker(field, own, mask).value(value, Leaves.Key.ROOT, false);
           };
-      if (!shown.equals(value)) {
-        changed.put(field, shown);
-      }
-    }
-    return changed.isEmpty()
-        ? block
-        : type.create(field -> changed.containsKey(field) ? changed.get(field) : field.get(block));
+        });
   }
 
   /** Masks one field's value. {@code mask} is given each secret's place and text. */
-  private record Masker(
-      Declaration field, Supplier<String> path, BiFunction<String, String, String> mask) {
+  private record Masker(Declaration field, String path, BiFunction<String, String, String> mask) {
     Object value(Object value, Leaves.Key key, boolean followsFlag) {
       return switch (value) {
         case Map<?, ?> entries -> {
@@ -210,12 +166,12 @@ public final class SecretMasking {
     private Object leaf(Object value, Leaves.Key key, boolean followsFlag) {
       String text = Coercion.spell(value);
       if (!text.isEmpty() && (followsFlag || isSecret(field, key))) {
-        return mask.apply(path.get() + key.steps(), text);
+        return mask.apply(path + key.steps(), text);
       }
       String scrubbed = scrub(text);
       return scrubbed.equals(text)
           ? value
-          : scrubbed.replace(MASK, mask.apply(path.get() + key.steps(), text));
+          : scrubbed.replace(MASK, mask.apply(path + key.steps(), text));
     }
   }
 }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,13 @@ public final class Copy {
   /** An unmodifiable copy that, unlike {@link Map#copyOf}, keeps the order of the entries. */
   public static <V> Map<String, V> ordered(Map<String, V> map) {
     return map.isEmpty() ? Map.of() : Collections.unmodifiableMap(new LinkedHashMap<>(map));
+  }
+
+  /**
+   * An unmodifiable copy in order of key, so that whatever is made from it is the same each time.
+   */
+  public static <V> Map<String, V> sorted(Map<String, V> map) {
+    return map.isEmpty() ? Collections.emptyMap() : Collections.unmodifiableMap(new TreeMap<>(map));
   }
 
   private static Recipe recipe(Class<?> type, Accessor<?, ?> field) {

@@ -116,12 +116,7 @@ public record Job(
 
   /** The group of that name, if the job has one. */
   public Optional<TaskGroup> group(String name) {
-    for (TaskGroup group : groups) {
-      if (group.name().equals(name)) {
-        return Optional.of(group);
-      }
-    }
-    return Optional.empty();
+    return groups.stream().filter(group -> group.name().equals(name)).findFirst();
   }
 
   /** Whether this job only launches others, and has no allocations of its own. */

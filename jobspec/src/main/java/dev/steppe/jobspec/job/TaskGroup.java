@@ -82,12 +82,7 @@ public record TaskGroup(
 
   /** The task of that name, if the group has one. */
   public Optional<Task> task(String name) {
-    for (Task task : tasks) {
-      if (task.name().equals(name)) {
-        return Optional.of(task);
-      }
-    }
-    return Optional.empty();
+    return tasks.stream().filter(task -> task.name().equals(name)).findFirst();
   }
 
   /** Every port of the group's network. */

@@ -114,6 +114,6 @@ final class Decoding {
   // Checked this early because defaults copy names into other fields. The ID of a launched child
   // is longer than its parent's, so validation checks those.
   private static boolean isName(BlockBuilder draft, Declaration field) {
-    return field.options().label() && !draft.type().is(Job.class);
+    return field.field().label() && !draft.type().is(Job.class);
   }
 }

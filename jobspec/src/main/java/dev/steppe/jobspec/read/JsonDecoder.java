@@ -53,7 +53,7 @@ final class JsonDecoder {
             "Unknown field",
             path + " has no field named " + Paths.quote(name) + "." + hint(type, name, known),
             null);
-      } else if (!property.getValue().isNull() && !field.options().ignored()) {
+      } else if (!property.getValue().isNull() && !field.field().ignored()) {
         field(draft, field, property.getValue(), path + "." + name);
       }
     }
@@ -88,7 +88,7 @@ final class JsonDecoder {
 
   private List<BlockBuilder> blocks(Declaration field, JsonNode value, String path) {
     var blocks = new ArrayList<BlockBuilder>();
-    boolean keyed = dialect == Dialect.NOMAD && field.options().jsonMap();
+    boolean keyed = dialect == Dialect.NOMAD && field.field().jsonMap();
     if (keyed ? !value.isObject() : !value.isArray()) {
       decoding.error(
           "Invalid value", path + " must be " + (keyed ? "an object." : "an array."), null);

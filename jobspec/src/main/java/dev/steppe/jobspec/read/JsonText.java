@@ -3,6 +3,7 @@ package dev.steppe.jobspec.read;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
 import dev.steppe.jobspec.hcl.source.Range;
 import dev.steppe.jobspec.hcl.source.Source;
+import dev.steppe.jobspec.text.JsonErrors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
@@ -13,7 +14,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** JSON as text. A class of its own, so that reading HCL never starts a mapper. */
+/** JSON as text, read strictly. */
 final class JsonText {
   private static final int DEPTH = 100;
 
@@ -43,19 +44,12 @@ final class JsonText {
     } catch (JacksonException e) {
       TokenStreamLocation where = e.getLocation();
       int at = where == null ? 0 : Math.clamp(where.getCharOffset(), 0, source.text().length());
-      throw new DiagnosticsException("Invalid JSON", reason(e), new Range(source, at, at));
+      throw new DiagnosticsException(
+          "Invalid JSON", JsonErrors.describe(e) + ".", new Range(source, at, at));
     }
   }
 
   static String write(JsonNode json) {
     return MAPPER.writeValueAsString(json);
-  }
-
-  // Jackson follows the cause with advice about its own settings.
-  private static String reason(JacksonException e) {
-    return String.valueOf(e.getOriginalMessage())
-            .replaceFirst(
-                "(?s)\\s*(\\(start marker|\\(not recognized|\\(bound as|\\(for root|\\n).*", "")
-        + ".";
   }
 }

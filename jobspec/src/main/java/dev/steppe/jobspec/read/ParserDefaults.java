@@ -110,7 +110,7 @@ final class ParserDefaults {
     for (Declaration field : block.type().fields()) {
       if (field.shape() == Shape.BLOCK && !field.nullable()) {
         block.ensure(field.name());
-      } else if (field.options().implied().isEmpty()) {
+      } else if (field.field().implied().isEmpty()) {
         block.setIfAbsent(field.name(), field.defaultValue(type));
       }
     }

@@ -53,7 +53,7 @@ final class Shorthands {
 
   private static void dropUnwritten(BlockBuilder block) {
     for (Declaration field : block.type().accepted()) {
-      if (field.options().ignored() || standsForUnwritten(block, field)) {
+      if (field.field().ignored() || standsForUnwritten(block, field)) {
         block.take(field.name());
       }
     }
@@ -64,7 +64,7 @@ final class Shorthands {
     Object value = block.get(field);
     return value != null
         && field.isZero(value)
-        && (value instanceof String || field.options().zeroIsUnset())
+        && (value instanceof String || field.field().zeroIsUnset())
         // An artifact's empty destination is the task's own folder, and not the default.
         && !(block.type().is(Artifact.class) && field.name().equals("destination"));
   }

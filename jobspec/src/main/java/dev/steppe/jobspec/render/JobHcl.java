@@ -50,7 +50,7 @@ public final class JobHcl {
     var body = new HclBody();
     for (Declaration field : BlockType.of(block).fields()) {
       Object value = field.get(block);
-      if (value == null || !field.inHcl() || !field.compared() || field.options().label()) {
+      if (value == null || !field.inHcl() || !field.compared() || field.field().label()) {
         continue;
       }
       if (field.shape().isBlock()) {
@@ -102,7 +102,7 @@ public final class JobHcl {
       case Scaling scaling -> field.shape() == Shape.NUMBER && scaling.type().equals("horizontal");
       case Artifact artifact ->
           field.name().equals("destination") && artifact.mode().equals("file");
-      default -> field.shape() == Shape.CHOICE && field.options().required();
+      default -> field.shape() == Shape.CHOICE && field.field().required();
     };
   }
 

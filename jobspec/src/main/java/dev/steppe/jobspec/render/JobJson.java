@@ -98,7 +98,7 @@ public final class JobJson {
 
   private JsonNode field(BlockBuilder block, Declaration field) {
     Object value = block.get(field.name());
-    if (value == null && complete && field.options().implied().isEmpty()) {
+    if (value == null && complete && field.field().implied().isEmpty()) {
       value = field.defaultValue();
     } else if (value == null && complete && field.defaultValue() instanceof String) {
       value = "";
@@ -111,7 +111,7 @@ public final class JobJson {
       case BlockBuilder child -> block(child);
       case List<?> items when items.isEmpty() -> NODES.nullNode();
       case Map<?, ?> entries when entries.isEmpty() -> NODES.nullNode();
-      case List<?> _ when field.options().jsonMap() -> {
+      case List<?> _ when field.field().jsonMap() -> {
         ObjectNode byLabel = NODES.objectNode();
         String label = field.label().orElseThrow().name();
         block.blocks(field.name()).forEach(child -> byLabel.set(child.text(label), block(child)));

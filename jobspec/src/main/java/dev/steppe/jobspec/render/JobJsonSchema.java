@@ -84,7 +84,7 @@ public final class JobJsonSchema {
       case FREE_MAP -> typed("object").put("additionalProperties", true);
       case BLOCK -> reference(field);
       case BLOCK_LIST ->
-          field.options().jsonMap() ? mapOf(reference(field)) : listOf(reference(field));
+          field.field().jsonMap() ? mapOf(reference(field)) : listOf(reference(field));
     };
   }
 

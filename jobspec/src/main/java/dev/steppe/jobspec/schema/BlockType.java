@@ -105,7 +105,7 @@ public final class BlockType {
   }
 
   public Optional<Declaration> label() {
-    return !fields.isEmpty() && fields.getFirst().options().label()
+    return !fields.isEmpty() && fields.getFirst().field().label()
         ? Optional.of(fields.getFirst())
         : Optional.empty();
   }

@@ -34,43 +34,8 @@ public final class Declaration {
   private final boolean nullable;
   private final @Nullable Object defaultValue;
 
-  // An annotation is a proxy, and too slow to ask on every step of a diff or a validation.
-  private final @Nullable Effect effect;
-  private final boolean compared;
-  private final boolean ordered;
-  private final String sameAsUnset;
-  private final Options options;
   private final List<String> choices;
   private final @Nullable Object zero;
-
-  /** A copy of those parts of the {@link Field} that are asked for with every job. */
-  public record Options(
-      boolean required,
-      String deprecated,
-      long min,
-      long max,
-      boolean supported,
-      List<String> supportedValues,
-      boolean label,
-      boolean ignored,
-      boolean zeroIsUnset,
-      boolean jsonMap,
-      String implied) {
-    private static Options of(Field field) {
-      return new Options(
-          field.required(),
-          field.deprecated(),
-          field.min(),
-          field.max(),
-          field.supported(),
-          List.of(field.supportedValues()),
-          field.label(),
-          field.ignored(),
-          field.zeroIsUnset(),
-          field.jsonMap(),
-          field.implied());
-    }
-  }
 
   Declaration(RecordComponent component) {
     Field declared = component.getAnnotation(Field.class);
@@ -80,7 +45,6 @@ public final class Declaration {
     }
     field = declared;
     accessor = component.getAccessor();
-    // Spares the access check of every call.
     accessor.setAccessible(true);
     name = component.getName();
     hcl = field.hcl().isEmpty() ? snakeCase(name) : field.hcl();
@@ -92,11 +56,7 @@ public final class Declaration {
     shape = shapeOf(component, element);
     nullable =
         !element.isPrimitive() && component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-    effect = field.effect().length == 0 ? null : field.effect()[0];
-    compared = field.compared();
-    ordered = field.ordered();
-    sameAsUnset = field.sameAsUnset();
-    options = Options.of(field);
+
     choices =
         shape == Shape.CHOICE
             ? Arrays.stream(element.getEnumConstants()).map(Declaration::spell).toList()
@@ -104,10 +64,6 @@ public final class Declaration {
     zero = nullable ? null : zero(shape);
     String spelt = field.byDefault().isEmpty() ? field.implied() : field.byDefault();
     defaultValue = !spelt.isEmpty() ? parse(shape, spelt) : zero;
-  }
-
-  public Options options() {
-    return options;
   }
 
   /** The annotation itself. */
@@ -152,11 +108,11 @@ public final class Declaration {
   }
 
   public boolean compared() {
-    return compared;
+    return field.compared();
   }
 
   public boolean ordered() {
-    return ordered;
+    return field.ordered();
   }
 
   /** The type of the block, or of each block in the list. */
@@ -171,7 +127,7 @@ public final class Declaration {
 
   /** What a change does, given the effect of the enclosing block. */
   public Effect effectWithin(Effect enclosing) {
-    return effect == null ? enclosing : effect;
+    return field.effect().length == 0 ? enclosing : field.effect()[0];
   }
 
   /** The valid values, if they are a closed set. */
@@ -224,7 +180,7 @@ public final class Declaration {
   /** As {@link #get}, with a value that means the same as none replaced by none. */
   public @Nullable Object meaning(Record block) {
     Object value = get(block);
-    return !sameAsUnset.isEmpty() && sameAsUnset.equals(value) ? "" : value;
+    return !field.sameAsUnset().isEmpty() && field.sameAsUnset().equals(value) ? "" : value;
   }
 
   /** The blocks that this block or list field holds in {@code parent}. */
@@ -323,11 +279,6 @@ public final class Declaration {
   }
 
   private static String snakeCase(String camel) {
-    var snake = new StringBuilder();
-    for (int i = 0; i < camel.length(); i++) {
-      char letter = camel.charAt(i);
-      snake.append(Character.isUpperCase(letter) ? "_" : "").append(Character.toLowerCase(letter));
-    }
-    return snake.toString();
+    return camel.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
   }
 }

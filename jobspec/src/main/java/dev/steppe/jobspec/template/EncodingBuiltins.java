@@ -1,13 +1,10 @@
 package dev.steppe.jobspec.template;
 
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiFunction;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.codec.digest.HmacUtils;
 
 /** JSON, YAML, base64 and digests. */
 final class EncodingBuiltins {
@@ -27,8 +24,8 @@ final class EncodingBuiltins {
             "base64URLEncode", text -> Base64.getUrlEncoder().encodeToString(Bytes.of(text))),
         Builtin.onText("base64Decode", text -> decode(Base64.getDecoder(), text)),
         Builtin.onText("base64URLDecode", text -> decode(Base64.getUrlDecoder(), text)),
-        Builtin.onText("sha256Hex", text -> digest("SHA-256", text)),
-        Builtin.onText("md5sum", text -> digest("MD5", text)),
+        Builtin.onText("sha256Hex", text -> DigestUtils.sha256Hex(Bytes.of(text))),
+        Builtin.onText("md5sum", text -> DigestUtils.md5Hex(Bytes.of(text))),
         Builtin.of("hmacSHA256Hex", 2, call -> hmac(call.text(0), call.text(1))));
   }
 
@@ -55,22 +52,9 @@ final class EncodingBuiltins {
         });
   }
 
-  private static String digest(String algorithm, String text) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(Bytes.of(text)));
-    } catch (GeneralSecurityException _) {
-      throw new Fault("this Java has no " + algorithm);
-    }
-  }
-
   private static String hmac(String message, String key) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      // Keys are padded with zeros, so one zero is the same as the empty key that Java refuses.
-      mac.init(new SecretKeySpec(key.isEmpty() ? new byte[1] : Bytes.of(key), mac.getAlgorithm()));
-      return HexFormat.of().formatHex(mac.doFinal(Bytes.of(message)));
-    } catch (GeneralSecurityException _) {
-      throw new Fault("this Java has no HMAC-SHA256");
-    }
+    // Keys are padded with zeros, so one zero is the same as the empty key that Java refuses.
+    return new HmacUtils("HmacSHA256", key.isEmpty() ? new byte[1] : Bytes.of(key))
+        .hmacHex(Bytes.of(message));
   }
 }

@@ -1,7 +1,7 @@
 package dev.steppe.jobspec.template;
 
+import dev.steppe.jobspec.text.GoStrings;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.core.JacksonException;
@@ -10,8 +10,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** JSON, written byte for byte as Go writes it. */
 final class GoJson {
-  private static final String ESCAPED = "\"\\\b\f\n\r\t";
-  private static final String ESCAPES = "\"\\bfnrt";
   private static final int PLAIN_BELOW = 21;
 
   private final boolean pretty;
@@ -90,20 +88,8 @@ final class GoJson {
   private String quote(String text) {
     var quoted = new StringBuilder("\"");
     text.codePoints()
-        .forEach(c -> {
-          if (ESCAPED.indexOf(c) >= 0) {
-            quoted.append('\\').append(ESCAPES.charAt(ESCAPED.indexOf(c)));
-          } else if (c < ' '
-              || c == 0x2028
-              || c == 0x2029
-              || (escapesHtml && "<>&".indexOf(c) >= 0)) {
-            quoted.append("\\u").append(HexFormat.of().toHexDigits((char) c));
-          } else if (Bytes.isStray(c)) {
-            quoted.append("\\ufffd");
-          } else {
-            quoted.appendCodePoint(c);
-          }
-        });
+        .forEach(
+            c -> quoted.append(Bytes.isStray(c) ? "\\ufffd" : GoStrings.inJson(c, escapesHtml)));
     return quoted.append('"').toString();
   }
 }

@@ -1,7 +1,7 @@
 package dev.steppe.jobspec.template;
 
-import java.math.BigInteger;
-import java.net.InetAddress;
+import dev.steppe.jobspec.text.IpRanges;
+import inet.ipaddr.IPAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -107,19 +107,13 @@ final class SocketAddresses {
   }
 
   private static boolean isIn(Object each, List<String> networks) {
-    try {
-      byte[] address = InetAddress.ofLiteral(attribute(each, "address")).getAddress();
-      return networks.stream().anyMatch(network -> covers(network.split("/", 2), address));
-    } catch (IllegalArgumentException _) {
-      throw new Fault("a network is written like 10.0.0.0/8");
-    }
+    // A link-local address carries its interface after a percent sign.
+    IPAddress address = range(attribute(each, "address").replaceFirst("%.*", ""));
+    return networks.stream().anyMatch(network -> range(network).contains(address));
   }
 
-  private static boolean covers(String[] network, byte[] address) {
-    byte[] start = InetAddress.ofLiteral(network[0]).getAddress();
-    int bits = start.length * Byte.SIZE;
-    int free = network.length < 2 ? 0 : bits - Integer.parseInt(network[1]);
-    return start.length == address.length
-        && new BigInteger(1, start).xor(new BigInteger(1, address)).bitLength() <= free;
+  private static IPAddress range(String text) {
+    return IpRanges.parse(text)
+        .orElseThrow(() -> new Fault("a network is written like 10.0.0.0/8"));
   }
 }

@@ -1,12 +1,13 @@
 package dev.steppe.jobspec.template;
 
+import static org.apache.commons.lang3.Strings.CS;
+
 import com.google.re2j.PatternSyntaxException;
+import dev.steppe.jobspec.text.GoStrings;
 import dev.steppe.jobspec.text.MeteredRegex;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -18,18 +19,18 @@ final class TextBuiltins {
 
   static List<Builtin> all() {
     return List.of(
-        Builtin.onText("toLower", text -> recased(text, Character::toLowerCase)),
-        Builtin.onText("toUpper", text -> recased(text, Character::toUpperCase)),
+        Builtin.onText("toLower", text -> GoStrings.map(text, Character::toLowerCase)),
+        Builtin.onText("toUpper", text -> GoStrings.map(text, Character::toUpperCase)),
         Builtin.onText(
             "toTitle",
             text ->
                 WORD_START
                     .matcher(text)
-                    .replaceAll(first -> recased(first.group(), Character::toTitleCase))),
+                    .replaceAll(first -> GoStrings.map(first.group(), Character::toTitleCase))),
         Builtin.of("trim", 2, TextBuiltins::trim),
         Builtin.onText("trimSpace", String::strip),
-        Builtin.of("trimPrefix", 2, call -> withoutPrefix(call.text(1), call.text(0))),
-        Builtin.of("trimSuffix", 2, call -> withoutSuffix(call.text(1), call.text(0))),
+        Builtin.of("trimPrefix", 2, call -> CS.removeStart(call.text(1), call.text(0))),
+        Builtin.of("trimSuffix", 2, call -> CS.removeEnd(call.text(1), call.text(0))),
         Builtin.of("replaceAll", 3, TextBuiltins::replaceAll),
         Builtin.of("regexMatch", 2, call -> regex(call, 0).isFoundIn(call.text(1))),
         Builtin.of("regexReplaceAll", 3, call -> regexReplace(call, call.text(2), call.text(1))),
@@ -49,20 +50,9 @@ final class TextBuiltins {
 
   /** An empty separator cuts between all characters. */
   static List<String> split(Call call, String text, String separator) {
-    if (separator.isEmpty()) {
-      call.budget().spendOnItems(text.length());
-      return text.codePoints().mapToObj(Character::toString).toList();
-    }
+
     call.budget().spendOnText((long) text.length() * (separator.length() / 8));
-    List<String> parts = new ArrayList<>();
-    int from = 0;
-    for (int at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, from)) {
-      call.budget().spendOnItems(1);
-      parts.add(text.substring(from, at));
-      from = at + separator.length();
-    }
-    parts.add(text.substring(from));
-    return parts;
+    return GoStrings.split(text, separator, call.budget()::spendOnItems);
   }
 
   static String regexReplace(Call call, String text, String replacement) {
@@ -79,28 +69,9 @@ final class TextBuiltins {
     }
   }
 
-  /** Character by character, as Go does: no letter becomes two. */
-  private static String recased(String text, IntUnaryOperator change) {
-    int[] changed = text.codePoints().map(change).toArray();
-    return new String(changed, 0, changed.length);
-  }
-
   private static String trim(Call call) {
     Set<Integer> unwanted = call.text(0).codePoints().boxed().collect(Collectors.toSet());
-    int[] text = call.text(1).codePoints().dropWhile(unwanted::contains).toArray();
-    int length = text.length;
-    while (length > 0 && unwanted.contains(text[length - 1])) {
-      length--;
-    }
-    return new String(text, 0, length);
-  }
-
-  private static String withoutPrefix(String text, String prefix) {
-    return text.startsWith(prefix) ? text.substring(prefix.length()) : text;
-  }
-
-  private static String withoutSuffix(String text, String suffix) {
-    return text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text;
+    return GoStrings.trim(call.text(1), unwanted::contains);
   }
 
   private static String replaceAll(Call call) {

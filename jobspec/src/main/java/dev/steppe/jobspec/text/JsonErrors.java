@@ -9,6 +9,7 @@ public final class JsonErrors {
       List.of(
           " (for ",
           " (start marker",
+          " (bound as",
           ": enable `",
           " (consider enabling",
           " (not recognized",

@@ -3,11 +3,14 @@ package dev.steppe.jobspec.text;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds the name that someone probably meant. */
 public final class Names {
   private static final int LONGEST_NAME = 64;
   private static final int MOST_CANDIDATES = 1000;
+
+  private static final DamerauLevenshteinDistance DISTANCE = new DamerauLevenshteinDistance();
 
   private Names() {}
 
@@ -20,7 +23,8 @@ public final class Names {
     int fewest = Math.max(1, Math.min(3, (given.length() + 1) / 3)) + 1;
     for (String name : known.stream().sorted().toList()) {
       if (Math.abs(name.length() - given.length()) < fewest) {
-        int mistakes = distance(given.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
+        int mistakes =
+            DISTANCE.apply(given.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
         if (mistakes < fewest) {
           best = name;
           fewest = mistakes;
@@ -43,27 +47,5 @@ public final class Names {
         .map(c -> Character.isISOControl(c) ? '?' : c)
         .forEach(out::appendCodePoint);
     return out.append(out.length() <= name.length() ? "...\"" : "\"").toString();
-  }
-
-  /** Edit distance, in which swapping two neighbours is one edit. */
-  private static int distance(String a, String b) {
-    int[][] edits = new int[a.length() + 1][b.length() + 1];
-    for (int i = 0; i <= a.length(); i++) {
-      for (int j = 0; j <= b.length(); j++) {
-        if (i == 0 || j == 0) {
-          edits[i][j] = i + j;
-          continue;
-        }
-        int replace = edits[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-        edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-        if (i > 1
-            && j > 1
-            && a.charAt(i - 1) == b.charAt(j - 2)
-            && a.charAt(i - 2) == b.charAt(j - 1)) {
-          edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-        }
-      }
-    }
-    return edits[a.length()][b.length()];
   }
 }

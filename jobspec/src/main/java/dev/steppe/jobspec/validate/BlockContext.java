@@ -15,11 +15,9 @@ import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
 import dev.steppe.jobspec.schema.Paths;
 import dev.steppe.jobspec.schema.Problems;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class BlockContext implements ConfigContext {
   private final Record block;
 
-  // Spelt out only for a finding.
-  private final Supplier<String> path;
+  private final String path;
 
   private final @Nullable BlockContext parent;
   private final Report report;
@@ -40,8 +37,7 @@ final class BlockContext implements ConfigContext {
     }
   }
 
-  private BlockContext(
-      Record block, Supplier<String> path, @Nullable BlockContext parent, Report report) {
+  private BlockContext(Record block, String path, @Nullable BlockContext parent, Report report) {
     this.block = block;
     this.path = path;
     this.parent = parent;
@@ -49,7 +45,7 @@ final class BlockContext implements ConfigContext {
   }
 
   static BlockContext of(Job job, Report report) {
-    return new BlockContext(job, () -> "", null, report);
+    return new BlockContext(job, "", null, report);
   }
 
   Record block() {
@@ -96,16 +92,11 @@ final class BlockContext implements ConfigContext {
   }
 
   List<BlockContext> children(Declaration field) {
-    List<BlockContext> children = new ArrayList<>();
-    for (Record child : field.blocks(block)) {
-      children.add(
-          new BlockContext(
-              child,
-              () -> SecretMasking.scrub(Paths.block(path.get(), field, child)),
-              this,
-              report));
-    }
-    return children;
+    return field.blocks(block).stream()
+        .map(child ->
+            new BlockContext(
+                child, SecretMasking.scrub(Paths.block(path, field, child)), this, report))
+        .toList();
   }
 
   List<BlockContext> children(String component) {
@@ -114,10 +105,10 @@ final class BlockContext implements ConfigContext {
 
   /** This task's config as its driver's record, if that is known. */
   Optional<BlockContext> config(Task task, Consumer<ConfigError> errors) {
-    String at = path.get() + ".config";
+    String at = path + ".config";
     return Drivers.of(task)
-        .map(driver ->
-            new BlockContext(driver.decode(task.config(), at, errors), () -> at, this, report));
+        .map(
+            driver -> new BlockContext(driver.decode(task.config(), at, errors), at, this, report));
   }
 
   /** Reports a field, or with an empty name the block. {@code problem} ends the sentence. */
@@ -150,9 +141,9 @@ final class BlockContext implements ConfigContext {
 
   private String subject(String component) {
     if (component.isEmpty()) {
-      return parent == null ? "The job" : path.get();
+      return parent == null ? "The job" : path;
     }
-    return Paths.field(path.get(), BlockType.of(block).named(component));
+    return Paths.field(path, BlockType.of(block).named(component));
   }
 
   private @Nullable Range range(String component) {
@@ -162,7 +153,7 @@ final class BlockContext implements ConfigContext {
     }
     // A typed config is made on demand, so its keys are found through its task.
     boolean isConfig =
-        parent.block instanceof Task && path.get().endsWith(".config") && !component.isEmpty();
+        parent.block instanceof Task && path.endsWith(".config") && !component.isEmpty();
     return parent.range(
         isConfig
             ? SourcePositions.entry("config", BlockType.of(block).named(component).hcl())

@@ -1,6 +1,7 @@
 package dev.steppe.jobspec.validate;
 
 import dev.steppe.jobspec.job.Device;
+import dev.steppe.jobspec.job.Field;
 import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
@@ -21,7 +22,7 @@ final class DeclaredRules {
   static void check(BlockContext at) {
     for (Declaration field : BlockType.of(at.block()).fields()) {
       Object value = field.get(at.block());
-      Declaration.Options declared = field.options();
+      Field declared = field.field();
       if (declared.required() && field.isZero(value)) {
         at.report(
             "Missing argument",
@@ -40,7 +41,7 @@ final class DeclaredRules {
   }
 
   private static void value(Declaration field, Object value, BlockContext at) {
-    Declaration.Options declared = field.options();
+    Field declared = field.field();
     at.errorIf(
         !isStorable(value),
         field.name(),
@@ -82,25 +83,13 @@ final class DeclaredRules {
 
   private static boolean isStorable(Object value) {
     return switch (value) {
-      case String text -> isStorableText(text);
-      case List<?> items -> items.isEmpty() || items.stream().allMatch(DeclaredRules::isStorable);
+      case String text ->
+          text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+      case List<?> items -> items.stream().allMatch(DeclaredRules::isStorable);
       case Map<?, ?> entries ->
-          entries.isEmpty()
-              || entries.entrySet().stream()
-                  .allMatch(e -> isStorable(e.getKey()) && isStorable(e.getValue()));
+          entries.entrySet().stream()
+              .allMatch(e -> isStorable(e.getKey()) && isStorable(e.getValue()));
       default -> true;
     };
-  }
-
-  private static boolean isStorableText(String text) {
-    int at = 0;
-    while (at < text.length()) {
-      int point = text.codePointAt(at);
-      if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
-        return false;
-      }
-      at += Character.charCount(point);
-    }
-    return true;
   }
 }

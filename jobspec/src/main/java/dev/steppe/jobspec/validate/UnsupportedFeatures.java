@@ -142,7 +142,7 @@ public final class UnsupportedFeatures {
   }
 
   private static void check(Declaration field, @Nullable Object value, BlockContext at) {
-    boolean supported = field.options().supported();
+    boolean supported = field.field().supported();
     if (field.shape().isBlock()) {
       at.children(field)
           .forEach(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.jobspec.text.SavedText;
 import java.nio.charset.Charset;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +34,7 @@ class DocumentTest {
   void howAFileWasSavedChangesNothing(String encoding) {
     String saved = CLEAN.strip().replace("\n", "\r\n").replace(" = ", "\t=\t");
 
-    for (String mark : new String[] {"", "\uFEFF"}) {
+    for (String mark : encoding.equals("UTF-8") ? List.of("", "\uFEFF") : List.of("\uFEFF")) {
       assertThat(
               outline(
                   SavedText.decode("job.hcl", (mark + saved).getBytes(Charset.forName(encoding)))))

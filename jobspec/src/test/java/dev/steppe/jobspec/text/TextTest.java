@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.re2j.PatternSyntaxException;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +19,16 @@ class TextTest {
         .isInstanceOf(UnreadableTextException.class)
         .hasMessage(
             "web.hcl:2:9: Invalid character encoding; The byte 0xE9 is not valid UTF-8. Save the file as UTF-8.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void anEncodingWithNoMarkIsRefusedAndNotGuessed(String encoding) {
+    assertThatThrownBy(
+            () -> SavedText.decode("web.hcl", "a = \"café\"".getBytes(Charset.forName(encoding))))
+        .isInstanceOf(UnreadableTextException.class)
+        .hasMessageStartingWith("web.hcl:1:")
+        .hasMessageContaining("the file is not text, or is UTF-16 with no byte order mark");
   }
 
   @Test

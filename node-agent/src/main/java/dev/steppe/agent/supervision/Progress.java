@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steppe.agent.supervision.TaskProgress.AfterStop;
 import dev.steppe.agent.supervision.TaskProgress.Stage;
-import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record Progress(Map<String, TaskProgress> tasks, @Nullable StopReason ending) {
 
   public Progress {
-    tasks = NameMap.copyOf(tasks);
+    tasks = Copy.sorted(tasks);
   }
 
   public static Progress received(TaskGroup group, Instant now) {

@@ -1,5 +1,6 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -64,14 +65,7 @@ public record Deployment(
     }
 
     public Group withPromotedAt(Instant at) {
-      return new Group(
-          autoRevert,
-          autoPromote,
-          progressDeadline,
-          desiredCanaries,
-          at,
-          requireProgressBy,
-          counts);
+      return Copy.with(this, Group::promotedAt, at);
     }
 
     public Group withProgress(@Nullable Instant requiredBy, Counts counts) {
@@ -101,7 +95,7 @@ public record Deployment(
   }
 
   public Deployment {
-    groups = NameMap.copyOf(groups);
+    groups = Copy.sorted(groups);
   }
 
   public boolean active() {

@@ -1,5 +1,6 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +39,7 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
   }
 
   public Grant {
-    tasks = NameMap.copyOf(tasks);
+    tasks = Copy.sorted(tasks);
     ports = List.copyOf(ports);
   }
 
@@ -51,11 +52,7 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
   }
 
   private long sum(ToLongFunction<TaskShare> amount) {
-    long sum = 0;
-    for (TaskShare share : tasks.values()) {
-      sum += amount.applyAsLong(share);
-    }
-    return sum;
+    return tasks.values().stream().mapToLong(amount).sum();
   }
 
   /** The group's port with that label. */

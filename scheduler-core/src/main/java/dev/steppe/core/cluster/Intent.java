@@ -1,12 +1,12 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,51 +109,51 @@ public record Intent(
   }
 
   public Intent withDesired(Desired desired) {
-    return edit(draft -> draft.desired = desired);
+    return Copy.with(this, Intent::desired, desired);
   }
 
   public Intent withVersion(long version) {
-    return edit(draft -> draft.version = version);
+    return Copy.with(this, Intent::version, version);
   }
 
   public Intent withRole(Role role) {
-    return edit(draft -> draft.role = role);
+    return Copy.with(this, Intent::role, role);
   }
 
   public Intent withStartAfter(List<UUID> startAfter) {
-    return edit(draft -> draft.startAfter = startAfter);
+    return Copy.with(this, Intent::startAfter, startAfter);
   }
 
   public Intent withPresence(Presence presence) {
-    return edit(draft -> draft.presence = presence);
+    return Copy.with(this, Intent::presence, presence);
   }
 
   public Intent withDeployment(@Nullable UUID deployment) {
-    return edit(draft -> draft.deployment = deployment);
+    return Copy.with(this, Intent::deployment, deployment);
   }
 
   public Intent withNext(@Nullable UUID next) {
-    return edit(draft -> draft.next = next);
+    return Copy.with(this, Intent::next, next);
   }
 
   public Intent withHoldsSlot(boolean holdsSlot) {
-    return edit(draft -> draft.holdsSlot = holdsSlot);
+    return Copy.with(this, Intent::holdsSlot, holdsSlot);
   }
 
   public Intent withHealth(Health health) {
-    return edit(draft -> draft.health = health);
+    return Copy.with(this, Intent::health, health);
   }
 
   public Intent withVacancy(@Nullable Vacancy vacancy) {
-    return edit(draft -> draft.vacancy = vacancy);
+    return Copy.with(this, Intent::vacancy, vacancy);
   }
 
   public Intent withSkipShutdownDelay(boolean skip) {
-    return edit(draft -> draft.skipShutdownDelay = skip);
+    return Copy.with(this, Intent::skipShutdownDelay, skip);
   }
 
   public Intent withReschedules(List<Attempt> reschedules) {
-    return edit(draft -> draft.reschedules = reschedules);
+    return Copy.with(this, Intent::reschedules, reschedules);
   }
 
   /** This intent with one more event in its history, which always keeps its first. */
@@ -163,46 +163,6 @@ public record Intent(
     if (events.size() > MAX_HISTORY) {
       events.remove(1);
     }
-    return edit(draft -> draft.history = events);
-  }
-
-  private Intent edit(Consumer<Draft> change) {
-    Draft draft = new Draft();
-    change.accept(draft);
-    return draft.build();
-  }
-
-  private final class Draft {
-    private Desired desired = desired();
-    private long version = version();
-    private Role role = role();
-    private List<UUID> startAfter = startAfter();
-    private Presence presence = presence();
-    private @Nullable UUID deployment = deployment();
-    private @Nullable UUID next = next();
-    private boolean holdsSlot = holdsSlot();
-    private Health health = health();
-    private @Nullable Vacancy vacancy = vacancy();
-    private boolean skipShutdownDelay = skipShutdownDelay();
-    private List<Attempt> reschedules = reschedules();
-    private List<Event> history = history();
-
-    Intent build() {
-      return new Intent(
-          desired,
-          version,
-          role,
-          grant,
-          startAfter,
-          presence,
-          deployment,
-          next,
-          holdsSlot,
-          health,
-          vacancy,
-          skipShutdownDelay,
-          reschedules,
-          history);
-    }
+    return Copy.with(this, Intent::history, events);
   }
 }

@@ -1,5 +1,6 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.util.List;
 import java.util.Map;
 
@@ -34,9 +35,9 @@ public record JobMemory(
   }
 
   public JobMemory {
-    promoted = NameMap.copyOf(promoted);
+    promoted = Copy.sorted(promoted);
     stableVersions = List.copyOf(stableVersions);
     scaled = scaled.stream().sorted().toList();
-    queued = NameMap.copyOf(queued);
+    queued = Copy.sorted(queued);
   }
 }

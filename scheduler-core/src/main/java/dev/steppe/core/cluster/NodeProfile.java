@@ -1,5 +1,6 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +36,10 @@ public record NodeProfile(
       long cpuMhz, int cores, long memoryMb, long diskMb, int minDynamicPort, int maxDynamicPort) {}
 
   public NodeProfile {
-    attributes = NameMap.copyOf(attributes);
-    meta = NameMap.copyOf(meta);
-    drivers = NameMap.copyOf(drivers);
-    hostVolumes = NameMap.copyOf(Objects.requireNonNullElse(hostVolumes, Map.of()));
+    attributes = Copy.sorted(attributes);
+    meta = Copy.sorted(meta);
+    drivers = Copy.sorted(drivers);
+    hostVolumes = Copy.sorted(Objects.requireNonNullElse(hostVolumes, Map.of()));
   }
 
   /** A node with no host volumes. */

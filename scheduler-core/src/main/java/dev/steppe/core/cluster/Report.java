@@ -1,5 +1,6 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -44,9 +45,9 @@ public record Report(
   }
 
   public Report {
-    tasks = NameMap.copyOf(tasks);
-    checks = NameMap.copyOf(checks);
-    addresses = NameMap.copyOf(Objects.requireNonNullElse(addresses, Map.of()));
+    tasks = Copy.sorted(tasks);
+    checks = Copy.sorted(checks);
+    addresses = Copy.sorted(Objects.requireNonNullElse(addresses, Map.of()));
   }
 
   /** A report on tasks that all run in the node's network. */

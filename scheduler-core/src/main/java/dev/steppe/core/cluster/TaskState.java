@@ -1,5 +1,6 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.job.Copy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public record TaskState(
   /** Something that happened to the task. Types are Nomad's, such as {@code Terminated}. */
   public record Event(Instant at, String type, String message, Map<String, String> details) {
     public Event {
-      details = NameMap.copyOf(details);
+      details = Copy.sorted(details);
     }
   }
 

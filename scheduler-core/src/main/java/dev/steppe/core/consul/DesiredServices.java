@@ -1,9 +1,9 @@
 package dev.steppe.core.consul;
 
-import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.service.Digest;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.jobspec.job.Copy;
 import java.util.List;
 import java.util.Map;
 
@@ -23,7 +23,7 @@ public record DesiredServices(
   public DesiredServices {
     services = List.copyOf(services);
     resting = List.copyOf(resting);
-    probes = NameMap.copyOf(probes);
+    probes = Copy.sorted(probes);
   }
 
   /** Identifies the services, whatever the probes say. */

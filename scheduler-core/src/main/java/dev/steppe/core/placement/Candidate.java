@@ -1,11 +1,12 @@
 package dev.steppe.core.placement;
 
+import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,40 +14,29 @@ import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One node during one decision. Placing usually needs only its totals, so new claims are entered in
- * a copy of its host's ledger only when someone asks for the ledger.
- */
+/** One node during one decision. Its claims are the snapshot's until the first change. */
 final class Candidate {
-
+  private final NodeSnapshot host;
   private final int position;
-
-  private final Node node;
-  private final boolean ready;
-  private final Capacity capacity;
-  private final NodeClaims original;
-
+  private final JobKey job;
+  private final Map<String, Integer> instancesByGroup = new HashMap<>();
   private NodeClaims ledger;
-  private List<Claim> unentered = List.of();
-  private NodeUsage usage;
-  private @Nullable Map<Resource, Handover> handovers;
+  private final Map<Resource, Handover> handovers = new EnumMap<>(Resource.class);
 
-  Candidate(NodeSnapshot host, int position, Capacity capacity) {
+  Candidate(NodeSnapshot host, int position, JobKey job) {
+    this.host = host;
     this.position = position;
-    this.node = host.node();
-    this.ready = node.status() == Node.Status.READY;
-    this.capacity = capacity;
-    this.original = host.ledger();
-    this.ledger = original;
-    this.usage = original.usage();
+    this.job = job;
+    this.ledger = host.ledger();
+    ledger.claims().forEach(claim -> count(claim, 1));
   }
 
   Node node() {
-    return node;
+    return host.node();
   }
 
   Capacity capacity() {
-    return capacity;
+    return node().profile().capacity();
   }
 
   int position() {
@@ -54,42 +44,43 @@ final class Candidate {
   }
 
   boolean isReady() {
-    return ready;
+    return node().status() == Node.Status.READY;
   }
 
   NodeUsage usage() {
-    return usage;
+    return ledger.usage();
   }
 
   NodeClaims ledger() {
-    return unentered.isEmpty() ? ledger : ownLedger();
+    return ledger;
   }
 
-  boolean isPortIdle(int port) {
-    return !usage.mayHoldPort(port) || ledger().onPort(port).isEmpty();
-  }
-
-  /** Takes the claim of a new allocation. */
-  void add(Claim claim) {
-
-    if (unentered.isEmpty()) {
-      unentered = new ArrayList<>(2);
+  /** Adds or changes a claim without promising anything, so that it can be put back. */
+  void put(Claim claim) {
+    if (ledger == host.ledger()) {
+      ledger = ledger.copy();
     }
-    unentered.add(claim);
-    usage = usage.plus(claim, 1);
+    count(ledger.claim(claim.allocation()), -1);
+    ledger.put(claim);
+    count(claim, 1);
   }
 
-  /** Changes a claim without promising anything, so that it can be put back. */
-  void replace(Claim claim) {
-    ownLedger().put(claim);
-    usage = ledger.usage();
+  /** How many wanted instances of a group are here; without a group, of the whole job. */
+  int instances(@Nullable String group) {
+    return group != null
+        ? instancesByGroup.getOrDefault(group, 0)
+        : instancesByGroup.values().stream().mapToInt(Integer::intValue).sum();
   }
 
-  /** Makes final the change of a claim that was already added or replaced. */
+  private void count(@Nullable Claim claim, int sign) {
+    if (claim != null && !claim.stopping() && claim.job().equals(job)) {
+      instancesByGroup.merge(claim.group(), sign, Integer::sum);
+    }
+  }
+
+  /** Makes final the change of a claim that was already put. */
   void confirm(Claim claim) {
-    if (handovers == null) {
-      return;
-    }
+
     for (Handover handover : handovers.values()) {
       if (claim.stopping()) {
         handover.stopped(claim);
@@ -101,16 +92,18 @@ final class Candidate {
 
   /** The stopping allocations that must exit before a claim not yet in the ledger may start. */
   List<UUID> mustExitBefore(Claim claim) {
-    if (!usage.anyStopping()) {
+    if (!usage().anyStopping()) {
       return List.of();
     }
     Set<UUID> awaited = new TreeSet<>();
-    claim.ports().forEach(n -> ledger().onPort(n).forEach(c -> awaited.add(c.allocation())));
-    claim.cores().forEach(n -> ledger().onCore(n).forEach(c -> awaited.add(c.allocation())));
+    claim.ports().forEach(n -> ledger.onPort(n).forEach(c -> awaited.add(c.allocation())));
+    claim.cores().forEach(n -> ledger.onCore(n).forEach(c -> awaited.add(c.allocation())));
     for (Resource resource : Resource.values()) {
       long needed = resource.of(claim.grant());
-      if (usage.held(resource) + needed > resource.of(capacity())) {
-        handover(resource).cover(needed, usage.held(resource), resource.of(capacity()), awaited);
+      if (usage().held(resource) + needed > resource.of(capacity())) {
+        handovers
+            .computeIfAbsent(resource, _ -> new Handover(ledger, resource))
+            .cover(needed, usage().held(resource), resource.of(capacity()), awaited);
       }
     }
     addWhatTheyAwait(awaited);
@@ -121,28 +114,12 @@ final class Candidate {
   private void addWhatTheyAwait(Set<UUID> awaited) {
     Deque<UUID> unvisited = new ArrayDeque<>(awaited);
     for (UUID id = unvisited.poll(); id != null; id = unvisited.poll()) {
-      Claim claim = ledger().claim(id);
+      Claim claim = ledger.claim(id);
       for (UUID earlier : claim == null ? List.<UUID>of() : claim.startAfter()) {
-        if (ledger().claim(earlier) != null && awaited.add(earlier)) {
+        if (ledger.claim(earlier) != null && awaited.add(earlier)) {
           unvisited.add(earlier);
         }
       }
     }
-  }
-
-  private Handover handover(Resource resource) {
-    if (handovers == null) {
-      handovers = new EnumMap<>(Resource.class);
-    }
-    return handovers.computeIfAbsent(resource, _ -> new Handover(ledger(), resource));
-  }
-
-  private NodeClaims ownLedger() {
-    if (ledger == original) {
-      ledger = new NodeClaims(ledger);
-    }
-    unentered.forEach(ledger::put);
-    unentered = List.of();
-    return ledger;
   }
 }

@@ -26,7 +26,7 @@ final class CapacityCheck {
       return Optional.of("node %s is gone".formatted(changed.getFirst().node()));
     }
     Node node = host.get().node();
-    var after = new NodeClaims(host.get().ledger());
+    var after = host.get().ledger().copy();
     changed.stream().filter(allocation -> !after.reflects(allocation)).forEach(after::apply);
     return conflict(host.get(), after, granted)
         .map(why -> "node %s %s".formatted(node.profile().name(), why));

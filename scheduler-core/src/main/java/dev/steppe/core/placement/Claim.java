@@ -4,7 +4,6 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.JobKey;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
@@ -42,14 +41,10 @@ public record Claim(
   }
 
   List<Integer> cores() {
-    List<Integer> cores = new ArrayList<>();
-    grant.tasks().forEach((_, share) -> cores.addAll(share.cores()));
-    return cores;
+    return grant.tasks().values().stream().flatMap(share -> share.cores().stream()).toList();
   }
 
   List<Integer> ports() {
-    List<Integer> ports = new ArrayList<>(grant.ports().size());
-    grant.ports().forEach(port -> ports.add(port.value()));
-    return ports;
+    return grant.ports().stream().map(Grant.BoundPort::value).toList();
   }
 }

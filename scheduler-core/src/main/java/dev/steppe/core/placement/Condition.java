@@ -22,15 +22,12 @@ final class Condition {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?([0-9]{1,64}\\.?[0-9]{0,64}|\\.[0-9]{1,64})([eE][+-]?[0-9]{1,3})?");
 
-  private record Sides(String left, String right) {}
-
   private final Operand left;
   private final String operator;
   private final Operand right;
 
-  // A fleet has few distinct values, so each pattern is compiled, and each pair compared, once.
+  // A pattern or a range is compiled once, and not for each node.
   private final Map<String, Predicate<String>> tests = new HashMap<>();
-  private final Map<Sides, Boolean> verdicts = new HashMap<>();
 
   Condition(String left, String operator, String right) {
     this.left = new Operand(left);
@@ -64,9 +61,7 @@ final class Condition {
   private boolean compare(@Nullable String actual, @Nullable String expected) {
     return actual != null
         && expected != null
-        && verdicts.computeIfAbsent(
-            new Sides(actual, expected),
-            _ -> tests.computeIfAbsent(expected, this::testAgainst).test(actual));
+        && tests.computeIfAbsent(expected, this::testAgainst).test(actual);
   }
 
   private Predicate<String> testAgainst(String expected) {

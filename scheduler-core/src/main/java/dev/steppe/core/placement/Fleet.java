@@ -9,11 +9,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 
 /** Every node with the claims on it, at one moment, in order of name. Immutable. */
@@ -23,31 +21,19 @@ public final class Fleet {
       Comparator.comparing((NodeSnapshot host) -> host.node().profile().name())
           .thenComparing(host -> host.node().id());
 
-  /** What depends on the nodes alone, and so is shared by fleets that differ only in claims. */
-  private record Index(Map<UUID, Integer> positions, Set<UUID> down, boolean anyDrains) {}
-
   private final List<NodeSnapshot> hosts;
-  private final Index index;
+  private final Map<UUID, Integer> positions;
 
-  private Fleet(List<NodeSnapshot> hosts, Index index) {
+  private Fleet(List<NodeSnapshot> hosts, Map<UUID, Integer> positions) {
     this.hosts = Collections.unmodifiableList(hosts);
-    this.index = index;
+    this.positions = positions;
   }
 
   public static Fleet of(Collection<NodeSnapshot> hosts) {
     List<NodeSnapshot> sorted = hosts.stream().sorted(BY_NAME).toList();
     Map<UUID, Integer> positions = HashMap.newHashMap(sorted.size());
-    Set<UUID> down = new HashSet<>();
-    boolean anyDrains = false;
-    for (NodeSnapshot host : sorted) {
-      Node node = host.node();
-      positions.put(node.id(), positions.size());
-      if (node.status() != Node.Status.READY) {
-        down.add(node.id());
-      }
-      anyDrains |= node.drain() != null;
-    }
-    return new Fleet(sorted, new Index(positions, down, anyDrains));
+    sorted.forEach(host -> positions.put(host.node().id(), positions.size()));
+    return new Fleet(sorted, positions);
   }
 
   public static Fleet of(Collection<Node> nodes, Collection<Allocation> allocations) {
@@ -60,30 +46,19 @@ public final class Fleet {
   }
 
   public Optional<NodeSnapshot> host(UUID node) {
-    return Optional.ofNullable(index.positions().get(node)).map(hosts::get);
+    return Optional.ofNullable(positions.get(node)).map(hosts::get);
   }
 
   public Optional<Node> node(UUID node) {
     return host(node).map(NodeSnapshot::node);
   }
 
-  /** Whether the node exists and is ready. Every pass of a decision asks this per allocation. */
-  public boolean isReady(UUID node) {
-    return index.positions().containsKey(node) && !index.down().contains(node);
-  }
-
-  public boolean anyNodeDrains() {
-    return index.anyDrains();
-  }
-
   /** This fleet once the given allocations are new, changed or ended. */
   public Fleet apply(Collection<Allocation> changed) {
     List<NodeSnapshot> next = new ArrayList<>(hosts);
-    // In a loop of their own, the look-ups wait for memory together and not one after another.
-    int[] positions = changed.stream().mapToInt(each -> position(each.node())).toArray();
-    int done = 0;
+
     for (Allocation allocation : changed) {
-      int position = positions[done++];
+      int position = position(allocation.node());
       if (position >= 0 && !next.get(position).ledger().reflects(allocation)) {
         if (next.get(position) == hosts.get(position)) {
           next.set(position, hosts.get(position).copy());
@@ -91,7 +66,7 @@ public final class Fleet {
         next.get(position).ledger().apply(allocation);
       }
     }
-    return new Fleet(next, index);
+    return new Fleet(next, positions);
   }
 
   /**
@@ -107,6 +82,6 @@ public final class Fleet {
 
   /** A node's place in {@link #hosts()}, or -1. */
   int position(UUID node) {
-    return index.positions().getOrDefault(node, -1);
+    return positions.getOrDefault(node, -1);
   }
 }

@@ -113,12 +113,6 @@ final class Handover {
     Map<Estate, Step> reached = new HashMap<>();
     Deque<Step> queue = new ArrayDeque<>();
     reach(heir, null, reached, queue);
-    // Its own estates usually suffice, and then no other heir need be visited.
-    for (Step step : queue) {
-      if (step.from.unpromised > 0) {
-        return step;
-      }
-    }
     for (Step step = queue.poll(); step != null; step = queue.poll()) {
       if (step.from.unpromised > 0) {
         return step;

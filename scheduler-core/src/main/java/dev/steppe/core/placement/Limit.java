@@ -38,36 +38,33 @@ record Limit(String rule, PropertyCounts census, int most) implements Tier {
   }
 
   @Override
-  public boolean isOpen(int value) {
-    return value != PropertyCounts.UNSET && census.count(value) < most;
+  public boolean isOpen(Optional<String> value) {
+    return value.isPresent() && census.count(value) < most;
   }
 
   @Override
-  public long bonus(int value) {
+  public long bonus(Optional<String> value) {
     return 0;
   }
 
   Obstacle reachedOn(Candidate site) {
-    int value = census.valueOn(site);
-    if (value == PropertyCounts.UNSET) {
+    Optional<String> value = census.valueOn(site);
+    if (value.isEmpty()) {
       return Obstacle.filtered(rule, census.property().describeOn(site.node()));
     }
-    String where =
-        rule.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + census.textOf(value) + "\"";
+    String where = rule.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + value.get() + "\"";
     return Obstacle.filtered(rule, where + " has " + census.count(value) + " of at most " + most);
   }
 
   /** The allocations that must move for the limit to hold. Those with the lowest IDs stay. */
   Set<UUID> surplus(List<Candidate> sites) {
     Set<UUID> surplus = new HashSet<>();
-    Map<Integer, List<UUID>> byValue = new HashMap<>();
+    Map<Optional<String>, List<UUID>> byValue = new HashMap<>();
     for (Candidate site : sites) {
-      int value = census.valueOn(site);
+      Optional<String> value = census.valueOn(site);
       for (Claim claim : site.ledger().claims()) {
         if (census.covers(site, claim)) {
-          (value == PropertyCounts.UNSET
-                  ? surplus
-                  : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
+          (value.isEmpty() ? surplus : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
               .add(claim.allocation());
         }
       }

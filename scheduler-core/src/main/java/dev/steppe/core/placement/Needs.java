@@ -1,7 +1,6 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Grant;
-import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.Resources;
@@ -31,7 +30,6 @@ final class Needs {
   private final long cores;
   private final long memoryMb;
   private final long diskMb;
-  private @Nullable Map<String, Grant.TaskShare> shares;
 
   Needs(String namespace, TaskGroup group) {
     this.namespace = namespace;
@@ -71,11 +69,7 @@ final class Needs {
 
   /** The share for a new allocation, on a node that has no {@link #shortages}. */
   Grant grant(Candidate site, UUID allocation) {
-    // Unless they reserve cores, all instances have the same shares, and hold one map of them.
-    if (shares == null || cores > 0) {
-      shares = sharesOn(site);
-    }
-    return new Grant(shares, diskMb, bindPorts(site, allocation));
+    return new Grant(sharesOn(site), diskMb, bindPorts(site, allocation));
   }
 
   private Map<String, Grant.TaskShare> sharesOn(Candidate site) {
@@ -91,7 +85,7 @@ final class Needs {
       byTask.put(
           task.name(), new Grant.TaskShare(cpu, reserved, asked.memoryMb(), asked.memoryMaxMb()));
     }
-    return NameMap.copyOf(byTask);
+    return byTask;
   }
 
   private double fullness(Candidate site, Resource resource) {
@@ -173,19 +167,14 @@ final class Needs {
     int range = dynamicRange(site.capacity());
     for (int offset = scatter.nextInt(range); ; offset = (offset + 1) % range) {
       int port = site.capacity().minDynamicPort() + offset;
-      if (site.isPortIdle(port) && own.add(port)) {
+      if (site.ledger().onPort(port).isEmpty() && own.add(port)) {
         return port;
       }
     }
   }
 
   private static @Nullable Claim wantedAmong(List<Claim> holders) {
-    for (Claim holder : holders) {
-      if (!holder.stopping()) {
-        return holder;
-      }
-    }
-    return null;
+    return holders.stream().filter(holder -> !holder.stopping()).findFirst().orElse(null);
   }
 
   private static int dynamicRange(Capacity capacity) {

@@ -1,37 +1,45 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.cluster.JobKey;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The claims on one node, with running totals. */
+/** The claims on one node, in order of arrival, with running totals. */
 final class NodeClaims {
-  private final ClaimTable claims;
+  private final Map<UUID, Claim> claims = new LinkedHashMap<>();
+  private final Map<UUID, Claim> stopping = new LinkedHashMap<>();
   private NodeUsage usage = NodeUsage.NONE;
 
-  /** Made on first use, because on most nodes nothing is stopping. */
-  private @Nullable ClaimTable stopping;
+  // Without this index, placing 10,000 instances on one large node takes seconds.
+  private final Map<Integer, List<Claim>> byPort = new HashMap<>();
 
-  NodeClaims() {
-    claims = new ClaimTable();
-  }
-
-  NodeClaims(NodeClaims other) {
-    claims = other.claims.copy();
-    usage = other.usage;
-    stopping = other.stopping == null || other.stopping.isEmpty() ? null : other.stopping.copy();
+  NodeClaims copy() {
+    var copy = new NodeClaims();
+    copy.claims.putAll(claims);
+    copy.stopping.putAll(stopping);
+    copy.byPort.putAll(byPort);
+    copy.usage = usage;
+    return copy;
   }
 
   /** Adds a claim, or replaces the one that its allocation had. */
   void put(Claim claim) {
-    Claim before = claims.put(claim);
-    if (before != null) {
-      count(before, -1);
+    subtract(claims.put(claim.allocation(), claim));
+    usage = usage.plus(claim, 1);
+    for (int port : claim.ports()) {
+      byPort.put(port, Stream.concat(onPort(port).stream(), Stream.of(claim)).toList());
     }
-    count(claim, 1);
+    if (claim.stopping()) {
+      stopping.put(claim.allocation(), claim);
+    }
   }
 
   boolean reflects(Allocation allocation) {
@@ -42,27 +50,19 @@ final class NodeClaims {
   void apply(Allocation allocation) {
     if (allocation.holdsResources()) {
       put(Claim.of(allocation));
-      return;
-    }
-    Claim before = claims.remove(allocation.id());
-    if (before != null) {
-      count(before, -1);
+    } else {
+      subtract(claims.remove(allocation.id()));
     }
   }
 
-  private void count(Claim claim, int sign) {
-    usage = usage.plus(claim, sign);
-    if (!claim.stopping()) {
-      return;
-    }
-
-    if (stopping == null) {
-      stopping = new ClaimTable();
-    }
-    if (sign > 0) {
-      stopping.put(claim);
-    } else {
+  private void subtract(@Nullable Claim claim) {
+    if (claim != null) {
+      usage = usage.plus(claim, -1);
       stopping.remove(claim.allocation());
+      for (int port : claim.ports()) {
+        List<Claim> others = onPort(port).stream().filter(other -> !other.equals(claim)).toList();
+        byPort.compute(port, (_, _) -> others.isEmpty() ? null : others);
+      }
     }
   }
 
@@ -70,27 +70,23 @@ final class NodeClaims {
     return claims.get(allocation);
   }
 
-  List<Claim> claims() {
-    return claims.all();
-  }
-
-  List<Claim> claimsOf(JobKey job) {
-    return claims.of(job);
+  Collection<Claim> claims() {
+    return Collections.unmodifiableCollection(claims.values());
   }
 
   /** At most one wanted claim, and any that are stopping. */
   List<Claim> onPort(int port) {
-    return claims.onPort(port);
+    return byPort.getOrDefault(port, List.of());
   }
 
   /** At most one wanted claim, and any that are stopping. */
   List<Claim> onCore(int core) {
-    return claims.onCore(core);
+    return claims.values().stream().filter(claim -> claim.cores().contains(core)).toList();
   }
 
   /** In the order in which they were told to stop. */
-  List<Claim> stopping() {
-    return stopping == null ? List.of() : stopping.all();
+  Collection<Claim> stopping() {
+    return stopping.values();
   }
 
   NodeUsage usage() {

@@ -10,9 +10,7 @@ import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.text.Wildcards;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a group asks of a node, whatever else runs there. */
@@ -22,7 +20,7 @@ final class NodeFilter {
 
   private final String pool;
   private final List<String> datacenters;
-  private final Map<String, Boolean> datacenterVerdicts = new HashMap<>();
+
   private final List<Condition> conditions;
   private final List<String> drivers;
   private final boolean needsConsul;
@@ -62,24 +60,6 @@ final class NodeFilter {
     return pool.equals(EVERY_POOL) || pool.equals(node.profile().pool());
   }
 
-  /** Whether {@link #againstNewcomers} is empty, without the cost of saying why not. */
-  boolean admits(Node node) {
-    if (!node.acceptsWork() || !isInPool(node) || !isInDatacenters(node) || lacksConsul(node)) {
-      return false;
-    }
-    for (Condition condition : conditions) {
-      if (!condition.holdsOn(node)) {
-        return false;
-      }
-    }
-    for (String driver : drivers) {
-      if (!hasDriver(node, driver)) {
-        return false;
-      }
-    }
-    return offers.lackedBy(node).isEmpty();
-  }
-
   /** What keeps a new allocation off the node. */
   List<Obstacle> againstNewcomers(Node node) {
     List<Obstacle> obstacles = new ArrayList<>();
@@ -92,8 +72,8 @@ final class NodeFilter {
     }
     obstacles.addAll(againstResidents(node));
     for (String name : drivers) {
-      if (!hasDriver(node, name)) {
-        NodeProfile.Driver driver = node.profile().drivers().get(name);
+      NodeProfile.Driver driver = node.profile().drivers().get(name);
+      if (driver == null || !driver.healthy()) {
         String why = driver == null ? "is not installed" : "is unhealthy: " + driver.description();
         obstacles.add(Obstacle.filtered("missing drivers", name + " " + why));
       }
@@ -126,17 +106,11 @@ final class NodeFilter {
   }
 
   private boolean isInDatacenters(Node node) {
-    return datacenterVerdicts.computeIfAbsent(
-        node.profile().datacenter(),
-        name -> datacenters.stream().anyMatch(pattern -> Wildcards.matches(pattern, name)));
+    return datacenters.stream()
+        .anyMatch(pattern -> Wildcards.matches(pattern, node.profile().datacenter()));
   }
 
   private boolean lacksConsul(Node node) {
     return needsConsul && node.profile().consulAddress() == null;
-  }
-
-  private static boolean hasDriver(Node node, String name) {
-    NodeProfile.Driver driver = node.profile().drivers().get(name);
-    return driver != null && driver.healthy();
   }
 }

@@ -38,7 +38,7 @@ public final class NodeSnapshot {
 
   /** A host whose ledger may be changed until it is handed out. */
   NodeSnapshot copy() {
-    return new NodeSnapshot(node, new NodeClaims(ledger));
+    return new NodeSnapshot(node, ledger.copy());
   }
 
   /** To be read only: whoever wants to change it makes a copy. */

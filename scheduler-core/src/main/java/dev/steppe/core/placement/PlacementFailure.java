@@ -1,8 +1,8 @@
 package dev.steppe.core.placement;
 
-import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Obstacle.Kind;
+import dev.steppe.jobspec.job.Copy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -55,11 +55,11 @@ public record PlacementFailure(
   }
 
   public PlacementFailure {
-    nodesAvailable = NameMap.copyOf(nodesAvailable);
-    classFiltered = NameMap.copyOf(classFiltered);
-    constraintFiltered = NameMap.copyOf(constraintFiltered);
-    classExhausted = NameMap.copyOf(classExhausted);
-    dimensionExhausted = NameMap.copyOf(dimensionExhausted);
+    nodesAvailable = Copy.sorted(nodesAvailable);
+    classFiltered = Copy.sorted(classFiltered);
+    constraintFiltered = Copy.sorted(constraintFiltered);
+    classExhausted = Copy.sorted(classExhausted);
+    dimensionExhausted = Copy.sorted(dimensionExhausted);
     nodes = List.copyOf(nodes);
   }
 

@@ -1,7 +1,6 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +19,6 @@ final class PlacementTotals {
   private final List<Candidate> sites = new ArrayList<>();
   private final Map<CensusKey, PropertyCounts> censuses = new HashMap<>();
   private final List<Ranking> rankings = new ArrayList<>();
-  private @Nullable Headcount headcount;
 
   PlacementTotals(JobKey job, Fleet fleet) {
     this.job = job;
@@ -34,11 +32,10 @@ final class PlacementTotals {
   /** Made on first use, because most decisions place nothing. */
   List<Candidate> sites() {
     if (sites.isEmpty()) {
-      // A large fleet has few kinds of machine, and one object for each stays in the cache.
-      Map<Capacity, Capacity> kinds = new HashMap<>();
+
       for (NodeSnapshot host : fleet.hosts()) {
-        Capacity capacity = kinds.computeIfAbsent(host.node().profile().capacity(), kind -> kind);
-        sites.add(new Candidate(host, sites.size(), capacity));
+
+        sites.add(new Candidate(host, sites.size(), job));
       }
     }
     return sites;
@@ -49,50 +46,21 @@ final class PlacementTotals {
     return position < 0 ? Optional.empty() : Optional.of(sites().get(position));
   }
 
-  Headcount headcount() {
-    if (headcount == null) {
-      headcount = new Headcount(job, sites());
-    }
-    return headcount;
-  }
-
   /** Without a group, the census of the whole job. */
   PropertyCounts census(String property, @Nullable String group) {
     return censuses.computeIfAbsent(
-        new CensusKey(property, group),
-        _ -> new PropertyCounts(property, job, group, sites(), headcount()));
+        new CensusKey(property, group), _ -> new PropertyCounts(property, job, group, sites()));
   }
 
   void watch(Ranking ranking) {
     rankings.add(ranking);
   }
 
-  /** Enters the claim of a new allocation. */
-  void add(Candidate site, Claim claim) {
-    site.add(claim);
-    count(site, claim, 1);
+  /** Enters a claim, in place of the one that its allocation has, if any. */
+  void put(Candidate site, Claim claim) {
+    censuses.values().forEach(census -> census.add(site, -1));
+    site.put(claim);
+    censuses.values().forEach(census -> census.add(site, 1));
     rankings.forEach(ranking -> ranking.refresh(site));
-  }
-
-  /** Enters a claim in place of the one that its allocation has. */
-  void replace(Candidate site, Claim claim) {
-    count(site, site.ledger().claim(claim.allocation()), -1);
-    site.replace(claim);
-    count(site, claim, 1);
-    rankings.forEach(ranking -> ranking.refresh(site));
-  }
-
-  private void count(Candidate site, @Nullable Claim claim, int sign) {
-    if (claim == null) {
-      return;
-    }
-    if (headcount != null) {
-      headcount.count(site, claim, sign);
-    }
-    for (PropertyCounts census : censuses.values()) {
-      if (census.covers(site, claim)) {
-        census.add(site, sign);
-      }
-    }
   }
 }

@@ -36,11 +36,11 @@ public final class Placer {
   public Placement place(PlacementRequest request) {
     Search search = search(request.job(), request.group());
     Optional<Held> predecessor = wantedClaimOf(request.predecessor());
-    predecessor.ifPresent(held -> books.replace(held.site(), held.claim().stopped()));
+    predecessor.ifPresent(held -> books.put(held.site(), held.claim().stopped()));
     Optional<Candidate> found = search.find(request);
     if (found.isEmpty()) {
       PlacementFailure failure = fail(search, request);
-      predecessor.ifPresent(held -> books.replace(held.site(), held.claim()));
+      predecessor.ifPresent(held -> books.put(held.site(), held.claim()));
       return failure;
     }
     predecessor.ifPresent(held -> held.site().confirm(held.claim().stopped()));
@@ -51,7 +51,7 @@ public final class Placer {
   public void release(Allocation allocation) {
     wantedClaimOf(allocation)
         .ifPresent(held -> {
-          books.replace(held.site(), held.claim().stopped());
+          books.put(held.site(), held.claim().stopped());
           held.site().confirm(held.claim().stopped());
         });
   }
@@ -95,7 +95,7 @@ public final class Placer {
         site.mustExitBefore(
             new Claim(request.allocation(), books.job(), group, grant, false, List.of()));
     var claim = new Claim(request.allocation(), books.job(), group, grant, false, startAfter);
-    books.add(site, claim);
+    books.put(site, claim);
     site.confirm(claim);
     return new Placement.Placed(site.node().id(), grant, startAfter);
   }

@@ -1,69 +1,44 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.JobKey;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How many wanted instances of a group, or of a whole job, have each value of a node property. The
- * values are numbered from {@link #UNSET} up, so that a placement compares no text.
+ * value is empty for the nodes that lack the property.
  */
 final class PropertyCounts {
-  /** The value of the nodes that lack the property. */
-  static final int UNSET = 0;
-
   private final Operand property;
   private final JobKey job;
   private final @Nullable String group;
+  private final Map<Optional<String>, Integer> counts = new HashMap<>();
 
-  /** By position of the node. */
-  private final int[] values;
-
-  // By value.
-  private final List<String> texts = new ArrayList<>(List.of(""));
-  private final int[] counts;
-
-  PropertyCounts(
-      String property,
-      JobKey job,
-      @Nullable String group,
-      List<Candidate> sites,
-      Headcount headcount) {
+  PropertyCounts(String property, JobKey job, @Nullable String group, List<Candidate> sites) {
     this.property = new Operand(property);
     this.job = job;
     this.group = group;
-    values = new int[sites.size()];
-    Map<String, Integer> numbers = new HashMap<>();
-    for (Candidate site : sites) {
-      String text = this.property.on(site.node());
-      values[site.position()] = text == null ? UNSET : numbers.computeIfAbsent(text, this::number);
-    }
-    counts = new int[texts.size()];
-    sites.forEach(site -> add(site, headcount.on(site, group)));
+    sites.forEach(site -> add(site, 1));
   }
 
   Operand property() {
     return property;
   }
 
-  /** How many values there are, {@link #UNSET} included. */
+  /** How many values there are. */
   int size() {
-    return texts.size();
+    return counts.size();
   }
 
-  int valueOn(Candidate site) {
-    return values[site.position()];
+  Optional<String> valueOn(Candidate site) {
+    return Optional.ofNullable(property.on(site.node()));
   }
 
-  String textOf(int value) {
-    return texts.get(value);
-  }
-
-  int count(int value) {
-    return counts[value];
+  int count(Optional<String> value) {
+    return counts.getOrDefault(value, 0);
   }
 
   /** Whether the claim is one of those counted. */
@@ -74,15 +49,11 @@ final class PropertyCounts {
         && (group == null || group.equals(claim.group()));
   }
 
-  /** An instance on a silent node must not keep its own replacement out of the rack. */
-  void add(Candidate site, int instances) {
+  /** Adds a node's instances, or with -1 takes them out. */
+  void add(Candidate site, int sign) {
+    // An instance on a silent node must not keep its own replacement out of the rack.
     if (site.isReady()) {
-      counts[valueOn(site)] += instances;
+      counts.merge(valueOn(site), sign * site.instances(group), Integer::sum);
     }
-  }
-
-  private int number(String text) {
-    texts.add(text);
-    return texts.size() - 1;
   }
 }

@@ -53,16 +53,16 @@ final class Search {
   }
 
   List<Candidate> candidates() {
-    return books.sites().stream().filter(site -> filter.admits(site.node())).toList();
+    return books.sites().stream()
+        .filter(site -> filter.againstNewcomers(site.node()).isEmpty())
+        .toList();
   }
 
   Optional<Candidate> find(PlacementRequest request) {
     if (request.only() != null) {
       return books.site(request.only()).filter(this::hasRoomOn);
     }
-    if (request.preferred() == null && request.avoided().isEmpty()) {
-      return ranking().best();
-    }
+
     List<Candidate> avoided =
         request.avoided().stream().flatMap(id -> books.site(id).stream()).toList();
     return Optional.ofNullable(request.preferred())
@@ -124,18 +124,18 @@ final class Search {
             PropertyCounts census = books.census(spread.attribute(), group.name());
             tiers.add(new Spreading(spread, census, group.count(), candidates));
           });
-      ranking = new Ranking(books.sites(), candidates, tiers, this::standing);
+      ranking = new Ranking(candidates, tiers, this::score);
       books.watch(ranking);
     }
     return ranking;
   }
 
-  private Optional<Ranking.Standing> standing(Candidate site) {
+  private Optional<Ranking.Score> score(Candidate site) {
     if (!needs.shortages(site).isEmpty()) {
       return Optional.empty();
     }
-    int instances = books.headcount().on(site, group.name());
-    return Optional.of(new Ranking.Standing(affinity(site), instances, needs.fullness(site)));
+    int instances = site.instances(group.name());
+    return Optional.of(new Ranking.Score(site, affinity(site), instances, needs.fullness(site)));
   }
 
   long affinity(Candidate site) {

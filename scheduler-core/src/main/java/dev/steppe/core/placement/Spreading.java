@@ -4,6 +4,7 @@ import dev.steppe.jobspec.job.Spread;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A {@code spread} block: it favours the value that is furthest below its share. */
 final class Spreading implements Tier {
@@ -30,11 +31,9 @@ final class Spreading implements Tier {
             : Math.max(
                 1,
                 candidates.stream()
-                    .mapToInt(census::valueOn)
+                    .map(census::valueOn)
                     .distinct()
-                    .filter(value ->
-                        value != PropertyCounts.UNSET
-                            && !percents.containsKey(census.textOf(value)))
+                    .filter(value -> value.isPresent() && !percents.containsKey(value.get()))
                     .count());
   }
 
@@ -44,22 +43,22 @@ final class Spreading implements Tier {
   }
 
   @Override
-  public boolean isOpen(int value) {
+  public boolean isOpen(Optional<String> value) {
     return true;
   }
 
   @Override
-  public long bonus(int value) {
+  public long bonus(Optional<String> value) {
     // More than any value with a share can be behind by, canaries included.
     long lastResort = -weight * WHOLE * (2 * groupCount + 1);
-    if (value == PropertyCounts.UNSET) {
+    if (value.isEmpty()) {
       return 2 * lastResort;
     }
     long crowding = weight * WHOLE * census.count(value);
     if (percents.isEmpty()) {
       return -crowding;
     }
-    Integer percent = percents.get(census.textOf(value));
+    Integer percent = percents.get(value.get());
     if ((percent == null ? remainingPercent : percent) <= 0) {
       return lastResort - crowding;
     }

@@ -1,13 +1,15 @@
 package dev.steppe.core.placement;
 
+import java.util.Optional;
+
 /** A rule that treats alike all the nodes that share a value, by how many instances they have. */
 sealed interface Tier permits Limit, Spreading {
 
   PropertyCounts census();
 
   /** Whether nodes with this value of the census may take another instance. */
-  boolean isOpen(int value);
+  boolean isOpen(Optional<String> value);
 
   /** What this value adds to a node's preference, in hundredths of a weight. */
-  long bonus(int value);
+  long bonus(Optional<String> value);
 }

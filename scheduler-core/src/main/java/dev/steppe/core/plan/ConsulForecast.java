@@ -11,22 +11,18 @@ import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.service.ServiceChange;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.Services;
-import dev.steppe.jobspec.job.Service;
-import dev.steppe.jobspec.job.TaskGroup;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up what a rollout's actions do to the registrations in Consul. */
@@ -48,7 +44,7 @@ final class ConsulForecast {
   private final Supplier<Map<UUID, Map<String, List<String>>>> readOutsideTags;
   private @Nullable Map<UUID, Map<String, List<String>>> outsideTags;
   private final Map<Long, JobVersion> versions = new HashMap<>();
-  private final Map<Long, Set<String>> consulGroups = new HashMap<>();
+
   private final Map<UUID, Allocation> latest = new HashMap<>();
   private final SortedMap<Subject, Sum> sums =
       new TreeMap<>(
@@ -144,27 +140,13 @@ final class ConsulForecast {
 
   private List<ServiceInstance> inConsul(Allocation allocation) {
     JobVersion version = versions.get(allocation.intent().version());
-    if (version == null || !usesConsul(version, allocation.group())) {
+    if (version == null) {
       return List.of();
     }
     return fleet.node(allocation.node()).stream()
         .flatMap(node -> Services.of(ANY_CLUSTER, version.expanded(), allocation, node).stream())
         .filter(ServiceInstance::inConsul)
         .toList();
-  }
-
-  private boolean usesConsul(JobVersion version, String group) {
-    return consulGroups
-        .computeIfAbsent(
-            version.number(),
-            _ ->
-                version.expanded().groups().stream()
-                    .filter(each ->
-                        each.allServices().stream()
-                            .anyMatch(service -> service.provider() == Service.Provider.CONSUL))
-                    .map(TaskGroup::name)
-                    .collect(Collectors.toSet()))
-        .contains(group);
   }
 
   private void add(Kind kind, Allocation allocation, String service, Collection<String> details) {

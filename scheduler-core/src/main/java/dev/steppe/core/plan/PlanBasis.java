@@ -2,9 +2,9 @@ package dev.steppe.core.plan;
 
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.diff.JobEquivalence;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,7 +28,7 @@ public record PlanBasis(
 
   public PlanBasis {
     options = List.copyOf(options);
-    groups = Collections.unmodifiableMap(new TreeMap<>(groups));
+    groups = Copy.sorted(groups);
   }
 
   public static PlanBasis of(PlanResult planned, Command command, long priorIndex) {

@@ -3,12 +3,11 @@ package dev.steppe.core.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.jobspec.job.Copy;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.List;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -19,14 +18,14 @@ import tools.jackson.databind.json.JsonMapper;
 public final class PlanToken {
 
   private static final String FORMAT = "v1";
-  private static final String ALGORITHM = "HmacSHA256";
+
   private static final JsonMapper JSON = JsonMapper.shared();
 
-  private final SecretKeySpec key;
+  private final byte[] key;
 
   /** Takes the cluster's secret key for plans. */
   public PlanToken(byte[] key) {
-    this.key = new SecretKeySpec(key, ALGORITHM);
+    this.key = key.clone();
   }
 
   /** A token that is safe to show. */
@@ -57,13 +56,7 @@ public final class PlanToken {
   }
 
   private String sign(String text) {
-    try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(key);
-      return encode(mac.doFinal(text.getBytes(UTF_8)));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("Every Java runtime has " + ALGORITHM, e);
-    }
+    return encode(new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key).hmac(text));
   }
 
   private static String encode(byte[] bytes) {

@@ -105,10 +105,7 @@ public final class Planner {
             .toList();
     RolloutForecast rollout = forecast.rollout();
     Job shownOld = old == null ? null : maskCurrent.apply(old);
-    Job shownNext =
-        old == null
-            ? SecretMasking.mask(next)
-            : shownOld != null && !makesVersion() ? shownOld : SecretMasking.mask(next, old);
+    Job shownNext = old == null ? SecretMasking.mask(next) : SecretMasking.mask(next, old);
     return new Plan(
         stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
         shownOld,

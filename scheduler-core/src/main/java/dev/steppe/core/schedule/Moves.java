@@ -210,9 +210,7 @@ final class Moves {
               .sorted(Slots.IN_ORDER)
               .collect(Collectors.groupingBy(Allocation::node));
     }
-    if (!lostByNode.containsKey(placed.node())) {
-      return placed.startAfter();
-    }
+
     Stream<UUID> lost =
         lostByNode.getOrDefault(placed.node(), List.of()).stream()
             .filter(each -> each.group().equals(seat.group()))

@@ -4,8 +4,8 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
-import dev.steppe.core.cluster.NameMap;
 import dev.steppe.core.placement.PlacementFailure;
+import dev.steppe.jobspec.job.Copy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +39,6 @@ public record Outcome(
     deployments = List.copyOf(deployments);
     allocations = List.copyOf(allocations);
     actions = List.copyOf(actions);
-    unplaced = NameMap.copyOf(unplaced);
+    unplaced = Copy.sorted(unplaced);
   }
 }

@@ -67,7 +67,7 @@ final class Reconciler {
       placeCanaries(group, promoted, strategy);
       refill(group, Role.CANARY);
     }
-    if (!everyNode && draft.anyNodeDrains()) {
+    if (!everyNode) {
       for (Role role : Role.values()) {
         new Migration(draft, moves, group, role).advance(strategy.maxParallelMigrations());
       }

@@ -7,10 +7,10 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Intent.Desired;
 import dev.steppe.core.cluster.Intent.Event;
 import dev.steppe.core.cluster.Intent.Presence;
-import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.schedule.Moves.Seat;
 import dev.steppe.jobspec.job.Disconnect;
 import dev.steppe.jobspec.job.HealthCheck;
 import java.time.Instant;
@@ -23,20 +23,14 @@ import java.util.UUID;
 /** When a disconnected allocation returns and has been replaced meanwhile, one of the two goes. */
 final class Reconnection {
 
-  private record Slot(String group, Role role, int index) {
-    static Slot of(Allocation allocation) {
-      return new Slot(allocation.group(), allocation.intent().role(), allocation.slot());
-    }
-  }
-
   private final WorkingState draft;
   private final Moves moves;
-  private final Map<Slot, UUID> holders = new HashMap<>();
+  private final Map<Seat, UUID> holders = new HashMap<>();
 
   Reconnection(WorkingState draft) {
     this.draft = draft;
     this.moves = new Moves(draft);
-    draft.allocations(Allocation::holdsSlot).forEach(each -> holders.put(Slot.of(each), each.id()));
+    draft.allocations(Allocation::holdsSlot).forEach(each -> holders.put(slotOf(each), each.id()));
   }
 
   /** Those that still hold their slots come first, so that the others are compared with them. */
@@ -58,7 +52,7 @@ final class Reconnection {
   }
 
   private void contest(Allocation original) {
-    Slot slot = Slot.of(original);
+    Seat slot = slotOf(original);
     Allocation replacement =
         Optional.ofNullable(holders.get(slot)).flatMap(draft::allocation).orElse(null);
     if (replacement == null || !mayResume(original, replacement) || !wins(original, replacement)) {
@@ -100,6 +94,10 @@ final class Reconnection {
   private Instant runningSince(Allocation allocation) {
     return AllocationHealth.upSince(allocation, draft.groupOf(allocation), HealthCheck.TASK_STATES)
         .orElse(Instant.MAX);
+  }
+
+  private static Seat slotOf(Allocation allocation) {
+    return new Seat(allocation.group(), allocation.intent().role(), allocation.slot(), null);
   }
 
   private static Reason reason(Allocation returned) {

@@ -1,9 +1,12 @@
 package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Reason;
+import dev.steppe.jobspec.diff.JobDiff;
 import dev.steppe.jobspec.job.Change;
 import dev.steppe.jobspec.job.Effect;
+import dev.steppe.jobspec.job.Job;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -16,15 +19,13 @@ import java.util.function.Predicate;
  */
 final class Revision {
 
-  static final Revision NONE = new Revision(List.of(), false);
-
   private final List<Change> changes;
   private final boolean redeploy;
   private final Set<Effect> effects = EnumSet.noneOf(Effect.class);
   private final Reason reason;
 
   /** If {@code redeploy}, the later version replaces every allocation, changed or not. */
-  Revision(List<Change> changes, boolean redeploy) {
+  private Revision(List<Change> changes, boolean redeploy) {
     this.changes = changes;
     this.redeploy = redeploy;
     changes.forEach(change -> effects.add(change.effect()));
@@ -33,6 +34,16 @@ final class Revision {
             ? Effect.REPLACE::equals
             : effect -> effect != Effect.STORED || onlyRelabels();
     this.reason = Reason.of(Reason.Kind.SPEC_CHANGED, paths(matters));
+  }
+
+  static Revision between(String group, JobVersion from, JobVersion to) {
+    if (from.number() == to.number()) {
+      return new Revision(List.of(), false);
+    }
+    Job before = Versions.withCount(from.job(), group, to.job().group(group).orElseThrow().count());
+    return new Revision(
+        JobDiff.forGroup(before, to.job(), group),
+        to.origin().kind() == JobVersion.Origin.Kind.REDEPLOY);
   }
 
   boolean isEmpty() {

@@ -37,10 +37,10 @@ final class WorkingState {
   private final JobKey key;
   private final Fleet fleet;
   private final DecisionContext context;
-  private final Revisions revisions = new Revisions();
+  private final Map<List<Object>, Revision> revisions = new HashMap<>();
 
   private final Map<Long, JobVersion> versions = new HashMap<>();
-  private final Roster roster;
+  private final Map<UUID, Allocation> allocations = new LinkedHashMap<>();
   private final Map<String, Promoted> promoted = new TreeMap<>();
   private final TreeSet<Long> stableVersions = new TreeSet<>();
   private final Set<String> scaled = new HashSet<>();
@@ -50,6 +50,7 @@ final class WorkingState {
 
   private final Map<Long, JobVersion> changedVersions = new TreeMap<>();
   private final Map<UUID, Deployment> changedDeployments = new LinkedHashMap<>();
+  private final Map<UUID, Allocation> changedAllocations = new LinkedHashMap<>();
 
   private final List<Action> actions = new ArrayList<>();
   private @Nullable Instant wakeUp;
@@ -60,7 +61,7 @@ final class WorkingState {
     this.before = before;
     this.key =
         before != null ? before.key() : new JobKey(current.job().namespace(), current.job().id());
-    this.roster = new Roster(before != null ? before.allocations() : List.of());
+
     this.current = current;
     this.fleet = fleet;
     this.context = context;
@@ -69,6 +70,7 @@ final class WorkingState {
   static WorkingState of(JobState state, Fleet fleet, DecisionContext context) {
     WorkingState draft = new WorkingState(state, state.current(), fleet, context);
     draft.versions.putAll(state.versions());
+    state.allocations().forEach(each -> draft.allocations.put(each.id(), each));
 
     draft.promoted.putAll(state.memory().promoted());
     draft.stableVersions.addAll(state.memory().stableVersions());
@@ -102,16 +104,12 @@ final class WorkingState {
   }
 
   boolean isOnReadyNode(Allocation allocation) {
-    return fleet.isReady(allocation.node());
-  }
-
-  boolean anyNodeDrains() {
-    return fleet.anyNodeDrains();
+    return node(allocation.node()).filter(node -> node.status() == Node.Status.READY).isPresent();
   }
 
   /** A placer that sees all that was decided so far. */
   Placer newPlacer() {
-    return new Placer(key, fleet.apply(roster.changed()));
+    return new Placer(key, fleet.apply(changedAllocations.values()));
   }
 
   JobVersion current() {
@@ -132,16 +130,16 @@ final class WorkingState {
 
   /** An allocation's group, as the version that it runs defines it. */
   TaskGroup groupOf(Allocation allocation) {
-    for (TaskGroup group : version(allocation.intent().version()).expanded().groups()) {
-      if (group.name().equals(allocation.group())) {
-        return group;
-      }
-    }
-    throw new IllegalStateException(allocation.name() + " has no group in its version of the job");
+    return version(allocation.intent().version())
+        .expanded()
+        .group(allocation.group())
+        .orElseThrow();
   }
 
+  /** Compares two versions of a group once, however many allocations ask. */
   Revision revision(String group, long from, long to) {
-    return revisions.between(group, version(from), version(to));
+    return revisions.computeIfAbsent(
+        List.of(group, from, to), _ -> Revision.between(group, version(from), version(to)));
   }
 
   void put(JobVersion version) {
@@ -225,16 +223,20 @@ final class WorkingState {
 
   /** The allocations that pass a test, as they stand now. */
   List<Allocation> allocations(Predicate<Allocation> test) {
-    return roster.where(test);
+    return allocations.values().stream().filter(test).toList();
   }
 
   /** The holders of a group's slots in one role, by slot. */
   List<Allocation> holders(String group, Role role) {
-    return roster.holders(group, role);
+    return allocations.values().stream()
+        .filter(
+            each -> each.holdsSlot() && each.intent().role() == role && each.group().equals(group))
+        .sorted(Slots.IN_ORDER)
+        .toList();
   }
 
   Optional<Allocation> allocation(UUID id) {
-    return roster.get(id);
+    return Optional.ofNullable(allocations.get(id));
   }
 
   Allocation put(Allocation allocation, Intent intent) {
@@ -242,7 +244,8 @@ final class WorkingState {
   }
 
   Allocation add(Allocation allocation) {
-    roster.put(allocation);
+    allocations.put(allocation.id(), allocation);
+    changedAllocations.put(allocation.id(), allocation);
     edits++;
     return allocation;
   }
@@ -287,18 +290,19 @@ final class WorkingState {
     unplaced.forEach((group, waiting) -> queued.put(group, waiting.count()));
     var memory =
         new JobMemory(promoted, List.copyOf(stableVersions), halted, List.copyOf(scaled), queued);
-    var state = new JobState(key, current, versions, deployment, roster.all(), memory);
+    var state =
+        new JobState(key, current, versions, deployment, List.copyOf(allocations.values()), memory);
     boolean changed =
         before == null
             || !changedVersions.isEmpty()
             || !changedDeployments.isEmpty()
-            || !roster.changed().isEmpty()
+            || !changedAllocations.isEmpty()
             || !memory.equals(before.memory());
     return new Outcome(
         state,
         List.copyOf(changedVersions.values()),
         List.copyOf(changedDeployments.values()),
-        roster.changed(),
+        List.copyOf(changedAllocations.values()),
         actions,
         unplaced,
         wakeUp,

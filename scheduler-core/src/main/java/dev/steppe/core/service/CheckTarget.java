@@ -2,7 +2,7 @@ package dev.steppe.core.service;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.steppe.core.cluster.NameMap;
+import dev.steppe.jobspec.job.Copy;
 import java.util.List;
 import java.util.Map;
 
@@ -26,7 +26,7 @@ public sealed interface CheckTarget {
   record Http(String url, String method, Map<String, List<String>> headers, String body, Tls tls)
       implements CheckTarget {
     public Http {
-      headers = NameMap.copyOf(headers);
+      headers = Copy.sorted(headers);
     }
   }
 

@@ -1,9 +1,7 @@
 package dev.steppe.core.service;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -27,11 +25,6 @@ public final class Digest {
 
   /** The first {@code digits} hexadecimal digits of the SHA-256 of the parts. */
   public static String of(int digits, Object... parts) {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(CANONICAL.writeValueAsBytes(parts));
-      return HexFormat.of().formatHex(hash).substring(0, digits);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
+    return DigestUtils.sha256Hex(CANONICAL.writeValueAsBytes(parts)).substring(0, digits);
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.core.service;
 
-import dev.steppe.core.cluster.NameMap;
+import dev.steppe.jobspec.job.Copy;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,8 +49,8 @@ public record ServiceInstance(
 
   public ServiceInstance {
     tags = List.copyOf(tags);
-    meta = NameMap.copyOf(meta);
-    taggedAddresses = NameMap.copyOf(taggedAddresses);
+    meta = Copy.sorted(meta);
+    taggedAddresses = Copy.sorted(taggedAddresses);
     checks = List.copyOf(checks);
   }
 
@@ -77,34 +77,15 @@ public record ServiceInstance(
   }
 
   public ServiceInstance withTags(List<String> tags) {
-    return with(address, port, tags, checks);
+    return Copy.with(this, ServiceInstance::tags, tags);
   }
 
   public ServiceInstance withChecks(List<CheckInstance> checks) {
-    return with(address, port, tags, checks);
+    return Copy.with(this, ServiceInstance::checks, checks);
   }
 
   public ServiceInstance at(String address, int port) {
-    return with(address, port, tags, checks);
-  }
-
-  private ServiceInstance with(
-      String address, int port, List<String> tags, List<CheckInstance> checks) {
-    return new ServiceInstance(
-        id,
-        provider,
-        task,
-        name,
-        address,
-        port,
-        tags,
-        tagOverride,
-        meta,
-        weights,
-        taggedAddresses,
-        checks,
-        kind,
-        connectNative,
-        proxy);
+    return Copy.with(
+        Copy.with(this, ServiceInstance::address, address), ServiceInstance::port, port);
   }
 }

@@ -1,6 +1,6 @@
 package dev.steppe.core.service;
 
-import dev.steppe.core.cluster.NameMap;
+import dev.steppe.jobspec.job.Copy;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ public record SidecarProxy(
       String meshGatewayMode,
       Map<String, Object> config) {
     public Upstream {
-      config = NameMap.copyOf(config);
+      config = Copy.sorted(config);
     }
   }
 
@@ -45,6 +45,6 @@ public record SidecarProxy(
             .sorted(
                 Comparator.comparing(ExposedPath::path).thenComparingInt(ExposedPath::listenerPort))
             .toList();
-    config = NameMap.copyOf(config);
+    config = Copy.sorted(config);
   }
 }

@@ -4,7 +4,6 @@ import dev.steppe.jobspec.hcl.source.Range;
 import dev.steppe.jobspec.hcl.syntax.Expr;
 import dev.steppe.jobspec.hcl.syntax.TraversalStep;
 import dev.steppe.jobspec.hcl.value.Converter;
-import dev.steppe.jobspec.hcl.value.Indexing;
 import dev.steppe.jobspec.hcl.value.Value;
 import dev.steppe.jobspec.text.Names;
 import java.util.ArrayList;
@@ -130,7 +129,7 @@ final class Traversals {
     return session.checked(
         "Invalid index",
         index.range(),
-        () -> Indexing.item(Converter.sequence(value), session.converter.number(key)));
+        () -> Converter.sequence(value).item(session.converter.number(key)));
   }
 
   private Value splat(Value value, TraversalStep.Splat splat) {

@@ -5,7 +5,6 @@ import static dev.steppe.jobspec.hcl.function.FunctionDefinition.define;
 import static dev.steppe.jobspec.hcl.function.FunctionDefinition.picking;
 
 import dev.steppe.jobspec.hcl.value.Converter;
-import dev.steppe.jobspec.hcl.value.Indexing;
 import dev.steppe.jobspec.hcl.value.Strings;
 import dev.steppe.jobspec.hcl.value.Type;
 import dev.steppe.jobspec.hcl.value.Value;
@@ -162,7 +161,7 @@ final class CollectionFunctions {
       throw new ArgumentException(
           1, "a number is required, because index(list, n) gives the element at position n");
     }
-    return Indexing.item(in.ordered(0), position);
+    return in.ordered(0).item(position);
   }
 
   private static Value length(Arguments in) {

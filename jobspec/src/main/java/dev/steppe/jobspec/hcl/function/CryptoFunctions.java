@@ -9,11 +9,10 @@ import at.favre.lib.crypto.bcrypt.BCrypt;
 import at.favre.lib.crypto.bcrypt.LongPasswordStrategies;
 import dev.steppe.jobspec.hcl.value.Value;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Hashes, UUIDs and decryption. */
 final class CryptoFunctions {
@@ -47,11 +46,7 @@ final class CryptoFunctions {
 
   private static byte[] digest(String algorithm, byte[] bytes, Arguments in) {
     in.budget().spend(10L + bytes.length / BYTES_PER_STEP);
-    try {
-      return MessageDigest.getInstance(algorithm).digest(bytes);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return new DigestUtils(algorithm).digest(bytes);
   }
 
   private static Value bcrypt(Arguments in) {

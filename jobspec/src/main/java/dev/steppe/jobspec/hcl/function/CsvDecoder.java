@@ -4,87 +4,67 @@ import dev.steppe.jobspec.hcl.value.EvaluationBudget;
 import dev.steppe.jobspec.hcl.value.Strings;
 import dev.steppe.jobspec.hcl.value.Value;
 import dev.steppe.jobspec.hcl.value.ValueException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
 
 /** {@code csvdecode}: RFC 4180, with the first row naming the columns. */
 final class CsvDecoder {
-  private final String text;
-  private final EvaluationBudget budget;
-  private int at;
-  private int rows;
+  /** Nomad refuses a quote anywhere but around a field, where the library would let it pass. */
+  private static final Pattern WELL_QUOTED =
+      Pattern.compile("(?:(?:\"(?:[^\"]++|\"\")*+\"|[^\",\n]*+)[,\n])*+");
 
-  private CsvDecoder(String text, EvaluationBudget budget) {
-    this.text = text.replace("\r\n", "\n") + "\n";
-    this.budget = budget;
-  }
+  /** To Nomad a lone carriage return ends no row, so it is escaped with a non-character. */
+  private static final CSVFormat FORMAT = CSVFormat.DEFAULT.builder().setEscape('\uFFFF').get();
+
+  private CsvDecoder() {}
 
   static Value decode(String text, EvaluationBudget budget) {
-    return new CsvDecoder(text, budget).table();
-  }
-
-  private Value table() {
-    List<String> names = row();
+    Iterator<CSVRecord> rows = rows(text.replace("\r\n", "\n") + "\n", budget).iterator();
+    List<String> names =
+        rows.hasNext() ? rows.next().stream().map(Strings::normalize).toList() : List.of();
     if (names.isEmpty() || new HashSet<>(names).size() < names.size()) {
       throw new ValueException("the first row must give each column a name of its own");
     }
     List<Value> objects = new ArrayList<>();
-    for (List<String> row = row(); !row.isEmpty(); row = row()) {
+    while (rows.hasNext()) {
+      CSVRecord row = rows.next();
       if (row.size() != names.size()) {
         throw new ValueException(
-            "row " + rows + " does not have " + names.size() + " fields, as the first does");
+            "row %d does not have %d fields, as the first does"
+                .formatted(row.getRecordNumber(), names.size()));
       }
       Map<String, Value> fields = new TreeMap<>();
       for (int i = 0; i < row.size(); i++) {
-        fields.put(names.get(i), Value.of(row.get(i)));
+        fields.put(names.get(i), Value.of(Strings.normalize(row.get(i))));
       }
       objects.add(budget.spendOn(Value.object(fields)));
     }
     return CollectionFunctions.list(objects);
   }
 
-  /** The next row that is not blank, which is empty at the end. */
-  private List<String> row() {
-    while (text.startsWith("\n", at)) {
-      at++;
+  private static List<CSVRecord> rows(String text, EvaluationBudget budget) {
+    budget.spend(3 * text.chars().filter(c -> c == ',' || c == '\n').count());
+    Matcher valid = WELL_QUOTED.matcher(text);
+    if (valid.lookingAt() && valid.end() < text.length()) {
+      long line = text.chars().limit(valid.end()).filter(c -> c == '\n').count() + 1;
+      throw new ValueException(
+          "line " + line + " has a quote that is out of place or never closed");
     }
-    rows++;
-    List<String> fields = new ArrayList<>();
-    for (boolean more = at < text.length(); more; ) {
-      budget.spend(3);
-      fields.add(Strings.normalize(text.charAt(at) == '"' ? quoted() : bare()));
-      char end = text.charAt(at++);
-      if (end != ',' && end != '\n') {
-        throw misplacedQuote();
-      }
-      more = end == ',';
+    try (var parser = CSVParser.parse(text.replaceAll("[\r\uFFFF]", "\uFFFF$0"), FORMAT)) {
+      return parser.getRecords();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return fields;
-  }
-
-  private String bare() {
-    int start = at;
-    while (",\n\"".indexOf(text.charAt(at)) < 0) {
-      at++;
-    }
-    return text.substring(start, at);
-  }
-
-  private String quoted() {
-    int start = at + 1;
-    do {
-      at = text.indexOf('"', at + 1) + 1;
-      if (at == 0) {
-        throw misplacedQuote();
-      }
-    } while (text.charAt(at) == '"');
-    return text.substring(start, at - 1).replace("\"\"", "\"");
-  }
-
-  private ValueException misplacedQuote() {
-    return new ValueException("row " + rows + " has a quote that is out of place or never closed");
   }
 }

@@ -8,10 +8,10 @@ import dev.steppe.jobspec.hcl.value.EvaluationBudget;
 import dev.steppe.jobspec.hcl.value.TextBuilder;
 import dev.steppe.jobspec.hcl.value.Value;
 import dev.steppe.jobspec.hcl.value.ValueException;
+import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 
 /** Functions that write and read other formats. */
@@ -58,15 +58,8 @@ final class EncodingFunctions {
 
   // URLEncoder differs from Nomad over * and ~.
   private static Value urlEncode(String text) {
-    var out = new TextBuilder();
-    HexFormat hex = HexFormat.of().withUpperCase();
-    for (byte b : text.getBytes(UTF_8)) {
-      if (b > 0 && (Character.isLetterOrDigit(b) || "-_.~ ".indexOf(b) >= 0)) {
-        out.addCodePoint(b == ' ' ? '+' : b);
-      } else {
-        out.add("%").add(hex.toHexDigits(b));
-      }
-    }
-    return out.toValue();
+    return new TextBuilder()
+        .add(URLEncoder.encode(text, UTF_8).replace("*", "%2A").replace("%7E", "~"))
+        .toValue();
   }
 }

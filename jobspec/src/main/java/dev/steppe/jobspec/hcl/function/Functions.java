@@ -22,7 +22,6 @@ public final class Functions {
               NumberFunctions.all(),
               StringFunctions.all(),
               SetFunctions.all(),
-              RegexReplace.all(),
               Format.all(),
               EncodingFunctions.all(),
               CryptoFunctions.all(),

@@ -6,8 +6,8 @@ import dev.steppe.jobspec.hcl.value.Strings;
 import dev.steppe.jobspec.hcl.value.TextBuilder;
 import dev.steppe.jobspec.hcl.value.Value;
 import dev.steppe.jobspec.hcl.value.ValueException;
+import dev.steppe.jobspec.text.GoStrings;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -57,17 +57,7 @@ final class JsonCodec {
 
   private static TextBuilder quote(String text, TextBuilder out) {
     out.add("\"");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      int simple = "\"\\\n\r\t\b\f".indexOf(c);
-      if (simple >= 0) {
-        out.add("\\").addCodePoint("\"\\nrtbf".charAt(simple));
-      } else if (c < ' ' || c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029) {
-        out.add("\\u").add(HexFormat.of().toHexDigits(c));
-      } else {
-        out.addCodePoint(c);
-      }
-    }
+    text.codePoints().forEach(c -> out.add(GoStrings.inJson(c, true)));
     return out.add("\"");
   }
 

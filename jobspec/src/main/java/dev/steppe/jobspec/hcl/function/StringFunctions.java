@@ -3,15 +3,16 @@ package dev.steppe.jobspec.hcl.function;
 import static dev.steppe.jobspec.hcl.function.FunctionDefinition.ANY_NUMBER;
 import static dev.steppe.jobspec.hcl.function.FunctionDefinition.define;
 import static dev.steppe.jobspec.hcl.function.FunctionDefinition.text;
+import static org.apache.commons.lang3.Strings.CS;
 
+import com.google.re2j.PatternSyntaxException;
 import dev.steppe.jobspec.hcl.value.EvaluationBudget;
 import dev.steppe.jobspec.hcl.value.TextBuilder;
 import dev.steppe.jobspec.hcl.value.Value;
-import java.util.ArrayList;
+import dev.steppe.jobspec.text.GoStrings;
+import dev.steppe.jobspec.text.MeteredRegex;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.function.IntUnaryOperator;
 
 /** Functions of strings. */
 final class StringFunctions {
@@ -22,10 +23,11 @@ final class StringFunctions {
 
   static List<FunctionDefinition> all() {
     return List.of(
-        text("chomp", text -> text.substring(0, keptEnd(text, c -> c == '\n' || c == '\r'))),
+        text("chomp", text -> GoStrings.trimEnd(text, c -> c == '\n' || c == '\r')),
         define("indent", 2, StringFunctions::indent),
         define("join", 2, ANY_NUMBER, StringFunctions::join),
-        text("lower", text -> mapEach(text, Character::toLowerCase)),
+        text("lower", text -> GoStrings.map(text, Character::toLowerCase)),
+        define("regex_replace", 3, StringFunctions::regexReplace),
         define("replace", 3, StringFunctions::replace),
         define(
             "split",
@@ -36,10 +38,10 @@ final class StringFunctions {
         text("substr", 3, StringFunctions::substring),
         text("title", StringFunctions::title),
         text("trim", 2, StringFunctions::trimCharacters),
-        text("trimprefix", 2, StringFunctions::trimPrefix),
-        text("trimspace", text -> trim(text, StringFunctions::isSpace)),
-        text("trimsuffix", 2, StringFunctions::trimSuffix),
-        text("upper", text -> mapEach(text, Character::toUpperCase)));
+        text("trimprefix", 2, in -> CS.removeStart(in.string(0), in.string(1))),
+        text("trimspace", text -> GoStrings.trim(text, StringFunctions::isSpace)),
+        text("trimsuffix", 2, in -> CS.removeEnd(in.string(0), in.string(1))),
+        text("upper", text -> GoStrings.map(text, Character::toUpperCase)));
   }
 
   static String reverse(Arguments in) {
@@ -73,22 +75,20 @@ final class StringFunctions {
     return join(in.string(2), parts);
   }
 
+  private static Value regexReplace(Arguments in) {
+    String text = in.string(0);
+    var out = new TextBuilder();
+    try {
+      new MeteredRegex(in.string(1), in.budget()::spend).replaceAll(text, in.string(2), out::add);
+    } catch (PatternSyntaxException e) {
+      throw new ArgumentException(1, "the regular expression is not usable: " + e.getDescription());
+    }
+    return out.toValue();
+  }
+
   private static List<String> split(String text, String separator, EvaluationBudget budget) {
-    List<String> parts = new ArrayList<>();
-    if (separator.isEmpty()) {
-      budget.spend(2L * text.length());
-      text.codePoints().forEach(c -> parts.add(Character.toString(c)));
-      return parts;
-    }
     budget.spend((long) text.length() * separator.length() / COMPARISONS_PER_STEP);
-    int start = 0;
-    for (int end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
-      budget.spend(2);
-      parts.add(text.substring(start, end));
-      start = end + separator.length();
-    }
-    parts.add(text.substring(start));
-    return parts;
+    return GoStrings.split(text, separator, cuts -> budget.spend(2 * cuts));
   }
 
   private static String substring(Arguments in) {
@@ -115,46 +115,10 @@ final class StringFunctions {
     var unwanted = new BitSet();
     in.string(1).codePoints().forEach(unwanted::set);
     in.budget().spend(unwanted.size() / 4096);
-    return trim(in.string(0), unwanted::get);
-  }
-
-  private static String trimPrefix(Arguments in) {
-    String text = in.string(0);
-    return text.startsWith(in.string(1)) ? text.substring(in.string(1).length()) : text;
-  }
-
-  private static String trimSuffix(Arguments in) {
-    String text = in.string(0);
-    return text.endsWith(in.string(1))
-        ? text.substring(0, text.length() - in.string(1).length())
-        : text;
-  }
-
-  private static String trim(String text, IntPredicate unwanted) {
-    int end = keptEnd(text, unwanted);
-    int start = 0;
-    while (start < end && unwanted.test(text.codePointAt(start))) {
-      start += Character.charCount(text.codePointAt(start));
-    }
-    return text.substring(start, end);
-  }
-
-  private static int keptEnd(String text, IntPredicate unwanted) {
-    int end = text.length();
-    while (end > 0 && unwanted.test(text.codePointBefore(end))) {
-      end -= Character.charCount(text.codePointBefore(end));
-    }
-    return end;
+    return GoStrings.trim(in.string(0), unwanted::get);
   }
 
   private static boolean isSpace(int c) {
     return (c >= '\t' && c <= '\r') || c == 0x85 || Character.isSpaceChar(c);
-  }
-
-  // Letter by letter, as Nomad does: String.toUpperCase would turn ß into SS.
-  private static String mapEach(String text, IntUnaryOperator mapping) {
-    var out = new StringBuilder(text.length());
-    text.codePoints().forEach(c -> out.appendCodePoint(mapping.applyAsInt(c)));
-    return out.toString();
   }
 }

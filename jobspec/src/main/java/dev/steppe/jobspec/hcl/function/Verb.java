@@ -126,10 +126,7 @@ record Verb(String flags, int width, int precision, int argument, char letter) {
     int exponent = exponent(number);
     String mantissa =
         number.movePointLeft(exponent).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
-    return mantissa
-        + (exponent < 0 ? "e-" : "e+")
-        + (Math.abs(exponent) < 10 ? "0" : "")
-        + Math.abs(exponent);
+    return String.format(Locale.ROOT, "%se%+03d", mantissa, exponent);
   }
 
   private static int exponent(BigDecimal number) {

@@ -67,14 +67,10 @@ public final class Converter {
       return value;
     }
     return switch (type) {
-      // Constants among the patterns would make this switch slow to link, at each command's start.
-      case Type.Simple simple ->
-          switch (simple) {
-            case ANY -> value;
-            case BOOL -> Value.of(bool(value));
-            case NUMBER -> number(value);
-            case STRING -> Value.of(string(value));
-          };
+      case Type.Simple.ANY -> value;
+      case Type.Simple.BOOL -> Value.of(bool(value));
+      case Type.Simple.NUMBER -> number(value);
+      case Type.Simple.STRING -> Value.of(string(value));
       case Type.ListOf(Type element) ->
           new Seq(Seq.Kind.LIST, elements(sequence(value).items(), element));
       case Type.SetOf(Type element) -> set(elements(sequence(value).items(), element));

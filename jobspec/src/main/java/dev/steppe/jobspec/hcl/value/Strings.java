@@ -4,7 +4,7 @@ import java.text.Normalizer;
 
 /** What HCL requires of every string. */
 public final class Strings {
-  private static final char FIRST_COMBINING = '\u0300';
+
   private static final char GRAPHEME_JOINER = '\u034F';
   private static final int LONGEST_RUN_OF_MARKS = 30;
 
@@ -12,12 +12,7 @@ public final class Strings {
 
   /** Unicode's composed form (NFC), so that two spellings of one accented letter are equal. */
   public static String normalize(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) >= FIRST_COMBINING) {
-        return Normalizer.normalize(streamSafe(text), Normalizer.Form.NFC);
-      }
-    }
-    return text;
+    return Normalizer.normalize(streamSafe(text), Normalizer.Form.NFC);
   }
 
   // Sorting a run of marks is quadratic, so long runs are broken up as Unicode's annex 15 says.

@@ -86,6 +86,22 @@ public sealed interface Value {
     public Seq {
       items = List.copyOf(items);
     }
+
+    public Value item(Num index) {
+      if (kind == Kind.SET) {
+        throw new ValueException("the elements of a set have no positions");
+      }
+      int size = items.size();
+      if (!index.isWhole()
+          || index.value().signum() < 0
+          || index.value().compareTo(BigDecimal.valueOf(size)) >= 0) {
+        throw new ValueException(
+            size == 0
+                ? "the list is empty"
+                : "the index must be a whole number from 0 to " + (size - 1));
+      }
+      return items.get(index.value().intValue());
+    }
   }
 
   /** Values by name, sorted by name. The kind matters only to expressions. */
