@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * pass, so that the two cannot disagree. Groups and tasks are left to {@link JobDiff}.
  */
 final class BlockDiff {
-  private final Pair<? extends Record> pair;
+  private final BeforeAfter<? extends Record> pair;
   private final String path;
   private final Effect enclosing;
   private final @Nullable Function<String, Effect> metaEffect;
@@ -41,7 +41,7 @@ final class BlockDiff {
    * Compares a block whose fields have the effect {@code enclosing} unless they declare another.
    */
   private BlockDiff(
-      Pair<? extends Record> pair,
+      BeforeAfter<? extends Record> pair,
       String path,
       Effect enclosing,
       @Nullable Function<String, Effect> metaEffect) {
@@ -61,7 +61,7 @@ final class BlockDiff {
 
   /** Compares a job, group or task, given the effect of a change to each key of its meta. */
   static BlockDiff withMeta(
-      Pair<? extends Record> pair, String path, Function<String, Effect> metaEffect) {
+      BeforeAfter<? extends Record> pair, String path, Function<String, Effect> metaEffect) {
     return new BlockDiff(pair, path, Effect.REPLACE, metaEffect);
   }
 
@@ -118,16 +118,16 @@ final class BlockDiff {
       compareBlocks(field, effect);
       return;
     }
-    List<FieldDiff> differences = compareLeaves(field, effect);
+    List<FieldDiff> differences = compareValues(field, effect);
     if (differences.isEmpty()) {
       return;
     }
-    if (Leaves.isSet(field) || field.shape() == Shape.FREE_MAP) {
-      boolean wasEmpty = Leaves.of(field, pair.before()).isEmpty();
+    if (FlatValues.isSet(field) || field.shape() == Shape.FREE_MAP) {
+      boolean wasEmpty = FlatValues.of(field, pair.before()).isEmpty();
       DiffType type =
           wasEmpty
               ? DiffType.ADDED
-              : Leaves.of(field, pair.after()).isEmpty() ? DiffType.DELETED : DiffType.EDITED;
+              : FlatValues.of(field, pair.after()).isEmpty() ? DiffType.DELETED : DiffType.EDITED;
       objects.add(new ObjectDiff(type, field.json(), differences, List.of(), effect));
     } else if (!isNamedByParent(field)) {
       fields.addAll(differences);
@@ -151,13 +151,13 @@ final class BlockDiff {
         && (block instanceof Job || block instanceof TaskGroup || block instanceof Task);
   }
 
-  private List<FieldDiff> compareLeaves(Declaration field, Effect declared) {
-    SortedMap<Leaves.Key, String> before = Leaves.of(field, pair.before());
-    SortedMap<Leaves.Key, String> after = Leaves.of(field, pair.after());
+  private List<FieldDiff> compareValues(Declaration field, Effect declared) {
+    SortedMap<FlatValues.Key, String> before = FlatValues.of(field, pair.before());
+    SortedMap<FlatValues.Key, String> after = FlatValues.of(field, pair.after());
     var keys = new TreeSet<>(before.keySet());
     keys.addAll(after.keySet());
     var differences = new ArrayList<FieldDiff>();
-    for (Leaves.Key key : keys) {
+    for (FlatValues.Key key : keys) {
       String old = before.get(key);
       String now = after.get(key);
       if (!Objects.equals(old, now)) {
@@ -174,7 +174,7 @@ final class BlockDiff {
     return differences;
   }
 
-  private Effect effectOf(Declaration field, Leaves.Key key, Effect declared) {
+  private Effect effectOf(Declaration field, FlatValues.Key key, Effect declared) {
     if (pair.isComplete()) {
       return metaEffect != null && field.name().equals("meta")
           ? metaEffect.apply((String) key.steps().getFirst())
@@ -191,15 +191,15 @@ final class BlockDiff {
     if (field.shape() == Shape.BLOCK) {
       compareChild(
           field,
-          new Pair<>(
+          new BeforeAfter<>(
               before.isEmpty() ? null : before.getFirst(),
               after.isEmpty() ? null : after.getFirst()),
           effect);
       return;
     }
-    var matching = new Matching(before, after, field.ordered());
-    matching.pairs().forEach(child -> compareChild(field, child, effect));
-    List<Integer> order = matching.order();
+    var matcher = new BlockMatcher(before, after, field.ordered());
+    matcher.pairs().forEach(child -> compareChild(field, child, effect));
+    List<Integer> order = matcher.order();
     List<Integer> sorted = order.stream().sorted().toList();
     if (field.ordered() && !order.equals(sorted)) {
       fields.add(
@@ -219,7 +219,7 @@ final class BlockDiff {
     }
   }
 
-  private void compareChild(Declaration field, Pair<Record> child, Effect effect) {
+  private void compareChild(Declaration field, BeforeAfter<Record> child, Effect effect) {
     Record block = child.either();
     BlockDiff diff =
         new BlockDiff(child, SecretMasking.scrub(Paths.block(path, field, block)), effect, null);
@@ -249,8 +249,8 @@ final class BlockDiff {
     };
   }
 
-  private static String nomadName(Declaration field, Leaves.Key key) {
-    if (Leaves.isSet(field)) {
+  private static String nomadName(Declaration field, FlatValues.Key key) {
+    if (FlatValues.isSet(field)) {
       return field.json();
     }
     var name = new StringBuilder(field.shape() == Shape.FREE_MAP ? "" : field.json());
@@ -258,9 +258,9 @@ final class BlockDiff {
     return name.toString();
   }
 
-  private String path(Declaration field, Leaves.Key key) {
+  private String path(Declaration field, FlatValues.Key key) {
     String at = Paths.field(path, field);
-    for (Object step : Leaves.isSet(field) ? List.of() : key.steps()) {
+    for (Object step : FlatValues.isSet(field) ? List.of() : key.steps()) {
       if (!(step instanceof String name)) {
         at = at + "[" + step + "]";
       } else if (field.shape() == Shape.FREE_MAP && HclWriter.isIdentifier(name)) {

@@ -35,15 +35,15 @@ public record JobDiff(
 
   /** The difference between two versions of a job, of which one may be missing. */
   public static JobDiff between(@Nullable Job before, @Nullable Job after) {
-    var jobs = new Pair<>(before, after);
-    SortedMap<String, Pair<TaskGroup>> pairs = jobs.children(Job::groups, TaskGroup::name);
+    var jobs = new BeforeAfter<>(before, after);
+    SortedMap<String, BeforeAfter<TaskGroup>> pairs = jobs.children(Job::groups, TaskGroup::name);
     BlockDiff job =
         BlockDiff.withMeta(
             jobs,
             "",
             key ->
                 pairs.values().stream()
-                    .filter(Pair::isComplete)
+                    .filter(BeforeAfter::isComplete)
                     .map(group -> new MetaEffects(jobs, group).ofShared(key))
                     .reduce(Effect.STORED, Effect::max));
     List<Change> changes = new ArrayList<>(job.changes());
@@ -65,8 +65,8 @@ public record JobDiff(
    * as {@code job.datacenters}, then the group's, with paths such as {@code task["web"].user}.
    */
   public static List<Change> forGroup(Job before, Job after, String name) {
-    var jobs = new Pair<>(before, after);
-    var group = new Pair<>(before.group(name).orElse(null), after.group(name).orElse(null));
+    var jobs = new BeforeAfter<>(before, after);
+    var group = new BeforeAfter<>(before.group(name).orElse(null), after.group(name).orElse(null));
     if (group.before() == null && group.after() == null) {
       return List.of();
     }
@@ -79,7 +79,7 @@ public record JobDiff(
 
   /** Compares a group and its tasks, and adds what it finds to {@code changes}. */
   private static GroupDiff group(
-      Pair<Job> jobs, Pair<TaskGroup> pair, String path, List<Change> changes) {
+      BeforeAfter<Job> jobs, BeforeAfter<TaskGroup> pair, String path, List<Change> changes) {
     int known = changes.size();
     var meta = new MetaEffects(jobs, pair);
     BlockDiff group = BlockDiff.withMeta(pair, path, meta::ofShared);

@@ -39,7 +39,7 @@ public final class JobEquivalence {
       if (field.compared()
           && !leftOut.contains(field)
           && !Objects.equals(field.meaning(block), field.defaultValue())) {
-        String value = field.shape().isBlock() ? blocks(field, block) : leaves(field, block);
+        String value = field.shape().isBlock() ? blocks(field, block) : flat(field, block);
         if (!value.isEmpty() || !field.isZero(field.defaultValue())) {
           parts.add(field.name() + "(" + value + ")");
         }
@@ -55,9 +55,9 @@ public final class JobEquivalence {
   }
 
   // Each piece of a user's text follows its length, so none can pass for structure.
-  private static String leaves(Declaration field, Record block) {
+  private static String flat(Declaration field, Record block) {
     var text = new StringBuilder();
-    Leaves.of(field, block)
+    FlatValues.of(field, block)
         .forEach((key, value) -> {
           for (Object step : key.steps()) {
             if (step instanceof String name) {

@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
  * group's, else the job's; so moving a key between levels, or editing one that is overridden,
  * restarts nothing.
  */
-record MetaEffects(Pair<Job> job, Pair<TaskGroup> group) {
+record MetaEffects(BeforeAfter<Job> job, BeforeAfter<TaskGroup> group) {
 
   /** For a key of the job or of the group. */
   Effect ofShared(String key) {
     // The group's services can interpolate a value that no task sees.
-    Effect least = differs(key, new Pair<>(null, null)) ? Effect.IN_PLACE : Effect.STORED;
+    Effect least = differs(key, new BeforeAfter<>(null, null)) ? Effect.IN_PLACE : Effect.STORED;
     return group.children(TaskGroup::tasks, Task::name).values().stream()
         .map(task -> ofTask(task, key))
         .reduce(least, Effect::max);
   }
 
-  Effect ofTask(Pair<Task> task, String key) {
+  Effect ofTask(BeforeAfter<Task> task, String key) {
     return !task.isComplete() || differs(key, task) ? Effect.REPLACE : Effect.STORED;
   }
 
-  private boolean differs(String key, Pair<Task> task) {
+  private boolean differs(String key, BeforeAfter<Task> task) {
     return !seen(key, task.before(), group.before(), job.before())
         .equals(seen(key, task.after(), group.after(), job.after()));
   }

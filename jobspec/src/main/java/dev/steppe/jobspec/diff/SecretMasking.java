@@ -79,13 +79,13 @@ public final class SecretMasking {
         || FRAGMENTS.stream().anyMatch(String.join("", words)::contains);
   }
 
-  /** One of a field's {@code leaves} as a diff may show it. */
+  /** One of a field's values as a diff may show it. */
   static String shown(
-      Declaration field, Leaves.Key key, String value, Map<Leaves.Key, String> leaves) {
+      Declaration field, FlatValues.Key key, String value, Map<FlatValues.Key, String> flat) {
     List<Object> steps = key.steps();
     String previous =
         !steps.isEmpty() && steps.getLast() instanceof Integer index
-            ? leaves.get(new Leaves.Key(steps.subList(0, steps.size() - 1)).then(index - 1))
+            ? flat.get(new FlatValues.Key(steps.subList(0, steps.size() - 1)).then(index - 1))
             : null;
     return isSecret(field, key) || isSecretFlag(previous) ? MASK : scrub(value);
   }
@@ -108,7 +108,7 @@ public final class SecretMasking {
         && suggestsSecret(flag);
   }
 
-  private static boolean isSecret(Declaration field, Leaves.Key key) {
+  private static boolean isSecret(Declaration field, FlatValues.Key key) {
     return switch (field.field().secret()) {
       case NEVER -> false;
       case ALWAYS -> true;
@@ -136,14 +136,14 @@ public final class SecretMasking {
                     .map(child -> masked(child, Paths.block(path, field, child), mask))
                     .toList();
             case NUMBER, NUMBER_LIST, BOOLEAN, DURATION, CHOICE -> value;
-            default -> new Masker(field, own, mask).value(value, Leaves.Key.ROOT, false);
+            default -> new Masker(field, own, mask).value(value, FlatValues.Key.ROOT, false);
           };
         });
   }
 
   /** Masks one field's value. {@code mask} is given each secret's place and text. */
   private record Masker(Declaration field, String path, BiFunction<String, String, String> mask) {
-    Object value(Object value, Leaves.Key key, boolean followsFlag) {
+    Object value(Object value, FlatValues.Key key, boolean followsFlag) {
       return switch (value) {
         case Map<?, ?> entries -> {
           var copy = new LinkedHashMap<String, Object>();
@@ -157,13 +157,13 @@ public final class SecretMasking {
                     value(
                         items.get(i),
                         key.then(i),
-                        i > 0 && !Leaves.isSet(field) && isSecretFlag(items.get(i - 1))))
+                        i > 0 && !FlatValues.isSet(field) && isSecretFlag(items.get(i - 1))))
                 .toList();
-        default -> leaf(value, key, followsFlag);
+        default -> scalar(value, key, followsFlag);
       };
     }
 
-    private Object leaf(Object value, Leaves.Key key, boolean followsFlag) {
+    private Object scalar(Object value, FlatValues.Key key, boolean followsFlag) {
       String text = Coercion.spell(value);
       if (!text.isEmpty() && (followsFlag || isSecret(field, key))) {
         return mask.apply(path + key.steps(), text);

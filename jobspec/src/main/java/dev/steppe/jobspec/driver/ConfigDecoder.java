@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Reads a driver's untyped config into a draft of its record. */
+/** Reads a driver's untyped config into a builder of its record. */
 final class ConfigDecoder {
   private final Consumer<ConfigError> errors;
   private String topKey = "";
@@ -24,22 +24,22 @@ final class ConfigDecoder {
   }
 
   BlockBuilder decode(BlockType type, Map<String, Object> config, String path) {
-    var draft = new BlockBuilder(type, null);
+    var builder = new BlockBuilder(type, null);
     config.forEach((key, value) -> {
       topKey = key;
-      entry(draft, key, value, path);
+      entry(builder, key, value, path);
     });
 
-    return draft;
+    return builder;
   }
 
-  private void entry(BlockBuilder draft, String key, Object value, String parent) {
+  private void entry(BlockBuilder builder, String key, Object value, String parent) {
     if (found > Limits.ERRORS) {
       return;
     }
-    Declaration field = draft.type().inHcl(key);
+    Declaration field = builder.type().inHcl(key);
     if (field == null) {
-      List<String> known = draft.type().accepted().stream().map(Declaration::hcl).toList();
+      List<String> known = builder.type().accepted().stream().map(Declaration::hcl).toList();
       error(
           "Unsupported argument",
           parent
@@ -53,17 +53,17 @@ final class ConfigDecoder {
     }
     String path = Paths.field(parent, field);
     if (field.shape().isBlock()) {
-      blocks(draft, field, value instanceof List<?> items ? items : List.of(value), path);
+      blocks(builder, field, value instanceof List<?> items ? items : List.of(value), path);
       return;
     }
     try {
-      draft.set(field.name(), Coercion.convert(field, value));
+      builder.set(field.name(), Coercion.convert(field, value));
     } catch (Coercion.Mismatch e) {
       error("Invalid value", path + " " + e.getMessage() + ".");
     }
   }
 
-  private void blocks(BlockBuilder draft, Declaration field, List<?> items, String path) {
+  private void blocks(BlockBuilder builder, Declaration field, List<?> items, String path) {
     var blocks = new ArrayList<BlockBuilder>();
     for (Object item : items) {
       if (item instanceof Map<?, ?> entries) {
@@ -75,11 +75,11 @@ final class ConfigDecoder {
       }
     }
     if (field.shape() == Shape.BLOCK_LIST) {
-      draft.set(field.name(), blocks);
+      builder.set(field.name(), blocks);
     } else if (blocks.size() > 1) {
       error("Duplicate " + field.hcl() + " block", path + " may be given only once.");
     } else if (!blocks.isEmpty()) {
-      draft.set(field.name(), blocks.getFirst());
+      builder.set(field.name(), blocks.getFirst());
     }
   }
 

@@ -57,7 +57,7 @@ final class Decoding {
 
   /** Stores untyped data in a field that is not a block, or says why it does not fit. */
   void store(
-      BlockBuilder draft, Declaration field, Object data, String path, @Nullable Range range) {
+      BlockBuilder builder, Declaration field, Object data, String path, @Nullable Range range) {
     if (limited) {
       countEntries(data, path, range);
     }
@@ -65,14 +65,14 @@ final class Decoding {
       Object value = Coercion.convert(field, data);
       if (limited
           && value instanceof String text
-          && isName(draft, field)
+          && isName(builder, field)
           && text.length() > Limits.NAME_LENGTH) {
         error(
             "Name too long",
             path + " may have at most " + Limits.NAME_LENGTH + " characters.",
             range);
       } else {
-        draft.set(field.name(), value, range);
+        builder.set(field.name(), value, range);
       }
     } catch (Coercion.Mismatch e) {
       error("Invalid value", path + " " + e.getMessage() + ".", range);
@@ -80,13 +80,13 @@ final class Decoding {
   }
 
   void storeBlocks(
-      BlockBuilder draft, Declaration field, List<BlockBuilder> children, String path) {
+      BlockBuilder builder, Declaration field, List<BlockBuilder> children, String path) {
     if (limited && children.size() > Limits.REPEATS) {
       throw tooLarge(
           path + " may be repeated at most " + Limits.REPEATS + " times.",
           children.get(Limits.REPEATS).range(SourcePositions.WHOLE_BLOCK));
     }
-    draft.set(field.name(), List.copyOf(children));
+    builder.set(field.name(), List.copyOf(children));
   }
 
   static DiagnosticsException tooLarge(String detail, @Nullable Range range) {
@@ -113,7 +113,7 @@ final class Decoding {
 
   // Checked this early because defaults copy names into other fields. The ID of a launched child
   // is longer than its parent's, so validation checks those.
-  private static boolean isName(BlockBuilder draft, Declaration field) {
-    return field.field().label() && !draft.type().is(Job.class);
+  private static boolean isName(BlockBuilder builder, Declaration field) {
+    return field.field().label() && !builder.type().is(Job.class);
   }
 }

@@ -20,7 +20,7 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an evaluated HCL body into a draft. */
+/** Reads an evaluated HCL body into a builder. */
 final class HclDecoder {
   private static final String JOB = "job";
 
@@ -97,22 +97,22 @@ final class HclDecoder {
   }
 
   private BlockBuilder block(Declaration field, Block block, String parent) {
-    BlockBuilder draft = decoding.open(field.block(), block.range());
+    BlockBuilder builder = decoding.open(field.block(), block.range());
     Declaration label = field.label().orElse(null);
     String path = Paths.field(parent, field);
     if (hasLabels(block, label == null ? 0 : 1) && label != null) {
       path = Paths.entry(path, block.labels().getFirst());
-      decoding.store(draft, label, block.labels().getFirst(), path, block.range());
+      decoding.store(builder, label, block.labels().getFirst(), path, block.range());
     }
-    body(draft, block.body(), label, path);
-    return draft;
+    body(builder, block.body(), label, path);
+    return builder;
   }
 
-  private void body(BlockBuilder draft, Body body, @Nullable Declaration label, String path) {
+  private void body(BlockBuilder builder, Body body, @Nullable Declaration label, String path) {
     for (Attribute attribute : body.attributes()) {
-      Declaration field = draft.type().inHcl(attribute.name());
+      Declaration field = builder.type().inHcl(attribute.name());
       if (field == null || field.equals(label)) {
-        unknown("argument", attribute.name(), draft, label, path, attribute.nameRange());
+        unknown("argument", attribute.name(), builder, label, path, attribute.nameRange());
       } else if (field.shape().isBlock()) {
         String labels = field.label().isPresent() ? " \"NAME\"" : "";
         decoding.error(
@@ -125,7 +125,7 @@ final class HclDecoder {
             attribute.nameRange());
       } else if (!(attribute.value() instanceof Value.Null)) {
         store(
-            draft,
+            builder,
             field,
             Objects.requireNonNull(HclData.of(attribute.value())),
             path,
@@ -134,20 +134,20 @@ final class HclDecoder {
     }
     var repeated = new LinkedHashMap<Declaration, List<BlockBuilder>>();
     for (Block block : body.blocks()) {
-      Declaration field = draft.type().inHcl(block.type());
+      Declaration field = builder.type().inHcl(block.type());
       if (field == null) {
-        unknown("block type", block.type(), draft, label, path, block.range());
+        unknown("block type", block.type(), builder, label, path, block.range());
       } else if (field.shape() == Shape.BLOCK_LIST) {
         repeated.computeIfAbsent(field, _ -> new ArrayList<>()).add(block(field, block, path));
       } else {
-        single(draft, field, block, path);
+        single(builder, field, block, path);
       }
     }
     repeated.forEach(
-        (field, blocks) -> decoding.storeBlocks(draft, field, blocks, Paths.field(path, field)));
+        (field, blocks) -> decoding.storeBlocks(builder, field, blocks, Paths.field(path, field)));
   }
 
-  private void single(BlockBuilder draft, Declaration field, Block block, String path) {
+  private void single(BlockBuilder builder, Declaration field, Block block, String path) {
     if (field.shape() != Shape.BLOCK && !field.shape().isMap()) {
       decoding.error(
           "Unsupported block type",
@@ -158,29 +158,30 @@ final class HclDecoder {
               + field.shape().description()
               + ".",
           block.range());
-    } else if (draft.has(field.name())) {
+    } else if (builder.has(field.name())) {
       decoding.error(
           "Duplicate " + field.hcl() + " block",
           Paths.field(path, field) + " may be given only once.",
           block.range());
     } else if (field.shape() == Shape.BLOCK) {
-      draft.set(field.name(), block(field, block, path), block.range());
+      builder.set(field.name(), block(field, block, path), block.range());
     } else if (hasLabels(block, 0)) {
-      store(draft, field, HclData.of(block.body()), path, block.range());
+      store(builder, field, HclData.of(block.body()), path, block.range());
       block
           .body()
           .attributes()
-          .forEach(entry -> draft.locate(field.name(), entry.name(), entry.nameRange()));
+          .forEach(entry -> builder.locate(field.name(), entry.name(), entry.nameRange()));
       block
           .body()
           .blocks()
-          .forEach(entry -> draft.locate(field.name(), entry.type(), entry.range()));
+          .forEach(entry -> builder.locate(field.name(), entry.type(), entry.range()));
     }
   }
 
-  private void store(BlockBuilder draft, Declaration field, Object data, String path, Range range) {
+  private void store(
+      BlockBuilder builder, Declaration field, Object data, String path, Range range) {
     Object shaped = field.shape() == Shape.FREE_MAP ? HclData.objectsAsBlocks(data) : data;
-    decoding.store(draft, field, shaped, Paths.field(path, field), range);
+    decoding.store(builder, field, shaped, Paths.field(path, field), range);
   }
 
   private boolean hasLabels(Block block, int wanted) {
@@ -199,12 +200,12 @@ final class HclDecoder {
   private void unknown(
       String what,
       String name,
-      BlockBuilder draft,
+      BlockBuilder builder,
       @Nullable Declaration label,
       String path,
       Range range) {
     Stream<String> known =
-        draft.type().accepted().stream()
+        builder.type().accepted().stream()
             .filter(field -> field.inHcl() && !field.equals(label))
             .map(Declaration::hcl);
     decoding.error(

@@ -48,7 +48,7 @@ public final class JobFormat {
     BlockBuilder job =
         new JsonDecoder(Decoding.trusting(problems), JsonDecoder.Dialect.STORED)
             .job(stored.path("job"));
-    DraftChecks.choices(job, problems);
+    BuilderChecks.choices(job, problems);
     problems.throwIfAny();
     return (Job) job.toRecord();
   }

@@ -115,26 +115,26 @@ public final class JobReader {
   }
 
   private static Set<String> expand(BlockBuilder job, boolean withDefaults) {
-    DraftChecks.requireShortName(job);
+    BuilderChecks.requireShortName(job);
     Shorthands.expand(job);
     Set<String> withoutCount =
         job.blocks("groups").stream()
             .filter(group -> !group.has("count"))
             .map(group -> group.text("name"))
             .collect(Collectors.toSet());
-    DraftChecks.requireSmall(job);
+    BuilderChecks.requireSmall(job);
     if (withDefaults) {
       ParserDefaults.fill(job);
     }
     return withoutCount;
   }
 
-  private JobFile finish(BlockBuilder draft) {
-    Set<String> withoutCount = expand(draft, true);
-    new ServerDefaults(errors, warnings).fill(draft);
-    DraftChecks.choices(draft, errors);
+  private JobFile finish(BlockBuilder builder) {
+    Set<String> withoutCount = expand(builder, true);
+    new ServerDefaults(errors, warnings).fill(builder);
+    BuilderChecks.choices(builder, errors);
     var ranges = new IdentityHashMap<Record, Map<String, Range>>();
-    Job job = ConnectFolding.fold((Job) draft.toRecord(ranges::put));
+    Job job = ConnectFolding.fold((Job) builder.toRecord(ranges::put));
     var file =
         new JobFile(
             job,

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a JSON object into a draft. */
+/** Reads a JSON object into a builder. */
 final class JsonDecoder {
   /** Whose names the JSON uses. */
   enum Dialect {
@@ -38,10 +38,10 @@ final class JsonDecoder {
   }
 
   private BlockBuilder block(BlockType type, JsonNode object, String path) {
-    BlockBuilder draft = decoding.open(type, null);
+    BlockBuilder builder = decoding.open(type, null);
     if (!object.isObject()) {
       decoding.error("Invalid value", path + " must be an object.", null);
-      return draft;
+      return builder;
     }
     for (Map.Entry<String, JsonNode> property : object.properties()) {
       String name = property.getKey();
@@ -54,10 +54,10 @@ final class JsonDecoder {
             path + " has no field named " + Paths.quote(name) + "." + hint(type, name, known),
             null);
       } else if (!property.getValue().isNull() && !field.field().ignored()) {
-        field(draft, field, property.getValue(), path + "." + name);
+        field(builder, field, property.getValue(), path + "." + name);
       }
     }
-    return draft;
+    return builder;
   }
 
   private @Nullable Declaration find(BlockType type, String name) {
@@ -74,15 +74,15 @@ final class JsonDecoder {
         : decoding.didYouMean(name, known);
   }
 
-  private void field(BlockBuilder draft, Declaration field, JsonNode value, String path) {
-    if (draft.has(field.name())) {
+  private void field(BlockBuilder builder, Declaration field, JsonNode value, String path) {
+    if (builder.has(field.name())) {
       decoding.error("Duplicate field", path + " is given twice, in different spellings.", null);
     } else if (field.shape() == Shape.BLOCK) {
-      draft.set(field.name(), block(field.block(), value, path));
+      builder.set(field.name(), block(field.block(), value, path));
     } else if (field.shape() == Shape.BLOCK_LIST) {
-      decoding.storeBlocks(draft, field, blocks(field, value, path), path);
+      decoding.storeBlocks(builder, field, blocks(field, value, path), path);
     } else {
-      decoding.store(draft, field, Objects.requireNonNull(data(value, 0)), path, null);
+      decoding.store(builder, field, Objects.requireNonNull(data(value, 0)), path, null);
     }
   }
 

@@ -42,16 +42,16 @@ final class NomadAdditions {
         && IMPLICIT_AUDIENCE.equals(identity.get("audience"));
   }
 
-  private static boolean isImplicitConstraint(BlockBuilder draft) {
-    var constraint = (Constraint) draft.toRecord();
+  private static boolean isImplicitConstraint(BlockBuilder builder) {
+    var constraint = (Constraint) builder.toRecord();
     return IMPLICIT_CONSTRAINTS.contains(constraint)
         || (constraint.attribute().equals("${attr.os.signals}")
             && constraint.operator().equals("set_contains"));
   }
 
   /** Whether this is the identity that every task has, and that the task never sees. */
-  private static boolean isImplicitIdentity(BlockBuilder draft) {
-    var identity = (Identity) draft.toRecord();
+  private static boolean isImplicitIdentity(BlockBuilder builder) {
+    var identity = (Identity) builder.toRecord();
     return identity.isDefault()
         && IMPLICIT_AUDIENCE.containsAll(identity.audience())
         && Copy.with(Copy.with(identity, Identity::name, ""), Identity::audience, List.of())

@@ -33,7 +33,7 @@ public final class JobJson {
   }
 
   /**
-   * A job that is still a draft.
+   * A job that is still being built.
    *
    * @param complete whether to write fields that are not set too, as null or zero
    */

@@ -25,11 +25,11 @@ public final class BlockBuilder {
     }
   }
 
-  /** A draft in which every field of the record is set. */
+  /** A builder in which every field of the record is set. */
   public static BlockBuilder of(Record block) {
-    var draft = new BlockBuilder(BlockType.of(block), null);
-    for (Declaration field : draft.type.fields()) {
-      draft.set(
+    var builder = new BlockBuilder(BlockType.of(block), null);
+    for (Declaration field : builder.type.fields()) {
+      builder.set(
           field.name(),
           switch (field.shape()) {
             case BLOCK -> field.get(block) instanceof Record child ? of(child) : null;
@@ -37,7 +37,7 @@ public final class BlockBuilder {
             default -> field.get(block);
           });
     }
-    return draft;
+    return builder;
   }
 
   public BlockType type() {

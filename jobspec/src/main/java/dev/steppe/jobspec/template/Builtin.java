@@ -23,14 +23,15 @@ record Builtin(String name, int least, int most, Function<Call, Object> body) {
       if (call.count() < least || call.count() > most) {
         String wanted =
             least == most ? "" + least : most == ANY ? least + " or more" : least + " to " + most;
-        throw new Fault("expected %s arguments, but got %d".formatted(wanted, call.count()));
+        throw new RenderException(
+            "expected %s arguments, but got %d".formatted(wanted, call.count()));
       }
       call.values().forEach(argument -> charge(argument, call.budget()));
       Object result = body.apply(call);
       charge(result, call.budget());
       return result;
-    } catch (Fault fault) {
-      throw new Fault(name + ": " + fault.problem());
+    } catch (RenderException fault) {
+      throw new RenderException(name + ": " + fault.problem());
     }
   }
 

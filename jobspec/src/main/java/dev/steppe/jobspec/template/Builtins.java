@@ -61,7 +61,7 @@ final class Builtins {
                 0,
                 Builtin.ANY,
                 _ -> {
-                  throw new Fault("this function " + why);
+                  throw new RenderException("this function " + why);
                 }));
   }
 }

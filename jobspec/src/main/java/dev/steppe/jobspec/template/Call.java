@@ -32,7 +32,7 @@ record Call(String function, List<Object> values, TemplateEvaluator evaluator) {
     if (get(index) instanceof Long number) {
       return number;
     }
-    throw Fault.expected("a whole number", get(index));
+    throw RenderException.expected("a whole number", get(index));
   }
 
   List<?> list(int index) {
@@ -40,14 +40,14 @@ record Call(String function, List<Object> values, TemplateEvaluator evaluator) {
       budget().spend(list.size());
       return list;
     }
-    throw Fault.expected("a list", get(index));
+    throw RenderException.expected("a list", get(index));
   }
 
   Dict dict(int index) {
     if (get(index) instanceof Dict dict) {
       return dict;
     }
-    throw Fault.expected("a map", get(index));
+    throw RenderException.expected("a map", get(index));
   }
 
   RenderBudget budget() {
@@ -63,7 +63,7 @@ record Call(String function, List<Object> values, TemplateEvaluator evaluator) {
   }
 
   Sources sources() {
-    return evaluator.reading().sources();
+    return evaluator.tracker().sources();
   }
 
   /** The answer, which is JSON's null while there is none. */
@@ -72,7 +72,7 @@ record Call(String function, List<Object> values, TemplateEvaluator evaluator) {
   }
 
   JsonNode askUntil(Query query, Predicate<JsonNode> enough) {
-    JsonNode answer = evaluator.reading().ask(function, query, enough);
+    JsonNode answer = evaluator.tracker().ask(function, query, enough);
     budget().spendOnItems(answer.size());
     return answer;
   }
@@ -81,6 +81,6 @@ record Call(String function, List<Object> values, TemplateEvaluator evaluator) {
     if (GoValues.plain(value) instanceof String text) {
       return text;
     }
-    throw Fault.expected("text", value);
+    throw RenderException.expected("text", value);
   }
 }

@@ -109,7 +109,7 @@ final class CollectionBuiltins {
           made.add(folder.get(name));
         }
         if (!(folder.get(name) instanceof Dict inner) || !made.contains(inner)) {
-          throw new Fault("a key is both a value and a folder");
+          throw new RenderException("a key is both a value and a folder");
         }
         folder = inner;
       }

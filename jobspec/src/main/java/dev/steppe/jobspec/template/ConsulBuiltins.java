@@ -107,7 +107,7 @@ final class ConsulBuiltins {
     List<String> filters =
         List.of(Objects.toString(asked.group("filter"), "passing").strip().split(" *, *"));
     if (!FILTERS.containsAll(filters)) {
-      throw new Fault("a filter must be any, passing, warning, critical or maintenance");
+      throw new RenderException("a filter must be any, passing, warning, critical or maintenance");
     }
     Stream<JsonNode> entries =
         call.ask(query(kind, asked))
@@ -156,7 +156,7 @@ final class ConsulBuiltins {
   private static Matcher unnamed(Call call) {
     Matcher asked = parse(NODE, call.optionalText(0));
     if (!asked.group("name").isEmpty()) {
-      throw new Fault("the argument must be @DATACENTER");
+      throw new RenderException("the argument must be @DATACENTER");
     }
     return asked;
   }
@@ -164,10 +164,10 @@ final class ConsulBuiltins {
   private static Matcher parse(Pattern form, String text) {
     Matcher asked = form.matcher(text);
     if (text.contains("?")) {
-      throw new Fault("Consul's namespaces, partitions and peers are not supported");
+      throw new RenderException("Consul's namespaces, partitions and peers are not supported");
     }
     if (text.length() > LONGEST_QUERY || !asked.matches()) {
-      throw new Fault("the argument is not a name that Consul could have");
+      throw new RenderException("the argument is not a name that Consul could have");
     }
     return asked;
   }

@@ -42,7 +42,7 @@ final class Dict {
 
   Object field(String name, boolean mustExist) {
     if (mustExist && !properties.containsKey(name) && !entries.containsKey(name)) {
-      throw new Fault("the map has no key " + Names.quoted(name));
+      throw new RenderException("the map has no key " + Names.quoted(name));
     }
     return properties.getOrDefault(name, get(name));
   }

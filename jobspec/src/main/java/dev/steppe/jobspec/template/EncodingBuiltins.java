@@ -33,7 +33,7 @@ final class EncodingBuiltins {
     try {
       return Bytes.toText(decoder.decode(text.replace("\n", "").replace("\r", "")));
     } catch (IllegalArgumentException _) {
-      throw new Fault("the text is not base64");
+      throw new RenderException("the text is not base64");
     }
   }
 

@@ -28,7 +28,7 @@ public final class EnvFile {
       if (!line.isEmpty() && !line.startsWith("#")) {
         try {
           read(line, variables);
-        } catch (Fault fault) {
+        } catch (RenderException fault) {
           throw new TemplateException("line %d of the result".formatted(i + 1), fault.problem());
         }
       }
@@ -40,11 +40,12 @@ public final class EnvFile {
     int equals = line.indexOf('=');
     Matcher name = NAME.matcher(line.substring(0, Math.max(0, equals)).strip());
     if (!name.matches()) {
-      throw new Fault("expected NAME=value. Pass a value of several lines through toJSON");
+      throw new RenderException(
+          "expected NAME=value. Pass a value of several lines through toJSON");
     }
     String value = value(line.substring(equals + 1).strip());
     if (value.contains("\0")) {
-      throw new Fault("a variable cannot hold a NUL character");
+      throw new RenderException("a variable cannot hold a NUL character");
     }
     variables.put(name.group(1), value);
   }
@@ -76,14 +77,15 @@ public final class EnvFile {
       }
       at += quote == '"' && written.charAt(at) == '\\' ? 1 : 0;
     }
-    throw new Fault("a quote is never closed. Pass the value through toJSON");
+    throw new RenderException("a quote is never closed. Pass the value through toJSON");
   }
 
   private static String unquote(String quoted) {
     try {
       return JsonMapper.shared().readTree(quoted).asString();
     } catch (JacksonException _) {
-      throw new Fault("a value in double quotes must be valid JSON. Pass it through toJSON");
+      throw new RenderException(
+          "a value in double quotes must be valid JSON. Pass it through toJSON");
     }
   }
 }

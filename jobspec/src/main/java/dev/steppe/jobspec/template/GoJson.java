@@ -32,7 +32,7 @@ final class GoJson {
     try {
       return value(JsonMapper.shared().readTree(text), budget);
     } catch (JacksonException _) {
-      throw new Fault("the text is not JSON");
+      throw new RenderException("the text is not JSON");
     }
   }
 
@@ -58,7 +58,7 @@ final class GoJson {
         switch (GoValues.plain(value)) {
           case String text -> out.add(quote(text));
           case Double number when !Double.isFinite(number) ->
-              throw new Fault("JSON has no infinite numbers");
+              throw new RenderException("JSON has no infinite numbers");
           case Double number -> out.add(GoValues.shortest(number, PLAIN_BELOW));
           case List<?> _ -> members(GoValues.entries(value, budget), "[", "]", level);
           case Dict dict -> members(dict.entries().entrySet(), "{", "}", level);

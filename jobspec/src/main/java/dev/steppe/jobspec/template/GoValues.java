@@ -56,7 +56,7 @@ final class GoValues {
     Map<String, Object> fields = owner instanceof Struct struct ? struct.fields() : Map.of();
     Object found = fields.get(name);
     if (found == null) {
-      throw new Fault(
+      throw new RenderException(
           "this %s has no field %s.%s"
               .formatted(
                   typeOf(owner), Names.quoted(name), Names.didYouMean(name, fields.keySet())));
@@ -77,7 +77,7 @@ final class GoValues {
       }
       default -> {
         if (!(value instanceof Nil)) {
-          throw Fault.expected("a list or a map", value);
+          throw RenderException.expected("a list or a map", value);
         }
       }
     }

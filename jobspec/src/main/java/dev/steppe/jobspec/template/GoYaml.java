@@ -39,7 +39,7 @@ final class GoYaml {
     try {
       loaded = new Yaml(new SafeConstructor(new LoaderOptions())).load(text);
     } catch (RuntimeException _) {
-      throw new Fault("the text is not YAML");
+      throw new RenderException("the text is not YAML");
     }
     return value(loaded, budget);
   }
@@ -58,7 +58,7 @@ final class GoYaml {
                     .put(GoValues.print(value(key, budget), budget), value(item, budget)));
             yield dict;
           }
-          default -> throw new Fault("dates, binary data and sets must be quoted");
+          default -> throw new RenderException("dates, binary data and sets must be quoted");
         });
   }
 

@@ -3,7 +3,7 @@ package dev.steppe.jobspec.template;
 import java.time.Instant;
 import java.util.List;
 
-/** Functions that read the task's surroundings. */
+/** Functions that read the task's environment, files and node. */
 final class HostBuiltins {
   private HostBuiltins() {}
 
@@ -24,7 +24,7 @@ final class HostBuiltins {
   private static String mustEnv(Call call) {
     String value = env(call);
     if (value.isEmpty()) {
-      throw new Fault("the variable is not set");
+      throw new RenderException("the variable is not set");
     }
     return value;
   }
@@ -41,7 +41,7 @@ final class HostBuiltins {
     return switch (call.optionalText(0)) {
       case "" -> time.toString();
       case "unix" -> Long.toString(time.getEpochSecond());
-      default -> throw new Fault("the only format that is supported is \"unix\"");
+      default -> throw new RenderException("the only format that is supported is \"unix\"");
     };
   }
 }

@@ -71,7 +71,7 @@ final class LanguageBuiltins {
     if (one instanceof Number a && other instanceof Number b) {
       return Double.compare(a.doubleValue(), b.doubleValue());
     }
-    throw new Fault(
+    throw new RenderException(
         "cannot compare %s with %s".formatted(GoValues.typeOf(one), GoValues.typeOf(other)));
   }
 
@@ -80,7 +80,7 @@ final class LanguageBuiltins {
       case String text -> Bytes.of(text).length;
       case List<?> list -> list.size();
       case Dict dict -> dict.entries().size();
-      default -> throw Fault.expected("text, a list or a map", value);
+      default -> throw RenderException.expected("text, a list or a map", value);
     };
   }
 
@@ -96,7 +96,7 @@ final class LanguageBuiltins {
               byte[] bytes = Bytes.of(text);
               yield Byte.toUnsignedLong(bytes[within(call.whole(i), 0, bytes.length - 1)]);
             }
-            default -> throw Fault.expected("a list or a map", reached);
+            default -> throw RenderException.expected("a list or a map", reached);
           };
     }
     return reached;
@@ -113,7 +113,7 @@ final class LanguageBuiltins {
 
   private static int within(long index, int least, int most) {
     if (index < least || index > most) {
-      throw new Fault("the index is out of range");
+      throw new RenderException("the index is out of range");
     }
     return (int) index;
   }

@@ -37,7 +37,7 @@ final class Literals {
       return text;
     }
     if (text.codePointCount(0, text.length()) != 1) {
-      throw new Fault("single quotes hold one character. Use double quotes for text");
+      throw new RenderException("single quotes hold one character. Use double quotes for text");
     }
     return (long) text.codePointAt(0);
   }
@@ -78,12 +78,12 @@ final class Literals {
           default -> 10;
         };
     if (prefix.equals(".") || (radix != 16 && text.matches(".*[eE].*"))) {
-      return fraction(text).orElseThrow(() -> new Fault("this is not a number"));
+      return fraction(text).orElseThrow(() -> new RenderException("this is not a number"));
     }
     try {
       return Long.parseLong(whole.group(1) + whole.group(3), radix);
     } catch (NumberFormatException _) {
-      throw new Fault("this is not a number that fits in 64 bits");
+      throw new RenderException("this is not a number that fits in 64 bits");
     }
   }
 
@@ -102,7 +102,7 @@ final class Literals {
       } else if (ESCAPES.contains(escape.group(5))) {
         out.write(ESCAPED.charAt(ESCAPES.indexOf(escape.group(5))));
       } else {
-        throw new Fault(
+        throw new RenderException(
             "this text has an unknown escape. Double the backslash, or use `backquotes`");
       }
     }

@@ -45,7 +45,7 @@ final class NomadBuiltins {
     String[] parts = call.optionalText(0).strip().split("@", 2);
     String own = call.sources().env("NOMAD_NAMESPACE");
     if (parts.length > 1 && !parts[1].equals(own) && !parts[1].equals(own + ".global")) {
-      throw new Fault("a task reads variables only in its own namespace");
+      throw new RenderException("a task reads variables only in its own namespace");
     }
     return parts[0].replaceAll("^/++|(?<!/)/++$", "");
   }
@@ -91,7 +91,7 @@ final class NomadBuiltins {
   private static List<Struct> instances(Call call) {
     if (call.count() == 2
         || (call.count() == 3 && (call.whole(0) < 0 || call.whole(0) > 1_000_000))) {
-      throw new Fault("expected a name, or a count, a key and a name");
+      throw new RenderException("expected a name, or a count, a key and a name");
     }
     String asked = call.text(call.count() - 1);
     String name = asked.substring(asked.lastIndexOf('.') + 1);
@@ -100,7 +100,7 @@ final class NomadBuiltins {
       return List.of();
     }
     if (!name.matches("[\\w-]+")) {
-      throw new Fault("the argument is not a service's name");
+      throw new RenderException("the argument is not a service's name");
     }
     Map<String, String> choice =
         call.count() == 3 ? Map.of("choose", call.whole(0) + "|" + call.text(1)) : Map.of();

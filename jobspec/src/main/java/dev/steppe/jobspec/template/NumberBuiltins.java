@@ -27,14 +27,14 @@ final class NumberBuiltins {
                 text.isEmpty()
                     ? 0.0
                     : Literals.fraction(text)
-                        .orElseThrow(() -> new Fault("the text is not a number"))),
+                        .orElseThrow(() -> new RenderException("the text is not a number"))),
         Builtin.onText("parseBool", NumberBuiltins::parseBool),
         new Builtin("loop", 1, 2, NumberBuiltins::loop));
   }
 
   static long divisor(long number) {
     if (number == 0) {
-      throw new Fault("division by zero");
+      throw new RenderException("division by zero");
     }
     return number;
   }
@@ -61,21 +61,21 @@ final class NumberBuiltins {
     if (value instanceof Number number) {
       return number.doubleValue();
     }
-    throw Fault.expected("a number", value);
+    throw RenderException.expected("a number", value);
   }
 
   private static long parseInt(String text) {
     try {
       return text.isEmpty() ? 0 : Long.parseLong(text);
     } catch (NumberFormatException _) {
-      throw new Fault("the text is not a whole number");
+      throw new RenderException("the text is not a whole number");
     }
   }
 
   private static long parseUnsigned(String text) {
     long number = parseInt(text);
     if (number < 0) {
-      throw new Fault("the number is negative");
+      throw new RenderException("the number is negative");
     }
     return number;
   }
@@ -84,7 +84,7 @@ final class NumberBuiltins {
     return switch (text) {
       case "1", "t", "T", "true", "True", "TRUE" -> true;
       case "", "0", "f", "F", "false", "False", "FALSE" -> false;
-      default -> throw new Fault("the text is neither true nor false");
+      default -> throw new RenderException("the text is neither true nor false");
     };
   }
 

@@ -18,7 +18,7 @@ final class Output {
 
   static void checkRoom(long length) {
     if (length > TextTemplate.MAX_BYTES) {
-      throw new Fault("the text grows beyond " + (TextTemplate.MAX_BYTES >> 20) + " MiB");
+      throw new RenderException("the text grows beyond " + (TextTemplate.MAX_BYTES >> 20) + " MiB");
     }
   }
 

@@ -189,7 +189,7 @@ final class PipelineParser {
   private Object constant(TemplateToken token) {
     try {
       return Literals.read(token.text());
-    } catch (Fault fault) {
+    } catch (RenderException fault) {
       throw tokens.error(token.at(), fault.problem());
     }
   }

@@ -62,7 +62,7 @@ record Printf(String flags, int width, int precision, char verb) {
   private String apply(Object value, Call call) {
     call.budget().spend(5L + Math.max(0, precision));
     if (verb == '*' || verb == 'T' || (verb == 'v' && flags.contains("#"))) {
-      throw new Fault("%*, %T and %#v are not supported");
+      throw new RenderException("%*, %T and %#v are not supported");
     }
     if (value instanceof List<?> list) {
       Stream<String> items = list.stream().map(item -> apply(item, call));

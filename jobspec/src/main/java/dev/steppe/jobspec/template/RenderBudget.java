@@ -15,7 +15,7 @@ final class RenderBudget {
   void spend(long steps) {
     left -= steps;
     if (left < 0) {
-      throw new Fault("the template takes more than " + MAX_STEPS + " steps");
+      throw new RenderException("the template takes more than " + MAX_STEPS + " steps");
     }
   }
 
@@ -32,7 +32,7 @@ final class RenderBudget {
   <T> T deeper(Supplier<T> work) {
     spend(1);
     if (depth >= MAX_DEPTH) {
-      throw new Fault("templates or values are nested more than " + MAX_DEPTH + " deep");
+      throw new RenderException("templates or values are nested more than " + MAX_DEPTH + " deep");
     }
     depth++;
     try {

@@ -25,7 +25,7 @@ final class Scratch {
   static Builtin method(String name) {
     Builtin method = METHODS.get(name);
     if (method == null) {
-      throw new Fault(
+      throw new RenderException(
           "scratch has no method %s.%s"
               .formatted(Names.quoted(name), Names.didYouMean(name, METHODS.keySet())));
     }
@@ -58,6 +58,6 @@ final class Scratch {
     if (found instanceof Dict dict) {
       return dict.entries();
     }
-    throw Fault.expected("a map under that name", found);
+    throw RenderException.expected("a map under that name", found);
   }
 }

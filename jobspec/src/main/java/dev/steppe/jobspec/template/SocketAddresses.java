@@ -37,16 +37,16 @@ final class SocketAddresses {
 
   static String evaluate(Call call) {
     if (call.text(0).length() > LONGEST) {
-      throw new Fault("the argument is longer than " + LONGEST + " characters");
+      throw new RenderException("the argument is longer than " + LONGEST + " characters");
     }
     call.budget().spend(call.text(0).length());
     try {
       Syntax.Tree tree =
           GoTemplateParser.parse(new Lexer("{{ " + call.text(0) + " }}", "", ""), FUNCTIONS);
-      return new TemplateEvaluator(tree, call.evaluator().reading(), call.budget(), false).run();
+      return new TemplateEvaluator(tree, call.evaluator().tracker(), call.budget(), false).run();
     } catch (TemplateException _) {
       // The detail would quote the argument, which may have been computed.
-      throw new Fault(
+      throw new RenderException(
           "the argument has a mistake, or uses a part of sockaddr that is not supported");
     }
   }
@@ -88,7 +88,7 @@ final class SocketAddresses {
           case "type" -> each -> choices.contains(attribute(each, "type").toLowerCase(Locale.ROOT));
           case "name", "address" ->
               each -> TextBuiltins.regex(call, 1).isFoundIn(attribute(each, selector));
-          default -> throw new Fault("select by network, type, name or address");
+          default -> throw new RenderException("select by network, type, name or address");
         };
     return call.list(2).stream().filter(each -> matches.test(each) == wanted).toList();
   }
@@ -114,6 +114,6 @@ final class SocketAddresses {
 
   private static IPAddress range(String text) {
     return IpRanges.parse(text)
-        .orElseThrow(() -> new Fault("a network is written like 10.0.0.0/8"));
+        .orElseThrow(() -> new RenderException("a network is written like 10.0.0.0/8"));
   }
 }

@@ -20,21 +20,21 @@ final class TemplateEvaluator {
   }
 
   private final Syntax.Tree tree;
-  private final Reading reading;
+  private final QueryTracker tracker;
   private final RenderBudget budget;
   private final boolean errorOnMissingKey;
   private final Scratch scratch = new Scratch();
 
   TemplateEvaluator(
-      Syntax.Tree tree, Reading reading, RenderBudget budget, boolean errorOnMissingKey) {
+      Syntax.Tree tree, QueryTracker tracker, RenderBudget budget, boolean errorOnMissingKey) {
     this.tree = tree;
-    this.reading = reading;
+    this.tracker = tracker;
     this.budget = budget;
     this.errorOnMissingKey = errorOnMissingKey;
   }
 
-  Reading reading() {
-    return reading;
+  QueryTracker tracker() {
+    return tracker;
   }
 
   RenderBudget budget() {
@@ -53,7 +53,7 @@ final class TemplateEvaluator {
   String execute(String name, Object dot) {
     List<Node> body = tree.definitions().get(name);
     if (body == null) {
-      throw new Fault("no template of that name is defined");
+      throw new RenderException("no template of that name is defined");
     }
     return budget.deeper(() -> textOf(body, dot));
   }
@@ -143,7 +143,7 @@ final class TemplateEvaluator {
   private Object apply(Term term, List<Term> arguments, Frame frame) {
     budget.spend(1L + arguments.size());
     if (!arguments.isEmpty() && !(term instanceof Syntax.Named || term instanceof Syntax.Chain)) {
-      throw new Fault("this is not a function, so it takes no arguments");
+      throw new RenderException("this is not a function, so it takes no arguments");
     }
     return switch (term) {
       case Syntax.Literal literal -> literal.value();
@@ -169,7 +169,7 @@ final class TemplateEvaluator {
       } else if (given.isEmpty()) {
         reached = GoValues.field(reached, name, errorOnMissingKey);
       } else {
-        throw new Fault("the field %s takes no arguments".formatted(Names.quoted(name)));
+        throw new RenderException("the field %s takes no arguments".formatted(Names.quoted(name)));
       }
     }
     return reached;
@@ -192,7 +192,7 @@ final class TemplateEvaluator {
     try {
       budget.spend(1);
       return work.get();
-    } catch (Fault fault) {
+    } catch (RenderException fault) {
       throw new TemplateException(Position.of(tree.text(), at), fault.problem());
     }
   }

@@ -65,7 +65,7 @@ final class TextBuiltins {
     try {
       return new MeteredRegex(call.text(argument), call.budget()::spend);
     } catch (PatternSyntaxException e) {
-      throw new Fault("the regular expression is not usable: " + e.getDescription());
+      throw new RenderException("the regular expression is not usable: " + e.getDescription());
     }
   }
 
@@ -85,7 +85,7 @@ final class TextBuiltins {
   private static String indent(Call call) {
     long spaces = call.whole(0);
     if (spaces < 0) {
-      throw new Fault("the number of spaces is negative");
+      throw new RenderException("the number of spaces is negative");
     }
     Output.checkRoom(spaces);
     call.budget().spendOnText(spaces);

@@ -47,16 +47,16 @@ public final class TextTemplate {
 
   /** The same sources always give the same result. */
   public Rendering render(Sources sources) {
-    var reading = new Reading(sources, tree.text());
+    var tracker = new QueryTracker(sources, tree.text());
     try {
       String text =
-          new TemplateEvaluator(tree, reading, new RenderBudget(), errorOnMissingKey).run();
-      return reading.waiting().orElseGet(() -> new Rendering.Done(reading.queries(), text));
+          new TemplateEvaluator(tree, tracker, new RenderBudget(), errorOnMissingKey).run();
+      return tracker.waiting().orElseGet(() -> new Rendering.Done(tracker.queries(), text));
     } catch (TemplateException e) {
       // A failure may be due to the stand-in for something that is missing.
-      return reading
+      return tracker
           .waiting()
-          .orElseGet(() -> new Rendering.Failed(reading.queries(), e.getMessage()));
+          .orElseGet(() -> new Rendering.Failed(tracker.queries(), e.getMessage()));
     }
   }
 }

@@ -43,7 +43,7 @@ final class VariableScope {
     budget.spendOnText(names.size() + (long) name.length());
     int index = names.lastIndexOf(name);
     if (index < 0) {
-      throw new Fault("the variable %s has no value yet".formatted(Names.quoted(name)));
+      throw new RenderException("the variable %s has no value yet".formatted(Names.quoted(name)));
     }
     return index;
   }

@@ -18,6 +18,9 @@ public final class IpRanges {
           .getIPv4AddressParametersBuilder()
           .allowLeadingZeros(false)
           .getParentBuilder()
+          .getIPv6AddressParametersBuilder()
+          .allowUnlimitedLeadingZeros(false)
+          .getParentBuilder()
           .toParams();
 
   private IpRanges() {}

@@ -28,23 +28,23 @@ final class BlockContext implements ConfigContext {
   private final String path;
 
   private final @Nullable BlockContext parent;
-  private final Report report;
+  private final Collector report;
 
   /** What all the blocks of one job share. */
-  record Report(SourcePositions places, Problems errors, Problems warnings) {
-    Report(SourcePositions places) {
+  record Collector(SourcePositions places, Problems errors, Problems warnings) {
+    Collector(SourcePositions places) {
       this(places, new Problems(), new Problems());
     }
   }
 
-  private BlockContext(Record block, String path, @Nullable BlockContext parent, Report report) {
+  private BlockContext(Record block, String path, @Nullable BlockContext parent, Collector report) {
     this.block = block;
     this.path = path;
     this.parent = parent;
     this.report = report;
   }
 
-  static BlockContext of(Job job, Report report) {
+  static BlockContext of(Job job, Collector report) {
     return new BlockContext(job, "", null, report);
   }
 
@@ -115,6 +115,14 @@ final class BlockContext implements ConfigContext {
   @Override
   public void error(String component, String problem) {
     report("Invalid job", component, problem);
+  }
+
+  void blockError(String problem) {
+    error(SourcePositions.WHOLE_BLOCK, problem);
+  }
+
+  void blockErrorIf(boolean wrong, String problem) {
+    errorIf(wrong, SourcePositions.WHOLE_BLOCK, problem);
   }
 
   void report(String summary, String component, String problem) {

@@ -2,7 +2,6 @@ package dev.steppe.jobspec.validate;
 
 import dev.steppe.jobspec.job.Device;
 import dev.steppe.jobspec.job.Field;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
 import dev.steppe.jobspec.schema.Paths;
@@ -74,10 +73,7 @@ final class DeclaredRules {
     }
     var seen = new HashSet<String>();
     for (BlockContext child : at.children(field)) {
-      child.errorIf(
-          !seen.add(Paths.identity(child.block())),
-          SourcePositions.WHOLE_BLOCK,
-          "is declared twice");
+      child.blockErrorIf(!seen.add(Paths.identity(child.block())), "is declared twice");
     }
   }
 

@@ -6,7 +6,6 @@ import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.Scaling;
 import dev.steppe.jobspec.job.Service;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.job.Update;
@@ -36,28 +35,23 @@ final class GroupRules {
         "cannot be more than 1 in a "
             + at.job().type().wireName()
             + " job, which runs once on every node");
-    at.errorIf(
+    at.blockErrorIf(
         group.tasks().stream().filter(Task::leader).count() > 1,
-        SourcePositions.WHOLE_BLOCK,
         "may have only one task with leader = true");
-    at.errorIf(
+    at.blockErrorIf(
         group.allServices().stream().map(Service::provider).distinct().count() > 1,
-        SourcePositions.WHOLE_BLOCK,
         "must use one provider for all its services");
     at.children("networks").stream()
         .skip(1)
-        .forEach(extra ->
-            extra.error(
-                SourcePositions.WHOLE_BLOCK,
-                "is declared twice; put every port in one network block"));
+        .forEach(
+            extra -> extra.blockError("is declared twice; put every port in one network block"));
     ServiceRules.unique(at);
   }
 
   static void scaling(Scaling scaling, BlockContext at) {
     if (at.isDirectlyIn(Task.class)) {
-      at.errorIf(
+      at.blockErrorIf(
           !Set.of("vertical_cpu", "vertical_mem").contains(scaling.type()),
-          SourcePositions.WHOLE_BLOCK,
           "must have the label \"cpu\" or \"mem\"");
       return;
     }
@@ -66,9 +60,8 @@ final class GroupRules {
     if (scaling.max() < scaling.min()) {
       at.error("max", "must be set, and at least min (" + scaling.min() + ")");
     } else {
-      at.errorIf(
+      at.blockErrorIf(
           count < scaling.min() || count > scaling.max(),
-          SourcePositions.WHOLE_BLOCK,
           "allows "
               + scaling.min()
               + " to "
@@ -97,10 +90,10 @@ final class GroupRules {
                       .formatted(driver)));
     }
     var taken = new HashMap<String, Port>();
-    for (BlockContext spot : at.children("ports")) {
-      var port = (Port) spot.block();
-      JobRules.name(port.label(), Limits.NAME_LENGTH, spot, "label");
-      spot.errorIf(
+    for (BlockContext portBlock : at.children("ports")) {
+      var port = (Port) portBlock.block();
+      JobRules.name(port.label(), Limits.NAME_LENGTH, portBlock, "label");
+      portBlock.errorIf(
           port.label().contains("="),
           "label",
           "is part of a variable's name, so it cannot contain \"=\"");
@@ -109,7 +102,7 @@ final class GroupRules {
               ? taken.putIfAbsent(port.hostNetwork() + ":" + port.staticPort(), port)
               : null;
       if (first != null) {
-        spot.error(
+        portBlock.error(
             "staticPort",
             "is "
                 + port.staticPort()

@@ -5,7 +5,6 @@ import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Limits;
 import dev.steppe.jobspec.job.Parameterized;
 import dev.steppe.jobspec.job.Periodic;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.job.Update;
 import dev.steppe.jobspec.schema.Paths;
@@ -62,9 +61,8 @@ final class JobRules {
 
   private static void totals(Job job, BlockContext at) {
     long count = job.groups().stream().mapToLong(TaskGroup::count).sum();
-    at.errorIf(
+    at.blockErrorIf(
         job.groups().size() > 1 && count > Limits.COUNT,
-        SourcePositions.WHOLE_BLOCK,
         "asks for " + count + " allocations; the most is " + Limits.COUNT);
     long canaries =
         job.groups().stream()
@@ -72,16 +70,13 @@ final class JobRules {
             .filter(Objects::nonNull)
             .mapToLong(Update::canary)
             .sum();
-    at.errorIf(
-        canaries > Limits.COUNT,
-        SourcePositions.WHOLE_BLOCK,
-        "asks for " + canaries + " canaries; the most is " + Limits.COUNT);
+    at.blockErrorIf(
+        canaries > Limits.COUNT, "asks for " + canaries + " canaries; the most is " + Limits.COUNT);
   }
 
   static void periodic(Periodic periodic, BlockContext at) {
-    at.errorIf(
+    at.blockErrorIf(
         periodic.enabled() && !at.job().type().runsToCompletion(),
-        SourcePositions.WHOLE_BLOCK,
         "is only for batch and sysbatch jobs");
     at.errorIf(
         periodic.enabled() && periodic.crons().isEmpty(),
@@ -105,10 +100,7 @@ final class JobRules {
   }
 
   static void parameterized(Parameterized parameterized, BlockContext at) {
-    at.errorIf(
-        !at.job().type().runsToCompletion(),
-        SourcePositions.WHOLE_BLOCK,
-        "is only for batch and sysbatch jobs");
+    at.blockErrorIf(!at.job().type().runsToCompletion(), "is only for batch and sysbatch jobs");
     var required = new HashSet<>(parameterized.metaRequired());
     parameterized.metaOptional().stream()
         .filter(required::contains)

@@ -40,16 +40,16 @@ public final class JobValidator {
   private JobValidator() {}
 
   public static Findings validate(JobFile file) {
-    var report = new BlockContext.Report(file.places());
+    var report = new BlockContext.Collector(file.places());
     file.warnings().forEach(report.warnings()::add);
     return validate(file.job(), report);
   }
 
   public static Findings validate(Job job) {
-    return validate(job, new BlockContext.Report(SourcePositions.UNKNOWN));
+    return validate(job, new BlockContext.Collector(SourcePositions.UNKNOWN));
   }
 
-  private static Findings validate(Job job, BlockContext.Report report) {
+  private static Findings validate(Job job, BlockContext.Collector report) {
     visit(BlockContext.of(job, report));
     return new Findings(report.errors().list(), report.warnings().list());
   }

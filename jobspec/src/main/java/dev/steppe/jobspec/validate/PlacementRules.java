@@ -5,7 +5,6 @@ import dev.steppe.jobspec.job.Affinity;
 import dev.steppe.jobspec.job.Constraint;
 import dev.steppe.jobspec.job.Device;
 import dev.steppe.jobspec.job.Limits;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.Spread;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.schema.Paths;
@@ -79,16 +78,12 @@ final class PlacementRules {
   static void spread(Spread spread, BlockContext at) {
     onlyWhereNodesAreChosen(at);
     long total = spread.targets().stream().mapToLong(Spread.Target::percent).sum();
-    at.errorIf(
-        total > 100,
-        SourcePositions.WHOLE_BLOCK,
-        "has targets that add up to " + total + " percent");
+    at.blockErrorIf(total > 100, "has targets that add up to " + total + " percent");
   }
 
   private static void onlyWhereNodesAreChosen(BlockContext at) {
-    at.errorIf(
+    at.blockErrorIf(
         at.job().type().runsOnEveryNode() && !at.isDirectlyIn(Device.class),
-        SourcePositions.WHOLE_BLOCK,
         "is only for service and batch jobs");
   }
 

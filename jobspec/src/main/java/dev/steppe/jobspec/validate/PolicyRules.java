@@ -8,7 +8,6 @@ import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.Migrate;
 import dev.steppe.jobspec.job.Reschedule;
 import dev.steppe.jobspec.job.Restart;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.Update;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,7 +23,7 @@ final class PolicyRules {
 
   static void update(Update update, BlockContext at) {
     if (at.job().type().runsToCompletion()) {
-      at.error(SourcePositions.WHOLE_BLOCK, "is only for service and system jobs");
+      at.blockError("is only for service and system jobs");
       return;
     }
     at.errorIf(
@@ -54,10 +53,7 @@ final class PolicyRules {
   }
 
   static void migrate(Migrate migrate, BlockContext at) {
-    at.errorIf(
-        at.job().type() != JobType.SERVICE,
-        SourcePositions.WHOLE_BLOCK,
-        "is only for service jobs");
+    at.blockErrorIf(at.job().type() != JobType.SERVICE, "is only for service jobs");
     at.errorIf(
         migrate.healthCheck() == HealthCheck.MANUAL,
         "healthCheck",
@@ -88,7 +84,7 @@ final class PolicyRules {
 
   static void reschedule(Reschedule policy, BlockContext at) {
     if (at.job().type().runsOnEveryNode()) {
-      at.error(SourcePositions.WHOLE_BLOCK, "is only for service and batch jobs");
+      at.blockError("is only for service and batch jobs");
       return;
     }
     if (policy.attempts() <= 0 && !policy.unlimited()) {

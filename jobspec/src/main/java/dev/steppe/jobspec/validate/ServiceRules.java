@@ -6,7 +6,6 @@ import dev.steppe.jobspec.job.Consul;
 import dev.steppe.jobspec.job.Gateway;
 import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.Service;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.schema.Paths;
 import dev.steppe.jobspec.text.Names;
@@ -72,9 +71,8 @@ final class ServiceRules {
     var seen = new HashSet<List<String>>();
     for (BlockContext at : owner.children("services")) {
       var service = (Service) at.block();
-      at.errorIf(
+      at.blockErrorIf(
           !seen.add(List.of(service.name(), service.port())),
-          SourcePositions.WHOLE_BLOCK,
           "is declared twice with the same port");
     }
   }
@@ -89,22 +87,14 @@ final class ServiceRules {
 
   static void connect(Connect connect, BlockContext at) {
     Service service = at.within(Service.class).orElseThrow();
-    at.errorIf(
-        at.within(Task.class).isPresent(),
-        SourcePositions.WHOLE_BLOCK,
-        "is only for a group's service");
-    at.errorIf(
-        service.provider() != Service.Provider.CONSUL,
-        SourcePositions.WHOLE_BLOCK,
-        "needs the provider to be consul");
+    at.blockErrorIf(at.within(Task.class).isPresent(), "is only for a group's service");
+    at.blockErrorIf(
+        service.provider() != Service.Provider.CONSUL, "needs the provider to be consul");
     long ways =
         Stream.of(connect.nativeApp(), connect.sidecarService() != null, connect.gateway() != null)
             .filter(way -> way)
             .count();
-    at.errorIf(
-        ways != 1,
-        SourcePositions.WHOLE_BLOCK,
-        "needs exactly one of native, sidecar_service and gateway");
+    at.blockErrorIf(ways != 1, "needs exactly one of native, sidecar_service and gateway");
     String mode = at.group().networkMode();
     at.errorIf(
         connect.sidecarService() != null && !mode.equals("bridge") && !mode.startsWith("cni/"),
@@ -168,9 +158,8 @@ final class ServiceRules {
   private static void uniqueCheckNames(BlockContext service) {
     var seen = new HashSet<String>();
     for (BlockContext at : service.children("checks")) {
-      at.errorIf(
+      at.blockErrorIf(
           !seen.add(Paths.identity(at.block())),
-          SourcePositions.WHOLE_BLOCK,
           "is declared twice; give each check of a task's service its own name");
     }
   }

@@ -4,7 +4,6 @@ import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Identity;
 import dev.steppe.jobspec.job.Limits;
 import dev.steppe.jobspec.job.Resources;
-import dev.steppe.jobspec.job.SourcePositions;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.job.Template;
@@ -56,10 +55,8 @@ final class TaskRules {
     var destinations = new HashSet<String>();
     for (BlockContext template : at.children("templates")) {
       String destination = Paths.identity(template.block());
-      template.errorIf(
-          !destination.isEmpty() && !destinations.add(destination),
-          SourcePositions.WHOLE_BLOCK,
-          "is declared twice");
+      template.blockErrorIf(
+          !destination.isEmpty() && !destinations.add(destination), "is declared twice");
     }
     at.errorIf(
         task.identities().stream().filter(Identity::isDefault).count() > 1,
@@ -111,10 +108,8 @@ final class TaskRules {
   }
 
   static void template(Template template, BlockContext at) {
-    at.errorIf(
-        template.data().isEmpty() && template.source().isEmpty(),
-        SourcePositions.WHOLE_BLOCK,
-        "needs data or source");
+    at.blockErrorIf(
+        template.data().isEmpty() && template.source().isEmpty(), "needs data or source");
     at.errorIf(
         !template.perms().matches("0*[0-7]{1,4}"), "perms", "must be octal, such as \"644\"");
     at.errorIf(

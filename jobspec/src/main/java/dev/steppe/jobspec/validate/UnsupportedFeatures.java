@@ -47,7 +47,7 @@ public final class UnsupportedFeatures {
   }
 
   private static List<Diagnostic> refusals(Job job, SourcePositions places) {
-    var report = new BlockContext.Report(places);
+    var report = new BlockContext.Collector(places);
     visit(BlockContext.of(job, report));
     return report.errors().list();
   }

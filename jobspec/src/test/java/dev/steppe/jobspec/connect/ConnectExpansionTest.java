@@ -29,7 +29,7 @@ class ConnectExpansionTest {
   private final Job expanded = ConnectExpansion.expand(job);
 
   @Test
-  void p1_observed1_2_theSameFileExpandsAlikeWithLabelsThatNoReleaseMayChange() {
+  void theSameFileExpandsAlikeWithLabelsThatNoReleaseMayChange() {
     assertThat(ConnectExpansion.expand(JobReader.read(FILE))).isEqualTo(expanded);
     assertThat(ConnectExpansion.expand(expanded)).isEqualTo(expanded);
     assertThat(group("api").ports())
@@ -38,7 +38,7 @@ class ConnectExpansionTest {
   }
 
   @Test
-  void observed1_3_anExposedChecksIntervalIsOneLineAndReplacesNothing() {
+  void anExposedChecksIntervalIsOneLineAndReplacesNothing() {
     Job slower = JobReader.read(FILE.replaceFirst("10s", "11s"));
 
     assertThat(JobDiff.between(job, slower).changes()).hasSize(1);
@@ -88,7 +88,7 @@ class ConnectExpansionTest {
   }
 
   @Test
-  void p4_ourOwnExpansionIsFoldedBack() {
+  void ourOwnExpansionIsFoldedBack() {
     assertThat(JobDiff.between(job, JobReader.read(JobJson.toNomad(expanded))).changes()).isEmpty();
     assertThat(JobDiff.between(job, JobReader.read(JobJson.toNomad(job))).changes()).isEmpty();
   }

@@ -111,4 +111,26 @@ class FunctionsTest {
     assertThat(value("reverse([1, \"a\"])")).isEqualTo(value("[\"a\", 1]"));
     assertThat(value("length({ a = 1 })")).isEqualTo(Value.of(1));
   }
+
+  @Test
+  void aLoneCarriageReturnEndsNoRowOfCsv() {
+    assertThat(Evaluate.text("csvdecode(\"a\\nx\\ry\")[0].a")).isEqualTo("x\ry");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "10.*.0.0/16",
+        "10.1/16",
+        "10.0.0.0/255.0.0.0",
+        " 10.0.0.0/8",
+        "::00001/64",
+        "fe80::%eth0/64"
+      })
+  void anAddressRangeTakesNoShorthandThatOnlyTheLibraryKnows(String range) {
+    assertThat(Evaluate.errors("x = cidrhost(\"" + range + "\", 1)"))
+        .singleElement()
+        .asString()
+        .contains("an address range such as");
+  }
 }

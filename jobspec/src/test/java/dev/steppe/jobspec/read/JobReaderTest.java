@@ -168,7 +168,7 @@ class JobReaderTest {
   }
 
   @Test
-  void t3_blocksKeepTheOrderInWhichTheyWereSubmitted() {
+  void blocksKeepTheOrderInWhichTheyWereSubmitted() {
     Job job =
         TestJobs.job(
             "group",

@@ -20,15 +20,15 @@ final class Candidate {
   private final int position;
   private final JobKey job;
   private final Map<String, Integer> instancesByGroup = new HashMap<>();
-  private NodeClaims ledger;
-  private final Map<Resource, Handover> handovers = new EnumMap<>(Resource.class);
+  private NodeClaims claims;
+  private final Map<Resource, StoppingCapacity> stoppingCapacity = new EnumMap<>(Resource.class);
 
   Candidate(NodeSnapshot host, int position, JobKey job) {
     this.host = host;
     this.position = position;
     this.job = job;
-    this.ledger = host.ledger();
-    ledger.claims().forEach(claim -> count(claim, 1));
+    this.claims = host.nodeClaims();
+    claims.all().forEach(claim -> count(claim, 1));
   }
 
   Node node() {
@@ -48,20 +48,20 @@ final class Candidate {
   }
 
   NodeUsage usage() {
-    return ledger.usage();
+    return claims.usage();
   }
 
-  NodeClaims ledger() {
-    return ledger;
+  NodeClaims claims() {
+    return claims;
   }
 
   /** Adds or changes a claim without promising anything, so that it can be put back. */
   void put(Claim claim) {
-    if (ledger == host.ledger()) {
-      ledger = ledger.copy();
+    if (claims == host.nodeClaims()) {
+      claims = claims.copy();
     }
-    count(ledger.claim(claim.allocation()), -1);
-    ledger.put(claim);
+    count(claims.claim(claim.allocation()), -1);
+    claims.put(claim);
     count(claim, 1);
   }
 
@@ -81,28 +81,28 @@ final class Candidate {
   /** Makes final the change of a claim that was already put. */
   void confirm(Claim claim) {
 
-    for (Handover handover : handovers.values()) {
+    for (StoppingCapacity stopping : stoppingCapacity.values()) {
       if (claim.stopping()) {
-        handover.stopped(claim);
+        stopping.stopped(claim);
       } else {
-        handover.added(claim);
+        stopping.added(claim);
       }
     }
   }
 
-  /** The stopping allocations that must exit before a claim not yet in the ledger may start. */
+  /** The stopping allocations that must exit before a claim not yet added may start. */
   List<UUID> mustExitBefore(Claim claim) {
     if (!usage().anyStopping()) {
       return List.of();
     }
     Set<UUID> awaited = new TreeSet<>();
-    claim.ports().forEach(n -> ledger.onPort(n).forEach(c -> awaited.add(c.allocation())));
-    claim.cores().forEach(n -> ledger.onCore(n).forEach(c -> awaited.add(c.allocation())));
+    claim.ports().forEach(n -> claims.onPort(n).forEach(c -> awaited.add(c.allocation())));
+    claim.cores().forEach(n -> claims.onCore(n).forEach(c -> awaited.add(c.allocation())));
     for (Resource resource : Resource.values()) {
       long needed = resource.of(claim.grant());
       if (usage().held(resource) + needed > resource.of(capacity())) {
-        handovers
-            .computeIfAbsent(resource, _ -> new Handover(ledger, resource))
+        stoppingCapacity
+            .computeIfAbsent(resource, _ -> new StoppingCapacity(claims, resource))
             .cover(needed, usage().held(resource), resource.of(capacity()), awaited);
       }
     }
@@ -114,9 +114,9 @@ final class Candidate {
   private void addWhatTheyAwait(Set<UUID> awaited) {
     Deque<UUID> unvisited = new ArrayDeque<>(awaited);
     for (UUID id = unvisited.poll(); id != null; id = unvisited.poll()) {
-      Claim claim = ledger.claim(id);
+      Claim claim = claims.claim(id);
       for (UUID earlier : claim == null ? List.<UUID>of() : claim.startAfter()) {
-        if (ledger.claim(earlier) != null && awaited.add(earlier)) {
+        if (claims.claim(earlier) != null && awaited.add(earlier)) {
           unvisited.add(earlier);
         }
       }

@@ -26,27 +26,27 @@ final class CapacityCheck {
       return Optional.of("node %s is gone".formatted(changed.getFirst().node()));
     }
     Node node = host.get().node();
-    var after = host.get().ledger().copy();
+    var after = host.get().nodeClaims().copy();
     changed.stream().filter(allocation -> !after.reflects(allocation)).forEach(after::apply);
     return conflict(host.get(), after, granted)
         .map(why -> "node %s %s".formatted(node.profile().name(), why));
   }
 
   private static boolean isNewOn(NodeSnapshot host, Claim claim) {
-    Claim before = host.ledger().claim(claim.allocation());
+    Claim before = host.nodeClaims().claim(claim.allocation());
     return before == null || before.stopping() || !before.grant().equals(claim.grant());
   }
 
   private static Optional<String> conflict(
       NodeSnapshot host, NodeClaims after, List<Claim> granted) {
     boolean anyPlaced =
-        granted.stream().anyMatch(claim -> host.ledger().claim(claim.allocation()) == null);
+        granted.stream().anyMatch(claim -> host.nodeClaims().claim(claim.allocation()) == null);
     if (anyPlaced && !host.node().acceptsWork()) {
       return Optional.of("no longer takes work");
     }
     Capacity capacity = host.node().profile().capacity();
     for (Resource resource : Resource.values()) {
-      if (isOvercommitted(host.ledger(), after, resource, resource.of(capacity))) {
+      if (isOvercommitted(host.nodeClaims(), after, resource, resource.of(capacity))) {
         return Optional.of("has run out of " + resource.dimension());
       }
     }
@@ -74,8 +74,8 @@ final class CapacityCheck {
         || peak(after, resource) > Math.max(capacity, peak(before, resource));
   }
 
-  private static long peak(NodeClaims ledger, Resource resource) {
-    return new Handover(ledger, resource).peak(ledger.usage().held(resource));
+  private static long peak(NodeClaims claims, Resource resource) {
+    return new StoppingCapacity(claims, resource).peak(claims.usage().held(resource));
   }
 
   private static Optional<Integer> taken(

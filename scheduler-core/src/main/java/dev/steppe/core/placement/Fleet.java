@@ -59,11 +59,11 @@ public final class Fleet {
 
     for (Allocation allocation : changed) {
       int position = position(allocation.node());
-      if (position >= 0 && !next.get(position).ledger().reflects(allocation)) {
+      if (position >= 0 && !next.get(position).nodeClaims().reflects(allocation)) {
         if (next.get(position) == hosts.get(position)) {
           next.set(position, hosts.get(position).copy());
         }
-        next.get(position).ledger().apply(allocation);
+        next.get(position).nodeClaims().apply(allocation);
       }
     }
     return new Fleet(next, positions);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The claims on one node, in order of arrival, with running totals. */
 final class NodeClaims {
-  private final Map<UUID, Claim> claims = new LinkedHashMap<>();
+  private final Map<UUID, Claim> byAllocation = new LinkedHashMap<>();
   private final Map<UUID, Claim> stopping = new LinkedHashMap<>();
   private NodeUsage usage = NodeUsage.NONE;
 
@@ -23,7 +23,7 @@ final class NodeClaims {
 
   NodeClaims copy() {
     var copy = new NodeClaims();
-    copy.claims.putAll(claims);
+    copy.byAllocation.putAll(byAllocation);
     copy.stopping.putAll(stopping);
     copy.byPort.putAll(byPort);
     copy.usage = usage;
@@ -32,7 +32,7 @@ final class NodeClaims {
 
   /** Adds a claim, or replaces the one that its allocation had. */
   void put(Claim claim) {
-    subtract(claims.put(claim.allocation(), claim));
+    subtract(byAllocation.put(claim.allocation(), claim));
     usage = usage.plus(claim, 1);
     for (int port : claim.ports()) {
       byPort.put(port, Stream.concat(onPort(port).stream(), Stream.of(claim)).toList());
@@ -44,14 +44,15 @@ final class NodeClaims {
 
   boolean reflects(Allocation allocation) {
     return Objects.equals(
-        claims.get(allocation.id()), allocation.holdsResources() ? Claim.of(allocation) : null);
+        byAllocation.get(allocation.id()),
+        allocation.holdsResources() ? Claim.of(allocation) : null);
   }
 
   void apply(Allocation allocation) {
     if (allocation.holdsResources()) {
       put(Claim.of(allocation));
     } else {
-      subtract(claims.remove(allocation.id()));
+      subtract(byAllocation.remove(allocation.id()));
     }
   }
 
@@ -67,11 +68,11 @@ final class NodeClaims {
   }
 
   @Nullable Claim claim(UUID allocation) {
-    return claims.get(allocation);
+    return byAllocation.get(allocation);
   }
 
-  Collection<Claim> claims() {
-    return Collections.unmodifiableCollection(claims.values());
+  Collection<Claim> all() {
+    return Collections.unmodifiableCollection(byAllocation.values());
   }
 
   /** At most one wanted claim, and any that are stopping. */
@@ -81,7 +82,7 @@ final class NodeClaims {
 
   /** At most one wanted claim, and any that are stopping. */
   List<Claim> onCore(int core) {
-    return claims.values().stream().filter(claim -> claim.cores().contains(core)).toList();
+    return byAllocation.values().stream().filter(claim -> claim.cores().contains(core)).toList();
   }
 
   /** In the order in which they were told to stop. */

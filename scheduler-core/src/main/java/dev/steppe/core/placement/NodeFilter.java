@@ -21,19 +21,19 @@ final class NodeFilter {
   private final String pool;
   private final List<String> datacenters;
 
-  private final List<Condition> conditions;
+  private final List<ConstraintMatcher> conditions;
   private final List<String> drivers;
   private final boolean needsConsul;
-  private final NodeOffers offers;
+  private final HostRequirements requirements;
 
   NodeFilter(Job job, TaskGroup group) {
     pool = job.nodePool().isEmpty() ? "default" : job.nodePool();
     datacenters = job.datacenters().isEmpty() ? List.of("*") : job.datacenters();
     conditions =
         Stream.concat(job.constraints().stream(), constraintsOf(group))
-            .filter(constraint -> !Limit.isLimit(constraint))
+            .filter(constraint -> !DistinctRule.isLimit(constraint))
             .distinct()
-            .map(c -> new Condition(c.attribute(), c.operator(), c.value()))
+            .map(c -> new ConstraintMatcher(c.attribute(), c.operator(), c.value()))
             .toList();
 
     drivers =
@@ -45,7 +45,7 @@ final class NodeFilter {
             .distinct()
             .sorted()
             .toList();
-    offers = new NodeOffers(group);
+    requirements = new HostRequirements(group);
     needsConsul =
         group.allServices().stream().anyMatch(each -> each.provider() == Service.Provider.CONSUL);
   }
@@ -78,7 +78,7 @@ final class NodeFilter {
         obstacles.add(Obstacle.filtered("missing drivers", name + " " + why));
       }
     }
-    obstacles.addAll(offers.lackedBy(node));
+    obstacles.addAll(requirements.lackedBy(node));
     return obstacles;
   }
 
@@ -94,7 +94,7 @@ final class NodeFilter {
           Obstacle.unavailable(
               "datacenters = " + datacenters, "the node is in " + node.profile().datacenter()));
     }
-    for (Condition condition : conditions) {
+    for (ConstraintMatcher condition : conditions) {
       if (!condition.holdsOn(node)) {
         obstacles.add(condition.brokenBy(node));
       }

@@ -10,18 +10,18 @@ import java.util.Collection;
 public final class NodeSnapshot {
 
   private final Node node;
-  private final NodeClaims ledger;
+  private final NodeClaims nodeClaims;
 
-  private NodeSnapshot(Node node, NodeClaims ledger) {
+  private NodeSnapshot(Node node, NodeClaims nodeClaims) {
     this.node = node;
-    this.ledger = ledger;
+    this.nodeClaims = nodeClaims;
   }
 
   /** Takes a claim for each allocation on the node that {@link Allocation#holdsResources()}. */
   public static NodeSnapshot of(Node node, Collection<Claim> claims) {
-    var ledger = new NodeClaims();
-    claims.forEach(ledger::put);
-    return new NodeSnapshot(node, ledger);
+    var nodeClaims = new NodeClaims();
+    claims.forEach(nodeClaims::put);
+    return new NodeSnapshot(node, nodeClaims);
   }
 
   public Node node() {
@@ -29,20 +29,20 @@ public final class NodeSnapshot {
   }
 
   public Collection<Claim> claims() {
-    return ledger.claims();
+    return nodeClaims.all();
   }
 
   public NodeSnapshot withNode(Node changed) {
-    return new NodeSnapshot(changed, ledger);
+    return new NodeSnapshot(changed, nodeClaims);
   }
 
-  /** A host whose ledger may be changed until it is handed out. */
+  /** A host whose claims may be changed until it is handed out. */
   NodeSnapshot copy() {
-    return new NodeSnapshot(node, ledger.copy());
+    return new NodeSnapshot(node, nodeClaims.copy());
   }
 
   /** To be read only: whoever wants to change it makes a copy. */
-  NodeClaims ledger() {
-    return ledger;
+  NodeClaims nodeClaims() {
+    return nodeClaims;
   }
 }

@@ -23,36 +23,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Placer {
 
-  private final PlacementTotals books;
-  private final IdentityHashMap<Job, Map<String, Search>> searches = new IdentityHashMap<>();
+  private final PlacementState state;
+  private final IdentityHashMap<Job, Map<String, NodeSelector>> selectors = new IdentityHashMap<>();
   private final SortedMap<String, PlacementFailure> failures = new TreeMap<>();
   private final Map<String, PlacementFailure.Builder> failuresOnGivenNodes = new HashMap<>();
 
   public Placer(JobKey job, Fleet fleet) {
-    this.books = new PlacementTotals(job, fleet);
+    this.state = new PlacementState(job, fleet);
   }
 
   /** Finds a node and reserves the instance's share of it. A failure changes nothing. */
   public Placement place(PlacementRequest request) {
-    Search search = search(request.job(), request.group());
-    Optional<Held> predecessor = wantedClaimOf(request.predecessor());
-    predecessor.ifPresent(held -> books.put(held.site(), held.claim().stopped()));
-    Optional<Candidate> found = search.find(request);
+    NodeSelector selector = selector(request.job(), request.group());
+    Optional<NodeClaim> predecessor = wantedClaimOf(request.predecessor());
+    predecessor.ifPresent(held -> state.put(held.candidate(), held.claim().stopped()));
+    Optional<Candidate> found = selector.find(request);
     if (found.isEmpty()) {
-      PlacementFailure failure = fail(search, request);
-      predecessor.ifPresent(held -> books.put(held.site(), held.claim()));
+      PlacementFailure failure = fail(selector, request);
+      predecessor.ifPresent(held -> state.put(held.candidate(), held.claim()));
       return failure;
     }
-    predecessor.ifPresent(held -> held.site().confirm(held.claim().stopped()));
-    return reserve(found.get(), search.needs().grant(found.get(), request.allocation()), request);
+    predecessor.ifPresent(held -> held.candidate().confirm(held.claim().stopped()));
+    return reserve(
+        found.get(), selector.resources().grant(found.get(), request.allocation()), request);
   }
 
   /** Notes that an allocation is told to stop. Others may inherit its share, once it has exited. */
   public void release(Allocation allocation) {
     wantedClaimOf(allocation)
         .ifPresent(held -> {
-          books.put(held.site(), held.claim().stopped());
-          held.site().confirm(held.claim().stopped());
+          state.put(held.candidate(), held.claim().stopped());
+          held.candidate().confirm(held.claim().stopped());
         });
   }
 
@@ -61,25 +62,25 @@ public final class Placer {
    * A node that is down, draining or ineligible is no obstacle here.
    */
   public List<Obstacle> againstStaying(Job job, TaskGroup group, Allocation allocation) {
-    return books
-        .site(allocation.node())
-        .map(site -> search(job, group).againstStaying(site, allocation.id()))
+    return state
+        .candidate(allocation.node())
+        .map(candidate -> selector(job, group).againstStaying(candidate, allocation.id()))
         .orElse(List.of());
   }
 
   /** How well a node meets the group's affinities; more is better. */
   public long score(Job job, TaskGroup group, UUID node) {
-    return books.site(node).map(search(job, group)::affinity).orElse(Long.MIN_VALUE);
+    return state.candidate(node).map(selector(job, group)::affinity).orElse(Long.MIN_VALUE);
   }
 
   /** The nodes that take work and meet the group's constraints, whether or not they have room. */
   public List<Node> feasibleNodes(Job job, TaskGroup group) {
-    return search(job, group).candidates().stream().map(Candidate::node).toList();
+    return selector(job, group).feasible().stream().map(Candidate::node).toList();
   }
 
   /** What rules out each node, as for a system job that has no feasible one. */
   public PlacementFailure explain(Job job, TaskGroup group) {
-    return search(job, group).explain();
+    return selector(job, group).explain();
   }
 
   /** One failure for each group that had any. Those on given nodes are summed up into one. */
@@ -89,47 +90,49 @@ public final class Placer {
     return List.copyOf(all.values());
   }
 
-  private Placement reserve(Candidate site, Grant grant, PlacementRequest request) {
+  private Placement reserve(Candidate candidate, Grant grant, PlacementRequest request) {
     String group = request.group().name();
     List<UUID> startAfter =
-        site.mustExitBefore(
-            new Claim(request.allocation(), books.job(), group, grant, false, List.of()));
-    var claim = new Claim(request.allocation(), books.job(), group, grant, false, startAfter);
-    books.put(site, claim);
-    site.confirm(claim);
-    return new Placement.Placed(site.node().id(), grant, startAfter);
+        candidate.mustExitBefore(
+            new Claim(request.allocation(), state.job(), group, grant, false, List.of()));
+    var claim = new Claim(request.allocation(), state.job(), group, grant, false, startAfter);
+    state.put(candidate, claim);
+    candidate.confirm(claim);
+    return new Placement.Placed(candidate.node().id(), grant, startAfter);
   }
 
-  private PlacementFailure fail(Search search, PlacementRequest request) {
+  private PlacementFailure fail(NodeSelector selector, PlacementRequest request) {
     String group = request.group().name();
     if (request.only() == null) {
-      failures.putIfAbsent(group, search.explain());
-      return search.explain();
+      failures.putIfAbsent(group, selector.explain());
+      return selector.explain();
     }
     var alone = new PlacementFailure.Builder();
     var together = failuresOnGivenNodes.computeIfAbsent(group, _ -> new PlacementFailure.Builder());
-    books
-        .site(request.only())
-        .ifPresent(site -> {
-          search.explain(site, alone);
-          search.explain(site, together);
+    state
+        .candidate(request.only())
+        .ifPresent(candidate -> {
+          selector.explain(candidate, alone);
+          selector.explain(candidate, together);
         });
     return alone.build(group);
   }
 
-  private Search search(Job job, TaskGroup group) {
-    return searches
+  private NodeSelector selector(Job job, TaskGroup group) {
+    return selectors
         .computeIfAbsent(job, _ -> new HashMap<>())
-        .computeIfAbsent(group.name(), _ -> new Search(books, job, group));
+        .computeIfAbsent(group.name(), _ -> new NodeSelector(state, job, group));
   }
 
-  private record Held(Candidate site, Claim claim) {}
+  private record NodeClaim(Candidate candidate, Claim claim) {}
 
-  private Optional<Held> wantedClaimOf(@Nullable Allocation allocation) {
-    Candidate site = allocation == null ? null : books.site(allocation.node()).orElse(null);
-    Claim claim = allocation == null || site == null ? null : site.ledger().claim(allocation.id());
-    return site == null || claim == null || claim.stopping()
+  private Optional<NodeClaim> wantedClaimOf(@Nullable Allocation allocation) {
+    Candidate candidate =
+        allocation == null ? null : state.candidate(allocation.node()).orElse(null);
+    Claim claim =
+        allocation == null || candidate == null ? null : candidate.claims().claim(allocation.id());
+    return candidate == null || claim == null || claim.stopping()
         ? Optional.empty()
-        : Optional.of(new Held(site, claim));
+        : Optional.of(new NodeClaim(candidate, claim));
   }
 }

@@ -15,13 +15,13 @@ final class PropertyCounts {
   private final Operand property;
   private final JobKey job;
   private final @Nullable String group;
-  private final Map<Optional<String>, Integer> counts = new HashMap<>();
+  private final Map<Optional<String>, Integer> byValue = new HashMap<>();
 
-  PropertyCounts(String property, JobKey job, @Nullable String group, List<Candidate> sites) {
+  PropertyCounts(String property, JobKey job, @Nullable String group, List<Candidate> candidates) {
     this.property = new Operand(property);
     this.job = job;
     this.group = group;
-    sites.forEach(site -> add(site, 1));
+    candidates.forEach(candidate -> add(candidate, 1));
   }
 
   Operand property() {
@@ -30,30 +30,30 @@ final class PropertyCounts {
 
   /** How many values there are. */
   int size() {
-    return counts.size();
+    return byValue.size();
   }
 
-  Optional<String> valueOn(Candidate site) {
-    return Optional.ofNullable(property.on(site.node()));
+  Optional<String> valueOn(Candidate candidate) {
+    return Optional.ofNullable(property.on(candidate.node()));
   }
 
   int count(Optional<String> value) {
-    return counts.getOrDefault(value, 0);
+    return byValue.getOrDefault(value, 0);
   }
 
   /** Whether the claim is one of those counted. */
-  boolean covers(Candidate site, Claim claim) {
+  boolean covers(Candidate candidate, Claim claim) {
     return !claim.stopping()
-        && site.isReady()
+        && candidate.isReady()
         && claim.job().equals(job)
         && (group == null || group.equals(claim.group()));
   }
 
   /** Adds a node's instances, or with -1 takes them out. */
-  void add(Candidate site, int sign) {
+  void add(Candidate candidate, int sign) {
     // An instance on a silent node must not keep its own replacement out of the rack.
-    if (site.isReady()) {
-      counts.merge(valueOn(site), sign * site.instances(group), Integer::sum);
+    if (candidate.isReady()) {
+      byValue.merge(valueOn(candidate), sign * candidate.instances(group), Integer::sum);
     }
   }
 }

@@ -32,7 +32,7 @@ public record ConsulEffect(
   /** Such as {@code update 2 instances of "web": add tag blue}. */
   public String describe() {
     String what =
-        "%s %s of \"%s\"".formatted(kind.verb, Words.count(instances, "instance"), service);
+        "%s %s of \"%s\"".formatted(kind.verb, Plurals.count(instances, "instance"), service);
     return details.isEmpty() ? what : what + ": " + String.join(", ", details);
   }
 }

@@ -36,6 +36,6 @@ public record Footprint(long instances, long cpuMhz, long memoryMb, long diskMb)
     return equals(NONE)
         ? "none"
         : "%s, %d MHz, %d MB of memory, %d MB of disk"
-            .formatted(Words.count(instances, "instance"), cpuMhz, memoryMb, diskMb);
+            .formatted(Plurals.count(instances, "instance"), cpuMhz, memoryMb, diskMb);
   }
 }

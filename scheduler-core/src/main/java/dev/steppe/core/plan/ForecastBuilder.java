@@ -5,7 +5,7 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.placement.Fleet;
-import dev.steppe.core.plan.RolloutSimulation.Scene;
+import dev.steppe.core.plan.RolloutSimulation.SimulatedDecision;
 import dev.steppe.core.schedule.Action;
 import dev.steppe.core.schedule.Command;
 import java.time.Duration;
@@ -29,7 +29,7 @@ final class ForecastBuilder {
   private final Fleet fleet;
   private final Instant start;
   private final Set<UUID> existing = new HashSet<>();
-  private final SortedMap<String, GroupForecast> groups = new TreeMap<>();
+  private final SortedMap<String, GroupPlanBuilder> groups = new TreeMap<>();
   private final List<Wave> waves = new ArrayList<>();
   private boolean listing = true;
   private boolean stoppedSimulating;
@@ -58,33 +58,32 @@ final class ForecastBuilder {
     listing = false;
   }
 
-  void record(Scene scene) {
+  void record(SimulatedDecision decision) {
     List<Step> steps =
-        scene.outcome().actions().stream().flatMap(action -> stepOf(action).stream()).toList();
+        decision.outcome().actions().stream().flatMap(action -> stepOf(action).stream()).toList();
     steps.forEach(step -> group(step.group()).count(step));
-    scene.outcome().allocations().stream()
+    decision.outcome().allocations().stream()
         .filter(allocation -> !allocation.holdsSlot())
         .forEach(allocation -> group(allocation.group()).forget(allocation));
     int number = waves.size() + 1;
-    groups.forEach((name, group) -> group.waitFor(scene.outcome().unplaced().get(name), number));
+    groups.forEach((name, group) -> group.waitFor(decision.outcome().unplaced().get(name), number));
     if (!listing) {
       stoppedSimulating |= !steps.isEmpty();
       steps.forEach(step -> group(step.group()).leaveUnlisted());
       return;
     }
-    // Durations are told in nanoseconds, of which a long holds 292 years. This conversion
-    // saturates.
+    // Durations are told in nanoseconds, of which a long holds 292 years: this saturates.
     Duration elapsed =
-        Duration.ofNanos(TimeUnit.NANOSECONDS.convert(Duration.between(start, scene.at())));
-    long version = scene.outcome().state().current().number();
-    scene
+        Duration.ofNanos(TimeUnit.NANOSECONDS.convert(Duration.between(start, decision.at())));
+    long version = decision.outcome().state().current().number();
+    decision
         .outcome()
         .allocations()
         .forEach(each -> group(each.group()).follow(each, version, elapsed));
-    groups.values().forEach(GroupForecast::measure);
+    groups.values().forEach(GroupPlanBuilder::measure);
     if (!steps.isEmpty()) {
-      int healthy = groups.values().stream().mapToInt(GroupForecast::healthyNow).sum();
-      waves.add(new Wave(number, kindOf(scene.command(), steps), elapsed, healthy, steps));
+      int healthy = groups.values().stream().mapToInt(GroupPlanBuilder::healthyNow).sum();
+      waves.add(new Wave(number, kindOf(decision.command(), steps), elapsed, healthy, steps));
       steps.stream()
           .collect(Collectors.groupingBy(Step::group))
           .forEach((name, own) ->
@@ -92,14 +91,14 @@ final class ForecastBuilder {
                   .add(
                       new Wave(
                           number,
-                          kindOf(scene.command(), own),
+                          kindOf(decision.command(), own),
                           elapsed,
                           group(name).healthyNow(),
                           own)));
     }
   }
 
-  Collection<GroupForecast> groups() {
+  Collection<GroupPlanBuilder> groups() {
     return groups.values();
   }
 
@@ -109,7 +108,7 @@ final class ForecastBuilder {
     int lowestHealthy = 0;
     Footprint peakExtra = Footprint.NONE;
     Duration leastTime = Duration.ZERO;
-    for (GroupForecast group : groups.values()) {
+    for (GroupPlanBuilder group : groups.values()) {
       RolloutForecast own = group.rollout();
       healthyBefore += own.healthyBefore();
       lowestHealthy += own.lowestHealthy();
@@ -120,8 +119,8 @@ final class ForecastBuilder {
         waves, stoppedSimulating, healthyBefore, lowestHealthy, peakExtra, leastTime);
   }
 
-  private GroupForecast group(String name) {
-    return groups.computeIfAbsent(name, GroupForecast::new);
+  private GroupPlanBuilder group(String name) {
+    return groups.computeIfAbsent(name, GroupPlanBuilder::new);
   }
 
   private Optional<Step> stepOf(Action action) {

@@ -30,7 +30,7 @@ public record GroupPlan(
   public record Shortfall(int wave, int instances, PlacementFailure failure) {
     public String describe() {
       return "%s would find no node in wave %d: %s"
-          .formatted(Words.count(instances, "instance"), wave, failure.summary());
+          .formatted(Plurals.count(instances, "instance"), wave, failure.summary());
     }
   }
 

@@ -3,13 +3,11 @@ package dev.steppe.core.plan;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.diff.JobEquivalence;
 import dev.steppe.jobspec.job.Copy;
-import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 
 /**
  * What must still hold for a saved plan to be applied. It has no nodes, ports, IDs or times, so
@@ -32,16 +30,11 @@ public record PlanBasis(
   }
 
   public static PlanBasis of(PlanResult planned, Command command, long priorIndex) {
-    return of(planned, command, priorIndex, JobEquivalence::digest);
-  }
 
-  /** As above, with a {@code digest} that may remember what {@link JobEquivalence#digest} gave. */
-  public static PlanBasis of(
-      PlanResult planned, Command command, long priorIndex, Function<Job, String> digest) {
     Map<String, Totals> groups = new TreeMap<>();
     planned.plan().groups().forEach(group -> groups.put(group.name(), group.totals()));
     return new PlanBasis(
-        digest.apply(planned.outcome().state().current().job()),
+        JobEquivalence.digest(planned.outcome().state().current().job()),
         options(command),
         priorIndex,
         groups,

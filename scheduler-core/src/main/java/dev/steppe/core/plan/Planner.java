@@ -5,7 +5,7 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.plan.Plan.Verdict;
-import dev.steppe.core.plan.RolloutSimulation.Scene;
+import dev.steppe.core.plan.RolloutSimulation.SimulatedDecision;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
@@ -20,10 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a command by deciding it as a run would, and then rehearsing all that follows. */
+/** Plans a command by deciding it as a run would, and then simulating all that follows. */
 public final class Planner {
 
   public static final int MAX_WAVES = 1_000;
@@ -35,9 +34,9 @@ public final class Planner {
   private final Command command;
   private final DecisionContext context;
   private final Outcome first;
-  private final RolloutSimulation rehearsal;
-  private final ForecastBuilder forecast;
-  private final ConsulForecast consul;
+  private final RolloutSimulation simulation;
+  private final ForecastBuilder builder;
+  private final ConsulEffectsBuilder consul;
 
   private Planner(
       @Nullable JobState before,
@@ -49,9 +48,9 @@ public final class Planner {
     this.command = command;
     this.context = context;
     first = Scheduler.decide(before, command, fleet, context);
-    rehearsal = new RolloutSimulation(first, fleet, context);
-    forecast = new ForecastBuilder(before, first.state(), fleet, context.now());
-    consul = new ConsulForecast(before, fleet, outsideTags);
+    simulation = new RolloutSimulation(first, fleet, context);
+    builder = new ForecastBuilder(before, first.state(), fleet, context.now());
+    consul = new ConsulEffectsBuilder(before, fleet, outsideTags);
   }
 
   /**
@@ -66,45 +65,34 @@ public final class Planner {
       Fleet fleet,
       DecisionContext context,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
-    return plan(state, command, fleet, context, outsideTags, SecretMasking::mask);
-  }
-
-  /** As above, with a {@code mask} that may remember what it gave for the current version. */
-  public static PlanResult plan(
-      @Nullable JobState state,
-      Command command,
-      Fleet fleet,
-      DecisionContext context,
-      Supplier<Map<UUID, Map<String, List<String>>>> outsideTags,
-      UnaryOperator<Job> mask) {
     var planner = new Planner(state, command, fleet, context, outsideTags);
-    return new PlanResult(planner.first, planner.plan(mask));
+    return new PlanResult(planner.first, planner.plan());
   }
 
-  private Plan plan(UnaryOperator<Job> maskCurrent) {
-    record(new Scene(command, first, context.now()));
+  private Plan plan() {
+    record(new SimulatedDecision(command, first, context.now()));
     // What is already under way is no effect of a command that does nothing.
     boolean acts = makesVersion() || !first.actions().isEmpty();
     if (acts) {
-      rehearse();
+      simulate();
     }
-    Outcome last = rehearsal.last();
+    Outcome last = simulation.last();
     Deployment deployment = last.state().deployment();
     boolean stalls =
         !last.unplaced().isEmpty() || (makesVersion() && deployment != null && deployment.active());
     if (stalls) {
-      forecast
+      builder
           .groups()
-          .forEach(group -> rehearsal.remainingWork(group.name()).forEach(group::count));
+          .forEach(group -> simulation.remainingWork(group.name()).forEach(group::count));
     }
     Job old = before == null ? null : before.current().job();
     Job next = first.state().current().job();
     List<GroupPlan> groups =
-        forecast.groups().stream()
+        builder.groups().stream()
             .map(group -> group.plan(changes(old, next, group.name())))
             .toList();
-    RolloutForecast rollout = forecast.rollout();
-    Job shownOld = old == null ? null : maskCurrent.apply(old);
+    RolloutForecast rollout = builder.rollout();
+    Job shownOld = old == null ? null : SecretMasking.mask(old);
     Job shownNext = old == null ? SecretMasking.mask(next) : SecretMasking.mask(next, old);
     return new Plan(
         stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
@@ -118,25 +106,27 @@ public final class Planner {
         PeriodicSchedule.next(next, context.now()).orElse(null));
   }
 
-  private void rehearse() {
+  private void simulate() {
     long work = 0;
     boolean hurried = false;
-    for (Optional<Scene> scene = rehearsal.next(); scene.isPresent(); scene = rehearsal.next()) {
-      Outcome outcome = scene.get().outcome();
-      boolean waveTooMany = forecast.waves() == MAX_WAVES && !outcome.actions().isEmpty();
+    for (Optional<SimulatedDecision> decision = simulation.next();
+        decision.isPresent();
+        decision = simulation.next()) {
+      Outcome outcome = decision.get().outcome();
+      boolean waveTooMany = builder.waves() == MAX_WAVES && !outcome.actions().isEmpty();
       if (!hurried && (waveTooMany || work > MAX_WORK)) {
         hurried = true;
-        forecast.stopListing();
-        rehearsal.hurry();
+        builder.stopListing();
+        simulation.hurry();
       }
-      record(scene.get());
-      work += outcome.state().allocations().size() + rehearsal.fleet().hosts().size();
+      record(decision.get());
+      work += outcome.state().allocations().size() + simulation.fleet().hosts().size();
     }
   }
 
-  private void record(Scene scene) {
-    forecast.record(scene);
-    consul.record(scene.outcome());
+  private void record(SimulatedDecision decision) {
+    builder.record(decision);
+    consul.record(decision.outcome());
   }
 
   private boolean makesVersion() {
@@ -160,7 +150,7 @@ public final class Planner {
           new Warning(
               Warning.Kind.STOPPED_SIMULATING,
               "Stopped simulating after %s. The totals are exact; the other figures cover only those waves."
-                  .formatted(Words.count(rollout.waves().size(), "wave"))));
+                  .formatted(Plurals.count(rollout.waves().size(), "wave"))));
     }
     return warnings;
   }

@@ -40,12 +40,12 @@ import java.util.UUID;
 final class RolloutSimulation {
 
   /** One decision, and what led to it. */
-  record Scene(Command command, Outcome outcome, Instant at) {}
+  record SimulatedDecision(Command command, Outcome outcome, Instant at) {}
 
-  private static final long REHEARSED_IDS = 0x666f_7265_6361_7374L;
+  private static final long SIMULATED_IDS = 0x666f_7265_6361_7374L;
 
   /** A sequence number that no node uses. */
-  private static final long REHEARSED_REPORT = -1;
+  private static final long SIMULATED_REPORT = -1;
 
   private static final Command EVALUATE = new Command.Evaluate(false);
 
@@ -79,7 +79,7 @@ final class RolloutSimulation {
   }
 
   /** The next decision; empty when the rollout is over, or would only run into its deadline. */
-  Optional<Scene> next() {
+  Optional<SimulatedDecision> next() {
     if (nodesObey()) {
       return decide(EVALUATE);
     }
@@ -114,7 +114,7 @@ final class RolloutSimulation {
     state = Copy.with(state, JobState::current, hurried);
   }
 
-  private Optional<Scene> decide(Command command) {
+  private Optional<SimulatedDecision> decide(Command command) {
 
     Outcome outcome = Scheduler.decide(state, command, fleet, context());
     if (outcome.deployments().stream().anyMatch(d -> d.status() == Deployment.Status.FAILED)) {
@@ -123,14 +123,14 @@ final class RolloutSimulation {
     state = outcome.state();
     fleet = fleet.apply(outcome.allocations());
     last = outcome;
-    return Optional.of(new Scene(command, outcome, now));
+    return Optional.of(new SimulatedDecision(command, outcome, now));
   }
 
   private DecisionContext context() {
     return new DecisionContext(
         now,
         outside.watchingSince(),
-        () -> new UUID(REHEARSED_IDS, ++lastId),
+        () -> new UUID(SIMULATED_IDS, ++lastId),
         outside.checkpoint());
   }
 
@@ -165,7 +165,7 @@ final class RolloutSimulation {
     long registered = allocation.services().version();
     boolean due =
         switch (intent.health().verdict()) {
-          case PENDING -> behind || report.sequence() != REHEARSED_REPORT;
+          case PENDING -> behind || report.sequence() != SIMULATED_REPORT;
           case HEALTHY, UNWATCHED -> behind || (registered >= 0 && registered != intent.version());
           case UNHEALTHY -> false;
         };
@@ -187,7 +187,7 @@ final class RolloutSimulation {
         });
     Instant passingSince = allocation.services().passingSince();
     return allocation
-        .withReport(new Report(REHEARSED_REPORT, Report.Status.RUNNING, version, tasks, Map.of()))
+        .withReport(new Report(SIMULATED_REPORT, Report.Status.RUNNING, version, tasks, Map.of()))
         .withServices(
             new ServiceHealth(
                 version, passingSince == null ? now : passingSince, List.of(), List.of()));

@@ -49,7 +49,7 @@ final class Warnings {
           Kind.GROUP_RENAMED,
           "Group \"%s\" is gone and %s is new. If that is a rename, note that the old group stops"
               .concat(" at once (%s), with no canary and no rolling update.")
-              .formatted(plan.name(), newcomers, Words.count(plan.totals().stop(), "instance")));
+              .formatted(plan.name(), newcomers, Plurals.count(plan.totals().stop(), "instance")));
     } else if (losesAllHealth(plan)) {
       warn(Kind.NO_HEALTHY_INSTANCE, outage(plan.name(), next == null || next.count() == 0));
     }

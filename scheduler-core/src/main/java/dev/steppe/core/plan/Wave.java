@@ -47,7 +47,7 @@ public record Wave(int number, Kind kind, Duration notBefore, int healthy, List<
     String verb = alike.getFirst().kind().verb();
     List<String> names = alike.stream().map(Step::name).distinct().toList();
     return names.size() > MAX_NAMES || names.size() < alike.size()
-        ? verb + " " + Words.count(alike.size(), "instance")
+        ? verb + " " + Plurals.count(alike.size(), "instance")
         : verb + " " + String.join(", ", names);
   }
 }

@@ -14,13 +14,13 @@ final class AllocationStops {
   private AllocationStops() {}
 
   /** Stops an allocation, and takes its slot from it. */
-  static Allocation retire(WorkingState draft, Allocation allocation, Reason reason) {
-    return stop(draft, allocation, allocation.intent().withHoldsSlot(false), reason);
+  static Allocation retire(WorkingState state, Allocation allocation, Reason reason) {
+    return stop(state, allocation, allocation.intent().withHoldsSlot(false), reason);
   }
 
   /** Stops an allocation but leaves it its slot, so that its replacement can be like it. */
-  static Allocation vacate(WorkingState draft, Allocation allocation, Vacancy vacancy) {
-    return stop(draft, allocation, allocation.intent().withVacancy(vacancy), vacancy.reason());
+  static Allocation vacate(WorkingState state, Allocation allocation, Vacancy vacancy) {
+    return stop(state, allocation, allocation.intent().withVacancy(vacancy), vacancy.reason());
   }
 
   static Intent stopped(Intent intent, Reason reason, Instant now) {
@@ -30,10 +30,10 @@ final class AllocationStops {
   }
 
   private static Allocation stop(
-      WorkingState draft, Allocation allocation, Intent intent, Reason reason) {
-    Allocation stopped = draft.put(allocation, stopped(intent, reason, draft.now()));
+      WorkingState state, Allocation allocation, Intent intent, Reason reason) {
+    Allocation stopped = state.put(allocation, stopped(intent, reason, state.now()));
     if (allocation.live()) {
-      draft.record(new Action.Stop(stopped, reason));
+      state.record(new Action.Stop(stopped, reason));
     }
     return stopped;
   }

@@ -28,10 +28,10 @@ import java.util.function.Predicate;
 /** Checks a command against the job's state, and makes the change that it asks for. */
 final class Commands {
 
-  private final WorkingState draft;
+  private final WorkingState state;
 
-  Commands(WorkingState draft) {
-    this.draft = draft;
+  Commands(WorkingState state) {
+    this.state = state;
   }
 
   void apply(Command command) {
@@ -41,14 +41,14 @@ final class Commands {
       case Command.Scale scale -> scale(scale);
       case Command.Revert revert -> revert(revert.to());
       case Command.Redeploy _ -> redeploy();
-      case Command.MarkStable mark -> draft.markStable(mark.version(), mark.stable());
+      case Command.MarkStable mark -> state.markStable(mark.version(), mark.stable());
       case Command.Promote promote -> promote(promote);
       case Command.Pause pause ->
-          DeploymentTransitions.pause(draft, active(pause.deployment(), "pause"));
+          DeploymentTransitions.pause(state, active(pause.deployment(), "pause"));
       case Command.Resume resume ->
-          DeploymentTransitions.resume(draft, active(resume.deployment(), "resume"));
+          DeploymentTransitions.resume(state, active(resume.deployment(), "resume"));
       case Command.Fail fail ->
-          DeploymentTransitions.failByHand(draft, active(fail.deployment(), "fail"));
+          DeploymentTransitions.failByHand(state, active(fail.deployment(), "fail"));
       case Command.SetHealth verdicts -> setHealth(verdicts);
       case Command.StopAllocation stop -> stopAllocation(stop);
       case Command.Evaluate evaluate -> evaluate(evaluate.forceReschedule());
@@ -56,10 +56,10 @@ final class Commands {
   }
 
   private void submit(Command.Submit submit) {
-    Versions.submit(draft, submit);
+    Versions.submit(state, submit);
     refillNow(vacancy ->
         vacancy.refillAt() == null
-            && (draft.type() == JobType.SYSTEM
+            && (state.type() == JobType.SYSTEM
                 || vacancy.reason().kind() == Reason.Kind.STOPPED_BY_OPERATOR));
   }
 
@@ -71,26 +71,26 @@ final class Commands {
   }
 
   private void refillNow(Predicate<Vacancy> wanted) {
-    for (Allocation holder : draft.allocations(Allocation::holdsSlot)) {
+    for (Allocation holder : state.allocations(Allocation::holdsSlot)) {
       Vacancy vacancy = holder.intent().vacancy();
       if (vacancy != null && wanted.test(vacancy)) {
-        var due = new Vacancy(vacancy.reason(), vacancy.since(), draft.now());
-        draft.put(holder, holder.intent().withVacancy(due));
+        var due = new Vacancy(vacancy.reason(), vacancy.since(), state.now());
+        state.put(holder, holder.intent().withVacancy(due));
       }
     }
   }
 
   private void stop(Command.Stop stop) {
-    Versions.stop(draft);
+    Versions.stop(state);
     if (stop.noShutdownDelay()) {
-      for (Allocation allocation : draft.allocations(Allocation::holdsResources)) {
-        draft.put(allocation, allocation.intent().withSkipShutdownDelay(true));
+      for (Allocation allocation : state.allocations(Allocation::holdsResources)) {
+        state.put(allocation, allocation.intent().withSkipShutdownDelay(true));
       }
     }
   }
 
   private void scale(Command.Scale scale) {
-    Job job = draft.current().job();
+    Job job = state.current().job();
     TaskGroup group =
         job.group(scale.group())
             .orElseThrow(() ->
@@ -102,19 +102,19 @@ final class Commands {
         .ifPresent(problem -> {
           throw new RefusedException(INVALID, problem);
         });
-    Versions.scale(draft, group, scale.count());
+    Versions.scale(state, group, scale.count());
   }
 
   private Optional<String> problemWith(Command.Scale scale, TaskGroup group) {
     int count = scale.count();
     int others =
-        draft.current().job().groups().stream().mapToInt(TaskGroup::count).sum() - group.count();
-    int most = draft.type().runsOnEveryNode() ? 1 : Limits.COUNT - others;
+        state.current().job().groups().stream().mapToInt(TaskGroup::count).sum() - group.count();
+    int most = state.type().runsOnEveryNode() ? 1 : Limits.COUNT - others;
     Scaling bounds = scale.overridePolicy() ? null : group.scaling();
     if (count < 0 || count > most) {
       return Optional.of(
           "the count of this group of a %s job must be between 0 and %d, not %d"
-              .formatted(draft.type().wireName(), most, count));
+              .formatted(state.type().wireName(), most, count));
     }
     if (bounds != null && count < bounds.min()) {
       return Optional.of(
@@ -126,20 +126,20 @@ final class Commands {
           "group count was greater than scaling policy maximum: %d > %d"
               .formatted(count, bounds.max()));
     }
-    return draft.activeDeployment().map(_ -> "job scaling blocked due to active deployment");
+    return state.activeDeployment().map(_ -> "job scaling blocked due to active deployment");
   }
 
   private void revert(JobVersion to) {
-    if (to.number() == draft.current().number()) {
+    if (to.number() == state.current().number()) {
       throw new RefusedException(WRONG_STATE, "can't revert to current version");
     }
-    if (!JobEquivalence.same(to.job(), draft.current().job())) {
-      Versions.repeat(draft, Origin.Kind.REVERT, to);
+    if (!JobEquivalence.same(to.job(), state.current().job())) {
+      Versions.repeat(state, Origin.Kind.REVERT, to);
     }
   }
 
   private void redeploy() {
-    Job job = draft.current().job();
+    Job job = state.current().job();
     if (job.stop()) {
       throw new RefusedException(WRONG_STATE, "can't redeploy a stopped job; run it instead");
     }
@@ -147,7 +147,7 @@ final class Commands {
       throw new RefusedException(
           WRONG_STATE, "can't redeploy a periodic or parameterized job: it runs nothing itself");
     }
-    Versions.repeat(draft, Origin.Kind.REDEPLOY, draft.current());
+    Versions.repeat(state, Origin.Kind.REDEPLOY, state.current());
   }
 
   private void promote(Command.Promote promote) {
@@ -165,11 +165,11 @@ final class Commands {
     if (waiting.isEmpty()) {
       throw new RefusedException(WRONG_STATE, "no canaries to promote");
     }
-    List<String> objections = Promotion.objections(draft, deployment, waiting);
+    List<String> objections = Promotion.objections(state, deployment, waiting);
     if (!objections.isEmpty()) {
       throw new RefusedException(WRONG_STATE, String.join("; ", objections));
     }
-    Promotion.promote(draft, deployment, waiting);
+    Promotion.promote(state, deployment, waiting);
   }
 
   private void setHealth(Command.SetHealth verdicts) {
@@ -184,19 +184,19 @@ final class Commands {
         verdicts.unhealthy().stream().map(id -> allocation(id).group()).distinct().toList();
     if (!failed.isEmpty()) {
       DeploymentTransitions.fail(
-          draft, deployment, DeploymentTransitions.UNHEALTHY_ALLOCATIONS, failed);
+          state, deployment, DeploymentTransitions.UNHEALTHY_ALLOCATIONS, failed);
     }
   }
 
   private void judge(UUID id, Verdict verdict) {
     Allocation allocation = allocation(id);
-    if (!draft.inActiveDeployment(allocation) || !allocation.live()) {
+    if (!state.inActiveDeployment(allocation) || !allocation.live()) {
       throw new RefusedException(
           INVALID, "allocation %s is not a live part of the deployment".formatted(id));
     }
     Intent intent = allocation.intent();
     if (intent.health().verdict() != verdict) {
-      draft.put(allocation, intent.withHealth(intent.health().judged(verdict, draft.now())));
+      state.put(allocation, intent.withHealth(intent.health().judged(verdict, state.now())));
     }
   }
 
@@ -204,26 +204,26 @@ final class Commands {
   private void stopAllocation(Command.StopAllocation stop) {
     Allocation allocation = allocation(stop.allocation());
     if (stop.noShutdownDelay() && allocation.holdsResources()) {
-      allocation = draft.put(allocation, allocation.intent().withSkipShutdownDelay(true));
+      allocation = state.put(allocation, allocation.intent().withSkipShutdownDelay(true));
     }
     Reason reason = Reason.of(Reason.Kind.STOPPED_BY_OPERATOR);
     if (!allocation.holdsSlot()) {
-      AllocationStops.retire(draft, allocation, reason);
+      AllocationStops.retire(state, allocation, reason);
     } else if (allocation.intent().desired() == Desired.RUN
         && (allocation.live() || allocation.intent().vacancy() != null)) {
-      Instant refillAt = draft.type().runsOnEveryNode() ? null : draft.now();
-      AllocationStops.vacate(draft, allocation, new Vacancy(reason, draft.now(), refillAt));
+      Instant refillAt = state.type().runsOnEveryNode() ? null : state.now();
+      AllocationStops.vacate(state, allocation, new Vacancy(reason, state.now(), refillAt));
     }
   }
 
   private Allocation allocation(UUID id) {
-    return draft
+    return state
         .allocation(id)
         .orElseThrow(() -> new RefusedException(NOT_FOUND, "alloc not found"));
   }
 
   private Deployment active(UUID id, String verb) {
-    return draft
+    return state
         .activeDeployment()
         .filter(deployment -> deployment.id().equals(id))
         .orElseThrow(() ->

@@ -22,35 +22,35 @@ final class DeploymentTransitions {
   private DeploymentTransitions() {}
 
   /** Starts to roll out the current version, which is new, in place of whatever was under way. */
-  static void begin(WorkingState draft) {
-    JobVersion version = draft.current();
+  static void begin(WorkingState state) {
+    JobVersion version = state.current();
     Job job = version.job();
     String why =
         job.stop() ? "Cancelled because job is stopped" : "Cancelled due to newer version of job";
-    draft.activeDeployment().ifPresent(old -> draft.put(old.withStatus(Status.CANCELLED, why)));
-    draft.setHalted(false);
+    state.activeDeployment().ifPresent(old -> state.put(old.withStatus(Status.CANCELLED, why)));
+    state.setHalted(false);
 
     List<TaskGroup> groups = job.stop() || job.isParent() ? List.of() : job.groups();
-    draft.promoted().keySet().retainAll(groups.stream().map(TaskGroup::name).toList());
+    state.promoted().keySet().retainAll(groups.stream().map(TaskGroup::name).toList());
     Map<String, Deployment.Group> gated = new TreeMap<>();
     for (TaskGroup group : groups) {
-      var strategy = new RolloutStrategy(draft, new Moves(draft), group.name());
+      var strategy = new RolloutStrategy(state, new AllocationChanges(state), group.name());
       int canaries = strategy.canariesForNewDeployment();
       if (canaries == 0) {
-        draft.promote(group.name(), version.number(), group.count());
+        state.promote(group.name(), version.number(), group.count());
       }
       strategy
           .policy()
           .ifPresent(update -> gated.put(group.name(), partFor(group, update, canaries)));
     }
     if (!gated.isEmpty()) {
-      draft.put(
+      state.put(
           running(
               new Deployment(
-                  draft.newId(),
-                  draft.key(),
+                  state.newId(),
+                  state.key(),
                   version.number(),
-                  draft.now(),
+                  state.now(),
                   Status.RUNNING,
                   "",
                   gated,
@@ -58,45 +58,45 @@ final class DeploymentTransitions {
     }
   }
 
-  static void pause(WorkingState draft, Deployment deployment) {
-    draft.put(deployment.withStatus(Status.PAUSED, "Deployment is paused"));
+  static void pause(WorkingState state, Deployment deployment) {
+    state.put(deployment.withStatus(Status.PAUSED, "Deployment is paused"));
   }
 
-  static void resume(WorkingState draft, Deployment deployment) {
-    draft.put(running(deployment));
+  static void resume(WorkingState state, Deployment deployment) {
+    state.put(running(deployment));
   }
 
-  static void succeed(WorkingState draft, Deployment deployment) {
-    draft.put(deployment.withStatus(Status.SUCCESSFUL, "Deployment completed successfully"));
-    draft.markStable(draft.version(deployment.version()), true);
+  static void succeed(WorkingState state, Deployment deployment) {
+    state.put(deployment.withStatus(Status.SUCCESSFUL, "Deployment completed successfully"));
+    state.markStable(state.version(deployment.version()), true);
   }
 
-  static void failByHand(WorkingState draft, Deployment deployment) {
-    fail(draft, deployment, "Deployment marked as failed", deployment.groups().keySet());
+  static void failByHand(WorkingState state, Deployment deployment) {
+    fail(state, deployment, "Deployment marked as failed", deployment.groups().keySet());
   }
 
   /** Ends a deployment as failed, and reverts the job if one of the groups at fault asks for it. */
-  static void fail(WorkingState draft, Deployment active, String why, Collection<String> atFault) {
-    Deployment deployment = DeploymentWatch.counted(draft, active);
-    draft.setHalted(true);
+  static void fail(WorkingState state, Deployment active, String why, Collection<String> atFault) {
+    Deployment deployment = DeploymentWatcher.counted(state, active);
+    state.setHalted(true);
     boolean revert =
         deployment.groups().entrySet().stream()
             .anyMatch(group -> atFault.contains(group.getKey()) && group.getValue().autoRevert());
-    JobVersion stable = draft.lastStableBefore(deployment.version()).orElse(null);
+    JobVersion stable = state.lastStableBefore(deployment.version()).orElse(null);
     if (!revert) {
-      draft.put(deployment.withStatus(Status.FAILED, why));
+      state.put(deployment.withStatus(Status.FAILED, why));
     } else if (stable == null) {
-      draft.put(
+      state.put(
           deployment.withStatus(Status.FAILED, why + " - no stable job version to auto revert to"));
-    } else if (JobEquivalence.same(stable.job(), draft.current().job())) {
+    } else if (JobEquivalence.same(stable.job(), state.current().job())) {
       String ending =
           " - not rolling back to stable job version %d as current job has same specification"
               .formatted(stable.number());
-      draft.put(deployment.withStatus(Status.FAILED, why + ending));
+      state.put(deployment.withStatus(Status.FAILED, why + ending));
     } else {
       String ending = " - rolling back to job version " + stable.number();
-      draft.put(deployment.withStatus(Status.FAILED, why + ending).withRevertedTo(stable.number()));
-      Versions.repeat(draft, Origin.Kind.AUTO_REVERT, stable);
+      state.put(deployment.withStatus(Status.FAILED, why + ending).withRevertedTo(stable.number()));
+      Versions.repeat(state, Origin.Kind.AUTO_REVERT, stable);
     }
   }
 

@@ -20,26 +20,26 @@ import java.util.Objects;
 /** Notices which allocations have failed, gone silent, been lost or come back. */
 final class FailureDetector {
 
-  private final WorkingState draft;
+  private final WorkingState state;
 
-  FailureDetector(WorkingState draft) {
-    this.draft = draft;
+  FailureDetector(WorkingState state) {
+    this.state = state;
   }
 
-  void take() {
+  void detect() {
     List<Allocation> returned =
-        draft.allocations(
-            each -> each.intent().presence() == Presence.UNKNOWN && draft.isOnReadyNode(each));
+        state.allocations(
+            each -> each.intent().presence() == Presence.UNKNOWN && state.isOnReadyNode(each));
     if (!returned.isEmpty()) {
-      new Reconnection(draft).settle(returned);
+      new Reconnection(state).settle(returned);
     }
     for (Allocation allocation :
-        draft.allocations(each -> each.holdsResources() && !draft.isOnReadyNode(each)).stream()
+        state.allocations(each -> each.holdsResources() && !state.isOnReadyNode(each)).stream()
             .sorted(Slots.IN_ORDER)
             .toList()) {
       noticeSilence(allocation);
     }
-    draft.allocations(this::hasJustFailed).forEach(this::noticeFailure);
+    state.allocations(this::hasJustFailed).forEach(this::noticeFailure);
   }
 
   /** A service's tasks are not meant to finish, so any end that was not asked for is a failure. */
@@ -47,24 +47,24 @@ final class FailureDetector {
     Report.Status status = allocation.report().status();
     return allocation.holdsSlot()
         && allocation.intent().vacancy() == null
-        && (draft.type().runsToCompletion() ? status == Report.Status.FAILED : status.ended());
+        && (state.type().runsToCompletion() ? status == Report.Status.FAILED : status.ended());
   }
 
   private void noticeFailure(Allocation failed) {
     Intent intent = failed.intent();
     Instant failedAt = failedAt(failed);
-    Reschedule policy = draft.groupOf(failed).reschedule();
+    Reschedule policy = state.groupOf(failed).reschedule();
     Instant refillAt =
-        policy == null || draft.type().runsOnEveryNode()
+        policy == null || state.type().runsOnEveryNode()
             ? null
-            : Backoff.delayAfter(failedAt, intent.reschedules(), policy)
+            : RescheduleBackoff.delayAfter(failedAt, intent.reschedules(), policy)
                 .map(failedAt::plus)
                 .orElse(null);
     if (intent.health().verdict() != Verdict.UNWATCHED) {
-      intent = intent.withHealth(intent.health().judged(Verdict.UNHEALTHY, draft.now()));
+      intent = intent.withHealth(intent.health().judged(Verdict.UNHEALTHY, state.now()));
     }
     Reason reason = Reason.of(Reason.Kind.FAILED, failed.node());
-    draft.put(failed, intent.withVacancy(new Vacancy(reason, failedAt, refillAt)));
+    state.put(failed, intent.withVacancy(new Vacancy(reason, failedAt, refillAt)));
   }
 
   /** When its last task ended, as far as a node's clock can be believed. */
@@ -73,16 +73,16 @@ final class FailureDetector {
         .map(TaskState::finishedAt)
         .filter(Objects::nonNull)
         .max(Comparator.naturalOrder())
-        .filter(at -> !at.isBefore(failed.createdAt()) && !at.isAfter(draft.now()))
-        .orElse(draft.now());
+        .filter(at -> !at.isBefore(failed.createdAt()) && !at.isAfter(state.now()))
+        .orElse(state.now());
   }
 
   private void noticeSilence(Allocation allocation) {
-    Node node = draft.node(allocation.node()).orElse(null);
-    Disconnect policy = allocation.live() ? draft.groupOf(allocation).disconnect() : null;
+    Node node = state.node(allocation.node()).orElse(null);
+    Disconnect policy = allocation.live() ? state.groupOf(allocation).disconnect() : null;
     if (node == null || policy == null) {
-      lose(allocation, draft.now());
-    } else if (!policy.replace() || !draft.reached(node.statusSince().plus(policy.lostAfter()))) {
+      lose(allocation, state.now());
+    } else if (!policy.replace() || !state.reached(node.statusSince().plus(policy.lostAfter()))) {
       disconnect(allocation, policy);
     } else {
       // Until then the node may still be running it, and the group has asked for no overlap.
@@ -96,21 +96,21 @@ final class FailureDetector {
       return;
     }
     Reason reason = Reason.of(Reason.Kind.NODE_DISCONNECTED, allocation.node());
-    if (policy.replace() && !draft.type().runsOnEveryNode()) {
-      intent = intent.withVacancy(new Vacancy(reason, draft.now(), draft.now()));
+    if (policy.replace() && !state.type().runsOnEveryNode()) {
+      intent = intent.withVacancy(new Vacancy(reason, state.now(), state.now()));
     }
-    draft.put(
+    state.put(
         allocation,
-        intent.withPresence(Presence.UNKNOWN).after(Event.Kind.DISCONNECTED, reason, draft.now()));
+        intent.withPresence(Presence.UNKNOWN).after(Event.Kind.DISCONNECTED, reason, state.now()));
   }
 
   private void lose(Allocation allocation, Instant refillAt) {
-    Allocation lost = draft.put(allocation, allocation.intent().withPresence(Presence.LOST));
+    Allocation lost = state.put(allocation, allocation.intent().withPresence(Presence.LOST));
     Reason reason = Reason.of(Reason.Kind.NODE_LOST, allocation.node());
-    if (!lost.holdsSlot() || draft.type().runsOnEveryNode()) {
-      AllocationStops.retire(draft, lost, reason);
+    if (!lost.holdsSlot() || state.type().runsOnEveryNode()) {
+      AllocationStops.retire(state, lost, reason);
     } else if (lost.live()) {
-      AllocationStops.vacate(draft, lost, new Vacancy(reason, draft.now(), refillAt));
+      AllocationStops.vacate(state, lost, new Vacancy(reason, state.now(), refillAt));
     }
   }
 }

@@ -13,14 +13,14 @@ import java.util.List;
 /** Moves a group's allocations of one role off draining nodes, as its migrate block allows. */
 final class Migration {
 
-  private final WorkingState draft;
-  private final Moves moves;
+  private final WorkingState state;
+  private final AllocationChanges changes;
   private final String group;
   private final Role role;
 
-  Migration(WorkingState draft, Moves moves, String group, Role role) {
-    this.draft = draft;
-    this.moves = moves;
+  Migration(WorkingState state, AllocationChanges changes, String group, Role role) {
+    this.state = state;
+    this.changes = changes;
     this.group = group;
     this.role = role;
   }
@@ -28,11 +28,11 @@ final class Migration {
   void advance(int maxParallel) {
     List<Allocation> leaving = new ArrayList<>();
     int inFlight = 0;
-    for (Allocation holder : draft.holders(group, role)) {
-      Node.Drain drain = draft.node(holder.node()).map(Node::drain).orElse(null);
+    for (Allocation holder : state.holders(group, role)) {
+      Node.Drain drain = state.node(holder.node()).map(Node::drain).orElse(null);
       if (drain == null || !Slots.isAtWork(holder)) {
         inFlight += isOnItsWay(holder) ? 1 : 0;
-      } else if (drain.forceAt() != null && draft.reached(drain.forceAt())) {
+      } else if (drain.forceAt() != null && state.reached(drain.forceAt())) {
         move(holder);
         inFlight++;
       } else {
@@ -40,7 +40,7 @@ final class Migration {
       }
     }
     // Batch work is left to finish until the deadline.
-    if (leaving.isEmpty() || draft.type().runsToCompletion()) {
+    if (leaving.isEmpty() || state.type().runsToCompletion()) {
       return;
     }
     leaving.sort(Comparator.comparing(Allocation::healthy));
@@ -58,9 +58,9 @@ final class Migration {
   /** It stops even with nowhere to go, since the node must empty; its slot then holds up others. */
   private void move(Allocation holder) {
     Reason reason = Reason.of(Reason.Kind.NODE_DRAINING, holder.node());
-    if (!moves.replace(holder, holder.intent().version(), reason)) {
-      moves.vacate(holder, reason);
-      moves.queue(holder);
+    if (!changes.replace(holder, holder.intent().version(), reason)) {
+      changes.vacate(holder, reason);
+      changes.queue(holder);
     }
   }
 }

@@ -34,9 +34,9 @@ final class Promotion {
   }
 
   /** Why these groups cannot be promoted now; empty if they can. */
-  static List<String> objections(WorkingState draft, Deployment deployment, List<String> groups) {
+  static List<String> objections(WorkingState state, Deployment deployment, List<String> groups) {
     List<String> objections = new ArrayList<>();
-    Deployment counted = DeploymentWatch.counted(draft, deployment);
+    Deployment counted = DeploymentWatcher.counted(state, deployment);
     for (String name : groups) {
       Deployment.Group group = requireNonNull(counted.groups().get(name));
       if (group.counts().healthy() < group.desiredCanaries()) {
@@ -48,42 +48,39 @@ final class Promotion {
     return objections;
   }
 
-  static void promote(WorkingState draft, Deployment deployment, List<String> groups) {
-    Deployment next = DeploymentWatch.counted(draft, deployment);
+  static void promote(WorkingState state, Deployment deployment, List<String> groups) {
+    Deployment next = DeploymentWatcher.counted(state, deployment);
     for (String name : groups) {
-      int count = draft.current().job().group(name).orElseThrow().count();
-      draft.promote(name, deployment.version(), count);
-      handOverSlots(draft, name, count);
+      int count = state.current().job().group(name).orElseThrow().count();
+      state.promote(name, deployment.version(), count);
+      handOverSlots(state, name, count);
       Deployment.Group group = requireNonNull(next.groups().get(name));
-      next = next.withGroup(name, group.withPromotedAt(draft.now()));
+      next = next.withGroup(name, group.withPromotedAt(state.now()));
     }
-    draft.put(draft.paused() ? next : DeploymentTransitions.running(next));
+    state.put(state.paused() ? next : DeploymentTransitions.running(next));
   }
 
-  private static void handOverSlots(WorkingState draft, String group, int count) {
+  private static void handOverSlots(WorkingState state, String group, int count) {
     Reason promoted = Reason.of(Reason.Kind.PROMOTED);
     Map<Integer, Allocation> regulars = new HashMap<>();
-    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
+    for (Allocation holder : state.holders(group, Role.REGULAR)) {
       regulars.put(holder.slot(), holder);
     }
-    for (Allocation canary : draft.holders(group, Role.CANARY)) {
+    for (Allocation canary : state.holders(group, Role.CANARY)) {
       if (canary.slot() >= count) {
-        AllocationStops.retire(draft, canary, Reason.of(Reason.Kind.SCALED_DOWN));
+        AllocationStops.retire(state, canary, Reason.of(Reason.Kind.SCALED_DOWN));
         continue;
       }
       Allocation old = regulars.get(canary.slot());
       if (old != null) {
         List<String> fields =
-            draft
-                .revision(group, old.intent().version(), canary.intent().version())
-                .reason()
-                .fields();
-        Allocation retired = AllocationStops.retire(draft, old, Reason.of(promoted.kind(), fields));
-        draft.put(retired, retired.intent().withNext(canary.id()));
+            state.diff(group, old.intent().version(), canary.intent().version()).reason().fields();
+        Allocation retired = AllocationStops.retire(state, old, Reason.of(promoted.kind(), fields));
+        state.put(retired, retired.intent().withNext(canary.id()));
       }
       Intent regular =
-          canary.intent().withRole(Role.REGULAR).after(Event.Kind.PROMOTED, promoted, draft.now());
-      draft.record(new Action.Promote(draft.put(canary, regular), promoted));
+          canary.intent().withRole(Role.REGULAR).after(Event.Kind.PROMOTED, promoted, state.now());
+      state.record(new Action.Promote(state.put(canary, regular), promoted));
     }
   }
 }

@@ -5,7 +5,7 @@ import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.schedule.Moves.Seat;
+import dev.steppe.core.schedule.AllocationChanges.SlotKey;
 import dev.steppe.core.schedule.RolloutStrategy.InstanceUpdate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,29 +16,29 @@ import java.util.Set;
 /** One pass that brings a job's allocations closer to what its groups should run. */
 final class Reconciler {
 
-  private final WorkingState draft;
-  private final Moves moves;
+  private final WorkingState state;
+  private final AllocationChanges changes;
 
-  Reconciler(WorkingState draft, Moves moves) {
-    this.draft = draft;
-    this.moves = moves;
+  Reconciler(WorkingState state, AllocationChanges changes) {
+    this.state = state;
+    this.changes = changes;
   }
 
   /** Stops come first, in every group, as they make room. */
   void reconcile() {
     List<Allocation> unwanted =
-        draft.allocations(
+        state.allocations(
             each -> (each.holdsSlot() || each.live()) && whyUnwanted(each).isPresent());
     for (Allocation allocation : unwanted.stream().sorted(Slots.IN_ORDER).toList()) {
-      whyUnwanted(allocation).ifPresent(reason -> moves.retire(allocation, reason));
+      whyUnwanted(allocation).ifPresent(reason -> changes.retire(allocation, reason));
     }
-    draft.promoted().forEach(this::reconcile);
+    state.promoted().forEach(this::reconcile);
   }
 
   private Optional<Reason> whyUnwanted(Allocation allocation) {
-    Promoted promoted = draft.promoted().get(allocation.group());
+    Promoted promoted = state.promoted().get(allocation.group());
     if (promoted == null) {
-      boolean stopped = draft.current().job().stop();
+      boolean stopped = state.current().job().stop();
       return Optional.of(Reason.of(stopped ? Reason.Kind.JOB_STOPPED : Reason.Kind.GROUP_REMOVED));
     }
     if (allocation.intent().role() == Role.CANARY) {
@@ -53,9 +53,9 @@ final class Reconciler {
 
   private void reconcile(String group, Promoted promoted) {
     RolloutStrategy strategy = strategy(group);
-    boolean everyNode = draft.type().runsOnEveryNode();
+    boolean everyNode = state.type().runsOnEveryNode();
     if (everyNode) {
-      new NodeCover(draft, moves, group, promoted).reconcile(strategy);
+      new SystemReconciler(state, changes, group, promoted).reconcile(strategy);
     } else {
       fillNewSlots(group, promoted);
     }
@@ -69,19 +69,19 @@ final class Reconciler {
     }
     if (!everyNode) {
       for (Role role : Role.values()) {
-        new Migration(draft, moves, group, role).advance(strategy.maxParallelMigrations());
+        new Migration(state, changes, group, role).advance(strategy.maxParallelMigrations());
       }
     }
   }
 
   private void roll(String group, RolloutStrategy strategy) {
     List<InstanceUpdate> waiting = new ArrayList<>();
-    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
+    for (Allocation holder : state.holders(group, Role.REGULAR)) {
       InstanceUpdate step = strategy.updateFor(holder).filter(strategy::isPossibleNow).orElse(null);
       if (step != null && strategy.needsTurn(step)) {
         waiting.add(step);
       } else if (step != null && !take(step)) {
-        moves.queue(holder);
+        changes.queue(holder);
       }
     }
     long turns = waiting.isEmpty() ? 0 : strategy.freeTurns();
@@ -105,21 +105,21 @@ final class Reconciler {
         blocked.add(holder);
       }
     }
-    blocked.stream().limit(turns).forEach(moves::queue);
+    blocked.stream().limit(turns).forEach(changes::queue);
   }
 
   /** False if the holder's replacement found no room. */
   private boolean take(InstanceUpdate step) {
-    long version = draft.current().number();
+    long version = state.current().number();
     if (step.replace() != null) {
-      return moves.replace(step.holder(), version, step.replace());
+      return changes.replace(step.holder(), version, step.replace());
     }
-    moves.updateInPlace(step.holder(), version, step.revision());
+    changes.updateInPlace(step.holder(), version, step.diff());
     return true;
   }
 
   private void fillNewSlots(String group, Promoted promoted) {
-    if (draft.paused() && promoted.version() == draft.current().number()) {
+    if (state.paused() && promoted.version() == state.current().number()) {
       return;
     }
     Reason reason = Reason.of(promoted.scaledUp() ? Reason.Kind.SCALED_UP : Reason.Kind.NEW_GROUP);
@@ -128,42 +128,42 @@ final class Reconciler {
 
   private void fill(String group, Role role, int count, long version, Reason reason) {
     for (int slot : strategy(group).emptySlots(role, count)) {
-      moves.place(new Seat(group, role, slot, null), version, reason);
+      changes.place(new SlotKey(group, role, slot, null), version, reason);
     }
   }
 
   /** Like for like: whatever emptied a slot, the replacement has the same role and version. */
   private void refill(String group, Role role) {
-    for (Allocation holder : draft.holders(group, role)) {
+    for (Allocation holder : state.holders(group, role)) {
       Vacancy vacancy = holder.intent().vacancy();
       if (vacancy != null
           && vacancy.refillAt() != null
-          && draft.reached(vacancy.refillAt())
-          && Slots.mayBeReplaced(draft, holder)
-          && !moves.replace(holder, holder.intent().version(), vacancy.reason())) {
-        moves.queue(holder);
+          && state.reached(vacancy.refillAt())
+          && Slots.mayBeReplaced(state, holder)
+          && !changes.replace(holder, holder.intent().version(), vacancy.reason())) {
+        changes.queue(holder);
       }
     }
   }
 
   /** The canaries of a version that was overtaken carry on, if the newer one leaves them be. */
   private void placeCanaries(String group, Promoted promoted, RolloutStrategy strategy) {
-    for (Allocation canary : draft.holders(group, Role.CANARY)) {
+    for (Allocation canary : state.holders(group, Role.CANARY)) {
       InstanceUpdate step = strategy.updateFor(canary).orElse(null);
       if (step != null && step.replace() == null && Slots.isAtWork(canary)) {
         take(step);
       } else if (step != null) {
-        moves.retire(canary, Reason.of(Reason.Kind.DEPLOYMENT_ENDED));
+        changes.retire(canary, Reason.of(Reason.Kind.DEPLOYMENT_ENDED));
       }
     }
-    if (!draft.paused() && draft.holders(group, Role.CANARY).size() < strategy.desiredCanaries()) {
-      long version = draft.current().number();
-      Reason reason = draft.revision(group, promoted.version(), version).reason();
+    if (!state.paused() && state.holders(group, Role.CANARY).size() < strategy.desiredCanaries()) {
+      long version = state.current().number();
+      Reason reason = state.diff(group, promoted.version(), version).reason();
       fill(group, Role.CANARY, strategy.desiredCanaries(), version, reason);
     }
   }
 
   private RolloutStrategy strategy(String group) {
-    return new RolloutStrategy(draft, moves, group);
+    return new RolloutStrategy(state, changes, group);
   }
 }

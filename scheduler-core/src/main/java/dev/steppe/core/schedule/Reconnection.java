@@ -10,7 +10,7 @@ import dev.steppe.core.cluster.Intent.Presence;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.core.schedule.Moves.Seat;
+import dev.steppe.core.schedule.AllocationChanges.SlotKey;
 import dev.steppe.jobspec.job.Disconnect;
 import dev.steppe.jobspec.job.HealthCheck;
 import java.time.Instant;
@@ -23,14 +23,14 @@ import java.util.UUID;
 /** When a disconnected allocation returns and has been replaced meanwhile, one of the two goes. */
 final class Reconnection {
 
-  private final WorkingState draft;
-  private final Moves moves;
-  private final Map<Seat, UUID> holders = new HashMap<>();
+  private final WorkingState state;
+  private final AllocationChanges changes;
+  private final Map<SlotKey, UUID> holders = new HashMap<>();
 
-  Reconnection(WorkingState draft) {
-    this.draft = draft;
-    this.moves = new Moves(draft);
-    draft.allocations(Allocation::holdsSlot).forEach(each -> holders.put(slotOf(each), each.id()));
+  Reconnection(WorkingState state) {
+    this.state = state;
+    this.changes = new AllocationChanges(state);
+    state.allocations(Allocation::holdsSlot).forEach(each -> holders.put(slotOf(each), each.id()));
   }
 
   /** Those that still hold their slots come first, so that the others are compared with them. */
@@ -43,24 +43,24 @@ final class Reconnection {
     Intent intent = allocation.intent().withPresence(Presence.PRESENT);
     if (intent.desired() == Desired.RUN) {
       intent =
-          intent.withVacancy(null).after(Event.Kind.RECONNECTED, reason(allocation), draft.now());
+          intent.withVacancy(null).after(Event.Kind.RECONNECTED, reason(allocation), state.now());
     }
     if (intent.health().verdict() == Verdict.PENDING) {
-      intent = intent.withHealth(Health.pending(intent.health().cause(), draft.now()));
+      intent = intent.withHealth(Health.pending(intent.health().cause(), state.now()));
     }
-    return draft.put(allocation, intent);
+    return state.put(allocation, intent);
   }
 
   private void contest(Allocation original) {
-    Seat slot = slotOf(original);
+    SlotKey slot = slotOf(original);
     Allocation replacement =
-        Optional.ofNullable(holders.get(slot)).flatMap(draft::allocation).orElse(null);
+        Optional.ofNullable(holders.get(slot)).flatMap(state::allocation).orElse(null);
     if (replacement == null || !mayResume(original, replacement) || !wins(original, replacement)) {
-      AllocationStops.retire(draft, original, reason(original));
+      AllocationStops.retire(state, original, reason(original));
       return;
     }
-    AllocationStops.retire(draft, replacement, reason(original));
-    draft.put(original, original.intent().withHoldsSlot(true).withNext(null));
+    AllocationStops.retire(state, replacement, reason(original));
+    state.put(original, original.intent().withHoldsSlot(true).withNext(null));
     holders.put(slot, original.id());
   }
 
@@ -68,16 +68,16 @@ final class Reconnection {
   private boolean mayResume(Allocation original, Allocation replacement) {
     boolean finished = !replacement.live() && replacement.intent().vacancy() == null;
     long version = replacement.intent().version();
-    if (!original.live() || finished || draft.node(original.node()).map(Node::drain).isPresent()) {
+    if (!original.live() || finished || state.node(original.node()).map(Node::drain).isPresent()) {
       return false;
     }
-    Revision revision = draft.revision(original.group(), original.intent().version(), version);
-    return revision.isHarmless()
-        && revision.forcesReplacement(original, each -> moves.stillFits(each, version)).isEmpty();
+    VersionDiff diff = state.diff(original.group(), original.intent().version(), version);
+    return diff.isHarmless()
+        && diff.forcesReplacement(original, each -> changes.stillFits(each, version)).isEmpty();
   }
 
   private boolean wins(Allocation original, Allocation replacement) {
-    Disconnect policy = draft.groupOf(original).disconnect();
+    Disconnect policy = state.groupOf(original).disconnect();
     if (policy == null || !Slots.isAtWork(replacement)) {
       return true;
     }
@@ -87,17 +87,17 @@ final class Reconnection {
       case LONGEST_RUNNING -> !runningSince(original).isAfter(runningSince(replacement));
       case BEST_SCORE ->
           replacement.report().status() != Report.Status.RUNNING
-              || moves.score(original) >= moves.score(replacement);
+              || changes.score(original) >= changes.score(replacement);
     };
   }
 
   private Instant runningSince(Allocation allocation) {
-    return AllocationHealth.upSince(allocation, draft.groupOf(allocation), HealthCheck.TASK_STATES)
+    return AllocationHealth.upSince(allocation, state.groupOf(allocation), HealthCheck.TASK_STATES)
         .orElse(Instant.MAX);
   }
 
-  private static Seat slotOf(Allocation allocation) {
-    return new Seat(allocation.group(), allocation.intent().role(), allocation.slot(), null);
+  private static SlotKey slotOf(Allocation allocation) {
+    return new SlotKey(allocation.group(), allocation.intent().role(), allocation.slot(), null);
   }
 
   private static Reason reason(Allocation returned) {

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class RolloutStrategy {
 
   /** An outdated holder; it is replaced if there is a reason to, and else updated in place. */
-  record InstanceUpdate(Allocation holder, Revision revision, @Nullable Reason replace) {}
+  record InstanceUpdate(Allocation holder, VersionDiff diff, @Nullable Reason replace) {}
 
   /** Those whose loss is felt least go first, then those that would have to move anyway. */
   private enum Priority {
@@ -50,41 +50,41 @@ public final class RolloutStrategy {
     SERVING
   }
 
-  private final WorkingState draft;
-  private final Moves moves;
-  private final HealthJudge judge;
+  private final WorkingState state;
+  private final AllocationChanges changes;
+  private final HealthEvaluator evaluator;
   private final String group;
   private final TaskGroup spec;
   private final long version;
 
-  RolloutStrategy(WorkingState draft, Moves moves, String group) {
-    this.draft = draft;
-    this.moves = moves;
-    this.judge = new HealthJudge(draft);
+  RolloutStrategy(WorkingState state, AllocationChanges changes, String group) {
+    this.state = state;
+    this.changes = changes;
+    this.evaluator = new HealthEvaluator(state);
     this.group = group;
-    this.spec = draft.current().job().group(group).orElseThrow();
-    this.version = draft.current().number();
+    this.spec = state.current().job().group(group).orElseThrow();
+    this.version = state.current().number();
   }
 
   /** What a group would still do, given room, health and promotion. */
   public static List<RemainingWork> remainingWork(
       JobState job, String group, Fleet fleet, DecisionContext context) {
-    WorkingState draft = WorkingState.of(job, fleet, context);
-    return draft.promoted().containsKey(group)
-        ? new RolloutStrategy(draft, new Moves(draft), group).remainingWork()
+    WorkingState state = WorkingState.of(job, fleet, context);
+    return state.promoted().containsKey(group)
+        ? new RolloutStrategy(state, new AllocationChanges(state), group).remainingWork()
         : List.of();
   }
 
   /** The policy that paces the rollout, or empty if all changes at once. */
   Optional<Update> policy() {
     return Optional.ofNullable(spec.update())
-        .filter(update -> update.maxParallel() > 0 && !draft.type().runsToCompletion());
+        .filter(update -> update.maxParallel() > 0 && !state.type().runsToCompletion());
   }
 
   /** The least time between two batches. */
-  static Duration stagger(WorkingState draft, TaskGroup group) {
+  static Duration stagger(WorkingState state, TaskGroup group) {
     Update update = group.update();
-    return update != null && draft.type() == JobType.SYSTEM ? update.stagger() : Duration.ZERO;
+    return update != null && state.type() == JobType.SYSTEM ? update.stagger() : Duration.ZERO;
   }
 
   /**
@@ -93,29 +93,29 @@ public final class RolloutStrategy {
    */
   int canariesForNewDeployment() {
     int canaries = policy().map(Update::canary).orElse(0);
-    Promoted promoted = draft.promoted().get(group);
+    Promoted promoted = state.promoted().get(group);
     if (canaries == 0
         || promoted == null
         || promoted.count() == 0
         || spec.count() == 0
-        || draft.type() != JobType.SERVICE
-        || draft.current().origin().kind() == Origin.Kind.AUTO_REVERT) {
+        || state.type() != JobType.SERVICE
+        || state.current().origin().kind() == Origin.Kind.AUTO_REVERT) {
       return 0;
     }
-    Revision revision = draft.revision(group, promoted.version(), version);
+    VersionDiff diff = state.diff(group, promoted.version(), version);
     boolean replaces =
-        revision.has(Effect.REPLACE)
-            || (revision.has(Effect.IN_PLACE_IF_FITS)
-                && draft
+        diff.has(Effect.REPLACE)
+            || (diff.has(Effect.IN_PLACE_IF_FITS)
+                && state
                     .allocations(each -> each.holdsSlot() && each.group().equals(group))
                     .stream()
-                    .anyMatch(holder -> !moves.stillFits(holder, version)));
+                    .anyMatch(holder -> !changes.stillFits(holder, version)));
     return replaces ? canaries : 0;
   }
 
   /** The canaries that the group should have now. */
   int desiredCanaries() {
-    return draft
+    return state
         .activeDeployment()
         .map(deployment -> deployment.groups().get(group))
         .filter(Deployment.Group::awaitsPromotion)
@@ -125,19 +125,19 @@ public final class RolloutStrategy {
 
   /** Whether regular instances may go to the current version now. */
   boolean isRolling() {
-    return promoted().version() == version && !draft.halted() && !draft.paused();
+    return promoted().version() == version && !state.halted() && !state.paused();
   }
 
   /** The slots below {@code count} that have no holder. */
   List<Integer> emptySlots(Role role, int count) {
-    Set<Integer> held = draft.holders(group, role).stream().map(Allocation::slot).collect(toSet());
+    Set<Integer> held = state.holders(group, role).stream().map(Allocation::slot).collect(toSet());
     return IntStream.range(0, count).boxed().filter(slot -> !held.contains(slot)).toList();
   }
 
   /** The nodes that qualify for that version of a system job's group, and have no holder. */
   List<Node> uncoveredNodes(long wanted) {
     Set<UUID> covered = regulars().stream().map(Allocation::node).collect(toSet());
-    return moves.feasibleNodes(group, wanted).stream()
+    return changes.feasibleNodes(group, wanted).stream()
         .filter(node -> !covered.contains(node.id()))
         .toList();
   }
@@ -147,21 +147,21 @@ public final class RolloutStrategy {
     if (holder.intent().version() == version) {
       return Optional.empty();
     }
-    Revision revision = draft.revision(group, holder.intent().version(), version);
+    VersionDiff diff = state.diff(group, holder.intent().version(), version);
     Reason replace =
-        revision.forcesReplacement(holder, each -> moves.stillFits(each, version)).orElse(null);
-    if (replace == null && !Slots.isAtWork(holder) && mayBeReplacedNow(holder, revision)) {
+        diff.forcesReplacement(holder, each -> changes.stillFits(each, version)).orElse(null);
+    if (replace == null && !Slots.isAtWork(holder) && mayBeReplacedNow(holder, diff)) {
       Vacancy vacancy = holder.intent().vacancy();
-      replace = vacancy != null && revision.isHarmless() ? vacancy.reason() : revision.reason();
+      replace = vacancy != null && diff.isHarmless() ? vacancy.reason() : diff.reason();
     }
-    return Optional.of(new InstanceUpdate(holder, revision, replace));
+    return Optional.of(new InstanceUpdate(holder, diff, replace));
   }
 
   /** False if its holder has to be left as it is for now. */
   boolean isPossibleNow(InstanceUpdate step) {
     return step.replace() == null
         ? Slots.isAtWork(step.holder())
-        : mayBeReplacedNow(step.holder(), step.revision());
+        : mayBeReplacedNow(step.holder(), step.diff());
   }
 
   boolean needsTurn(InstanceUpdate step) {
@@ -172,11 +172,11 @@ public final class RolloutStrategy {
   long freeTurns() {
     List<Allocation> updated =
         regulars().stream()
-            .filter(each -> each.intent().version() == version && !Slots.isOutOfReach(draft, each))
+            .filter(each -> each.intent().version() == version && !Slots.isOutOfReach(state, each))
             .toList();
     // A verdict may be older than the rollout, so it counts only if the instance is still up.
     long unavailable =
-        updated.stream().filter(each -> !each.healthy() || !judge.isUp(each)).count();
+        updated.stream().filter(each -> !each.healthy() || !evaluator.isUp(each)).count();
     long free = policy().orElseThrow().maxParallel() - unavailable;
     return free > 0 && staggerHasPassed(updated) ? free : 0;
   }
@@ -192,16 +192,16 @@ public final class RolloutStrategy {
 
   private List<RemainingWork> remainingWork() {
     // After a failed rollout a group keeps the count of the version that it runs.
-    int count = draft.halted() ? promoted().count() : spec.count();
+    int count = state.halted() ? promoted().count() : spec.count();
     int canaries = desiredCanaries();
     List<RemainingWork> work = new ArrayList<>();
     for (Allocation holder : regulars()) {
       remainingFor(holder, canaries, count)
           .ifPresent(kind -> work.add(new RemainingWork(kind, holder.id())));
     }
-    long liveCanaries = draft.holders(group, Role.CANARY).stream().filter(Allocation::live).count();
+    long liveCanaries = state.holders(group, Role.CANARY).stream().filter(Allocation::live).count();
     long newcomers =
-        draft.type().runsOnEveryNode() && spec.count() > 0
+        state.type().runsOnEveryNode() && spec.count() > 0
             ? uncoveredNodes(version).size()
             : emptySlots(Role.REGULAR, count).stream().filter(slot -> slot >= canaries).count();
     work.addAll(
@@ -217,31 +217,29 @@ public final class RolloutStrategy {
     if (holder.slot() < canaries) {
       return Optional.of(Kind.RETIRE);
     }
-    Optional<InstanceUpdate> step = draft.halted() ? Optional.empty() : updateFor(holder);
+    Optional<InstanceUpdate> step = state.halted() ? Optional.empty() : updateFor(holder);
     if (step.map(InstanceUpdate::replace).isPresent()) {
       return Optional.of(holder.live() ? Kind.REPLACE : Kind.PLACE);
     }
     if (holder.live()) {
-      return step.filter(each -> !each.revision().onlyRelabels()).map(_ -> Kind.UPDATE_IN_PLACE);
+      return step.filter(each -> !each.diff().onlyRelabels()).map(_ -> Kind.UPDATE_IN_PLACE);
     }
     return Optional.ofNullable(holder.intent().vacancy())
         .map(Vacancy::refillAt)
         .map(_ -> Kind.PLACE);
   }
 
-  private boolean mayBeReplacedNow(Allocation holder, Revision revision) {
-    return !Slots.isOutOfReach(draft, holder) && !mustNotRunAgainYet(holder, revision);
+  private boolean mayBeReplacedNow(Allocation holder, VersionDiff diff) {
+    return !Slots.isOutOfReach(state, holder) && !mustNotRunAgainYet(holder, diff);
   }
 
-  private boolean mustNotRunAgainYet(Allocation holder, Revision revision) {
+  private boolean mustNotRunAgainYet(Allocation holder, VersionDiff diff) {
     Vacancy vacancy = holder.intent().vacancy();
     if (vacancy != null && vacancy.reason().kind() == Reason.Kind.NODE_LOST) {
-      return vacancy.refillAt() != null && !draft.reached(vacancy.refillAt());
+      return vacancy.refillAt() != null && !state.reached(vacancy.refillAt());
     }
     // Work that has ended runs again only if it is now other work.
-    return draft.type().runsToCompletion()
-        && holder.report().status().ended()
-        && revision.isEmpty();
+    return state.type().runsToCompletion() && holder.report().status().ended() && diff.isEmpty();
   }
 
   /**
@@ -253,45 +251,46 @@ public final class RolloutStrategy {
     Intent intent = step.holder().intent();
     Vacancy vacancy = intent.vacancy();
     if (vacancy != null) {
-      return step.revision().isHarmless() || !vacancy.since().isAfter(rollingSince());
+      return step.diff().isHarmless() || !vacancy.since().isAfter(rollingSince());
     }
-    if (step.replace() == null && step.revision().isHarmless()) {
+    if (step.replace() == null && step.diff().isHarmless()) {
       return true;
     }
-    Origin.Kind origin = draft.current().origin().kind();
+    Origin.Kind origin = state.current().origin().kind();
     boolean revert = origin == Origin.Kind.AUTO_REVERT || origin == Origin.Kind.REVERT;
-    return (revert || intent.health().verdict() == Verdict.UNHEALTHY) && !judge.isUp(step.holder());
+    return (revert || intent.health().verdict() == Verdict.UNHEALTHY)
+        && !evaluator.isUp(step.holder());
   }
 
   private Instant rollingSince() {
-    return draft
+    return state
         .deployment()
         .map(deployment -> deployment.groups().get(group))
         .map(Deployment.Group::promotedAt)
-        .orElse(draft.current().submittedAt());
+        .orElse(state.current().submittedAt());
   }
 
   private Priority priority(Allocation holder) {
-    if (!judge.isUp(holder)) {
+    if (!evaluator.isUp(holder)) {
       return Priority.DOWN;
     }
     if (!holder.healthy()) {
       return Priority.UNPROVEN;
     }
-    return draft.node(holder.node()).map(Node::drain).isPresent()
+    return state.node(holder.node()).map(Node::drain).isPresent()
         ? Priority.DRAINING
         : Priority.SERVING;
   }
 
   private boolean staggerHasPassed(List<Allocation> updated) {
-    Duration stagger = stagger(draft, spec);
+    Duration stagger = stagger(state, spec);
     return stagger.isZero()
         || updated.stream()
             .flatMap(each -> each.intent().history().stream())
             .filter(event -> event.version() == version && isPartOfRollout(event.reason()))
             .map(event -> event.at().plus(stagger))
             .max(Comparator.naturalOrder())
-            .map(draft::reached)
+            .map(state::reached)
             .orElse(true);
   }
 
@@ -300,10 +299,10 @@ public final class RolloutStrategy {
   }
 
   private Promoted promoted() {
-    return requireNonNull(draft.promoted().get(group));
+    return requireNonNull(state.promoted().get(group));
   }
 
   private List<Allocation> regulars() {
-    return draft.holders(group, Role.REGULAR);
+    return state.holders(group, Role.REGULAR);
   }
 }

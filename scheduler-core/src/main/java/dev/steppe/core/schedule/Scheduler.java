@@ -16,50 +16,50 @@ public final class Scheduler {
    * Applies a command, and then does all that can be done at this moment: deciding again on the
    * outcome changes nothing.
    *
-   * @param state null if the job does not exist
+   * @param before null if the job does not exist
    * @param fleet the nodes, with the claims of all jobs, this one's included
    * @throws RefusedException if the job's state does not allow the command
    */
   public static Outcome decide(
-      @Nullable JobState state, Command command, Fleet fleet, DecisionContext context) {
-    WorkingState draft;
-    if (state != null) {
-      draft = WorkingState.of(state, fleet, context);
+      @Nullable JobState before, Command command, Fleet fleet, DecisionContext context) {
+    WorkingState state;
+    if (before != null) {
+      state = WorkingState.of(before, fleet, context);
       if (!(command instanceof Command.Evaluate(boolean force) && !force)) {
         // A command is judged by how things stand now, not by what was last concluded.
-        observe(draft);
-        new Commands(draft).apply(command);
+        observe(state);
+        new Commands(state).apply(command);
       }
     } else if (command instanceof Command.Submit submit) {
-      draft = WorkingState.ofNewJob(Versions.first(submit.job(), context.now()), fleet, context);
-      DeploymentTransitions.begin(draft);
+      state = WorkingState.ofNewJob(Versions.first(submit.job(), context.now()), fleet, context);
+      DeploymentTransitions.begin(state);
     } else {
       throw new RefusedException(RefusedException.Kind.NOT_FOUND, "job not found");
     }
-    return settle(draft);
+    return settle(state);
   }
 
   /** One step can enable another: a stop makes room, a promotion frees a rollout. */
-  private static Outcome settle(WorkingState draft) {
+  private static Outcome settle(WorkingState state) {
     for (int pass = 1; ; pass++) {
-      long editsBefore = draft.beginPass();
-      Moves moves = new Moves(draft);
-      observe(draft);
-      DeploymentWatch.judge(draft);
-      new Reconciler(draft, moves).reconcile();
-      DeploymentWatch.recount(draft);
-      boolean settled = draft.edits() == editsBefore;
+      long editsBefore = state.beginPass();
+      AllocationChanges changes = new AllocationChanges(state);
+      observe(state);
+      DeploymentWatcher.judge(state);
+      new Reconciler(state, changes).reconcile();
+      DeploymentWatcher.recount(state);
+      boolean settled = state.edits() == editsBefore;
       if (settled || pass == MAX_PASSES) {
         if (!settled) {
-          draft.wakeAt(draft.now());
+          state.wakeAt(state.now());
         }
-        return draft.outcome(moves.unplaced());
+        return state.outcome(changes.unplaced());
       }
     }
   }
 
-  private static void observe(WorkingState draft) {
-    new FailureDetector(draft).take();
-    new HealthJudge(draft).judgeAll();
+  private static void observe(WorkingState state) {
+    new FailureDetector(state).detect();
+    new HealthEvaluator(state).judgeAll();
   }
 }

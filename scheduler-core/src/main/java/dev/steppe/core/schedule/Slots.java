@@ -28,16 +28,16 @@ final class Slots {
    * Whether the scheduler can neither update nor replace it for now, so that a rollout goes on
    * without it. It catches up when it is within reach again.
    */
-  static boolean isOutOfReach(WorkingState draft, Allocation holder) {
+  static boolean isOutOfReach(WorkingState state, Allocation holder) {
     Vacancy vacancy = holder.intent().vacancy();
     if (holder.intent().presence() == Presence.UNKNOWN && vacancy == null) {
       return true;
     }
-    if (!draft.type().runsOnEveryNode()) {
+    if (!state.type().runsOnEveryNode()) {
       return false;
     }
-    if (holder.intent().version() != draft.current().number()) {
-      return !mayBeReplaced(draft, holder);
+    if (holder.intent().version() != state.current().number()) {
+      return !mayBeReplaced(state, holder);
     }
     // Stopping an instance that has yet to prove its version must not let that version spread.
     return vacancy != null
@@ -47,8 +47,8 @@ final class Slots {
   }
 
   /** A system job's instance can be replaced only on its own node. */
-  static boolean mayBeReplaced(WorkingState draft, Allocation holder) {
-    return !draft.type().runsOnEveryNode()
-        || draft.node(holder.node()).map(Node::acceptsWork).orElse(false);
+  static boolean mayBeReplaced(WorkingState state, Allocation holder) {
+    return !state.type().runsOnEveryNode()
+        || state.node(holder.node()).map(Node::acceptsWork).orElse(false);
   }
 }

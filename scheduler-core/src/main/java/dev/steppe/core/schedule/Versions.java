@@ -23,46 +23,46 @@ final class Versions {
     return new JobVersion(0, job, ConnectExpansion.expand(job), now, false, Origin.SUBMIT);
   }
 
-  static void submit(WorkingState draft, Command.Submit submit) {
-    Job job = keepingWhatIsLive(submit, draft.current().job());
-    if (!JobEquivalence.same(job, draft.current().job())) {
-      refuseChangeOfKind(draft.current().job(), job);
-      draft
+  static void submit(WorkingState state, Command.Submit submit) {
+    Job job = keepingWhatIsLive(submit, state.current().job());
+    if (!JobEquivalence.same(job, state.current().job())) {
+      refuseChangeOfKind(state.current().job(), job);
+      state
           .scaled()
           .removeIf(name ->
               submit.job().group(name).filter(group -> keepsCount(submit, group)).isEmpty());
-      add(draft, job, ConnectExpansion.expand(job), Origin.SUBMIT);
-      DeploymentTransitions.begin(draft);
+      add(state, job, ConnectExpansion.expand(job), Origin.SUBMIT);
+      DeploymentTransitions.begin(state);
     }
   }
 
-  static void stop(WorkingState draft) {
-    JobVersion current = draft.current();
+  static void stop(WorkingState state) {
+    JobVersion current = state.current();
     if (!current.job().stop()) {
-      derive(draft, Origin.Kind.STOP, current, job -> Copy.with(job, Job::stop, true));
-      DeploymentTransitions.begin(draft);
+      derive(state, Origin.Kind.STOP, current, job -> Copy.with(job, Job::stop, true));
+      DeploymentTransitions.begin(state);
     }
   }
 
   /** A scale takes effect at once, and is no reason to try a failed rollout again. */
-  static void scale(WorkingState draft, TaskGroup group, int count) {
-    Promoted promoted = draft.promoted().get(group.name());
+  static void scale(WorkingState state, TaskGroup group, int count) {
+    Promoted promoted = state.promoted().get(group.name());
     if (promoted != null) {
-      draft.promote(group.name(), promoted.version(), count);
+      state.promote(group.name(), promoted.version(), count);
     }
     if (count != group.count()) {
-      derive(draft, Origin.Kind.SCALE, draft.current(), job -> withCount(job, group.name(), count));
-      draft.scaled().add(group.name());
-      if (!draft.halted()) {
-        DeploymentTransitions.begin(draft);
+      derive(state, Origin.Kind.SCALE, state.current(), job -> withCount(job, group.name(), count));
+      state.scaled().add(group.name());
+      if (!state.halted()) {
+        DeploymentTransitions.begin(state);
       }
     }
   }
 
   /** Makes a copy of an earlier version, or of the current one, and rolls it out. */
-  static void repeat(WorkingState draft, Origin.Kind kind, JobVersion source) {
-    derive(draft, kind, source, UnaryOperator.identity());
-    DeploymentTransitions.begin(draft);
+  static void repeat(WorkingState state, Origin.Kind kind, JobVersion source) {
+    derive(state, kind, source, UnaryOperator.identity());
+    DeploymentTransitions.begin(state);
   }
 
   static Job withCount(Job job, String group, int count) {
@@ -74,19 +74,19 @@ final class Versions {
 
   /** The stored expansion is carried along, so that an upgrade of Steppe never restarts a job. */
   private static void derive(
-      WorkingState draft, Origin.Kind kind, JobVersion source, UnaryOperator<Job> edit) {
+      WorkingState state, Origin.Kind kind, JobVersion source, UnaryOperator<Job> edit) {
     add(
-        draft,
+        state,
         edit.apply(source.job()),
         edit.apply(source.expanded()),
         new Origin(kind, source.number()));
   }
 
-  private static void add(WorkingState draft, Job job, Job expanded, Origin origin) {
-    Job before = draft.current().job();
-    draft.scaled().removeIf(name -> !countOf(job, name).equals(countOf(before, name)));
-    long number = draft.current().number() + 1;
-    draft.put(new JobVersion(number, job, expanded, draft.now(), false, origin));
+  private static void add(WorkingState state, Job job, Job expanded, Origin origin) {
+    Job before = state.current().job();
+    state.scaled().removeIf(name -> !countOf(job, name).equals(countOf(before, name)));
+    long number = state.current().number() + 1;
+    state.put(new JobVersion(number, job, expanded, state.now(), false, origin));
   }
 
   private static Job keepingWhatIsLive(Command.Submit submit, Job live) {

@@ -37,7 +37,7 @@ final class WorkingState {
   private final JobKey key;
   private final Fleet fleet;
   private final DecisionContext context;
-  private final Map<List<Object>, Revision> revisions = new HashMap<>();
+  private final Map<List<Object>, VersionDiff> diffs = new HashMap<>();
 
   private final Map<Long, JobVersion> versions = new HashMap<>();
   private final Map<UUID, Allocation> allocations = new LinkedHashMap<>();
@@ -67,23 +67,23 @@ final class WorkingState {
     this.context = context;
   }
 
-  static WorkingState of(JobState state, Fleet fleet, DecisionContext context) {
-    WorkingState draft = new WorkingState(state, state.current(), fleet, context);
-    draft.versions.putAll(state.versions());
-    state.allocations().forEach(each -> draft.allocations.put(each.id(), each));
+  static WorkingState of(JobState job, Fleet fleet, DecisionContext context) {
+    WorkingState state = new WorkingState(job, job.current(), fleet, context);
+    state.versions.putAll(job.versions());
+    job.allocations().forEach(each -> state.allocations.put(each.id(), each));
 
-    draft.promoted.putAll(state.memory().promoted());
-    draft.stableVersions.addAll(state.memory().stableVersions());
-    draft.scaled.addAll(state.memory().scaled());
-    draft.halted = state.memory().halted();
-    draft.deployment = state.deployment();
-    return draft;
+    state.promoted.putAll(job.memory().promoted());
+    state.stableVersions.addAll(job.memory().stableVersions());
+    state.scaled.addAll(job.memory().scaled());
+    state.halted = job.memory().halted();
+    state.deployment = job.deployment();
+    return state;
   }
 
   static WorkingState ofNewJob(JobVersion first, Fleet fleet, DecisionContext context) {
-    WorkingState draft = new WorkingState(null, first, fleet, context);
-    draft.put(first);
-    return draft;
+    WorkingState state = new WorkingState(null, first, fleet, context);
+    state.put(first);
+    return state;
   }
 
   JobKey key() {
@@ -137,9 +137,9 @@ final class WorkingState {
   }
 
   /** Compares two versions of a group once, however many allocations ask. */
-  Revision revision(String group, long from, long to) {
-    return revisions.computeIfAbsent(
-        List.of(group, from, to), _ -> Revision.between(group, version(from), version(to)));
+  VersionDiff diff(String group, long from, long to) {
+    return diffs.computeIfAbsent(
+        List.of(group, from, to), _ -> VersionDiff.between(group, version(from), version(to)));
   }
 
   void put(JobVersion version) {
@@ -290,7 +290,7 @@ final class WorkingState {
     unplaced.forEach((group, waiting) -> queued.put(group, waiting.count()));
     var memory =
         new JobMemory(promoted, List.copyOf(stableVersions), halted, List.copyOf(scaled), queued);
-    var state =
+    var after =
         new JobState(key, current, versions, deployment, List.copyOf(allocations.values()), memory);
     boolean changed =
         before == null
@@ -299,7 +299,7 @@ final class WorkingState {
             || !changedAllocations.isEmpty()
             || !memory.equals(before.memory());
     return new Outcome(
-        state,
+        after,
         List.copyOf(changedVersions.values()),
         List.copyOf(changedDeployments.values()),
         List.copyOf(changedAllocations.values()),

@@ -21,7 +21,7 @@ record CheckResolver(
   List<CheckInstance> resolve(String serviceId) {
     List<Check> checks = service.checks();
     List<String> distinctions =
-        Distinctions.of(
+        Disambiguation.of(
             checks, check -> values.text(check.name()) + check.type(), CheckResolver::subject);
     List<CheckInstance> instances = new ArrayList<>();
     for (int i = 0; i < checks.size(); i++) {

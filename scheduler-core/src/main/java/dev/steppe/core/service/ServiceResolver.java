@@ -37,7 +37,7 @@ final class ServiceResolver {
     var endpoints = Endpoints.of(group, task, allocation, node);
     var sidecars = new SidecarResolver(endpoints, values, group.networkMode());
     List<String> distinctions =
-        Distinctions.of(services, service -> values.text(service.name()), Service::port);
+        Disambiguation.of(services, service -> values.text(service.name()), Service::port);
     List<ServiceInstance> instances = new ArrayList<>();
     for (int i = 0; i < services.size(); i++) {
       Service service = services.get(i);

@@ -96,7 +96,7 @@ class AllocationServicesTest {
   }
 
   @Test
-  void o5_aStopWaitsForTheWorkersAnswerEvenIfNothingWasSeenRegisteredYet() {
+  void aStopWaitsForTheWorkersAnswerEvenIfNothingWasSeenRegisteredYet() {
     Job job = TestJobs.job("service", "");
     Allocation asked =
         Placed.running().withServices(services(job, Placed.running()).health(Observation.NONE));

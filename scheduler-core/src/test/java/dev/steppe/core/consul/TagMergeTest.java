@@ -81,7 +81,7 @@ class TagMergeTest {
   }
 
   @Property(tries = 300, seed = "4")
-  void f7_theResultIsAlwaysTheJobsTagsAndTheOutsidersWhateverIsLost(@ForAll long seed) {
+  void theResultIsAlwaysTheJobsTagsAndTheOutsidersWhateverIsLost(@ForAll long seed) {
     var model = new Model(seed);
     model.settle();
     for (int episode = 0; episode < 8; episode++) {

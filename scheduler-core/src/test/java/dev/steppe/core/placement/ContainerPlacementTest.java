@@ -57,7 +57,7 @@ class ContainerPlacementTest {
     Machine willing =
         machine("willing").withDocker().attribute("driver.docker." + attribute, value);
 
-    assertThat(new Yard(plain, willing).nodesFor(job)).containsExactly("willing");
+    assertThat(new TestFleet(plain, willing).nodesFor(job)).containsExactly("willing");
     assertThat(obstacles(job, plain)).singleElement().asString().contains(why);
   }
 
@@ -75,7 +75,7 @@ class ContainerPlacementTest {
 
   @Test
   void aBridgeNeedsDockerWhateverRunsInIt() {
-    assertThat(obstacles(Yard.job("network { mode = \"bridge\" }"), machine("bare")))
+    assertThat(obstacles(TestFleet.job("network { mode = \"bridge\" }"), machine("bare")))
         .containsExactly("missing drivers: docker is not installed");
   }
 
@@ -85,7 +85,7 @@ class ContainerPlacementTest {
     Machine joined =
         machine("joined").withDocker().attribute(NodeNetworks.HOST_NETWORK + "vpn", "10.8.0.1");
 
-    assertThat(ports(new Yard(plain, joined).run(job).getFirst()))
+    assertThat(ports(new TestFleet(plain, joined).run(job).getFirst()))
         .extracting(BoundPort::address)
         .containsExactly("10.8.0.1");
     assertThat(obstacles(job, plain))
@@ -97,7 +97,7 @@ class ContainerPlacementTest {
     String block =
         "resources {; network {; mbits = 10; port 'http' {};};}; service {; name = '${TASK}'; port = 'http';}";
     Job job = job(task("a", "port_map { http = 8080 }", block) + task("b", "", block));
-    Allocation placed = new Yard(plain).run(job).getFirst();
+    Allocation placed = new TestFleet(plain).run(job).getFirst();
     int a = ports(placed).get(0).value();
     int b = ports(placed).get(1).value();
 
@@ -130,7 +130,8 @@ class ContainerPlacementTest {
     Job routed = job("network {;" + ports + ";};" + task("t", "network_mode = 'lan'", own));
 
     assertThat(List.of(bridged, usual, routed))
-        .map(job -> endpoints(job, new Yard(plain).run(job).getFirst(), Map.of("t", "172.17.0.2")))
+        .map(job ->
+            endpoints(job, new TestFleet(plain).run(job).getFirst(), Map.of("t", "172.17.0.2")))
         .containsExactly(
             List.of("alloc 172.17.0.2:80", "auto 127.0.0.1:81"),
             List.of("auto 127.0.0.1:81", "driver 172.17.0.2:80", "host 127.0.0.1:81"),
@@ -141,7 +142,9 @@ class ContainerPlacementTest {
   void aProxyOnALoopbackNodeListensWhereOtherContainersCanReachIt() {
     Job job = job(MESH + task("t", "", ""));
     Allocation placed =
-        new Yard(plain.attribute(NodeNetworks.BRIDGE_ADDRESS, "172.17.0.1")).run(job).getFirst();
+        new TestFleet(plain.attribute(NodeNetworks.BRIDGE_ADDRESS, "172.17.0.1"))
+            .run(job)
+            .getFirst();
 
     assertThat(ports(placed))
         .extracting(BoundPort::address)

@@ -1,7 +1,7 @@
 package dev.steppe.core.placement;
 
 import static dev.steppe.core.placement.Machine.machine;
-import static dev.steppe.core.placement.Yard.job;
+import static dev.steppe.core.placement.TestFleet.job;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,40 +56,43 @@ class FeasibilityTest {
   void operators(String actual, String operator, String value, boolean holds) {
     Machine node = actual == null ? machine("n") : machine("n").meta("x", actual);
 
-    assertThat(new Condition("${meta.x}", operator, value).holdsOn(node.node())).isEqualTo(holds);
+    assertThat(new ConstraintMatcher("${meta.x}", operator, value).holdsOn(node.node()))
+        .isEqualTo(holds);
   }
 
   @Test
   void datacentersTakeWildcards() {
-    var yard = new Yard(machine("a").in("eu-1"), machine("b").in("us.1"), machine("c").in("usa1"));
+    var cluster =
+        new TestFleet(machine("a").in("eu-1"), machine("b").in("us.1"), machine("c").in("usa1"));
     Job job = job("shop", "datacenters = [\"eu-*\", \"us.1\"]", "count = 3", "");
 
-    assertThat(yard.nodesFor(job)).containsOnly("a", "b");
+    assertThat(cluster.nodesFor(job)).containsOnly("a", "b");
   }
 
   @Test
   void aJobStaysInItsPoolUnlessThatIsAll() {
-    var yard = new Yard(machine("plain"), machine("gpu").pool("gpu"));
+    var cluster = new TestFleet(machine("plain"), machine("gpu").pool("gpu"));
 
-    assertThat(yard.nodesFor(job("a", "", "count = 2", ""))).containsOnly("plain");
-    assertThat(yard.nodesFor(job("b", "node_pool = \"gpu\"", "count = 2", ""))).containsOnly("gpu");
-    assertThat(yard.nodesFor(job("c", "node_pool = \"all\"", "count = 2", "")))
+    assertThat(cluster.nodesFor(job("a", "", "count = 2", ""))).containsOnly("plain");
+    assertThat(cluster.nodesFor(job("b", "node_pool = \"gpu\"", "count = 2", "")))
+        .containsOnly("gpu");
+    assertThat(cluster.nodesFor(job("c", "node_pool = \"all\"", "count = 2", "")))
         .containsOnly("gpu", "plain");
   }
 
   @Test
   void onlyConsulServicesNeedAConsulAgent() {
-    var yard = new Yard(machine("n").withoutConsul());
+    var cluster = new TestFleet(machine("n").withoutConsul());
 
-    assertThat(yard.failure(job("service { name = \"web\" }")).summary())
+    assertThat(cluster.failure(job("service { name = \"web\" }")).summary())
         .isEqualTo("Consul agent ruled out 1 node");
-    assertThat(yard.nodesFor(job("service { provider = \"nomad\" }"))).containsExactly("n");
+    assertThat(cluster.nodesFor(job("service { provider = \"nomad\" }"))).containsExactly("n");
   }
 
   @Test
-  void x2_aFailureListsEverythingThatRulesOutEachNode() {
-    var yard =
-        new Yard(
+  void aFailureListsEverythingThatRulesOutEachNode() {
+    var cluster =
+        new TestFleet(
             machine("a").meta("rack", "r2").withBrokenDriver(),
             machine("b").meta("rack", "r1").meta("ssd", "yes").memory(200),
             machine("c").in("dc2").meta("rack", "r1").meta("ssd", "yes"));
@@ -106,7 +109,7 @@ class FeasibilityTest {
         """;
 
     PlacementFailure failure =
-        yard.failure(job("shop", "datacenters = [\"dc1\"]", constraints, ""));
+        cluster.failure(job("shop", "datacenters = [\"dc1\"]", constraints, ""));
 
     assertThat(failure.nodes())
         .extracting(PlacementFailure.RuledOut::describe)
@@ -123,13 +126,13 @@ class FeasibilityTest {
 
   @Test
   void aFailureOnALargeFleetCountsEveryNodeAndListsAFew() {
-    var yard =
-        new Yard(
+    var cluster =
+        new TestFleet(
             IntStream.range(0, 200)
                 .mapToObj(n -> machine("n" + n).memory(1))
                 .toArray(Machine[]::new));
 
-    PlacementFailure failure = yard.failure(job(""));
+    PlacementFailure failure = cluster.failure(job(""));
 
     assertThat(failure.nodesExhausted()).isEqualTo(200);
     assertThat(failure.nodes()).hasSize(PlacementFailure.MAX_NODES);
@@ -138,19 +141,19 @@ class FeasibilityTest {
 
   @Test
   void distinctHostsOnAJobKeepsItsGroupsApartToo() {
-    var yard = new Yard(machine("a"), machine("b"), machine("c"));
+    var cluster = new TestFleet(machine("a"), machine("b"), machine("c"));
     Job one = job("shop", "constraint { distinct_hosts = true }", "count = 2", "");
     TaskGroup web = one.groups().getFirst();
     Job two = Copy.with(one, Job::groups, List.of(web, Copy.with(web, TaskGroup::name, "api")));
 
-    assertThat(yard.nodesFor(two)).containsExactly("a", "b", "c");
-    assertThat(yard.failure(two).constraintFiltered()).containsOnly(entry("distinct_hosts", 3));
+    assertThat(cluster.nodesFor(two)).containsExactly("a", "b", "c");
+    assertThat(cluster.failure(two).constraintFiltered()).containsOnly(entry("distinct_hosts", 3));
   }
 
   @Test
   void distinctPropertyLimitsEachValueAndRulesOutNodesWithoutOne() {
-    var yard =
-        new Yard(
+    var cluster =
+        new TestFleet(
             machine("a").meta("rack", "r1"),
             machine("b").meta("rack", "r1"),
             machine("c").meta("rack", "r2"),
@@ -165,24 +168,24 @@ class FeasibilityTest {
             }
             """);
 
-    assertThat(yard.nodesFor(job)).containsExactlyInAnyOrder("a", "b", "c", "c");
+    assertThat(cluster.nodesFor(job)).containsExactlyInAnyOrder("a", "b", "c", "c");
   }
 
   @Test
   void aReplacementDoesNotCollideWithTheAllocationThatItReplaces() {
-    var yard = new Yard(machine("only"));
+    var cluster = new TestFleet(machine("only"));
     Job job = job("constraint { distinct_hosts = true }");
-    Allocation old = yard.run(job).getFirst();
+    Allocation old = cluster.run(job).getFirst();
 
-    assertThat(yard.place(job, request -> request.replacing(old)).node()).isEqualTo(old.node());
+    assertThat(cluster.place(job, request -> request.replacing(old)).node()).isEqualTo(old.node());
   }
 
   @Test
   void addingDistinctHostsMovesAllButOneFromEachNode() {
-    var yard = new Yard(machine("only"));
-    List<Allocation> running = yard.run(job("count = 3"));
+    var cluster = new TestFleet(machine("only"));
+    List<Allocation> running = cluster.run(job("count = 3"));
     Job strict = job("constraint { distinct_hosts = true }");
-    Placer placer = yard.placer(strict);
+    Placer placer = cluster.placer(strict);
 
     assertThat(running)
         .filteredOn(
@@ -192,28 +195,29 @@ class FeasibilityTest {
 
   @Test
   void anIneligibleNodeTakesNoNewcomersAndKeepsItsResidents() {
-    var yard = new Yard(machine("n"));
+    var cluster = new TestFleet(machine("n"));
     Job job = job("");
-    Allocation resident = yard.run(job).getFirst();
-    NodeSnapshot host = yard.fleet().hosts().getFirst();
+    Allocation resident = cluster.run(job).getFirst();
+    NodeSnapshot host = cluster.fleet().hosts().getFirst();
     Fleet closed = Fleet.of(List.of(host.withNode(host.node().withEligible(false))));
     var placer = new Placer(resident.job(), closed);
 
     assertThat(placer.againstStaying(job, job.groups().getFirst(), resident)).isEmpty();
     assertThat(placer.feasibleNodes(job, job.groups().getFirst())).isEmpty();
-    assertThat(placer.place(yard.request(job))).isInstanceOf(PlacementFailure.class);
+    assertThat(placer.place(cluster.request(job))).isInstanceOf(PlacementFailure.class);
   }
 
   @Test
   void aHostVolumeMustExistAndBeWritableIfTheGroupWrites() {
     String volume = "volume \"v\" {\nsource = \"data\"\nread_only = %s\n}";
-    var yard = new Yard(machine("a").volume("other", false), machine("b").volume("data", true));
+    var cluster =
+        new TestFleet(machine("a").volume("other", false), machine("b").volume("data", true));
 
-    assertThat(yard.failure(job("shop", "", volume.formatted(false), "")).nodes())
+    assertThat(cluster.failure(job("shop", "", volume.formatted(false), "")).nodes())
         .extracting(PlacementFailure.RuledOut::describe)
         .containsExactly(
             "a: missing compatible host volumes: the node has no volume \"data\"",
             "b: missing compatible host volumes: the node's volume \"data\" is read-only");
-    assertThat(yard.nodesFor(job("shop", "", volume.formatted(true), ""))).containsExactly("b");
+    assertThat(cluster.nodesFor(job("shop", "", volume.formatted(true), ""))).containsExactly("b");
   }
 }

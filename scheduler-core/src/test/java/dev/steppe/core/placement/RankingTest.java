@@ -2,8 +2,8 @@ package dev.steppe.core.placement;
 
 import static dev.steppe.core.placement.Machine.idOf;
 import static dev.steppe.core.placement.Machine.machine;
-import static dev.steppe.core.placement.Yard.job;
-import static dev.steppe.core.placement.Yard.needingMemory;
+import static dev.steppe.core.placement.TestFleet.job;
+import static dev.steppe.core.placement.TestFleet.needingMemory;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -21,24 +21,24 @@ class RankingTest {
 
   @Test
   void differentJobsArePackedOntoTheFullestNode() {
-    var yard = new Yard(machine("a").memory(1000), machine("b").memory(1000));
-    yard.place(needingMemory("first", 400), request -> request.on(idOf("b")));
+    var cluster = new TestFleet(machine("a").memory(1000), machine("b").memory(1000));
+    cluster.place(needingMemory("first", 400), request -> request.on(idOf("b")));
 
-    assertThat(yard.nodesFor(needingMemory("second", 400))).containsExactly("b");
-    assertThat(yard.nodesFor(needingMemory("third", 400))).containsExactly("a");
+    assertThat(cluster.nodesFor(needingMemory("second", 400))).containsExactly("b");
+    assertThat(cluster.nodesFor(needingMemory("third", 400))).containsExactly("a");
   }
 
   @Test
   void instancesOfOneGroupKeepApart() {
-    var yard = new Yard(machine("a"), machine("b"), machine("c"));
+    var cluster = new TestFleet(machine("a"), machine("b"), machine("c"));
 
-    assertThat(tally(yard.nodesFor(job("count = 6"))).values()).containsExactly(2L, 2L, 2L);
+    assertThat(tally(cluster.nodesFor(job("count = 6"))).values()).containsExactly(2L, 2L, 2L);
   }
 
   @Test
   void affinitiesAddUpAndGiveWayWhenTheirNodesAreFull() {
-    var yard =
-        new Yard(
+    var cluster =
+        new TestFleet(
             machine("plain").memory(300),
             machine("shunned").memory(300).meta("old", "yes"),
             machine("liked").memory(600).meta("ssd", "yes"));
@@ -57,22 +57,23 @@ class RankingTest {
             }
             """);
 
-    assertThat(yard.nodesFor(job)).containsExactly("liked", "liked", "plain", "shunned");
+    assertThat(cluster.nodesFor(job)).containsExactly("liked", "liked", "plain", "shunned");
   }
 
   @Test
   void anEvenSpreadIgnoresHowManyNodesAValueHas() {
-    var yard = new Yard(machine("a1"), machine("a2"), machine("a3"), machine("b1").in("dc2"));
+    var cluster =
+        new TestFleet(machine("a1"), machine("a2"), machine("a3"), machine("b1").in("dc2"));
     Job job = job("count = 6\nspread { attribute = \"${node.datacenter}\" }");
 
-    assertThat(tally(yard.nodesFor(job)))
+    assertThat(tally(cluster.nodesFor(job)))
         .containsOnly(entry("a1", 1L), entry("a2", 1L), entry("a3", 1L), entry("b1", 3L));
   }
 
   @Test
   void targetsGetTheirSharesAndOtherValuesSplitTheRest() {
-    var yard =
-        new Yard(
+    var cluster =
+        new TestFleet(
             machine("a"), machine("b").in("dc2"), machine("c").in("dc3"), machine("d").in("dc4"));
     String spread =
         """
@@ -84,31 +85,31 @@ class RankingTest {
         }
         """;
 
-    assertThat(tally(yard.nodesFor(job("x", "", spread.formatted(30), ""))))
+    assertThat(tally(cluster.nodesFor(job("x", "", spread.formatted(30), ""))))
         .containsOnly(entry("a", 5L), entry("b", 3L), entry("c", 1L), entry("d", 1L));
-    assertThat(tally(yard.nodesFor(job("y", "", spread.formatted(50), ""))))
+    assertThat(tally(cluster.nodesFor(job("y", "", spread.formatted(50), ""))))
         .containsOnly(entry("a", 5L), entry("b", 5L));
   }
 
   @Test
   void aPreferredNodeIsTakenAndAnAvoidedOneIsTheLastResort() {
-    var yard = new Yard(machine("a").memory(600), machine("b").memory(600));
+    var cluster = new TestFleet(machine("a").memory(600), machine("b").memory(600));
     Job job = job("");
 
     assertThat(
             List.of(
-                yard.place(job, request -> request.preferring(idOf("b"))),
-                yard.place(job, request -> request.avoiding(List.of(idOf("a")))),
-                yard.place(job, request -> request.avoiding(List.of(idOf("a")))),
-                yard.place(job, request -> request.preferring(idOf("b")))))
-        .extracting(yard::nodeName)
+                cluster.place(job, request -> request.preferring(idOf("b"))),
+                cluster.place(job, request -> request.avoiding(List.of(idOf("a")))),
+                cluster.place(job, request -> request.avoiding(List.of(idOf("a")))),
+                cluster.place(job, request -> request.preferring(idOf("b")))))
+        .extracting(cluster::nodeName)
         .containsExactly("b", "b", "a", "a");
   }
 
   @Test
   void aHundredThousandInstancesSpreadEvenlyOverTenThousandNodes() {
-    var yard =
-        new Yard(
+    var cluster =
+        new TestFleet(
             IntStream.range(0, 10_000)
                 .mapToObj(n -> machine("n" + n).in("dc" + n % 4).meta("rack", "r" + n % 250))
                 .toArray(Machine[]::new));
@@ -128,8 +129,8 @@ class RankingTest {
             """);
 
     Map<String, Long> byDatacenter =
-        yard.run(job).stream()
-            .map(each -> yard.fleet().node(each.node()).orElseThrow().profile().datacenter())
+        cluster.run(job).stream()
+            .map(each -> cluster.fleet().node(each.node()).orElseThrow().profile().datacenter())
             .collect(groupingBy(Function.identity(), counting()));
 
     assertThat(byDatacenter.values()).containsExactly(25_000L, 25_000L, 25_000L, 25_000L);
@@ -137,9 +138,9 @@ class RankingTest {
 
   @Test
   void tenThousandInstancesOnOneNodeGetPortsOfTheirOwn() {
-    var yard = new Yard(machine("big").memory(3_000_000));
+    var cluster = new TestFleet(machine("big").memory(3_000_000));
 
-    List<Allocation> placed = yard.run(job("count = 10000\nnetwork {\nport \"http\" {}\n}"));
+    List<Allocation> placed = cluster.run(job("count = 10000\nnetwork {\nport \"http\" {}\n}"));
 
     assertThat(placed.stream().map(each -> each.intent().grant().ports().getFirst().value()))
         .hasSize(10_000)

@@ -46,7 +46,7 @@ class ConsulEffectsTest {
   }
 
   @Test
-  void observed1_11_outsideTagsAreLostToAReplacementButNotToAnEdit() {
+  void outsideTagsAreLostToAReplacementButNotToAnEdit() {
     assertThat(effects(withOutsideTag(web.image("web:2"))))
         .contains("lose outside tags on 1 instance of \"web\": primary");
     assertThat(effects(withOutsideTag(web.tags("c")))).noneMatch(line -> line.contains("primary"));

@@ -28,7 +28,7 @@ class ForecastTest {
   private final JobSpec web = service("web");
 
   @Test
-  void c3_observed2_2_aPlanGivesTheTotalAndEveryStep() {
+  void aPlanGivesTheTotalAndEveryStep() {
     var cluster = Scenario.withNodes(2).running(web.count(2));
 
     Plan plan = plan(cluster, web.count(2).image("web:2"));
@@ -125,7 +125,7 @@ class ForecastTest {
   }
 
   @Test
-  void observed2_1_aLaterWaveThatWouldNotFitIsReported() {
+  void aLaterWaveThatWouldNotFitIsReported() {
     var cluster = Scenario.withNodes(1).running(web.count(3).memory(300));
 
     Plan plan = plan(cluster, web.count(3).memory(380));
@@ -141,7 +141,7 @@ class ForecastTest {
   }
 
   @Test
-  void observed2_6_anUnchangedJobThatCannotBePlacedIsNoSuccess() {
+  void anUnchangedJobThatCannotBePlacedIsNoSuccess() {
     JobSpec job = web.count(3).memory(600);
     var cluster = Scenario.withNodes(1).running(job);
 
@@ -152,7 +152,7 @@ class ForecastTest {
   }
 
   @Test
-  void observed5_3_w3_anUpdateMayUseWhatItFrees() {
+  void anUpdateMayUseWhatItFrees() {
     JobSpec job = web.memory(1000).staticPort(8080);
     var cluster = Scenario.withNodes(1).running(job);
 
@@ -160,7 +160,7 @@ class ForecastTest {
   }
 
   @Test
-  void observed5_4_aCanaryOrALargerTaskThatCannotFitHasAVerdictOfItsOwn() {
+  void aCanaryOrALargerTaskThatCannotFitHasAVerdictOfItsOwn() {
     var cluster = Scenario.withNodes(1).running(web.count(2).memory(450));
 
     Plan canary = plan(cluster, web.count(2).memory(450).canaries(1).image("web:2"));
@@ -173,7 +173,7 @@ class ForecastTest {
   }
 
   @Test
-  void w1_planAndRunReportTheSameShortageForASystemJob() {
+  void planAndRunReportTheSameShortageForASystemJob() {
     var cluster = Scenario.withNodes(3);
     JobSpec job = system("logs").memory(2000);
 
@@ -185,7 +185,7 @@ class ForecastTest {
   }
 
   @Test
-  void c4_aSystemJobsStoppedInstanceIsPlannedAndPlaced() {
+  void aSystemJobsStoppedInstanceIsPlannedAndPlaced() {
     JobSpec job = system("logs");
     var cluster = Scenario.withNodes(2).running(job);
     cluster.stop(cluster.live().getFirst());
@@ -199,7 +199,7 @@ class ForecastTest {
   }
 
   @Test
-  void observed4_6_scalingLeavesTheSurvivorsUnchanged() {
+  void scalingLeavesTheSurvivorsUnchanged() {
     var cluster = Scenario.withNodes(3).running(web.count(2));
 
     assertThat(plan(cluster, new Command.Scale("web", 3)).totals().describe())
@@ -209,7 +209,7 @@ class ForecastTest {
   }
 
   @Test
-  void x8_aRedeployIsAnOrdinaryGatedRollout() {
+  void aRedeployIsAnOrdinaryGatedRollout() {
     var cluster = Scenario.withNodes(3).running(web.count(3));
 
     Plan plan = plan(cluster, new Command.Redeploy());

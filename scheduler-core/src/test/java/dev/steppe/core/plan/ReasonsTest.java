@@ -26,7 +26,7 @@ class ReasonsTest {
   private final JobSpec web = service("web").count(2);
 
   @Test
-  void observed2_3_anUnchangedJobPlansNothing() {
+  void anUnchangedJobPlansNothing() {
     Plan plan = plan(Scenario.withNodes(2).running(web), web);
 
     assertThat(plan.verdict()).isEqualTo(Plan.Verdict.NO_CHANGE);
@@ -37,7 +37,7 @@ class ReasonsTest {
   }
 
   @Test
-  void c1_observed5_2_droppingADatacenterReplacesOnlyWhatRunsThere() {
+  void droppingADatacenterReplacesOnlyWhatRunsThere() {
     var cluster = Scenario.withNodes(1);
     cluster.addNode("dc2");
     cluster.running(web.datacenters("dc1", "dc2"));
@@ -53,7 +53,7 @@ class ReasonsTest {
   }
 
   @Test
-  void c2_anIdentitysAudienceIsDestructiveInLabelAndCount() {
+  void anIdentitysAudienceIsDestructiveInLabelAndCount() {
     JobSpec named = web.task("identity", "name", "vault");
 
     Plan plan =
@@ -66,7 +66,7 @@ class ReasonsTest {
   }
 
   @Test
-  void m1_flippingAVolumesReadOnlyIsShownAndDestructive() {
+  void flippingAVolumesReadOnlyIsShownAndDestructive() {
     JobSpec mounted =
         web.set("volume \"data\"", "type", "host").set("volume \"data\"", "source", "d");
     var cluster = Scenario.withNodes(1);
@@ -81,7 +81,7 @@ class ReasonsTest {
   }
 
   @Test
-  void m6_anUpstreamsNewPortReplacesTheInstance() {
+  void anUpstreamsNewPortReplacesTheInstance() {
     String upstream = "service/connect/sidecar_service/proxy/upstreams";
     JobSpec meshed = web.set("network", "mode", "bridge").set(upstream, "destination_name", "db");
     var cluster = Scenario.withNodes(1);
@@ -95,7 +95,7 @@ class ReasonsTest {
   }
 
   @Test
-  void observed2_8_aChangeInPlaceIsLabelledAndCountedSo() {
+  void aChangeInPlaceIsLabelledAndCountedSo() {
     Plan plan = planEdit(web, web.task("logs", "max_files", 3).task("", "kill_signal", "SIGINT"));
 
     assertThat(task(plan).effect()).isEqualTo(Effect.IN_PLACE);
@@ -103,7 +103,7 @@ class ReasonsTest {
   }
 
   @Test
-  void observed2_9_swappingTwoTemplatesIsNoChange() {
+  void swappingTwoTemplatesIsNoChange() {
     String first = "template {\ndata = \"a\"\ndestination = \"a\"\n}\n";
     String second = "template {\ndata = \"b\"\ndestination = \"b\"\n}\n";
     var cluster = Scenario.withNodes(2).running(web);
@@ -119,7 +119,7 @@ class ReasonsTest {
   }
 
   @Test
-  void observed5_1_jobMetaIsNamedAsTheCauseInThePlanAndInHistory() {
+  void jobMetaIsNamedAsTheCauseInThePlanAndInHistory() {
     var cluster = Scenario.withNodes(2).running(web.job("meta", "owner", "a"));
     Plan plan = plan(cluster, web.job("meta", "owner", "b"));
 
@@ -131,14 +131,14 @@ class ReasonsTest {
   }
 
   @Test
-  void observed5_2_onlyTheFieldsThatForceAReplacementAreNamed() {
+  void onlyTheFieldsThatForceAReplacementAreNamed() {
     Plan plan = planEdit(web, web.image("web:2").tags("blue"));
 
     assertReplacedBecauseOf(plan, "task[\"app\"].env[\"IMAGE\"]");
   }
 
   @Test
-  void observed5_5_and5_6_anyChangeExitsOneAndDurationsAreReadable() {
+  void anyChangeExitsOneAndDurationsAreReadable() {
     Plan inPlace = planEdit(web, web.task("", "kill_timeout", "6s"));
     Plan storedOnly = planEdit(web, web.job("", "priority", 60));
 
@@ -150,7 +150,7 @@ class ReasonsTest {
   }
 
   @Test
-  void x6_aChangedSecretIsShownAsChangedAndNeverSpelledOut() {
+  void aChangedSecretIsShownAsChangedAndNeverSpelledOut() {
     Plan plan =
         planEdit(
             web.task("env", "DB_PASSWORD", "hunter2"), web.task("env", "DB_PASSWORD", "swordfish"));

@@ -35,19 +35,19 @@ class SavedPlanTest {
   }
 
   @Test
-  void x3_anotherFileIsRefused() {
+  void anotherFileIsRefused() {
     assertThat(seal.differences(token, basis(next.job("", "priority", 70), INDEX)))
         .containsExactly("The job to be run is not the one that was planned.");
   }
 
   @Test
-  void x3_aJobThatChangedMeanwhileIsRefused() {
+  void aJobThatChangedMeanwhileIsRefused() {
     assertThat(seal.differences(token, basis(next, 9)))
         .containsExactly("The job changed after it was planned (index 7, now 9).");
   }
 
   @Test
-  void x3_observed2_5_aPlanThatNoLongerFitsIsRefused() {
+  void aPlanThatNoLongerFitsIsRefused() {
     cluster.drain(cluster.node(2));
 
     assertThat(seal.differences(token, basis(next, INDEX)))

@@ -19,7 +19,7 @@ class WarningsTest {
   private final JobSpec web = service("web");
 
   @Test
-  void observed4_7_replacingTheOnlyInstanceIsAnOutageUnlessThereIsACanary() {
+  void replacingTheOnlyInstanceIsAnOutageUnlessThereIsACanary() {
     var cluster = Scenario.withNodes(2).running(web);
 
     assertWarns(plan(cluster, web.image("web:2")), Kind.NO_HEALTHY_INSTANCE, "no healthy instance");
@@ -28,7 +28,7 @@ class WarningsTest {
   }
 
   @Test
-  void c5_aRenameStopsTheWholeGroupWithNoCanary() {
+  void aRenameStopsTheWholeGroupWithNoCanary() {
     JobSpec job = web.count(3).canaries(1);
     var cluster = Scenario.withNodes(3).running(job);
 
@@ -39,7 +39,7 @@ class WarningsTest {
   }
 
   @Test
-  void observed5_7_theFileUndoesAScale() {
+  void theFileUndoesAScale() {
     JobSpec job = web.group("side").group("web");
     var cluster = Scenario.withNodes(3).running(job);
     cluster.scale(2);
@@ -61,7 +61,7 @@ class WarningsTest {
   }
 
   @Test
-  void s1_preservingCountsAfterAScaleIsNoChange() {
+  void preservingCountsAfterAScaleIsNoChange() {
     var cluster = Scenario.withNodes(3).running(web.count(3));
     cluster.scale(5);
     cluster.advance(ofMinutes(1));
@@ -73,7 +73,7 @@ class WarningsTest {
   }
 
   @Test
-  void observed2_7_aVersionThatNeverWentLiveIsPointedOutAndARedeployRetriesIt() {
+  void aVersionThatNeverWentLiveIsPointedOutAndARedeployRetriesIt() {
     JobSpec job = web.count(2).canaries(1);
     var cluster = Scenario.withNodes(3).running(job);
     cluster.failHealthChecksOf("web:2");
@@ -97,7 +97,7 @@ class WarningsTest {
   }
 
   @Test
-  void observed5_8_aFinishedBatchJobHasAlreadyRun() {
+  void aFinishedBatchJobHasAlreadyRun() {
     JobSpec job = batch("report");
     var cluster = Scenario.withNodes(1).running(job);
     cluster.finish(cluster.live());

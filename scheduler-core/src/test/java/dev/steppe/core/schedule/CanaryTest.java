@@ -101,7 +101,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R1, observed 1.5: old instances that stop, fail or are lost return as they were")
+  @DisplayName("old instances that stop, fail or are lost return as they were")
   void oldInstancesReturnAtTheOldVersion() {
     var cluster = onTrial(web);
     Allocation canary = cluster.canaries().getFirst();
@@ -122,7 +122,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R2, observed 1.4: a promoted single instance gets one ordinary replacement")
+  @DisplayName("a promoted single instance gets one ordinary replacement")
   void aPromotedInstanceMovesWithoutACanary() {
     var cluster = onTrial(web.count(1));
     cluster.promote();
@@ -142,7 +142,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R3: old instances and the canary all return after their only node is lost")
+  @DisplayName("old instances and the canary all return after their only node is lost")
   void everythingReturnsOnANewNode() {
     var cluster = onTrial(Scenario.withNodes(1), web);
 
@@ -156,7 +156,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R4: canaries that keep crashing stay canaries, and no old instance stops")
+  @DisplayName("canaries that keep crashing stay canaries, and no old instance stops")
   void crashingCanariesStayCanaries() {
     var cluster = Scenario.withNodes(3).running(web);
     List<UUID> old = cluster.liveIds();
@@ -172,7 +172,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R5: while the canary tries dc2, a failed old instance is replaced in dc1")
+  @DisplayName("while the canary tries dc2, a failed old instance is replaced in dc1")
   void anOldInstanceKeepsItsWholeSpecification() {
     var cluster = Scenario.withNodes(1);
     UUID inDc2 = cluster.addNode("dc2");
@@ -186,7 +186,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R6: after a canary failed without a revert, a drain moves the old version")
+  @DisplayName("after a canary failed without a revert, a drain moves the old version")
   void aFailedVersionDoesNotRideOnADrain() {
     var cluster = Scenario.withNodes(3).running(web);
     cluster.failHealthChecksOf("web:2");
@@ -202,7 +202,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R7: an old version that had no deployment is still what replaces its instances")
+  @DisplayName("an old version that had no deployment is still what replaces its instances")
   void anOldVersionWithoutADeploymentReturnsToo() {
     var cluster = Scenario.withNodes(3).running(service("web").count(3).maxParallel(0));
     cluster.submit(web.image("web:2"));
@@ -213,7 +213,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("R8: two canaries that are not yet healthy leave a draining node one at a time")
+  @DisplayName("two canaries that are not yet healthy leave a draining node one at a time")
   void unprovenCanariesMigrate() {
     var cluster = Scenario.withNodes(1).running(web);
     cluster.submit(web.canaries(2).image("web:2"));
@@ -230,8 +230,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName(
-      "Observed 1.6: a canary that fails with all its siblings is replaced, with true counts")
+  @DisplayName("a canary that fails with all its siblings is replaced, with true counts")
   void aCanaryThatFailsWithItsSiblingsIsReplaced() {
     var cluster = onTrial(web);
 
@@ -246,7 +245,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("Observed 1.7: a drain moves both the canary and the old instance; promotion works")
+  @DisplayName("a drain moves both the canary and the old instance; promotion works")
   void aCanaryMigratesWithItsSibling() {
     var cluster = onTrial(Scenario.withNodes(1), web.count(1));
     UUID spare = cluster.addNode();
@@ -262,7 +261,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("N1: a new image and a higher count give each index once")
+  @DisplayName("a new image and a higher count give each index once")
   void eachIndexIsUsedOnce() {
     var cluster = Scenario.withNodes(3).running(web.count(4).canaries(2));
     cluster.submit(web.count(7).canaries(2).image("web:2"));
@@ -276,7 +275,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("N2: failed allocations on record add nothing to the canaries")
+  @DisplayName("failed allocations on record add nothing to the canaries")
   void oldFailuresDoNotAddInstances() {
     var two = web.count(2).canaries(2);
     var cluster = Scenario.withNodes(3).running(two);
@@ -290,7 +289,7 @@ class CanaryTest {
   }
 
   @Test
-  @DisplayName("N3: a lower count waits for promotion, so a failed canary costs no instance")
+  @DisplayName("a lower count waits for promotion, so a failed canary costs no instance")
   void aLowerCountWaitsForPromotion() {
     var cluster = Scenario.withNodes(4).running(web.count(20).canaries(10));
     List<UUID> old = cluster.liveIds();

@@ -177,7 +177,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D1: promoting long after the progress deadline starts it again")
+  @DisplayName("promoting long after the progress deadline starts it again")
   void aLatePromotionSucceeds() {
     var both = web.canaries(1).group("api").count(2).canaries(1);
     cluster.running(both).submit(both.image("api:2").group("web").image("web:2"));
@@ -192,7 +192,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D2: the healthy replacement of a failed canary is promoted automatically")
+  @DisplayName("the healthy replacement of a failed canary is promoted automatically")
   void aReplacedCanaryIsPromoted() {
     cluster.running(web).submit(web.canaries(1).autoPromote().image("web:2"));
     assertThat(cluster.deployment().description()).endsWith("pending automatic promotion");
@@ -205,7 +205,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D3: a group without canaries does not hold up an automatic promotion")
+  @DisplayName("a group without canaries does not hold up an automatic promotion")
   void aGroupWithoutCanariesHasNoSay() {
     var both = web.canaries(1).autoPromote().group("api");
     cluster.running(both).submit(both.image("api:2").group("web").image("web:2"));
@@ -216,7 +216,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D4: a healthy canary that dies stops counting, and the deadline runs again")
+  @DisplayName("a healthy canary that dies stops counting, and the deadline runs again")
   void aDeadCanaryCannotBePromoted() {
     cluster.running(web).submit(web.canaries(1).image("web:2"));
     cluster.advance(ofHours(1));
@@ -249,7 +249,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D5: a paused deployment outlives its deadline, and resumes with a fresh one")
+  @DisplayName("a paused deployment outlives its deadline, and resumes with a fresh one")
   void pausingStopsTheClock() {
     cluster.running(web).submit(web.image("web:2"));
 
@@ -266,7 +266,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D6: scaling down stops the surplus, starts no canary and ends")
+  @DisplayName("scaling down stops the surplus, starts no canary and ends")
   void scalingDownNeedsNoCanary() {
     cluster.running(web.count(5).canaries(1).autoPromote());
 
@@ -278,7 +278,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D7: when the reverted version fails too, there is no second revert")
+  @DisplayName("when the reverted version fails too, there is no second revert")
   void aRevertIsNotReverted() {
     cluster.running(web.autoRevert()).failHealthChecksOf("/health");
 
@@ -291,7 +291,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D8: a job that was purged and made anew reverts within its new history")
+  @DisplayName("a job that was purged and made anew reverts within its new history")
   void aPurgedHistoryIsGone() {
     cluster.running(web).running(web.image("web:old"));
     cluster.world().purge("web");
@@ -304,8 +304,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName(
-      "D9: a revert after promotion waits for no canary, and replaces the whole new version")
+  @DisplayName("a revert after promotion waits for no canary, and replaces the whole new version")
   void aRevertHasNoCanaries() {
     var guarded = web.count(4).canaries(1).autoRevert();
     cluster.running(guarded).submit(guarded.image("web:2"));
@@ -322,7 +321,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("D10: the deployment that a submit started stays failed when its revert succeeds")
+  @DisplayName("the deployment that a submit started stays failed when its revert succeeds")
   void aRevertDoesNotHideTheFailure() {
     cluster.running(web).crashOnStart("web:2");
 
@@ -350,7 +349,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("Observed 2.7: the same file retries nothing after a failure, and a redeploy does")
+  @DisplayName("the same file retries nothing after a failure, and a redeploy does")
   void aRedeployRetriesAFailedDeployment() {
     var next = web.canaries(1).autoPromote().image("web:2");
     cluster.running(web).failHealthChecksOf("web:2");
@@ -368,7 +367,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("X8: redeploying an unchanged job rolls it, with no canary")
+  @DisplayName("redeploying an unchanged job rolls it, with no canary")
   void aRedeployReplacesEveryInstanceInTurn() {
     List<UUID> before = cluster.running(web.canaries(1)).liveIds();
 
@@ -381,7 +380,7 @@ class DeploymentTest {
   }
 
   @Test
-  @DisplayName("N4: a slot that is lost after a failed deployment is refilled")
+  @DisplayName("a slot that is lost after a failed deployment is refilled")
   void aFailedDeploymentDoesNotStopRepairs() {
     cluster.running(web).failHealthChecksOf("web:2");
     cluster.running(web.canaries(1).image("web:2"));

@@ -67,7 +67,7 @@ class DrainTest {
   }
 
   @Test
-  @DisplayName("O7: a drain is complete only when the last process has exited")
+  @DisplayName("a drain is complete only when the last process has exited")
   void aSlowExitKeepsTheDrainOpen() {
     cluster.running(web.count(1)).addNode();
     cluster.world().agents().takeToExit(_ -> ofMinutes(2));

@@ -62,7 +62,7 @@ class FailureTest {
   }
 
   @Test
-  @DisplayName("N6: an attempt that had to wait for room still counts")
+  @DisplayName("an attempt that had to wait for room still counts")
   void waitingForRoomDoesNotResetTheAttempts() {
     var once =
         web.set("reschedule", "unlimited", false)

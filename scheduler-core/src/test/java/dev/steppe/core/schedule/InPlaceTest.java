@@ -53,8 +53,7 @@ class InPlaceTest {
   }
 
   @Test
-  @DisplayName(
-      "Observed 4.3: a broken check costs one batch, and is undone at the healthy deadline")
+  @DisplayName("a broken check costs one batch, and is undone at the healthy deadline")
   void aBrokenCheckIsReverted() {
     List<UUID> before = cluster.running(web).liveIds();
     cluster.failHealthChecksOf("/broken");
@@ -94,7 +93,7 @@ class InPlaceTest {
   }
 
   @Test
-  @DisplayName("M2: a change of migrate makes a version and restarts nothing")
+  @DisplayName("a change of migrate makes a version and restarts nothing")
   void aStoredChangeOnlyRelabels() {
     Outcome outcome = cluster.running(web).submit(web.set("migrate", "max_parallel", 2));
 
@@ -103,7 +102,7 @@ class InPlaceTest {
   }
 
   @Test
-  @DisplayName("C1: dropping a datacenter replaces only the instances in it")
+  @DisplayName("dropping a datacenter replaces only the instances in it")
   void onlyInstancesThatNoLongerFitAreReplaced() {
     var small = Scenario.withNodes(1);
     small.addNode("dc2");

@@ -29,7 +29,7 @@ class JobTypeTest {
   private final Scenario cluster = Scenario.withNodes(3);
 
   @Test
-  @DisplayName("P5: a finished batch job never runs again for the same file")
+  @DisplayName("a finished batch job never runs again for the same file")
   void aFinishedBatchJobStaysFinished() {
     var job =
         report
@@ -177,7 +177,7 @@ class JobTypeTest {
   }
 
   @Test
-  @DisplayName("N5: however often a system job is evaluated, each group has one update in flight")
+  @DisplayName("however often a system job is evaluated, each group has one update in flight")
   void evaluationsDoNotHurryASystemUpdate() {
     var both = logs.group("metrics");
     cluster.running(both).submit(both.image("metrics:2").group("logs").image("logs:2"));
@@ -190,7 +190,7 @@ class JobTypeTest {
   }
 
   @Test
-  @DisplayName("C4: a system instance that was stopped by hand returns when the job is run again")
+  @DisplayName("a system instance that was stopped by hand returns when the job is run again")
   void aStoppedSystemInstanceWaitsForARun() {
     cluster.running(logs).stop(cluster.live().getFirst());
     cluster.advance(ofHours(1));

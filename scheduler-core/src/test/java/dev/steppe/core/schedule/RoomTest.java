@@ -26,7 +26,7 @@ class RoomTest {
   private final JobSpec web = service("web");
 
   @Test
-  @DisplayName("W1: a system job reports the nodes that lack memory, and fills them later")
+  @DisplayName("a system job reports the nodes that lack memory, and fills them later")
   void aSystemJobReportsItsShortage() {
     var cluster = Scenario.withNodes(3).running(service("big").count(2).memory(900));
 
@@ -41,7 +41,7 @@ class RoomTest {
   }
 
   @Test
-  @DisplayName("W2: four instances with one static port on three nodes leave one collision")
+  @DisplayName("four instances with one static port on three nodes leave one collision")
   void aStaticPortAllowsOneInstanceANode() {
     var cluster = Scenario.withNodes(3);
 
@@ -55,7 +55,7 @@ class RoomTest {
   }
 
   @Test
-  @DisplayName("W3: a replacement inherits the static port, and starts when its holder has exited")
+  @DisplayName("a replacement inherits the static port, and starts when its holder has exited")
   void aReplacementWaitsForItsPort() {
     var cluster = Scenario.withNodes(1).running(web.staticPort(8080));
     cluster.world().agents().takeToExit(_ -> ofSeconds(30));
@@ -70,7 +70,7 @@ class RoomTest {
   }
 
   @Test
-  @DisplayName("W4: the dynamic port of an allocation that is still stopping is not given out")
+  @DisplayName("the dynamic port of an allocation that is still stopping is not given out")
   void aStoppingAllocationKeepsItsDynamicPort() {
     var cluster = Scenario.withNodes(1);
     Node node = cluster.world().node(cluster.node(1));

@@ -74,7 +74,7 @@ class VersionTest {
   }
 
   @Test
-  @DisplayName("X7: the first of fifty versions can be reverted to")
+  @DisplayName("the first of fifty versions can be reverted to")
   void historyHasNoCap() {
     for (int version = 0; version < 50; version++) {
       cluster.running(web.count(1).image("web:" + version));
@@ -116,7 +116,7 @@ class VersionTest {
   }
 
   @Test
-  @DisplayName("Observed 4.6: the survivors of a count change are unchanged")
+  @DisplayName("the survivors of a count change are unchanged")
   void survivorsOfAScaleAreOnlyRelabelled() {
     List<UUID> survivors = cluster.running(web.count(2)).liveIds();
 
@@ -132,7 +132,7 @@ class VersionTest {
   }
 
   @Test
-  @DisplayName("S1: with counts preserved, the file does not undo a scale")
+  @DisplayName("with counts preserved, the file does not undo a scale")
   void preservedCountsMakeANoOp() {
     cluster.running(web).scale(5);
     cluster.advance(ofMinutes(1));
@@ -150,7 +150,7 @@ class VersionTest {
   }
 
   @Test
-  @DisplayName("S2: a scalable group whose file gives no count keeps the count that it has")
+  @DisplayName("a scalable group whose file gives no count keeps the count that it has")
   void anUnwrittenCountIsKept() {
     cluster.running(scalable).scale(4);
     cluster.advance(ofMinutes(1));
@@ -165,7 +165,7 @@ class VersionTest {
   }
 
   @Test
-  @DisplayName("S3: a scale during a deployment is refused")
+  @DisplayName("a scale during a deployment is refused")
   void aDeploymentBlocksScaling() {
     cluster.running(web).submit(web.image("web:2"));
     JobState before = cluster.state();

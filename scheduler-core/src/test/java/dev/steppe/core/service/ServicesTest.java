@@ -166,7 +166,7 @@ class ServicesTest {
   }
 
   @Test
-  void o2_o3_aStoppedOrLostAllocationHasNoServicesAndASilentNodeNoneOfOurs() {
+  void aStoppedOrLostAllocationHasNoServicesAndASilentNodeNoneOfOurs() {
     Job consul = TestJobs.job("service", "");
     Allocation running = Placed.running();
     Node down = NODE.withStatus(Node.Status.DOWN, Placed.START);

@@ -1,9 +1,8 @@
 package dev.steppe.jobspec.hcl.function;
 
 import dev.steppe.jobspec.hcl.value.EvaluationBudget;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Characters as a reader counts them: a letter with its accents, or a whole emoji, is one. */
@@ -28,11 +27,7 @@ final class Graphemes {
 
   static List<String> split(String text, EvaluationBudget budget) {
     budget.spend(text.length());
-    List<String> all = new ArrayList<>();
-    for (Matcher matcher = GRAPHEME.matcher(text); matcher.find(); ) {
-      all.add(matcher.group());
-    }
-    return all;
+    return GRAPHEME.matcher(text).results().map(MatchResult::group).toList();
   }
 
   private static boolean isPlain(String text) {

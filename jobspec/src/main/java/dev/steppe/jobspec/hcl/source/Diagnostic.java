@@ -1,5 +1,6 @@
 package dev.steppe.jobspec.hcl.source;
 
+import dev.steppe.jobspec.text.GoStrings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,16 +43,10 @@ public record Diagnostic(String summary, String detail, @Nullable Range range) {
 
   // A file's control characters must not reach the reader's terminal.
   private static String printable(Source source, int from, int to) {
-    var out = new StringBuilder();
-    source
-        .text()
-        .substring(from, to)
-        .replace("\t", "  ")
-        .codePoints()
-        .map(
-            c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE ? '?' : c)
-        .forEach(out::appendCodePoint);
-    return out.toString();
+    String text = source.text().substring(from, to).replace("\t", "  ");
+    return GoStrings.map(
+        text,
+        c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE ? '?' : c);
   }
 
   private static int width(String text) {

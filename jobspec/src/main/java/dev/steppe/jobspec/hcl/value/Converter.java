@@ -86,11 +86,7 @@ public final class Converter {
     Type common =
         Type.common(values)
             .orElseThrow(() -> new ValueException("all the values must have the same type"));
-    List<Value> converted = new ArrayList<>();
-    for (Value value : values) {
-      converted.add(convert(value, common));
-    }
-    return converted;
+    return values.stream().map(value -> convert(value, common)).toList();
   }
 
   /** A set of values that have one type already. */

@@ -1,8 +1,7 @@
 package dev.steppe.jobspec.hcl.value;
 
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -48,24 +47,18 @@ public sealed interface Type {
           new MapOf(common(obj.fields().values()).orElse(Simple.ANY));
       case Value.Obj obj -> {
         SortedMap<String, Type> attributes = new TreeMap<>();
-        for (Map.Entry<String, Value> field : obj.fields().entrySet()) {
-          attributes.put(field.getKey(), of(field.getValue()));
-        }
+        obj.fields().forEach((name, field) -> attributes.put(name, of(field)));
         yield new ObjectOf(attributes);
       }
     };
   }
 
   /** The one type that all these values can be converted to, if there is one. */
-  static Optional<Type> common(Iterable<Value> values) {
+  static Optional<Type> common(Collection<Value> values) {
     return Unifier.unify(ofEach(values));
   }
 
-  private static List<Type> ofEach(Iterable<Value> values) {
-    List<Type> types = new ArrayList<>();
-    for (Value value : values) {
-      types.add(of(value));
-    }
-    return types;
+  private static List<Type> ofEach(Collection<Value> values) {
+    return values.stream().map(Type::of).toList();
   }
 }

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One block before and after; null on a side where it does not exist. */
-record Pair<R extends Record>(@Nullable R before, @Nullable R after) {
+record BeforeAfter<R extends Record>(@Nullable R before, @Nullable R after) {
   boolean isComplete() {
     return before != null && after != null;
   }
@@ -18,15 +18,15 @@ record Pair<R extends Record>(@Nullable R before, @Nullable R after) {
   }
 
   /** The block's named children on both sides, paired and sorted by name. */
-  <C extends Record> SortedMap<String, Pair<C>> children(
+  <C extends Record> SortedMap<String, BeforeAfter<C>> children(
       Function<R, List<C>> children, Function<C, String> name) {
-    var pairs = new TreeMap<String, Pair<C>>();
+    var pairs = new TreeMap<String, BeforeAfter<C>>();
     for (C child : before == null ? List.<C>of() : children.apply(before)) {
-      pairs.put(name.apply(child), new Pair<>(child, null));
+      pairs.put(name.apply(child), new BeforeAfter<>(child, null));
     }
     for (C child : after == null ? List.<C>of() : children.apply(after)) {
-      Pair<C> old = pairs.get(name.apply(child));
-      pairs.put(name.apply(child), new Pair<>(old == null ? null : old.before(), child));
+      BeforeAfter<C> old = pairs.get(name.apply(child));
+      pairs.put(name.apply(child), new BeforeAfter<>(old == null ? null : old.before(), child));
     }
     return pairs;
   }

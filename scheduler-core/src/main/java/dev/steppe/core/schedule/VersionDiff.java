@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * What going from one version to another means for a group's allocations. The count is no part of
  * it, as no allocation is the worse for a change in the number of its siblings.
  */
-final class Revision {
+final class VersionDiff {
 
   private final List<Change> changes;
   private final boolean redeploy;
@@ -25,7 +25,7 @@ final class Revision {
   private final Reason reason;
 
   /** If {@code redeploy}, the later version replaces every allocation, changed or not. */
-  private Revision(List<Change> changes, boolean redeploy) {
+  private VersionDiff(List<Change> changes, boolean redeploy) {
     this.changes = changes;
     this.redeploy = redeploy;
     changes.forEach(change -> effects.add(change.effect()));
@@ -36,12 +36,12 @@ final class Revision {
     this.reason = Reason.of(Reason.Kind.SPEC_CHANGED, paths(matters));
   }
 
-  static Revision between(String group, JobVersion from, JobVersion to) {
+  static VersionDiff between(String group, JobVersion from, JobVersion to) {
     if (from.number() == to.number()) {
-      return new Revision(List.of(), false);
+      return new VersionDiff(List.of(), false);
     }
     Job before = Versions.withCount(from.job(), group, to.job().group(group).orElseThrow().count());
-    return new Revision(
+    return new VersionDiff(
         JobDiff.forGroup(before, to.job(), group),
         to.origin().kind() == JobVersion.Origin.Kind.REDEPLOY);
   }
@@ -64,7 +64,7 @@ final class Revision {
     return effects.stream().allMatch(Effect.STORED::equals);
   }
 
-  /** Why an allocation cannot take the revision in place, if it cannot. */
+  /** Why an allocation cannot take these changes in place, if it cannot. */
   Optional<Reason> forcesReplacement(Allocation allocation, Predicate<Allocation> stillFits) {
     if (has(Effect.REPLACE)) {
       return Optional.of(reason);

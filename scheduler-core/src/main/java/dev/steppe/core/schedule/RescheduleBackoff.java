@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** A group's {@code reschedule} block, applied to the failures in one slot. */
-final class Backoff {
+final class RescheduleBackoff {
 
   /** How many attempts are kept when the policy does not count them. */
   private static final int KEPT = 5;
 
-  private Backoff() {}
+  private RescheduleBackoff() {}
 
   /** How long to wait before replacing an allocation that failed then; empty if it never is. */
   static Optional<Duration> delayAfter(Instant failedAt, List<Attempt> past, Reschedule policy) {

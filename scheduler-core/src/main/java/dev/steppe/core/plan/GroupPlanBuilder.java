@@ -17,7 +17,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One group's running figures during a forecast. */
-final class GroupForecast {
+final class GroupPlanBuilder {
 
   private final String name;
   private final List<Wave> waves = new ArrayList<>();
@@ -32,7 +32,7 @@ final class GroupForecast {
   private boolean stoppedSimulating;
   private GroupPlan.@Nullable Shortfall shortfall;
 
-  GroupForecast(String name) {
+  GroupPlanBuilder(String name) {
     this.name = name;
   }
 

@@ -1,8 +1,8 @@
 package dev.steppe.core.placement;
 
 import static dev.steppe.core.placement.Machine.machine;
-import static dev.steppe.core.placement.Yard.job;
-import static dev.steppe.core.placement.Yard.needingMemory;
+import static dev.steppe.core.placement.TestFleet.job;
+import static dev.steppe.core.placement.TestFleet.needingMemory;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +24,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 /** Shares, cores and ports: who holds them, and when they pass to another. */
-class HandoverTest {
+class ResourceReuseTest {
 
   private static final String STATIC_PORT = "network {\nport \"http\" { static = 80 }\n}";
   private static final String DYNAMIC_PORT = "network {\nport \"http\" {}\n}";
@@ -32,139 +32,142 @@ class HandoverTest {
       IntStream.of(100, 150, 250, 400, 700).mapToObj(mb -> needingMemory("shop", mb)).toList();
 
   @Test
-  void w2_aStaticPortAllowsOneInstanceOnEachNode() {
-    var yard = new Yard(machine("a"), machine("b"), machine("c"));
+  void aStaticPortAllowsOneInstanceOnEachNode() {
+    var cluster = new TestFleet(machine("a"), machine("b"), machine("c"));
     Job job = job("count = 4\n" + STATIC_PORT);
 
-    assertThat(yard.nodesFor(job)).containsExactly("a", "b", "c");
-    assertThat(yard.failure(job).dimensionExhausted())
+    assertThat(cluster.nodesFor(job)).containsExactly("a", "b", "c");
+    assertThat(cluster.failure(job).dimensionExhausted())
         .containsOnly(entry("network: reserved port collision http=80", 3));
   }
 
   @Test
-  void w3_aReplacementWaitsForItsPredecessorsStaticPort() {
-    var yard = new Yard(machine("only"));
+  void aReplacementWaitsForItsPredecessorsStaticPort() {
+    var cluster = new TestFleet(machine("only"));
     Job job = job(STATIC_PORT);
-    Allocation old = yard.run(job).getFirst();
+    Allocation old = cluster.run(job).getFirst();
 
-    Allocation next = yard.place(job, request -> request.replacing(old));
+    Allocation next = cluster.place(job, request -> request.replacing(old));
 
     assertThat(next.intent().startAfter()).containsExactly(old.id());
   }
 
   @Test
-  void w4_theDynamicPortsOfAStoppingAllocationAreNotReused() {
-    var yard = new Yard(machine("only").dynamicPorts(1));
+  void theDynamicPortsOfAStoppingAllocationAreNotReused() {
+    var cluster = new TestFleet(machine("only").dynamicPorts(1));
     Job job = job(DYNAMIC_PORT);
-    Allocation old = yard.run(job).getFirst();
+    Allocation old = cluster.run(job).getFirst();
 
-    yard.stop(old);
-    assertThat(yard.failure(job).summary()).isEqualTo("network: dynamic ports exhausted on 1 node");
+    cluster.stop(old);
+    assertThat(cluster.failure(job).summary())
+        .isEqualTo("network: dynamic ports exhausted on 1 node");
 
-    yard.exit(old);
-    assertThat(yard.run(job)).hasSize(1);
+    cluster.exit(old);
+    assertThat(cluster.run(job)).hasSize(1);
   }
 
   @Test
-  void observed5_3_onAFullNodeAReplacementInheritsItsPredecessorsShare() {
-    var yard = new Yard(machine("only").memory(600));
-    List<Allocation> old = yard.run(job("count = 2"));
+  void onAFullNodeAReplacementInheritsItsPredecessorsShare() {
+    var cluster = new TestFleet(machine("only").memory(600));
+    List<Allocation> old = cluster.run(job("count = 2"));
 
-    Allocation next = yard.place(job(""), request -> request.replacing(old.getLast()));
+    Allocation next = cluster.place(job(""), request -> request.replacing(old.getLast()));
 
     assertThat(next.intent().startAfter()).containsExactly(old.getLast().id());
   }
 
   @Test
   void whereThereIsRoomAReplacementWaitsForNobody() {
-    var yard = new Yard(machine("only"));
-    Allocation old = yard.run(job(DYNAMIC_PORT)).getFirst();
+    var cluster = new TestFleet(machine("only"));
+    Allocation old = cluster.run(job(DYNAMIC_PORT)).getFirst();
 
-    Allocation next = yard.place(job(DYNAMIC_PORT), request -> request.replacing(old));
+    Allocation next = cluster.place(job(DYNAMIC_PORT), request -> request.replacing(old));
 
     assertThat(next.intent().startAfter()).isEmpty();
   }
 
   @Test
   void aReplacementThatDoesNotFitLeavesItsPredecessorsShareAlone() {
-    var yard = new Yard(machine("only").memory(500));
-    Allocation old = yard.run(job("")).getFirst();
+    var cluster = new TestFleet(machine("only").memory(500));
+    Allocation old = cluster.run(job("")).getFirst();
     Job larger = needingMemory("shop", 600);
-    Placer placer = yard.placer(larger);
+    Placer placer = cluster.placer(larger);
 
-    assertThat(placer.place(yard.request(larger).replacing(old)))
+    assertThat(placer.place(cluster.request(larger).replacing(old)))
         .isInstanceOf(PlacementFailure.class);
-    assertThat(placer.place(yard.request(job("")))).isInstanceOf(PlacementFailure.class);
+    assertThat(placer.place(cluster.request(job("")))).isInstanceOf(PlacementFailure.class);
   }
 
   @Test
   void coresAreExclusiveAndWorthTheirPartOfTheCpu() {
-    var yard = new Yard(machine("only"));
+    var cluster = new TestFleet(machine("only"));
     Job job = job("shop", "", "count = 3", "resources { cores = 2 }");
 
-    List<Allocation> placed = yard.run(job);
+    List<Allocation> placed = cluster.run(job);
 
     assertThat(placed)
         .extracting(each -> each.intent().grant().tasks().get("web").cores())
         .containsExactly(List.of(0, 1), List.of(2, 3));
-    assertThat(yard.failure(job).dimensionExhausted()).containsOnlyKeys("cores", "cpu");
+    assertThat(cluster.failure(job).dimensionExhausted()).containsOnlyKeys("cores", "cpu");
   }
 
   @Test
   void ofTwoDecisionsOnOneSnapshotTheSecondToCommitIsRefused() {
-    var yard = new Yard(machine("only").memory(1000));
-    Allocation memory = draft(yard, needingMemory("late", 800));
-    Allocation port = draft(yard, job("late", "", STATIC_PORT, ""));
-    Allocation harmless = draft(yard, job("late", "", "", ""));
+    var cluster = new TestFleet(machine("only").memory(1000));
+    Allocation memory = uncommitted(cluster, needingMemory("late", 800));
+    Allocation port = uncommitted(cluster, job("late", "", STATIC_PORT, ""));
+    Allocation harmless = uncommitted(cluster, job("late", "", "", ""));
 
-    yard.run(job(STATIC_PORT));
+    cluster.run(job(STATIC_PORT));
 
-    assertThat(yard.fleet().conflict(List.of(memory))).contains("node only has run out of memory");
-    assertThat(yard.fleet().conflict(List.of(port))).contains("node only has given away port 80");
-    assertThat(yard.fleet().conflict(List.of(harmless))).isEmpty();
+    assertThat(cluster.fleet().conflict(List.of(memory)))
+        .contains("node only has run out of memory");
+    assertThat(cluster.fleet().conflict(List.of(port)))
+        .contains("node only has given away port 80");
+    assertThat(cluster.fleet().conflict(List.of(harmless))).isEmpty();
   }
 
   @Test
   void aShareThatIsStillInUseIsNotGivenToOneWhoDoesNotWait() {
-    var yard = new Yard(machine("only").memory(1000));
-    Allocation late = draft(yard, needingMemory("late", 800));
+    var cluster = new TestFleet(machine("only").memory(1000));
+    Allocation late = uncommitted(cluster, needingMemory("late", 800));
 
-    yard.stop(yard.run(job("")).getFirst());
+    cluster.stop(cluster.run(job("")).getFirst());
 
-    assertThat(yard.fleet().conflict(List.of(late))).contains("node only has run out of memory");
+    assertThat(cluster.fleet().conflict(List.of(late))).contains("node only has run out of memory");
   }
 
   @Test
   void aNodeThatClosedOrWentRefusesNewcomersButNotStops() {
-    var yard = new Yard(machine("only"));
-    Allocation running = yard.run(job("")).getFirst();
-    Allocation late = draft(yard, job(""));
-    NodeSnapshot host = yard.fleet().hosts().getFirst();
+    var cluster = new TestFleet(machine("only"));
+    Allocation running = cluster.run(job("")).getFirst();
+    Allocation late = uncommitted(cluster, job(""));
+    NodeSnapshot host = cluster.fleet().hosts().getFirst();
     Fleet closed = Fleet.of(List.of(host.withNode(host.node().withEligible(false))));
 
     assertThat(closed.conflict(List.of(late))).contains("node only no longer takes work");
-    assertThat(closed.conflict(List.of(running, Yard.stopped(running)))).isEmpty();
+    assertThat(closed.conflict(List.of(running, TestFleet.stopped(running)))).isEmpty();
     assertThat(Fleet.of(List.of()).conflict(List.of(late)).orElseThrow()).endsWith("is gone");
   }
 
   @Property(tries = 300, seed = "1")
   void whateverTheOrderOfExitsANodeIsNeverOvercommitted(@ForAll long seed) {
     var random = new Random(seed);
-    var yard = new Yard(machine("only").memory(1000));
+    var cluster = new TestFleet(machine("only").memory(1000));
     List<Allocation> wanted = new ArrayList<>();
     List<Allocation> stopping = new ArrayList<>();
     for (int decision = 0; decision < 30; decision++) {
-      yard.commit(decideAtRandom(yard, random, wanted, stopping));
-      assertNoOrderOfExitsOverfills(yard.fleet().hosts().getFirst().claims());
+      cluster.commit(decideAtRandom(cluster, random, wanted, stopping));
+      assertNoOrderOfExitsOverfills(cluster.fleet().hosts().getFirst().claims());
       while (stopping.size() > random.nextInt(6)) {
-        yard.exit(stopping.remove(random.nextInt(stopping.size())));
+        cluster.exit(stopping.remove(random.nextInt(stopping.size())));
       }
     }
   }
 
   private static List<Allocation> decideAtRandom(
-      Yard yard, Random random, List<Allocation> wanted, List<Allocation> stopping) {
-    Placer placer = yard.placer(SIZES.getFirst());
+      TestFleet cluster, Random random, List<Allocation> wanted, List<Allocation> stopping) {
+    Placer placer = cluster.placer(SIZES.getFirst());
     Map<UUID, Allocation> changed = new HashMap<>();
     List<Allocation> placed = new ArrayList<>();
     for (int action = random.nextInt(5); action > 0; action--) {
@@ -172,11 +175,11 @@ class HandoverTest {
         Allocation old = wanted.remove(random.nextInt(wanted.size()));
         placer.release(old);
         stopping.add(old);
-        changed.put(old.id(), Yard.stopped(old));
+        changed.put(old.id(), TestFleet.stopped(old));
       }
-      PlacementRequest request = yard.request(SIZES.get(random.nextInt(SIZES.size())));
+      PlacementRequest request = cluster.request(SIZES.get(random.nextInt(SIZES.size())));
       if (placer.place(request) instanceof Placement.Placed home) {
-        placed.add(Yard.allocation(request, home));
+        placed.add(TestFleet.allocation(request, home));
       }
     }
     wanted.addAll(placed);
@@ -204,8 +207,8 @@ class HandoverTest {
     }
   }
 
-  private static Allocation draft(Yard yard, Job job) {
-    PlacementRequest request = yard.request(job);
-    return Yard.allocation(request, (Placement.Placed) yard.placer(job).place(request));
+  private static Allocation uncommitted(TestFleet cluster, Job job) {
+    PlacementRequest request = cluster.request(job);
+    return TestFleet.allocation(request, (Placement.Placed) cluster.placer(job).place(request));
   }
 }

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Tells namesakes apart, while an item with a name of its own is known by that name alone. */
-final class Distinctions {
-  private Distinctions() {}
+final class Disambiguation {
+  private Disambiguation() {}
 
   /** For each item: "" if its name is unique, else its detail, numbered if that repeats too. */
   static <T> List<String> of(List<T> items, Function<T, String> name, Function<T, String> detail) {

@@ -5,21 +5,21 @@ import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.schedule.Moves.Seat;
+import dev.steppe.core.schedule.AllocationChanges.SlotKey;
 import java.util.List;
 import java.util.Optional;
 
 /** Keeps one instance of a system or sysbatch group on each node that qualifies. */
-final class NodeCover {
+final class SystemReconciler {
 
-  private final WorkingState draft;
-  private final Moves moves;
+  private final WorkingState state;
+  private final AllocationChanges changes;
   private final String group;
   private final Promoted promoted;
 
-  NodeCover(WorkingState draft, Moves moves, String group, Promoted promoted) {
-    this.draft = draft;
-    this.moves = moves;
+  SystemReconciler(WorkingState state, AllocationChanges changes, String group, Promoted promoted) {
+    this.state = state;
+    this.changes = changes;
     this.group = group;
     this.promoted = promoted;
   }
@@ -29,27 +29,27 @@ final class NodeCover {
       return;
     }
 
-    for (Allocation holder : draft.holders(group, Role.REGULAR)) {
-      whyItMustLeave(holder).ifPresent(reason -> moves.retire(holder, reason));
+    for (Allocation holder : state.holders(group, Role.REGULAR)) {
+      whyItMustLeave(holder).ifPresent(reason -> changes.retire(holder, reason));
     }
-    if (draft.paused()) {
+    if (state.paused()) {
       return;
     }
     List<Node> uncovered = strategy.uncoveredNodes(promoted.version());
     for (Node node : uncovered) {
-      moves.place(
-          new Seat(group, Role.REGULAR, 0, node.id()),
+      changes.place(
+          new SlotKey(group, Role.REGULAR, 0, node.id()),
           promoted.version(),
           Reason.of(Reason.Kind.NODE_QUALIFIES, node.id()));
     }
-    if (uncovered.isEmpty() && draft.holders(group, Role.REGULAR).isEmpty()) {
-      moves.queueForAnyNode(group, promoted.version());
+    if (uncovered.isEmpty() && state.holders(group, Role.REGULAR).isEmpty()) {
+      changes.queueForAnyNode(group, promoted.version());
     }
   }
 
   private Optional<Reason> whyItMustLeave(Allocation holder) {
-    Node node = draft.node(holder.node()).orElse(null);
-    boolean sysbatch = draft.type().runsToCompletion();
+    Node node = state.node(holder.node()).orElse(null);
+    boolean sysbatch = state.type().runsToCompletion();
     if (node == null || (node.status() == Node.Status.DOWN && !sysbatch && !holder.live())) {
       return Optional.of(Reason.of(Reason.Kind.NODE_LOST, holder.node()));
     }
@@ -59,15 +59,15 @@ final class NodeCover {
     }
     Node.Drain drain = node.drain();
     if (drain != null && !drain.ignoreSystemJobs() && (holder.live() || !sysbatch)) {
-      boolean forced = drain.forceAt() != null && draft.reached(drain.forceAt());
+      boolean forced = drain.forceAt() != null && state.reached(drain.forceAt());
       if (forced || (drain.systemJobsDue() && !sysbatch)) {
         return Optional.of(Reason.of(Reason.Kind.NODE_DRAINING, node.id()));
       }
     }
     long running = holder.intent().version();
-    long wanted = draft.halted() || draft.paused() ? running : promoted.version();
-    return moves.stillFits(holder, wanted)
+    long wanted = state.halted() || state.paused() ? running : promoted.version();
+    return changes.stillFits(holder, wanted)
         ? Optional.empty()
-        : Optional.of(draft.revision(group, running, wanted).unfit(holder));
+        : Optional.of(state.diff(group, running, wanted).unfit(holder));
   }
 }

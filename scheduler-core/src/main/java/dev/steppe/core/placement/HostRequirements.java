@@ -12,20 +12,20 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** What a group needs a node's operator to have allowed or set up: consents, networks, volumes. */
-final class NodeOffers {
+final class HostRequirements {
   private record DriverNeeds(String driver, Function<Map<String, String>, List<String>> unmetBy) {}
 
   private final List<DriverNeeds> drivers = new ArrayList<>();
-  private final List<WantedPort> ports;
+  private final List<PortRequest> ports;
   private final List<Volume> volumes;
 
-  NodeOffers(TaskGroup group) {
+  HostRequirements(TaskGroup group) {
     for (Task task : group.tasks()) {
       Drivers.of(task)
           .ifPresent(
               driver -> drivers.add(new DriverNeeds(driver.name(), driver.unmetNeeds(task))));
     }
-    ports = WantedPort.of(group);
+    ports = PortRequest.of(group);
     volumes = group.volumes();
   }
 
@@ -37,7 +37,7 @@ final class NodeOffers {
           .apply(node.profile().attributes())
           .forEach(why -> obstacles.add(Obstacle.filtered(needs.driver() + " consent", why)));
     }
-    for (WantedPort wanted : ports) {
+    for (PortRequest wanted : ports) {
       if (wanted.addressOn(node).isEmpty()) {
         obstacles.add(
             Obstacle.filtered(

@@ -21,38 +21,40 @@ import org.jspecify.annotations.Nullable;
  * replays a few paths to the root and no more. Comparing the best node of each rack instead made
  * 10,000 placements on 10,000 nodes nearly four times as slow.
  */
-final class Ranking {
+final class NodeRanking {
   /** How good a node is for the next instance. One without room has no score. */
-  record Score(Candidate site, long preference, int instances, double fullness) {}
+  record Score(Candidate candidate, long preference, int instances, double fullness) {}
 
   private static final Comparator<Score> BEST_FIRST =
       Comparator.comparingLong((Score score) -> -score.preference())
           .thenComparingInt(Score::instances)
           .thenComparingDouble(score -> -score.fullness())
-          .thenComparingInt(score -> score.site().position());
+          .thenComparingInt(score -> score.candidate().position());
 
   /** A rule, and by value the branches that stand for it. */
-  private record Level(Tier tier, Map<Optional<String>, List<Match>> branches) {}
+  private record Level(PropertyRule rule, Map<Optional<String>, List<Match>> branches) {}
 
   private final Function<Candidate, Optional<Score>> scorer;
   private final List<Level> levels;
   private final Map<Candidate, Match> leaves = new HashMap<>();
   private final Match root;
 
-  Ranking(
-      List<Candidate> candidates, List<Tier> tiers, Function<Candidate, Optional<Score>> scorer) {
+  NodeRanking(
+      List<Candidate> candidates,
+      List<PropertyRule> rules,
+      Function<Candidate, Optional<Score>> scorer) {
     this.scorer = scorer;
     // With the coarsest rule at the top, each value has the fewest branches.
     this.levels =
-        tiers.stream()
-            .sorted(Comparator.comparingInt(tier -> tier.census().size()))
-            .map(tier -> new Level(tier, new HashMap<>()))
+        rules.stream()
+            .sorted(Comparator.comparingInt(rule -> rule.counts().size()))
+            .map(rule -> new Level(rule, new HashMap<>()))
             .toList();
     this.root = candidates.isEmpty() ? new Match(Optional::empty) : grow(candidates, 0);
   }
 
   Optional<Candidate> best() {
-    return root.winner.map(Score::site);
+    return root.winner.map(Score::candidate);
   }
 
   /** The best of the other nodes. */
@@ -64,29 +66,29 @@ final class Ranking {
   }
 
   /** Follows a change in the claims on a node, which need not be a candidate. */
-  void refresh(Candidate site) {
-    Optional.ofNullable(leaves.get(site)).ifPresent(Match::replay);
+  void refresh(Candidate candidate) {
+    Optional.ofNullable(leaves.get(candidate)).ifPresent(Match::replay);
     for (Level level : levels) {
       level
           .branches()
-          .getOrDefault(level.tier().census().valueOn(site), List.of())
+          .getOrDefault(level.rule().counts().valueOn(candidate), List.of())
           .forEach(Match::replay);
     }
   }
 
-  private Match grow(List<Candidate> sites, int depth) {
+  private Match grow(List<Candidate> candidates, int depth) {
     List<Match> entrants = new ArrayList<>();
     if (depth == levels.size()) {
-      for (Candidate site : sites) {
-        entrants.add(new Match(() -> scorer.apply(site)));
-        leaves.put(site, entrants.getLast());
+      for (Candidate candidate : candidates) {
+        entrants.add(new Match(() -> scorer.apply(candidate)));
+        leaves.put(candidate, entrants.getLast());
       }
     } else {
       Level level = levels.get(depth);
-      sites.stream()
-          .collect(Collectors.groupingBy(level.tier().census()::valueOn))
+      candidates.stream()
+          .collect(Collectors.groupingBy(level.rule().counts()::valueOn))
           .forEach((value, sharing) -> {
-            entrants.add(branch(level.tier(), value, grow(sharing, depth + 1)));
+            entrants.add(branch(level.rule(), value, grow(sharing, depth + 1)));
             level.branches().computeIfAbsent(value, _ -> new ArrayList<>()).add(entrants.getLast());
           });
     }
@@ -99,12 +101,15 @@ final class Ranking {
     return entrants.getLast();
   }
 
-  private static Match branch(Tier tier, Optional<String> value, Match below) {
+  private static Match branch(PropertyRule rule, Optional<String> value, Match below) {
     UnaryOperator<Score> withBonus =
         own ->
             new Score(
-                own.site(), own.preference() + tier.bonus(value), own.instances(), own.fullness());
-    return new Match(() -> below.winner.filter(_ -> tier.isOpen(value)).map(withBonus), below);
+                own.candidate(),
+                own.preference() + rule.bonus(value),
+                own.instances(),
+                own.fullness());
+    return new Match(() -> below.winner.filter(_ -> rule.isOpen(value)).map(withBonus), below);
   }
 
   /** A node of the tree, which remembers the best score below it. */

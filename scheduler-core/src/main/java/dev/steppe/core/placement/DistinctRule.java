@@ -12,26 +12,28 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /** A {@code distinct_property} constraint, or {@code distinct_hosts} as one on the node's ID. */
-record Limit(String rule, PropertyCounts census, int most) implements Tier {
+record DistinctRule(String name, PropertyCounts counts, int most) implements PropertyRule {
 
   static boolean isLimit(Constraint constraint) {
     return constraint.operator().equals(Constraint.DISTINCT_HOSTS)
         || constraint.operator().equals(Constraint.DISTINCT_PROPERTY);
   }
 
-  static Optional<Limit> of(Constraint constraint, Function<String, PropertyCounts> censusOf) {
+  static Optional<DistinctRule> of(
+      Constraint constraint, Function<String, PropertyCounts> countsOf) {
     String value = constraint.value().strip();
     return switch (constraint.operator()) {
       case Constraint.DISTINCT_HOSTS ->
           value.equalsIgnoreCase("false")
               ? Optional.empty()
               : Optional.of(
-                  new Limit(Constraint.DISTINCT_HOSTS, censusOf.apply("${node.unique.id}"), 1));
+                  new DistinctRule(
+                      Constraint.DISTINCT_HOSTS, countsOf.apply("${node.unique.id}"), 1));
       case Constraint.DISTINCT_PROPERTY ->
           Optional.of(
-              new Limit(
+              new DistinctRule(
                   Constraint.DISTINCT_PROPERTY + " " + constraint.attribute(),
-                  censusOf.apply(constraint.attribute()),
+                  countsOf.apply(constraint.attribute()),
                   value.matches("[0-9]{1,9}") ? Integer.parseInt(value) : 1));
       default -> Optional.empty();
     };
@@ -39,7 +41,7 @@ record Limit(String rule, PropertyCounts census, int most) implements Tier {
 
   @Override
   public boolean isOpen(Optional<String> value) {
-    return value.isPresent() && census.count(value) < most;
+    return value.isPresent() && counts.count(value) < most;
   }
 
   @Override
@@ -47,23 +49,23 @@ record Limit(String rule, PropertyCounts census, int most) implements Tier {
     return 0;
   }
 
-  Obstacle reachedOn(Candidate site) {
-    Optional<String> value = census.valueOn(site);
+  Obstacle reachedOn(Candidate candidate) {
+    Optional<String> value = counts.valueOn(candidate);
     if (value.isEmpty()) {
-      return Obstacle.filtered(rule, census.property().describeOn(site.node()));
+      return Obstacle.filtered(name, counts.property().describeOn(candidate.node()));
     }
-    String where = rule.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + value.get() + "\"";
-    return Obstacle.filtered(rule, where + " has " + census.count(value) + " of at most " + most);
+    String where = name.equals(Constraint.DISTINCT_HOSTS) ? "the node" : "\"" + value.get() + "\"";
+    return Obstacle.filtered(name, where + " has " + counts.count(value) + " of at most " + most);
   }
 
   /** The allocations that must move for the limit to hold. Those with the lowest IDs stay. */
-  Set<UUID> surplus(List<Candidate> sites) {
+  Set<UUID> surplus(List<Candidate> candidates) {
     Set<UUID> surplus = new HashSet<>();
     Map<Optional<String>, List<UUID>> byValue = new HashMap<>();
-    for (Candidate site : sites) {
-      Optional<String> value = census.valueOn(site);
-      for (Claim claim : site.ledger().claims()) {
-        if (census.covers(site, claim)) {
+    for (Candidate candidate : candidates) {
+      Optional<String> value = counts.valueOn(candidate);
+      for (Claim claim : candidate.claims().all()) {
+        if (counts.covers(candidate, claim)) {
           (value.isEmpty() ? surplus : byValue.computeIfAbsent(value, _ -> new ArrayList<>()))
               .add(claim.allocation());
         }

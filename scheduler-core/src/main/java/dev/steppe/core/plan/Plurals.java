@@ -1,9 +1,9 @@
 package dev.steppe.core.plan;
 
 /** Small pieces of the plan's sentences. */
-final class Words {
+final class Plurals {
 
-  private Words() {}
+  private Plurals() {}
 
   static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");

@@ -19,12 +19,12 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** A fleet that commits what is placed on it, each time through the check at commit. */
-final class Yard {
+final class TestFleet {
 
   private Fleet fleet;
   private long lastId;
 
-  Yard(Machine... machines) {
+  TestFleet(Machine... machines) {
     fleet = Fleet.of(Arrays.stream(machines).map(Machine::node).toList(), List.of());
   }
 

@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up what a rollout's actions do to the registrations in Consul. */
-final class ConsulForecast {
+final class ConsulEffectsBuilder {
 
   /** The cluster's ID only goes into service IDs, which a plan compares but does not show. */
   private static final UUID ANY_CLUSTER = new UUID(0, 0);
@@ -52,7 +52,7 @@ final class ConsulForecast {
               .thenComparing(Subject::service)
               .thenComparing(Subject::kind));
 
-  ConsulForecast(
+  ConsulEffectsBuilder(
       @Nullable JobState before,
       Fleet fleet,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {

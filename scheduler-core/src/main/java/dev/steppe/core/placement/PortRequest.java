@@ -21,26 +21,26 @@ import java.util.Optional;
  * @param task whose own network declares it, or empty for the group's
  * @param ofProxy whether other Connect proxies dial it
  */
-record WantedPort(Port port, String task, int to, boolean ofProxy) {
+record PortRequest(Port port, String task, int to, boolean ofProxy) {
 
-  static List<WantedPort> of(TaskGroup group) {
+  static List<PortRequest> of(TaskGroup group) {
     List<String> proxies =
         group.services().stream()
             .flatMap(service -> Sidecar.of(service).stream())
             .map(Sidecar::portLabel)
             .toList();
-    List<WantedPort> ports = new ArrayList<>();
+    List<PortRequest> ports = new ArrayList<>();
     for (Port port : group.ports()) {
-      ports.add(new WantedPort(port, "", Math.max(0, port.to()), proxies.contains(port.label())));
+      ports.add(new PortRequest(port, "", Math.max(0, port.to()), proxies.contains(port.label())));
     }
     for (Task task : group.tasks()) {
       for (Network network : task.resources().networks()) {
         network
             .ports()
-            .forEach(port -> ports.add(new WantedPort(port, task.name(), to(task, port), false)));
+            .forEach(port -> ports.add(new PortRequest(port, task.name(), to(task, port), false)));
       }
     }
-    ports.sort(Comparator.comparing(WantedPort::task).thenComparing(each -> each.port.label()));
+    ports.sort(Comparator.comparing(PortRequest::task).thenComparing(each -> each.port.label()));
     return ports;
   }
 

@@ -13,28 +13,28 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Gives each allocation its verdict: healthy once it has been up for long enough, in time. */
-final class HealthJudge {
+final class HealthEvaluator {
 
-  private record Rules(HealthCheck mode, Duration minHealthyTime, Duration deadline) {}
+  private record HealthRules(HealthCheck mode, Duration minHealthyTime, Duration deadline) {}
 
   /** For a group that has neither an update nor a migrate block. */
-  private static final Rules FALLBACK =
-      new Rules(HealthCheck.TASK_STATES, Duration.ofSeconds(10), Duration.ofMinutes(5));
+  private static final HealthRules FALLBACK =
+      new HealthRules(HealthCheck.TASK_STATES, Duration.ofSeconds(10), Duration.ofMinutes(5));
 
-  private final WorkingState draft;
+  private final WorkingState state;
 
-  HealthJudge(WorkingState draft) {
-    this.draft = draft;
+  HealthEvaluator(WorkingState state) {
+    this.state = state;
   }
 
   void judgeAll() {
-    if (draft.type().runsToCompletion()) {
+    if (state.type().runsToCompletion()) {
       return;
     }
-    for (Allocation holder : draft.allocations(each -> each.holdsSlot() && Slots.isAtWork(each))) {
+    for (Allocation holder : state.allocations(each -> each.holdsSlot() && Slots.isAtWork(each))) {
       Health health = verdictOn(holder);
       if (!health.equals(holder.intent().health())) {
-        draft.put(holder, holder.intent().withHealth(health));
+        state.put(holder, holder.intent().withHealth(health));
       }
     }
   }
@@ -43,56 +43,56 @@ final class HealthJudge {
   boolean isUp(Allocation allocation) {
     return Slots.isAtWork(allocation)
         && AllocationHealth.upSince(
-                allocation, draft.groupOf(allocation), rulesFor(allocation).mode())
+                allocation, state.groupOf(allocation), rulesFor(allocation).mode())
             .isPresent();
   }
 
   /** Whether its node, and Consul where that counts, have taken its version. */
   boolean hasCaughtUp(Allocation allocation) {
     return AllocationHealth.areCurrent(
-        allocation, draft.groupOf(allocation), rulesFor(allocation).mode());
+        allocation, state.groupOf(allocation), rulesFor(allocation).mode());
   }
 
   private Health verdictOn(Allocation holder) {
     Health health = holder.intent().health();
-    if (health.verdict() == Verdict.HEALTHY && !draft.inActiveDeployment(holder)) {
+    if (health.verdict() == Verdict.HEALTHY && !state.inActiveDeployment(holder)) {
       return health;
     }
-    Rules rules = rulesFor(holder);
+    HealthRules rules = rulesFor(holder);
     if (rules.mode() == HealthCheck.MANUAL) {
       return health;
     }
     return switch (health.verdict()) {
-      case UNWATCHED -> Health.pending(Cause.STARTED, draft.now());
-      case HEALTHY -> isUp(holder) ? health : Health.pending(Cause.RELAPSED, draft.now());
+      case UNWATCHED -> Health.pending(Cause.STARTED, state.now());
+      case HEALTHY -> isUp(holder) ? health : Health.pending(Cause.RELAPSED, state.now());
       case UNHEALTHY ->
           !verdictIsFinal(holder) && hasProvedItself(holder, rules)
-              ? health.judged(Verdict.HEALTHY, draft.now())
+              ? health.judged(Verdict.HEALTHY, state.now())
               : health;
       case PENDING -> {
         if (hasProvedItself(holder, rules)) {
-          yield health.judged(Verdict.HEALTHY, draft.now());
+          yield health.judged(Verdict.HEALTHY, state.now());
         }
         boolean late =
             hasDeadline(holder)
-                && draft.overdue(health.since().plus(rules.deadline()), rules.deadline());
-        yield late ? health.judged(Verdict.UNHEALTHY, draft.now()) : health;
+                && state.overdue(health.since().plus(rules.deadline()), rules.deadline());
+        yield late ? health.judged(Verdict.UNHEALTHY, state.now()) : health;
       }
     };
   }
 
-  private boolean hasProvedItself(Allocation holder, Rules rules) {
+  private boolean hasProvedItself(Allocation holder, HealthRules rules) {
     Instant trialBegan = holder.intent().health().since();
     return hasCaughtUp(holder)
-        && AllocationHealth.upSince(holder, draft.groupOf(holder), rules.mode())
+        && AllocationHealth.upSince(holder, state.groupOf(holder), rules.mode())
             .map(since -> Times.latest(since, trialBegan).plus(rules.minHealthyTime()))
-            .map(draft::reached)
+            .map(state::reached)
             .orElse(false);
   }
 
   /** A deployment holds an allocation to its verdict. Afterwards, one that recovers is healthy. */
   private boolean verdictIsFinal(Allocation holder) {
-    return draft
+    return state
         .deployment()
         .filter(deployment -> deployment.id().equals(holder.intent().deployment()))
         .filter(deployment -> deployment.status() != Deployment.Status.SUCCESSFUL)
@@ -101,20 +101,21 @@ final class HealthJudge {
 
   /** An allocation that was healthy before has until the progress deadline to recover. */
   private boolean hasDeadline(Allocation holder) {
-    Update update = draft.groupOf(holder).update();
+    Update update = state.groupOf(holder).update();
     return holder.intent().health().cause() != Cause.RELAPSED
-        || !draft.inActiveDeployment(holder)
+        || !state.inActiveDeployment(holder)
         || update == null
         || update.progressDeadline().isZero();
   }
 
   /** A deployment judges by {@code update}. Outside one, the verdict serves only to pace drains. */
-  private Rules rulesFor(Allocation allocation) {
-    TaskGroup group = draft.groupOf(allocation);
+  private HealthRules rulesFor(Allocation allocation) {
+    TaskGroup group = state.groupOf(allocation);
     Update update = group.update();
     Migrate migrate = group.migrate();
-    if (update != null && draft.inActiveDeployment(allocation)) {
-      return new Rules(update.healthCheck(), update.minHealthyTime(), update.healthyDeadline());
+    if (update != null && state.inActiveDeployment(allocation)) {
+      return new HealthRules(
+          update.healthCheck(), update.minHealthyTime(), update.healthyDeadline());
     }
     if (migrate != null) {
       return automatic(migrate.healthCheck(), migrate.minHealthyTime(), migrate.healthyDeadline());
@@ -125,8 +126,9 @@ final class HealthJudge {
   }
 
   /** Only a deployment can be given verdicts by hand. */
-  private static Rules automatic(HealthCheck mode, Duration minHealthyTime, Duration deadline) {
-    return new Rules(
+  private static HealthRules automatic(
+      HealthCheck mode, Duration minHealthyTime, Duration deadline) {
+    return new HealthRules(
         mode == HealthCheck.MANUAL ? HealthCheck.TASK_STATES : mode, minHealthyTime, deadline);
   }
 }

@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What must hold before a draft can become a record. Every other rule is validation's. */
-final class DraftChecks {
+/** What must hold before a builder can become a record. Every other rule is validation's. */
+final class BuilderChecks {
 
   private long characters;
 
-  private DraftChecks() {}
+  private BuilderChecks() {}
 
   /** Refuses a name that is too long to be copied into the names of services. */
   static void requireShortName(BlockBuilder job) {
@@ -34,7 +34,7 @@ final class DraftChecks {
 
   /** Refuses a job whose values, with shared blocks counted once for each use, are too many. */
   static void requireSmall(BlockBuilder job) {
-    var size = new DraftChecks();
+    var size = new BuilderChecks();
     job.walk(block -> {
       for (Declaration field : block.type().fields()) {
         if (!field.shape().isBlock()) {

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.NullNode;
  * What one rendering has asked for. It carries on past what is missing, with empty stand-ins, so
  * that everything can be fetched at once.
  */
-final class Reading {
+final class QueryTracker {
   private static final int MAX_QUERIES = 1000;
   private static final int MAX_NAME_LENGTH = 2000;
 
@@ -24,7 +24,7 @@ final class Reading {
   private final Map<Query, String> missing = new LinkedHashMap<>();
   private boolean hasData;
 
-  Reading(Sources sources, String template) {
+  QueryTracker(Sources sources, String template) {
     this.sources = sources;
     this.template = template;
   }
@@ -36,15 +36,15 @@ final class Reading {
   /** The answer. Unless there is one and it is {@code enough}, the rendering waits. */
   JsonNode ask(String function, Query query, Predicate<JsonNode> enough) {
     if (query.name().length() > MAX_NAME_LENGTH) {
-      throw new Fault("the name is longer than " + MAX_NAME_LENGTH + " characters");
+      throw new RenderException("the name is longer than " + MAX_NAME_LENGTH + " characters");
     }
     sources
         .objection(query)
         .ifPresent(objection -> {
-          throw new Fault(shown(query) + " " + objection);
+          throw new RenderException(shown(query) + " " + objection);
         });
     if (queries.size() >= MAX_QUERIES && !queries.contains(query)) {
-      throw new Fault("the template reads more than " + MAX_QUERIES + " things");
+      throw new RenderException("the template reads more than " + MAX_QUERIES + " things");
     }
     queries.add(query);
     Optional<JsonNode> answer = sources.answer(query).filter(enough);

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The comparison in a constraint or an affinity. */
-final class Condition {
+final class ConstraintMatcher {
 
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?([0-9]{1,64}\\.?[0-9]{0,64}|\\.[0-9]{1,64})([eE][+-]?[0-9]{1,3})?");
@@ -29,7 +29,7 @@ final class Condition {
   // A pattern or a range is compiled once, and not for each node.
   private final Map<String, Predicate<String>> tests = new HashMap<>();
 
-  Condition(String left, String operator, String right) {
+  ConstraintMatcher(String left, String operator, String right) {
     this.left = new Operand(left);
     this.operator = operator;
     this.right = new Operand(right);

@@ -20,22 +20,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The room that one instance of a group takes. */
-final class Needs {
+final class ResourceRequest {
 
   private final String namespace;
   private final List<Task> tasks;
-  private final List<WantedPort> ports;
+  private final List<PortRequest> ports;
   private final List<Port> staticPorts;
   private final long cpuMhz;
   private final long cores;
   private final long memoryMb;
   private final long diskMb;
 
-  Needs(String namespace, TaskGroup group) {
+  ResourceRequest(String namespace, TaskGroup group) {
     this.namespace = namespace;
     tasks = group.tasks().stream().sorted(Comparator.comparing(Task::name)).toList();
-    ports = WantedPort.of(group);
-    staticPorts = ports.stream().map(WantedPort::port).filter(Port::isStatic).toList();
+    ports = PortRequest.of(group);
+    staticPorts = ports.stream().map(PortRequest::port).filter(Port::isStatic).toList();
     cpuMhz = tasks.stream().mapToLong(task -> sharedCpu(task.resources())).sum();
     cores = tasks.stream().mapToLong(task -> task.resources().cores()).sum();
     memoryMb = tasks.stream().mapToLong(task -> task.resources().memoryMb()).sum();
@@ -43,37 +43,37 @@ final class Needs {
   }
 
   /** What the node is short of, once its stopping allocations have exited. */
-  List<Obstacle> shortages(Candidate site) {
+  List<Obstacle> shortages(Candidate candidate) {
     List<Obstacle> shortages = new ArrayList<>();
-    Capacity capacity = site.capacity();
+    Capacity capacity = candidate.capacity();
     for (Resource resource : Resource.values()) {
-      long free = resource.of(capacity) - site.usage().wanted(resource);
+      long free = resource.of(capacity) - candidate.usage().wanted(resource);
       if (amount(resource, capacity) > free) {
         shortages.add(resource.shortage(amount(resource, capacity), free, capacity));
       }
     }
-    int freeCores = Math.max(0, capacity.cores() - site.usage().wantedCores());
+    int freeCores = Math.max(0, capacity.cores() - candidate.usage().wantedCores());
     if (cores > freeCores) {
       shortages.add(
           Obstacle.exhausted(
               "cores", "needs " + cores + ", " + freeCores + " of " + capacity.cores() + " free"));
     }
-    addPortShortages(site, shortages);
+    addPortShortages(candidate, shortages);
     return shortages;
   }
 
   /** How full CPU and memory would be with one more instance, from 0 to 2. */
-  double fullness(Candidate site) {
-    return fullness(site, Resource.CPU) + fullness(site, Resource.MEMORY);
+  double fullness(Candidate candidate) {
+    return fullness(candidate, Resource.CPU) + fullness(candidate, Resource.MEMORY);
   }
 
   /** The share for a new allocation, on a node that has no {@link #shortages}. */
-  Grant grant(Candidate site, UUID allocation) {
-    return new Grant(sharesOn(site), diskMb, bindPorts(site, allocation));
+  Grant grant(Candidate candidate, UUID allocation) {
+    return new Grant(sharesOn(candidate), diskMb, bindPorts(candidate, allocation));
   }
 
-  private Map<String, Grant.TaskShare> sharesOn(Candidate site) {
-    Iterator<Integer> freeCores = freeCores(site).iterator();
+  private Map<String, Grant.TaskShare> sharesOn(Candidate candidate) {
+    Iterator<Integer> freeCores = freeCores(candidate).iterator();
     Map<String, Grant.TaskShare> byTask = new HashMap<>();
     for (Task task : tasks) {
       Resources asked = task.resources();
@@ -81,16 +81,16 @@ final class Needs {
       while (reserved.size() < asked.cores()) {
         reserved.add(freeCores.next());
       }
-      long cpu = sharedCpu(asked) + asked.cores() * mhzPerCore(site.capacity());
+      long cpu = sharedCpu(asked) + asked.cores() * mhzPerCore(candidate.capacity());
       byTask.put(
           task.name(), new Grant.TaskShare(cpu, reserved, asked.memoryMb(), asked.memoryMaxMb()));
     }
     return byTask;
   }
 
-  private double fullness(Candidate site, Resource resource) {
-    long used = site.usage().wanted(resource) + amount(resource, site.capacity());
-    return (double) used / Math.max(1, resource.of(site.capacity()));
+  private double fullness(Candidate candidate, Resource resource) {
+    long used = candidate.usage().wanted(resource) + amount(resource, candidate.capacity());
+    return (double) used / Math.max(1, resource.of(candidate.capacity()));
   }
 
   private long amount(Resource resource, Capacity capacity) {
@@ -101,9 +101,9 @@ final class Needs {
     };
   }
 
-  private void addPortShortages(Candidate site, List<Obstacle> shortages) {
+  private void addPortShortages(Candidate candidate, List<Obstacle> shortages) {
     for (Port port : staticPorts) {
-      Claim holder = wantedAmong(site.ledger().onPort(port.staticPort()));
+      Claim holder = wantedAmong(candidate.claims().onPort(port.staticPort()));
       if (holder != null) {
         shortages.add(
             Obstacle.exhausted(
@@ -116,12 +116,12 @@ final class Needs {
       }
     }
     int dynamic = ports.size() - staticPorts.size();
-    int range = dynamicRange(site.capacity());
-    if (dynamic > 0 && site.usage().heldPorts() + ports.size() > range) {
+    int range = dynamicRange(candidate.capacity());
+    if (dynamic > 0 && candidate.usage().heldPorts() + ports.size() > range) {
       Set<Integer> taken = new HashSet<>();
-      site.ledger().claims().forEach(claim -> taken.addAll(claim.ports()));
+      candidate.claims().all().forEach(claim -> taken.addAll(claim.ports()));
       staticPorts.forEach(port -> taken.add(port.staticPort()));
-      int lowest = site.capacity().minDynamicPort();
+      int lowest = candidate.capacity().minDynamicPort();
       long free = range - taken.stream().filter(n -> n >= lowest && n < lowest + range).count();
       if (dynamic > free) {
         shortages.add(
@@ -133,14 +133,14 @@ final class Needs {
   }
 
   /** Idle cores come before those that would mean waiting for a stopping allocation. */
-  private List<Integer> freeCores(Candidate site) {
+  private List<Integer> freeCores(Candidate candidate) {
 
     return cores == 0
         ? List.of()
-        : IntStream.range(0, site.capacity().cores())
-            .filter(core -> wantedAmong(site.ledger().onCore(core)) == null)
+        : IntStream.range(0, candidate.capacity().cores())
+            .filter(core -> wantedAmong(candidate.claims().onCore(core)) == null)
             .boxed()
-            .sorted(Comparator.comparingInt(core -> site.ledger().onCore(core).size()))
+            .sorted(Comparator.comparingInt(core -> candidate.claims().onCore(core).size()))
             .toList();
   }
 
@@ -148,26 +148,26 @@ final class Needs {
    * Dynamic ports are scattered, so that a client with a stale address rarely reaches a stranger.
    * For the same reason, those of a stopping allocation are never handed on.
    */
-  private List<Grant.BoundPort> bindPorts(Candidate site, UUID allocation) {
+  private List<Grant.BoundPort> bindPorts(Candidate candidate, UUID allocation) {
     var scatter =
         new SplittableRandom(
             allocation.getMostSignificantBits() * 31 + allocation.getLeastSignificantBits());
     Set<Integer> own = new HashSet<>();
     staticPorts.forEach(port -> own.add(port.staticPort()));
     List<Grant.BoundPort> bound = new ArrayList<>();
-    for (WantedPort wanted : ports) {
+    for (PortRequest wanted : ports) {
       Port port = wanted.port();
-      int value = port.isStatic() ? port.staticPort() : dynamicPort(site, scatter, own);
-      bound.add(wanted.boundTo(site.node(), value));
+      int value = port.isStatic() ? port.staticPort() : dynamicPort(candidate, scatter, own);
+      bound.add(wanted.boundTo(candidate.node(), value));
     }
     return bound;
   }
 
-  private static int dynamicPort(Candidate site, SplittableRandom scatter, Set<Integer> own) {
-    int range = dynamicRange(site.capacity());
+  private static int dynamicPort(Candidate candidate, SplittableRandom scatter, Set<Integer> own) {
+    int range = dynamicRange(candidate.capacity());
     for (int offset = scatter.nextInt(range); ; offset = (offset + 1) % range) {
-      int port = site.capacity().minDynamicPort() + offset;
-      if (site.ledger().onPort(port).isEmpty() && own.add(port)) {
+      int port = candidate.capacity().minDynamicPort() + offset;
+      if (candidate.claims().onPort(port).isEmpty() && own.add(port)) {
         return port;
       }
     }

@@ -7,19 +7,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A {@code spread} block: it favours the value that is furthest below its share. */
-final class Spreading implements Tier {
+final class SpreadRule implements PropertyRule {
 
   private static final int WHOLE = 100;
 
-  private final PropertyCounts census;
+  private final PropertyCounts counts;
   private final long weight;
   private final long groupCount;
   private final Map<String, Integer> percents = new HashMap<>();
   private final int remainingPercent;
   private final long untargetedValues;
 
-  Spreading(Spread spread, PropertyCounts census, int groupCount, List<Candidate> candidates) {
-    this.census = census;
+  SpreadRule(Spread spread, PropertyCounts counts, int groupCount, List<Candidate> candidates) {
+    this.counts = counts;
     this.weight = spread.weight();
     this.groupCount = groupCount;
     spread.targets().forEach(target -> percents.put(target.value(), target.percent()));
@@ -31,15 +31,15 @@ final class Spreading implements Tier {
             : Math.max(
                 1,
                 candidates.stream()
-                    .map(census::valueOn)
+                    .map(counts::valueOn)
                     .distinct()
                     .filter(value -> value.isPresent() && !percents.containsKey(value.get()))
                     .count());
   }
 
   @Override
-  public PropertyCounts census() {
-    return census;
+  public PropertyCounts counts() {
+    return counts;
   }
 
   @Override
@@ -54,7 +54,7 @@ final class Spreading implements Tier {
     if (value.isEmpty()) {
       return 2 * lastResort;
     }
-    long crowding = weight * WHOLE * census.count(value);
+    long crowding = weight * WHOLE * counts.count(value);
     if (percents.isEmpty()) {
       return -crowding;
     }

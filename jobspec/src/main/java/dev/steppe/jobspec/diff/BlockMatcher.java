@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Decides which of a field's old blocks each new one is, so that an edit shows as one edit. */
-final class Matching {
+final class BlockMatcher {
   /** Up to this many comparisons, look-alikes are paired by how much they have in common. */
   private static final int MOST_COMPARISONS = 400;
 
@@ -27,7 +27,7 @@ final class Matching {
   private final Set<Integer> newLeft;
   private final SortedMap<Integer, Integer> oldByNew = new TreeMap<>();
 
-  Matching(List<Record> before, List<Record> after, boolean ordered) {
+  BlockMatcher(List<Record> before, List<Record> after, boolean ordered) {
     this.before = before;
     this.after = after;
     oldLeft = new TreeSet<>(IntStream.range(0, before.size()).boxed().toList());
@@ -41,17 +41,17 @@ final class Matching {
     }
     pairClosest();
     pairBy(Paths::identity);
-    pairBy(Matching::apartFromIdentity);
+    pairBy(BlockMatcher::apartFromIdentity);
   }
 
   /** The new blocks in their order, each with its old self if it has one; then those that went. */
-  List<Pair<Record>> pairs() {
-    var pairs = new ArrayList<Pair<Record>>();
+  List<BeforeAfter<Record>> pairs() {
+    var pairs = new ArrayList<BeforeAfter<Record>>();
     for (int i = 0; i < after.size(); i++) {
       Integer old = oldByNew.get(i);
-      pairs.add(new Pair<>(old == null ? null : before.get(old), after.get(i)));
+      pairs.add(new BeforeAfter<>(old == null ? null : before.get(old), after.get(i)));
     }
-    oldLeft.forEach(old -> pairs.add(new Pair<>(before.get(old), null)));
+    oldLeft.forEach(old -> pairs.add(new BeforeAfter<>(before.get(old), null)));
     return pairs;
   }
 
@@ -81,15 +81,15 @@ final class Matching {
     if (comparisons < 2 || comparisons > MOST_COMPARISONS) {
       return;
     }
-    record Candidate(Integer old, Integer index, long differences) {}
-    var candidates = new ArrayList<Candidate>();
+    record Pairing(Integer old, Integer index, long differences) {}
+    var candidates = new ArrayList<Pairing>();
     for (Integer old : oldLeft) {
       for (Integer index : newLeft) {
         Record a = before.get(old);
         Record b = after.get(index);
         if (Paths.identity(a).equals(Paths.identity(b))) {
           candidates.add(
-              new Candidate(
+              new Pairing(
                   old,
                   index,
                   BlockType.of(a).fields().stream()
@@ -98,8 +98,8 @@ final class Matching {
         }
       }
     }
-    candidates.sort(Comparator.comparingLong(Candidate::differences));
-    for (Candidate candidate : candidates) {
+    candidates.sort(Comparator.comparingLong(Pairing::differences));
+    for (Pairing candidate : candidates) {
       if (oldLeft.contains(candidate.old()) && newLeft.contains(candidate.index())) {
         pair(candidate.old(), candidate.index());
       }

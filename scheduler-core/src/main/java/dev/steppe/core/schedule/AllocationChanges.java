@@ -34,89 +34,89 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one pass's choices: asks the placer, writes the intents and records the actions. */
-final class Moves {
+final class AllocationChanges {
 
   /** A place for one instance. In a system job the node tells it from the others, not the index. */
-  record Seat(String group, Role role, int slot, @Nullable UUID node) {}
+  record SlotKey(String group, Role role, int slot, @Nullable UUID node) {}
 
-  private final WorkingState draft;
-  private final Map<String, Set<Seat>> waiting = new TreeMap<>();
+  private final WorkingState state;
+  private final Map<String, Set<SlotKey>> waiting = new TreeMap<>();
   private final Map<String, PlacementFailure> nowhere = new TreeMap<>();
   private @Nullable Placer placer;
   private @Nullable Map<UUID, List<Allocation>> lostByNode;
 
-  Moves(WorkingState draft) {
-    this.draft = draft;
+  AllocationChanges(WorkingState state) {
+    this.state = state;
   }
 
-  /** Fills a seat that has no holder. If there is no room, it waits. */
-  void place(Seat seat, long version, Reason reason) {
-    PlacementRequest request = request(seat, version);
+  /** Fills a slot that has no holder. If there is no room, it waits. */
+  void place(SlotKey slot, long version, Reason reason) {
+    PlacementRequest request = request(slot, version);
     if (placer().place(request) instanceof Placement.Placed placed) {
-      Intent intent = intentFor(seat, version, placed, reason);
-      draft.record(new Action.Place(create(request, seat, placed, null, intent), reason));
+      Intent intent = intentFor(slot, version, placed, reason);
+      state.record(new Action.Place(create(request, slot, placed, null, intent), reason));
     } else {
-      queue(seat);
+      queue(slot);
     }
   }
 
   /** Gives a holder's slot to a new allocation, if there is room. Otherwise nothing changes. */
   boolean replace(Allocation holder, long version, Reason reason) {
-    Seat seat = seatOf(holder);
+    SlotKey slot = slotOf(holder);
     // A disconnected allocation may yet come back, so it is neither stopped nor inherited from.
     boolean stays = reason.kind() == Reason.Kind.NODE_DISCONNECTED;
     PlacementRequest request =
-        hinted(request(seat, version), holder).replacing(stays ? null : holder);
+        hinted(request(slot, version), holder).replacing(stays ? null : holder);
     if (!(placer().place(request) instanceof Placement.Placed placed)) {
       return false;
     }
     Intent old = holder.intent().withHoldsSlot(false).withNext(request.allocation());
     Allocation replaced =
-        draft.put(holder, stays ? old : AllocationStops.stopped(old, reason, draft.now()));
+        state.put(holder, stays ? old : AllocationStops.stopped(old, reason, state.now()));
     Intent intent =
-        intentFor(seat, version, placed, reason).withReschedules(attempts(holder, version, reason));
-    Allocation created = create(request, seat, placed, holder.id(), intent);
-    draft.record(
+        intentFor(slot, version, placed, reason).withReschedules(attempts(holder, version, reason));
+    Allocation created = create(request, slot, placed, holder.id(), intent);
+    state.record(
         holder.live() && !stays
             ? new Action.Replace(created, replaced, reason)
             : new Action.Place(created, reason));
     return true;
   }
 
-  void updateInPlace(Allocation holder, long version, Revision revision) {
-    boolean gated = revision.has(Effect.HEALTH_GATED) && !draft.type().runsToCompletion();
+  void updateInPlace(Allocation holder, long version, VersionDiff diff) {
+    boolean gated = diff.has(Effect.HEALTH_GATED) && !state.type().runsToCompletion();
     Intent intent =
         holder.intent().withVersion(version).withDeployment(deploymentFor(holder.group(), version));
     Health health = intent.health();
     if (gated) {
-      intent = intent.withHealth(Health.pending(Cause.EDITED, draft.now()));
+      intent = intent.withHealth(Health.pending(Cause.EDITED, state.now()));
     } else if (health.verdict() == Verdict.PENDING || health.verdict() == Verdict.UNHEALTHY) {
       Cause cause = health.verdict() == Verdict.PENDING ? health.cause() : Cause.STARTED;
-      intent = intent.withHealth(Health.pending(cause, draft.now()));
+      intent = intent.withHealth(Health.pending(cause, state.now()));
     }
-    if (revision.onlyRelabels()) {
-      draft.record(new Action.Relabel(draft.put(holder, intent), Reason.of(Reason.Kind.UNCHANGED)));
+    if (diff.onlyRelabels()) {
+      state.record(new Action.Relabel(state.put(holder, intent), Reason.of(Reason.Kind.UNCHANGED)));
     } else {
-      Reason reason = revision.reason();
-      Allocation updated = draft.put(holder, intent.after(Event.Kind.UPDATED, reason, draft.now()));
-      draft.record(new Action.UpdateInPlace(updated, gated, reason));
+      Reason reason = diff.reason();
+      Allocation updated = state.put(holder, intent.after(Event.Kind.UPDATED, reason, state.now()));
+      state.record(new Action.UpdateInPlace(updated, gated, reason));
     }
   }
 
   void retire(Allocation allocation, Reason reason) {
     release(allocation);
-    AllocationStops.retire(draft, allocation, reason);
+    AllocationStops.retire(state, allocation, reason);
   }
 
   /** Stops a holder for whose replacement there is no room yet. */
   void vacate(Allocation holder, Reason reason) {
     release(holder);
-    AllocationStops.vacate(draft, holder, new Vacancy(reason, draft.now(), draft.now()));
+    AllocationStops.vacate(state, holder, new Vacancy(reason, state.now(), state.now()));
   }
 
   /** Notes that a holder's replacement waits for room. */
   void queue(Allocation holder) {
-    queue(seatOf(holder));
+    queue(slotOf(holder));
   }
 
   /** Notes that a system job's group, which has no instance, qualifies for no node at all. */
@@ -130,7 +130,7 @@ final class Moves {
 
   long score(Allocation allocation) {
     Job job = job(allocation.intent().version());
-    return placer().score(job, draft.groupOf(allocation), allocation.node());
+    return placer().score(job, state.groupOf(allocation), allocation.node());
   }
 
   List<Node> feasibleNodes(String group, long version) {
@@ -142,27 +142,27 @@ final class Moves {
     nowhere.forEach((group, failure) -> unplaced.put(group, new Outcome.Unplaced(1, failure)));
     if (!waiting.isEmpty()) {
       for (PlacementFailure failure : placer().failures()) {
-        Set<Seat> seats = waiting.get(failure.group());
-        if (seats != null) {
-          unplaced.put(failure.group(), new Outcome.Unplaced(seats.size(), failure));
+        Set<SlotKey> slots = waiting.get(failure.group());
+        if (slots != null) {
+          unplaced.put(failure.group(), new Outcome.Unplaced(slots.size(), failure));
         }
       }
     }
     return unplaced;
   }
 
-  private void queue(Seat seat) {
-    waiting.computeIfAbsent(seat.group(), _ -> new HashSet<>()).add(seat);
+  private void queue(SlotKey slot) {
+    waiting.computeIfAbsent(slot.group(), _ -> new HashSet<>()).add(slot);
   }
 
-  private Seat seatOf(Allocation holder) {
-    UUID node = draft.type().runsOnEveryNode() ? holder.node() : null;
-    return new Seat(holder.group(), holder.intent().role(), holder.slot(), node);
+  private SlotKey slotOf(Allocation holder) {
+    UUID node = state.type().runsOnEveryNode() ? holder.node() : null;
+    return new SlotKey(holder.group(), holder.intent().role(), holder.slot(), node);
   }
 
-  private PlacementRequest request(Seat seat, long version) {
-    return PlacementRequest.of(draft.newId(), job(version), group(version, seat.group()))
-        .on(seat.node());
+  private PlacementRequest request(SlotKey slot, long version) {
+    return PlacementRequest.of(state.newId(), job(version), group(version, slot.group()))
+        .on(slot.node());
   }
 
   /** A failed instance shuns the nodes that it failed on; a sticky one otherwise stays put. */
@@ -182,28 +182,28 @@ final class Moves {
       return List.of();
     }
     Vacancy vacancy = intent.vacancy();
-    Reschedule policy = draft.groupOf(holder).reschedule();
+    Reschedule policy = state.groupOf(holder).reschedule();
     return reason.kind() == Reason.Kind.FAILED && vacancy != null && policy != null
-        ? Backoff.withAttempt(holder, vacancy.since(), policy, draft.now())
+        ? RescheduleBackoff.withAttempt(holder, vacancy.since(), policy, state.now())
         : intent.reschedules();
   }
 
-  private Intent intentFor(Seat seat, long version, Placement.Placed placed, Reason reason) {
-    return Intent.run(version, seat.role(), placed.grant())
-        .withStartAfter(startAfter(seat, placed))
-        .withDeployment(deploymentFor(seat.group(), version))
+  private Intent intentFor(SlotKey slot, long version, Placement.Placed placed, Reason reason) {
+    return Intent.run(version, slot.role(), placed.grant())
+        .withStartAfter(startAfter(slot, placed))
+        .withDeployment(deploymentFor(slot.group(), version))
         .withHealth(
-            draft.type().runsToCompletion()
+            state.type().runsToCompletion()
                 ? Health.UNWATCHED
-                : Health.pending(Cause.STARTED, draft.now()))
-        .after(Event.Kind.PLACED, reason, draft.now());
+                : Health.pending(Cause.STARTED, state.now()))
+        .after(Event.Kind.PLACED, reason, state.now());
   }
 
   /** A node that returns may still be running what was given up as lost, on the same ports. */
-  private List<UUID> startAfter(Seat seat, Placement.Placed placed) {
+  private List<UUID> startAfter(SlotKey slot, Placement.Placed placed) {
     if (lostByNode == null) {
       lostByNode =
-          draft
+          state
               .allocations(each ->
                   each.intent().presence() == Presence.LOST && !each.report().status().ended())
               .stream()
@@ -213,25 +213,25 @@ final class Moves {
 
     Stream<UUID> lost =
         lostByNode.getOrDefault(placed.node(), List.of()).stream()
-            .filter(each -> each.group().equals(seat.group()))
+            .filter(each -> each.group().equals(slot.group()))
             .map(Allocation::id);
     return Stream.concat(placed.startAfter().stream(), lost).distinct().toList();
   }
 
   private Allocation create(
       PlacementRequest request,
-      Seat seat,
+      SlotKey slot,
       Placement.Placed placed,
       @Nullable UUID previous,
       Intent intent) {
-    return draft.add(
+    return state.add(
         new Allocation(
             request.allocation(),
-            draft.key(),
-            seat.group(),
-            seat.slot(),
+            state.key(),
+            slot.group(),
+            slot.slot(),
             placed.node(),
-            draft.now(),
+            state.now(),
             previous,
             intent,
             Report.NONE,
@@ -239,7 +239,7 @@ final class Moves {
   }
 
   private @Nullable UUID deploymentFor(String group, long version) {
-    return draft
+    return state
         .activeDeployment()
         .filter(deployment -> deployment.version() == version)
         .filter(deployment -> deployment.groups().containsKey(group))
@@ -248,14 +248,14 @@ final class Moves {
   }
 
   private Job job(long version) {
-    return draft.version(version).expanded();
+    return state.version(version).expanded();
   }
 
   private TaskGroup group(long version, String name) {
     return job(version).group(name).orElseThrow();
   }
 
-  /** A placer that is made later reads the stop from the draft. */
+  /** A placer that is made later reads the stop from the working state. */
   private void release(Allocation allocation) {
     if (placer != null) {
       placer.release(allocation);
@@ -264,7 +264,7 @@ final class Moves {
 
   private Placer placer() {
     if (placer == null) {
-      placer = draft.newPlacer();
+      placer = state.newPlacer();
     }
     return placer;
   }

@@ -1,0 +1,160 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.jobspec.job.Affinity;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds nodes for one version of one group, during one decision. */
+final class NodeSelector {
+
+  private record Preference(ConstraintMatcher condition, long bonus) {}
+
+  private final PlacementState state;
+  private final Job job;
+  private final TaskGroup group;
+  private final NodeFilter filter;
+  private final ResourceRequest resources;
+  private final List<DistinctRule> distincts = new ArrayList<>();
+  private final List<Preference> preferences;
+  private final Map<DistinctRule, Set<UUID>> surplus = new HashMap<>();
+  private @Nullable NodeRanking ranking;
+  private @Nullable PlacementFailure firstFailure;
+
+  NodeSelector(PlacementState state, Job job, TaskGroup group) {
+    this.state = state;
+    this.job = job;
+    this.group = group;
+    filter = new NodeFilter(job, group);
+    resources = new ResourceRequest(job.namespace(), group);
+    job.constraints()
+        .forEach(
+            c -> DistinctRule.of(c, name -> state.counts(name, null)).ifPresent(distincts::add));
+    NodeFilter.constraintsOf(group)
+        .forEach(c ->
+            DistinctRule.of(c, name -> state.counts(name, group.name())).ifPresent(distincts::add));
+    preferences =
+        Stream.concat(
+                Stream.of(job.affinities(), group.affinities()),
+                group.tasks().stream().map(task -> task.affinities()))
+            .flatMap(List::stream)
+            .map(NodeSelector::preference)
+            .toList();
+  }
+
+  ResourceRequest resources() {
+    return resources;
+  }
+
+  List<Candidate> feasible() {
+    return state.candidates().stream()
+        .filter(candidate -> filter.againstNewcomers(candidate.node()).isEmpty())
+        .toList();
+  }
+
+  Optional<Candidate> find(PlacementRequest request) {
+    if (request.only() != null) {
+      return state.candidate(request.only()).filter(this::hasRoomOn);
+    }
+
+    List<Candidate> avoided =
+        request.avoided().stream().flatMap(id -> state.candidate(id).stream()).toList();
+    return Optional.ofNullable(request.preferred())
+        .flatMap(state::candidate)
+        .filter(this::hasRoomOn)
+        .or(() -> avoided.isEmpty() ? Optional.empty() : ranking().bestExcept(avoided))
+        .or(() -> ranking().best());
+  }
+
+  /** Looking at every node is costly, so later failures of a decision share the first's reasons. */
+  PlacementFailure explain() {
+    if (firstFailure == null) {
+      var failure = new PlacementFailure.Builder();
+      state.candidates().forEach(candidate -> explain(candidate, failure));
+      firstFailure = failure.build(group.name());
+    }
+    return firstFailure;
+  }
+
+  void explain(Candidate candidate, PlacementFailure.Builder failure) {
+    List<Obstacle> obstacles = obstacles(candidate);
+    if (!obstacles.isEmpty()) {
+      failure.add(candidate.node(), filter.isInPool(candidate.node()), obstacles);
+    }
+  }
+
+  List<Obstacle> againstStaying(Candidate candidate, UUID allocation) {
+    List<Obstacle> obstacles = new ArrayList<>(filter.againstResidents(candidate.node()));
+    for (DistinctRule distinct : distincts) {
+      if (surplus
+          .computeIfAbsent(distinct, _ -> distinct.surplus(state.candidates()))
+          .contains(allocation)) {
+        obstacles.add(distinct.reachedOn(candidate));
+      }
+    }
+    return obstacles;
+  }
+
+  private boolean hasRoomOn(Candidate candidate) {
+    return obstacles(candidate).isEmpty();
+  }
+
+  private List<Obstacle> obstacles(Candidate candidate) {
+
+    List<Obstacle> obstacles = new ArrayList<>(filter.againstNewcomers(candidate.node()));
+    for (DistinctRule distinct : distincts) {
+      if (!distinct.isOpen(distinct.counts().valueOn(candidate))) {
+        obstacles.add(distinct.reachedOn(candidate));
+      }
+    }
+    obstacles.addAll(resources.shortages(candidate));
+    return obstacles;
+  }
+
+  private NodeRanking ranking() {
+    if (ranking == null) {
+      List<Candidate> feasible = feasible();
+      List<PropertyRule> rules = new ArrayList<>(distincts);
+      Stream.concat(job.spreads().stream(), group.spreads().stream())
+          .forEach(spread -> {
+            PropertyCounts counts = state.counts(spread.attribute(), group.name());
+            rules.add(new SpreadRule(spread, counts, group.count(), feasible));
+          });
+      ranking = new NodeRanking(feasible, rules, this::score);
+      state.watch(ranking);
+    }
+    return ranking;
+  }
+
+  private Optional<NodeRanking.Score> score(Candidate candidate) {
+    if (!resources.shortages(candidate).isEmpty()) {
+      return Optional.empty();
+    }
+    int instances = candidate.instances(group.name());
+    return Optional.of(
+        new NodeRanking.Score(
+            candidate, affinity(candidate), instances, resources.fullness(candidate)));
+  }
+
+  long affinity(Candidate candidate) {
+    long affinity = 0;
+    for (Preference preference : preferences) {
+      affinity += preference.condition().holdsOn(candidate.node()) ? preference.bonus() : 0;
+    }
+    return affinity;
+  }
+
+  private static Preference preference(Affinity affinity) {
+    return new Preference(
+        new ConstraintMatcher(affinity.attribute(), affinity.operator(), affinity.value()),
+        100L * affinity.weight());
+  }
+}

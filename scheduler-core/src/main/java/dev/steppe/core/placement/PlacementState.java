@@ -1,0 +1,67 @@
+package dev.steppe.core.placement;
+
+import dev.steppe.core.cluster.JobKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The running totals of one decision. Every change to a claim goes through here. */
+final class PlacementState {
+
+  private record CountsKey(String property, @Nullable String group) {}
+
+  private final JobKey job;
+  private final Fleet fleet;
+  private final List<Candidate> candidates = new ArrayList<>();
+  private final Map<CountsKey, PropertyCounts> countsByProperty = new HashMap<>();
+  private final List<NodeRanking> rankings = new ArrayList<>();
+
+  PlacementState(JobKey job, Fleet fleet) {
+    this.job = job;
+    this.fleet = fleet;
+  }
+
+  JobKey job() {
+    return job;
+  }
+
+  /** Made on first use, because most decisions place nothing. */
+  List<Candidate> candidates() {
+    if (candidates.isEmpty()) {
+
+      for (NodeSnapshot host : fleet.hosts()) {
+
+        candidates.add(new Candidate(host, candidates.size(), job));
+      }
+    }
+    return candidates;
+  }
+
+  Optional<Candidate> candidate(UUID node) {
+    int position = fleet.position(node);
+    return position < 0 ? Optional.empty() : Optional.of(candidates().get(position));
+  }
+
+  /** Without a group, the counts of the whole job. */
+  PropertyCounts counts(String property, @Nullable String group) {
+    return countsByProperty.computeIfAbsent(
+        new CountsKey(property, group),
+        _ -> new PropertyCounts(property, job, group, candidates()));
+  }
+
+  void watch(NodeRanking ranking) {
+    rankings.add(ranking);
+  }
+
+  /** Enters a claim, in place of the one that its allocation has, if any. */
+  void put(Candidate candidate, Claim claim) {
+    countsByProperty.values().forEach(counts -> counts.add(candidate, -1));
+    candidate.put(claim);
+    countsByProperty.values().forEach(counts -> counts.add(candidate, 1));
+    rankings.forEach(ranking -> ranking.refresh(candidate));
+  }
+}
