@@ -175,9 +175,11 @@ class RunningTasksTest {
     node.openToOtherUsers();
     String script =
         "id -un > /dev/stdout; echo $USER; touch $NOMAD_SECRETS_DIR/a local/b $NOMAD_ALLOC_DIR/data/c";
-    var batch = node.runBatch(task("t", script, "user = \"nobody\"", NO_RESTART));
+    boolean root = System.getProperty("user.name").equals("root");
+    String user = "user = \"%s\"".formatted(root ? "nobody" : "root");
+    var batch = node.runBatch(task("t", script, user, NO_RESTART));
 
-    if (System.getProperty("user.name").equals("root")) {
+    if (root) {
       assertThat(batch.await(COMPLETE).output("t")).containsExactly("nobody", "nobody");
     } else {
       assertThat(batch.await(FAILED).event("t", "Driver Failure").message()).contains("not root");
