@@ -10,7 +10,7 @@ import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
 import dev.steppe.cli.client.cluster.StatusCommand;
 import dev.steppe.cli.client.cluster.SystemCommand;
-import dev.steppe.cli.client.job.JobCommand;
+import dev.steppe.cli.client.job.JobCommandGroup;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.variable.VariableCommand;
@@ -34,7 +34,7 @@ public final class Steppe {
       List.of(
           DevCommand.class,
           StatusCommand.class,
-          JobCommand.class,
+          JobCommandGroup.class,
           DeploymentCommand.class,
           AllocCommand.class,
           NodeCommand.class,

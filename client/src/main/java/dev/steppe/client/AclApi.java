@@ -14,12 +14,12 @@ public record AclApi(Transport http) {
     return http.put(ApiPath.of("acl/bootstrap"), request, TokenView.class);
   }
 
-  public Query<List<TokenView>> tokens() {
+  public ApiQuery<List<TokenView>> tokens() {
     return http.list(ApiPath.of("acl/tokens"), TokenView.class);
   }
 
   /** The accessor {@code self} stands for the token in use. */
-  public Query<TokenView> token(String accessor) {
+  public ApiQuery<TokenView> token(String accessor) {
     return http.query(ApiPath.of("acl/token/{}", accessor), TokenView.class);
   }
 
@@ -35,11 +35,11 @@ public record AclApi(Transport http) {
     http.delete(ApiPath.of("acl/token/{}", accessor));
   }
 
-  public Query<List<PolicyView>> policies() {
+  public ApiQuery<List<PolicyView>> policies() {
     return http.list(ApiPath.of("acl/policies"), PolicyView.class);
   }
 
-  public Query<PolicyView> policy(String name) {
+  public ApiQuery<PolicyView> policy(String name) {
     return http.query(ApiPath.of("acl/policy/{}", name), PolicyView.class);
   }
 
@@ -52,7 +52,7 @@ public record AclApi(Transport http) {
   }
 
   /** Empty text, and 0 for {@code before}, select all. */
-  public Query<List<AuditEntryView>> audit(String subject, String kind, long before) {
+  public ApiQuery<List<AuditEntryView>> audit(String subject, String kind, long before) {
     return http.list(
         ApiPath.of("steppe/audit")
             .with("subject", subject)

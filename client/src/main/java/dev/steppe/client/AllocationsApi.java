@@ -20,11 +20,11 @@ public record AllocationsApi(Transport http) {
   /** The {@code stdout} or {@code stderr} of a task. */
   public record TaskLog(String allocation, String task, String stream) {}
 
-  public Query<List<AllocationView>> list() {
+  public ApiQuery<List<AllocationView>> list() {
     return http.list(ApiPath.of("allocations"), AllocationView.class);
   }
 
-  public Query<AllocationView> info(String id) {
+  public ApiQuery<AllocationView> info(String id) {
     return http.query(ApiPath.of("allocation/{}", id), AllocationView.class);
   }
 
@@ -46,11 +46,11 @@ public record AllocationsApi(Transport http) {
     http.put(ApiPath.of("client/allocation/{}/signal", id), Map.of("Task", task, "Signal", signal));
   }
 
-  public Query<FileEntry> stat(String id, String path) {
+  public ApiQuery<FileEntry> stat(String id, String path) {
     return http.query(file("stat", id, path), FileEntry.class);
   }
 
-  public Query<List<FileEntry>> files(String id, String path) {
+  public ApiQuery<List<FileEntry>> files(String id, String path) {
     return http.list(file("ls", id, path), FileEntry.class);
   }
 
@@ -70,14 +70,14 @@ public record AllocationsApi(Transport http) {
         to);
   }
 
-  public ExecSession exec(
+  public RemoteExec exec(
       String id, String task, boolean tty, List<String> command, PrintStream out, PrintStream err) {
     ApiPath path =
         ApiPath.of("client/allocation/{}/exec", id)
             .with("task", task)
             .with("tty", tty)
             .with("command", JsonMapper.shared().writeValueAsString(command));
-    return new ExecSession(http, path, out, err);
+    return new RemoteExec(http, path, out, err);
   }
 
   private static ApiPath file(String operation, String id, String path) {

@@ -13,19 +13,19 @@ import java.util.Map;
 /** Servers, namespaces, services and search. */
 public record ClusterApi(Transport http) {
   /** The address of the server that answers, since all are equals. */
-  public Query<String> leader() {
+  public ApiQuery<String> leader() {
     return http.query(ApiPath.of("status/leader"), String.class);
   }
 
-  public Query<MembersResponse> members() {
+  public ApiQuery<MembersResponse> members() {
     return http.query(ApiPath.of("agent/members"), MembersResponse.class);
   }
 
-  public Query<List<NamespaceView>> namespaces() {
+  public ApiQuery<List<NamespaceView>> namespaces() {
     return http.list(ApiPath.of("namespaces"), NamespaceView.class);
   }
 
-  public Query<NamespaceView> namespace(String name) {
+  public ApiQuery<NamespaceView> namespace(String name) {
     return http.query(ApiPath.of("namespace/{}", name), NamespaceView.class);
   }
 
@@ -38,11 +38,11 @@ public record ClusterApi(Transport http) {
     http.delete(ApiPath.of("namespace/{}", name));
   }
 
-  public Query<List<ServiceSummary>> services() {
+  public ApiQuery<List<ServiceSummary>> services() {
     return http.list(ApiPath.of("steppe/services"), ServiceSummary.class);
   }
 
-  public Query<ServiceStatus> service(String name, int writes) {
+  public ApiQuery<ServiceStatus> service(String name, int writes) {
     return http.query(
         ApiPath.of("steppe/service/{}", name).with("writes", writes), ServiceStatus.class);
   }

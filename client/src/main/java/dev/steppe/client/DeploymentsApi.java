@@ -10,15 +10,15 @@ import java.util.Map;
 
 /** Deployments. */
 public record DeploymentsApi(Transport http) {
-  public Query<List<DeploymentView>> list() {
+  public ApiQuery<List<DeploymentView>> list() {
     return http.list(ApiPath.of("deployments"), DeploymentView.class);
   }
 
-  public Query<DeploymentView> info(String id) {
+  public ApiQuery<DeploymentView> info(String id) {
     return http.query(ApiPath.of("deployment/{}", id), DeploymentView.class);
   }
 
-  public Query<List<AllocationView>> allocations(String id) {
+  public ApiQuery<List<AllocationView>> allocations(String id) {
     return http.list(ApiPath.of("deployment/allocations/{}", id), AllocationView.class);
   }
 

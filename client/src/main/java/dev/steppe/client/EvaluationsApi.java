@@ -6,15 +6,15 @@ import java.util.List;
 
 /** Evaluations. */
 public record EvaluationsApi(Transport http) {
-  public Query<List<EvaluationView>> list() {
+  public ApiQuery<List<EvaluationView>> list() {
     return http.list(ApiPath.of("evaluations"), EvaluationView.class);
   }
 
-  public Query<EvaluationView> info(String id) {
+  public ApiQuery<EvaluationView> info(String id) {
     return http.query(ApiPath.of("evaluation/{}", id), EvaluationView.class);
   }
 
-  public Query<List<AllocationView>> allocations(String id) {
+  public ApiQuery<List<AllocationView>> allocations(String id) {
     return http.list(ApiPath.of("evaluation/{}/allocations", id), AllocationView.class);
   }
 }

@@ -24,45 +24,45 @@ import java.util.Map;
 
 /** Jobs, and what belongs to one. */
 public record JobsApi(Transport http) {
-  public Query<List<JobStub>> list() {
+  public ApiQuery<List<JobStub>> list() {
     return http.list(ApiPath.of("jobs"), JobStub.class);
   }
 
-  public Query<JobDocument> info(String id) {
+  public ApiQuery<JobDocument> info(String id) {
     return http.query(ApiPath.of("job/{}", id), JobDocument.class);
   }
 
-  public Query<JobSummaryView> summary(String id) {
+  public ApiQuery<JobSummaryView> summary(String id) {
     return http.query(ApiPath.of("job/{}/summary", id), JobSummaryView.class);
   }
 
-  public Query<JobVersionsResponse> versions(String id, boolean diffs) {
+  public ApiQuery<JobVersionsResponse> versions(String id, boolean diffs) {
     return http.query(
         ApiPath.of("job/{}/versions", id).with("diffs", diffs), JobVersionsResponse.class);
   }
 
-  public Query<SubmissionView> submission(String id, long version) {
+  public ApiQuery<SubmissionView> submission(String id, long version) {
     return http.query(
         ApiPath.of("job/{}/submission", id).with("version", version), SubmissionView.class);
   }
 
-  public Query<List<AllocationView>> allocations(String id) {
+  public ApiQuery<List<AllocationView>> allocations(String id) {
     return http.list(ApiPath.of("job/{}/allocations", id), AllocationView.class);
   }
 
-  public Query<List<EvaluationView>> evaluations(String id) {
+  public ApiQuery<List<EvaluationView>> evaluations(String id) {
     return http.list(ApiPath.of("job/{}/evaluations", id), EvaluationView.class);
   }
 
-  public Query<List<DeploymentView>> deployments(String id) {
+  public ApiQuery<List<DeploymentView>> deployments(String id) {
     return http.list(ApiPath.of("job/{}/deployments", id), DeploymentView.class);
   }
 
-  public Query<DeploymentView> latestDeployment(String id) {
+  public ApiQuery<DeploymentView> latestDeployment(String id) {
     return http.query(ApiPath.of("job/{}/deployment", id), DeploymentView.class);
   }
 
-  public Query<ScaleStatus> scaleStatus(String id) {
+  public ApiQuery<ScaleStatus> scaleStatus(String id) {
     return http.query(ApiPath.of("job/{}/scale", id), ScaleStatus.class);
   }
 

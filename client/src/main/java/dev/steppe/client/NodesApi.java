@@ -9,15 +9,15 @@ import java.util.List;
 
 /** Nodes. */
 public record NodesApi(Transport http) {
-  public Query<List<NodeStub>> list() {
+  public ApiQuery<List<NodeStub>> list() {
     return http.list(ApiPath.of("nodes"), NodeStub.class);
   }
 
-  public Query<NodeView> info(String id) {
+  public ApiQuery<NodeView> info(String id) {
     return http.query(ApiPath.of("node/{}", id), NodeView.class);
   }
 
-  public Query<List<AllocationView>> allocations(String id) {
+  public ApiQuery<List<AllocationView>> allocations(String id) {
     return http.list(ApiPath.of("node/{}/allocations", id), AllocationView.class);
   }
 

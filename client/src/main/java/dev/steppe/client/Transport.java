@@ -42,12 +42,12 @@ record Transport(
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final int TOO_MANY_REQUESTS = 429;
 
-  <T> Query<T> query(ApiPath path, Class<T> type) {
-    return new Query<>(this, path, WireJson.client().constructType(type));
+  <T> ApiQuery<T> query(ApiPath path, Class<T> type) {
+    return new ApiQuery<>(this, path, WireJson.client().constructType(type));
   }
 
-  <T> Query<List<T>> list(ApiPath path, Class<T> item) {
-    return new Query<>(
+  <T> ApiQuery<List<T>> list(ApiPath path, Class<T> item) {
+    return new ApiQuery<>(
         this, path, WireJson.client().getTypeFactory().constructCollectionType(List.class, item));
   }
 

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Variables. A write with a check index is refused as a conflict if the variable has another. */
 public record VariablesApi(Transport http) {
-  public Query<List<VariableView>> list() {
+  public ApiQuery<List<VariableView>> list() {
     return http.list(ApiPath.of("vars"), VariableView.class);
   }
 
-  public Query<VariableView> info(String name) {
+  public ApiQuery<VariableView> info(String name) {
     return http.query(path(name, null), VariableView.class);
   }
 

@@ -1,6 +1,6 @@
 package dev.steppe.benchmarks.load;
 
-import dev.steppe.client.Query;
+import dev.steppe.client.ApiQuery;
 import java.time.Duration;
 
 /** A client that keeps one blocking query open. */
@@ -8,11 +8,11 @@ final class BlockingQueryLoop {
   private static final Duration WAIT = Duration.ofMinutes(5);
 
   private final String subject;
-  private final Query<?> query;
+  private final ApiQuery<?> query;
   private volatile long index;
 
   /** Reads once. {@code subject} is the ID of the job or node. */
-  BlockingQueryLoop(String subject, Query<?> query) {
+  BlockingQueryLoop(String subject, ApiQuery<?> query) {
     this.subject = subject;
     this.query = query;
     this.index = query.fetch().index();

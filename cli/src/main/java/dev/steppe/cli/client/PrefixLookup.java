@@ -1,7 +1,7 @@
 package dev.steppe.cli.client;
 
+import dev.steppe.client.ApiQuery;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.Query;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.deployment.DeploymentView;
@@ -57,7 +57,7 @@ public final class PrefixLookup {
   }
 
   private static <T> T find(
-      String kind, String prefix, Query<List<T>> all, Function<T, String> id) {
+      String kind, String prefix, ApiQuery<List<T>> all, Function<T, String> id) {
     return only(kind, prefix, all.startingWith(prefix).limit(MAX_SHOWN + 1).get(), id);
   }
 

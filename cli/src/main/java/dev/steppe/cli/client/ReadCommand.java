@@ -1,6 +1,6 @@
 package dev.steppe.cli.client;
 
-import dev.steppe.client.Query;
+import dev.steppe.client.ApiQuery;
 import dev.steppe.client.Response;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
@@ -11,7 +11,7 @@ public abstract class ReadCommand extends ClientCommand {
   boolean json;
 
   /** Prints the answer: as JSON if that was asked for, else through {@code text}. */
-  protected final <T> int show(Query<T> query, Consumer<T> text) {
+  protected final <T> int show(ApiQuery<T> query, Consumer<T> text) {
     Response<T> answer = query.fetch();
     if (json) {
       screen.json(answer.json());

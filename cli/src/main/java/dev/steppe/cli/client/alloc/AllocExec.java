@@ -2,7 +2,7 @@ package dev.steppe.cli.client.alloc;
 
 import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.output.Screen;
-import dev.steppe.client.ExecSession;
+import dev.steppe.client.RemoteExec;
 import dev.steppe.wire.allocation.AllocationView;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class AllocExec extends ClientCommand {
     boolean withInput = Objects.requireNonNullElse(input, true);
     boolean withTerminal = Objects.requireNonNullElse(terminal, withInput && Screen.onTerminal());
     String chosen = AllocationChoice.task(allocation, task);
-    ExecSession remote =
+    RemoteExec remote =
         api.allocations()
             .exec(allocation.id(), chosen, withTerminal, command, System.out, System.err);
     try (var local = withTerminal && withInput ? LocalTerminal.takeOver() : LocalTerminal.NONE) {

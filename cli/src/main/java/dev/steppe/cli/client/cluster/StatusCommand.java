@@ -3,7 +3,7 @@ package dev.steppe.cli.client.cluster;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
-import dev.steppe.cli.client.job.JobCommand;
+import dev.steppe.cli.client.job.JobCommandGroup;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.client.ClientException;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 public final class StatusCommand extends ReadCommand {
   private static final Map<String, Class<?>> COMMAND_BY_KIND =
       Map.of(
-          "jobs", JobCommand.class,
+          "jobs", JobCommandGroup.class,
           "allocs", AllocCommand.class,
           "nodes", NodeCommand.class,
           "deployment", DeploymentCommand.class,
@@ -39,7 +39,7 @@ public final class StatusCommand extends ReadCommand {
   @Override
   protected int run() throws InterruptedException {
     if (prefix == null) {
-      return delegate(parsed(JobCommand.class, "status"));
+      return delegate(parsed(JobCommandGroup.class, "status"));
     }
     Match match = find(prefix);
     return delegate(parsed(match.command(), "status", "--", match.id()));

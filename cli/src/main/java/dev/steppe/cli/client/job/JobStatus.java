@@ -9,7 +9,7 @@ import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.rollout.DeploymentText;
 import dev.steppe.cli.client.rollout.EvalCommand;
-import dev.steppe.cli.client.rollout.PlacementFailures;
+import dev.steppe.cli.client.rollout.PlacementFailureText;
 import dev.steppe.client.JobHeader;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobStub;
@@ -102,7 +102,7 @@ final class JobStatus extends ReadCommand {
         .findFirst()
         .ifPresent(blocked -> {
           screen.heading("Placement Failure");
-          PlacementFailures.print(screen, blocked);
+          PlacementFailureText.print(screen, blocked);
         });
     if (evals) {
       screen.heading("Evaluations");

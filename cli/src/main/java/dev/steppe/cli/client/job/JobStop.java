@@ -4,8 +4,8 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.PrefixLookup;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.client.ApiException;
+import dev.steppe.client.ApiQuery;
 import dev.steppe.client.ClientException;
-import dev.steppe.client.Query;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.node.NodeView;
 import java.util.ArrayList;
@@ -70,7 +70,7 @@ final class JobStop extends ClientCommand {
     for (AllocationView allocation : allocations) {
       try {
         // A purged job is no longer evaluated, so its allocation on a silent node would never end.
-        Query<NodeView> node = api.nodes().info(allocation.nodeId());
+        ApiQuery<NodeView> node = api.nodes().info(allocation.nodeId());
         api.allocations()
             .info(allocation.id())
             .until(now -> !isAlive(now) || !node.get().status().equals("ready"));

@@ -3,7 +3,7 @@ package dev.steppe.cli.client.plan;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
-import dev.steppe.cli.client.rollout.PlacementFailures;
+import dev.steppe.cli.client.rollout.PlacementFailureText;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.wire.allocation.ReasonView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
@@ -218,11 +218,12 @@ record PlanReport(Span headline, List<Section> sections) {
                   .map(GroupPlanView::shortfall)
                   .map(shortfall -> " in wave " + shortfall.wave())
                   .orElse("");
-          String count = PlacementFailures.instances(metrics);
+          String count = PlacementFailureText.instances(metrics);
           lines.add(
               Line.of(
                   Span.bad("group \"%s\": %s would find no node%s".formatted(group, count, when))));
-          PlacementFailures.byNode(metrics, verbose).forEach(line -> lines.add(Line.under(line)));
+          PlacementFailureText.byNode(metrics, verbose)
+              .forEach(line -> lines.add(Line.under(line)));
         });
     return lines;
   }

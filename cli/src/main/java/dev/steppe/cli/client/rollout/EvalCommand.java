@@ -8,7 +8,7 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
-import dev.steppe.client.Query;
+import dev.steppe.client.ApiQuery;
 import dev.steppe.wire.evaluation.EvaluationView;
 import java.util.Comparator;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class EvalCommand {
 
     @Override
     protected int run() {
-      Query<List<EvaluationView>> evaluations =
+      ApiQuery<List<EvaluationView>> evaluations =
           job.isEmpty()
               ? api.evaluations().list()
               : api.jobs().evaluations(PrefixLookup.job(api, job));
@@ -74,7 +74,7 @@ public final class EvalCommand {
                 .print(screen);
             screen.heading("Allocations");
             AllocationTable.print(screen, api.evaluations().allocations(evaluation.id()).get());
-            PlacementFailures.print(screen, evaluation);
+            PlacementFailureText.print(screen, evaluation);
           });
     }
   }

@@ -35,7 +35,7 @@ public final class FollowFlags {
       return 0;
     }
     EvaluationView evaluation = api.evaluations().info(evaluationId).get();
-    boolean unplaced = PlacementFailures.print(screen, evaluation);
+    boolean unplaced = PlacementFailureText.print(screen, evaluation);
     if (!evaluation.deploymentId().isEmpty()) {
       return new DeploymentMonitor(api, screen).follow(evaluation.deploymentId()) ? 0 : 1;
     }

@@ -6,14 +6,14 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JavaType;
 
 /** A read, which can be made at once or as a blocking query. */
-public final class Query<T> {
+public final class ApiQuery<T> {
   private static final Duration WAIT = Duration.ofSeconds(30);
 
   private final Transport http;
   private final ApiPath path;
   private final JavaType type;
 
-  Query(Transport http, ApiPath path, JavaType type) {
+  ApiQuery(Transport http, ApiPath path, JavaType type) {
     this.http = http;
     this.path = path;
     this.type = type;
@@ -60,11 +60,11 @@ public final class Query<T> {
   }
 
   /** Narrows a list to the IDs that start with {@code prefix}. */
-  public Query<T> startingWith(String prefix) {
-    return new Query<>(http, path.with("prefix", prefix), type);
+  public ApiQuery<T> startingWith(String prefix) {
+    return new ApiQuery<>(http, path.with("prefix", prefix), type);
   }
 
-  public Query<T> limit(int items) {
-    return new Query<>(http, path.with("per_page", items), type);
+  public ApiQuery<T> limit(int items) {
+    return new ApiQuery<>(http, path.with("per_page", items), type);
   }
 }

@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A command inside a task, at the other end of a WebSocket. */
-public final class ExecSession {
+public final class RemoteExec {
   private static final int CHUNK_BYTES = 32 * 1024;
 
   private final CompletableFuture<Integer> exit = new CompletableFuture<>();
@@ -23,7 +23,7 @@ public final class ExecSession {
   private final PrintStream err;
   private final WebSocket socket;
 
-  ExecSession(Transport http, ApiPath path, PrintStream out, PrintStream err) {
+  RemoteExec(Transport http, ApiPath path, PrintStream out, PrintStream err) {
     this.out = out;
     this.err = err;
     socket = http.webSocket(path, new Output());

@@ -12,10 +12,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Says why instances found no node. */
-public final class PlacementFailures {
+public final class PlacementFailureText {
   private static final int NODES_SHOWN = 5;
 
-  private PlacementFailures() {}
+  private PlacementFailureText() {}
 
   /** One line for each node that was ruled out. */
   public static List<String> byNode(PlacementMetrics metrics, boolean all) {

@@ -31,4 +31,4 @@ import picocli.CommandLine.Command;
       JobDispatch.class,
       JobActions.Periodic.class
     })
-public final class JobCommand {}
+public final class JobCommandGroup {}
