@@ -179,6 +179,7 @@ job "web" {
         }
       }
 
+      # Its TTL in Consul must outlast the agent's absence, on a busy machine too.
       service {
         name = "web-task"
 
@@ -187,7 +188,7 @@ job "web" {
           type     = "script"
           command  = "/bin/sh"
           args     = ["-c", "echo fine"]
-          interval = "2s"
+          interval = "10m"
           timeout  = "10s"
         }
       }

@@ -9,9 +9,11 @@ import dev.steppe.testing.TestServices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** With an interval of 1000h, Consul never probes: any status is one that was carried over. */
+@Tag("slow")
 class CheckEditTest {
   private static final String NEVER = "1000h";
 

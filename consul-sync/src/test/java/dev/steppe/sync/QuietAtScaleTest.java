@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class QuietAtScaleTest {
   private static final int ALLOCATIONS = 50;
   private static final int PLAIN_SERVICES_EACH = 39;

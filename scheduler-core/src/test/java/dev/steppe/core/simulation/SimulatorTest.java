@@ -24,10 +24,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SimulatorTest {
 
+  @Tag("slow")
   @Test
   void twoThousandHistoriesBreakNoInvariant() {
     Set<Reason.Kind> reasons = ConcurrentHashMap.newKeySet();

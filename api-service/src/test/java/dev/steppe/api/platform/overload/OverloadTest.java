@@ -29,9 +29,11 @@ import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A real server with little room, and clients that ask for too much or do not stay. */
+@Tag("slow")
 class OverloadTest {
   private static final int WORKING = 6;
   private static final int WAITING = 8;
