@@ -116,7 +116,13 @@ public record Job(
 
   /** The group of that name, if the job has one. */
   public Optional<TaskGroup> group(String name) {
-    return groups.stream().filter(group -> group.name().equals(name)).findFirst();
+    // Asked for each allocation in each pass: a stream took a seventh of a large plan.
+    for (TaskGroup group : groups) {
+      if (group.name().equals(name)) {
+        return Optional.of(group);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Whether this job only launches others, and has no allocations of its own. */

@@ -25,18 +25,10 @@ final class Decoding {
   private int blocks;
   private int entries;
 
-  Decoding(Problems problems) {
-    this(problems, true);
-  }
-
-  private Decoding(Problems problems, boolean limited) {
+  /** Unless {@code limited}, size is no limit: what was accepted once must always be readable. */
+  Decoding(Problems problems, boolean limited) {
     this.problems = problems;
     this.limited = limited;
-  }
-
-  /** With no limits on size: what was accepted once must always be readable. */
-  static Decoding trusting(Problems problems) {
-    return new Decoding(problems, false);
   }
 
   void error(String summary, String detail, @Nullable Range range) {

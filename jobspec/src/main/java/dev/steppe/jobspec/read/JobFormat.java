@@ -46,7 +46,7 @@ public final class JobFormat {
       problems.throwIfAny();
     }
     BlockBuilder job =
-        new JsonDecoder(Decoding.trusting(problems), JsonDecoder.Dialect.STORED)
+        new JsonDecoder(new Decoding(problems, /* limited= */ false), JsonDecoder.Dialect.STORED)
             .job(stored.path("job"));
     BuilderChecks.choices(job, problems);
     problems.throwIfAny();

@@ -34,7 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class JobReader {
   private final Problems errors = new Problems();
   private final Problems warnings = new Problems();
-  private final Decoding decoding = new Decoding(errors);
+  private final Decoding decoding = new Decoding(errors, /* limited= */ true);
   private @Nullable Document document;
 
   private JobReader() {}

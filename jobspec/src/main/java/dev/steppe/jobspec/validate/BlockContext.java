@@ -111,6 +111,12 @@ final class BlockContext implements ConfigContext {
             driver -> new BlockContext(driver.decode(task.config(), at, errors), at, this, report));
   }
 
+  /** Reports what is wrong in a config: its keys, what the visitor finds, its driver's rules. */
+  void checkConfig(Task task, Consumer<BlockContext> visitor) {
+    config(task, this::report)
+        .ifPresent(visitor.andThen(at -> Drivers.of(task).orElseThrow().validate(task, at)));
+  }
+
   /** Reports a field, or with an empty name the block. {@code problem} ends the sentence. */
   @Override
   public void error(String component, String problem) {

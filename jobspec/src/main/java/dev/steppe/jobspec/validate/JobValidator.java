@@ -1,6 +1,5 @@
 package dev.steppe.jobspec.validate;
 
-import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Affinity;
 import dev.steppe.jobspec.job.Artifact;
 import dev.steppe.jobspec.job.Check;
@@ -70,11 +69,7 @@ public final class JobValidator {
       }
     }
     if (at.block() instanceof Task task) {
-      at.config(task, at::report)
-          .ifPresent(config -> {
-            visit(config);
-            Drivers.of(task).orElseThrow().validate(task, config);
-          });
+      at.checkConfig(task, JobValidator::visit);
     }
   }
 

@@ -109,11 +109,7 @@ public final class UnsupportedFeatures {
     Task task = Copy.with(Copy.with(bare, Task::config, given.config()), Task::user, given.user());
     check(DRIVER, driver, at);
     user(task, at);
-    at.config(task, at::report)
-        .ifPresent(config -> {
-          visit(config);
-          Drivers.of(task).orElseThrow().validate(task, config);
-        });
+    at.checkConfig(task, UnsupportedFeatures::visit);
   }
 
   private static void user(Task task, BlockContext at) {

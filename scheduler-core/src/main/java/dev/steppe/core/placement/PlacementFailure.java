@@ -1,5 +1,7 @@
 package dev.steppe.core.placement;
 
+import static dev.steppe.jobspec.text.Plurals.count;
+
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Obstacle.Kind;
 import dev.steppe.jobspec.job.Copy;
@@ -73,13 +75,9 @@ public record PlacementFailure(
       return "no node in the job's datacenters and pool takes work";
     }
     List<String> parts = new ArrayList<>();
-    constraintFiltered.forEach((rule, n) -> parts.add(rule + " ruled out " + countOfNodes(n)));
-    dimensionExhausted.forEach((rule, n) -> parts.add(rule + " exhausted on " + countOfNodes(n)));
+    constraintFiltered.forEach((rule, n) -> parts.add(rule + " ruled out " + count(n, "node")));
+    dimensionExhausted.forEach((rule, n) -> parts.add(rule + " exhausted on " + count(n, "node")));
     return String.join("; ", parts);
-  }
-
-  private static String countOfNodes(int count) {
-    return count == 1 ? "1 node" : count + " nodes";
   }
 
   /** Sums up the nodes that were ruled out. */

@@ -1,5 +1,6 @@
 package dev.steppe.core.plan;
 
+import dev.steppe.jobspec.text.Plurals;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package dev.steppe.core.plan;
 
 import dev.steppe.core.cluster.Grant;
+import dev.steppe.jobspec.text.Plurals;
 
 /** Capacity that instances reserve. */
 public record Footprint(long instances, long cpuMhz, long memoryMb, long diskMb) {

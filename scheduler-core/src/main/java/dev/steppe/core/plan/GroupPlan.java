@@ -2,6 +2,7 @@ package dev.steppe.core.plan;
 
 import dev.steppe.core.placement.PlacementFailure;
 import dev.steppe.jobspec.job.Change;
+import dev.steppe.jobspec.text.Plurals;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

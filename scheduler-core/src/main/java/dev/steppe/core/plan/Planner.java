@@ -14,6 +14,7 @@ import dev.steppe.jobspec.diff.JobDiff;
 import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.jobspec.job.Change;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.text.Plurals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

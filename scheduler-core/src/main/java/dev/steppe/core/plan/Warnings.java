@@ -9,6 +9,7 @@ import dev.steppe.core.plan.Warning.Kind;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.text.Plurals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.steppe.jobspec.text.Plurals;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

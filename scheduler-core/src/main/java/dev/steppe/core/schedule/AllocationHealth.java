@@ -49,7 +49,9 @@ final class AllocationHealth {
   }
 
   private static boolean servicesCount(TaskGroup group, HealthCheck mode) {
-    return mode == HealthCheck.CHECKS && !group.allServices().isEmpty();
+    return mode == HealthCheck.CHECKS
+        && (!group.services().isEmpty()
+            || group.tasks().stream().anyMatch(task -> !task.services().isEmpty()));
   }
 
   private static boolean isAsItShouldBe(Task task, @Nullable TaskState state) {

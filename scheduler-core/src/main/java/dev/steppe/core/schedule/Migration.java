@@ -11,19 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Moves a group's allocations of one role off draining nodes, as its migrate block allows. */
-final class Migration {
-
-  private final WorkingState state;
-  private final AllocationChanges changes;
-  private final String group;
-  private final Role role;
-
-  Migration(WorkingState state, AllocationChanges changes, String group, Role role) {
-    this.state = state;
-    this.changes = changes;
-    this.group = group;
-    this.role = role;
-  }
+record Migration(WorkingState state, AllocationChanges changes, String group, Role role) {
 
   void advance(int maxParallel) {
     List<Allocation> leaving = new ArrayList<>();

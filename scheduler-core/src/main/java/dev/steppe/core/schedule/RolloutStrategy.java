@@ -2,6 +2,7 @@ package dev.steppe.core.schedule;
 
 import static java.util.Collections.nCopies;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.steppe.core.cluster.Allocation;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -182,7 +184,8 @@ public final class RolloutStrategy {
   }
 
   List<InstanceUpdate> inTurnOrder(List<InstanceUpdate> steps) {
-    return steps.stream().sorted(Comparator.comparing(step -> priority(step.holder()))).toList();
+    var byPriority = steps.stream().collect(groupingBy(step -> priority(step.holder())));
+    return new TreeMap<>(byPriority).values().stream().flatMap(List::stream).toList();
   }
 
   /** The policy of the newest version applies, so that an edit can hurry a drain along. */

@@ -10,19 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Keeps one instance of a system or sysbatch group on each node that qualifies. */
-final class SystemReconciler {
-
-  private final WorkingState state;
-  private final AllocationChanges changes;
-  private final String group;
-  private final Promoted promoted;
-
-  SystemReconciler(WorkingState state, AllocationChanges changes, String group, Promoted promoted) {
-    this.state = state;
-    this.changes = changes;
-    this.group = group;
-    this.promoted = promoted;
-  }
+record SystemReconciler(
+    WorkingState state, AllocationChanges changes, String group, Promoted promoted) {
 
   void reconcile(RolloutStrategy strategy) {
     if (promoted.count() == 0) {

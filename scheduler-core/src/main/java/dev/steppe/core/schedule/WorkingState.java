@@ -1,5 +1,7 @@
 package dev.steppe.core.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Intent;
@@ -51,6 +53,9 @@ final class WorkingState {
   private final Map<Long, JobVersion> changedVersions = new TreeMap<>();
   private final Map<UUID, Deployment> changedDeployments = new LinkedHashMap<>();
   private final Map<UUID, Allocation> changedAllocations = new LinkedHashMap<>();
+
+  // Kept until an allocation changes: finding them anew took an eighth of a large plan.
+  private final Map<List<Object>, List<Allocation>> holders = new HashMap<>();
 
   private final List<Action> actions = new ArrayList<>();
   private @Nullable Instant wakeUp;
@@ -122,10 +127,8 @@ final class WorkingState {
 
   JobVersion version(long number) {
     JobVersion version = number == current.number() ? current : versions.get(number);
-    if (version == null) {
-      throw new IllegalStateException("Version %d of job %s is not loaded".formatted(number, key));
-    }
-    return version;
+    return requireNonNull(
+        version, () -> "Version %d of job %s is not loaded".formatted(number, key));
   }
 
   /** An allocation's group, as the version that it runs defines it. */
@@ -228,11 +231,14 @@ final class WorkingState {
 
   /** The holders of a group's slots in one role, by slot. */
   List<Allocation> holders(String group, Role role) {
-    return allocations.values().stream()
-        .filter(
-            each -> each.holdsSlot() && each.intent().role() == role && each.group().equals(group))
-        .sorted(Slots.IN_ORDER)
-        .toList();
+    return holders.computeIfAbsent(
+        List.of(group, role),
+        _ ->
+            allocations(each ->
+                    each.holdsSlot() && each.intent().role() == role && each.group().equals(group))
+                .stream()
+                .sorted(Slots.IN_ORDER)
+                .toList());
   }
 
   Optional<Allocation> allocation(UUID id) {
@@ -246,6 +252,7 @@ final class WorkingState {
   Allocation add(Allocation allocation) {
     allocations.put(allocation.id(), allocation);
     changedAllocations.put(allocation.id(), allocation);
+    holders.clear();
     edits++;
     return allocation;
   }

@@ -66,7 +66,8 @@ class CorpusAdmissionTest {
     }
 
     assertThat(refusedForMore).isEmpty();
-    assertThat(Files.readString(Path.of("../docs/reference/docker.md")).replace('\n', ' '))
+    assertThat(
+            Files.readString(Path.of("../docs/reference/nomad-differences.md")).replace('\n', ' '))
         .contains(
             "Of the other %d, it plans %d (%d%%)"
                 .formatted(valid.size(), planned, 100 * planned / valid.size()));

@@ -19,8 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The plan is what happens. Each pace gets half of {@code -Dsubmits=N}. */
-@Tag("slow")
+/** The plan is what happens. In the long run, each pace gets half of {@code -Dsubmits=N}. */
 class PlansComeTrueTest {
 
   private static final int SUBMITS = Integer.getInteger("submits", 10_000);
@@ -28,11 +27,23 @@ class PlansComeTrueTest {
   @ParameterizedTest
   @EnumSource(Pace.class)
   void whatIsCarriedOutIsWhatWasForecast(Pace pace) {
+    assertPlansComeTrue(pace, 600);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource(Pace.class)
+  void thatHoldsOverThousandsOfSubmits(Pace pace) {
+    assertPlansComeTrue(pace, SUBMITS);
+  }
+
+  private static void assertPlansComeTrue(Pace pace, int submits) {
     Set<Plan.Verdict> verdicts = EnumSet.noneOf(Plan.Verdict.class);
     Set<Wave.Kind> waves = EnumSet.noneOf(Wave.Kind.class);
 
     audit(
         pace,
+        submits,
         PlansComeTrueTest::plan,
         plan -> {
           verdicts.add(plan.verdict());
@@ -78,14 +89,17 @@ class PlansComeTrueTest {
 
   private static void assertCaught(
       Pace pace, BiFunction<World, Command.Submit, Plan> faulty, String complaint) {
-    assertThatThrownBy(() -> audit(pace, faulty, _ -> {}))
+    assertThatThrownBy(() -> audit(pace, SUBMITS, faulty, _ -> {}))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(complaint);
   }
 
   private static void audit(
-      Pace pace, BiFunction<World, Command.Submit, Plan> planner, Consumer<Plan> afterEach) {
-    for (int seed = 0; seed < SUBMITS / 2 / Audit.SUBMITS_PER_HISTORY; seed++) {
+      Pace pace,
+      int submits,
+      BiFunction<World, Command.Submit, Plan> planner,
+      Consumer<Plan> afterEach) {
+    for (int seed = 0; seed < submits / 2 / Audit.SUBMITS_PER_HISTORY; seed++) {
       try {
         new Audit(seed, pace, planner).run().forEach(afterEach);
       } catch (AssertionError e) {

@@ -31,7 +31,17 @@ class SimulatorTest {
 
   @Tag("slow")
   @Test
+  void threeHundredHistoriesBreakNoInvariant() {
+    assertNoInvariantBreaksIn(300);
+  }
+
+  @Tag("slow")
+  @Test
   void twoThousandHistoriesBreakNoInvariant() {
+    assertNoInvariantBreaksIn(2_000);
+  }
+
+  private static void assertNoInvariantBreaksIn(int histories) {
     Set<Reason.Kind> reasons = ConcurrentHashMap.newKeySet();
     Set<Deployment.Status> statuses = ConcurrentHashMap.newKeySet();
     Decider watched =
@@ -42,7 +52,7 @@ class SimulatorTest {
           return outcome;
         };
 
-    assertThat(Simulator.search(1, 2_000, watched)).isEmpty();
+    assertThat(Simulator.search(1, histories, watched)).isEmpty();
 
     assertThat(reasons).as("what the histories reached").containsOnly(Reason.Kind.values());
     assertThat(statuses).containsOnly(Deployment.Status.values());
