@@ -88,7 +88,7 @@ public final class JobJson {
           .filter(identity -> ((Identity) identity.toRecord()).isDefault())
           .findFirst()
           .ifPresent(unnamed -> {
-            named.remove(unnamed);
+            named.removeIf(each -> each == unnamed);
             json.set("Identity", block(unnamed));
             json.set("Identities", array(named));
           });
