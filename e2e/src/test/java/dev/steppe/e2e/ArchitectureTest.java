@@ -2,6 +2,8 @@ package dev.steppe.e2e;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The arrows between the modules, and the purity of the core. */
+/** The arrows between modules and packages, and the purity of decisions. */
 class ArchitectureTest {
 
   private static final Pattern IMPURE_CLASSES =
@@ -82,6 +84,33 @@ class ArchitectureTest {
   }
 
   @Test
+  void noPackagesFormACycle() {
+    slices().matching("dev.steppe.(**)").should().beFreeOfCycles().check(STEPPE);
+  }
+
+  @Test
+  void theServersPlatformKnowsNoFeature() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.steppe.api.platform..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("dev.steppe.api..")
+                .and(DescribedPredicate.not(resideInAnyPackage("dev.steppe.api.platform.."))))
+        .check(STEPPE);
+  }
+
+  @Test
+  void noClassNameIsUsedTwice() {
+    assertThat(
+            STEPPE.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void decisionsAndClientsUseNoFramework() {
     noClasses()
         .that()
@@ -112,7 +141,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void nothingReliesOnAnnotationsThatTheServerDoesNotActOn() {
+  void transactionsAndValidationAreCodeAndNotAnnotations() {
     noClasses()
         .should()
         .dependOnClassesThat()
