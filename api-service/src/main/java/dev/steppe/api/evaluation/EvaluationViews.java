@@ -19,7 +19,7 @@ public final class EvaluationViews {
     evaluation
         .unplaced()
         .forEach((group, unplaced) -> {
-          failed.put(group, PlacementFailures.metrics(unplaced.failure(), unplaced.count()));
+          failed.put(group, PlacementFailureViews.metrics(unplaced.failure(), unplaced.count()));
           queued.put(group, unplaced.count());
         });
     return new EvaluationView(

@@ -1,6 +1,6 @@
 package dev.steppe.api.plan;
 
-import dev.steppe.api.evaluation.PlacementFailures;
+import dev.steppe.api.evaluation.PlacementFailureViews;
 import dev.steppe.api.job.DiffViews;
 import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.JobViews;
@@ -106,7 +106,8 @@ final class PlanViews {
       GroupPlan.Shortfall shortfall = group.shortfall();
       if (shortfall != null) {
         failures.put(
-            group.name(), PlacementFailures.metrics(shortfall.failure(), shortfall.instances()));
+            group.name(),
+            PlacementFailureViews.metrics(shortfall.failure(), shortfall.instances()));
       }
     }
     return failures.isEmpty() ? null : failures;

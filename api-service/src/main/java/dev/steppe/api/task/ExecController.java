@@ -68,11 +68,11 @@ class ExecController {
       throw Refusal.invalid("This route needs a WebSocket");
     }
     var session =
-        new ExecSession(
+        new ExecRelay(
             proxy,
             proxy.route(stored.allocation().node()),
             id,
-            new ExecSession.Command(task, words, tty));
+            new ExecRelay.Command(task, words, tty));
     // Its arguments may hold a secret.
     String detail = "Ran %s in task %s".formatted(words.getFirst(), task);
     audit.recordNow(

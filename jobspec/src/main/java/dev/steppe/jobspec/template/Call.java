@@ -67,11 +67,11 @@ record Call(String function, List<Object> values, TemplateEvaluator evaluator) {
   }
 
   /** The answer, which is JSON's null while there is none. */
-  JsonNode ask(Query query) {
+  JsonNode ask(TemplateQuery query) {
     return askUntil(query, _ -> true);
   }
 
-  JsonNode askUntil(Query query, Predicate<JsonNode> enough) {
+  JsonNode askUntil(TemplateQuery query, Predicate<JsonNode> enough) {
     JsonNode answer = evaluator.tracker().ask(function, query, enough);
     budget().spendOnItems(answer.size());
     return answer;

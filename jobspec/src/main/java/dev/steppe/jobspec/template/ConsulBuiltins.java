@@ -3,7 +3,7 @@ package dev.steppe.jobspec.template;
 import static dev.steppe.jobspec.template.ResponseReader.text;
 import static dev.steppe.jobspec.template.ResponseReader.whole;
 
-import dev.steppe.jobspec.template.Query.Kind;
+import dev.steppe.jobspec.template.TemplateQuery.Kind;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -53,11 +53,11 @@ final class ConsulBuiltins {
         Builtin.of(
             "datacenters",
             0,
-            call -> ResponseReader.sorted(call.ask(Query.of(Kind.DATACENTERS, "")))));
+            call -> ResponseReader.sorted(call.ask(TemplateQuery.of(Kind.DATACENTERS, "")))));
   }
 
   private static JsonNode key(Call call, Predicate<JsonNode> enough) {
-    Query query = query(Kind.KEY, parse(KEY, call.text(0)));
+    TemplateQuery query = query(Kind.KEY, parse(KEY, call.text(0)));
     return query.name().isEmpty()
         ? NullNode.getInstance().path(0)
         : call.askUntil(query, enough).path(0);
@@ -74,7 +74,7 @@ final class ConsulBuiltins {
   }
 
   private static List<Struct> keys(Call call, boolean deep, Predicate<JsonNode> enough) {
-    Query query = query(Kind.KEYS, parse(KEY, call.text(0)));
+    TemplateQuery query = query(Kind.KEYS, parse(KEY, call.text(0)));
     Function<JsonNode, String> below =
         entry -> text(entry, "Key").substring(query.name().length()).replaceFirst("^/+", "");
     Stream<JsonNode> entries =
@@ -136,15 +136,15 @@ final class ConsulBuiltins {
   }
 
   private static Object node(Call call) {
-    Query asked = query(Kind.NODE, parse(NODE, call.optionalText(0)));
+    TemplateQuery asked = query(Kind.NODE, parse(NODE, call.optionalText(0)));
     String name =
         asked.name().isEmpty()
-            ? text(call.ask(Query.of(Kind.CONSUL_AGENT, "")).path("Config"), "NodeName")
+            ? text(call.ask(TemplateQuery.of(Kind.CONSUL_AGENT, "")).path("Config"), "NodeName")
             : asked.name();
     if (name.isEmpty()) {
       return GoValues.NIL;
     }
-    JsonNode found = call.ask(new Query(Kind.NODE, name, asked.parameters()));
+    JsonNode found = call.ask(new TemplateQuery(Kind.NODE, name, asked.parameters()));
     return Struct.of(
         "Node",
         ResponseReader.exists(found) ? ConsulObjects.node(found.path("Node")) : GoValues.NIL,
@@ -172,13 +172,13 @@ final class ConsulBuiltins {
     return asked;
   }
 
-  private static Query query(Kind kind, Matcher asked) {
+  private static TemplateQuery query(Kind kind, Matcher asked) {
     Map<String, String> parameters = new HashMap<>();
     for (String name : List.of("dc", "tag", "near")) {
       if (asked.namedGroups().containsKey(name) && asked.group(name) != null) {
         parameters.put(name, asked.group(name));
       }
     }
-    return new Query(kind, asked.group("name"), parameters);
+    return new TemplateQuery(kind, asked.group("name"), parameters);
   }
 }

@@ -33,7 +33,8 @@ final class HostBuiltins {
     String path = call.text(0).strip();
     return path.isEmpty()
         ? ""
-        : call.askUntil(Query.of(Query.Kind.FILE, path), ResponseReader::exists).stringValue("");
+        : call.askUntil(TemplateQuery.of(TemplateQuery.Kind.FILE, path), ResponseReader::exists)
+            .stringValue("");
   }
 
   private static String timestamp(Call call) {

@@ -3,7 +3,7 @@ package dev.steppe.jobspec.template;
 import static dev.steppe.jobspec.template.ResponseReader.text;
 import static dev.steppe.jobspec.template.ResponseReader.whole;
 
-import dev.steppe.jobspec.template.Query.Kind;
+import dev.steppe.jobspec.template.TemplateQuery.Kind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +32,11 @@ final class NomadBuiltins {
     String path = path(call);
     return path.isEmpty()
         ? NullNode.getInstance()
-        : call.askUntil(Query.of(Kind.VARIABLE, path), enough);
+        : call.askUntil(TemplateQuery.of(Kind.VARIABLE, path), enough);
   }
 
   private static List<Struct> variables(Call call, Predicate<JsonNode> enough) {
-    JsonNode found = call.askUntil(Query.of(Kind.VARIABLES, path(call)), enough);
+    JsonNode found = call.askUntil(TemplateQuery.of(Kind.VARIABLES, path(call)), enough);
     return ResponseReader.each(call, found.valueStream(), NomadBuiltins::metadata, "/Path");
   }
 
@@ -105,7 +105,7 @@ final class NomadBuiltins {
     Map<String, String> choice =
         call.count() == 3 ? Map.of("choose", call.whole(0) + "|" + call.text(1)) : Map.of();
     Stream<JsonNode> found =
-        call.ask(new Query(Kind.NOMAD_SERVICE, name, choice))
+        call.ask(new TemplateQuery(Kind.NOMAD_SERVICE, name, choice))
             .valueStream()
             .filter(
                 each -> tag.isEmpty() || ResponseReader.sorted(each.path("Tags")).contains(tag));
@@ -126,7 +126,8 @@ final class NomadBuiltins {
   }
 
   private static List<Struct> services(Call call) {
-    JsonNode services = call.ask(Query.of(Kind.NOMAD_SERVICES, "")).path(0).path("Services");
+    JsonNode services =
+        call.ask(TemplateQuery.of(Kind.NOMAD_SERVICES, "")).path(0).path("Services");
     return ResponseReader.each(
         call,
         services.valueStream(),

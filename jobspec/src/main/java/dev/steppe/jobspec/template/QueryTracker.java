@@ -20,8 +20,8 @@ final class QueryTracker {
 
   private final Sources sources;
   private final String template;
-  private final Set<Query> queries = new LinkedHashSet<>();
-  private final Map<Query, String> missing = new LinkedHashMap<>();
+  private final Set<TemplateQuery> queries = new LinkedHashSet<>();
+  private final Map<TemplateQuery, String> missing = new LinkedHashMap<>();
   private boolean hasData;
 
   QueryTracker(Sources sources, String template) {
@@ -34,7 +34,7 @@ final class QueryTracker {
   }
 
   /** The answer. Unless there is one and it is {@code enough}, the rendering waits. */
-  JsonNode ask(String function, Query query, Predicate<JsonNode> enough) {
+  JsonNode ask(String function, TemplateQuery query, Predicate<JsonNode> enough) {
     if (query.name().length() > MAX_NAME_LENGTH) {
       throw new RenderException("the name is longer than " + MAX_NAME_LENGTH + " characters");
     }
@@ -56,7 +56,7 @@ final class QueryTracker {
     return answer.orElse(NullNode.getInstance());
   }
 
-  Set<Query> queries() {
+  Set<TemplateQuery> queries() {
     return queries;
   }
 
@@ -67,7 +67,7 @@ final class QueryTracker {
   }
 
   /** A name that may have been built from a secret is not repeated. */
-  private String shown(Query query) {
+  private String shown(TemplateQuery query) {
     return !hasData || template.contains(query.name())
         ? Names.quoted(query.name())
         : "(a computed name)";

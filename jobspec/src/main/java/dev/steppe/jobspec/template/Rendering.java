@@ -7,10 +7,10 @@ import java.util.Set;
 public sealed interface Rendering {
 
   /** What it read or tried to. Render again when any of these has a new answer. */
-  Set<Query> queries();
+  Set<TemplateQuery> queries();
 
   /** The file's content. */
-  record Done(Set<Query> queries, String text) implements Rendering {
+  record Done(Set<TemplateQuery> queries, String text) implements Rendering {
     public byte[] bytes() {
       return Bytes.of(text);
     }
@@ -22,8 +22,9 @@ public sealed interface Rendering {
   }
 
   /** Something has no answer yet, or does not exist yet. Each is described for an event. */
-  record Waiting(Set<Query> queries, Map<Query, String> missing) implements Rendering {}
+  record Waiting(Set<TemplateQuery> queries, Map<TemplateQuery, String> missing)
+      implements Rendering {}
 
   /** The template cannot be rendered from this data. */
-  record Failed(Set<Query> queries, String problem) implements Rendering {}
+  record Failed(Set<TemplateQuery> queries, String problem) implements Rendering {}
 }

@@ -52,7 +52,7 @@ final class SocketAddresses {
   }
 
   private static Stream<Struct> interfaces(Call call) {
-    return call.ask(Query.of(Query.Kind.INTERFACES, ""))
+    return call.ask(TemplateQuery.of(TemplateQuery.Kind.INTERFACES, ""))
         .valueStream()
         .map(each -> {
           String address = ResponseReader.text(each, "Address");

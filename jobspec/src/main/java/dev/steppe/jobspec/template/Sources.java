@@ -11,10 +11,10 @@ public interface Sources {
   String env(String name);
 
   /** The latest answer, or nothing while there has been none. */
-  Optional<JsonNode> answer(Query query);
+  Optional<JsonNode> answer(TemplateQuery query);
 
   /** Why the task may not ask this, if it may not. */
-  Optional<String> objection(Query query);
+  Optional<String> objection(TemplateQuery query);
 
   /** When the task's templates were first rendered. */
   Instant firstRendered();

@@ -46,8 +46,8 @@ final class Recorded implements Sources {
   }
 
   @Override
-  public Optional<JsonNode> answer(Query query) {
-    if (query.kind() == Query.Kind.INTERFACES) {
+  public Optional<JsonNode> answer(TemplateQuery query) {
+    if (query.kind() == TemplateQuery.Kind.INTERFACES) {
       return Optional.of(JsonMapper.shared().readTree(INTERFACES));
     }
     String tag = query.parameters().getOrDefault("tag", "");
@@ -56,7 +56,7 @@ final class Recorded implements Sources {
   }
 
   @Override
-  public Optional<String> objection(Query query) {
+  public Optional<String> objection(TemplateQuery query) {
     return Optional.empty();
   }
 

@@ -7,7 +7,7 @@ import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.jobspec.template.Bytes;
-import dev.steppe.jobspec.template.Query;
+import dev.steppe.jobspec.template.TemplateQuery;
 import dev.steppe.jobspec.template.TextTemplate;
 import dev.steppe.wire.protocol.TemplateLookup;
 import java.io.IOException;
@@ -30,7 +30,7 @@ import tools.jackson.databind.node.StringNode;
 record Dependencies(LocalConsulAgent consul, Future<ServerLink> link) {
   private static final List<String> TASKS_OWN = List.of("/alloc", "/local", "/secrets");
 
-  Dependency of(Query query, Launch launch) {
+  Dependency of(TemplateQuery query, Launch launch) {
     return switch (query.kind()) {
       case KEY -> inConsul("kv/", query, "");
       case KEYS -> inConsul("kv/", query, "recurse&");
@@ -65,7 +65,7 @@ record Dependencies(LocalConsulAgent consul, Future<ServerLink> link) {
     }
   }
 
-  private Dependency inConsul(String route, Query query, String flags) {
+  private Dependency inConsul(String route, TemplateQuery query, String flags) {
     var path = new StringBuilder("/v1/" + route + escape(query.name()).replace("%2F", "/"));
     path.append('?').append(flags);
     new TreeMap<>(query.parameters())
@@ -73,7 +73,7 @@ record Dependencies(LocalConsulAgent consul, Future<ServerLink> link) {
     return new ConsulDependency(consul, path.toString());
   }
 
-  private Dependency onServers(TemplateLookup.Kind kind, Query query, Launch launch) {
+  private Dependency onServers(TemplateLookup.Kind kind, TemplateQuery query, Launch launch) {
     return new OnServers(link, launch.allocation().id(), launch.task().name(), kind, query);
   }
 
@@ -82,7 +82,11 @@ record Dependencies(LocalConsulAgent consul, Future<ServerLink> link) {
   }
 
   private record OnServers(
-      Future<ServerLink> link, UUID allocation, String task, TemplateLookup.Kind kind, Query query)
+      Future<ServerLink> link,
+      UUID allocation,
+      String task,
+      TemplateLookup.Kind kind,
+      TemplateQuery query)
       implements Dependency {
 
     @Override

@@ -2,9 +2,9 @@ package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.jobspec.job.VariablePaths;
-import dev.steppe.jobspec.template.Query;
 import dev.steppe.jobspec.template.Rendering;
 import dev.steppe.jobspec.template.Sources;
+import dev.steppe.jobspec.template.TemplateQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -25,10 +25,10 @@ final class TaskSources implements Sources, AutoCloseable {
   private final Watches watches;
   private final Dependencies dependencies;
   private final Semaphore changes = new Semaphore(0);
-  private final Map<Query, Watches.Watch> watched = new HashMap<>();
+  private final Map<TemplateQuery, Watches.Watch> watched = new HashMap<>();
 
   // Held still between two waits, so that one rendering never sees two answers to one question.
-  private final Map<Query, Watches.State> seen = new HashMap<>();
+  private final Map<TemplateQuery, Watches.State> seen = new HashMap<>();
   private boolean closed;
 
   TaskSources(Launch launch, RenderState renderState, Watches watches, Dependencies dependencies) {
@@ -44,12 +44,12 @@ final class TaskSources implements Sources, AutoCloseable {
   }
 
   @Override
-  public Optional<JsonNode> answer(Query query) {
+  public Optional<JsonNode> answer(TemplateQuery query) {
     return state(query).answer();
   }
 
   @Override
-  public Optional<String> objection(Query query) {
+  public Optional<String> objection(TemplateQuery query) {
     List<String> readable =
         VariablePaths.readableBy(launch.job(), launch.allocation().group(), launch.task().name());
     return Optional.ofNullable(
@@ -94,8 +94,8 @@ final class TaskSources implements Sources, AutoCloseable {
     seen.clear();
   }
 
-  synchronized void keepOnly(Set<Query> needed) {
-    for (Query query : List.copyOf(watched.keySet())) {
+  synchronized void keepOnly(Set<TemplateQuery> needed) {
+    for (TemplateQuery query : List.copyOf(watched.keySet())) {
       if (!needed.contains(query)) {
         watches.leave(Objects.requireNonNull(watched.remove(query)), changes);
       }
@@ -112,11 +112,11 @@ final class TaskSources implements Sources, AutoCloseable {
     return waiting.missing().keySet().stream().map(this::state);
   }
 
-  private Watches.State state(Query query) {
+  private Watches.State state(TemplateQuery query) {
     return seen.computeIfAbsent(query, this::latest);
   }
 
-  private synchronized Watches.State latest(Query query) {
+  private synchronized Watches.State latest(TemplateQuery query) {
     return closed
         ? Watches.State.ASKING
         : watched

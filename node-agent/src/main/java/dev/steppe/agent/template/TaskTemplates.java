@@ -4,8 +4,8 @@ import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.jobspec.job.Restart;
 import dev.steppe.jobspec.job.Template;
-import dev.steppe.jobspec.template.Query;
 import dev.steppe.jobspec.template.Rendering;
+import dev.steppe.jobspec.template.TemplateQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -87,7 +87,7 @@ final class TaskTemplates {
   void follow(ChangeNotifier notifier) throws InterruptedException {
     List<TemplateFile> live = files.stream().filter(file -> !file.block().once()).toList();
     while (true) {
-      Set<Query> needed = new HashSet<>();
+      Set<TemplateQuery> needed = new HashSet<>();
       Duration pause = IDLE;
       for (TemplateFile file : live) {
         Rendering rendering = file.render(sources);

@@ -5,8 +5,8 @@ import dev.steppe.wire.evaluation.PlacementMetrics;
 import dev.steppe.wire.json.WireNames;
 
 /** Puts the placer's account of a failure into Nomad's shape. */
-public final class PlacementFailures {
-  private PlacementFailures() {}
+public final class PlacementFailureViews {
+  private PlacementFailureViews() {}
 
   /** The metrics of a group of which {@code count} instances found no node. */
   public static PlacementMetrics metrics(PlacementFailure failure, int count) {
@@ -21,7 +21,7 @@ public final class PlacementFailures {
         failure.classExhausted(),
         failure.dimensionExhausted(),
         Math.max(0, count - 1),
-        failure.nodes().stream().map(PlacementFailures::view).toList(),
+        failure.nodes().stream().map(PlacementFailureViews::view).toList(),
         failure.nodesOmitted());
   }
 

@@ -27,8 +27,8 @@ import org.springframework.web.socket.adapter.NativeWebSocketSession;
 import org.springframework.web.socket.handler.TextWebSocketHandler;
 
 /** Carries the frames of one command between a user's WebSocket and the node that runs it. */
-final class ExecSession extends TextWebSocketHandler {
-  private static final Logger log = LoggerFactory.getLogger(ExecSession.class);
+final class ExecRelay extends TextWebSocketHandler {
+  private static final Logger log = LoggerFactory.getLogger(ExecRelay.class);
   private static final int MAX_FRAME_CHARS = 100_000;
   private static final int MAX_REASON_BYTES = 120;
 
@@ -42,7 +42,7 @@ final class ExecSession extends TextWebSocketHandler {
   private final String target;
   private final Command command;
 
-  ExecSession(NodeProxy proxy, NodeProxy.Route node, UUID allocation, Command command) {
+  ExecRelay(NodeProxy proxy, NodeProxy.Route node, UUID allocation, Command command) {
     this.proxy = proxy;
     this.node = node;
     this.target = "/v1/client/allocation/" + allocation + "/%s?session=" + UUID.randomUUID();

@@ -8,7 +8,7 @@ import java.util.Map;
  * @param name the key, prefix, path, service or node; empty where the kind has none
  * @param parameters Consul's {@code dc}, {@code tag} and {@code near}, or Nomad's {@code choose}
  */
-public record Query(Kind kind, String name, Map<String, String> parameters) {
+public record TemplateQuery(Kind kind, String name, Map<String, String> parameters) {
 
   /** Each is answered with the JSON of Consul's or Nomad's route, and null for "not found". */
   public enum Kind {
@@ -31,11 +31,11 @@ public record Query(Kind kind, String name, Map<String, String> parameters) {
     INTERFACES
   }
 
-  public Query {
+  public TemplateQuery {
     parameters = Map.copyOf(parameters);
   }
 
-  static Query of(Kind kind, String name) {
-    return new Query(kind, name, Map.of());
+  static TemplateQuery of(Kind kind, String name) {
+    return new TemplateQuery(kind, name, Map.of());
   }
 }
