@@ -105,13 +105,13 @@ class JobFileTest {
   }
 
   @Test
-  void observed2_10_aMisspeltDriverKeyIsRefusedBeforeItReachesANode() {
+  void aMisspeltDriverKeyIsRefusedBeforeItReachesANode() {
     isRefusedEverywhere(
         job -> job.withObject("/TaskGroups/0/Tasks/0/Config").put("comand", "x"), "comand");
   }
 
   @Test
-  void w5_dockerConfigOfTheWrongShapeIsRefusedByName() {
+  void dockerConfigOfTheWrongShapeIsRefusedByName() {
     isRefusedEverywhere(
         job ->
             job.withObject("/TaskGroups/0/Tasks/0")

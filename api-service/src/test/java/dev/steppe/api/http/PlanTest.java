@@ -37,7 +37,7 @@ class PlanTest {
   }
 
   @Test
-  void c3_aPlanGivesTheWholeRolloutAndItsReason() {
+  void aPlanGivesTheWholeRolloutAndItsReason() {
     app.deploy(app.file());
 
     PlanResponse plan = plan(app.release("r2"));
@@ -82,7 +82,7 @@ class PlanTest {
   }
 
   @Test
-  void x1_noChangeInPlaceDestructiveAndNoRoomAreToldApart() {
+  void noChangeInPlaceDestructiveAndNoRoomAreToldApart() {
     app.deploy(app.file());
 
     PlanResponse inPlace = plan(app.file().replace("driver =", "kill_timeout = \"6s\"\ndriver ="));
@@ -101,7 +101,7 @@ class PlanTest {
   }
 
   @Test
-  void observed2_1_aLaterWaveThatWouldNotFitFailsThePlan() {
+  void aLaterWaveThatWouldNotFitFailsThePlan() {
     app.deploy(app.file());
 
     PlanResponse plan = plan(app.file().replace("memory = 100", "memory = 600"));
@@ -114,7 +114,7 @@ class PlanTest {
   }
 
   @Test
-  void x6_aChangedSecretIsShownButMasked() {
+  void aChangedSecretIsShownButMasked() {
     app.deploy(app.file().replace("RELEASE = \"r1\"", "API_TOKEN = \"old-hunter\""));
     String file = app.file().replace("RELEASE = \"r1\"", "API_TOKEN = \"new-hunter\"");
 
@@ -147,7 +147,7 @@ class PlanTest {
   }
 
   @Test
-  void x3_onlyTheReviewedFileIsApplied() {
+  void onlyTheReviewedFileIsApplied() {
     app.deploy(app.file());
     String digest = plan(app.release("r2")).planDigest();
 
@@ -162,7 +162,7 @@ class PlanTest {
   }
 
   @Test
-  void observed2_5_aPlanIsRefusedOnceItsOutcomeWouldDiffer() {
+  void aPlanIsRefusedOnceItsOutcomeWouldDiffer() {
     app.deploy(app.file());
     String larger = app.file().replace("count = 2", "count = 3");
     String digest = plan(larger).planDigest();

@@ -51,14 +51,14 @@ class RegisterTest {
   }
 
   @Test
-  void observed2_11_anUnchangedJobAnswersWithAnIndexThatCanBeEnforced() {
+  void anUnchangedJobAnswersWithAnIndexThatCanBeEnforced() {
     long index = app.deploy(app.file()).path("JobModifyIndex").asLong();
 
     isNoOp(TestJob.request(app.file(), "EnforceIndex", true, "JobModifyIndex", index));
   }
 
   @Test
-  void observed3_8_aCommentChangesOnlyTheStoredText() {
+  void aCommentChangesOnlyTheStoredText() {
     app.deploy(app.file());
     String commented = "# Größe matters.\n" + app.file();
 
@@ -68,7 +68,7 @@ class RegisterTest {
   }
 
   @Test
-  void p2_theSubmitterIsNoPartOfTheJob() {
+  void theSubmitterIsNoPartOfTheJob() {
     app.deploy(app.file());
     ObjectNode job =
         Api.parse(app.file()).put("NomadTokenID", "token-b").put("VaultToken", "token-b");
@@ -84,7 +84,7 @@ class RegisterTest {
   }
 
   @Test
-  void p4_aJobThatIsReadAndPostedBackIsUnchanged() {
+  void aJobThatIsReadAndPostedBackIsUnchanged() {
     app.deploy(
         app.file(
             TestJob.QUICK_UPDATES + "\nmeta { db_password = \"hunter2\" }",
@@ -121,7 +121,7 @@ class RegisterTest {
   }
 
   @Test
-  void s1_aScaleSurvivesAFileThatPreservesCounts() {
+  void aScaleSurvivesAFileThatPreservesCounts() {
     app.deploy(app.file());
     app.scale(3).json();
     app.settle();
@@ -136,7 +136,7 @@ class RegisterTest {
   }
 
   @Test
-  void s3_aScaleDuringADeploymentIsRefused() {
+  void aScaleDuringADeploymentIsRefused() {
     app.run(app.file()).json();
     JsonNode deployment = app.read("/deployment");
 
@@ -146,7 +146,7 @@ class RegisterTest {
   }
 
   @Test
-  void x7_theFirstOfFiftyVersionsCanBeRevertedTo() {
+  void theFirstOfFiftyVersionsCanBeRevertedTo() {
     ObjectNode job = Api.parse(app.file("", "count = 0"));
     IntStream.range(0, 50)
         .forEach(n -> Api.put("/v1/jobs", Map.of("Job", job.put("Priority", n + 1))).json());
@@ -162,7 +162,7 @@ class RegisterTest {
   }
 
   @Test
-  void x8_aRedeployReplacesEveryInstanceAndSaysWhy() {
+  void aRedeployReplacesEveryInstanceAndSaysWhy() {
     app.deploy(app.file());
     List<String> before = app.wanted();
 
@@ -178,7 +178,7 @@ class RegisterTest {
   }
 
   @Test
-  void observed2_7_anUnchangedJobWhoseDeploymentFailedOffersARetry() {
+  void anUnchangedJobWhoseDeploymentFailedOffersARetry() {
     String deployment = app.run(app.file()).json().path("DeploymentID").asString();
     Api.put("/v1/deployment/fail/" + deployment, "").json();
 

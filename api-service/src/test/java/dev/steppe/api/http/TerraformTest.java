@@ -90,7 +90,7 @@ class TerraformTest {
   }
 
   @Test
-  void t1_aScaleOfAGroupWithoutAScalingBlockShowsAsDrift() {
+  void aScaleOfAGroupWithoutAScalingBlockShowsAsDrift() {
     apply(app.file());
 
     app.scale(5).json();
@@ -101,7 +101,7 @@ class TerraformTest {
   }
 
   @Test
-  void t1_aJobThatWasSubmittedAsJsonDriftsInJson() {
+  void aJobThatWasSubmittedAsJsonDriftsInJson() {
     var job = Map.of("Job", Api.parse(app.file()));
     app.run(
             app.file(),
@@ -118,7 +118,7 @@ class TerraformTest {
   }
 
   @Test
-  void t2_plansOfAnAppliedJobAreEmptyAndLeaveItsIndexAlone() {
+  void plansOfAnAppliedJobAreEmptyAndLeaveItsIndexAlone() {
     apply(app.file());
     State applied = refresh();
 
@@ -129,7 +129,7 @@ class TerraformTest {
   }
 
   @Test
-  void t3_everyReadKeepsTheSubmittedOrder() {
+  void everyReadKeepsTheSubmittedOrder() {
     String tasks =
         Stream.of("zeta", "alpha", "omega")
             .map(
@@ -153,7 +153,7 @@ class TerraformTest {
   }
 
   @Test
-  void t4_aScaleOfAGroupWithAScalingBlockIsNoDrift() {
+  void aScaleOfAGroupWithAScalingBlockIsNoDrift() {
     String file = app.file(TestJob.QUICK_UPDATES, "scaling {\n min = 1\n max = 5\n}");
     apply(file);
     State applied = refresh();
@@ -166,7 +166,7 @@ class TerraformTest {
   }
 
   @Test
-  void t5_aBatchJobsEvaluationCanBeReadAtOnce() {
+  void aBatchJobsEvaluationCanBeReadAtOnce() {
     String id = app.run(app.file("type = \"batch\"", "")).json().path("EvalID").asString();
 
     var evaluation = Api.get("/v1/evaluation/" + id).as(EvaluationView.class);

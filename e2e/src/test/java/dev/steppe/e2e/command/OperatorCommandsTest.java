@@ -3,6 +3,7 @@ package dev.steppe.e2e.command;
 import static dev.steppe.e2e.harness.InProcessCli.*;
 import static dev.steppe.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.e2e.harness.DevMode;
 import dev.steppe.wire.allocation.AllocationView;
@@ -78,7 +79,7 @@ class OperatorCommandsTest {
         .contains("Env[RELEASE]: \"1\" => \"2\"");
 
     steppe("job", "revert", "-detach", job, "0").succeeds();
-    // Observed 5.9: it worked, so it exits 0.
+    // It worked, so it exits 0.
     steppe("deployment", "fail", deployment()).succeeds();
     assertThat(steppe("job", "deployments", job).succeeds()).contains("failed", "successful");
   }

@@ -6,6 +6,7 @@ import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.ui.page.Link;
@@ -95,6 +96,7 @@ class ReviewController {
 
   private static Request request(Operation operation) {
     JobKey key = Links.parse(operation.job());
+    Caller.current().require(Capability.READ_JOB, key.namespace());
     return switch (operation.action()) {
       case "stop" -> new Request(key, "Stop", new JobCommand.Stop(false, false));
       case "redeploy" -> new Request(key, "Redeploy", new JobCommand.Plain(new Command.Redeploy()));

@@ -33,7 +33,10 @@ class LoadSheddingFilter extends OncePerRequestFilter {
   private static final Pattern VITAL =
       Pattern.compile(Protocol.PREFIX + "[^/]+" + Protocol.HEARTBEAT + "|/actuator/health(/.*)?");
 
-  /** These need no turn among clients first. Other routes {@linkplain Visit#beginPlanning move}. */
+  /**
+   * These need no turn among clients first. Other routes {@linkplain ActiveRequest#beginPlanning
+   * move}.
+   */
   private static final Pattern PLANNING =
       Pattern.compile("/v1/((steppe/)?job/[^/]+/plan|jobs/parse|validate/job)");
 

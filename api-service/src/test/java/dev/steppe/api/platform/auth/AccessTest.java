@@ -72,6 +72,20 @@ class AccessTest {
   }
 
   @Test
+  void anOperationIsPlannedOnlyForThoseWhoMayCarryItOut() {
+    ROOT.run(team).json();
+    Secured scaler =
+        Secured.holding(
+            team, "namespace '%s' { capabilities = ['scale-job', 'read-job'] }".formatted(team));
+    String plan = "/v1/steppe/job/web/plan" + inTeam;
+
+    scaler.put(plan, Map.of("Stop", Map.of())).isRefused(403, "submit-job");
+    scaler
+        .put(plan, Map.of("Scale", Map.of("Group", "absent", "Count", 2)))
+        .isRefused(400, "does not exist in job");
+  }
+
+  @Test
   void aTokenExpires() {
     assertThat(
             Secured.issued(Map.of("Type", "management", "ExpirationTTL", 3_600_000_000_000L))

@@ -75,7 +75,7 @@ class HistoryTest {
   }
 
   @Test
-  void observed2_3_and_2_4_theSameJobFromAnyTokenChangesAndRecordsNothing() {
+  void theSameJobFromAnyTokenChangesAndRecordsNothing() {
     alice.run(team).json();
     JsonNode before = alice.get("/v1/job/web" + inTeam).json();
 
