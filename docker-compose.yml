@@ -103,7 +103,9 @@ services:
       - steppe
       - server
       - -bind=0.0.0.0
+      - -behind=private-network
       - -advertise=server
+      - -bootstrap-token-file=/secrets/server/token
       - -consul-addr=http://consul:8500
       - -join-token-file=/secrets/join/token
       - -variable-key-file=/secrets/server/variables.key

@@ -1,5 +1,6 @@
 package dev.steppe.api;
 
+import dev.steppe.api.platform.tls.Exposure;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -42,6 +43,7 @@ public class ServerApplication {
         .sources(extraConfiguration)
         .environment(environment)
         .properties("spring.config.name=steppe-server")
+        .initializers(context -> Exposure.check(context.getEnvironment()))
         .registerShutdownHook(false)
         .logStartupInfo(false)
         .run();
@@ -61,6 +63,9 @@ public class ServerApplication {
           bundle + "keystore.private-key",
           "file:" + settings.getRequiredProperty("steppe.tls.key-file"));
       implied.put(bundle + "reload-on-update", true);
+      // Half of a new pair is not taken up.
+      implied.put(bundle + "keystore.verify-keys", true);
+      implied.put("spring.ssl.bundle.watch.file.quiet-period", "1s");
       implied.put("server.ssl.bundle", "api");
     }
     return implied;

@@ -18,6 +18,7 @@ import dev.steppe.cli.role.AgentCommand;
 import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
 import dev.steppe.cli.role.SyncCommand;
+import dev.steppe.cli.tls.TlsCommand;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -45,6 +46,7 @@ public final class Steppe {
           AclCommand.class,
           AuditCommand.class,
           SystemCommand.class,
+          TlsCommand.class,
           ServerCommand.class,
           AgentCommand.class,
           SyncCommand.class,

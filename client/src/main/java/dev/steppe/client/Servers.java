@@ -11,7 +11,7 @@ public final class Servers {
 
   /** Resolves {@code consul://SERVICE}. It throws an {@link ApiException} if it finds no server. */
   public interface Discovery {
-    List<URI> find(ServerLookup lookup, boolean tlsOnly);
+    List<URI> find(ServerLookup lookup);
   }
 
   private final List<String> configured;
@@ -31,7 +31,7 @@ public final class Servers {
     return new Servers(
         urls,
         new CertificateAuthority(""),
-        (lookup, _) -> {
+        lookup -> {
           throw new ApiException("There is no Consul in which to find " + lookup.service(), null);
         });
   }
@@ -66,7 +66,7 @@ public final class Servers {
     for (String address : configured) {
       try {
         ServerLookup.of(address)
-            .map(lookup -> discovery.find(lookup, authority.isGiven()))
+            .map(this::discover)
             .ifPresentOrElse(
                 servers -> servers.forEach(server -> found.add(server.toString())),
                 () -> found.add(address));
@@ -78,6 +78,13 @@ public final class Servers {
       throw failures.getLast();
     }
     return found;
+  }
+
+  private List<URI> discover(ServerLookup lookup) {
+    if (!authority.isGiven()) {
+      throw new ClientException(lookup.needsAuthority());
+    }
+    return discovery.find(lookup);
   }
 
   private static String checked(String given) {

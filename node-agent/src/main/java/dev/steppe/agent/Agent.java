@@ -107,6 +107,7 @@ public final class Agent implements AutoCloseable {
                 fingerprint.profile(),
                 listener.url(),
                 listener.token(),
+                listener.certificate(),
                 allocations.cluster().orElse(null),
                 settings.presentedJoinToken());
     link = new ServerLink(client, registration, allocations, outbox);

@@ -51,7 +51,7 @@ record Payroll(UUID node, UUID allocation, UUID deployment) {
         .register(
             new NodeSessions.Credentials(node, "secret", 0),
             profile,
-            new NodeSessions.Listener(listener.toString(), "token"),
+            new NodeSessions.Listener(listener.toString(), "token", null),
             joinToken);
     return node;
   }

@@ -22,29 +22,31 @@ public record ServerLookup(String service) {
     return matcher.matches() ? Optional.of(new ServerLookup(matcher.group(1))) : Optional.empty();
   }
 
-  /**
-   * The servers in Consul's answer.
-   *
-   * @param tlsOnly whether the caller has an authority to trust, and so must not be talked out of
-   *     TLS by whoever registered the service
-   */
-  public static List<URI> servers(JsonNode answer, boolean tlsOnly) {
+  /** The servers in Consul's answer. Each is asked over TLS, whatever its registration says. */
+  public static List<URI> servers(JsonNode answer) {
     var servers = new ArrayList<URI>();
     for (JsonNode entry : answer) {
       JsonNode service = entry.path("Service");
-      String secure = service.path("Meta").path(SECURE).asString("");
-      String scheme = tlsOnly || secure.equals("true") ? "https" : "http";
-      String host = service.path("Address").asString("");
-      if (!secure.isEmpty()) {
-        address(scheme, host, service.path("Port").asInt(0)).ifPresent(servers::add);
+      if (service.path("Meta").has(SECURE)) {
+        address(service.path("Address").asString(""), service.path("Port").asInt(0))
+            .ifPresent(servers::add);
       }
     }
     return servers;
   }
 
-  private static Optional<URI> address(String scheme, String host, int port) {
+  /**
+   * Why a caller with no authority of its own cannot use this. A public one vouches for anyone's
+   * host.
+   */
+  public String needsAuthority() {
+    return "Others can register the service %s in Consul, so consul://%s needs the authority of the servers' certificates. Name it with -ca-cert or NOMAD_CACERT, or list the servers' URLs instead."
+        .formatted(service, service);
+  }
+
+  private static Optional<URI> address(String host, int port) {
     try {
-      return Optional.of(new URI(scheme, null, host, port, null, null, null))
+      return Optional.of(new URI("https", null, host, port, null, null, null))
           .filter(address -> address.getHost() != null && port > 0);
     } catch (URISyntaxException notAServer) {
       return Optional.empty();

@@ -41,8 +41,10 @@ class TokenController {
 
   private final Tokens tokens;
   private final BlockingReads reads;
+  private final BootstrapProof proof;
 
-  TokenController(Tokens tokens, BlockingReads reads) {
+  TokenController(Tokens tokens, BlockingReads reads, BootstrapProof proof) {
+    this.proof = proof;
     this.tokens = tokens;
     this.reads = reads;
   }
@@ -51,10 +53,10 @@ class TokenController {
   @Allow(Who.ANYONE)
   @WriteMapping("/v1/acl/bootstrap")
   ResponseEntity<TokenView> bootstrapAccess(
-      @RequestBody(required = false) @Nullable BootstrapRequest request) {
-    return issued(
-        tokens.bootstrap(
-            request == null ? "" : RequestFields.text(request.bootstrapSecret()).strip()));
+      @RequestBody(required = false) @Nullable BootstrapRequest request, HttpServletRequest http) {
+    String secret = request == null ? "" : RequestFields.text(request.bootstrapSecret()).strip();
+    proof.require(http, secret);
+    return issued(tokens.bootstrap(secret));
   }
 
   @Operation(summary = "List tokens, without their secrets")

@@ -27,7 +27,7 @@ public class Tokens {
   public static final Topic TOPIC = new Topic("tokens");
 
   private static final int MAX_POLICIES = 100;
-  private static final Pattern UUID_TEXT =
+  static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /** A new token with its secret, which is never shown again. */

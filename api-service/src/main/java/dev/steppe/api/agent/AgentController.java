@@ -8,6 +8,7 @@ import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Who;
 import dev.steppe.api.platform.db.ClusterIdentity;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.tls.PemFiles;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Protocol;
@@ -74,7 +75,10 @@ class AgentController {
     NodeRegistration registration = read(body, NodeRegistration.class);
     check(caller, registration);
     var listener =
-        new NodeSessions.Listener(registration.listenerUrl(), registration.listenerToken());
+        new NodeSessions.Listener(
+            registration.listenerUrl(),
+            registration.listenerToken(),
+            registration.listenerCertificate());
     long generation =
         sessions.register(
             caller,
@@ -125,6 +129,11 @@ class AgentController {
     }
     if (!access.enabled() && !LOOPBACK_LISTENER.matcher(registration.listenerUrl()).matches()) {
       throw Refusal.invalid("A node's listener must be at http://127.0.0.1:PORT");
+    }
+    String certificate = registration.listenerCertificate();
+    if (certificate != null && !PemFiles.isCertificate(certificate)) {
+      throw Refusal.invalid(
+          "A node's listenerCertificate must be one certificate in PEM form, of at most 8 kB");
     }
     UUID own = registration.cluster();
     if (own != null && !own.equals(cluster.id())) {

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -38,8 +39,12 @@ public class NodeSessions implements NodeAuthenticator {
     }
   }
 
-  /** Where a node serves logs and files, and the token that it asks for there. */
-  public record Listener(String url, String token) {
+  /**
+   * Where a node serves logs and files, and the token that it asks for there.
+   *
+   * @param certificate the only one to trust there, or null to go by the authority
+   */
+  public record Listener(String url, String token, @Nullable String certificate) {
     @Override
     public String toString() {
       return url;
@@ -144,16 +149,17 @@ public class NodeSessions implements NodeAuthenticator {
             .orElseGet(() -> new Node(id, profile, Node.Status.READY, commit.now(), true, null));
     jdbc.sql(
             """
-            INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, state, ready,
+            INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, listener_certificate, state, ready,
               draining, fleet_index, create_index, modify_index, created_at, modified_at)
-            VALUES (:id, :hash, :generation, :url, :token, :state::json, true, false, :index, :index, :index, :now, :now)
-            ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token\
+            VALUES (:id, :hash, :generation, :url, :token, :certificate, :state::json, true, false, :index, :index, :index, :now, :now)
+            ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token, listener_certificate = :certificate\
             """)
         .param("id", id)
         .param("hash", TokenSecrets.hash(next.secret()))
         .param("generation", next.generation())
         .param("url", listener.url())
         .param("token", listener.token())
+        .param("certificate", listener.certificate())
         .param("state", Documents.write(node))
         .param("index", commit.index())
         .param("now", Columns.timestamp(commit.now()))
@@ -200,9 +206,10 @@ public class NodeSessions implements NodeAuthenticator {
   }
 
   public Optional<Listener> listener(UUID node) {
-    return jdbc.sql("SELECT listener_url, listener_token FROM node WHERE id = ?")
+    return jdbc.sql(
+            "SELECT listener_url, listener_token, listener_certificate FROM node WHERE id = ?")
         .param(node)
-        .query((row, _) -> new Listener(row.getString(1), row.getString(2)))
+        .query((row, _) -> new Listener(row.getString(1), row.getString(2), row.getString(3)))
         .optional();
   }
 

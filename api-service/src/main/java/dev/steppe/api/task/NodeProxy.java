@@ -3,13 +3,11 @@ package dev.steppe.api.task;
 import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
-import dev.steppe.api.platform.tls.PemFiles;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
@@ -19,9 +17,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import org.springframework.beans.factory.annotation.Value;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
@@ -29,7 +24,6 @@ import org.springframework.stereotype.Component;
 /** Passes a request on to a node's listener, and its answer back as it arrives. */
 @Component
 class NodeProxy {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
   static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
   private static final int BUFFER_BYTES = 16 * 1024;
   private static final Set<String> INERT_TYPES =
@@ -39,15 +33,10 @@ class NodeProxy {
   record Route(UUID node, NodeSessions.Listener listener) {}
 
   private final NodeSessions sessions;
-  private final HttpClient http;
+  private final NodeConnections connections;
 
-  NodeProxy(NodeSessions sessions, @Value("${steppe.tls.ca-file:}") String authority) {
-    this.http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .sslContext(PemFiles.context(authority, "", ""))
-            .build();
+  NodeProxy(NodeSessions sessions, NodeConnections connections) {
+    this.connections = connections;
     this.sessions = sessions;
   }
 
@@ -78,7 +67,9 @@ class NodeProxy {
         .uri(URI.create(listener.url() + target))
         .header(HttpHeaders.AUTHORIZATION, "Bearer " + listener.token());
     try {
-      return http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+      return connections
+          .to(listener)
+          .send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
     } catch (IOException e) {
       throw new Refusal(
           Refusal.Kind.UNAVAILABLE,
@@ -99,12 +90,6 @@ class NodeProxy {
       throw new Refusal(
           Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
     }
-  }
-
-  /** Ends the streams that are being followed, so that none holds up a graceful shutdown. */
-  @EventListener(ContextClosedEvent.class)
-  void endStreams() {
-    http.shutdownNow();
   }
 
   private static void relay(InputStream source, HttpServletResponse response)

@@ -207,7 +207,7 @@ class AgentRoutesTest {
             Map.of(),
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
             new NodeProfile.Capacity(1000, 1, 1000, 1000, 20000, 32000));
-    return new NodeRegistration(profile, listener, "token", cluster, null);
+    return new NodeRegistration(profile, listener, "token", null, cluster, null);
   }
 
   private void submitTwoInstances() {

@@ -127,7 +127,7 @@ class SeveralServersTest {
         .register(
             new NodeSessions.Credentials(node.id(), node.credentials().secret(), 0),
             profile,
-            new NodeSessions.Listener("http://127.0.0.1:1", "token"),
+            new NodeSessions.Listener("http://127.0.0.1:1", "token", null),
             "");
 
     assertThat(claimsThatSecondSees(node)).isEmpty();
@@ -223,7 +223,7 @@ class SeveralServersTest {
     TestNode node = dc.node(1000);
     NodeSessions sessions = second.bean(NodeSessions.class);
     NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
-    var listener = new NodeSessions.Listener("http://127.0.0.1:1", "token");
+    var listener = new NodeSessions.Listener("http://127.0.0.1:1", "token", null);
 
     assertThatExceptionOfType(Refusal.class)
         .isThrownBy(() ->
@@ -244,8 +244,8 @@ class SeveralServersTest {
     TestNode node = dc.node(1000);
     NodeSessions sessions = second.bean(NodeSessions.class);
     NodeProfile profile = first.bean(Nodes.class).get(node.id()).node().profile();
-    var live = new NodeSessions.Listener("http://127.0.0.1:1", "live");
-    var killed = new NodeSessions.Listener("http://127.0.0.1:1", "killed");
+    var live = new NodeSessions.Listener("http://127.0.0.1:1", "live", null);
+    var killed = new NodeSessions.Listener("http://127.0.0.1:1", "killed", null);
     assertThat(sessions.register(asking(node, 2), profile, live, "")).isEqualTo(2);
 
     assertThat(sessions.register(asking(node, 2), profile, live, ""))

@@ -58,7 +58,7 @@ public final class TestNode {
             .register(
                 new NodeSessions.Credentials(id, secret, 0),
                 profile,
-                new NodeSessions.Listener(listener, "token"),
+                new NodeSessions.Listener(listener, "token", null),
                 joinToken);
     return new TestNode(server, new NodeSessions.Credentials(id, secret, generation));
   }

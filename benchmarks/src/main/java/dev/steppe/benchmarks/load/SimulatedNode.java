@@ -50,7 +50,7 @@ final class SimulatedNode {
   SimulatedNode(Server server, NodeProfile profile) {
     // Nothing asks a simulated node for logs, so nothing listens there.
     var registration =
-        new NodeRegistration(profile, "http://127.0.0.1:1", secret, null, server.joinToken());
+        new NodeRegistration(profile, "http://127.0.0.1:1", secret, null, null, server.joinToken());
     this.server = server;
     client = new NodeClient(server::address, new CertificateAuthority("").context(), id, secret);
     session = server.retries().get(() -> client.register(registration));

@@ -22,7 +22,7 @@ public final class ConsulDiscovery implements Servers.Discovery {
   }
 
   @Override
-  public List<URI> find(ServerLookup lookup, boolean tlsOnly) {
+  public List<URI> find(ServerLookup lookup) {
     String given = variable("CONSUL_HTTP_ADDR").replaceAll("/+$", "");
     String host = given.isEmpty() ? "127.0.0.1:8500" : given;
     String agent = host.contains("://") ? host : "http://" + host;
@@ -30,8 +30,7 @@ public final class ConsulDiscovery implements Servers.Discovery {
     SSLContext tls = agent.startsWith("https:") ? authority.context() : null;
     try (var access = new ConsulAccess(tls, () -> variable("CONSUL_HTTP_TOKEN").strip())) {
       List<URI> found =
-          ServerLookup.servers(
-              new ConsulClient(agent, access).passingInstances(lookup.service()), tlsOnly);
+          ServerLookup.servers(new ConsulClient(agent, access).passingInstances(lookup.service()));
       if (found.isEmpty()) {
         throw noServer(agent, "it lists no healthy one", null);
       }

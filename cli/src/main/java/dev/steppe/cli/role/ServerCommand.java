@@ -1,5 +1,6 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.api.platform.tls.Exposure;
 import dev.steppe.api.server.LocalServer;
 import dev.steppe.api.variable.KeyFile;
 import dev.steppe.cli.client.cluster.ServerMembers;
@@ -41,6 +42,14 @@ public final class ServerCommand implements Runnable {
   @Nullable String advertise;
 
   @Mixin TlsFlags tls = new TlsFlags();
+
+  @Option(
+      names = "-behind",
+      paramLabel = "WHAT",
+      description =
+          "proxy or private-network: what covers a server that listens beyond loopback without TLS.")
+  @Nullable String behind;
+
   @Mixin DatabaseFlags database = new DatabaseFlags();
 
   @Option(
@@ -61,6 +70,12 @@ public final class ServerCommand implements Runnable {
       paramLabel = "FILE",
       description = "A secret of 32 or more characters with which nodes may join.")
   @Nullable Path joinTokenFile;
+
+  @Option(
+      names = "-bootstrap-token-file",
+      paramLabel = "FILE",
+      description = "A UUID with which `acl bootstrap FILE` works from anywhere.")
+  @Nullable Path bootstrapTokenFile;
 
   @Override
   public void run() {
@@ -84,6 +99,8 @@ public final class ServerCommand implements Runnable {
     ConfigFlags.put(properties, "server.address", bind == null ? null : bind.getHostAddress());
     ConfigFlags.put(properties, "server.port", port);
     ConfigFlags.put(properties, "steppe.acl.join-token-file", joinTokenFile);
+    ConfigFlags.put(properties, "steppe.acl.bootstrap-token-file", bootstrapTokenFile);
+    ConfigFlags.put(properties, Exposure.BEHIND, behind);
     ConfigFlags.put(properties, "steppe.advertise", advertise);
     return properties;
   }

@@ -81,8 +81,8 @@ public final class LocalConsulAgent implements AutoCloseable {
   }
 
   /** The healthy servers that Consul knows of; none if it does not answer. */
-  public List<URI> servers(ServerLookup lookup, boolean tlsOnly) throws InterruptedException {
-    return ask(consul -> ServerLookup.servers(consul.passingInstances(lookup.service()), tlsOnly))
+  public List<URI> servers(ServerLookup lookup) throws InterruptedException {
+    return ask(consul -> ServerLookup.servers(consul.passingInstances(lookup.service())))
         .orElse(List.of());
   }
 

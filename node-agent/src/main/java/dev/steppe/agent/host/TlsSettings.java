@@ -1,6 +1,7 @@
 package dev.steppe.agent.host;
 
 import dev.steppe.jobspec.text.CredentialFiles;
+import dev.steppe.wire.tls.ReloadingContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +28,13 @@ public record TlsSettings(@Nullable Path caFile, @Nullable Path certFile, @Nulla
     }
   }
 
+  /** Follows the files as they change. */
   public SSLContext context() throws IOException {
-    CredentialFiles.Pem pem = FILES.pem(name(caFile), name(certFile), name(keyFile));
+    return ReloadingContext.of(
+        () -> FILES.pem(name(caFile), name(certFile), name(keyFile)), TlsSettings::context);
+  }
+
+  public static SSLContext context(CredentialFiles.Pem pem) {
     var own = PemSslStoreDetails.forCertificate(pem.certificate()).withPrivateKey(pem.key());
     var trusted = PemSslStoreDetails.forCertificate(pem.authority());
     return SslBundle.of(new PemSslStoreBundle(own, trusted)).createSslContext();

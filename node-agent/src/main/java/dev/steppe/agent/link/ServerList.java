@@ -19,7 +19,7 @@ import java.util.Optional;
 public final class ServerList implements NodeClient.ServerSource {
   private final List<URI> configured;
   private final LocalConsulAgent consul;
-  private final TlsSettings tls;
+
   private final Deque<URI> untried = new ArrayDeque<>();
 
   /** Kept for when Consul is down as well. */
@@ -29,9 +29,14 @@ public final class ServerList implements NodeClient.ServerSource {
     if (consul.address().isEmpty() && configured.stream().anyMatch(ServerList::isLookup)) {
       throw new IllegalArgumentException("To find servers in Consul, set steppe.consul.address");
     }
+    for (URI address : configured) {
+      Optional<ServerLookup> lookup = ServerLookup.of(address.toString());
+      if (lookup.isPresent() && tls.caFile() == null) {
+        throw new IllegalArgumentException(lookup.get().needsAuthority());
+      }
+    }
     this.configured = List.copyOf(configured);
     this.consul = consul;
-    this.tls = tls;
   }
 
   public static boolean isLookup(URI address) {
@@ -54,7 +59,7 @@ public final class ServerList implements NodeClient.ServerSource {
   }
 
   private List<URI> find(ServerLookup lookup) throws InterruptedException {
-    var found = new ArrayList<>(consul.servers(lookup, tls.caFile() != null));
+    var found = new ArrayList<>(consul.servers(lookup));
     if (!found.isEmpty()) {
       // So that the nodes spread over the servers.
       Collections.shuffle(found);

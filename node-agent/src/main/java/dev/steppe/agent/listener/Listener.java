@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,14 +34,12 @@ public final class Listener implements AutoCloseable {
 
   private final Map<String, Route> routes = new HashMap<>();
   private final StatsRoutes stats;
-  private final HttpServer server;
-  private final String url;
+  private final Endpoint.Bound bound;
   private final NodeAllocations allocations;
   private final String token = NodeIdentity.newSecret();
 
-  private Listener(HttpServer server, String url, NodeAllocations allocations) {
-    this.server = server;
-    this.url = url;
+  private Listener(Endpoint.Bound bound, NodeAllocations allocations) {
+    this.bound = bound;
     this.allocations = allocations;
     this.stats = new StatsRoutes(allocations);
     var commands = new ExecRoutes();
@@ -59,8 +58,9 @@ public final class Listener implements AutoCloseable {
 
   public static Listener start(Endpoint endpoint, NodeAllocations allocations, Executor threads)
       throws IOException {
-    HttpServer server = endpoint.open();
-    var listener = new Listener(server, endpoint.url(server.getAddress().getPort()), allocations);
+    Endpoint.Bound bound = endpoint.open();
+    var listener = new Listener(bound, allocations);
+    HttpServer server = bound.server();
     server.createContext("/", listener::handle);
     server.setExecutor(threads);
     server.start();
@@ -68,7 +68,12 @@ public final class Listener implements AutoCloseable {
   }
 
   public String url() {
-    return url;
+    return bound.url();
+  }
+
+  /** What servers must pin, if the node made its own certificate. */
+  public @Nullable String certificate() {
+    return bound.certificate();
   }
 
   /** New at each start, and known only to the servers. */
@@ -78,7 +83,7 @@ public final class Listener implements AutoCloseable {
 
   @Override
   public void close() {
-    server.stop(0);
+    bound.server().stop(0);
   }
 
   private void handle(HttpExchange http) throws IOException {

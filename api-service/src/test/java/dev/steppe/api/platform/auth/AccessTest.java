@@ -285,7 +285,7 @@ class AccessTest {
                         new String(
                             Protocol.encode(
                                 new NodeRegistration(
-                                    profile, Secured.LISTENER, "t", null, joinToken)),
+                                    profile, Secured.LISTENER, "t", null, null, joinToken)),
                             StandardCharsets.UTF_8))
                     .header(Protocol.SECRET_HEADER, secret));
     String secret = UUID.randomUUID().toString();
@@ -323,5 +323,14 @@ class AccessTest {
             new SecurityConfiguration(
                 new AccessSettings(false, "", null), InetAddress.ofLiteral("0.0.0.0")))
         .hasMessageContaining("Access control is off");
+  }
+
+  @Test
+  void aBootstrapThatWasPassedOnNeedsProof() {
+    for (String header :
+        List.of("Forwarded", "X-Forwarded-For", "x-forwarded-host", "X-Real-IP", "Via")) {
+      Secured.send(NOBODY.to("PUT", "/v1/acl/bootstrap", "").header(header, "127.0.0.1"))
+          .isRefused(403, "own machine", "-bootstrap-token-file");
+    }
   }
 }

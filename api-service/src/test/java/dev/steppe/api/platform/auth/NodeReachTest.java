@@ -83,7 +83,7 @@ class NodeReachTest {
         .register(
             new NodeSessions.Credentials(node.id(), node.credentials().secret(), 0),
             claim,
-            new NodeSessions.Listener(listener, "token"),
+            new NodeSessions.Listener(listener, "token", null),
             joinToken);
   }
 }
