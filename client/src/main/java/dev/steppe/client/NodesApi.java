@@ -6,6 +6,7 @@ import dev.steppe.wire.node.EligibilityRequest;
 import dev.steppe.wire.node.NodeStub;
 import dev.steppe.wire.node.NodeView;
 import java.util.List;
+import java.util.Map;
 
 /** Nodes. */
 public record NodesApi(Transport http) {
@@ -27,5 +28,9 @@ public record NodesApi(Transport http) {
 
   public void setEligibility(String id, EligibilityRequest request) {
     http.put(ApiPath.of("node/{}/eligibility", id), request);
+  }
+
+  public void purge(String id) {
+    http.put(ApiPath.of("node/{}/purge", id), Map.of());
   }
 }

@@ -19,6 +19,7 @@ public record TokenRequest(
     @Nullable String name,
     @Nullable String type,
     @Nullable List<String> policies,
+    @Nullable List<String> nodePools,
     @Nullable List<Map<String, String>> roles,
     boolean global,
     @Nullable Instant expirationTime,

@@ -3,6 +3,7 @@ package dev.steppe.api.acl;
 import dev.steppe.api.platform.auth.AccessSettings;
 import dev.steppe.api.platform.auth.TokenSecrets;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.jobspec.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.MessageDigest;
@@ -36,22 +37,40 @@ public class JoinTokens {
    *
    * @param applicant what the refusal calls the node
    */
-  public String admit(String secret, String applicant) {
+  public String admit(String secret, String applicant, String pool) {
     if (!settings.enabled()) {
       return "Access control is off.";
     }
     if (isConfigured(secret)) {
+      requirePool(
+          settings.joinTokenPools(),
+          pool,
+          "Give the servers -join-token-pool (steppe.acl.join-token-pools)");
       return "With the server's join token.";
     }
-    return tokens
-        .withSecret(secret)
-        .filter(token -> token.type() == Token.Type.NODE && !token.hasExpired(clock.instant()))
-        .map(token -> "With join token %s.".formatted(token.accessor()))
-        .orElseThrow(() ->
-            new Refusal(
-                Refusal.Kind.FORBIDDEN,
-                "Permission denied: %s needs a valid join token. Make one with `steppe acl token create -type=node`, and give it to the agent with -join-token-file"
-                    .formatted(applicant)));
+    Token token =
+        tokens
+            .withSecret(secret)
+            .filter(found -> found.type() == Token.Type.NODE && !found.hasExpired(clock.instant()))
+            .orElseThrow(() ->
+                new Refusal(
+                    Refusal.Kind.FORBIDDEN,
+                    "Permission denied: %s needs a valid join token. Make one with `steppe acl token create -type=node`, and give it to the agent with -join-token-file"
+                        .formatted(applicant)));
+    requirePool(
+        token.nodePools(),
+        pool,
+        "Make one with `steppe acl token create -type=node -node-pool NAME`");
+    return "With join token %s.".formatted(token.accessor());
+  }
+
+  private static void requirePool(List<String> opened, String pool, String remedy) {
+    if (!opened.contains(pool) && !opened.contains(Token.ALL_POOLS)) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "Permission denied: the join token is not for pool %s. %s"
+              .formatted(Names.quoted(pool), remedy));
+    }
   }
 
   private boolean isConfigured(String secret) {

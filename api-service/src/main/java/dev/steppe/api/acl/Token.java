@@ -2,6 +2,7 @@ package dev.steppe.api.acl;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param accessor its public ID
  * @param global as Nomad's clients set it; with one region, every token holds everywhere
  * @param expiresAt null if it never does
+ * @param nodePools those that a join token opens. One that was stored without any opens all
  */
 record Token(
     UUID accessor,
@@ -18,7 +20,11 @@ record Token(
     Type type,
     List<String> policies,
     boolean global,
-    @Nullable Instant expiresAt) {
+    @Nullable Instant expiresAt,
+    List<String> nodePools) {
+  /** As in a job, this stands for every pool. */
+  static final String ALL_POOLS = "all";
+
   /** What a token is good for. */
   public enum Type {
     /** Whatever its policies allow. */
@@ -31,6 +37,10 @@ record Token(
 
   public Token {
     policies = List.copyOf(policies);
+    nodePools =
+        List.copyOf(
+            Objects.requireNonNullElse(
+                nodePools, type == Type.NODE ? List.of(ALL_POOLS) : List.of()));
   }
 
   boolean hasExpired(Instant now) {

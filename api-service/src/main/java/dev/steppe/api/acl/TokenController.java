@@ -90,7 +90,8 @@ class TokenController {
                 type(request),
                 policies(request),
                 request.global(),
-                expiry(request, now))));
+                expiry(request, now),
+                pools(request, List.of()))));
   }
 
   @Operation(summary = "Read the caller's own token")
@@ -132,7 +133,12 @@ class TokenController {
       throw Refusal.invalid("A token's expiry and Global cannot be changed. Issue a new token.");
     }
     Stored<Token> after =
-        tokens.update(id, RequestFields.text(request.name()), type(request), policies(request));
+        tokens.update(
+            id,
+            RequestFields.text(request.name()),
+            type(request),
+            policies(request),
+            pools(request, before.value().nodePools()));
     return Responses.at(after.modifyIndex(), view(after, ""));
   }
 
@@ -155,6 +161,15 @@ class TokenController {
       throw Refusal.invalid("ACL roles are not supported. Name the token's policies instead.");
     }
     return RequestFields.set(request.policies()).stream().sorted().toList();
+  }
+
+  /** Nomad's clients know no pools, and must not change them by leaving them out. */
+  private static List<String> pools(TokenRequest request, List<String> before) {
+    List<String> named = RequestFields.set(request.nodePools()).stream().sorted().toList();
+    if (!named.isEmpty() || type(request) != Token.Type.NODE) {
+      return named;
+    }
+    return before.isEmpty() ? List.of("default") : before;
   }
 
   private static @Nullable Instant expiry(TokenRequest request, Instant from) {
@@ -186,6 +201,7 @@ class TokenController {
         token.name(),
         WireNames.of(token.type()),
         token.policies(),
+        token.nodePools(),
         token.global(),
         stored.createdAt(),
         expiry,

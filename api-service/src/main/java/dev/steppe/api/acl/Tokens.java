@@ -27,6 +27,7 @@ public class Tokens {
   public static final Topic TOPIC = new Topic("tokens");
 
   private static final int MAX_POLICIES = 100;
+  private static final int MAX_POOLS = 100;
   static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -77,7 +78,13 @@ public class Tokens {
       jdbc.sql("INSERT INTO acl_bootstrap VALUES (?)").param(commit.index()).update();
       var token =
           new Token(
-              UUID.randomUUID(), "Bootstrap Token", Token.Type.MANAGEMENT, List.of(), true, null);
+              UUID.randomUUID(),
+              "Bootstrap Token",
+              Token.Type.MANAGEMENT,
+              List.of(),
+              true,
+              null,
+              List.of());
       return insert(
           commit, "bootstrap", token, secret.isEmpty() ? UUID.randomUUID().toString() : secret);
     });
@@ -94,8 +101,9 @@ public class Tokens {
     });
   }
 
-  /** Changes a token's name, type and policies. */
-  public Stored<Token> update(UUID accessor, String name, Token.Type type, List<String> policies) {
+  /** Changes a token's name, type, policies and pools. */
+  public Stored<Token> update(
+      UUID accessor, String name, Token.Type type, List<String> policies, List<String> pools) {
     Stored<Token> stored = get(accessor);
     Token token =
         checked(
@@ -105,7 +113,8 @@ public class Tokens {
                 type,
                 policies,
                 stored.value().global(),
-                stored.value().expiresAt()));
+                stored.value().expiresAt(),
+                pools));
     if (token.equals(stored.value())) {
       return stored;
     }
@@ -158,6 +167,15 @@ public class Tokens {
   private static Token checked(Token token) {
     NameRules.checkText("token name", token.name());
     token.policies().forEach(name -> NameRules.checkName("policy", name));
+    token.nodePools().forEach(name -> NameRules.checkText("pool name", name));
+    if (token.type() != Token.Type.NODE && !token.nodePools().isEmpty()) {
+      throw Refusal.invalid("Only a node token can have NodePools.");
+    }
+    if (token.nodePools().size() > MAX_POOLS
+        || token.nodePools().stream().anyMatch(String::isBlank)) {
+      throw Refusal.invalid(
+          "A node token takes up to %d pools, each with a name.".formatted(MAX_POOLS));
+    }
     if (token.type() != Token.Type.CLIENT && !token.policies().isEmpty()) {
       throw Refusal.invalid("Only a client token can have policies.");
     }
@@ -194,6 +212,8 @@ public class Tokens {
         token.type().name().toLowerCase(Locale.ROOT),
         "policies",
         String.join(", ", token.policies()),
+        "pools",
+        String.join(", ", token.nodePools()),
         "expires",
         Objects.toString(token.expiresAt(), ""));
   }

@@ -86,6 +86,13 @@ class NodeController {
     return changedAt(operations.setEligible(id, eligible));
   }
 
+  @Operation(summary = "Forget a node and void its secret; its allocations are lost and replaced")
+  @Allow(Who.NODE_WRITERS)
+  @WriteMapping("/v1/node/{id}/purge")
+  ResponseEntity<NodeWriteResponse> purgeNode(@PathVariable UUID id) {
+    return changedAt(operations.purge(id));
+  }
+
   private static ResponseEntity<NodeWriteResponse> changedAt(long index) {
     return Responses.at(index, new NodeWriteResponse(index, index));
   }

@@ -84,6 +84,23 @@ public class NodeOperations {
     });
   }
 
+  /** Forgets a node. Its secret then opens nothing, and it needs a join token to come back. */
+  public long purge(UUID id) {
+    return commits.run(commit -> {
+      StoredNode stored = nodes.get(id);
+      writer.purge(commit, stored);
+      audit.record(
+          commit,
+          new AuditEvent(
+              AuditEvent.Kind.NODE,
+              "purge",
+              "",
+              id.toString(),
+              stored.node().profile().name(),
+              List.of()));
+    });
+  }
+
   private void write(
       Commit commit, String verb, StoredNode before, Node after, @Nullable LastDrain lastDrain) {
     if (after.equals(before.node()) && Objects.equals(lastDrain, before.lastDrain())) {

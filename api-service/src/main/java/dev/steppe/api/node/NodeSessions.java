@@ -65,7 +65,7 @@ public class NodeSessions implements NodeAuthenticator {
     }
   }
 
-  private record Session(boolean secretMatches, long generation, boolean ready) {}
+  private record Session(boolean secretMatches, long generation, boolean ready, boolean purged) {}
 
   private final JdbcClient jdbc;
   private final Commits commits;
@@ -110,6 +110,10 @@ public class NodeSessions implements NodeAuthenticator {
     return commits.call(commit -> {
       OptionalLong next = nextGeneration(caller, profile, listener);
       if (next.isPresent()) {
+        if (admission.isEmpty() && nodes.find(caller.node()).isEmpty()) {
+          // It was purged while this waited.
+          throw Refusal.notFound("node");
+        }
         takeOver(
             commit,
             new Credentials(caller.node(), caller.secret(), next.getAsLong()),
@@ -152,7 +156,8 @@ public class NodeSessions implements NodeAuthenticator {
             INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, listener_certificate, state, ready,
               draining, fleet_index, create_index, modify_index, created_at, modified_at)
             VALUES (:id, :hash, :generation, :url, :token, :certificate, :state::json, true, false, :index, :index, :index, :now, :now)
-            ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token, listener_certificate = :certificate\
+            ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token, listener_certificate = :certificate,
+              purged = false, create_index = CASE WHEN node.purged THEN :index ELSE node.create_index END\
             """)
         .param("id", id)
         .param("hash", TokenSecrets.hash(next.secret()))
@@ -207,7 +212,7 @@ public class NodeSessions implements NodeAuthenticator {
 
   public Optional<Listener> listener(UUID node) {
     return jdbc.sql(
-            "SELECT listener_url, listener_token, listener_certificate FROM node WHERE id = ?")
+            "SELECT listener_url, listener_token, listener_certificate FROM node WHERE id = ? AND NOT purged")
         .param(node)
         .query((row, _) -> new Listener(row.getString(1), row.getString(2), row.getString(3)))
         .optional();
@@ -233,7 +238,7 @@ public class NodeSessions implements NodeAuthenticator {
                         .map(AuditEvent.Edit::path)
                         .collect(Collectors.joining(" and ")))
             .orElse("a new node");
-    String detail = profile.name() + ". " + joinTokens.admit(joinToken, applicant);
+    String detail = profile.name() + ". " + joinTokens.admit(joinToken, applicant, profile.pool());
     return Optional.of(
         new AuditEvent(
             AuditEvent.Kind.NODE, "join", "", id.toString(), detail, changes.orElse(List.of())));
@@ -252,6 +257,7 @@ public class NodeSessions implements NodeAuthenticator {
     Session session =
         requireSecret(
             session(credentials.node(), credentials.secret())
+                .filter(found -> !found.purged())
                 .orElseThrow(() -> Refusal.notFound("node")));
     if (session.generation() > credentials.generation()) {
       throw new Refusal(
@@ -267,13 +273,14 @@ public class NodeSessions implements NodeAuthenticator {
   }
 
   private Optional<Session> session(UUID node, String secret) {
-    return jdbc.sql("SELECT secret_hash, generation, ready FROM node WHERE id = ?")
+    return jdbc.sql("SELECT secret_hash, generation, ready, purged FROM node WHERE id = ?")
         .param(node)
         .query((row, _) ->
             new Session(
                 MessageDigest.isEqual(row.getBytes(1), TokenSecrets.hash(secret)),
                 row.getLong(2),
-                row.getBoolean(3)))
+                row.getBoolean(3),
+                row.getBoolean(4)))
         .optional();
   }
 

@@ -26,11 +26,25 @@ public class NodeWriter {
   }
 
   public void write(Commit commit, Node node, @Nullable LastDrain lastDrain) {
-    StoredNode before = nodes.get(node.id());
+    write(commit, nodes.get(node.id()), node, lastDrain, false);
+  }
+
+  /** Takes the node out of the fleet, so that the scheduler counts its allocations as lost. */
+  void purge(Commit commit, StoredNode stored) {
+    write(
+        commit,
+        stored,
+        stored.node().withStatus(Node.Status.DOWN, commit.now()).withDrain(null),
+        null,
+        true);
+  }
+
+  private void write(
+      Commit commit, StoredNode before, Node node, @Nullable LastDrain lastDrain, boolean purged) {
     jdbc.sql(
             """
             UPDATE node SET state = :state::json, last_drain = :lastDrain::json, ready = :ready,
-              draining = :draining, fleet_index = :index, modify_index = :index, modified_at = :now
+              draining = :draining, purged = :purged, fleet_index = :index, modify_index = :index, modified_at = :now
             WHERE id = :id\
             """)
         .param("id", node.id())
@@ -38,6 +52,7 @@ public class NodeWriter {
         .param("lastDrain", lastDrain == null ? null : Documents.write(lastDrain))
         .param("ready", node.status() == Node.Status.READY)
         .param("draining", node.drain() != null)
+        .param("purged", purged)
         .param("index", commit.index())
         .param("now", Columns.timestamp(commit.now()))
         .update();
@@ -46,7 +61,7 @@ public class NodeWriter {
     commit.announce(
         new Event(
             Event.Kind.NODE,
-            eventType(before.node(), node),
+            purged ? "NodeDeregistration" : eventType(before.node(), node),
             List.of(node.id().toString()),
             "",
             Documents.write(

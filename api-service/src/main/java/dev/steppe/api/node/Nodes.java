@@ -34,7 +34,7 @@ public class Nodes {
   }
 
   public Optional<StoredNode> find(UUID id) {
-    return where("id = ?", id).stream().findFirst();
+    return present("id = ?", id).stream().findFirst();
   }
 
   public StoredNode get(UUID id) {
@@ -44,11 +44,11 @@ public class Nodes {
   /** In order of ID. */
   public List<StoredNode> list(String idPrefix) {
     return IdRange.startingWith(idPrefix)
-        .map(range -> where("id BETWEEN ? AND ?", range.first(), range.last()))
+        .map(range -> present("id BETWEEN ? AND ?", range.first(), range.last()))
         .orElse(List.of());
   }
 
-  /** Those of the nodes that exist. */
+  /** Those of the nodes that exist, or that were purged and still have allocations to describe. */
   public Map<UUID, Node> load(Collection<UUID> ids) {
     return where("id = ANY (?)", (Object) ids.stream().distinct().toArray(UUID[]::new)).stream()
         .map(StoredNode::node)
@@ -60,19 +60,23 @@ public class Nodes {
    */
   public Removals removals(long index) {
     return jdbc.sql(
-            "SELECT count(*), coalesce(array_agg(id) FILTER (WHERE collected_index > ?), '{}') FROM node")
+            "SELECT count(*), coalesce(array_agg(id) FILTER (WHERE collected_index > ?), '{}') FROM node WHERE NOT purged")
         .param(index)
         .query((row, _) -> new Removals(row.getInt(1), Set.of((UUID[]) row.getArray(2).getArray())))
         .single();
   }
 
   public List<StoredNode> draining() {
-    return where("draining");
+    return present("draining");
   }
 
   /** The nodes that changed, or on which a claim changed, after that commit. */
   public List<StoredNode> changedAfter(long index) {
-    return where("fleet_index > ?", index);
+    return present("fleet_index > ?", index);
+  }
+
+  private List<StoredNode> present(String condition, Object... arguments) {
+    return where("NOT purged AND " + condition, arguments);
   }
 
   private List<StoredNode> where(String condition, Object... arguments) {

@@ -28,7 +28,7 @@ class ClusterMetrics implements MeterBinder {
       UNION ALL SELECT 'blocked', count(*) FROM job WHERE blocked_by IS NOT NULL
       UNION ALL SELECT 'allocations ' || status, count(*) FROM allocation GROUP BY status
       UNION ALL SELECT 'nodes ' || CASE WHEN NOT ready THEN 'down' WHEN draining THEN 'draining'
-        ELSE 'ready' END, count(*) FROM node GROUP BY 1
+        ELSE 'ready' END, count(*) FROM node WHERE NOT purged GROUP BY 1
       UNION ALL SELECT 'unserved', count(*) FROM consul_agent a
         WHERE EXISTS (SELECT FROM consul_desired WHERE agent = a.id)
           AND NOT EXISTS (SELECT FROM consul_lease WHERE agent = a.id AND expires_at > now())\

@@ -22,7 +22,7 @@ final class KnownSettings {
       steppe advertise http.allowed-hosts nodes.heartbeat-ttl variables.key-file
       steppe.database password-file startup-wait
       steppe.http behind max-working max-planning max-waiting queue-timeout
-      steppe.acl enabled bootstrap-token-file join-token join-token-file
+      steppe.acl enabled bootstrap-token-file join-token join-token-file join-token-pools
       steppe.consul address token token-file ca-file client-cert client-key
       steppe.retention allocations evaluations child-jobs nodes audit events expired-tokens
       steppe.tls ca-file cert-file key-file

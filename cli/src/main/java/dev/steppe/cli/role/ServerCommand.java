@@ -7,6 +7,8 @@ import dev.steppe.cli.client.cluster.ServerMembers;
 import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,6 +74,12 @@ public final class ServerCommand implements Runnable {
   @Nullable Path joinTokenFile;
 
   @Option(
+      names = "-join-token-pool",
+      paramLabel = "NAME",
+      description = "A pool that this secret opens, or all. May be repeated. Default: default.")
+  List<String> joinTokenPools = new ArrayList<>();
+
+  @Option(
       names = "-bootstrap-token-file",
       paramLabel = "FILE",
       description = "A UUID with which `acl bootstrap FILE` works from anywhere.")
@@ -100,6 +108,10 @@ public final class ServerCommand implements Runnable {
     ConfigFlags.put(properties, "server.port", port);
     ConfigFlags.put(properties, "steppe.acl.join-token-file", joinTokenFile);
     ConfigFlags.put(properties, "steppe.acl.bootstrap-token-file", bootstrapTokenFile);
+    ConfigFlags.put(
+        properties,
+        "steppe.acl.join-token-pools",
+        joinTokenPools.isEmpty() ? null : String.join(",", joinTokenPools));
     ConfigFlags.put(properties, Exposure.BEHIND, behind);
     ConfigFlags.put(properties, "steppe.advertise", advertise);
     return properties;

@@ -321,7 +321,7 @@ class AccessTest {
     assertThat(new Binder().bindOrCreate("steppe.acl", AccessSettings.class).enabled()).isTrue();
     assertThatThrownBy(() ->
             new SecurityConfiguration(
-                new AccessSettings(false, "", null), InetAddress.ofLiteral("0.0.0.0")))
+                new AccessSettings(false, "", null, List.of()), InetAddress.ofLiteral("0.0.0.0")))
         .hasMessageContaining("Access control is off");
   }
 

@@ -9,13 +9,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpServer;
 import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.node.Nodes;
+import dev.steppe.api.platform.watch.Topic;
+import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.api.testing.TestNode;
+import dev.steppe.api.testing.TestServer;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.job.Copy;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,6 +53,100 @@ class NodeReachTest {
     Secured.Reply trail = ROOT.get("/v1/steppe/audit?subject=" + node.id());
     assertThat(trail.each("Action")).containsExactly("node.join", "node.join");
     assertThat(trail.text()).contains("payments");
+  }
+
+  @Test
+  void aJoinTokenOpensOnlyItsPools() {
+    Secured plain = Secured.issued(Map.of("Type", "node"));
+    Secured forGpus = Secured.issued(Map.of("Type", "node", "NodePools", List.of("gpu")));
+    NodeProfile gpu = Copy.with(profile, NodeProfile::pool, "gpu");
+
+    assertThatThrownBy(() -> register(gpu, Secured.LISTENER, plain.secret()))
+        .hasMessageContainingAll("not for pool \"gpu\"", "-node-pool");
+    assertThatThrownBy(() -> register(gpu, Secured.LISTENER, JOIN_TOKEN))
+        .hasMessageContaining("-join-token-pool");
+    register(gpu, Secured.LISTENER, forGpus.secret());
+    assertThatThrownBy(() -> register(profile, Secured.LISTENER, forGpus.secret()))
+        .hasMessageContaining("not for pool \"default\"");
+    register(
+        profile,
+        Secured.LISTENER,
+        Secured.issued(Map.of("Type", "node", "NodePools", List.of("all"))).secret());
+  }
+
+  @Test
+  void aTokensPoolsSurviveAChangeThatLeavesThemOut() {
+    String accessor =
+        ROOT.put("/v1/acl/token", Map.of("Type", "node", "NodePools", List.of("gpu")))
+            .json()
+            .path("AccessorID")
+            .asString();
+
+    assertThat(
+            ROOT.put("/v1/acl/token/" + accessor, Map.of("Type", "node", "Name", "racks"))
+                .json()
+                .path("NodePools"))
+        .hasToString("[\"gpu\"]");
+    ROOT.put("/v1/acl/token", Map.of("Type", "management", "NodePools", List.of("gpu")))
+        .isRefused(400, "Only a node token");
+  }
+
+  @Test
+  void aPurgedNodeLosesItsWorkAndItsSecretAndNeedsAJoinTokenToComeBack() {
+    String team = Secured.newNamespace();
+    TestNode lost = Secured.node(team);
+    NodeProfile own = SERVER.bean(Nodes.class).get(lost.id()).node().profile();
+    ROOT.put(
+            "/v1/jobs",
+            Secured.request(Secured.file(team, "disconnect { lost_after = \"1h\" }", "one")))
+        .json();
+    lost.obey();
+    TestNode spare = Secured.node(team);
+    var poll =
+        CompletableFuture.supplyAsync(() ->
+            asNode(
+                lost,
+                Protocol.WORK,
+                new Work.Request(
+                    SERVER.bean(Topics.class).index(Topic.work(lost.id())),
+                    Set.of(),
+                    Set.of(),
+                    Set.of())));
+
+    assertThat(
+            ROOT.put("/v1/node/" + lost.id() + "/purge", Map.of())
+                .json()
+                .path("NodeModifyIndex")
+                .asLong())
+        .isPositive();
+
+    poll.join().isRefused(404, "not found");
+    asNode(lost, Protocol.HEARTBEAT, Map.of()).isRefused(404, "not found");
+    ROOT.get("/v1/node/" + lost.id()).isRefused(404, "not found");
+    ROOT.get("/v1/client/stats?node_id=" + lost.id()).isRefused(404, "not found");
+    assertThat(ROOT.get("/v1/nodes").each("ID")).doesNotContain(lost.id().toString());
+    TestServer.eventually().until(() -> spare.work().size() == 1);
+    assertThat(ROOT.get("/v1/allocations?namespace=" + team).each("ClientStatus"))
+        .containsExactlyInAnyOrder("lost", "pending");
+
+    assertThatThrownBy(() -> register(lost, own, Secured.LISTENER, ""))
+        .hasMessageContaining("needs a valid join token");
+    register(lost, own, Secured.LISTENER, JOIN_TOKEN);
+    assertThat(ROOT.get("/v1/node/" + lost.id()).json().path("Status").asString())
+        .isEqualTo("ready");
+    assertThat(ROOT.get("/v1/steppe/audit?subject=" + lost.id()).each("Action"))
+        .containsExactly("node.join", "node.purge", "node.join");
+  }
+
+  private static Secured.Reply asNode(TestNode node, String route, Object body) {
+    return Secured.send(
+        Secured.NOBODY
+            .to(
+                "POST",
+                Protocol.path(node.id(), route),
+                new String(Protocol.encode(body), StandardCharsets.UTF_8))
+            .header(Protocol.SECRET_HEADER, node.credentials().secret())
+            .header(Protocol.GENERATION_HEADER, String.valueOf(node.credentials().generation())));
   }
 
   @ParameterizedTest
@@ -78,6 +181,11 @@ class NodeReachTest {
   }
 
   private void register(NodeProfile claim, String listener, String joinToken) {
+    register(node, claim, listener, joinToken);
+  }
+
+  private static void register(
+      TestNode node, NodeProfile claim, String listener, String joinToken) {
     SERVER
         .bean(NodeSessions.class)
         .register(

@@ -37,6 +37,8 @@ record Secured(String secret) {
               Map.of(
                   "steppe.acl.enabled",
                   true,
+                  "steppe.acl.join-token-pools",
+                  "default,payments",
                   "steppe.acl.join-token-file",
                   joinTokenFile(),
                   KeyFile.PROPERTY,

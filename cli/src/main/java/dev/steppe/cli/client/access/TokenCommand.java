@@ -51,6 +51,9 @@ final class TokenCommand {
           .add("Name", token.name())
           .add("Type", token.type())
           .add("Policies", String.join(", ", token.policies()))
+          .add(
+              "Node Pools",
+              String.join(", ", Objects.requireNonNullElse(token.nodePools(), List.of())))
           .add("Created", Phrases.time(token.createTime()))
           .add("Expires", expiry(token))
           .print(screen);
@@ -79,6 +82,12 @@ final class TokenCommand {
     List<String> policies = new ArrayList<>();
 
     @Option(
+        names = "-node-pool",
+        paramLabel = "NAME",
+        description = "A pool that a node token opens, or all. May be repeated. Default: default.")
+    List<String> pools = new ArrayList<>();
+
+    @Option(
         names = "-ttl",
         paramLabel = "DURATION",
         description = "How long it lasts, such as 8h. Default: for ever.")
@@ -92,7 +101,7 @@ final class TokenCommand {
       }
       requirePolicies(api, policies);
       return api.acl()
-          .createToken(new TokenRequest(null, name, type, policies, null, false, null, ttl));
+          .createToken(new TokenRequest(null, name, type, policies, pools, null, false, null, ttl));
     }
   }
 
@@ -132,7 +141,7 @@ final class TokenCommand {
     }
   }
 
-  @Command(name = "update", description = "Change a token's name or policies.")
+  @Command(name = "update", description = "Change a token's name, policies or pools.")
   static final class Update extends Printing {
     @Parameters(paramLabel = "ACCESSOR", description = "The token's accessor ID.")
     String accessor = "";
@@ -146,6 +155,12 @@ final class TokenCommand {
         description = "Replaces the token's policies. May be repeated.")
     List<String> policies = new ArrayList<>();
 
+    @Option(
+        names = "-node-pool",
+        paramLabel = "NAME",
+        description = "Replaces a node token's pools. May be repeated.")
+    List<String> pools = new ArrayList<>();
+
     @Override
     TokenView token() {
       TokenView now = api.acl().token(accessor).get();
@@ -153,7 +168,8 @@ final class TokenCommand {
       String newName = Objects.requireNonNullElse(name, now.name());
       List<String> granted = policies.isEmpty() ? now.policies() : policies;
       var request =
-          new TokenRequest(null, newName, now.type(), granted, null, now.global(), null, null);
+          new TokenRequest(
+              null, newName, now.type(), granted, pools, null, now.global(), null, null);
       return api.acl().updateToken(accessor, request);
     }
   }
