@@ -7,6 +7,7 @@ import dev.steppe.cli.client.access.AuditCommand;
 import dev.steppe.cli.client.access.NamespaceCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
+import dev.steppe.cli.client.cluster.OperatorCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
 import dev.steppe.cli.client.cluster.StatusCommand;
 import dev.steppe.cli.client.cluster.SystemCommand;
@@ -47,6 +48,7 @@ public final class Steppe {
           AuditCommand.class,
           SystemCommand.class,
           TlsCommand.class,
+          OperatorCommand.class,
           ServerCommand.class,
           AgentCommand.class,
           SyncCommand.class,

@@ -54,4 +54,13 @@ public record ClusterApi(Transport http) {
   public void collectGarbage() {
     http.put(ApiPath.of("system/gc"), Map.of());
   }
+
+  /** Lets this client's namespace register a Consul service name that another has. */
+  public void shareService(String name) {
+    http.put(ApiPath.of("steppe/service/{}/share", name), Map.of());
+  }
+
+  public void unshareService(String name) {
+    http.delete(ApiPath.of("steppe/service/{}/share", name));
+  }
 }

@@ -1,8 +1,10 @@
 package dev.steppe.client;
 
+import dev.steppe.wire.variable.RotateResponse;
 import dev.steppe.wire.variable.VariableRequest;
 import dev.steppe.wire.variable.VariableView;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +29,10 @@ public record VariablesApi(Transport http) {
   private static ApiPath path(String name, @Nullable Long checkIndex) {
     return ApiPath.of("var/{}", name.replaceFirst("^/+", ""))
         .with("cas", Objects.toString(checkIndex, ""));
+  }
+
+  /** Answers once every variable is under the new key. */
+  public RotateResponse rotateKey() {
+    return http.put(ApiPath.of("operator/keyring/rotate"), Map.of(), RotateResponse.class);
   }
 }

@@ -57,6 +57,7 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/variables                SHOWN   BLANK
       GET  /ui/variables/var/{*path}    SHOWN   REFUSED
       POST /ui/variables/var/{*path}    SHOWN   REFUSED
+      GET  /ui/session                  OPEN    OPEN
       GET  /ui/sign-in                  OPEN    OPEN
       POST /ui/sign-in                  OPEN    OPEN
       POST /ui/sign-out                 OPEN    OPEN

@@ -110,6 +110,15 @@ class SignedInTest {
   }
 
   @Test
+  void aStrangersLargeFormIsNotRead() throws Exception {
+    String form = "source=" + "x".repeat(100_000);
+
+    assertThat(submit("/ui/run", form).statusCode()).isEqualTo(413);
+    submit("/ui/sign-in", "token=" + manager);
+    assertThat(submit("/ui/run", form).statusCode()).isEqualTo(200);
+  }
+
+  @Test
   void aNodesTokenOpensNothing() throws Exception {
     assertThat(submit("/ui/sign-in", "token=" + joinToken).statusCode()).isEqualTo(403);
 

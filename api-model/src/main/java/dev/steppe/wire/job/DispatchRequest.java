@@ -15,4 +15,5 @@ public record DispatchRequest(
     @Nullable Map<String, String> meta,
     @Nullable String payload,
     @Nullable String idPrefixTemplate,
-    int priority) {}
+    int priority,
+    @Nullable String planDigest) {}

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param enforcePriorVersion refuse unless this is the job's current version
  */
 @Wire
-public record RevertRequest(@Nullable Long jobVersion, @Nullable Long enforcePriorVersion) {}
+public record RevertRequest(
+    @Nullable Long jobVersion, @Nullable Long enforcePriorVersion, @Nullable String planDigest) {}

@@ -18,4 +18,5 @@ public record ScaleRequest(
     @Nullable String message,
     @Nullable Map<String, Object> meta,
     boolean policyOverride,
-    long jobModifyIndex) {}
+    long jobModifyIndex,
+    @Nullable String planDigest) {}

@@ -1,15 +1,17 @@
 package dev.steppe.wire.plan;
 
 import dev.steppe.wire.json.Wire;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An operation on an existing job to plan. Exactly one of the four is set. */
+/** An operation on an existing job to plan. Exactly one of the five is set. */
 @Wire
 public record OperationPlanRequest(
     @Nullable ScaleOperation scale,
     @Nullable StopOperation stop,
     @Nullable RevertOperation revert,
-    @Nullable RedeployOperation redeploy) {
+    @Nullable RedeployOperation redeploy,
+    @Nullable DispatchOperation dispatch) {
 
   /** Setting the count of one group. */
   @Wire
@@ -18,7 +20,7 @@ public record OperationPlanRequest(
 
   /** Stopping the job. */
   @Wire
-  public record StopOperation(boolean noShutdownDelay) {}
+  public record StopOperation(boolean noShutdownDelay, boolean purge) {}
 
   /** Making an earlier version the newest. */
   @Wire
@@ -27,4 +29,9 @@ public record OperationPlanRequest(
   /** Replacing every instance, though the job has not changed. */
   @Wire
   public record RedeployOperation() {}
+
+  /** Launching a child of a parameterized job. */
+  @Wire
+  public record DispatchOperation(
+      @Nullable Map<String, String> meta, @Nullable String payload, int priority) {}
 }

@@ -1,10 +1,15 @@
 package dev.steppe.api.acl;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.steppe.api.platform.auth.AccessSettings;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.Callers;
+import dev.steppe.api.platform.db.Stored;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /** Reads the database for every request, so a revocation holds on all servers at once. */
@@ -14,6 +19,10 @@ class TokenCallers implements Callers {
   private final Tokens tokens;
   private final Policies policies;
   private final Clock clock;
+
+  /** Thousands of waiting requests may ask about one token. */
+  private final Cache<String, Caller> recent =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
   TokenCallers(AccessSettings settings, Tokens tokens, Policies policies, Clock clock) {
     this.settings = settings;
@@ -32,31 +41,42 @@ class TokenCallers implements Callers {
     if (!settings.enabled()) {
       return Caller.UNRESTRICTED;
     }
+    Caller caller = lookUp(secret);
+    if (caller.isKnown()) {
+      recent.put(secret, caller);
+    }
+    return caller;
+  }
+
+  private Caller lookUp(String secret) {
+    Supplier<Caller> refresh = () -> recent.get(secret, this::lookUp);
     if (secret.isEmpty()) {
-      return Caller.anonymous(
-          policies
-              .find(Policy.ANONYMOUS)
-              .map(policy -> policies.permissionsOf(List.of(policy)))
-              .orElse(null));
+      List<Stored<Policy>> held = policies.named(List.of(Policy.ANONYMOUS));
+      return Caller.anonymous(held.isEmpty() ? null : policies.permissionsOf(held))
+          .refreshable(rulesOf(held), refresh);
     }
     return tokens
         .withSecret(secret)
-        .map(this::holderOf)
+        .map(token -> holderOf(token, refresh))
         .orElseGet(() -> Caller.rejected("the token is not known"));
   }
 
-  private Caller holderOf(Token token) {
+  private Caller holderOf(Token token, Supplier<Caller> refresh) {
     if (token.hasExpired(clock.instant())) {
       return Caller.rejected("the token has expired");
     }
     return switch (token.type()) {
-      case MANAGEMENT -> Caller.manager(token.accessor(), token.name());
-      case CLIENT ->
-          Caller.client(
-              token.accessor(),
-              token.name(),
-              policies.permissionsOf(policies.named(token.policies())));
+      case MANAGEMENT -> Caller.manager(token.accessor(), token.name()).refreshable("", refresh);
+      case CLIENT -> {
+        List<Stored<Policy>> held = policies.named(token.policies());
+        yield Caller.client(token.accessor(), token.name(), policies.permissionsOf(held))
+            .refreshable(rulesOf(held), refresh);
+      }
       case NODE -> Caller.rejected("the token is only for joining nodes");
     };
+  }
+
+  private static List<String> rulesOf(List<Stored<Policy>> policies) {
+    return policies.stream().map(stored -> stored.value().rules()).toList();
   }
 }

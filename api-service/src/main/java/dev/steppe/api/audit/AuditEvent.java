@@ -1,5 +1,6 @@
 package dev.steppe.api.audit;
 
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.jobspec.job.Change;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,11 @@ public record AuditEvent(
 
   /** One field before and after; empty text where it had no value. */
   public record Edit(String path, String before, String after) {
+    Edit scrubbed() {
+      return new Edit(
+          SecretMasking.scrub(path), SecretMasking.scrub(before), SecretMasking.scrub(after));
+    }
+
     /** The fields that differ, in order of path. */
     public static List<Edit> between(Map<String, String> before, Map<String, String> after) {
       return Stream.concat(before.keySet().stream(), after.keySet().stream())

@@ -34,6 +34,11 @@ class AuditRow {
 
   AuditEntry read() {
     Details parts = Documents.read(details, Details.class);
+    // An entry may be older than the rule that finds its secret.
+    List<AuditEvent.Edit> changes =
+        parts.changes().stream()
+            .map(edit -> kind == AuditEvent.Kind.JOB ? edit.scrubbed() : edit)
+            .toList();
     return new AuditEntry(
         id,
         commitIndex,
@@ -45,6 +50,6 @@ class AuditRow {
         namespace,
         subject,
         parts.detail(),
-        parts.changes());
+        changes);
   }
 }

@@ -57,7 +57,7 @@ class ChildJobController {
             caller,
             scope.job(id),
             new JobCommand.DispatchChild(dispatch, token),
-            Preconditions.NONE);
+            Preconditions.NONE.withDigest(request.planDigest()));
     if (result.newVersion()) {
       return launched(result);
     }

@@ -5,6 +5,7 @@ import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.In;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
@@ -44,6 +45,7 @@ class JobFileController {
       in = In.BODY)
   @WriteMapping("/v1/jobs/parse")
   JobDocument parseJob(@RequestBody ParseRequest request) {
+    ActiveRequest.beginPlanning();
     var source = new Source("input.hcl", RequestFields.required(request.jobHcl(), "JobHCL"));
     Inputs inputs =
         Inputs.of(random)
@@ -63,6 +65,7 @@ class JobFileController {
       @RequestParam(defaultValue = "") String namespace,
       @RequestParam(defaultValue = "") String region,
       Caller caller) {
+    ActiveRequest.beginPlanning();
     try {
       CheckedJob job = CheckedJob.of(request.job(), NamespaceScope.of(namespace, region));
       if (caller.sees(job.key().namespace())) {

@@ -2,6 +2,7 @@ package dev.steppe.api.job;
 
 import dev.steppe.api.platform.db.Stored;
 import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.render.JobJson;
 import dev.steppe.wire.job.JobStub;
@@ -27,10 +28,10 @@ public final class JobViews {
     return new JobDocument(JobJson.toNomad(job));
   }
 
-  /** A job as the commit with this index left it. */
+  /** A job as the commit with this index left it, masked, since events end up in logs. */
   public static JobDocument at(long index, JobEvent job, Stored<JobVersion> version) {
     return new JobDocument(
-        versioned(version.value().job(), version)
+        versioned(SecretMasking.mask(version.value().job()), version)
             .put("Status", job.status().wireName())
             .put("CreateIndex", job.createIndex())
             .put("ModifyIndex", index));

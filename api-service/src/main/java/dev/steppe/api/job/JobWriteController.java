@@ -11,6 +11,7 @@ import dev.steppe.core.acl.Capability;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.wire.job.EvaluateRequest;
 import dev.steppe.wire.job.JobWriteResponse;
+import dev.steppe.wire.job.RedeployRequest;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.job.RevertRequest;
 import dev.steppe.wire.job.ScaleRequest;
@@ -63,6 +64,7 @@ class JobWriteController {
       @RequestParam(defaultValue = "false") boolean purge,
       @RequestParam(name = "no_shutdown_delay", defaultValue = "false") boolean noShutdownDelay,
       @RequestParam(name = "eval_priority", defaultValue = "0") int evalPriority,
+      @RequestParam(name = "plan_digest", defaultValue = "") String planDigest,
       NamespaceScope scope,
       Caller caller) {
     refuseEvalPriority(evalPriority);
@@ -72,10 +74,10 @@ class JobWriteController {
               caller,
               scope.job(id),
               new JobCommand.Stop(noShutdownDelay, purge),
-              Preconditions.NONE);
+              Preconditions.NONE.withDigest(planDigest));
       return purge ? JobWriteResponses.purged(result) : JobWriteResponses.answer(result);
     } catch (Refusal e) {
-      if (e.kind() != Refusal.Kind.NOT_FOUND) {
+      if (e.kind() != Refusal.Kind.NOT_FOUND || !planDigest.isEmpty()) {
         throw e;
       }
       return JobWriteResponses.absent();
@@ -97,7 +99,8 @@ class JobWriteController {
             group, RequestFields.required(request.count(), "Count"), request.policyOverride());
     var preconditions =
         new Preconditions(
-            request.jobModifyIndex() == 0 ? null : request.jobModifyIndex(), null, null);
+                request.jobModifyIndex() == 0 ? null : request.jobModifyIndex(), null, null)
+            .withDigest(request.planDigest());
     var command =
         new JobCommand.Scale(
             scale, RequestFields.text(request.message()), RequestFields.map(request.meta()));
@@ -114,7 +117,9 @@ class JobWriteController {
       NamespaceScope scope,
       Caller caller) {
     var revert = new JobCommand.Revert(RequestFields.required(request.jobVersion(), "JobVersion"));
-    var preconditions = new Preconditions(null, request.enforcePriorVersion(), null);
+    var preconditions =
+        new Preconditions(null, request.enforcePriorVersion(), null)
+            .withDigest(request.planDigest());
     return JobWriteResponses.answer(commands.execute(caller, scope.job(id), revert, preconditions));
   }
 
@@ -153,26 +158,31 @@ class JobWriteController {
   @Allow(with = Capability.SUBMIT_JOB)
   @WriteMapping("/v1/steppe/job/{id}/redeploy")
   ResponseEntity<JobWriteResponse> redeployJob(
-      @PathVariable String id, NamespaceScope scope, Caller caller) {
+      @PathVariable String id,
+      @RequestBody(required = false) @Nullable RedeployRequest request,
+      NamespaceScope scope,
+      Caller caller) {
     var redeploy = new JobCommand.Plain(new Command.Redeploy());
     return JobWriteResponses.answer(
-        commands.execute(caller, scope.job(id), redeploy, Preconditions.NONE));
+        commands.execute(
+            caller,
+            scope.job(id),
+            redeploy,
+            Preconditions.NONE.withDigest(request == null ? null : request.planDigest())));
   }
 
   private ResponseEntity<JobWriteResponse> register(
       CheckedJob job, RegisterRequest request, Caller caller) {
 
     refuseEvalPriority(request.evalPriority());
-    String digest = RequestFields.text(request.planDigest());
+
     var submit =
         new JobCommand.Submit(
             job.command(request.preserveCounts(), request.preserveResources()),
             source(request.submission()));
     var preconditions =
-        new Preconditions(
-            request.enforceIndex() ? request.jobModifyIndex() : null,
-            null,
-            digest.isEmpty() ? null : digest);
+        new Preconditions(request.enforceIndex() ? request.jobModifyIndex() : null, null, null)
+            .withDigest(request.planDigest());
     return JobWriteResponses.registered(
         commands.execute(caller, job.key(), submit, preconditions), job.warnings());
   }

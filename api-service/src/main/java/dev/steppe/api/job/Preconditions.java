@@ -13,6 +13,12 @@ public record Preconditions(
     @Nullable Long jobModifyIndex, @Nullable Long version, @Nullable String planDigest) {
   public static final Preconditions NONE = new Preconditions(null, null, null);
 
+  /** Nomad's clients send empty text for what they leave out. */
+  public Preconditions withDigest(@Nullable String digest) {
+    return new Preconditions(
+        jobModifyIndex, version, digest == null || digest.isEmpty() ? null : digest);
+  }
+
   public static Preconditions asPlanned(String digest) {
     return new Preconditions(null, null, digest);
   }

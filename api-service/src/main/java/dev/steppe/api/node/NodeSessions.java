@@ -206,8 +206,8 @@ public class NodeSessions implements NodeAuthenticator {
   }
 
   @Override
-  public void refuseImpostor(UUID node, String secret) {
-    session(node, secret).ifPresent(NodeSessions::requireSecret);
+  public boolean refuseImpostor(UUID node, String secret) {
+    return session(node, secret).map(NodeSessions::requireSecret).isPresent();
   }
 
   public Optional<Listener> listener(UUID node) {

@@ -9,10 +9,12 @@ import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.In;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.core.periodic.Dispatch;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.wire.plan.OperationPlanRequest;
 import dev.steppe.wire.plan.PlanRequest;
@@ -43,6 +45,7 @@ class PlanController {
       @RequestBody PlanRequest request,
       NamespaceScope scope,
       Caller caller) {
+    ActiveRequest.beginPlanning();
     CheckedJob job = CheckedJob.of(request.job(), scope).named(id);
     var submit =
         new JobCommand.Submit(
@@ -50,11 +53,11 @@ class PlanController {
     var preconditions =
         new Preconditions(request.enforceIndex() ? request.jobModifyIndex() : null, null, null);
     JobPlan plan = commands.plan(caller, job.key(), submit, preconditions);
-    return PlanViews.of(plan, plan.digest(), job.warnings(), request.diff());
+    return PlanViews.of(plan, job.warnings(), request.diff());
   }
 
-  @Operation(summary = "Say what a scale, stop, revert or redeploy would do")
-  @Allow(with = {Capability.SUBMIT_JOB, Capability.SCALE_JOB})
+  @Operation(summary = "Say what a scale, stop, revert, redeploy or dispatch would do")
+  @Allow(with = {Capability.SUBMIT_JOB, Capability.SCALE_JOB, Capability.DISPATCH_JOB})
   @WriteMapping("/v1/steppe/job/{id}/plan")
   PlanResponse planJobOperation(
       @PathVariable String id,
@@ -62,7 +65,7 @@ class PlanController {
       NamespaceScope scope,
       Caller caller) {
     JobPlan plan = commands.plan(caller, scope.job(id), command(request), Preconditions.NONE);
-    return PlanViews.of(plan, "", List.of(), true);
+    return PlanViews.of(plan, List.of(), true);
   }
 
   private static JobCommand command(OperationPlanRequest request) {
@@ -75,15 +78,24 @@ class PlanController {
                 scale.policyOverride()))
         .ifPresent(scale -> asked.add(new JobCommand.Scale(scale)));
     Optional.ofNullable(request.stop())
-        .ifPresent(stop -> asked.add(new JobCommand.Stop(stop.noShutdownDelay(), false)));
+        .ifPresent(stop -> asked.add(new JobCommand.Stop(stop.noShutdownDelay(), stop.purge())));
     Optional.ofNullable(request.revert())
         .map(revert -> RequestFields.required(revert.jobVersion(), "Revert.JobVersion"))
         .ifPresent(version -> asked.add(new JobCommand.Revert(version)));
     if (request.redeploy() != null) {
       asked.add(new JobCommand.Plain(new Command.Redeploy()));
     }
+    Optional.ofNullable(request.dispatch())
+        .map(child ->
+            new Dispatch(
+                RequestFields.text(child.payload()),
+                RequestFields.map(child.meta()),
+                "",
+                child.priority()))
+        .ifPresent(dispatch -> asked.add(new JobCommand.DispatchChild(dispatch, "")));
     if (asked.size() != 1) {
-      throw Refusal.invalid("The request needs exactly one of Scale, Stop, Revert and Redeploy.");
+      throw Refusal.invalid(
+          "The request needs exactly one of Scale, Stop, Revert, Redeploy and Dispatch.");
     }
     return asked.getFirst();
   }

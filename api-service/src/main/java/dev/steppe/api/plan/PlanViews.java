@@ -36,8 +36,7 @@ final class PlanViews {
 
   private PlanViews() {}
 
-  static PlanResponse of(
-      JobPlan planned, String digest, List<String> fileWarnings, boolean withDiff) {
+  static PlanResponse of(JobPlan planned, List<String> fileWarnings, boolean withDiff) {
     Plan plan = planned.plan();
     Job before = plan.before();
     List<PlanResponse.Notice> notices =
@@ -57,7 +56,7 @@ final class PlanViews {
         PlanText.of(plan, notices),
         plan.nextLaunch(),
         WireNames.of(plan.verdict()),
-        digest,
+        planned.digest(),
         before == null ? null : JobViews.unstored(before),
         JobViews.unstored(plan.after()),
         byGroup(plan, PlanViews::group),

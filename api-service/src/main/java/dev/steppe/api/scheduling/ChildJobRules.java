@@ -48,14 +48,19 @@ class ChildJobRules {
   void admit(Commit commit, Decision decision) {
     decision
         .extra(Decision.Once.class)
-        .flatMap(once -> children.childWithToken(once.parent(), once.idempotencyToken()))
-        .ifPresent(earlier -> {
-          throw new AlreadyLaunched(earlier);
-        });
+        .ifPresent(once -> refuseRepeat(once.parent(), once.idempotencyToken()));
     Decision.Launch launch = decision.extra(Decision.Launch.class).orElse(null);
     if (launch != null && !jobs.advanceLaunch(commit, launch.parent(), launch.next())) {
       throw new AlreadyLaunched(decision.outcome().state().key());
     }
+  }
+
+  void refuseRepeat(JobKey parent, String idempotencyToken) {
+    children
+        .childWithToken(parent, idempotencyToken)
+        .ifPresent(earlier -> {
+          throw new AlreadyLaunched(earlier);
+        });
   }
 
   /** Only a launch makes a child, which is collected once dead, and a child stays what it is. */

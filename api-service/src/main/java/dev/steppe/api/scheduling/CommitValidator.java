@@ -34,7 +34,8 @@ final class CommitValidator {
       Namespaces namespaces,
       IntentEdits intents,
       FleetCache fleets,
-      ChildJobRules children) {
+      ChildJobRules children,
+      List<JobAdmission> admissions) {
     /** Call before the commit has written anything. */
     CommitValidator begin(Commit commit, List<PendingDecision> batch) {
       return new CommitValidator(
@@ -60,7 +61,7 @@ final class CommitValidator {
    * Admits a decision after those before it.
    *
    * @throws StaleSnapshotException if it must be decided again
-   * @throws Refusal if its namespace is gone
+   * @throws Refusal if its namespace is gone, or a rule refuses the job
    */
   Admitted admit(PendingDecision pending) {
     StoredJob before = pending.snapshot().job();
@@ -69,12 +70,17 @@ final class CommitValidator {
       throw new StaleSnapshotException("the job changed");
     }
     requireNamespace(pending);
+    List<JobAdmission> admissions =
+        pending.decision().admitsNewJob(pending.snapshot()) ? parts.admissions() : List.of();
+    admissions.forEach(rule -> rule.check(pending.outcome().state(), pending.snapshot().fleet()));
     UUID incarnation = before == null ? UUID.randomUUID() : before.incarnation();
     UUID evaluation = UUID.randomUUID();
     var edits =
         parts.intents().of(commit, incarnation, evaluation, pending.snapshot(), pending.outcome());
     claimRoom(edits.stream().map(edit -> edit.after().allocation()).toList());
     parts.children().admit(commit, pending.decision());
+    admissions.forEach(
+        rule -> rule.admitted(commit, pending.outcome().state(), pending.snapshot().fleet()));
     modifyIndexes.put(pending.key(), commit.index());
     return new Admitted(pending, incarnation, evaluation, edits);
   }

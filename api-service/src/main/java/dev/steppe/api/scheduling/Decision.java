@@ -5,6 +5,7 @@ import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
 import java.time.Instant;
@@ -61,6 +62,18 @@ record Decision(Outcome outcome, Trigger trigger, @Nullable Command asked, List<
 
   static Decision triggered(Outcome outcome, Trigger trigger) {
     return new Decision(outcome, trigger, null, List.of());
+  }
+
+  /**
+   * Whether someone asks to run what the job did not ask for so far. A scale, a stop and an
+   * automatic revert never do.
+   */
+  boolean admitsNewJob(JobSnapshot before) {
+    JobVersion current = outcome.state().current();
+    return (asked instanceof Command.Submit || asked instanceof Command.Revert)
+        && !current.job().stop()
+        && extra(Launch.class).isEmpty()
+        && (before.state() == null || before.state().current().number() != current.number());
   }
 
   boolean requested() {

@@ -44,21 +44,32 @@ class Decisions {
 
   /** Takes a decision and commits it. {@code decide} may be called more than once. */
   CommandResult take(Caller caller, JobKey key, Function<JobSnapshot, Decision> decide) {
+    return take(caller, key, decide, decide);
+  }
 
-    Function<JobSnapshot, PendingDecision> propose =
-        snapshot -> new PendingDecision(snapshot, decide.apply(snapshot), caller);
+  /** The same, where {@code decide} is too slow for the last try, which everyone waits for. */
+  CommandResult take(
+      Caller caller,
+      JobKey key,
+      Function<JobSnapshot, Decision> decide,
+      Function<JobSnapshot, Decision> decideUnderLock) {
     Lock lock = jobLocks.get(Math.floorMod(key.hashCode(), LOCK_STRIPES));
     lock.lock();
     try {
       for (int attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
         try {
-          return commit(propose.apply(look(key)));
+          JobSnapshot snapshot = look(key);
+          return commit(new PendingDecision(snapshot, decide.apply(snapshot), caller));
         } catch (StaleSnapshotException e) {
           log.debug("Deciding again about {}: {}", key, e.getMessage());
         }
       }
       // Nothing can overtake a decision that is taken under the lock, so a busy job cannot starve.
-      return commits.call(commit -> writeAlone(commit, propose.apply(snapshots.load(key))));
+      return commits.call(commit -> {
+        JobSnapshot snapshot = snapshots.load(key);
+        return writeAlone(
+            commit, new PendingDecision(snapshot, decideUnderLock.apply(snapshot), caller));
+      });
     } finally {
       lock.unlock();
     }

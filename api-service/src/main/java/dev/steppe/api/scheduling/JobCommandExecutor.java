@@ -18,7 +18,6 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import java.time.Clock;
 import java.util.List;
@@ -29,24 +28,25 @@ import org.springframework.stereotype.Component;
 /** Takes a caller's command through permission, preconditions, the scheduler and the commit. */
 @Component
 class JobCommandExecutor implements JobCommands {
-  /** A command as the scheduler takes it, and what its commit must do besides. */
-  private record Resolved(Command command, List<Decision.Extra> extras) {
-    Resolved(Command command, Decision.Extra... extras) {
-      this(command, List.of(extras));
-    }
-  }
 
   /** The job that a command is decided on, which for a launch is the child. */
-  private record Target(JobKey job, Function<JobSnapshot, Resolved> resolve) {}
+  private record Target(JobKey job, Function<JobSnapshot, ResolvedCommand> resolve) {}
 
   private final Decisions decisions;
   private final Plans plans;
   private final Jobs jobs;
   private final JobVersions versions;
+  private final ChildJobRules children;
   private final Clock clock;
 
   JobCommandExecutor(
-      Decisions decisions, Plans plans, Jobs jobs, JobVersions versions, Clock clock) {
+      Decisions decisions,
+      Plans plans,
+      Jobs jobs,
+      JobVersions versions,
+      ChildJobRules children,
+      Clock clock) {
+    this.children = children;
     this.decisions = decisions;
     this.plans = plans;
     this.jobs = jobs;
@@ -60,17 +60,25 @@ class JobCommandExecutor implements JobCommands {
     Target target = target(caller, job, command, preconditions);
     String digest = preconditions.planDigest();
     try {
+      if (command instanceof JobCommand.DispatchChild dispatch) {
+        children.refuseRepeat(job, dispatch.idempotencyToken());
+      }
+      if (digest == null) {
+        return decisions.take(
+            caller,
+            target.job(),
+            snapshot -> {
+              ResolvedCommand resolved = target.resolve().apply(snapshot);
+              return resolved.decided(snapshot.decide(resolved.command()));
+            });
+      }
+      ActiveRequest.beginPlanning();
+      Plans.Review review = plans.review(digest);
       return decisions.take(
           caller,
           target.job(),
-          snapshot -> {
-            Resolved resolved = target.resolve().apply(snapshot);
-            Outcome outcome =
-                digest == null
-                    ? snapshot.decide(resolved.command())
-                    : plans.decideAsReviewed(snapshot, resolved.command(), digest);
-            return Decision.requested(outcome, resolved.command(), resolved.extras());
-          });
+          snapshot -> review.decide(snapshot, target.resolve().apply(snapshot)),
+          snapshot -> review.decideAgain(snapshot, target.resolve().apply(snapshot)));
     } catch (ChildJobRules.AlreadyLaunched repeat) {
       return decisions.look(repeat.child()).unchanged();
     }
@@ -82,13 +90,13 @@ class JobCommandExecutor implements JobCommands {
     caller.require(Capability.READ_JOB, job.namespace());
     ActiveRequest.beginPlanning();
     JobSnapshot snapshot = decisions.look(target.job());
-    return plans.plan(snapshot, target.resolve().apply(snapshot).command());
+    return plans.plan(snapshot, target.resolve().apply(snapshot));
   }
 
   private Target target(
       Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
     caller.requireAny(command.allowedBy(), job.namespace());
-    Function<Function<StoredJob, Resolved>, Target> existing =
+    Function<Function<StoredJob, ResolvedCommand>, Target> existing =
         resolve ->
             new Target(
                 job,
@@ -100,23 +108,24 @@ class JobCommandExecutor implements JobCommands {
       case JobCommand.Submit submit -> submit(caller, job, submit, preconditions);
       case JobCommand.Stop stop ->
           existing.apply(_ ->
-              new Resolved(
+              new ResolvedCommand(
                   new Command.Stop(stop.noShutdownDelay()),
                   stop.purge() ? List.of(new Decision.Purge()) : List.of()));
       case JobCommand.Scale scale ->
           existing.apply(stored ->
-              new Resolved(scale.scale(), new Decision.Scaled(ScaleEvent.of(stored.job(), scale))));
+              new ResolvedCommand(
+                  scale.scale(), new Decision.Scaled(ScaleEvent.of(stored.job(), scale))));
       case JobCommand.Revert revert ->
           existing.apply(stored -> {
             JobVersion to = versions.get(stored, revert.version());
             caller.requireToRun(to.job());
-            return new Resolved(new Command.Revert(to));
+            return new ResolvedCommand(new Command.Revert(to));
           });
       case JobCommand.MarkStable mark ->
           existing.apply(stored ->
-              new Resolved(
+              new ResolvedCommand(
                   new Command.MarkStable(versions.get(stored, mark.version()), mark.stable())));
-      case JobCommand.Plain plain -> existing.apply(_ -> new Resolved(plain.command()));
+      case JobCommand.Plain plain -> existing.apply(_ -> new ResolvedCommand(plain.command()));
       case JobCommand.DispatchChild dispatch ->
           child(
               dispatch
@@ -139,7 +148,7 @@ class JobCommandExecutor implements JobCommands {
         snapshot -> {
           preconditions.check(snapshot.job());
           ChildJobRules.requireSameDescent(snapshot.job(), job);
-          return new Resolved(
+          return new ResolvedCommand(
               command.submit(), source == null ? List.of() : List.of(new Decision.Source(source)));
         });
   }
@@ -160,6 +169,6 @@ class JobCommandExecutor implements JobCommands {
   private static Target child(Job child, List<Decision.Extra> extras) {
     return new Target(
         new JobKey(child.namespace(), child.id()),
-        _ -> new Resolved(new Command.Submit(child), extras));
+        _ -> new ResolvedCommand(new Command.Submit(child), extras));
   }
 }

@@ -11,28 +11,72 @@ import dev.steppe.core.plan.PlanBasis;
 import dev.steppe.core.plan.PlanResult;
 import dev.steppe.core.plan.PlanToken;
 import dev.steppe.core.plan.Planner;
-import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Plans commands without committing them, and holds a run to the plan that was reviewed. */
 @Component
 class Plans {
+  /** Holds the tries of one command to the plan that a digest stands for. */
+  final class Review {
+    private final String digest;
+    private @Nullable List<Object> approved;
+
+    private Review(String digest) {
+      this.digest = digest;
+    }
+
+    /** Plans again, and refuses unless the command would do what the reviewed plan said. */
+    Decision decide(JobSnapshot snapshot, ResolvedCommand resolved) {
+      PlanResult planned =
+          Planner.plan(
+              snapshot.state(),
+              resolved.command(),
+              snapshot.fleet(),
+              whileAwaited(snapshot),
+              Map::of);
+      List<String> differences = tokens.differences(digest, basis(snapshot, resolved, planned));
+      if (!differences.isEmpty()) {
+        throw stale(String.join(" ", differences));
+      }
+      approved = firstStep(snapshot, planned.outcome());
+      return resolved.decided(planned.outcome());
+    }
+
+    /** Simulates nothing, and so refuses unless it begins as the last {@link #decide} did. */
+    Decision decideAgain(JobSnapshot snapshot, ResolvedCommand resolved) {
+      Outcome outcome = snapshot.decide(resolved.command());
+      if (!firstStep(snapshot, outcome).equals(approved)) {
+        throw stale("The job or the room for it changed while the plan was being checked.");
+      }
+      return resolved.decided(outcome);
+    }
+  }
+
   private final OutsideTags outsideTags;
   private final PlanToken tokens;
   private final Namespaces namespaces;
+  private final List<JobAdmission> admissions;
 
-  Plans(OutsideTags outsideTags, ClusterIdentity cluster, Namespaces namespaces) {
+  Plans(
+      OutsideTags outsideTags,
+      ClusterIdentity cluster,
+      Namespaces namespaces,
+      List<JobAdmission> admissions) {
     this.outsideTags = outsideTags;
     this.tokens = new PlanToken(cluster.planKey());
     this.namespaces = namespaces;
+    this.admissions = admissions;
   }
 
-  JobPlan plan(JobSnapshot snapshot, Command command) {
+  JobPlan plan(JobSnapshot snapshot, ResolvedCommand resolved) {
     // A job that is not dead keeps its namespace from being deleted.
     if (snapshot.job() == null || snapshot.job().status() == JobState.Status.DEAD) {
       namespaces.require(snapshot.key().namespace());
@@ -44,24 +88,49 @@ class Plans {
             : state.allocations().stream().filter(Allocation::live).map(Allocation::id).toList();
     PlanResult planned =
         Planner.plan(
-            state, command, snapshot.fleet(), whileAwaited(snapshot), () -> outsideTags.of(live));
-    long index = snapshot.jobModifyIndex();
-    return new JobPlan(planned.plan(), index, tokens.token(PlanBasis.of(planned, command, index)));
+            state,
+            resolved.command(),
+            snapshot.fleet(),
+            whileAwaited(snapshot),
+            () -> outsideTags.of(live));
+    if (resolved.decided(planned.outcome()).admitsNewJob(snapshot)) {
+      admissions.forEach(admission -> admission.check(planned.outcome().state(), snapshot.fleet()));
+    }
+    return new JobPlan(
+        planned.plan(),
+        snapshot.jobModifyIndex(),
+        tokens.token(basis(snapshot, resolved, planned)));
   }
 
-  /** Decides a command, and refuses it unless it would do what the digest's plan said. */
-  Outcome decideAsReviewed(JobSnapshot snapshot, Command command, String digest) {
-    PlanResult planned =
-        Planner.plan(snapshot.state(), command, snapshot.fleet(), whileAwaited(snapshot), Map::of);
-    List<String> differences =
-        tokens.differences(digest, PlanBasis.of(planned, command, snapshot.jobModifyIndex()));
-    if (!differences.isEmpty()) {
-      throw new Refusal(
-          Refusal.Kind.CONFLICT,
-          "The plan no longer holds, so nothing was applied. %s Plan the job again, and review the new plan."
-              .formatted(String.join(" ", differences)));
-    }
-    return planned.outcome();
+  Review review(String digest) {
+    return new Review(digest);
+  }
+
+  private static PlanBasis basis(
+      JobSnapshot snapshot, ResolvedCommand resolved, PlanResult planned) {
+    PlanBasis basis = PlanBasis.of(planned, resolved.command(), snapshot.jobModifyIndex());
+    return resolved.extras().contains(new Decision.Purge()) ? basis.withOption("purge") : basis;
+  }
+
+  /** What a decision does, without the nodes, ports and IDs that differ from try to try. */
+  private static List<Object> firstStep(JobSnapshot snapshot, Outcome outcome) {
+    Map<String, Integer> unplaced = new HashMap<>();
+    outcome.unplaced().forEach((group, waiting) -> unplaced.put(group, waiting.count()));
+    return List.of(
+        snapshot.jobModifyIndex(),
+        unplaced,
+        outcome.actions().stream()
+            .collect(
+                Collectors.groupingBy(
+                    action -> List.of(action.getClass(), action.allocation().group()),
+                    Collectors.counting())));
+  }
+
+  private static Refusal stale(String why) {
+    return new Refusal(
+        Refusal.Kind.CONFLICT,
+        "The plan no longer holds, so nothing was applied. %s Plan the job again, and review the new plan."
+            .formatted(why));
   }
 
   private static DecisionContext whileAwaited(JobSnapshot snapshot) {

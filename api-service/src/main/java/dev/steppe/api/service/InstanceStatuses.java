@@ -9,6 +9,7 @@ import dev.steppe.core.consul.Observation;
 import dev.steppe.core.consul.Observation.Entry;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.wire.service.ServiceStatus.CheckStatus;
 import dev.steppe.wire.service.ServiceStatus.InstanceStatus;
 import java.util.ArrayList;
@@ -80,10 +81,10 @@ class InstanceStatuses {
         instance.inConsul()
             ? inConsul(entry, unserved || !seen.reachable())
             : worst(checks.stream().map(CheckStatus::status)),
-        entry.map(Entry::tags).orElse(instance.tags()),
-        instance.tags(),
-        entry.map(Entry::outsideTags).orElse(List.of()),
-        entry.map(Entry::removedTags).orElse(List.of()),
+        scrubbed(entry.map(Entry::tags).orElse(instance.tags())),
+        scrubbed(instance.tags()),
+        scrubbed(entry.map(Entry::outsideTags).orElse(List.of())),
+        scrubbed(entry.map(Entry::removedTags).orElse(List.of())),
         checks,
         seen.waiting(),
         errors);
@@ -124,7 +125,7 @@ class InstanceStatuses {
         check.target().type(),
         verdict(shown),
         shown.map(ProbeResult::since).orElse(null),
-        shown.map(ProbeResult::output).orElse(""),
+        shown.map(ProbeResult::output).map(SecretMasking::scrub).orElse(""),
         verdict(probe));
   }
 
@@ -134,5 +135,9 @@ class InstanceStatuses {
 
   private static String lower(Enum<?> value) {
     return value.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static List<String> scrubbed(List<String> tags) {
+    return tags.stream().map(SecretMasking::scrub).toList();
   }
 }

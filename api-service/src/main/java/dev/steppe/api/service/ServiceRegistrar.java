@@ -32,12 +32,15 @@ class ServiceRegistrar implements AllocationListener {
   private final SyncTables tables;
   private final ServiceInstances instances;
   private final ServiceHealthRecorder recorder;
+  private final ServiceNames names;
 
   ServiceRegistrar(
       ClusterIdentity cluster,
       SyncTables tables,
       ServiceInstances instances,
-      ServiceHealthRecorder recorder) {
+      ServiceHealthRecorder recorder,
+      ServiceNames names) {
+    this.names = names;
     this.cluster = cluster.id();
     this.tables = tables;
     this.instances = instances;
@@ -55,7 +58,13 @@ class ServiceRegistrar implements AllocationListener {
     for (AssignedAllocation assigned : allocations) {
       Allocation allocation = assigned.allocation();
       SyncTables.Row row = rows.get(allocation.id());
-      var services = new AllocationServices(cluster, assigned.job(), allocation, assigned.node());
+      var services =
+          new AllocationServices(
+              cluster,
+              assigned.job(),
+              allocation,
+              assigned.node(),
+              declared -> names.claimResolved(assigned.job(), declared));
       if (row == null
           && services.declared().isEmpty()
           && allocation.services().equals(ServiceHealth.NONE)) {

@@ -1,6 +1,7 @@
 package dev.steppe.api.service;
 
 import dev.steppe.core.consul.Write;
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.wire.service.ServiceStatus.ConsulWrite;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +39,7 @@ class WriteLog implements MeterBinder {
                 row.getObject("allocation_id", UUID.class),
                 row.getString("action"),
                 row.getString("cause"),
-                row.getString("detail"),
+                SecretMasking.scrub(row.getString("detail")),
                 Objects.requireNonNullElse(row.getString("error"), "")))
         .list();
   }

@@ -60,9 +60,16 @@ class ExecController {
       throws IOException, ServletException {
     StoredAllocation stored = allocations.get(id);
     String namespace = stored.allocation().job().namespace();
-    if (FileIsolation.NONE.appliesTo(taskOf(stored, task))) {
-      caller.require(Capability.ALLOC_NODE_EXEC, namespace);
-    }
+    boolean onTheNode = FileIsolation.NONE.appliesTo(taskOf(stored, task));
+    Runnable permission =
+        () -> {
+          Caller now = caller.refreshed();
+          now.require(Capability.ALLOC_EXEC, namespace);
+          if (onTheNode) {
+            now.require(Capability.ALLOC_NODE_EXEC, namespace);
+          }
+        };
+    permission.run();
     List<String> words = words(command);
     if (!"websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
       throw Refusal.invalid("This route needs a WebSocket");
@@ -72,7 +79,8 @@ class ExecController {
             proxy,
             proxy.route(stored.allocation().node()),
             id,
-            new ExecRelay.Command(task, words, tty));
+            new ExecRelay.Command(task, words, tty),
+            permission);
     // Its arguments may hold a secret.
     String detail = "Ran %s in task %s".formatted(words.getFirst(), task);
     audit.recordNow(

@@ -41,8 +41,16 @@ final class ExecRelay extends TextWebSocketHandler {
   private final NodeProxy.Route node;
   private final String target;
   private final Command command;
+  private final Runnable permission;
 
-  ExecRelay(NodeProxy proxy, NodeProxy.Route node, UUID allocation, Command command) {
+  /** {@code permission} throws once the user may no longer run the command. */
+  ExecRelay(
+      NodeProxy proxy,
+      NodeProxy.Route node,
+      UUID allocation,
+      Command command,
+      Runnable permission) {
+    this.permission = permission;
     this.proxy = proxy;
     this.node = node;
     this.target = "/v1/client/allocation/" + allocation + "/%s?session=" + UUID.randomUUID();
@@ -80,6 +88,7 @@ final class ExecRelay extends TextWebSocketHandler {
       WebSocketSession user, String target, HttpRequest.Builder request)
       throws IOException, InterruptedException {
     try {
+      permission.run();
       HttpResponse<InputStream> answer = proxy.send(node, target, request);
       if (answer.statusCode() / 100 == 2) {
         return Optional.of(answer.body());
@@ -96,15 +105,18 @@ final class ExecRelay extends TextWebSocketHandler {
   /**
    * The node sends a frame each second, so a user who has left is noticed, and the command ended.
    */
-  private static void relay(InputStream output, WebSocketSession user) {
+  private void relay(InputStream output, WebSocketSession user) {
     CloseStatus status =
         CloseStatus.SERVER_ERROR.withReason("The allocation ended, or its node was lost");
     try (var frames = new BufferedReader(new InputStreamReader(output, UTF_8))) {
       for (String frame = frames.readLine(); frame != null; frame = frames.readLine()) {
+        permission.run();
         user.sendMessage(new TextMessage(frame));
         status = frame.startsWith("{\"exited\"") ? CloseStatus.NORMAL : status;
       }
-    } catch (IOException | IllegalStateException e) {
+    } catch (Refusal e) {
+      status = failure(e.getMessage().getBytes(UTF_8));
+    } catch (IOException | RuntimeException e) {
       log.debug("One side left a command", e);
     }
     try {

@@ -26,8 +26,7 @@ public final class KeyFile {
     if (Files.exists(file)) {
       return file;
     }
-    byte[] key = new byte[KEY_BYTES];
-    new SecureRandom().nextBytes(key);
+    byte[] key = newKey();
     try {
       // A temporary file has mode 0600 from its first moment.
       Path unfinished = Files.createTempFile(file.toAbsolutePath().getParent(), "key", ".new");
@@ -40,6 +39,12 @@ public final class KeyFile {
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot make the variable key file " + file, e);
     }
+  }
+
+  static byte[] newKey() {
+    byte[] key = new byte[KEY_BYTES];
+    new SecureRandom().nextBytes(key);
+    return key;
   }
 
   static List<byte[]> read(Path file) {

@@ -8,18 +8,20 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
-import java.util.SequencedMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 
-/** Encrypts with the key file's first key, and decrypts with any of them. */
+/** The keys that this server holds: those of its key file, and the root keys that it has opened. */
 @Component
 class Keyring {
   private static final byte FORMAT = 1;
@@ -28,37 +30,52 @@ class Keyring {
   private static final int TAG_BITS = 128;
   private static final int ID_BYTES = 8;
 
-  private final SequencedMap<String, SecretKey> keys = new LinkedHashMap<>();
+  private final String file;
+  private final Map<String, SecretKey> keys = new ConcurrentHashMap<>();
+  private volatile @Nullable String firstOfFile;
   private final SecureRandom random = new SecureRandom();
 
   Keyring(@Value("${" + KeyFile.PROPERTY + ":}") String file) {
+    this.file = file;
+    readFile();
+  }
+
+  /** Takes up the keys that the file has gained. */
+  final void readFile() {
     if (!file.isEmpty()) {
-      KeyFile.read(Path.of(file))
-          .forEach(key -> keys.put(idOf(key), new SecretKeySpec(key, "AES")));
+      List<String> ids = KeyFile.read(Path.of(file)).stream().map(this::add).toList();
+      firstOfFile = ids.getFirst();
     }
+  }
+
+  /** Returns the key's ID. */
+  final String add(byte[] key) {
+    String id = idOf(key);
+    keys.put(id, new SecretKeySpec(key, "AES"));
+    return id;
   }
 
   Set<String> ids() {
     return keys.keySet();
   }
 
-  /** The ID of the key that {@link #seal} uses. */
+  /** The ID of the file's first key. */
   String currentId() {
-    if (keys.isEmpty()) {
+    String id = firstOfFile;
+    if (id == null) {
       throw new Refusal(
           Refusal.Kind.UNAVAILABLE,
           "This server has no key to encrypt variables with. Start it with -variable-key-file.");
     }
-    return keys.firstEntry().getKey();
+    return id;
   }
 
-  byte[] seal(String namespace, String path, byte[] plain) {
+  byte[] seal(String namespace, String path, String keyId, byte[] plain) {
     byte[] header = new byte[HEADER_BYTES];
     random.nextBytes(header);
     header[0] = FORMAT;
     try {
-      byte[] body =
-          cipher(Cipher.ENCRYPT_MODE, currentId(), header, namespace, path).doFinal(plain);
+      byte[] body = cipher(Cipher.ENCRYPT_MODE, keyId, header, namespace, path).doFinal(plain);
       return ByteBuffer.allocate(HEADER_BYTES + body.length).put(header).put(body).array();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("AES-GCM is not available", e);

@@ -3,9 +3,9 @@ package dev.steppe.api.variable;
 import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.variable.VariableView;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.ListCrudRepository;
 
 interface VariableRows extends ListCrudRepository<VariableRow, VariableRow.Key> {
@@ -35,5 +35,8 @@ interface VariableRows extends ListCrudRepository<VariableRow, VariableRow.Key> 
 
   Optional<Metadata> findFirstByNamespace(String namespace);
 
-  Optional<VariableRow> findFirstByKeyIdNotIn(Collection<String> keyIds);
+  @Query("SELECT DISTINCT keyId FROM VariableRow")
+  List<String> findKeyIds();
+
+  List<VariableRow> findFirst100ByKeyIdNot(String keyId);
 }

@@ -39,6 +39,7 @@ public class Variables implements NamespaceOccupant {
   private final VariableRows rows;
   private final Commits commits;
   private final Keyring keyring;
+  private final RootKeys rootKeys;
   private final Namespaces namespaces;
   private final AuditTrail audit;
 
@@ -46,6 +47,7 @@ public class Variables implements NamespaceOccupant {
       VariableRows rows,
       Commits commits,
       Keyring keyring,
+      RootKeys rootKeys,
       Namespaces namespaces,
       AuditTrail audit) {
     this.namespaces = namespaces;
@@ -53,6 +55,7 @@ public class Variables implements NamespaceOccupant {
     this.rows = rows;
     this.commits = commits;
     this.keyring = keyring;
+    this.rootKeys = rootKeys;
   }
 
   /** Moves when this one is written or purged. */
@@ -67,7 +70,7 @@ public class Variables implements NamespaceOccupant {
     }
     return rows.findById(new VariableRow.Key(namespace, path))
         .map(row -> {
-          byte[] plain = keyring.open(namespace, path, row.keyId, row.sealed);
+          byte[] plain = keyring.open(namespace, path, rootKeys.load(row.keyId), row.sealed);
           return row.metadata().view().withItems(JsonMapper.shared().readValue(plain, ITEMS));
         });
   }
@@ -98,7 +101,7 @@ public class Variables implements NamespaceOccupant {
   public Written put(
       String namespace, String path, Map<String, String> items, @Nullable Long expected) {
     VariableRules.check(path, items);
-    byte[] sealed = keyring.seal(namespace, path, JsonMapper.shared().writeValueAsBytes(items));
+    byte[] plain = JsonMapper.shared().writeValueAsBytes(items);
     return write(
         namespace,
         path,
@@ -116,7 +119,9 @@ public class Variables implements NamespaceOccupant {
                   "Items " + new TreeSet<>(items.keySet())));
           var key = new VariableRow.Key(namespace, path);
           VariableRow row = rows.findById(key).orElseGet(VariableRow::new);
-          return rows.save(row.write(commit, key, keyring.currentId(), sealed))
+          String keyId = rootKeys.active();
+          return rows.save(
+                  row.write(commit, key, keyId, keyring.seal(namespace, path, keyId, plain)))
               .metadata()
               .view()
               .withItems(new TreeMap<>(items));
@@ -163,9 +168,10 @@ public class Variables implements NamespaceOccupant {
 
   /** A server with the wrong key must not write what the others could not read. */
   private void requireEveryKey() {
-    rows.findFirstByKeyIdNotIn(keyring.ids())
-        .ifPresent(row -> {
-          throw Keyring.lacking(row.keyId);
-        });
+    List<String> inUse = rows.findKeyIds();
+    inUse.forEach(rootKeys::load);
+    if (inUse.isEmpty()) {
+      rootKeys.dropUnreadable();
+    }
   }
 }

@@ -24,10 +24,12 @@ import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.read.JobReader;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Rare interleavings, each played one step at a time. */
 class RacesTest {
@@ -132,5 +134,35 @@ class RacesTest {
         .param(job.key().id())
         .query(Long.class)
         .optional();
+  }
+
+  @Test
+  void aSavedPlanIsNotSimulatedUnderTheLockAndHoldsThereOnlyIfItBeginsAsChecked() {
+    dc.node(150);
+    var resolved =
+        new ResolvedCommand(new Command.Submit(JobReader.read(dc.service("one", 1, "1"))));
+    Decisions decisions = server.bean(Decisions.class);
+    Plans plans = server.bean(Plans.class);
+    Plans.Review review =
+        plans.review(plans.plan(decisions.look(dc.key("one")), resolved).digest());
+    var underLock = new ArrayList<Boolean>();
+    JobSnapshot overtaken = decisions.look(dc.key("one"));
+    assertThat(review.decide(overtaken, resolved).outcome().actions()).hasSize(1);
+    assertThat(review.decideAgain(overtaken, resolved).outcome().actions()).hasSize(1);
+    dc.run(dc.service("two", 1, "1"));
+
+    assertThatThrownBy(() ->
+            decisions.take(
+                Caller.UNRESTRICTED,
+                dc.key("one"),
+                _ -> {
+                  underLock.add(TransactionSynchronizationManager.isActualTransactionActive());
+                  return review.decide(overtaken, resolved);
+                },
+                snapshot -> review.decideAgain(snapshot, resolved)))
+        .hasMessageContaining("while the plan was being checked");
+
+    assertThat(underLock).containsExactly(false, false, false);
+    assertThat(server.bean(Jobs.class).find(dc.key("one"))).isEmpty();
   }
 }

@@ -25,10 +25,12 @@ class EncryptionTest {
   @TempDir Path folder;
 
   private Variables withKeyFile(String file) {
+    var keyring = new Keyring(file);
     return new Variables(
         TestServer.shared().bean(VariableRows.class),
         TestServer.shared().bean(Commits.class),
-        new Keyring(file),
+        keyring,
+        new RootKeys(TestServer.shared().bean(RootKeyRows.class), keyring),
         TestServer.shared().bean(Namespaces.class),
         TestServer.shared().bean(AuditTrail.class));
   }
@@ -70,7 +72,12 @@ class EncryptionTest {
     var after = new Keyring(both.toString());
 
     assertThat(after.currentId()).isNotEqualTo(before.currentId());
-    assertThat(after.open("n", "p", before.currentId(), before.seal("n", "p", new byte[] {7})))
+    assertThat(
+            after.open(
+                "n",
+                "p",
+                before.currentId(),
+                before.seal("n", "p", before.currentId(), new byte[] {7})))
         .containsExactly(7);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(old)))
         .isEqualTo("rw-------");

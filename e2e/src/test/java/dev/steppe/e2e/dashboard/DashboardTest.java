@@ -7,6 +7,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
 import dev.steppe.e2e.harness.DevMode;
 import dev.steppe.e2e.harness.Http;
+import dev.steppe.e2e.harness.InProcessCli;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
@@ -286,6 +287,34 @@ class DashboardTest {
 
     visit.sees("correct horse");
     visit.isAccessible();
+  }
+
+  @Test
+  void openPagesEndWithTheirToken() {
+    put("var/team/leaving", Map.of("Items", Map.of("password", "correct horse")));
+    JsonNode token = put("acl/token", Map.of("Type", "management"));
+    Browser.Visit leaver =
+        browser.visit(cluster.address()).signIn(token.path("SecretID").asString());
+    var overview = leaver.page.context().newPage();
+    overview.navigate("/ui");
+    leaver.page.navigate("/ui/variables");
+    leaver.follow("team/leaving");
+    leaver.press("Reveal the values");
+    leaver.sees("correct horse");
+
+    InProcessCli.offline(
+            "acl",
+            "token",
+            "delete",
+            "-address=" + cluster.address(),
+            "-token=" + manager,
+            token.path("AccessorID").asString())
+        .succeeds();
+
+    leaver.sees("Your session ended");
+    assertThat(leaver.page.content()).doesNotContain("correct horse");
+    overview.waitForURL("**/ui/sign-in*");
+    leaver.page.context().close();
   }
 
   @Test

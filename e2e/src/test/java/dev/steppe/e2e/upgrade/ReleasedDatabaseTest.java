@@ -19,6 +19,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -95,6 +96,18 @@ class ReleasedDatabaseTest {
     assertThat(steppe(MANAGEMENT, "job", "run", "-detach", file).succeeds())
         .containsIgnoringCase("no changes");
     assertThat(cluster.get("/v1/evaluations?namespace=*")).isEqualTo(before);
+  }
+
+  @Test
+  @Order(2)
+  void aJobKeepsItsServiceNameFromOtherNamespaces(@TempDir Path folder) throws IOException {
+    String intruder =
+        Files.readString(JOBS.resolve("shop.nomad.hcl")).replace("namespace = \"shop\"", "");
+
+    assertThat(
+            steppe(MANAGEMENT, "job", "plan", InProcessCli.save(folder, "job.hcl", intruder))
+                .exits(255))
+        .contains("belongs to another namespace");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.steppe.jobspec.diff;
 
-import com.google.re2j.Pattern;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Coercion;
@@ -13,13 +12,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Masks credentials: fields declared secret, entries of maps whose names suggest one, passwords in
- * URLs, and the values of command-line flags whose names suggest one.
+ * Masks credentials: fields declared secret, entries of maps whose names suggest one, and those
+ * inside any value.
  */
 public final class SecretMasking {
   /** What stands in for a secret. */
@@ -40,14 +39,14 @@ public final class SecretMasking {
           "accesskey",
           "privatekey",
           "authorization",
-          "cookie");
+          "cookie",
+          "requirepass");
   private static final Set<String> WORDS =
       Set.of(
           "key", "keys", "pass", "pw", "pwd", "psk", "auth", "creds", "dsn", "salt", "jwt",
           "bearer", "sshkey");
 
-  private static final String WORD_BREAK = "\\P{L}|(?<=\\p{Ll})(?=\\p{Lu})";
-  private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/:@\\s]*:)[^\\s/]+@");
+  private static final Pattern WORD_BREAK = Pattern.compile("\\P{L}|(?<=\\p{Ll})(?=\\p{Lu})");
 
   private SecretMasking() {}
 
@@ -74,7 +73,7 @@ public final class SecretMasking {
   /** Whether the name of a variable, header or flag suggests that its value is a credential. */
   public static boolean suggestsSecret(String name) {
     List<String> words =
-        Stream.of(name.split(WORD_BREAK)).map(word -> word.toLowerCase(Locale.ROOT)).toList();
+        WORD_BREAK.splitAsStream(name).map(word -> word.toLowerCase(Locale.ROOT)).toList();
     return words.stream().anyMatch(WORDS::contains)
         || FRAGMENTS.stream().anyMatch(String.join("", words)::contains);
   }
@@ -90,15 +89,9 @@ public final class SecretMasking {
     return isSecret(field, key) || isSecretFlag(previous) ? MASK : scrub(value);
   }
 
-  /** The text without the password of any URL in it, or the value of a flag like --token=x. */
+  /** The text without any secret that stands inside it. */
   public static String scrub(String text) {
-    int equals = text.indexOf('=');
-    if (equals > 0 && isSecretFlag(text.substring(0, equals))) {
-      return text.substring(0, equals + 1) + MASK;
-    }
-    return text.contains("://") && text.contains("@")
-        ? URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@")
-        : text;
+    return InlineSecrets.replace(text, _ -> MASK);
   }
 
   private static boolean isSecretFlag(@Nullable Object argument) {
@@ -168,10 +161,9 @@ public final class SecretMasking {
       if (!text.isEmpty() && (followsFlag || isSecret(field, key))) {
         return mask.apply(path + key.steps(), text);
       }
-      String scrubbed = scrub(text);
-      return scrubbed.equals(text)
-          ? value
-          : scrubbed.replace(MASK, mask.apply(path + key.steps(), text));
+      String scrubbed =
+          InlineSecrets.replace(text, secret -> mask.apply(path + key.steps(), secret));
+      return scrubbed.equals(text) ? value : scrubbed;
     }
   }
 }

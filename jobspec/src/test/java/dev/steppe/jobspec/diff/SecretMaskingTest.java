@@ -31,6 +31,11 @@ class SecretMaskingTest {
           task    | driver = 'raw_exec'; config { args = ['-v', '--password', '%s'] }
           task    | artifact {; source = 'x'; options { aws_access_key_secret = '%s' };}
           task    | artifact { source = 'https://me:%s@example.com/x' }
+          task    | env { DB = 'jdbc:postgresql://db/app?password=%s' }
+          task    | env { JAVA_OPTS = '-Xmx1g -Ddb.password=%s' }
+          task    | template {; destination = 'x'; data = 'DB_PASSWORD=%s';}
+          task    | driver = 'raw_exec'; config { args = ['-c', 'login --token %s && run'] }
+          check   | type = 'http'; path = '/health?token=%s'
           group   | volume 'v' {; mount_options { mount_flags = ['%s'] };}
           """)
   void aSecretShowsAsChangedButNeverItsValue(String where, String snippet) {

@@ -1,9 +1,11 @@
 package dev.steppe.core.cluster;
 
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.jobspec.job.Copy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One task as its node sees it, with its most recent events. */
@@ -27,7 +29,11 @@ public record TaskState(
   /** Something that happened to the task. Types are Nomad's, such as {@code Terminated}. */
   public record Event(Instant at, String type, String message, Map<String, String> details) {
     public Event {
-      details = Copy.sorted(details);
+      // A failure may quote the job, as with an artifact's URL.
+      message = SecretMasking.scrub(message);
+      var scrubbed = new TreeMap<>(details);
+      scrubbed.replaceAll((_, value) -> SecretMasking.scrub(value));
+      details = Copy.sorted(scrubbed);
     }
   }
 

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One allocation's services as the servers see them: what to ask of Consul, and how they stand. */
@@ -32,15 +33,34 @@ public final class AllocationServices {
   private final Node node;
   private final List<ServiceInstance> declared;
   private final List<ServiceInstance> due;
+  private final Map<String, String> withheld;
 
   /** The job is the expanded one, at the version that the allocation is wanted at. */
   public AllocationServices(UUID cluster, Job job, Allocation allocation, Node node) {
+    this(cluster, job, allocation, node, _ -> Map.of());
+  }
+
+  /**
+   * {@code withhold} gives the IDs of the instances that must not be registered, each with its
+   * reason.
+   */
+  public AllocationServices(
+      UUID cluster,
+      Job job,
+      Allocation allocation,
+      Node node,
+      Function<List<ServiceInstance>, Map<String, String>> withhold) {
     this.job = job;
     this.allocation = allocation;
     this.node = node;
     declared =
         Services.mayServe(allocation) ? Services.of(cluster, job, allocation, node) : List.of();
-    due = declared.stream().filter(one -> Services.isDue(one, job, allocation, node)).toList();
+    withheld = withhold.apply(declared);
+    due =
+        declared.stream()
+            .filter(one ->
+                !withheld.containsKey(one.id()) && Services.isDue(one, job, allocation, node))
+            .toList();
   }
 
   /** Every instance of both providers, unless the allocation will never serve again. */
@@ -90,6 +110,8 @@ public final class AllocationServices {
     } else if (!desired.services().isEmpty()) {
       errors = List.of("Node \"%s\" has no Consul agent".formatted(node.profile().name()));
     }
+    errors =
+        Stream.concat(errors.stream(), withheld.values().stream().distinct().sorted()).toList();
     seen.entries().stream()
         .filter(entry -> entry.state().inConsul())
         .forEach(entry -> registeredBy.add(entry.task()));

@@ -11,6 +11,7 @@ import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.service.ServiceChange;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.Services;
+import dev.steppe.jobspec.diff.SecretMasking;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -165,8 +166,8 @@ final class ConsulEffectsBuilder {
 
   private static List<String> details(ServiceChange change) {
     List<String> details = new ArrayList<>();
-    change.tagsAdded().forEach(tag -> details.add("add tag " + tag));
-    change.tagsRemoved().forEach(tag -> details.add("remove tag " + tag));
+    change.tagsAdded().forEach(tag -> details.add("add tag " + SecretMasking.scrub(tag)));
+    change.tagsRemoved().forEach(tag -> details.add("remove tag " + SecretMasking.scrub(tag)));
     change.fields().forEach(field -> details.add("change " + field));
     change.checksAdded().forEach(check -> details.add("add check " + check));
     change.checksEdited().forEach(check -> details.add("change check " + check));

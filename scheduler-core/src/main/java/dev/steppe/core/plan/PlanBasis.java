@@ -3,11 +3,13 @@ package dev.steppe.core.plan;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.diff.JobEquivalence;
 import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * What must still hold for a saved plan to be applied. It has no nodes, ports, IDs or times, so
@@ -34,11 +36,24 @@ public record PlanBasis(
     Map<String, Totals> groups = new TreeMap<>();
     planned.plan().groups().forEach(group -> groups.put(group.name(), group.totals()));
     return new PlanBasis(
-        JobEquivalence.digest(planned.outcome().state().current().job()),
+        JobEquivalence.digest(asReviewed(planned.outcome().state().current().job(), priorIndex)),
         options(command),
         priorIndex,
         groups,
         planned.plan().verdict() != Plan.Verdict.WOULD_NOT_COMPLETE);
+  }
+
+  /** This basis, with an option that the scheduler's command does not have. */
+  public PlanBasis withOption(String option) {
+    return Copy.with(
+        this, PlanBasis::options, Stream.concat(options.stream(), Stream.of(option)).toList());
+  }
+
+  /** A dispatch gets its ID only when it is launched. */
+  private static Job asReviewed(Job job, long priorIndex) {
+    return job.dispatched() && priorIndex == 0
+        ? Copy.with(Copy.with(job, Job::id, job.parentId()), Job::name, job.parentId())
+        : job;
   }
 
   /** What a fresh plan would do otherwise than this one, in sentences. */
@@ -89,6 +104,9 @@ public record PlanBasis(
       if (submit.preserveResources()) {
         options.add("preserve-resources");
       }
+    }
+    if (command instanceof Command.Stop stop && stop.noShutdownDelay()) {
+      options.add("no-shutdown-delay");
     }
     return options;
   }

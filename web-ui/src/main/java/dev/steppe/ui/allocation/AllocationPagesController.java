@@ -2,6 +2,7 @@ package dev.steppe.ui.allocation;
 
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.service.ServiceDirectory;
 import dev.steppe.api.task.TaskAccess;
 import dev.steppe.core.acl.Capability;
@@ -61,7 +62,11 @@ class AllocationPagesController {
       @RequestParam String type,
       HttpServletResponse response)
       throws InterruptedException {
-    tasks.followLog(allowed(id, Capability.READ_LOGS), task, type, response);
+    Allocation allocation = allowed(id, Capability.READ_LOGS);
+    Caller caller = Caller.current();
+    ActiveRequest.keepChecking(
+        () -> caller.refreshed().require(Capability.READ_LOGS, allocation.job().namespace()));
+    tasks.followLog(allocation, task, type, response);
   }
 
   @PostMapping("/ui/allocations/{id}/restart")

@@ -52,7 +52,7 @@ class PageAdvice {
                   refusal.getMessage(),
                   request)
               : signIn(request);
-      case INVALID ->
+      case INVALID, TOO_LARGE ->
           problem(HttpStatus.BAD_REQUEST, "That cannot be done", refusal.getMessage(), request);
       case CONFLICT, STALE_INDEX ->
           problem(HttpStatus.CONFLICT, "Nothing was done", refusal.getMessage(), request);

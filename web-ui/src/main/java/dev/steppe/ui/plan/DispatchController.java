@@ -49,6 +49,7 @@ class DispatchController {
       String payload,
       String problem,
       @Nullable PlanSummary picture,
+      String digest,
       String once) {}
 
   private final Jobs jobs;
@@ -70,7 +71,7 @@ class DispatchController {
     try {
       var command = new JobCommand.DispatchChild(dispatch(parent, form), "");
       JobPlan plan = commands.plan(Caller.current(), parent.key(), command, Preconditions.NONE);
-      return page(parent, form, "", PlanSummary.of(plan.plan()));
+      return page(parent, form, "", plan);
     } catch (DispatchRefusedException e) {
       return page(parent, form, String.valueOf(e.getMessage()), null);
     }
@@ -78,12 +79,24 @@ class DispatchController {
 
   @PostMapping("/ui/dispatch/confirm")
   ModelAndView confirm(
-      @RequestParam String job, @RequestParam String once, HttpServletRequest form) {
+      @RequestParam String job,
+      @RequestParam String once,
+      @RequestParam String digest,
+      HttpServletRequest form) {
     StoredJob parent = parent(job);
     var command = new JobCommand.DispatchChild(dispatch(parent, form), once);
-    JobKey child =
-        commands.execute(Caller.current(), parent.key(), command, Preconditions.NONE).job();
-    return Pages.redirect(Links.job(child).href());
+    try {
+      JobKey child =
+          commands
+              .execute(Caller.current(), parent.key(), command, Preconditions.asPlanned(digest))
+              .job();
+      return Pages.redirect(Links.job(child).href());
+    } catch (Refusal refusal) {
+      if (refusal.kind() != Refusal.Kind.CONFLICT) {
+        throw refusal;
+      }
+      return page(parent, form, refusal.getMessage(), null);
+    }
   }
 
   private StoredJob parent(String reference) {
@@ -94,7 +107,7 @@ class DispatchController {
   }
 
   private static ModelAndView page(
-      StoredJob parent, HttpServletRequest form, String problem, @Nullable PlanSummary picture) {
+      StoredJob parent, HttpServletRequest form, String problem, @Nullable JobPlan plan) {
     boolean takesPayload = rules(parent).payload() != Parameterized.Payload.FORBIDDEN;
     return Pages.still(
         "dispatch",
@@ -105,7 +118,8 @@ class DispatchController {
             takesPayload,
             payload(form),
             problem,
-            picture,
+            plan == null ? null : PlanSummary.of(plan.plan()),
+            plan == null ? "" : plan.digest(),
             UUID.randomUUID().toString()));
   }
 

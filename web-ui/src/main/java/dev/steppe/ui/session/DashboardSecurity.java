@@ -10,8 +10,8 @@ import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.web.SecurityFilterChain;
-import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 
@@ -45,7 +45,8 @@ class DashboardSecurity {
             failures -> failures.accessDeniedHandler((_, response, _) -> refuseForm(response)))
         .requestCache(AbstractHttpConfigurer::disable)
         .logout(AbstractHttpConfigurer::disable)
-        .addFilterBefore(new SessionFilter(callers), AnonymousAuthenticationFilter.class)
+        .addFilterBefore(new SessionFilter(callers), CsrfFilter.class)
+        .addFilterAfter(new FormFilter(), SessionFilter.class)
         .build();
   }
 

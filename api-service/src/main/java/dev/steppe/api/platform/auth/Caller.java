@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
@@ -36,6 +37,8 @@ public final class Caller {
   private final boolean known;
   private final Permissions permissions;
   private final String handicap;
+  private final Object grounds;
+  private final @Nullable Supplier<Caller> refresh;
 
   private Caller(
       @Nullable UUID accessor,
@@ -49,6 +52,37 @@ public final class Caller {
     this.known = permissions != null;
     this.permissions = Objects.requireNonNullElse(permissions, Permissions.NONE);
     this.handicap = handicap;
+    this.grounds = "";
+    this.refresh = null;
+  }
+
+  private Caller(Caller plain, Object grounds, Supplier<Caller> refresh) {
+    this.accessor = plain.accessor;
+    this.name = plain.name;
+    this.management = plain.management;
+    this.known = plain.known;
+    this.permissions = plain.permissions;
+    this.handicap = plain.handicap;
+    this.grounds = grounds;
+    this.refresh = refresh;
+  }
+
+  /**
+   * This caller, able to tell how it stands later.
+   *
+   * @param grounds what its permissions were made of, and equal for as long as they stay the same
+   */
+  public Caller refreshable(Object grounds, Supplier<Caller> refresh) {
+    return new Caller(this, grounds, refresh);
+  }
+
+  /** The same caller as things stood a moment ago, for a request that stays open. */
+  public Caller refreshed() {
+    return refresh == null ? this : refresh.get();
+  }
+
+  boolean hasSameRightsAs(Caller other) {
+    return management == other.management && grounds.equals(other.grounds);
   }
 
   public static Caller manager(UUID accessor, String name) {

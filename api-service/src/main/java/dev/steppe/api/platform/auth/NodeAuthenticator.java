@@ -4,6 +4,8 @@ import java.util.UUID;
 
 /** Knows the nodes' secrets. */
 public interface NodeAuthenticator {
-  /** Refuses a secret that is not the node's. A node that has yet to join has none. */
-  void refuseImpostor(UUID node, String secret);
+  /**
+   * Refuses a secret that is not the node's, and says whether the node has joined and so has one.
+   */
+  boolean refuseImpostor(UUID node, String secret);
 }

@@ -1,8 +1,10 @@
 package dev.steppe.api.platform.auth;
 
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.PathIds;
+import dev.steppe.api.platform.web.RequestBodies;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.wire.protocol.Protocol;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 import org.springframework.web.method.HandlerMethod;
@@ -43,64 +46,96 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
 
   @Override
   public void addInterceptors(InterceptorRegistry registry) {
-    if (settings.enabled()) {
-      registry.addInterceptor(this).addPathPatterns(ROUTES);
-    }
+    registry.addInterceptor(this).addPathPatterns(ROUTES);
   }
 
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
     // What is not a route is the handler of static files, which has none here and answers 404.
-    if (handler instanceof HandlerMethod route) {
-      Optional<Allow> rule = ruleOf(route);
-      if (rule.isPresent() && rule.get().with().length > 0) {
-        checkCapability(List.of(rule.get().with()), rule.get().in(), request);
-      } else {
-        checkCaller(rule.map(Allow::value).orElse(Who.NOBODY), request);
-      }
+    if (handler instanceof HandlerMethod route
+        && (!settings.enabled() || admit(route, request, response))) {
+      RequestBodies.allowFullSize(request);
     }
     return true;
   }
 
-  private void checkCaller(Who who, HttpServletRequest request) {
-    switch (who) {
-      case NOBODY ->
-          throw new Refusal(
-              Refusal.Kind.FORBIDDEN, "Permission denied: no rule says who may use this route.");
-      case ANYONE -> {}
-      case KNOWN_CALLERS -> Caller.current().check(Caller.current().isKnown(), "a token");
-      case VARIABLE_USERS ->
-          Caller.current().check(Caller.current().canUseSomeVariable(), "a rule for variables");
-      case NODE_READERS -> Caller.current().require(Privilege.NODE_READ);
-      case NODE_WRITERS -> Caller.current().require(Privilege.NODE_WRITE);
-      case AGENT_READERS -> Caller.current().require(Privilege.AGENT_READ);
-      case MANAGERS -> Caller.current().requireManagement();
-      case THE_NODE -> {
-        String secret = request.getHeader(Protocol.SECRET_HEADER);
-        if (secret == null) {
-          throw new Refusal(
-              Refusal.Kind.FORBIDDEN,
-              "Permission denied: only the node's agent may use this route.");
-        }
-        nodes.refuseImpostor(PathIds.of(request, "node"), secret);
+  /** Refuses a request that the rule does not allow, and says whether its sender is known. */
+  private boolean admit(
+      HandlerMethod route, HttpServletRequest request, HttpServletResponse response) {
+    Allow rule =
+        ruleOf(route)
+            .filter(found -> found.with().length > 0 || found.value() != Who.NOBODY)
+            .orElseThrow(() ->
+                new Refusal(
+                    Refusal.Kind.FORBIDDEN,
+                    "Permission denied: no rule says who may use this route."));
+    if (rule.value() == Who.ANYONE) {
+      return false;
+    }
+    if (rule.value() == Who.THE_NODE) {
+      return admitNode(request);
+    }
+    Caller caller = Caller.current();
+    Consumer<Caller> check =
+        rule.with().length > 0
+            ? capabilityCheck(caller, List.of(rule.with()), rule.in(), request)
+            : now -> checkCaller(now, rule.value());
+    check.accept(caller);
+    ActiveRequest.keepChecking(() -> {
+      Caller now = caller.refreshed();
+      check.accept(now);
+      // The route filters its answer by what the caller could do when it began.
+      if (!response.isCommitted() && !now.hasSameRightsAs(caller)) {
+        throw new Refusal(
+            Refusal.Kind.UNAVAILABLE,
+            "The token's policies changed while the request waited. Send it again.");
       }
+    });
+    return true;
+  }
+
+  private boolean admitNode(HttpServletRequest request) {
+    String secret = request.getHeader(Protocol.SECRET_HEADER);
+    if (secret == null) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN, "Permission denied: only the node's agent may use this route.");
+    }
+    return nodes.refuseImpostor(PathIds.of(request, "node"), secret);
+  }
+
+  private static void checkCaller(Caller caller, Who who) {
+    switch (who) {
+      case KNOWN_CALLERS -> caller.check(caller.isKnown(), "a token");
+      case VARIABLE_USERS -> caller.check(caller.canUseSomeVariable(), "a rule for variables");
+      case NODE_READERS -> caller.require(Privilege.NODE_READ);
+      case NODE_WRITERS -> caller.require(Privilege.NODE_WRITE);
+      case AGENT_READERS -> caller.require(Privilege.AGENT_READ);
+      case MANAGERS -> caller.requireManagement();
+      case NOBODY, ANYONE, THE_NODE ->
+          throw new IllegalArgumentException(who + " is not about a token");
     }
   }
 
-  private void checkCapability(List<Capability> anyOf, In place, HttpServletRequest request) {
-    Caller caller = Caller.current();
+  private Consumer<Caller> capabilityCheck(
+      Caller first, List<Capability> anyOf, In place, HttpServletRequest request) {
     String needed = anyOf.stream().map(Capability::wireName).collect(Collectors.joining(" or "));
+    Consumer<Caller> somewhere =
+        caller -> caller.check(anyOf.stream().anyMatch(caller::canSomewhere), needed);
     // First, so that whether an ID exists is told only to those who could have used it.
-    caller.check(anyOf.stream().anyMatch(caller::canSomewhere), needed);
-    namespace(place, request)
-        .ifPresent(namespace ->
-            caller.check(
-                anyOf.stream().anyMatch(capability -> caller.can(capability, namespace)),
-                needed
-                    + (place == In.QUERY || place == In.LISTED
-                        ? " in namespace \"%s\"".formatted(namespace)
-                        : " in the job's namespace")));
+    somewhere.accept(first);
+    String namespace = namespace(place, request).orElse(null);
+    if (namespace == null) {
+      return somewhere;
+    }
+    String where =
+        place == In.QUERY || place == In.LISTED
+            ? " in namespace \"%s\"".formatted(namespace)
+            : " in the job's namespace";
+    return caller ->
+        caller.check(
+            anyOf.stream().anyMatch(capability -> caller.can(capability, namespace)),
+            needed + where);
   }
 
   private Optional<String> namespace(In place, HttpServletRequest request) {

@@ -56,6 +56,7 @@ record HttpError(HttpStatusCode status, String message) {
       case CONFLICT -> HttpStatus.CONFLICT;
       case FORBIDDEN -> HttpStatus.FORBIDDEN;
       case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+      case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
       case BUSY -> HttpStatus.TOO_MANY_REQUESTS;
       // As nginx has it. Usually only the metrics see it.
       case ABANDONED -> HttpStatusCode.valueOf(499);

@@ -11,6 +11,7 @@ public final class Refusal extends RuntimeException {
     CONFLICT,
     FORBIDDEN,
     UNAVAILABLE,
+    TOO_LARGE,
     /** The server has no room for it now. Nothing was changed, so it may be sent again. */
     BUSY,
     /** Its client has gone. */

@@ -1,6 +1,7 @@
 package dev.steppe.api.platform.overload;
 
 import dev.steppe.api.platform.error.Refusal;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,11 @@ public final class ActiveRequest implements AutoCloseable {
   private static final long COMPUTING_SLICE_NANOS = Duration.ofMillis(20).toNanos();
   private static final long WAITING_SLICE_NANOS = Duration.ofSeconds(3).toNanos();
 
+  /** What a client has yet to send. */
+  public interface Upload<T> {
+    T receive() throws IOException;
+  }
+
   /** Something to wait for. */
   public interface Event {
     /** Whether it has happened, or does so in that time. */
@@ -30,6 +36,8 @@ public final class ActiveRequest implements AutoCloseable {
   private Lane lane;
   private @Nullable Semaphore turn;
   private @Nullable Semaphore place;
+  private @Nullable Semaphore largeBodyTurn;
+  private Runnable permission = () -> {};
   private boolean answering;
   private long sliceBegan = System.nanoTime();
 
@@ -63,6 +71,7 @@ public final class ActiveRequest implements AutoCloseable {
     if (!CURRENT.isBound() || nanos <= 0) {
       return event.happensWithin(nanos);
     }
+    CURRENT.get().permission.run();
     return event.happensWithin(0) || CURRENT.get().standBy(nanos, event);
   }
 
@@ -79,8 +88,8 @@ public final class ActiveRequest implements AutoCloseable {
   }
 
   /**
-   * Moves the request to the lane of plans, unless its path has put it there. Call it with no lock
-   * or transaction held.
+   * Moves the request to the lane of plans, unless it is there. Call it with no lock or transaction
+   * held.
    *
    * @throws Refusal BUSY if that lane has no room
    */
@@ -88,6 +97,44 @@ public final class ActiveRequest implements AutoCloseable {
     if (CURRENT.isBound()) {
       CURRENT.get().moveToPlanning();
     }
+  }
+
+  /** Has {@code check}, which throws, run around each wait and every few seconds within it. */
+  public static void keepChecking(Runnable check) {
+    if (CURRENT.isBound()) {
+      CURRENT.get().permission = check;
+    }
+  }
+
+  /** Reads without holding a turn to work, since the client sets the pace. */
+  public static <T> T receive(Upload<T> upload) throws IOException {
+    if (!CURRENT.isBound() || CURRENT.get().turn == null) {
+      return upload.receive();
+    }
+    ActiveRequest request = CURRENT.get();
+    request.endTurn();
+    T received = upload.receive();
+    request.turn = enterOrRefuse(request.lane);
+    return received;
+  }
+
+  /** Waits for one of {@code turns}, and keeps it until the answer begins. */
+  public static void awaitLargeBodyTurn(Semaphore turns, Duration limit) throws IOException {
+    ActiveRequest request = CURRENT.get();
+    boolean _ =
+        receive(() -> {
+          try {
+            if (!turns.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS)) {
+              throw new Refusal(
+                  Refusal.Kind.BUSY,
+                  "The server is busy with other large requests. Try again shortly.");
+            }
+          } catch (InterruptedException e) {
+            throw stopping();
+          }
+          request.largeBodyTurn = turns;
+          return true;
+        });
   }
 
   /** Whether a node's life or the server's standing hangs on the current request. */
@@ -109,28 +156,39 @@ public final class ActiveRequest implements AutoCloseable {
   void beginAnswer() {
     answering = true;
     endTurn();
+    if (largeBodyTurn != null) {
+      largeBodyTurn.release();
+      largeBodyTurn = null;
+    }
   }
 
   @Override
   public void close() {
-    endTurn();
+    beginAnswer();
     if (place != null) {
       place.release();
     }
   }
 
   private void moveToPlanning() {
-    if (lane == planning) {
-      return;
-    }
-    endTurn();
-    try {
-      turn = planning.enter();
+    if (lane != planning) {
+      endTurn();
+      turn = enterOrRefuse(planning);
       lane = planning;
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw new Refusal(Refusal.Kind.UNAVAILABLE, "The server is stopping.");
     }
+  }
+
+  private static Semaphore enterOrRefuse(Lane lane) {
+    try {
+      return lane.enter();
+    } catch (InterruptedException _) {
+      throw stopping();
+    }
+  }
+
+  private static Refusal stopping() {
+    Thread.currentThread().interrupt();
+    return new Refusal(Refusal.Kind.UNAVAILABLE, "The server is stopping.");
   }
 
   private void endSliceIfDue() {
@@ -150,6 +208,7 @@ public final class ActiveRequest implements AutoCloseable {
     for (long left = nanos; !happened && left > 0; left = nanos - (System.nanoTime() - start)) {
       happened = event.happensWithin(Math.min(left, WAITING_SLICE_NANOS));
       requireClient();
+      permission.run();
     }
     if (!answering) {
       turn = lane.resume();

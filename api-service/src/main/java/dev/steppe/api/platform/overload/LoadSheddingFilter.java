@@ -22,23 +22,13 @@ import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/**
- * Gives each request a turn in its lane, or refuses it before it has done anything. It follows the
- * reading of an API request's body, so a slow sender holds no turn.
- */
+/** Gives each request a turn in its lane, or refuses it before it has done anything. */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE + 30)
 class LoadSheddingFilter extends OncePerRequestFilter {
 
   private static final Pattern VITAL =
       Pattern.compile(Protocol.PREFIX + "[^/]+" + Protocol.HEARTBEAT + "|/actuator/health(/.*)?");
-
-  /**
-   * These need no turn among clients first. Other routes {@linkplain ActiveRequest#beginPlanning
-   * move}.
-   */
-  private static final Pattern PLANNING =
-      Pattern.compile("/v1/((steppe/)?job/[^/]+/plan|jobs/parse|validate/job)");
 
   // A virtual thread queues for a core after every statement, and holds its connection meanwhile.
   private final ExecutorService vitalThreads =
@@ -115,10 +105,8 @@ class LoadSheddingFilter extends OncePerRequestFilter {
     if (VITAL.matcher(path).matches()) {
       return vital;
     }
-    if (path.startsWith(Protocol.PREFIX)) {
-      return nodes;
-    }
-    return PLANNING.matcher(path).matches() ? planning : clients;
+    // A request moves to the lane of plans only once it is let in, and its body has arrived.
+    return path.startsWith(Protocol.PREFIX) ? nodes : clients;
   }
 
   private static final class Answer extends HttpServletResponseWrapper {

@@ -111,9 +111,14 @@ public class Topics implements BackgroundWork {
     Arrays.stream(lines).skip(1).forEach(name -> waiters.tell(name, index));
   }
 
+  /** The names of the topics that readers wait on here. */
+  public Set<String> awaited() {
+    return waiters.topics();
+  }
+
   /** One query serves all readers, however many wait. */
   private Duration pollAwaited() {
-    String[] names = waiters.topics().toArray(String[]::new);
+    String[] names = awaited().toArray(String[]::new);
     if (names.length > 0) {
       RowCallbackHandler tell = row -> waiters.tell(row.getString(1), row.getLong(2));
       jdbc.sql("SELECT name, last_index FROM topic WHERE name = ANY (?)").param(names).query(tell);

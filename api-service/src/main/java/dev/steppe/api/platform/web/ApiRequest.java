@@ -5,6 +5,7 @@ import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -23,12 +24,11 @@ final class ApiRequest extends HttpServletRequestWrapper {
       Map.of("content-type", MediaType.APPLICATION_JSON_VALUE, "accept", MediaType.ALL_VALUE);
 
   private final String uri;
-  private final ServletInputStream body;
+  private @Nullable ServletInputStream body;
 
-  ApiRequest(HttpServletRequest request, byte[] body) {
+  ApiRequest(HttpServletRequest request) {
     super(request);
     this.uri = JobPaths.withIdAsOneSegment(request.getRequestURI());
-    this.body = new Buffered(new ByteArrayInputStream(body));
   }
 
   @Override
@@ -36,8 +36,14 @@ final class ApiRequest extends HttpServletRequestWrapper {
     return uri;
   }
 
+  /** The body is received only now, after the route's guard has let the request in. */
   @Override
-  public ServletInputStream getInputStream() {
+  public ServletInputStream getInputStream() throws IOException {
+    if (body == null) {
+      body =
+          new Buffered(
+              new ByteArrayInputStream(RequestBodies.receive((HttpServletRequest) getRequest())));
+    }
     return body;
   }
 

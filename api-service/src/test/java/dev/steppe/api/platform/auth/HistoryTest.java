@@ -185,4 +185,33 @@ class HistoryTest {
           .contains("JobDeregistered");
     }
   }
+
+  @Test
+  void aSecretInsideAValueReachesNoPlanEventOrAuditEntry() {
+    String file =
+        Secured.file(
+                team,
+                "service {\nname = \"%s\"\ntags = [\"url=https://a/?token=hunter2\"]\n}"
+                    .formatted(team),
+                "x")
+            .replace("DB_PASSWORD = \"x\"", "JAVA_OPTS = \"-Xmx1g -Ddb.password=hunter2\"");
+    long first =
+        alice.put("/v1/jobs", Secured.request(file)).json().path("JobModifyIndex").asLong();
+    var next = Secured.request(file.replace("hunter2", "hunter3"));
+
+    String plan = alice.put("/v1/job/web/plan", next).json().toString();
+    alice.put("/v1/jobs", next).json();
+
+    try (Stream<JsonNode> events = events(alice, inTeam + "&topic=Job&index=" + first)) {
+      assertThat(
+              List.of(
+                  plan,
+                  events.findFirst().orElseThrow().toString(),
+                  alice.get("/v1/steppe/audit" + inTeam).text()))
+          .allSatisfy(shown ->
+              assertThat(shown)
+                  .contains("-Xmx1g -Ddb.password=(sensitive")
+                  .doesNotContain("hunter"));
+    }
+  }
 }

@@ -233,4 +233,29 @@ class OverloadTest {
     clients.add(client);
     return client;
   }
+
+  @Test
+  void applyingASavedPlanTakesATurnAmongPlans() throws InterruptedException {
+    var settings = new LoadSettings(1, 1, 1, Duration.ZERO);
+    var planning = new Lane("plans", 1, settings);
+    planning.enter();
+    var submit =
+        new JobCommand.Submit(new Command.Submit(JobReader.read("{%s}".formatted(job(1)))), null);
+
+    try (var request =
+        new ActiveRequest(new Lane("requests", 1, settings), planning, false, () -> false)) {
+      request.enter();
+      assertThatThrownBy(() ->
+              ScopedValue.where(ActiveRequest.CURRENT, request)
+                  .run(() ->
+                      server
+                          .bean(JobCommands.class)
+                          .execute(
+                              Caller.UNRESTRICTED,
+                              new JobKey("default", name),
+                              submit,
+                              Preconditions.asPlanned("any"))))
+          .hasMessageContaining("busy with other plans");
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.cluster;
 
+import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "service",
     description = "See services, their health, and what was written to Consul.",
-    subcommands = ServiceCommand.Status.class)
+    subcommands = {ServiceCommand.Status.class, ServiceCommand.Share.class})
 public final class ServiceCommand {
 
   @Command(
@@ -40,6 +41,31 @@ public final class ServiceCommand {
       return name == null
           ? show(api.cluster().services(), all -> list(screen, all))
           : show(api.cluster().service(name, writes), service -> detail(screen, service));
+    }
+  }
+
+  @Command(
+      name = "share",
+      description =
+          "Let the namespace of -namespace register a Consul service name that another has.")
+  static final class Share extends ClientCommand {
+    @Parameters(paramLabel = "SERVICE", description = "Its name.")
+    String name = "";
+
+    @Option(names = "-undo", description = "Take that back.")
+    boolean undo;
+
+    @Override
+    protected int run() {
+      if (undo) {
+        api.cluster().unshareService(name);
+      } else {
+        api.cluster().shareService(name);
+      }
+      screen.line(
+          "The name \"%s\" is %s with the namespace."
+              .formatted(name, undo ? "no longer shared" : "shared"));
+      return 0;
     }
   }
 

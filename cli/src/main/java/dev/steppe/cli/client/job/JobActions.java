@@ -50,7 +50,7 @@ final class JobActions {
 
     @Override
     JobWriteResponse write(String id) {
-      return api.jobs().revert(id, new RevertRequest(version, null));
+      return api.jobs().revert(id, new RevertRequest(version, null, null));
     }
   }
 

@@ -51,7 +51,7 @@ final class JobDispatch extends ClientCommand {
   protected int run() {
     String encoded =
         payload == null ? null : Base64.getEncoder().encodeToString(InputFiles.bytes(payload));
-    var request = new DispatchRequest(meta, encoded, idPrefix, priority);
+    var request = new DispatchRequest(meta, encoded, idPrefix, priority, null);
     var dispatched = api.jobs().dispatch(job.id(api), request, idempotencyToken);
     screen.line("Dispatched Job ID = ", dispatched.dispatchedJobId());
     if (dispatched.evalId().isEmpty()) {

@@ -42,7 +42,8 @@ final class JobScale extends JobActions.Write {
             "scaled with the steppe command",
             Map.of(),
             false,
-            checkIndex);
+            checkIndex,
+            null);
     return api.jobs().scale(id, request);
   }
 
