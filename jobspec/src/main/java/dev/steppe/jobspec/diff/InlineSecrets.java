@@ -1,12 +1,14 @@
 package dev.steppe.jobspec.diff;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,23 +17,33 @@ import org.jspecify.annotations.Nullable;
  * time in proportion to the text.
  */
 final class InlineSecrets {
-  /** The first group of each is the secret. */
-  private static final List<Pattern> SHAPES =
-      Stream.of(
+  /**
+   * The pattern's first group is the secret. It is tried only on a text that has one of the signs,
+   * which are far quicker to find.
+   */
+  private record Shape(Pattern pattern, List<String> signs) {
+    Shape(String pattern, String... signs) {
+      this(Pattern.compile(pattern), List.of(signs));
+    }
+  }
+
+  private static final List<Shape> SHAPES =
+      List.of(
+          new Shape(
               "(?s)-----BEGIN [A-Z ]{0,32}PRIVATE KEY[A-Z ]{0,8}-----(.+?)(?=-----END |\\z)",
-              "://[^/:@\\s]*+:([^\\s/]+)@",
-              "(?<![\\w.-])[\\w.-]++:([^\\s@]{1,256}+)@(?:tcp|unix)\\(",
-              "(?<!\\S)(?:-u|--user)[ =]['\"]?[^\\s:]{1,128}+:([^\\s'\"]++)",
-              "\\bBearer ++([\\w.~+/=-]++)",
-              "(?<![\\w-])(eyJ[\\w-]{8,}+\\.[\\w-]++\\.[\\w-]*+)",
-              "(?<![\\w-])((?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hv[sb]\\.|[sr]k_live_)[\\w.-]{16,}+)",
-              "hooks\\.slack\\.com/services/([\\w/]++)")
-          .map(Pattern::compile)
-          .toList();
+              "PRIVATE KEY"),
+          new Shape("://[^/:@\\s]*+:([^\\s/]+)@", "@"),
+          new Shape("(?<![\\w.-])[\\w.-]++:([^\\s@]{1,256}+)@(?:tcp|unix)\\(", "@tcp(", "@unix("),
+          new Shape("(?<!\\S)(?:-u|--user)[ =]['\"]?[^\\s:]{1,128}+:([^\\s'\"]++)", "-u"),
+          new Shape("\\bBearer ++([\\w.~+/=-]++)", "Bearer "),
+          new Shape("(?<![\\w-])(eyJ[\\w-]{8,}+\\.[\\w-]++\\.[\\w-]*+)", "eyJ"),
+          new Shape("hooks\\.slack\\.com/services/([\\w/]++)", "hooks.slack"),
+          tokens("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-"),
+          tokens("xoxb-", "xoxp-", "hvs.", "hvb.", "sk_live_", "rk_live_"));
 
   private static final Pattern NAMED =
       Pattern.compile(
-          "(?<![\\w.-])([\\w.-]++)(?:\\\\?[\"'])?(?:[ \\t]*+(=>|=(?!=)|:(?!=|//))[ \\t]*+|(>)|[ \\t]++)");
+          "([\\w.-]++)(?:\\\\?[\"'])?(?:[ \\t]*+(=>|=(?!=)|:(?!=|//))[ \\t]*+|(>)|[ \\t]++)");
 
   /**
    * What the node or a template fills in is not in the job, and is what a reviewer needs to see.
@@ -40,10 +52,7 @@ final class InlineSecrets {
       Pattern.compile(
           "\\$\\{[^}\\n]{0,256}+}|\\{\\{(?![^}\\n]{0,256}?(?:[dD]efault|\\bor ))[^}\\n]{0,256}+}}");
 
-  private static final Pattern LINE_START =
-      Pattern.compile("(?:^|\\n)([ \\t]*+)(?:export |- )?\\z");
   private static final Pattern YAML_BLOCK = Pattern.compile("[|>][+-]?\\r?\\n");
-  private static final int LONGEST_INDENT = 80;
 
   private record Span(int start, int end) {}
 
@@ -72,34 +81,64 @@ final class InlineSecrets {
 
   private List<Span> find() {
     List<Span> spans = new ArrayList<>();
-    for (Pattern shape : SHAPES) {
-      shape
-          .matcher(text)
-          .results()
-          .forEach(found -> spans.add(new Span(found.start(1), found.end(1))));
+    for (Shape shape : SHAPES) {
+      if (shape.signs().stream().anyMatch(text::contains)) {
+        shape
+            .pattern()
+            .matcher(text)
+            .results()
+            .forEach(found -> spans.add(new Span(found.start(1), found.end(1))));
+      }
     }
+    BitSet names = likelyNames();
     Matcher named = NAMED.matcher(text);
-    int from = 0;
-    while (named.find(from)) {
+    int name = names.nextSetBit(0);
+    while (name >= 0) {
       Span value =
-          mayGiveAValue(named) && suggestsSecret(named.group(1)) ? valueAfter(named) : null;
+          named.region(name, text.length()).lookingAt() && suggestsSecret(named.group(1))
+              ? valueAfter(named)
+              : null;
       if (value != null) {
         spans.add(value);
       }
-      from = value == null ? named.end() : value.end();
+      name = names.nextSetBit(value == null ? name + 1 : value.end());
     }
     spans.sort(Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end()));
     return spans;
   }
 
-  /** Rules out the words of a sentence, which are most of a long text. */
-  private boolean mayGiveAValue(Matcher named) {
-    return named.start(2) >= 0
-        || named.start(3) >= 0
-        || text.charAt(named.start()) == '-'
-        || named.start() < 2
-        || text.charAt(named.start() - 1) == '\n'
-        || Character.isWhitespace(text.charAt(named.start() - 2));
+  /** Where the names begin that have a telling word in them. */
+  private BitSet likelyNames() {
+    char[] letters = text.toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      letters[i] = Character.toLowerCase(letters[i]);
+    }
+    String lower = new String(letters);
+    var starts = new BitSet();
+    for (String word : SecretMasking.TELLING) {
+      int at = lower.indexOf(word);
+      while (at >= 0) {
+        int start = at;
+        while (start > 0 && isInName(letters[start - 1])) {
+          start--;
+        }
+        while (at < letters.length && isInName(letters[at])) {
+          at++;
+        }
+        starts.set(start);
+        at = lower.indexOf(word, at);
+      }
+    }
+    return starts;
+  }
+
+  private static boolean isInName(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '.' || c == '-';
+  }
+
+  private static Shape tokens(String... prefixes) {
+    String any = Stream.of(prefixes).map(Pattern::quote).collect(Collectors.joining("|"));
+    return new Shape("(?<![\\w-])((?:" + any + ")[\\w.-]{16,}+)", prefixes);
   }
 
   /** Of a dotted name the last part counts, since {@code routers.auth.rule} names no secret. */
@@ -146,10 +185,15 @@ final class InlineSecrets {
 
   /** -1 unless the name is the first thing on its line. */
   private int indentOf(int name) {
-    Matcher line = LINE_START.matcher(text).region(Math.max(0, name - LONGEST_INDENT), name);
-    return line.find() && (line.start() == 0 || text.charAt(line.start()) == '\n')
-        ? line.group(1).length()
-        : -1;
+    int start =
+        text.startsWith("export ", name - 7)
+            ? name - 7
+            : text.startsWith("- ", name - 2) ? name - 2 : name;
+    int line = start;
+    while (line > 0 && (text.charAt(line - 1) == ' ' || text.charAt(line - 1) == '\t')) {
+      line--;
+    }
+    return line == 0 || text.charAt(line - 1) == '\n' ? start - line : -1;
   }
 
   private boolean isLastWord(int start) {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,9 @@ public final class SecretMasking {
       Set.of(
           "key", "keys", "pass", "pw", "pwd", "psk", "auth", "creds", "dsn", "salt", "jwt",
           "bearer", "sshkey");
+
+  /** Every name that suggests a secret has one of these in it. */
+  static final List<String> TELLING = Stream.concat(WORDS.stream(), FRAGMENTS.stream()).toList();
 
   private static final Pattern WORD_BREAK = Pattern.compile("\\P{L}|(?<=\\p{Ll})(?=\\p{Lu})");
 
