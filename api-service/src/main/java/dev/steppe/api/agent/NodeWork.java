@@ -42,6 +42,7 @@ class NodeWork {
     List<StoredAllocation> known = allocations.onNode(caller.node());
     List<Assignment> assignments =
         known.stream()
+            .filter(stored -> !stored.allocation().withheld())
             .filter(stored ->
                 !stored.allocation().report().status().ended()
                     || request.unended().contains(stored.id()))

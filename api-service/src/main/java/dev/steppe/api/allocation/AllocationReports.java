@@ -51,8 +51,9 @@ public class AllocationReports {
           .ifPresent(after -> edits.add(new AllocationWriter.Edit(before, after)));
     }
     writer.write(commit, edits);
-    queue.addAll(
-        edits.stream().map(edit -> edit.after().incarnation()).toList(),
+    // By name, since a job that was purged and run again waits for its former allocations.
+    queue.addNamed(
+        edits.stream().map(edit -> edit.after().allocation().job()).toList(),
         Trigger.ALLOCATION_UPDATE,
         commit.now());
     return batches;

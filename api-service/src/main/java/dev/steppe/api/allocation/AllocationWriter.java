@@ -114,8 +114,9 @@ public class AllocationWriter implements NodeListener {
 
   /** A verdict on its health is not, and nor is what the node itself has reported. */
   private static boolean isNewsToItsNode(StoredAllocation before, Allocation after) {
-    return !Assignment.of(before.allocation().withReport(after.report()), before.incarnation())
-        .equals(Assignment.of(after, before.incarnation()));
+    return before.allocation().withheld() != after.withheld()
+        || !Assignment.of(before.allocation().withReport(after.report()), before.incarnation())
+            .equals(Assignment.of(after, before.incarnation()));
   }
 
   private static Event event(Edit edit) {

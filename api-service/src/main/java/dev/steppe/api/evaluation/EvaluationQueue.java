@@ -44,6 +44,17 @@ public class EvaluationQueue {
         due);
   }
 
+  /** Queues the jobs that now have these names. */
+  public void addNamed(List<JobKey> jobs, Trigger trigger, Instant due) {
+    addWhere(
+        "(namespace, id) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
+        List.<Object>of(
+            jobs.stream().map(JobKey::namespace).toArray(String[]::new),
+            jobs.stream().map(JobKey::id).toArray(String[]::new)),
+        trigger,
+        due);
+  }
+
   /** Queues the jobs that wait for room. */
   public void addBlocked(Instant due) {
     addWhere("blocked_by IS NOT NULL", List.of(), Trigger.QUEUED_ALLOCATIONS, due);
@@ -53,8 +64,8 @@ public class EvaluationQueue {
   public void addConcernedWith(UUID node, Instant due) {
     addWhere(
         """
-        blocked_by IS NOT NULL OR on_every_node OR incarnation IN (
-          SELECT incarnation FROM allocation WHERE node_id = ? AND (holds_resources OR held_slot IS NOT NULL))\
+        blocked_by IS NOT NULL OR on_every_node OR (namespace, id) IN (
+          SELECT namespace, job_id FROM allocation WHERE node_id = ? AND (holds_resources OR held_slot IS NOT NULL))\
         """,
         List.of(node),
         Trigger.NODE_UPDATE,

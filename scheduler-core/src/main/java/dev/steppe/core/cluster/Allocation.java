@@ -42,6 +42,11 @@ public record Allocation(
     return intent.desired() == Intent.Desired.RUN && !report.status().ended();
   }
 
+  /** Whether it is kept from its node, because its slot may still be running elsewhere. */
+  public boolean withheld() {
+    return live() && !intent.awaits().isEmpty();
+  }
+
   /** Whether it is live, within reach, and was found healthy. */
   public boolean healthy() {
     return live()

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version the job version that it should run
  * @param startAfter allocations on its node that must exit first, as it inherits their share
+ * @param awaits earlier allocations of its slot, on any node, that may still be alive. Its node is
+ *     not told of it until there are none
  * @param deployment the last deployment that it took part in
  * @param next the allocation that replaced it
  * @param holdsSlot whether it answers for its slot. It does so even after it failed or was lost,
@@ -28,6 +31,7 @@ public record Intent(
     Role role,
     Grant grant,
     List<UUID> startAfter,
+    List<UUID> awaits,
     Presence presence,
     @Nullable UUID deployment,
     @Nullable UUID next,
@@ -77,6 +81,7 @@ public record Intent(
 
   public Intent {
     startAfter = List.copyOf(startAfter);
+    awaits = List.copyOf(Objects.requireNonNullElse(awaits, List.of()));
     reschedules = List.copyOf(reschedules);
     history = List.copyOf(history);
   }
@@ -88,6 +93,7 @@ public record Intent(
         version,
         role,
         grant,
+        List.of(),
         List.of(),
         Presence.PRESENT,
         null,
@@ -122,6 +128,14 @@ public record Intent(
 
   public Intent withStartAfter(List<UUID> startAfter) {
     return Copy.with(this, Intent::startAfter, startAfter);
+  }
+
+  /** This intent waiting for others, or for none. A trial of its health begins when a wait ends. */
+  public Intent awaiting(List<UUID> others, Instant now) {
+    Intent next = Copy.with(this, Intent::awaits, others);
+    boolean trialBegins =
+        others.isEmpty() && !awaits.isEmpty() && health.verdict() == Health.Verdict.PENDING;
+    return trialBegins ? next.withHealth(Health.pending(health.cause(), now)) : next;
   }
 
   public Intent withPresence(Presence presence) {

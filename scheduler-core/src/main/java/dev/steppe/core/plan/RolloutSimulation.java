@@ -161,6 +161,10 @@ final class RolloutSimulation {
           allocation.withReport(
               new Report(0, Report.Status.COMPLETE, intent.version(), Map.of(), Map.of())));
     }
+    if (allocation.withheld()) {
+      // Those that it waits for exit at this same moment.
+      return Optional.of(runningWell(allocation.withIntent(intent.awaiting(List.of(), now))));
+    }
     boolean behind = report.appliedVersion() != intent.version();
     long registered = allocation.services().version();
     boolean due =

@@ -78,7 +78,10 @@ final class DeploymentWatcher {
       Deployment.Counts counts = count(state, name, group, members);
       int needed = group.awaitsPromotion() ? group.desiredCanaries() : counts.desiredTotal();
       boolean timed =
-          !state.paused() && counts.healthy() < needed && group.progressDeadline().isPositive();
+          !state.paused()
+              && counts.healthy() < needed
+              && group.progressDeadline().isPositive()
+              && !onlyAwaitsExits(members);
       Instant deadline = timed ? deadline(state, group, members) : null;
       result = result.withGroup(name, group.withProgress(deadline, counts));
     }
@@ -99,6 +102,14 @@ final class DeploymentWatcher {
             .map(member -> member.intent().health())
             .anyMatch(
                 health -> health.verdict() == Verdict.UNHEALTHY && health.cause() == Cause.EDITED);
+  }
+
+  /** The time that old instances take to exit says nothing about the new version. */
+  private static boolean onlyAwaitsExits(List<Allocation> members) {
+    return members.stream().anyMatch(Allocation::withheld)
+        && members.stream()
+            .filter(Allocation::holdsSlot)
+            .allMatch(member -> member.withheld() || member.healthy());
   }
 
   private static List<Allocation> members(WorkingState state, String group) {

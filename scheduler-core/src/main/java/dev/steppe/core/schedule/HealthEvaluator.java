@@ -31,7 +31,8 @@ final class HealthEvaluator {
     if (state.type().runsToCompletion()) {
       return;
     }
-    for (Allocation holder : state.allocations(each -> each.holdsSlot() && Slots.isAtWork(each))) {
+    for (Allocation holder :
+        state.allocations(each -> each.holdsSlot() && Slots.isAtWork(each) && !each.withheld())) {
       Health health = verdictOn(holder);
       if (!health.equals(holder.intent().health())) {
         state.put(holder, holder.intent().withHealth(health));

@@ -47,6 +47,7 @@ public final class Scheduler {
       observe(state);
       DeploymentWatcher.judge(state);
       new Reconciler(state, changes).reconcile();
+      new Succession(state).settle();
       DeploymentWatcher.recount(state);
       boolean settled = state.edits() == editsBefore;
       if (settled || pass == MAX_PASSES) {

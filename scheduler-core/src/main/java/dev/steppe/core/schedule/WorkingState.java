@@ -13,6 +13,7 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.placement.NodeSnapshot;
 import dev.steppe.core.placement.Placer;
 import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -57,6 +58,7 @@ final class WorkingState {
   // Kept until an allocation changes: finding them anew took an eighth of a large plan.
   private final Map<List<Object>, List<Allocation>> holders = new HashMap<>();
 
+  private final Set<UUID> placed = new HashSet<>();
   private final List<Action> actions = new ArrayList<>();
   private @Nullable Instant wakeUp;
   private long edits;
@@ -106,6 +108,11 @@ final class WorkingState {
 
   Optional<Node> node(UUID id) {
     return fleet.node(id);
+  }
+
+  /** The nodes and their claims, as they were before this decision. */
+  List<NodeSnapshot> hosts() {
+    return fleet.hosts();
   }
 
   boolean isOnReadyNode(Allocation allocation) {
@@ -249,8 +256,15 @@ final class WorkingState {
     return intent.equals(allocation.intent()) ? allocation : add(allocation.withIntent(intent));
   }
 
+  /** Whether this decision placed it. */
+  boolean isNew(Allocation allocation) {
+    return placed.contains(allocation.id());
+  }
+
   Allocation add(Allocation allocation) {
-    allocations.put(allocation.id(), allocation);
+    if (allocations.put(allocation.id(), allocation) == null) {
+      placed.add(allocation.id());
+    }
     changedAllocations.put(allocation.id(), allocation);
     holders.clear();
     edits++;

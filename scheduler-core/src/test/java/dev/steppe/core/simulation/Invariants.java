@@ -5,6 +5,7 @@ import static dev.steppe.core.simulation.Violation.unless;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Intent.Desired;
 import dev.steppe.core.cluster.Intent.Presence;
 import dev.steppe.core.cluster.Intent.Role;
@@ -39,6 +40,10 @@ public final class Invariants implements Consumer<Decision> {
           Reason.Kind.STOPPED_BY_OPERATOR);
 
   private final World world;
+
+  /** Those that may overlap with another: promoted canaries, and what was on a silent node. */
+  private final Set<UUID> excused = new HashSet<>();
+
   private final Promotions promotions = new Promotions();
 
   public Invariants(World world) {
@@ -51,6 +56,7 @@ public final class Invariants implements Consumer<Decision> {
     promotions.follow(decision);
     checkNodes(decision);
     checkSlots(job);
+    checkNoSlotRunsTwice(job);
     checkRoles(job);
     checkReplacements(decision);
     checkDeployments(decision);
@@ -100,6 +106,24 @@ public final class Invariants implements Consumer<Decision> {
             each);
       } else if (each.live()) {
         unless(each.intent().presence() == Presence.UNKNOWN, Rule.NO_SLOT_IS_FILLED_TWICE, each);
+      }
+    }
+  }
+
+  private void checkNoSlotRunsTwice(JobState job) {
+    boolean byNode = job.current().job().type().runsOnEveryNode();
+    Set<List<Object>> running = new HashSet<>();
+    for (Allocation each : job.allocations()) {
+      if (world.node(each.node()).status() == Node.Status.DOWN
+          || each.intent().reasonFor(Intent.Event.Kind.PROMOTED).isPresent()) {
+        excused.add(each.id());
+      }
+      if (each.report().status() == Report.Status.RUNNING && !excused.contains(each.id())) {
+        Object slot = byNode ? each.node() : each.slot();
+        unless(
+            running.add(List.of(each.group(), slot, each.intent().role())),
+            Rule.NO_SLOT_RUNS_TWICE,
+            each);
       }
     }
   }
@@ -177,6 +201,8 @@ public final class Invariants implements Consumer<Decision> {
     int needed = group.awaitsPromotion() ? group.desiredCanaries() : group.counts().desiredTotal();
     if (deployment.status() == Deployment.Status.RUNNING
         && healthy < needed
+        && decision.outcome().state().allocations().stream()
+            .noneMatch(each -> each.group().equals(name) && each.withheld())
         && group.progressDeadline().isPositive()) {
       unless(
           group.requireProgressBy() != null && decision.outcome().wakeUp() != null,

@@ -12,6 +12,7 @@ public final class Violation extends AssertionError {
   public enum Rule {
     NO_NODE_IS_OVERCOMMITTED,
     NO_SLOT_IS_FILLED_TWICE,
+    NO_SLOT_RUNS_TWICE,
     NO_SLOT_IS_FORGOTTEN,
     NO_CANARY_WITHOUT_A_CHANGED_SPEC,
     NO_UNPROMOTED_VERSION_OUTSIDE_CANARIES,

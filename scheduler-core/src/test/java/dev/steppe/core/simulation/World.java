@@ -276,7 +276,9 @@ public final class World {
   }
 
   private Allocation tend(Allocation allocation, Set<UUID> alive) {
-    if (!hasNotEnded(allocation) || node(allocation.node()).status() == Node.Status.DOWN) {
+    if (!hasNotEnded(allocation)
+        || allocation.withheld()
+        || node(allocation.node()).status() == Node.Status.DOWN) {
       return allocation;
     }
     return allocation.live()
