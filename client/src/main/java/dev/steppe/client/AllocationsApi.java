@@ -35,9 +35,9 @@ public record AllocationsApi(Transport http) {
         EvaluationResponse.class);
   }
 
-  /** An empty {@code task} stands for all that run. */
+  /** Returns when they run again. An empty {@code task} stands for all that run. */
   public void restart(String id, String task, boolean allTasks) {
-    http.put(
+    http.putAndWait(
         ApiPath.of("client/allocation/{}/restart", id),
         Map.of("TaskName", task, "AllTasks", allTasks));
   }

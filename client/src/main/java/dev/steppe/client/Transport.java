@@ -60,6 +60,11 @@ record Transport(
     write("PUT", path, body, JsonNode.class);
   }
 
+  /** A write that is answered when its work is done, however long that takes. */
+  void putAndWait(ApiPath path, Object body) {
+    call("PUT", path, body, WireJson.client().constructType(JsonNode.class), Duration.ZERO);
+  }
+
   void delete(ApiPath path) {
     write("DELETE", path, null, JsonNode.class);
   }

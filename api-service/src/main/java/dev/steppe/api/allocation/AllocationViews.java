@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Puts allocations into Nomad's shape. One instance serves one answer. */
@@ -30,8 +29,6 @@ public final class AllocationViews {
     WITH_RESOURCES,
     WHOLE
   }
-
-  private static final int SHORT_ID = 8;
 
   private final Detail detail;
   private final boolean withTaskStates;
@@ -112,18 +109,8 @@ public final class AllocationViews {
   // Nomad's CLI shows none of Steppe's fields, so Consul's errors are also here.
   private static String describe(StoredAllocation stored) {
     List<String> errors = stored.allocation().services().errors();
-    return (stored.allocation().withheld()
-            ? describeWait(stored.allocation())
-            : describe(stored.status()))
+    return stored.allocation().describeWait().orElse(describe(stored.status()))
         + (errors.isEmpty() ? "" : "; Consul: " + String.join("; ", errors));
-  }
-
-  private static String describeWait(Allocation withheld) {
-    List<UUID> awaited = withheld.intent().awaits();
-    String first = awaited.getFirst().toString().substring(0, SHORT_ID);
-    return awaited.size() == 1
-        ? "Waiting for allocation %s to exit".formatted(first)
-        : "Waiting for allocation %s and %d more to exit".formatted(first, awaited.size() - 1);
   }
 
   private static String describe(ClientStatus status) {

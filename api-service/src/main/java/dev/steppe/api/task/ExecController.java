@@ -10,7 +10,7 @@ import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.In;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.acl.Capability;
-import dev.steppe.jobspec.driver.FileIsolation;
+import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Task;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -60,7 +60,7 @@ class ExecController {
       throws IOException, ServletException {
     StoredAllocation stored = allocations.get(id);
     String namespace = stored.allocation().job().namespace();
-    boolean onTheNode = FileIsolation.NONE.appliesTo(taskOf(stored, task));
+    boolean onTheNode = Drivers.reachesNode(taskOf(stored, task));
     Runnable permission =
         () -> {
           Caller now = caller.refreshed();

@@ -82,9 +82,13 @@ class NodeProxy {
     HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
     try (InputStream body = answer.body()) {
       if (answer.statusCode() != HttpServletResponse.SC_OK) {
-        throw new Refusal(
-            Refusal.Kind.CONFLICT,
-            new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
+        Refusal.Kind kind =
+            switch (answer.statusCode()) {
+              case HttpServletResponse.SC_BAD_REQUEST -> Refusal.Kind.INVALID;
+              case HttpServletResponse.SC_NOT_FOUND -> Refusal.Kind.NOT_FOUND;
+              default -> Refusal.Kind.UNAVAILABLE;
+            };
+        throw new Refusal(kind, new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
       }
     } catch (IOException e) {
       throw new Refusal(

@@ -13,6 +13,7 @@ import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.wire.json.Wire;
 import dev.steppe.wire.protocol.Protocol;
 import io.swagger.v3.oas.annotations.Operation;
@@ -50,8 +51,11 @@ class TaskController {
   private final Allocations allocations;
   private final NodeProxy proxy;
   private final AuditTrail audit;
+  private final RestartWatcher restarts;
 
-  TaskController(Allocations allocations, NodeProxy proxy, AuditTrail audit) {
+  TaskController(
+      Allocations allocations, NodeProxy proxy, AuditTrail audit, RestartWatcher restarts) {
+    this.restarts = restarts;
     this.audit = audit;
     this.allocations = allocations;
     this.proxy = proxy;
@@ -182,26 +186,26 @@ class TaskController {
   @WriteMapping("/v1/client/allocation/{id}/restart")
   @ApiResponse(
       responseCode = "200",
-      description = "The node has accepted the restart.",
+      description = "The tasks have exited and started again.",
       content =
           @Content(
               mediaType = APPLICATION_JSON_VALUE,
               schema = @Schema(implementation = NodeResponses.Done.class)))
-  void restartTasks(
-      @PathVariable UUID id,
-      @RequestBody(required = false) @Nullable RestartRequest body,
-      HttpServletResponse response)
+  NodeResponses.Done restartTasks(
+      @PathVariable UUID id, @RequestBody(required = false) @Nullable RestartRequest body)
       throws InterruptedException {
     RestartRequest request = body == null ? new RestartRequest(null, null) : body;
-    write(
-        id,
+    Allocation before = allocations.get(id).allocation();
+    order(
+        before,
         "restart",
         Map.of(
             "TaskName",
             RequestFields.text(request.taskName()),
             "AllTasks",
-            Objects.equals(request.allTasks(), true)),
-        response);
+            Objects.equals(request.allTasks(), true)));
+    restarts.await(before);
+    return new NodeResponses.Done();
   }
 
   @Operation(summary = "Send a signal to one task of an allocation, or to all that run")
@@ -214,15 +218,14 @@ class TaskController {
           @Content(
               mediaType = APPLICATION_JSON_VALUE,
               schema = @Schema(implementation = NodeResponses.Done.class)))
-  void signalTasks(
-      @PathVariable UUID id, @RequestBody SignalRequest body, HttpServletResponse response)
+  NodeResponses.Done signalTasks(@PathVariable UUID id, @RequestBody SignalRequest body)
       throws InterruptedException {
-    write(
-        id,
+    order(
+        allocations.get(id).allocation(),
         "signal",
         Map.of(
-            "Task", RequestFields.text(body.task()), "Signal", RequestFields.text(body.signal())),
-        response);
+            "Task", RequestFields.text(body.task()), "Signal", RequestFields.text(body.signal())));
+    return new NodeResponses.Done();
   }
 
   private void read(
@@ -234,8 +237,7 @@ class TaskController {
     proxy.forward(nodeOf(id), target.toString(), HttpRequest.newBuilder(), response);
   }
 
-  private void write(
-      UUID id, String operation, Map<String, Object> body, HttpServletResponse response)
+  private void order(Allocation allocation, String operation, Map<String, Object> body)
       throws InterruptedException {
     // First, so that a refusal leaves no entry in the trail.
     ActiveRequest.stayOpen();
@@ -243,13 +245,15 @@ class TaskController {
         new AuditEvent(
             AuditEvent.Kind.ALLOCATION,
             operation,
-            allocations.get(id).allocation().job().namespace(),
-            id.toString(),
+            allocation.job().namespace(),
+            allocation.id().toString(),
             new TreeMap<>(body).toString()));
     var request =
         HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(body)));
-    proxy.forward(
-        nodeOf(id), "/v1/client/allocation/%s/%s".formatted(id, operation), request, response);
+    proxy.order(
+        allocation.node(),
+        "/v1/client/allocation/%s/%s".formatted(allocation.id(), operation),
+        request);
   }
 
   private UUID nodeOf(UUID allocation) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** The stock CLI reaching a task through the server, with a real Consul behind its service. */
@@ -77,10 +78,12 @@ class NodeOperationsTest {
         cluster.nomad("alloc", "signal", "-s", "SIGHUP", id).succeeds();
         logs.awaitOutput("reloaded");
 
-        cluster.nomad("alloc", "restart", id).succeeds();
+        var restart = CompletableFuture.supplyAsync(() -> cluster.nomad("alloc", "restart", id));
         logs.awaitOutput("signalled");
         assertThat(registered(name)).isFalse();
+        assertThat(restart).isNotDone();
         Files.createFile(mayExit);
+        restart.join().succeeds();
         eventually().until(() -> registered(name));
         consul.awaitPassing(1);
 

@@ -75,6 +75,28 @@ public enum DockerPrivilege {
     return Stream.concat(consents, capabilities).toList();
   }
 
+  /** Whether the config may need any consent but that to the node's network. */
+  static boolean reachesNode(DockerConfig config) {
+    Stream<String> sources =
+        Stream.concat(
+            config.volumes().stream().map(bind -> bind.split(":", 2)[0]),
+            config.mount().stream().map(DockerMount::source));
+    return neededBy(config).keySet().stream().anyMatch(need -> need != HOST_NETWORK)
+        || !config.capAdd().stream()
+            .map(DockerPrivilege::capability)
+            .allMatch(DEFAULT_CAPABILITIES::contains)
+        || config.networkMode().contains("${")
+        || sources.anyMatch(DockerPrivilege::mayLeaveAllocation);
+  }
+
+  /**
+   * A source starts at the task's folder, one below the allocation's. A reference may be anything.
+   */
+  private static boolean mayLeaveAllocation(String source) {
+    return source.contains("${")
+        || Stream.of(source.split("/", -1)).filter(".."::equals).count() > 1;
+  }
+
   /** A capability's name, in the one spelling that is compared. */
   public static String capability(String name) {
     return name.strip().toUpperCase(Locale.ROOT).replaceFirst("^CAP_", "");

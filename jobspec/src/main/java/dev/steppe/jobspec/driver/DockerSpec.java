@@ -53,6 +53,11 @@ public final class DockerSpec extends DriverSpec<DockerConfig> {
     return attributes -> DockerPrivilege.refusals(config, attributes);
   }
 
+  @Override
+  public boolean reachesNode(Task task) {
+    return DockerPrivilege.reachesNode(config(task));
+  }
+
   /** As in Nomad, a network that the operator made is taken to be one that others can reach. */
   @Override
   public TaskNetwork network(Task task) {

@@ -61,6 +61,11 @@ public abstract class DriverSpec<C extends Record> {
     return false;
   }
 
+  /** Whether a command inside the task is as good as one on its node. */
+  public boolean reachesNode(Task task) {
+    return isolation == FileIsolation.NONE;
+  }
+
   /** What the task's config needs that a node with these attributes does not offer. */
   public Function<Map<String, String>, List<String>> unmetNeeds(Task task) {
     return _ -> List.of();

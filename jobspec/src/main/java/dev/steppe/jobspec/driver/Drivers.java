@@ -89,4 +89,12 @@ public final class Drivers {
       default -> item.toString();
     };
   }
+
+  /**
+   * Whether a command inside the task is as good as one on its node. With no known driver, it may
+   * be.
+   */
+  public static boolean reachesNode(Task task) {
+    return of(task).map(driver -> driver.reachesNode(task)).orElse(true);
+  }
 }

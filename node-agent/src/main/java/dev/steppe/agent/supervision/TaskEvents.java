@@ -1,5 +1,6 @@
 package dev.steppe.agent.supervision;
 
+import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.cluster.TaskState.Event;
 import dev.steppe.jobspec.job.Restart;
 import java.time.Duration;
@@ -68,7 +69,7 @@ final class TaskEvents {
   }
 
   static Event restartSignaled(Instant at, String reason) {
-    return new Event(at, "Restart Signaled", reason, Map.of(RESTART_REASON, reason));
+    return new Event(at, TaskState.RESTART_SIGNALED, reason, Map.of(RESTART_REASON, reason));
   }
 
   static Event outOfAttempts(Instant at, Restart policy) {

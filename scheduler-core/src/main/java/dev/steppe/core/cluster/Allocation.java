@@ -1,6 +1,8 @@
 package dev.steppe.core.cluster;
 
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ public record Allocation(
     Intent intent,
     Report report,
     ServiceHealth services) {
+
+  private static final int SHORT_ID = 8;
 
   public String name() {
     return job.id() + "." + group + "[" + slot + "]";
@@ -45,6 +49,19 @@ public record Allocation(
   /** Whether it is kept from its node, because its slot may still be running elsewhere. */
   public boolean withheld() {
     return live() && !intent.awaits().isEmpty();
+  }
+
+  /** What it waits for, in words, if it is withheld. */
+  public Optional<String> describeWait() {
+    if (!withheld()) {
+      return Optional.empty();
+    }
+    List<UUID> awaited = intent.awaits();
+    return Optional.of(
+        "Waiting for allocation %s%s to exit"
+            .formatted(
+                awaited.getFirst().toString().substring(0, SHORT_ID),
+                awaited.size() == 1 ? "" : " and %d more".formatted(awaited.size() - 1)));
   }
 
   /** Whether it is live, within reach, and was found healthy. */

@@ -18,6 +18,9 @@ public record TaskState(
     @Nullable Instant lastRestart,
     List<Event> events) {
 
+  /** The type of the event with which a requested restart begins. */
+  public static final String RESTART_SIGNALED = "Restart Signaled";
+
   public enum Phase {
     PENDING,
     RUNNING,

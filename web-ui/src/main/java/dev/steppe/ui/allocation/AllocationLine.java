@@ -51,7 +51,7 @@ public record AllocationLine(
             .filter(_ -> allocation.holdsResources())
             .map(port -> port.label() + " " + port.address() + ":" + port.value())
             .toList(),
-        intent.history().isEmpty() ? "" : why(intent.history().getLast()),
+        why(allocation),
         problems(allocation),
         RelativeTime.of(allocation.createdAt(), now));
   }
@@ -69,6 +69,11 @@ public record AllocationLine(
       case HEALTHY -> "healthy";
       case UNHEALTHY -> "unhealthy";
     };
+  }
+
+  private static String why(Allocation allocation) {
+    List<Intent.Event> history = allocation.intent().history();
+    return allocation.describeWait().orElse(history.isEmpty() ? "" : why(history.getLast()));
   }
 
   private static String why(Intent.Event event) {

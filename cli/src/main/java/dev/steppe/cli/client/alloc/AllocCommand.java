@@ -53,7 +53,7 @@ public final class AllocCommand {
     protected int run() {
       String id = PrefixLookup.allocation(api, target.allocation).id();
       api.allocations().restart(id, target.task(), allTasks);
-      screen.line("Allocation %s is restarting.".formatted(screen.id(id)));
+      screen.line("Allocation %s has restarted.".formatted(screen.id(id)));
       return 0;
     }
   }

@@ -46,6 +46,7 @@ final class AllocStatus extends ReadCommand {
             .add("Job Version", allocation.jobVersion())
             .add("Node", allocation.nodeName() + " (" + screen.id(allocation.nodeId()) + ")")
             .add("Client Status", Span.status(allocation.clientStatus()))
+            .add("Client Description", allocation.clientDescription())
             .add("Desired Status", allocation.desiredStatus())
             .add("Desired Description", allocation.desiredDescription())
             .add("Health", Span.status(AllocationTable.health(allocation)))

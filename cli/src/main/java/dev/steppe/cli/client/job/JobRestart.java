@@ -10,11 +10,15 @@ import dev.steppe.wire.deployment.DeploymentView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -73,7 +77,7 @@ final class JobRestart extends ClientCommand {
         Thread.sleep(batchWait);
       }
       List<AllocationView> batch = chosen.subList(from, Math.min(from + size, chosen.size()));
-      batch.forEach(this::begin);
+      beginTogether(batch);
       batch.forEach(this::awaitRunning);
     }
     screen.line(
@@ -128,8 +132,29 @@ final class JobRestart extends ClientCommand {
     return batchSize.endsWith("%") ? Math.ceilDiv(total * number, 100) : number;
   }
 
+  /** Each request lasts as long as its restart, so a batch's are sent at once. */
+  private void beginTogether(List<AllocationView> batch) throws InterruptedException {
+    Map<AllocationView, Future<?>> requests = new LinkedHashMap<>();
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      for (AllocationView allocation : batch) {
+        screen.line("Restarting %s (%s).".formatted(screen.id(allocation.id()), allocation.name()));
+        requests.put(allocation, threads.submit(() -> begin(allocation)));
+      }
+    }
+    for (var request : requests.entrySet()) {
+      try {
+        request.getValue().get();
+      } catch (ExecutionException e) {
+        throw new ClientException(
+            "%s was not restarted, so the rest were left alone: %s"
+                .formatted(
+                    request.getKey().name(),
+                    Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+      }
+    }
+  }
+
   private void begin(AllocationView allocation) {
-    screen.line("Restarting %s (%s).".formatted(screen.id(allocation.id()), allocation.name()));
     if (reschedule) {
       api.allocations().stop(allocation.id(), false);
       return;
