@@ -318,4 +318,20 @@ class DockerTest {
       throw new UncheckedIOException(e);
     }
   }
+
+  @Test
+  void secretsAreInMemoryAndASharedFolderIsMountedBesideAnotherTask() {
+    String template = block("template", "data = 'hunter2\\n'", "destination = 'secrets/key'");
+    String script =
+        "stat -f -c %T /secrets; cat /key; echo shared >/data/file; cat /alloc/data/file";
+
+    var allocation =
+        node.runBatch(
+            container(
+                    "t", script, "volumes = ['../alloc/data:/data', 'secrets/key:/key']", template)
+                + container("u", "true", ""));
+
+    assertThat(allocation.await(COMPLETE).output("t"))
+        .containsExactly("tmpfs", "hunter2", "shared");
+  }
 }

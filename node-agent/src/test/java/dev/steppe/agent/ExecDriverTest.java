@@ -11,8 +11,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.wire.protocol.Assignment;
 import dev.steppe.wire.protocol.Protocol;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -279,5 +281,40 @@ class ExecDriverTest {
       }
     });
     return seen;
+  }
+
+  @Test
+  void memoryIsAHardLimitAndCoresPinTheTask() throws Exception {
+    startAgent();
+    String script = "nproc; head -c 200000000 /dev/zero | tail >/dev/null || echo killed";
+    var share = new Grant.TaskShare(100, List.of(0), 32, 0);
+
+    var allocation =
+        node.declare("type = \"batch\"", execTask("t", script, NO_RESTART))
+            .with(Assignment::grant, new Grant(Map.of("t", share), 0, List.of()))
+            .assign();
+
+    assertThat(allocation.await(COMPLETE).output("t")).containsExactly("1", "killed");
+  }
+
+  @Test
+  void aNodeThatCannotLimitTasksDoesNotOfferTheDriver() {
+    node.set("steppe.agent.cgroup", volume.resolve("steppe").toString()).startAgent();
+    eventually().until(() -> node.server.calls("/heartbeat") > 0);
+
+    assertThat(node.server.registration().profile().drivers().get("exec").healthy()).isFalse();
+  }
+
+  @Test
+  void secretsAreInMemoryAndHoldNoMoreThanTheirSize() throws Exception {
+    assumeTrue(ROOT);
+    startAgent();
+    String script =
+        "stat -f -c %T /secrets; head -c 3000000 /dev/zero >/secrets/large; wc -c </secrets/large";
+
+    var allocation = node.runBatch(execTask("t", script, block("resources", "secrets = 2")));
+
+    assertThat(allocation.await(COMPLETE).output("t")).containsExactly("tmpfs", "2097152");
+    assertThat(Path.of(allocation.file("") + ".secrets")).doesNotExist();
   }
 }

@@ -2,6 +2,7 @@ package dev.steppe.agent;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.steppe.agent.storage.Disk;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,6 +131,18 @@ final class TestNode implements AfterEachCallback {
     }
     server.close();
     killTasks();
+    clearMemory();
+  }
+
+  /** As a reboot would. */
+  void clearMemory() throws IOException {
+    for (Path links : Disk.list(dataFolder.resolve("alloc"))) {
+      if (links.toString().endsWith(".secrets")) {
+        for (Path link : Disk.list(links)) {
+          Disk.deleteTree(Files.readSymbolicLink(link));
+        }
+      }
+    }
   }
 
   /** As a power cut would: the supervisors first, so that none records an exit. */

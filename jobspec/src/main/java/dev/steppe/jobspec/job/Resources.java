@@ -24,8 +24,7 @@ public record Resources(
             json = "SecretsMB",
             implied = "0",
             min = 0,
-            supported = false,
-            doc = "The size of the secrets folder in MB.")
+            doc = "The most that the secrets folder may hold, in MB. 0 sets no limit of its own.")
         int secretsMb,
     @Field(
             hcl = "disk",

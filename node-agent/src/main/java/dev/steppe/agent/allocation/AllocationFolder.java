@@ -4,6 +4,7 @@ import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.agent.storage.Disk;
+import dev.steppe.agent.storage.SecretsFolder;
 import dev.steppe.jobspec.driver.FileIsolation;
 import dev.steppe.jobspec.job.DispatchPayload;
 import dev.steppe.jobspec.job.Job;
@@ -44,24 +45,52 @@ final class AllocationFolder {
    * through a {@link ConfinedPaths}, so no link that a task leaves can lead the agent astray.
    */
   synchronized void prepare(Job job, TaskGroup group) throws StartException {
-    if (Files.exists(root)) {
-      return;
-    }
-    Path draft = draft();
     try {
-      Disk.deleteTree(draft);
-      Disk.folder(draft, READABLE);
-      prepareShared(
-          draft,
-          group.tasks().stream()
-              .anyMatch(task -> TaskFolders.ownerOf(task).isPresent() || isContainer(task)));
-      for (Task task : group.tasks()) {
-        prepareTask(new TaskFolders(draft, task.name()), task, job.payload());
+      if (!Files.exists(root)) {
+        build(job, group);
       }
-      Files.move(draft, root, StandardCopyOption.ATOMIC_MOVE);
+      for (Task task : group.tasks()) {
+        provideSecrets(task, job.payload());
+      }
     } catch (IOException e) {
       throw StartException.recoverable("Cannot build the allocation's folder: " + e);
     }
+  }
+
+  private void build(Job job, TaskGroup group) throws IOException, StartException {
+    Path draft = draft();
+    SecretsFolder.chooseMemory(root);
+    Disk.deleteTree(draft);
+    Disk.folder(draft, READABLE);
+    prepareShared(
+        draft,
+        group.tasks().stream()
+            .anyMatch(task -> TaskFolders.ownerOf(task).isPresent() || isContainer(task)));
+    for (Task task : group.tasks()) {
+      prepareTask(new TaskFolders(draft, task.name()), task, job.payload());
+    }
+    Files.move(draft, root, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Makes a task's secrets folder in memory: at first, and again after a reboot. */
+  private void provideSecrets(Task task, String payload) throws IOException, StartException {
+    var secrets = new SecretsFolder(root, task.name());
+    int megabytes = task.resources().secretsMb();
+    if (megabytes > 0 && !(secrets.inMemory() && agentIsRoot())) {
+      throw StartException.permanent(
+          "resources.secrets needs an agent that runs as root on Linux. Without it, the folder has no limit of its own");
+    }
+    if (!secrets.inMemory() || secrets.isReady()) {
+      return;
+    }
+    secrets.makeArea(megabytes, !isContainer(task));
+    Path draft = Disk.folder(secrets.area().resolve("new"), secretsMode(task));
+    Optional<Path> file = payloadFile(new TaskFolders(root, task.name()), task, payload);
+    if (file.isPresent() && file.get().startsWith(secrets.nominal())) {
+      writePayload(draft.resolve(secrets.nominal().relativize(file.get())), payload);
+    }
+    handOver(draft, task);
+    Files.move(draft, secrets.actual(), StandardCopyOption.ATOMIC_MOVE);
   }
 
   /**
@@ -86,6 +115,7 @@ final class AllocationFolder {
 
   /** Logs and results outlast the allocation; secrets do not. */
   void removeSecrets(Collection<String> tasks) throws IOException {
+    SecretsFolder.removeAll(root);
     if (Files.exists(root)) {
       for (String task : tasks) {
         Disk.deleteTree(new TaskFolders(root, task).secrets());
@@ -94,6 +124,7 @@ final class AllocationFolder {
   }
 
   void remove() throws IOException {
+    SecretsFolder.removeAll(root);
     Disk.deleteTree(draft());
     Disk.deleteTree(new ConfinedPaths(root).aside());
     Disk.deleteTree(root);
@@ -113,7 +144,7 @@ final class AllocationFolder {
     Disk.folder(root.resolve(TaskFolders.LOGS), READABLE);
   }
 
-  private static void prepareTask(TaskFolders folders, Task task, String payload)
+  private void prepareTask(TaskFolders folders, Task task, String payload)
       throws IOException, StartException {
     if (RESERVED_NAMES.contains(task.name()) || task.name().contains("/")) {
       throw StartException.permanent("\"%s\" cannot name a task's folder".formatted(task.name()));
@@ -123,30 +154,58 @@ final class AllocationFolder {
     Disk.folder(folders.home(), container ? Disk.PRIVATE : READABLE);
     Disk.folder(folders.local(), container ? WRITABLE_BY_ALL : READABLE);
     Disk.folder(folders.tmp(), container ? WRITABLE_BY_ALL : READABLE);
-    Disk.folder(folders.secrets(), container ? WRITABLE_BY_ALL : Disk.PRIVATE);
-    DispatchPayload wanted = task.dispatchPayload();
-    if (wanted != null && !wanted.file().isEmpty() && !payload.isEmpty()) {
-      writePayload(folders, wanted.file(), payload);
+    Disk.folder(folders.secrets(), secretsMode(task));
+    var secrets = new SecretsFolder(root, task.name());
+    Optional<Path> file = payloadFile(folders, task, payload);
+    if (file.isPresent() && !(secrets.inMemory() && file.get().startsWith(folders.secrets()))) {
+      writePayload(file.get(), payload);
     }
-    Optional<String> owner = TaskFolders.ownerOf(task);
-    if (owner.isPresent() && System.getProperty("user.name").equals("root")) {
-      handOver(folders.home(), owner.get());
+    handOver(folders.home(), task);
+    // A task whose root is this folder has its secrets mounted there instead.
+    if (secrets.inMemory() && !FileIsolation.CHROOT.appliesTo(task)) {
+      Files.delete(folders.secrets());
+      Files.createSymbolicLink(folders.secrets(), secrets.actual());
     }
+  }
+
+  private static int secretsMode(Task task) {
+    return isContainer(task) ? WRITABLE_BY_ALL : Disk.PRIVATE;
+  }
+
+  private static boolean agentIsRoot() {
+    return System.getProperty("user.name").equals("root");
   }
 
   private static boolean isContainer(Task task) {
     return FileIsolation.IMAGE.appliesTo(task);
   }
 
-  private static void writePayload(TaskFolders folders, String name, String payload)
-      throws IOException, StartException {
-    Path file = Path.of(folders.local().toString(), name).normalize();
-    if (!file.startsWith(folders.home()) || Files.isDirectory(file)) {
-      throw StartException.permanent(
-          "dispatch_payload: \"%s\" is not a file in the task's folder".formatted(name));
+  private static Optional<Path> payloadFile(TaskFolders folders, Task task, String payload)
+      throws StartException {
+    DispatchPayload wanted = task.dispatchPayload();
+    if (wanted == null || wanted.file().isEmpty() || payload.isEmpty()) {
+      return Optional.empty();
     }
+    Path file = Path.of(folders.local().toString(), wanted.file()).normalize();
+    if (!file.startsWith(folders.home())
+        || List.of(folders.home(), folders.local(), folders.tmp(), folders.secrets())
+            .contains(file)) {
+      throw StartException.permanent(
+          "dispatch_payload: \"%s\" is not a file in the task's folder".formatted(wanted.file()));
+    }
+    return Optional.of(file);
+  }
+
+  private static void writePayload(Path file, String payload) throws IOException {
     Files.createDirectories(file.getParent());
     Files.write(file, Base64.getDecoder().decode(payload));
+  }
+
+  private static void handOver(Path folder, Task task) throws IOException, StartException {
+    Optional<String> owner = TaskFolders.ownerOf(task);
+    if (owner.isPresent() && agentIsRoot()) {
+      handOver(folder, owner.get());
+    }
   }
 
   /** Children first: once a folder is the user's, the user can change what is in it. */

@@ -6,6 +6,7 @@ import dev.steppe.agent.hook.PrestartHook;
 import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.agent.storage.Disk;
+import dev.steppe.agent.storage.SecretsFolder;
 import dev.steppe.jobspec.job.Artifact;
 import dev.steppe.jobspec.job.ArtifactSource;
 import java.io.IOException;
@@ -127,7 +128,14 @@ public record Artifacts(ArtifactLimits limits) implements PrestartHook {
     }
   }
 
+  /** What went into memory is fetched again after a reboot, so its marker is kept there too. */
   private static Path marker(Launch launch, int index) {
-    return launch.records().resolve("artifact-" + index);
+    String destination =
+        launch.environment().interpolate(launch.task().artifacts().get(index).destination());
+    return SecretsFolder.around(launch.folders().root(), launch.folders().onHost(destination))
+        .filter(secrets -> secrets.task().equals(launch.task().name()))
+        .map(SecretsFolder::area)
+        .orElse(launch.records())
+        .resolve("artifact-" + index);
   }
 }

@@ -100,6 +100,10 @@ final class Destination {
     if (link.isAbsolute() || climbsLate || !staysInside(from, link)) {
       throw invalid(name, "is a link that may lead outside the allocation");
     }
+    // It could take the place of what another task's container is about to mount.
+    if (folders.isAnothersOwn(from)) {
+      throw invalid(name, "is a link in another task's folder");
+    }
     put(target.get(), draft -> Files.createSymbolicLink(draft, link));
   }
 

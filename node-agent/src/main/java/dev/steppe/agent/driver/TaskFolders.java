@@ -1,6 +1,7 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.agent.storage.ConfinedPaths;
+import dev.steppe.agent.storage.SecretsFolder;
 import dev.steppe.jobspec.driver.DriverSpec;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.driver.FileIsolation;
@@ -13,7 +14,7 @@ import java.util.Optional;
 public record TaskFolders(Path root, String task) {
   public static final String SHARED = "alloc";
   public static final String LOGS = "alloc/logs";
-  public static final String SECRETS = "secrets";
+  public static final String SECRETS = SecretsFolder.NAME;
   public static final String NOBODY = "nobody";
 
   /** The host's user who gets the task's folder, where that is not simply the agent's own. */
@@ -46,6 +47,7 @@ public record TaskFolders(Path root, String task) {
     return home().resolve("local");
   }
 
+  /** As jobs name it. {@link ConfinedPaths#actual} says where its files are. */
   public Path secrets() {
     return home().resolve(SECRETS);
   }
@@ -72,6 +74,11 @@ public record TaskFolders(Path root, String task) {
     }
     Path base = written.startsWith("/" + SHARED) ? root : home();
     return Path.of(base.toString(), path).normalize();
+  }
+
+  /** Whether a path of the allocation is another task's folder, or is in one. */
+  public boolean isAnothersOwn(Path path) {
+    return !path.equals(root) && !path.startsWith(home()) && !path.startsWith(shared());
   }
 
   public ConfinedPaths confined() {

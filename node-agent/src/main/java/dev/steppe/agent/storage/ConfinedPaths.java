@@ -64,14 +64,14 @@ public record ConfinedPaths(Path root) {
       if (!next.startsWith(root)) {
         throw new EscapeException(path);
       }
-      if (!Files.isSymbolicLink(next)) {
+      if (!Files.isSymbolicLink(actual(next))) {
         reached = next;
         continue;
       }
       if (++links > MAX_LINKS) {
         throw new FileSystemException(path.toString(), null, "Too many levels of links");
       }
-      Path target = reached.resolve(Files.readSymbolicLink(next));
+      Path target = reached.resolve(Files.readSymbolicLink(actual(next)));
       if (!target.startsWith(root)) {
         throw new EscapeException(path);
       }
@@ -81,10 +81,20 @@ public record ConfinedPaths(Path root) {
     return reached;
   }
 
+  /**
+   * Where a path of the allocation is on the host: the same, but for secrets that are in memory.
+   */
+  public Path actual(Path path) {
+    return SecretsFolder.around(root, path)
+        .map(secrets -> secrets.actual().resolve(secrets.nominal().relativize(path)))
+        .orElse(path);
+  }
+
   /** Opens a regular file: a named pipe would wait for ever. */
   public SeekableByteChannel open(Path path) throws IOException {
     Path file = resolve(path);
-    if (Files.exists(file, NOFOLLOW_LINKS) && !Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+    if (Files.exists(actual(file), NOFOLLOW_LINKS)
+        && !Files.isRegularFile(actual(file), NOFOLLOW_LINKS)) {
       throw new FileSystemException(path.toString(), null, "Not a regular file");
     }
     var options = Set.of(StandardOpenOption.READ, NOFOLLOW_LINKS);
@@ -127,7 +137,7 @@ public record ConfinedPaths(Path root) {
       throw new EscapeException(path);
     }
     Path name = Path.of(UUID.randomUUID().toString());
-    Path aside = Disk.folder(aside(), Disk.PRIVATE);
+    Path aside = Disk.folder(holderOf(folder).aside(), Disk.PRIVATE);
     try (SecureDirectoryStream<Path> source = openFolder(aside)) {
       draft.makeAt(aside.resolve(name));
       inFolder(
@@ -144,7 +154,7 @@ public record ConfinedPaths(Path root) {
   /** Makes the missing folders, each as open as its parent and with its owner. */
   public Path createFolders(Path path) throws IOException {
     Path folder = resolve(path);
-    if (!folder.equals(root) && !Files.exists(folder, NOFOLLOW_LINKS)) {
+    if (!folder.equals(root) && !Files.exists(actual(folder), NOFOLLOW_LINKS)) {
       PosixFileAttributes parent =
           inFolder(
               createFolders(parent(folder)),
@@ -156,14 +166,22 @@ public record ConfinedPaths(Path root) {
 
   /** Opens a folder that {@link #resolve} gave. It fails if a link has been swapped in since. */
   public <T> T inFolder(Path resolved, FolderAction<T> action) throws IOException {
-    try (SecureDirectoryStream<Path> top = openFolder(root)) {
-      return descend(top, namesAfter(root.getNameCount(), resolved), action);
+    Path holder = holderOf(resolved).root();
+    try (SecureDirectoryStream<Path> top = openFolder(holder)) {
+      return descend(top, namesAfter(holder.getNameCount(), actual(resolved)), action);
     }
   }
 
   /** A folder on the same file system that no task sees. It is removed with the allocation. */
   public Path aside() {
     return root.resolveSibling(root.getFileName() + ".aside");
+  }
+
+  /** The tree that a path is really in, since nothing can be renamed across file systems. */
+  private ConfinedPaths holderOf(Path path) {
+    return SecretsFolder.around(root, path)
+        .map(secrets -> new ConfinedPaths(secrets.actual()))
+        .orElse(this);
   }
 
   private Path parent(Path path) throws EscapeException {

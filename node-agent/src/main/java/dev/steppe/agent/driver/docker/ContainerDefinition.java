@@ -36,13 +36,14 @@ record ContainerDefinition(
   private static final long MIN_CPU_QUOTA = 1000;
   private static final long USUAL_CPU_PERIOD = 100_000;
 
-  Map<String, Object> build() throws StartException, IOException {
+  Map<String, Object> build(PinnedSources pins) throws StartException, IOException {
     EngineJson container = process();
     EngineJson host = isolation();
     addLimits(host);
     addNetwork(container, host);
     var files =
-        new ContainerMounts(launch, config, DockerPrivilege.VOLUMES.isGivenBy(node.attributes()));
+        new ContainerMounts(
+            launch, config, DockerPrivilege.VOLUMES.isGivenBy(node.attributes()), pins);
     List<Map<String, Object>> mounts = new ArrayList<>(files.mounts());
     programs.forEach(program -> mounts.add(ContainerMounts.bind(program)));
     host.set("Binds", files.binds())

@@ -17,7 +17,7 @@ import java.util.Map;
  *
  * @param mayLeave whether the node lets a task mount what is outside its allocation
  */
-record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
+record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave, PinnedSources pins) {
 
   /** Those of {@code volumes}, for which the engine makes a missing folder. */
   List<String> binds() throws StartException, IOException {
@@ -47,7 +47,10 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
     // The agent appends there, so a task must not be able to leave a link or a pipe in its way.
     mounts.add(bind(new Mount(allocation.resolve(folders.logs()), "/alloc/logs", true)));
     mounts.add(bind(new Mount(sources().writable(folders.local()), "/local", false)));
-    mounts.add(bind(new Mount(sources().writable(folders.secrets()), "/secrets", false)));
+    mounts.add(
+        bind(
+            new Mount(
+                allocation.actual(sources().writable(folders.secrets())), "/secrets", false)));
     launch.mounts().forEach(volume -> mounts.add(bind(volume)));
     for (DockerMount mount : config.mount()) {
       boolean bind = mount.type().equals("bind");
@@ -98,6 +101,8 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave) {
   }
 
   private MountSources sources() {
-    return new MountSources(launch.folders(), mayLeave);
+    boolean alone =
+        launch.job().group(launch.allocation().group()).orElseThrow().tasks().size() == 1;
+    return new MountSources(launch.folders(), mayLeave, alone ? null : pins);
   }
 }

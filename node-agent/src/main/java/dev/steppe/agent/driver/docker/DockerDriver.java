@@ -41,6 +41,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
   private final DockerSettings settings;
   private final Supplier<Node> node;
   private final ImageOverride override;
+  private final Path pinned;
   private final Engine engine;
   private final EngineFingerprint state;
   private final PulledImages pulled;
@@ -59,6 +60,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
     this.settings = settings;
     this.node = node;
     this.override = override;
+    pinned = stateFolder.resolve("pinned");
     engine = new Engine(settings.socket().orElse(Path.of("/dev/null")));
     state = new EngineFingerprint(settings, engine);
     pulled = new PulledImages(engine, stateFolder.resolve("pulled-images"));
@@ -141,6 +143,8 @@ public final class DockerDriver implements Driver, AutoCloseable {
           Files.exists(runRecord(launch)) ? adopt(launch) : Optional.empty();
       return started.orElseThrow(
           () -> StartException.recoverable("Cannot start the container: " + e.getMessage()));
+    } finally {
+      pins(launch).release();
     }
     return container(launch, Container.retrying(name, () -> engine.inspect(name)));
   }
@@ -176,6 +180,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
   /** The run's own record stays, as proof that it ran. */
   @Override
   public void destroy(Launch launch) throws IOException, InterruptedException {
+    pins(launch).release();
     for (Path record : Disk.list(launch.records())) {
       String file = record.getFileName().toString();
       int run =
@@ -221,7 +226,12 @@ public final class DockerDriver implements Driver, AutoCloseable {
     List<Mount> files =
         override.programFor(launch).map(own -> new Mount(own.file(), STAND_IN, true)).stream()
             .toList();
-    return new ContainerDefinition(launch, config, node.get().profile(), labeller, files).build();
+    return new ContainerDefinition(launch, config, node.get().profile(), labeller, files)
+        .build(pins(launch));
+  }
+
+  private PinnedSources pins(Launch launch) {
+    return new PinnedSources(pinned.resolve(containerName(launch, launch.run())));
   }
 
   private Container container(Launch launch, Optional<JsonNode> found) {

@@ -6,22 +6,28 @@ import dev.steppe.agent.storage.ConfinedPaths;
 import dev.steppe.jobspec.driver.DockerPrivilege;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds on the node what a container may mount. The engine follows links, so they count.
  *
  * @param mayLeave whether the node lets a task mount what is outside its allocation
+ * @param pins null if the task is alone in its group, so that nothing runs while it starts
  */
-record MountSources(TaskFolders folders, boolean mayLeave) {
+record MountSources(TaskFolders folders, boolean mayLeave, @Nullable PinnedSources pins) {
 
   /** A relative path starts at the task's folder. */
   String find(String key, String written, boolean readOnly) throws StartException, IOException {
     Path path = folders.home().resolve(written).normalize();
     if (mayLeave) {
-      return path.toString();
+      return folders.confined().actual(path).toString();
     }
     try {
-      return (readOnly ? folders.confined().resolve(path) : writable(path)).toString();
+      Path source = readOnly ? folders.confined().resolve(path) : writable(path);
+      return (pins != null && othersCanSwap(source)
+              ? pinned(pins, key, written, source)
+              : folders.confined().actual(source))
+          .toString();
     } catch (ConfinedPaths.EscapeException e) {
       throw StartException.permanent(
           "\"%s\" is outside the allocation: %s"
@@ -37,6 +43,34 @@ record MountSources(TaskFolders folders, boolean mayLeave) {
           "\"%s\" leads to the allocation's logs, so it can only be mounted read-only"
               .formatted(folders.home().relativize(path)));
     }
+    if (folders.isAnothersOwn(source)) {
+      throw StartException.permanent(
+          "\"%s\" leads to another task's folder, so it can only be mounted read-only. Share files through /alloc"
+              .formatted(folders.home().relativize(path)));
+    }
     return source;
+  }
+
+  /**
+   * No other task can write in this task's folder or the allocation's top one, or move the logs.
+   */
+  private boolean othersCanSwap(Path source) {
+    return !source.startsWith(folders.home())
+        && !source.equals(folders.root())
+        && !source.equals(folders.shared())
+        && !source.equals(folders.logs());
+  }
+
+  private Path pinned(PinnedSources held, String key, String written, Path source)
+      throws StartException, IOException {
+    if (!System.getProperty("user.name").equals("root")) {
+      throw StartException.permanent(
+          "Another task could swap \"%s\" for a link. Reach it through /alloc instead, or run the agent as root"
+              .formatted(written));
+    }
+    // The engine would make a missing folder for volumes, but not for mount.
+    return held.pin(
+        folders.confined(),
+        key.equals("volumes") ? folders.confined().createFolders(source) : source);
   }
 }

@@ -11,92 +11,70 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Limits tasks' memory and CPU with version 2 of Linux's control groups.
- *
- * @param parent the group under which each run gets its own
- * @param problem why there are no limits on this host
- */
-record Cgroups(Path parent, Optional<String> problem) {
-  private static final String CONTROLLERS = "cgroup.controllers";
+/** Limits tasks' memory and CPU with Linux's control groups. Each run gets a group of its own. */
+abstract sealed class Cgroups permits CgroupsV1, CgroupsV2 {
   private static final long MEGABYTE = 1024 * 1024;
-  private static final long MHZ_PER_WEIGHT = 10;
-  private static final long MAX_WEIGHT = 10_000;
 
-  static Cgroups open(Path parent) {
-    if (!Files.exists(parent.resolveSibling(CONTROLLERS))) {
-      return new Cgroups(parent, Optional.of(parent + " is not in a cgroup v2 hierarchy"));
-    }
-    try {
-      Files.createDirectories(parent);
-      List<String> offered =
-          List.of(Files.readString(parent.resolve(CONTROLLERS)).strip().split(" "));
-      if (!offered.containsAll(List.of("cpu", "memory"))) {
-        return new Cgroups(parent, Optional.of(parent + " lacks the cpu or memory controller"));
-      }
-      Files.writeString(
-          parent.resolve("cgroup.subtree_control"),
-          offered.contains("cpuset") ? "+cpu +memory +cpuset" : "+cpu +memory");
-      // Moving a process also takes the right to write to a group above both its old and new one.
-      return Files.isWritable(parent.resolveSibling("cgroup.procs"))
-          ? new Cgroups(parent, Optional.empty())
-          : new Cgroups(parent, Optional.of("the agent may not move processes to " + parent));
-    } catch (IOException e) {
-      return new Cgroups(parent, Optional.of("the agent may not manage " + parent));
-    }
+  /** Those under {@code parent}, in the version that the host has there. */
+  static Cgroups at(Path parent) {
+    return CgroupsV1.find(parent).orElseGet(() -> new CgroupsV2(parent));
   }
 
+  /** Makes the parent, and says why there can be no limits, if that is so. */
+  abstract Optional<String> open();
+
+  /** The folders that the group of that name may have. */
+  abstract List<Path> folders(String group);
+
+  abstract void create(String group, Grant.@Nullable TaskShare share) throws IOException;
+
   /** Makes the run's group, with its share of the node. */
-  void create(Launch launch) throws IOException {
-    Grant.TaskShare share = launch.allocation().intent().grant().tasks().get(launch.task().name());
-    if (problem.isPresent()) {
-      return;
-    }
-    Path group = Files.createDirectories(groupOf(launch));
-    if (share == null) {
-      return;
-    }
-    long memoryMb = Math.max(share.memoryMb(), share.memoryMaxMb());
-    Files.writeString(
-        group.resolve("memory.max"), share.memoryMaxMb() < 0 ? "max" : "" + memoryMb * MEGABYTE);
-    Files.writeString(
-        group.resolve("cpu.weight"),
-        "" + Math.clamp(share.cpuMhz() / MHZ_PER_WEIGHT, 1, MAX_WEIGHT));
-    setIfOffered(group.resolve("memory.swap.max"), "0");
-    if (!share.cores().isEmpty()) {
-      setIfOffered(
-          group.resolve("cpuset.cpus"),
-          share.cores().stream().map(String::valueOf).collect(joining(",")));
-    }
+  final void create(Launch launch) throws IOException {
+    create(groupOf(launch), launch.allocation().intent().grant().tasks().get(launch.task().name()));
   }
 
   /** The prefix that enters the run's group. */
-  List<String> join(Launch launch) {
-    Path group = groupOf(launch);
-    return problem.isEmpty() && Files.isDirectory(group)
-        ? List.of(
-            HostTools.SHELL,
-            "-c",
-            "echo $$ >\"$0\" && exec \"$@\"",
-            group.resolve("cgroup.procs").toString())
-        : List.of();
+  final List<String> join(Launch launch) {
+    return folders(groupOf(launch)).stream()
+        .filter(Files::isDirectory)
+        .flatMap(folder ->
+            Stream.of(
+                HostTools.SHELL,
+                "-c",
+                "echo $$ >\"$0\" && exec \"$@\"",
+                folder.resolve("cgroup.procs").toString()))
+        .toList();
   }
 
-  void remove(Launch launch) throws IOException {
-    if (problem.isEmpty()) {
-      Files.deleteIfExists(groupOf(launch));
+  final void remove(Launch launch) throws IOException {
+    for (Path folder : folders(groupOf(launch))) {
+      if (Files.isDirectory(folder)) {
+        Files.deleteIfExists(folder);
+      }
     }
   }
 
-  private Path groupOf(Launch launch) {
-    String task = URLEncoder.encode(launch.task().name(), UTF_8);
-    return parent.resolve("%s.%s.%d".formatted(launch.allocation().id(), task, launch.run()));
+  static String memoryLimit(Grant.TaskShare share, String unlimited) {
+    return share.memoryMaxMb() < 0
+        ? unlimited
+        : String.valueOf(Math.max(share.memoryMb(), share.memoryMaxMb()) * MEGABYTE);
   }
 
-  private static void setIfOffered(Path file, String value) throws IOException {
+  static String cores(Grant.TaskShare share) {
+    return share.cores().stream().map(String::valueOf).collect(joining(","));
+  }
+
+  static void setIfOffered(Path file, String value) throws IOException {
     if (Files.exists(file)) {
       Files.writeString(file, value);
     }
+  }
+
+  private static String groupOf(Launch launch) {
+    String task = URLEncoder.encode(launch.task().name(), UTF_8);
+    return "%s.%s.%d".formatted(launch.allocation().id(), task, launch.run());
   }
 }

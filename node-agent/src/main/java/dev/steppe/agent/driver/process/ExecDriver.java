@@ -26,6 +26,9 @@ import java.util.function.UnaryOperator;
 final class ExecDriver extends SupervisedDriver {
   private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
+  private static final String NO_LIMITS =
+      "exec cannot limit CPU and memory here: %s. Run the agent as root, or set steppe.agent.cgroup to a new group inside one that its user owns";
+
   private final Supervisor supervisor;
   private final Sandbox sandbox;
   private final Cgroups cgroups;
@@ -47,8 +50,9 @@ final class ExecDriver extends SupervisedDriver {
     if (problem.isEmpty()) {
       problem = trial(sandbox, supervisor.script().resolveSibling("exec-trial"));
     }
-    Cgroups cgroups = problem.isEmpty() ? Cgroups.open(cgroup) : new Cgroups(cgroup, problem);
-    return new ExecDriver(supervisor, sandbox, cgroups, problem);
+    Cgroups cgroups = Cgroups.at(cgroup);
+    return new ExecDriver(
+        supervisor, sandbox, cgroups, problem.or(() -> cgroups.open().map(NO_LIMITS::formatted)));
   }
 
   @Override
@@ -58,12 +62,7 @@ final class ExecDriver extends SupervisedDriver {
 
   @Override
   public NodeProfile.Driver fingerprint() {
-    String healthy =
-        cgroups
-            .problem()
-            .map(why -> "Healthy, but CPU and memory are not limited: " + why)
-            .orElse("Healthy");
-    return new NodeProfile.Driver(problem.isEmpty(), problem.orElse(healthy));
+    return new NodeProfile.Driver(problem.isEmpty(), problem.orElse("Healthy"));
   }
 
   @Override
@@ -161,6 +160,7 @@ final class ExecDriver extends SupervisedDriver {
     try {
       Files.createDirectories(folders.logs());
       Disk.folder(folders.home(), 0755);
+      Files.createDirectories(folders.secrets());
       List<String> words = new ArrayList<>(sandbox.create(folders, List.of(), Path.of("/")));
       words.addAll(Account.agentIsRoot() ? dropPrivileges(TaskFolders.NOBODY) : List.of());
       words.addAll(List.of(HostTools.SHELL, "-c", ":"));

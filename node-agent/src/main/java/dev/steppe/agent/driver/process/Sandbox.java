@@ -112,9 +112,14 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
             "The task's folder has files in %s, where exec mounts something else".formatted(point));
       }
     }
+    Path _ = mountPoint(folders, folders.secrets(), "/" + TaskFolders.SECRETS, true);
     for (Mount volume : volumes) {
       List<Mount> others = volumes.stream().filter(other -> !other.equals(volume)).toList();
       Path point = onHost(folders, others, Path.of(volume.destination()));
+      Path secrets = folders.confined().actual(folders.secrets());
+      if (point.startsWith(secrets)) {
+        point = folders.secrets().resolve(secrets.relativize(point));
+      }
       if (point.startsWith(folders.root())) {
         Path _ =
             mountPoint(folders, point, volume.destination(), Files.isDirectory(volume.source()));
@@ -129,7 +134,7 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
   private static Path mountPoint(TaskFolders folders, Path path, String shown, boolean isFolder)
       throws IOException, StartException {
     for (Path step = path; step != null && !step.equals(folders.root()); step = step.getParent()) {
-      if (Files.isSymbolicLink(step)) {
+      if (Files.isSymbolicLink(step) || Files.isSymbolicLink(folders.confined().actual(step))) {
         throw StartException.permanent(
             "Cannot mount at %s, which is behind a link".formatted(shown));
       }
@@ -137,7 +142,7 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
     if (isFolder) {
       return folders.confined().createFolders(path);
     }
-    if (!Files.exists(path)) {
+    if (!Files.exists(folders.confined().actual(path))) {
       folders.confined().put(path, Files::createFile);
     }
     return path;
@@ -149,6 +154,8 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
     mounts.add(new Mount(folders.shared(), "/" + TaskFolders.SHARED, false));
     // The supervisor appends to the logs with the agent's rights, so no task may put a link there.
     mounts.add(new Mount(folders.logs(), "/" + TaskFolders.LOGS, true));
+    mounts.add(
+        new Mount(folders.confined().actual(folders.secrets()), "/" + TaskFolders.SECRETS, false));
     volumes.stream().sorted(Comparator.comparing(Mount::destination)).forEach(mounts::add);
     return mounts;
   }

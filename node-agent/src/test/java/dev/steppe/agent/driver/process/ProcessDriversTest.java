@@ -211,15 +211,16 @@ class ProcessDriversTest {
   @Test
   void aRunJoinsAControlGroupWithItsShareWhereThereAreAny() throws Exception {
     Path parent = Files.createDirectories(folder.resolve("cgroup/steppe"));
-    assertThat(Cgroups.open(parent).problem()).get().asString().contains("not in a cgroup v2");
+    assertThat(Cgroups.at(parent).open()).get().asString().contains("not in a cgroup hierarchy");
     Files.createFile(parent.resolveSibling("cgroup.controllers"));
     Files.createFile(parent.resolveSibling("cgroup.procs"));
     Files.writeString(parent.resolve("cgroup.controllers"), "cpu io\n");
-    assertThat(Cgroups.open(parent).problem()).get().asString().contains("lacks the cpu or memory");
+    assertThat(Cgroups.at(parent).open()).get().asString().contains("lacks the cpu or memory");
     Files.writeString(parent.resolve("cgroup.controllers"), "cpu io memory\n");
     Launch launch = launch(Map.of(), List.of("true"));
 
-    Cgroups cgroups = Cgroups.open(parent);
+    Cgroups cgroups = Cgroups.at(parent);
+    assertThat(cgroups.open()).isEmpty();
     cgroups.create(launch);
     List<String> words = new ArrayList<>(cgroups.join(launch));
     words.addAll(List.of("sh", "-c", "echo $$"));
