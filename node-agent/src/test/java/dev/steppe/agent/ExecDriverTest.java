@@ -299,10 +299,14 @@ class ExecDriverTest {
 
   @Test
   void aNodeThatCannotLimitTasksDoesNotOfferTheDriver() {
+    startAgent();
+    node.closeAgent();
     node.set("steppe.agent.cgroup", volume.resolve("steppe").toString()).startAgent();
-    eventually().until(() -> node.server.calls("/heartbeat") > 0);
+    node.awaitHeartbeats();
 
-    assertThat(node.server.registration().profile().drivers().get("exec").healthy()).isFalse();
+    NodeProfile.Driver exec = node.server.registration().profile().drivers().get("exec");
+    assertThat(exec.healthy()).isFalse();
+    assertThat(exec.description()).contains("cannot limit", "steppe.agent.cgroup");
   }
 
   @Test

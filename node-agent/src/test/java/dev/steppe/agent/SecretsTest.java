@@ -5,6 +5,9 @@ import static dev.steppe.agent.TestAllocation.task;
 import static dev.steppe.core.cluster.Report.Status.COMPLETE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import dev.steppe.testing.TestServices;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -42,5 +45,34 @@ class SecretsTest {
     Path after = web.file("t/secrets").toRealPath();
     web.stop().await(COMPLETE);
     assertThat(after.getParent()).doesNotExist();
+  }
+
+  @Test
+  void anArtifactAmongTheSecretsIsFetchedAgainAfterAReboot() throws Exception {
+    HttpServer source =
+        TestServices.serve(exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          try (var body = exchange.getResponseBody()) {
+            body.write("hunter2\n".getBytes(StandardCharsets.UTF_8));
+          }
+        });
+    try {
+      String artifact =
+          block(
+              "artifact",
+              "source = 'http://127.0.0.1:%d/key'".formatted(source.getAddress().getPort()),
+              "destination = 'secrets'");
+      var web = node.run(task("t", "cat secrets/key; exec sleep 600", artifact));
+      web.awaitOutput("t", 1);
+
+      node.closeAgent();
+      node.killTasks();
+      node.clearMemory();
+      node.startAgent();
+
+      assertThat(web.awaitOutput("t", 2)).containsExactly("hunter2", "hunter2");
+    } finally {
+      source.stop(0);
+    }
   }
 }

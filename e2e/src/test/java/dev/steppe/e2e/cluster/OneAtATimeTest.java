@@ -14,42 +14,14 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real processes that go on writing after their stop signal, until the test lets them exit. */
 @Tag("slow")
 class OneAtATimeTest {
-  private static final String JOB =
-      """
-      job "%s" {
-        constraint {
-          attribute = "${node.unique.name}"
-          value     = "%s"
-        }
-        update { min_healthy_time = "100ms" }
-        group "db" {
-          count = %d
-          task "main" {
-            driver       = "raw_exec"
-            kill_timeout = "2m"
-            env { RELEASE = "%d" }
-            config {
-              command = "/bin/sh"
-              args = ["-c", <<-SCRIPT
-                cd '%s'
-                trap 'echo flushing >>log; until test -e all-may-exit || rm may-exit 2>/dev/null; do sleep 0.1; done; echo exit >>log; exit' INT
-                echo start >>log
-                while :; do sleep 0.1; done
-              SCRIPT
-              ]
-            }
-          }
-        }
-      }
-      """;
-
-  private enum Cause {
+  enum Cause {
     RELEASE,
     RELEASE_ON_ANOTHER_NODE,
     ALLOC_STOP,
@@ -123,13 +95,36 @@ class OneAtATimeTest {
   }
 
   private void run(String node, int count, int release) {
-    cluster
-        .nomad(
-            "job",
-            "run",
-            "-detach",
-            cluster.jobFile(JOB.formatted(job, node, count, release, folder)))
-        .succeeds();
+    String file =
+        """
+        job "%s" {
+          constraint {
+            attribute = "${node.unique.name}"
+            value     = "%s"
+          }
+          update { min_healthy_time = "100ms" }
+          group "db" {
+            count = %d
+            task "main" {
+              driver       = "raw_exec"
+              kill_timeout = "2m"
+              env { RELEASE = "%d" }
+              config {
+                command = "/bin/sh"
+                args = ["-c", <<-SCRIPT
+                  cd '%s'
+                  trap 'echo flushing >>log; until test -e all-may-exit || rm may-exit 2>/dev/null; do sleep 0.1; done; echo exit >>log; exit' INT
+                  echo start >>log
+                  while :; do sleep 0.1; done
+                SCRIPT
+                ]
+              }
+            }
+          }
+        }
+        """
+            .formatted(job, node, count, release, folder);
+    cluster.nomad("job", "run", "-detach", cluster.jobFile(file)).succeeds();
   }
 
   private void letOneExit() throws IOException {
@@ -143,5 +138,22 @@ class OneAtATimeTest {
   private List<String> log() throws IOException {
     Path log = folder.resolve("log");
     return Files.exists(log) ? Files.readAllLines(log) : List.of();
+  }
+
+  @Test
+  void aRestartThatIsOvertakenByAStopSaysSo() {
+    run("node-1", 1, 1);
+    awaitLog("start");
+    String id =
+        eventually()
+            .until(() -> cluster.allocations(job, "running"), found -> !found.isEmpty())
+            .getFirst()
+            .id();
+    var restart = CompletableFuture.supplyAsync(() -> cluster.steppe("alloc", "restart", id));
+    awaitLog("start", "flushing");
+
+    cluster.nomad("job", "stop", "-detach", job).succeeds();
+
+    assertThat(restart.join().exits(1)).contains("stopped during the restart");
   }
 }

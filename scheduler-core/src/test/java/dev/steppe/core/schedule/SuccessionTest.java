@@ -23,7 +23,7 @@ class SuccessionTest {
   /** Longer than the healthy and the progress deadline. */
   private static final Duration FLUSH = ofMinutes(30);
 
-  private enum Cause { RELEASE, ALLOC_STOP, DRAIN, SCALE_DOWN_AND_UP, STOP_AND_RUN }
+  enum Cause { RELEASE, ALLOC_STOP, DRAIN, SCALE_DOWN_AND_UP, STOP_AND_RUN }
 
   private final JobSpec db = service("db");
   private final Scenario cluster = Scenario.withNodes(2);
