@@ -8,6 +8,8 @@ import dev.steppe.dev.consul.LocalConsul;
 import dev.steppe.dev.consul.LocalConsulSettings;
 import dev.steppe.dev.postgres.LocalPostgres;
 import dev.steppe.dev.postgres.LocalPostgres.Durability;
+import dev.steppe.dev.process.LocalUsers;
+import dev.steppe.dev.process.OwnerGate;
 import dev.steppe.dev.process.SetupException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -45,6 +47,10 @@ final class DevCluster {
 
   /** Returns when a job could run. */
   static void start(DevCommand flags, ProcessLifecycle lifecycle) {
+    if (!flags.acl && !LocalUsers.canBeToldApart()) {
+      throw new SetupException(
+          "Only on Linux can dev mode tell which user is calling. Pass -acl, and run `steppe acl bootstrap` once it is ready.");
+    }
     Roles.requireFreePort(flags.port);
     DevDataFolder folder = lifecycle.own(DevDataFolder.open(flags.dataDir));
     RoleLog.toFile(folder.log());
@@ -64,7 +70,12 @@ final class DevCluster {
     lifecycle.checkNotEnding();
     withDatabase.put("server.address", Roles.LOOPBACK);
     withDatabase.put("server.port", flags.port);
-    lifecycle.own(Roles.startServer(withDatabase));
+    // Otherwise a header could stand in for the caller's address.
+    withDatabase.put("server.forward-headers-strategy", "none");
+    lifecycle.own(
+        LocalUsers.canBeToldApart()
+            ? Roles.startServer(withDatabase, OwnerOnly.class)
+            : Roles.startServer(withDatabase));
     consul.awaitReady().run();
 
     lifecycle.checkNotEnding();
@@ -92,11 +103,18 @@ final class DevCluster {
   /** Consul takes seconds to elect itself, which it does while the server starts. */
   private Consul startConsul() {
     Path program = ConsulBinary.locate(System.out::println);
-    LocalConsulSettings local = LocalConsul.prepare(folder.consul());
+    LocalConsulSettings local = forOwnerOnly(LocalConsul.prepare(folder.consul()));
     ParallelStart<LocalConsul> starting =
         lifecycle.own(
             ParallelStart.start(List.of(() -> LocalConsul.start(program, folder.consul(), local))));
     return new Consul(local.address(), () -> warnIfItStops(starting.await().getFirst()));
+  }
+
+  private LocalConsulSettings forOwnerOnly(LocalConsulSettings settings) {
+    return LocalUsers.canBeToldApart()
+        ? PrivateConsul.of(
+            settings, folder.consul(), lifecycle.own(OwnerGate.open(settings.httpPort())).socket())
+        : settings;
   }
 
   private void warnIfItStops(LocalConsul consul) {

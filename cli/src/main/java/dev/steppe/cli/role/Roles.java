@@ -16,6 +16,7 @@ import java.util.function.Function;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.ObjectUtils;
 
 /** Starts each role. */
 public final class Roles {
@@ -35,11 +36,12 @@ public final class Roles {
     }
   }
 
-  public static ConfigurableApplicationContext startServer(Map<String, Object> properties) {
+  public static ConfigurableApplicationContext startServer(
+      Map<String, Object> properties, Class<?>... more) {
     // It would load libraries that the server never uses.
     System.setProperty("spring.backgroundpreinitializer.ignore", "true");
-    return start(
-        "server", properties, given -> ServerApplication.start(given, WebUiConfiguration.class));
+    Class<?>[] served = ObjectUtils.addObjectToArray(more, WebUiConfiguration.class);
+    return start("server", properties, given -> ServerApplication.start(given, served));
   }
 
   public static ConfigurableApplicationContext startSync(Map<String, Object> properties) {
