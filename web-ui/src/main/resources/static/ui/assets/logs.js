@@ -12,7 +12,7 @@ async function follow(panel) {
   const status = panel.querySelector("[role=status]");
   const choice = new URLSearchParams([...panel.querySelectorAll("select")].map((select) => [select.name, select.value]));
   try {
-    const response = await fetch(`${panel.dataset.url}?${choice}`, { signal });
+    const response = await keyedFetch(`${panel.dataset.url}?${choice}`, { signal });
     if (!response.ok || response.redirected) throw new Error("refused");
     log.textContent = "";
     status.textContent = "Following.";

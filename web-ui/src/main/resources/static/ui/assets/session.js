@@ -15,7 +15,7 @@ function end() {
 
 async function check() {
   // A server that does not answer says nothing about the token.
-  const answer = await fetch("/ui/session").catch(() => undefined);
+  const answer = await keyedFetch("/ui/session").catch(() => undefined);
   if (answer?.headers.get("Steppe-Signed-In") === "false") end();
   else setTimeout(check, EVERY_MILLISECONDS);
 }

@@ -62,6 +62,8 @@ class SignedInTest {
   private final HttpClient browser =
       HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
 
+  private String key = UUID.randomUUID().toString();
+
   @BeforeAll
   static void startAServer(@TempDir Path folder) throws Exception {
     int port = TestServices.freePort();
@@ -166,6 +168,22 @@ class SignedInTest {
   }
 
   @Test
+  void aTaskThatIsSentTheCookieGainsNothing() throws Exception {
+    submit("/ui/sign-in", "token=" + manager);
+    assertThat(get("/ui/jobs").body()).contains(Payroll.NAME);
+
+    HttpRequest cookieAlone = HttpRequest.newBuilder(address.resolve("/ui/jobs")).build();
+    assertThat(browser.send(cookieAlone, BodyHandlers.ofString()).body())
+        .contains("open.js")
+        .doesNotContain(Payroll.NAME);
+    key = "";
+    assertEverythingLeadsToSignIn();
+    assertThat(submit("/ui/sign-in", "token=" + manager).body()).contains("needs JavaScript");
+    key = UUID.randomUUID().toString();
+    assertEverythingLeadsToSignIn();
+  }
+
+  @Test
   void theEditorEvaluatesNothingForATokenThatCanRunNoJob() throws Exception {
     signInWithPolicy("lister", "namespace \"default\" { capabilities = [\"list-jobs\"] }");
 
@@ -232,7 +250,8 @@ class SignedInTest {
 
   private HttpResponse<String> get(String path) throws Exception {
     return browser.send(
-        HttpRequest.newBuilder(address.resolve(path)).build(), BodyHandlers.ofString());
+        HttpRequest.newBuilder(address.resolve(path)).header("Steppe-Key", key).build(),
+        BodyHandlers.ofString());
   }
 
   private HttpResponse<String> submit(String path, String fields) throws Exception {
@@ -246,7 +265,7 @@ class SignedInTest {
     var form =
         HttpRequest.newBuilder(address.resolve(path))
             .header("Content-Type", "application/x-www-form-urlencoded")
-            .POST(BodyPublishers.ofString(fields + "&_csrf=" + csrf));
+            .POST(BodyPublishers.ofString(fields + "&_key=" + key + "&_csrf=" + csrf));
     return browser.send(form.build(), BodyHandlers.ofString());
   }
 

@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.deque.html.axecore.playwright.AxeBuilder;
 import com.microsoft.playwright.*;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.RequestOptions;
 import dev.steppe.e2e.harness.Waiting;
 import java.io.File;
 import java.net.URI;
@@ -102,6 +104,11 @@ final class Browser implements AutoCloseable {
       press("Sign in");
       sees("Overview");
       return this;
+    }
+
+    /** For a request that is not the page's own. */
+    RequestOptions withKey() {
+      return RequestOptions.create().setHeader("Steppe-Key", (String) page.evaluate("steppeKey()"));
     }
 
     void press(String button) {

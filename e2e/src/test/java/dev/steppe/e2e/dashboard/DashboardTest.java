@@ -228,7 +228,7 @@ class DashboardTest {
             allocation + "/logs?task=main&type=stdout",
             "/ui/variables/var/shop/keys@default",
             "/ui/review?job=watched@default&action=stop")) {
-      assertThat(visit.page.request().get(path).status()).as(path).isEqualTo(403);
+      assertThat(visit.page.request().get(path, visit.withKey()).status()).as(path).isEqualTo(403);
     }
     String csrf =
         "?deadline=1h&job=watched@default&action=stop&digest=x&_csrf="
@@ -240,7 +240,7 @@ class DashboardTest {
             deployment + "/fail",
             "/ui/review",
             "/ui/variables/var/shop/keys@default")) {
-      assertThat(visit.page.request().post(path + csrf).text())
+      assertThat(visit.page.request().post(path + csrf, visit.withKey()).text())
           .as(path)
           .contains("Your token does not allow this");
     }

@@ -47,6 +47,7 @@ class DashboardSecurity {
         .logout(AbstractHttpConfigurer::disable)
         .addFilterBefore(new SessionFilter(callers), CsrfFilter.class)
         .addFilterAfter(new FormFilter(), SessionFilter.class)
+        .addFilterAfter(new BrowserKeyFilter(callers), AnonymousAuthenticationFilter.class)
         .build();
   }
 

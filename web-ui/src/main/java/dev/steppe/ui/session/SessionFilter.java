@@ -22,6 +22,10 @@ final class SessionFilter extends OncePerRequestFilter {
 
   @Override
   protected boolean shouldNotFilter(HttpServletRequest request) {
+    return isAsset(request);
+  }
+
+  static boolean isAsset(HttpServletRequest request) {
     String path = request.getRequestURI();
     return path.startsWith("/ui/assets/") || path.startsWith("/webjars/");
   }

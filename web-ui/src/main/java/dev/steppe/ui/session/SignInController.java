@@ -1,6 +1,7 @@
 package dev.steppe.ui.session;
 
 import dev.steppe.api.platform.auth.Callers;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.ui.page.Pages;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
@@ -32,7 +33,12 @@ class SignInController {
   ModelAndView signIn(
       @RequestParam String token,
       @RequestParam(defaultValue = "") String next,
+      @RequestParam(name = BrowserKeyFilter.FIELD, defaultValue = "") String key,
       HttpServletRequest request) {
+    if (!BrowserKeyFilter.isKey(key)) {
+      throw Refusal.invalid(
+          "Signing in needs JavaScript and local storage. Allow them for this site.");
+    }
     if (!callers.of(token.strip()).hasToken()) {
       return Pages.withStatus(
           HttpStatus.FORBIDDEN, Pages.still("sign-in", new Form(ownPage(next), true)));
@@ -40,6 +46,7 @@ class SignInController {
     // A new session, so that an ID that someone planted beforehand is worth nothing.
     end(request);
     request.getSession().setAttribute(SessionFilter.SECRET, token.strip());
+    BrowserKeyFilter.bind(request.getSession(), key);
     return Pages.redirect(ownPage(next));
   }
 
