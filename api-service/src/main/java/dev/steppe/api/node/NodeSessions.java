@@ -1,5 +1,7 @@
 package dev.steppe.api.node;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.steppe.api.acl.JoinTokens;
 import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
@@ -15,12 +17,14 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +77,10 @@ public class NodeSessions implements NodeAuthenticator {
   private final NodeWriter writer;
   private final JoinTokens joinTokens;
   private final AuditTrail audit;
+
+  /** One query a second serves every waiting node. */
+  private final Cache<Boolean, Set<UUID>> purged =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
   NodeSessions(
       JdbcClient jdbc,
@@ -177,13 +185,18 @@ public class NodeSessions implements NodeAuthenticator {
   }
 
   /**
-   * Checks an agent's credentials.
+   * Checks an agent's credentials, and ends the request's later waits if the node is purged.
    *
    * @throws Refusal NOT_FOUND if the node must register again, FORBIDDEN for a wrong secret, and
    *     CONFLICT if another agent has registered as this node since
    */
   public void authenticate(Credentials credentials) {
     currentSession(credentials);
+    ActiveRequest.keepChecking(() -> {
+      if (purged.get(Boolean.TRUE, _ -> readPurged()).contains(credentials.node())) {
+        currentSession(credentials);
+      }
+    });
   }
 
   /**
@@ -207,7 +220,10 @@ public class NodeSessions implements NodeAuthenticator {
 
   @Override
   public boolean refuseImpostor(UUID node, String secret) {
-    return session(node, secret).map(NodeSessions::requireSecret).isPresent();
+    return session(node, secret)
+        .map(NodeSessions::requireSecret)
+        .filter(found -> !found.purged())
+        .isPresent();
   }
 
   public Optional<Listener> listener(UUID node) {
@@ -282,6 +298,12 @@ public class NodeSessions implements NodeAuthenticator {
                 row.getBoolean(3),
                 row.getBoolean(4)))
         .optional();
+  }
+
+  private Set<UUID> readPurged() {
+    return jdbc.sql("SELECT id FROM node WHERE purged")
+        .query((row, _) -> row.getObject(1, UUID.class))
+        .set();
   }
 
   private void recordHeartbeat(UUID node) {

@@ -2,14 +2,17 @@ package dev.steppe.dev.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LocalUsersTest {
-  private static final InetSocketAddress PEER = new InetSocketAddress("127.0.0.1", 0x9C40);
-  private static final InetSocketAddress SERVER = new InetSocketAddress("127.0.0.1", 4646);
+  private static final InetSocketAddress PEER =
+      new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0x9C40);
+  private static final InetSocketAddress SERVER =
+      new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 4646);
 
   @ParameterizedTest
   @CsvSource({

@@ -13,9 +13,11 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
+import dev.steppe.api.variable.Variables;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.TemplateLookup;
 import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -103,15 +105,36 @@ class NodeReachTest {
     lost.obey();
     TestNode spare = Secured.node(team);
     var poll =
-        CompletableFuture.supplyAsync(() ->
-            asNode(
-                lost,
-                Protocol.WORK,
-                new Work.Request(
-                    SERVER.bean(Topics.class).index(Topic.work(lost.id())),
-                    Set.of(),
-                    Set.of(),
-                    Set.of())));
+        CompletableFuture.supplyAsync(
+            () ->
+                asNode(
+                    lost,
+                    Protocol.WORK,
+                    new Work.Request(
+                        SERVER.bean(Topics.class).index(Topic.work(lost.id())),
+                        Set.of(),
+                        Set.of(),
+                        Set.of())),
+            Thread::startVirtualThread);
+
+    Topic variable = Variables.topic(team, "nomad/jobs/web");
+    var lookup =
+        new TemplateLookup(
+            lost.work().getFirst().allocation().id(),
+            "main",
+            TemplateLookup.Kind.VARIABLE,
+            "nomad/jobs/web",
+            "",
+            1);
+    var watch =
+        CompletableFuture.supplyAsync(
+            () -> asNode(lost, Protocol.LOOKUP, lookup), Thread::startVirtualThread);
+    TestServer.eventually()
+        .until(() ->
+            SERVER
+                .bean(Topics.class)
+                .awaited()
+                .containsAll(List.of(variable.name(), Topic.work(lost.id()).name())));
 
     assertThat(
             ROOT.put("/v1/node/" + lost.id() + "/purge", Map.of())
@@ -121,6 +144,7 @@ class NodeReachTest {
         .isPositive();
 
     poll.join().isRefused(404, "not found");
+    watch.join().isRefused(404, "not found");
     asNode(lost, Protocol.HEARTBEAT, Map.of()).isRefused(404, "not found");
     ROOT.get("/v1/node/" + lost.id()).isRefused(404, "not found");
     ROOT.get("/v1/client/stats?node_id=" + lost.id()).isRefused(404, "not found");
