@@ -121,18 +121,6 @@ services:
       <<: *patience
       test: [CMD, compose/probe, "4646", /actuator/health/readiness]
 
-  consul-sync:
-    <<: *steppe
-    restart: unless-stopped
-    depends_on:
-      server: {condition: service_healthy}
-      consul: {condition: service_healthy}
-    command: [steppe, consul-sync]
-    environment:
-      <<: [*environment, *database]
-    volumes:
-      - database-secret:/secrets/database:ro
-
   # A node's address is fixed, because its allocations are registered under it.
   node-1:
     <<: *node
@@ -165,7 +153,6 @@ services:
   welcome:
     <<: *steppe
     depends_on:
-      consul-sync: {condition: service_started}
       node-1: {condition: service_healthy}
       node-2: {condition: service_healthy}
     command: [compose/welcome]

@@ -34,8 +34,8 @@
     <module>client</module>
     <module>dev-services</module>
     <module>test-support</module>
-    <module>api-service</module>
     <module>consul-sync</module>
+    <module>api-service</module>
     <module>web-ui</module>
     <module>node-agent</module>
     <module>cli</module>

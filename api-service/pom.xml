@@ -19,6 +19,10 @@
       <artifactId>api-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>consul-sync</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>

@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>dev.steppe</groupId>
-      <artifactId>scheduler-core</artifactId>
+      <artifactId>api-model</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -30,6 +30,21 @@
       <groupId>dev.steppe</groupId>
       <artifactId>api-model</artifactId>
     </dependency>
+    <!-- A node runs the loop, and has nothing with which to reach a database. -->
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>consul-sync</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-jdbc</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.Registrations;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.RetryAfter;
 import dev.steppe.wire.protocol.TemplateLookup;
@@ -142,6 +143,19 @@ public final class NodeClient implements AutoCloseable {
     Duration timeout = lookup.index() == 0 ? TIMEOUT : Protocol.LONG_POLL.plus(TIMEOUT);
     byte[] answer = post(Protocol.LOOKUP, session.generation(), lookup, timeout);
     return Protocol.decode(answer, TemplateLookup.Answer.class);
+  }
+
+  public Registrations awaitRegistrations(NodeSession session, Registrations.Request request)
+      throws IOException, InterruptedException {
+    Duration timeout = Protocol.LONG_POLL.plus(TIMEOUT);
+    byte[] answer = post(Protocol.REGISTRATIONS, session.generation(), request, timeout);
+    return Protocol.decode(answer, Registrations.class);
+  }
+
+  public Registrations.Receipt observe(NodeSession session, Registrations.News news)
+      throws IOException, InterruptedException {
+    byte[] answer = post(Protocol.OBSERVATIONS, session.generation(), news, TIMEOUT);
+    return Protocol.decode(answer, Registrations.Receipt.class);
   }
 
   public void report(NodeSession session, ReportBatch batch)

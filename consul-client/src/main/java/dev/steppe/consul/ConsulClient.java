@@ -70,6 +70,10 @@ public final class ConsulClient {
     }
   }
 
+  public String url() {
+    return url;
+  }
+
   /** The ACL token that requests now carry, or empty text. */
   public String token() {
     try {
@@ -109,7 +113,7 @@ public final class ConsulClient {
   public long await(NodeFeed feed, String node, long seen) {
     // The filter matches nothing: only the index matters.
     String path = "%s&index=%d&wait=%ds".formatted(feed.of(node, "-"), seen, LONG_POLL.toSeconds());
-    return accepted(read(path, LONG_POLL.plus(timeout)))
+    return accepted(read(path, token(), LONG_POLL.plus(timeout)))
         .headers()
         .firstValueAsLong("X-Consul-Index")
         .orElse(0);
@@ -133,9 +137,11 @@ public final class ConsulClient {
     put("/v1/agent/check/update/" + encode(id), Map.of("Status", status, "Output", output));
   }
 
-  /** A GET whose answer is the caller's to judge, whatever its status. */
-  public HttpResponse<byte[]> read(String path, Duration limit) {
-    return send("GET", path, NO_BODY, token(), limit);
+  /**
+   * A GET with another token than ours, whose answer is the caller's to judge, whatever its status.
+   */
+  public HttpResponse<byte[]> read(String path, String token, Duration limit) {
+    return send("GET", path, NO_BODY, token, limit);
   }
 
   /** Somebody else's request, which may be a blocking query of any length. */
@@ -145,7 +151,7 @@ public final class ConsulClient {
 
   private JsonNode get(String path) {
     try {
-      return JsonMapper.shared().readTree(accepted(read(path, timeout)).body());
+      return JsonMapper.shared().readTree(accepted(read(path, token(), timeout)).body());
     } catch (JacksonException e) {
       throw ConsulException.unanswered(url, new IOException("its answer is not JSON", e));
     }

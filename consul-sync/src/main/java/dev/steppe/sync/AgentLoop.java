@@ -13,7 +13,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.backoff.BackOffExecution;
 
 /** Runs one agent's rounds: at once when the job or Consul changes, and now and then besides. */
-final class AgentLoop {
+public final class AgentLoop {
   private static final Logger log = LoggerFactory.getLogger(AgentLoop.class);
 
   /** An agent's own lists cannot be waited on, and the catalog may be down or closed to us. */
@@ -26,12 +26,14 @@ final class AgentLoop {
   private final AgentSync sync;
   private final PollingLoop rounds;
   private final List<PollingLoop> watches;
+  private volatile boolean unanswered;
   private int failures;
   private BackOffExecution pauses = WriteBackOff.pauses(LONGEST_PAUSE);
 
-  AgentLoop(Lease lease, AgentAdapter consul, SyncStore store, ServiceIds ids) {
-    this.consul = consul;
-    agent = lease.agent().id();
+  /** {@code agent} names it in the log. */
+  public AgentLoop(String agent, ConsulClient client, SyncStore store, ServiceIds ids) {
+    this.agent = agent;
+    consul = new AgentAdapter(client);
     sync = new AgentSync(consul, store, ids);
     rounds = new PollingLoop("consul-sync " + agent, this::round);
     watches =
@@ -40,22 +42,32 @@ final class AgentLoop {
             .toList();
   }
 
-  void start() {
+  public void start() {
     rounds.start();
     watches.forEach(PollingLoop::start);
   }
 
-  void wake() {
+  public void wake() {
     rounds.wake();
   }
 
-  void stop() {
+  public void stop() {
     rounds.stop();
     watches.forEach(PollingLoop::interrupt);
   }
 
-  void join() {
+  public void join() {
     rounds.join();
+  }
+
+  /** Whether it has stopped, and will write no more. */
+  public boolean hasEnded() {
+    return rounds.hasEnded();
+  }
+
+  /** Whether Consul has not answered in two rounds or more. */
+  public boolean isUnanswered() {
+    return unanswered;
   }
 
   private Duration round() {
@@ -66,6 +78,7 @@ final class AgentLoop {
         pauses = WriteBackOff.pauses(LONGEST_PAUSE);
       }
       failures = 0;
+      unanswered = false;
       return pause;
     } catch (RuntimeException e) {
       if (++failures == 2 && rounds.isRunning()) {
@@ -88,6 +101,7 @@ final class AgentLoop {
     } catch (ConsulException e) {
       // One failure may be no more than a pooled connection that the agent had closed.
       if (failures > 0 && rounds.isRunning()) {
+        unanswered = !e.answered();
         sync.reportUnreachable(e.getMessage());
       }
       throw e;

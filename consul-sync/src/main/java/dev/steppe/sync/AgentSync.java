@@ -10,6 +10,7 @@ import dev.steppe.core.consul.Catalog;
 import dev.steppe.core.consul.HeldService;
 import dev.steppe.core.consul.SyncStep;
 import dev.steppe.core.consul.Write;
+import dev.steppe.core.consul.WriteRecord;
 import dev.steppe.core.service.ServiceIds;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.sync.SyncStore.Row;
@@ -36,6 +37,9 @@ final class AgentSync {
   private static final Duration WRITE_BUDGET = Duration.ofSeconds(2);
 
   private static final Duration RETRY_DELAY = Duration.ofMillis(50);
+
+  private static final String WHOSE_TOKEN =
+      ". Give service:write to the Consul token of the node's agent, or to that of the sync worker if the node has steppe.agent.consul-sync=false";
 
   /** One allocation's share of a round. */
   private record Work(Row row, AgentView view, Map<String, List<Write>> writesByService) {
@@ -146,7 +150,8 @@ final class AgentSync {
         }
         backOff.attempted(id, service.getValue(), null, Instant.now());
       } catch (ConsulException e) {
-        backOff.attempted(id, service.getValue(), e.getMessage(), Instant.now());
+        String error = e.getMessage() + (e.isForbidden() ? WHOSE_TOKEN : "");
+        backOff.attempted(id, service.getValue(), error, Instant.now());
         if (!e.answered()) {
           throw e;
         }
@@ -178,9 +183,9 @@ final class AgentSync {
       consul.write(write);
     } catch (ConsulException e) {
       log.warn("Could not write {}: {}", write.serviceId(), e.getMessage());
-      store.record(allocation, write, e.getMessage());
+      store.record(WriteRecord.of(allocation, write, e.getMessage()));
       throw e;
     }
-    store.record(allocation, write, null);
+    store.record(WriteRecord.of(allocation, write, null));
   }
 }

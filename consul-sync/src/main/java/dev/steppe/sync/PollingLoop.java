@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Repeats a round, which says how long to pause after it, on a virtual thread of its own. */
-final class PollingLoop {
+public final class PollingLoop {
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(2);
 
   private final Semaphore woken = new Semaphore(0);
@@ -14,7 +14,7 @@ final class PollingLoop {
   private volatile boolean running;
 
   /** The round must not throw. */
-  PollingLoop(String name, Supplier<Duration> round) {
+  public PollingLoop(String name, Supplier<Duration> round) {
     thread = Thread.ofVirtual().name(name).unstarted(() -> repeat(round));
   }
 
@@ -30,34 +30,38 @@ final class PollingLoop {
     }
   }
 
-  void start() {
+  public void start() {
     running = true;
     thread.start();
   }
 
-  boolean isRunning() {
+  public boolean isRunning() {
     return running;
   }
 
+  boolean hasEnded() {
+    return !thread.isAlive();
+  }
+
   /** Ends the pause, or skips the next one if a round is under way. */
-  void wake() {
+  public void wake() {
     woken.release();
   }
 
   /** Lets the round that is under way finish. */
-  void stop() {
+  public void stop() {
     running = false;
     wake();
   }
 
   /** Ends a round that only waits. */
-  void interrupt() {
+  public void interrupt() {
     running = false;
     thread.interrupt();
   }
 
   /** Waits for the last round, within reason. */
-  void join() {
+  public void join() {
     try {
       if (!thread.join(STOP_TIMEOUT)) {
         thread.interrupt();

@@ -1,4 +1,4 @@
-/** The sync worker: makes Consul agents match the desired registrations, and reports health. */
+/** The loop that makes a Consul agent match the desired registrations, and reports health. */
 @NullMarked
 package dev.steppe.sync;
 

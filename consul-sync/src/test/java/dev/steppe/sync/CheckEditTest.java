@@ -17,7 +17,11 @@ import org.junit.jupiter.api.Test;
 class CheckEditTest {
   private static final String NEVER = "1000h";
 
-  private final Rig rig = Rig.shared();
+  private final Rig rig = rig();
+
+  Rig rig() {
+    return Rig.shared();
+  }
 
   @Test
   void anEditedIntervalOrNameKeepsTheStatus() {

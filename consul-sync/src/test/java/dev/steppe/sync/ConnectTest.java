@@ -9,7 +9,11 @@ import tools.jackson.databind.JsonNode;
 
 /** Registrations only: no proxy runs, and the test's web server stands behind every port. */
 class ConnectTest {
-  private final Rig rig = Rig.shared();
+  private final Rig rig = rig();
+
+  Rig rig() {
+    return Rig.shared();
+  }
 
   private static String group(String name, String tags, String interval) {
     return """

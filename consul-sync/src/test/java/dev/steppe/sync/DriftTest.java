@@ -7,6 +7,7 @@ import static dev.steppe.sync.Workload.service;
 import static dev.steppe.sync.Workload.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steppe.sync.sql.DatabaseStore;
 import dev.steppe.testing.HealthWatcher.Instance;
 import dev.steppe.testing.TestServices;
 import java.time.Duration;
@@ -170,7 +171,7 @@ class DriftTest {
     try (var web = rig.workload("logged").offer("tags = ['a']").awaitHealthy()) {
       rig.jdbc
           .sql("SELECT setval('consul_write_id_seq', max(id) + ?) FROM consul_write")
-          .param(SyncStore.WRITES_KEPT)
+          .param(DatabaseStore.WRITES_KEPT)
           .query()
           .listOfRows();
 

@@ -17,7 +17,11 @@ import tools.jackson.databind.JsonNode;
 
 /** What is registered, and that each edit costs the least write. */
 class RegistrationTest {
-  private final Rig rig = Rig.shared();
+  private final Rig rig = rig();
+
+  Rig rig() {
+    return Rig.shared();
+  }
 
   @Test
   void aNewServiceArrivesWithItsChecksAndIsNeverBrieflyPassing() {

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.dev.postgres.Database;
+import dev.steppe.sync.worker.SyncApplication;
 import dev.steppe.testing.ConsulRecorder;
 import dev.steppe.testing.ConsulUser;
 import dev.steppe.testing.TestConsul;
@@ -18,18 +19,25 @@ import org.flywaydb.core.Flyway;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** A worker between a real PostgreSQL and a real Consul. {@link Workload} plays server and node. */
+/**
+ * A worker, or a node's loop, between a real PostgreSQL and a real Consul. {@link Workload} plays
+ * server and node.
+ */
 final class Rig implements AutoCloseable {
   private static Rig shared;
+  private static Rig sharedOnNode;
 
   final JdbcClient jdbc;
   final UUID cluster;
   final ConsulUser consul;
   final ConsulRecorder recorder;
 
+  /** Set if the loop runs as on a node. */
+  RigNode node;
+
   private final Database database = TestServices.newDatabase();
   private final HikariDataSource pool = new HikariDataSource();
-  private ConfigurableApplicationContext worker;
+  private Runnable stopWorker = () -> {};
 
   Rig(TestConsul agent) {
     pool.setJdbcUrl(database.jdbcUrl());
@@ -59,6 +67,15 @@ final class Rig implements AutoCloseable {
     return shared;
   }
 
+  static synchronized Rig sharedOnNode() {
+    if (sharedOnNode == null) {
+      sharedOnNode = new Rig(TestServices.sharedConsul());
+      sharedOnNode.node = new RigNode(sharedOnNode);
+      TestServices.closeAtExit(sharedOnNode.withWorker(Map.of()));
+    }
+    return sharedOnNode;
+  }
+
   static ConditionFactory eventually() {
     return await()
         .atMost(Duration.ofSeconds(90))
@@ -68,7 +85,7 @@ final class Rig implements AutoCloseable {
 
   Rig withWorker(Map<String, Object> settings) {
     stopWorker();
-    worker = newWorker(settings);
+    stopWorker = node == null ? newWorker(settings)::close : node.start()::close;
     return this;
   }
 
@@ -80,10 +97,8 @@ final class Rig implements AutoCloseable {
   }
 
   void stopWorker() {
-    if (worker != null) {
-      worker.close();
-      worker = null;
-    }
+    stopWorker.run();
+    stopWorker = () -> {};
   }
 
   /** Makes changes that the worker finds all at once, as after a crash. */
@@ -105,6 +120,9 @@ final class Rig implements AutoCloseable {
         .param(ConsulAgent.DESIRED_CHANNEL)
         .query()
         .listOfRows();
+    if (node != null) {
+      node.wake();
+    }
   }
 
   void awaitRounds(int count) {

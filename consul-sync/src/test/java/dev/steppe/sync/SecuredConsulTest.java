@@ -99,6 +99,7 @@ class SecuredConsulTest {
     newToken();
     Map<String, Object> settings = settings();
     settings.remove("steppe.consul.ca-file");
+    settings.put("steppe.consul.allowed-addresses", "127.0.0.1");
     rig.withWorker(settings);
     try (var web = workload("ok-untrusted").offer("")) {
       eventually()

@@ -20,7 +20,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class TagOverrideTest {
   private static final String SHARED = "enable_tag_override = true;";
 
-  private final Rig rig = Rig.shared();
+  private final Rig rig = rig();
+
+  Rig rig() {
+    return Rig.shared();
+  }
 
   enum Route {
     AGENT,

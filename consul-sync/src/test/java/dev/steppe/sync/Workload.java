@@ -84,11 +84,18 @@ final class Workload implements AutoCloseable {
             "",
             "127.0.0.1",
             consulUrl,
-            Map.of(),
+            rig.node == null ? Map.of() : Map.of(ConsulAgent.SYNCED_BY_NODE, "true"),
             Map.of(),
             Map.of(),
             new NodeProfile.Capacity(1000, 1, 1000, 1000, 20000, 32000));
-    node = new Node(UUID.randomUUID(), profile, Node.Status.READY, createdAt, true, null);
+    node =
+        new Node(
+            rig.node == null ? UUID.randomUUID() : rig.node.id,
+            profile,
+            Node.Status.READY,
+            createdAt,
+            true,
+            null);
   }
 
   static String check(String name, String path, String interval, String... more) {
@@ -197,11 +204,11 @@ final class Workload implements AutoCloseable {
   }
 
   private Workload publish() {
-    ConsulAgent agent = ConsulAgent.of(node.profile()).orElseThrow();
+    ConsulAgent agent = ConsulAgent.of(node).orElseThrow();
     rig.jdbc
         .sql(
             """
-            WITH agent AS (INSERT INTO consul_agent VALUES (:agent, :url, :host) ON CONFLICT DO NOTHING)
+            WITH agent AS (INSERT INTO consul_agent VALUES (:agent, :url, :host, now(), :node) ON CONFLICT DO NOTHING)
             INSERT INTO consul_desired (allocation_id, namespace, job_id, agent, services)
             VALUES (:id, 'default', :job, :agent, :services::json)
             ON CONFLICT (allocation_id) DO UPDATE SET revision = excluded.revision, services = excluded.services\
@@ -209,6 +216,7 @@ final class Workload implements AutoCloseable {
         .param("agent", agent.id())
         .param("url", agent.url())
         .param("host", agent.host())
+        .param("node", agent.node())
         .param("id", id)
         .param("job", name)
         .param("services", StoredForm.DESIRED.write(services().desired()))

@@ -65,10 +65,10 @@ class ArchitectureTest {
     "consul, jobspec core",
     "client, jobspec core wire",
     "dev, consul",
-    "api, jobspec core wire",
+    "api, jobspec core wire sync.sql",
     "ui, jobspec core wire api",
     "sync, jobspec core wire client consul",
-    "agent, jobspec core wire client consul",
+    "agent, jobspec core wire client consul sync.node",
     "cli.client, jobspec core wire client consul"
   })
   void modulesDependOnlyAsDesigned(String module, String allowed) {
@@ -156,11 +156,17 @@ class ArchitectureTest {
   void nodesAndPagesNeverTouchTheDatabase() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.steppe.agent..", "dev.steppe.ui..")
+        .resideInAnyPackage(
+            "dev.steppe.agent..", "dev.steppe.sync", "dev.steppe.sync.node..", "dev.steppe.ui..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "java.sql..", "javax.sql..", "org.springframework.jdbc..", "jakarta.persistence..")
+            "java.sql..",
+            "javax.sql..",
+            "org.springframework.jdbc..",
+            "jakarta.persistence..",
+            "dev.steppe.sync.sql..",
+            "dev.steppe.sync.worker..")
         .check(STEPPE);
   }
 

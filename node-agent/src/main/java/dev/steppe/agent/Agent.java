@@ -1,5 +1,6 @@
 package dev.steppe.agent;
 
+import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.allocation.NodeContext;
 import dev.steppe.agent.artifact.Artifacts;
@@ -20,17 +21,23 @@ import dev.steppe.agent.link.ServerList;
 import dev.steppe.agent.listener.Endpoint;
 import dev.steppe.agent.listener.Listener;
 import dev.steppe.agent.storage.DataFolder;
+import dev.steppe.agent.storage.Disk;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.template.Templates;
 import dev.steppe.client.NodeClient;
+import dev.steppe.consul.ConsulClient;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Report;
+import dev.steppe.sync.node.NodeSync;
 import dev.steppe.wire.protocol.NodeRegistration;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -57,7 +64,8 @@ public final class Agent implements AutoCloseable {
     this.closer = closer;
     DataFolder data = closer.own(DataFolder.open(settings.dataDir()));
     identity = data.identity();
-    LocalConsulAgent consul = closer.own(new LocalConsulAgent(consulSettings));
+    LocalConsulAgent consul =
+        closer.own(new LocalConsulAgent(consulSettings, settings.consulSync()));
     var servers = new ServerList(settings.server(), consul, endpoint.tls());
     NodeClient client =
         closer.own(
@@ -113,6 +121,7 @@ public final class Agent implements AutoCloseable {
     link = new ServerLink(client, registration, allocations, outbox);
     link.start(threads);
     linked.complete(link);
+    syncConsul(consul, data, allocations);
 
     threads.every(FINGERPRINTING, fingerprint::refresh);
     threads.every(FINGERPRINTING, () -> docker.sweep(id -> allocations.control(id).isPresent()));
@@ -122,6 +131,25 @@ public final class Agent implements AutoCloseable {
       closer.onClose(() -> outbox.awaitEmpty(LAST_REPORTS));
       closer.onClose(() -> allocations.suspend(LONGEST_STOP));
     }
+  }
+
+  private void syncConsul(LocalConsulAgent consul, DataFolder data, NodeAllocations allocations)
+      throws IOException {
+    Path folder = data.state().resolve("registrations");
+    Optional<ConsulClient> client = consul.toSync();
+    if (client.isEmpty()) {
+      // They would be out of date if the node took its Consul back from a worker.
+      Disk.deleteTree(folder);
+      return;
+    }
+    closer.own(
+        NodeSync.start(
+            client.get(),
+            folder,
+            link,
+            (id, desired) ->
+                desired.given(
+                    allocations.control(id).map(AllocationControl::report).orElse(Report.NONE))));
   }
 
   static Agent start(

@@ -20,6 +20,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * How an agent works, under {@code steppe.agent}.
  *
  * @param server the servers, tried in turn
+ * @param consulSync whether the node registers its own services, or leaves that to a sync worker
  * @param inheritEnv more of the agent's variables to pass to tasks
  * @param cgroup the control group under which {@code exec} tasks get theirs
  * @param stopTasksOnClose whether tasks stop with the agent, and start again with it
@@ -32,6 +33,7 @@ record AgentSettings(
     @DefaultValue("http://127.0.0.1:4646") List<URI> server,
     Path dataDir,
     boolean rawExec,
+    @DefaultValue("true") boolean consulSync,
     @DefaultValue Set<String> inheritEnv,
     @DefaultValue("/sys/fs/cgroup/steppe") Path cgroup,
     @DefaultValue ArtifactLimits artifact,

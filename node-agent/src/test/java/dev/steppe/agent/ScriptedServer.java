@@ -10,6 +10,7 @@ import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.Registrations;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.TemplateLookup;
 import dev.steppe.wire.protocol.Work;
@@ -161,11 +162,14 @@ final class ScriptedServer implements AutoCloseable {
     Work.Request request =
         route.equals(Protocol.WORK) ? Protocol.decode(body, Work.Request.class) : null;
     boolean lookup = route.equals(Protocol.LOOKUP);
+    // No registration is ever asked for, so only the first answer is news.
+    boolean registrations = route.equals(Protocol.REGISTRATIONS);
+    boolean idle = registrations && Protocol.decode(body, Registrations.Request.class).index() > 0;
     long seen =
         request != null
             ? request.index()
             : lookup ? Protocol.decode(body, TemplateLookup.class).index() : 0;
-    while (frozen || (forced == null && seen >= index)) {
+    while (frozen || (forced == null && (idle || seen >= index))) {
       wait();
     }
     if (forced != null) {
@@ -182,6 +186,12 @@ final class ScriptedServer implements AutoCloseable {
     }
     if (claimed != generation) {
       return new Answer(409, "Another agent has registered");
+    }
+    if (registrations) {
+      return ok(new Registrations(index, CLUSTER, Set.of(), List.of()));
+    }
+    if (route.equals(Protocol.OBSERVATIONS)) {
+      return ok(new Registrations.Receipt(Set.of()));
     }
     if (lookup) {
       return ok(new TemplateLookup.Answer(index, variable));

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.jobspec.hcl.HclWriter;
+import dev.steppe.testing.ConsulUser;
+import dev.steppe.testing.TestCertificate;
 import dev.steppe.testing.TestConsul;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -89,6 +92,42 @@ class TemplatesTest {
                 Files.getPosixFilePermissions(waits.file("t/secrets/env"))))
         .isEqualTo("rw-------");
     assertThat(events(waits)).doesNotContain("-secret");
+  }
+
+  @Test
+  @Tag("slow")
+  void templatesReadWithTheirOwnTokenAndNeverWithTheOneThatRegistersServices() throws IOException {
+    String root = UUID.randomUUID().toString();
+    Path tokenFile = Files.createFile(TestServices.newFolder().resolve("token"));
+    try (TestConsul secured =
+        TestServices.newSecuredConsul(TestServices.freePort(), TestCertificate.create(), root)) {
+      var operator = new ConsulUser(secured.address(), root);
+      eventually().ignoreExceptions().until(() -> operator.put("/v1/kv/" + key, 7).asBoolean());
+      node.set("steppe.consul.address", secured.address().toString())
+          .set("steppe.consul.token", root)
+          .set("steppe.consul.template-token-file", tokenFile.toString());
+
+      var keyed = node.run(task("t", PRINTS, template("local/out", readsKey)));
+      var listing =
+          node.run(task("t", PRINTS, template("local/out", "{{ len (service \"consul\") }}")));
+
+      awaitEvent(keyed, "steppe.consul.template-token-file");
+      awaitEvent(listing, "steppe.consul.template-token-file");
+      assertThat(keyed.file("t/local/out")).doesNotExist();
+      assertThat(listing.file("t/local/out"))
+          .as("a hidden list is not an empty one")
+          .doesNotExist();
+
+      String rules =
+          "key_prefix \"\" { policy = \"read\" } service_prefix \"\" { policy = \"read\" } node_prefix \"\" { policy = \"read\" }";
+      operator.put("/v1/acl/policy", Map.of("Name", "templates", "Rules", rules));
+      var token =
+          operator.put("/v1/acl/token", Map.of("Policies", List.of(Map.of("Name", "templates"))));
+      Files.writeString(tokenFile, token.path("SecretID").asString());
+
+      awaitFile(keyed, "t/local/out", "7");
+      awaitFile(listing, "t/local/out", "1");
+    }
   }
 
   @Test

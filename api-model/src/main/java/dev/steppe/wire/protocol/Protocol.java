@@ -40,6 +40,15 @@ public final class Protocol {
    */
   public static final String LOOKUP = "/lookup";
 
+  /**
+   * Takes a {@link Registrations.Request} and answers with {@link Registrations}, once there is
+   * news.
+   */
+  public static final String REGISTRATIONS = "/registrations";
+
+  /** Takes {@link Registrations.News} and answers with a {@link Registrations.Receipt}. */
+  public static final String OBSERVATIONS = "/observations";
+
   public static final String SECRET_HEADER = "X-Steppe-Node-Secret";
   public static final String GENERATION_HEADER = "X-Steppe-Node-Generation";
 

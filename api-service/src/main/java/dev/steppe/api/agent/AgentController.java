@@ -144,7 +144,7 @@ class AgentController {
     }
   }
 
-  private static <T> T read(byte[] body, Class<T> type) {
+  static <T> T read(byte[] body, Class<T> type) {
     try {
       return Protocol.decode(body, type);
     } catch (JacksonException e) {

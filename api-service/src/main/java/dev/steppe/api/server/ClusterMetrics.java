@@ -54,7 +54,10 @@ class ClusterMetrics implements MeterBinder {
         .baseUnit("seconds")
         .register(registry);
     gauge("steppe.jobs.blocked", "blocked", "Jobs that wait for room").register(registry);
-    gauge("steppe.consul.agents.unserved", "unserved", "Consul agents that no sync worker serves")
+    gauge(
+            "steppe.consul.agents.unserved",
+            "unserved",
+            "Consul agents that neither their node nor a sync worker serves")
         .register(registry);
     for (ClientStatus status : ClientStatus.values()) {
       gauge("steppe.allocations", "allocations " + status.name(), "Allocations")

@@ -13,7 +13,7 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Takes in what the sync workers have seen, as soon as they say so. */
+/** Takes in what the sync loops have seen, as soon as they say so. */
 @Component
 class HealthFeed implements BackgroundWork {
   private static final int BATCH = 100;

@@ -4,6 +4,7 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.AssignedAllocation;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.consul.Observation;
 import dev.steppe.core.consul.Observation.Entry;
@@ -62,9 +63,17 @@ class InstanceStatuses {
     List<CheckStatus> checks =
         instance.checks().stream().map(check -> check(check, instance, allocation, entry)).toList();
     List<String> errors = new ArrayList<>(allocation.services().errors());
-    boolean unserved = synced != null && !synced.served();
+    boolean unserved =
+        synced != null
+            && (!synced.served()
+                || (synced.agent().node() != null && owner.node().status() == Node.Status.DOWN));
     if (synced != null && unserved) {
-      errors.add("No sync worker is serving Consul at " + synced.agent().id());
+      errors.add(
+          synced.agent().node() == null
+              ? "No sync worker is serving Consul at %s. Upgrade the node's agent, or start a worker whose steppe.consul.allowed-addresses has that address"
+                  .formatted(synced.agent().id())
+              : "The node's agent has not said lately how Consul at %s stands"
+                  .formatted(synced.agent().url()));
     }
     return new InstanceStatus(
         instance.id(),

@@ -35,7 +35,7 @@ class RetiredAgents implements PeriodicTask {
   public void run() {
     Object named =
         nodes.list("").stream()
-            .flatMap(stored -> ConsulAgent.of(stored.node().profile()).stream())
+            .flatMap(stored -> ConsulAgent.of(stored.node()).stream())
             .map(ConsulAgent::id)
             .toArray(String[]::new);
     if (jdbc.sql("SELECT count(*) " + RETIRED).param(named).query(Long.class).single() > 0) {

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Keeps three things a function of allocations and of what the workers saw: the registrations asked
- * of Consul, the list of instances, and each allocation's service health.
+ * Keeps three things a function of allocations and of what the sync loops saw: the registrations
+ * asked of Consul, the list of instances, and each allocation's service health.
  */
 @Component
 class ServiceRegistrar implements AllocationListener {
@@ -84,6 +84,10 @@ class ServiceRegistrar implements AllocationListener {
     }
     tables.ask(requests);
     tables.forget(finished);
+    requests.forEach(request -> commit.touch(NodeRegistrations.topic(request.allocation().node())));
+    allocations.stream()
+        .filter(assigned -> finished.contains(assigned.allocation().id()))
+        .forEach(assigned -> commit.touch(NodeRegistrations.topic(assigned.node().id())));
     instances.replace(commit, ids, due);
     recorder.record(
         commit,
@@ -93,7 +97,7 @@ class ServiceRegistrar implements AllocationListener {
 
   private static Optional<SyncTables.Request> request(
       AssignedAllocation assigned, DesiredServices desired, SyncTables.@Nullable Row row) {
-    Optional<ConsulAgent> named = ConsulAgent.of(assigned.node().profile());
+    Optional<ConsulAgent> named = ConsulAgent.of(assigned.node());
     Optional<ConsulAgent> agent =
         row == null
             ? named.filter(_ -> !desired.services().isEmpty())

@@ -19,14 +19,14 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
-/** The server's side of its whole contract with the sync workers. */
+/** The server's side of its whole contract with the sync loops. */
 @Component
 class SyncTables implements OutsideTags {
 
   /**
    * What has been asked of Consul for one allocation, and what was seen there.
    *
-   * @param served whether a worker holds the lease on the agent
+   * @param served whether a worker or the node holds the lease on the agent
    */
   record Row(ConsulAgent agent, DesiredServices desired, Observation seen, boolean served) {}
 
@@ -43,7 +43,7 @@ class SyncTables implements OutsideTags {
     Map<UUID, Row> rows = new HashMap<>();
     jdbc.query(
         """
-        SELECT allocation_id, url, host, services, observation,
+        SELECT allocation_id, url, host, node, services, observation,
                coalesce(expires_at > now(), false) AS served
         FROM consul_desired
         JOIN consul_agent ON id = agent
@@ -61,7 +61,8 @@ class SyncTables implements OutsideTags {
   private static Row read(ResultSet row) throws SQLException {
     String observation = row.getString("observation");
     return new Row(
-        new ConsulAgent(row.getString("url"), row.getString("host")),
+        new ConsulAgent(
+            row.getString("url"), row.getString("host"), row.getObject("node", UUID.class)),
         StoredForm.DESIRED.read(row.getString("services")),
         observation == null ? Observation.NONE : StoredForm.OBSERVED.read(observation),
         row.getBoolean("served"));
@@ -69,19 +70,7 @@ class SyncTables implements OutsideTags {
 
   /** Stores the requests, and wakes the workers once the transaction has committed. */
   void ask(List<Request> requests) {
-    for (ConsulAgent agent : requests.stream().map(Request::agent).distinct().toList()) {
-      jdbc.queryForList(
-          """
-          WITH listed AS (
-            INSERT INTO consul_agent VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET asked_at = now())
-          SELECT pg_notify(?, ?)\
-          """,
-          agent.id(),
-          agent.url(),
-          agent.host(),
-          ConsulAgent.DESIRED_CHANNEL,
-          agent.id());
-    }
+    requests.stream().map(Request::agent).distinct().forEach(this::list);
     jdbc.batchUpdate(
         """
         INSERT INTO consul_desired (allocation_id, namespace, job_id, agent, services)
@@ -90,6 +79,41 @@ class SyncTables implements OutsideTags {
         SET agent = excluded.agent, revision = excluded.revision, services = excluded.services\
         """,
         requests.stream().map(SyncTables::columns).toList());
+  }
+
+  /**
+   * Makes an agent known to the workers, and wakes them. A node's own lease is not their concern.
+   */
+  void list(ConsulAgent agent) {
+    jdbc.queryForList(
+        """
+        WITH listed AS (
+          INSERT INTO consul_agent (id, url, host, node) VALUES (?, ?, ?, ?)
+          ON CONFLICT (id) DO UPDATE SET asked_at = now() RETURNING id, node)
+        SELECT pg_notify(?, id) FROM listed WHERE node IS NULL\
+        """,
+        agent.id(),
+        agent.url(),
+        agent.host(),
+        agent.node(),
+        ConsulAgent.DESIRED_CHANNEL);
+  }
+
+  /**
+   * For each listed agent that is the workers' to serve, by ID: whether one holds it and is
+   * answered.
+   */
+  Map<String, Boolean> servedByWorkers() {
+    Map<String, Boolean> served = new HashMap<>();
+    jdbc.query(
+        """
+        SELECT id, coalesce(expires_at > now() AND NOT failing, false)
+        FROM consul_agent LEFT JOIN consul_lease ON agent = id WHERE node IS NULL\
+        """,
+        (ResultSet row) -> {
+          served.put(row.getString(1), row.getBoolean(2));
+        });
+    return served;
   }
 
   private static Object[] columns(Request request) {

@@ -14,7 +14,7 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Reads the workers' record of their writes to Consul, and offers its totals as metrics. */
+/** Reads the sync loops' record of their writes to Consul, and offers its totals as metrics. */
 @Component
 class WriteLog implements MeterBinder {
   private final JdbcClient jdbc;
@@ -50,7 +50,7 @@ class WriteLog implements MeterBinder {
       String name = cause.name().toLowerCase(Locale.ROOT);
       for (boolean failed : List.of(false, true)) {
         FunctionCounter.builder("steppe.consul.writes", this, log -> log.total(name, failed))
-            .description("Writes to Consul by all of the cluster's sync workers")
+            .description("Writes to Consul by all of the cluster's nodes and sync workers")
             .tags("cause", name, "outcome", failed ? "failed" : "accepted")
             .register(registry);
       }

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** The routes of services. No sync worker runs here, so nothing reaches a Consul. */
+/** The routes of services. No sync loop runs here, so nothing reaches a Consul. */
 class ServiceRoutesTest {
   private final TestJob app = new TestJob();
   private final String path = "/v1/service/" + app.id;
@@ -81,7 +81,7 @@ class ServiceRoutesTest {
   }
 
   @Test
-  void aConsulServiceIsNotInNomadsCatalogAndSaysWhenNoWorkerServesIt() {
+  void aConsulServiceIsNotInNomadsCatalogAndSaysWhenItsNodeIsSilent() {
     app.run(file("consul", "blue")).json();
     app.node.obey();
 
@@ -92,7 +92,10 @@ class ServiceRoutesTest {
         .hasSize(3)
         .allSatisfy(instance -> {
           assertThat(instance.status()).isEqualTo("unknown");
-          assertThat(instance.errors()).singleElement().asString().startsWith("No sync worker");
+          assertThat(instance.errors())
+              .singleElement()
+              .asString()
+              .startsWith("The node's agent has not said");
         });
     assertThat(Api.each(Api.get("/v1/steppe/services").json(), "Name")).contains(app.id);
   }

@@ -16,7 +16,7 @@ class RetiredAgentsTest {
     JdbcClient jdbc = server.bean(JdbcClient.class);
     TestNode node = TestNode.join(server, "retired-agents", 1000);
     String named =
-        ConsulAgent.of(server.bean(Nodes.class).get(node.id()).node().profile()).orElseThrow().id();
+        ConsulAgent.of(server.bean(Nodes.class).get(node.id()).node()).orElseThrow().id();
     jdbc.sql(
             """
             INSERT INTO consul_agent

@@ -9,6 +9,7 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.jobspec.job.Task;
 import java.time.Instant;
 import java.util.HashMap;
@@ -48,7 +49,15 @@ public final class TestNode {
             "",
             "127.0.0.1",
             "http://127.0.0.1:1",
-            Map.of("kernel.name", "linux", "driver.raw_exec", "1", "consul.version", "1.7.3"),
+            Map.of(
+                "kernel.name",
+                "linux",
+                "driver.raw_exec",
+                "1",
+                "consul.version",
+                "1.7.3",
+                ConsulAgent.SYNCED_BY_NODE,
+                "true"),
             Map.of(),
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
             new NodeProfile.Capacity(1_000_000, 8, memoryMb, 10_000_000, 20000, 32000));

@@ -23,8 +23,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /**
  * Starts everything that {@code steppe dev} runs. The order matters, because it is also the order
- * of stopping, reversed: nodes go first, while the server and the sync worker can still take their
- * services out of Consul and record that their tasks were stopped on purpose.
+ * of stopping, reversed: nodes go first, while the server can still have their services taken out
+ * of Consul, and record that their tasks were stopped on purpose.
  */
 final class DevCluster {
 
@@ -79,13 +79,12 @@ final class DevCluster {
     consul.awaitReady().run();
 
     lifecycle.checkNotEnding();
-    ParallelStart<ConfigurableApplicationContext> sync =
-        lifecycle.own(ParallelStart.start(List.of(() -> Roles.startSync(withDatabase))));
+
     var nodes =
         lifecycle.own(
             ParallelStart.start(
                 IntStream.range(0, flags.nodes).mapToObj(n -> node(n, shared)).toList()));
-    sync.await();
+
     nodes.await().forEach(node -> Roles.awaitRegistered(node, lifecycle));
 
     System.out.print(

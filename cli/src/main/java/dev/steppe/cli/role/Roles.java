@@ -5,7 +5,7 @@ import dev.steppe.agent.AgentApplication;
 import dev.steppe.api.ServerApplication;
 import dev.steppe.dev.process.Ports;
 import dev.steppe.dev.process.SetupException;
-import dev.steppe.sync.SyncApplication;
+import dev.steppe.sync.worker.SyncApplication;
 import dev.steppe.ui.WebUiConfiguration;
 import java.net.URI;
 import java.sql.SQLException;

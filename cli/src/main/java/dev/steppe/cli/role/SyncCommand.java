@@ -7,7 +7,7 @@ import picocli.CommandLine.Mixin;
 /** {@code steppe consul-sync}. */
 @Command(
     name = "consul-sync",
-    description = "Run a sync worker, which keeps the nodes' Consul agents in step.",
+    description = "Run a sync worker, which keeps Consul in step for the nodes that do not.",
     footer = "%n" + ConsulFlags.TOKEN_HELP,
     sortOptions = false)
 public final class SyncCommand implements Runnable {

@@ -44,7 +44,7 @@ class RolesApartTest {
     Path signal = TestServices.newFolder().resolve("exit-now");
     try (var cluster = RolesApart.using(TestServices.sharedConsul().address())) {
       Program server = cluster.startServer();
-      Program sync = cluster.startSync();
+
       Program agent = cluster.startAgent("apart");
       cluster
           .steppe(
@@ -78,7 +78,7 @@ class RolesApartTest {
         service.awaitPassing(0);
         eventually().until(() -> cluster.allocations("apart", "complete").size() == 2);
       }
-      List.of(agent, sync, server).forEach(role -> role.terminate().succeeds());
+      List.of(agent, server).forEach(role -> role.terminate().succeeds());
       assertThat(cluster.processes()).isEmpty();
     }
   }

@@ -140,8 +140,13 @@ final class FaultCluster extends Cluster {
     return role(
         name,
         Map.of(
-            "STEPPE_AGENT_MINDYNAMICPORT", String.valueOf(firstPort),
-            "STEPPE_AGENT_MAXDYNAMICPORT", String.valueOf(firstPort + PORTS_PER_NODE - 1)),
+            // One node is left to the workers, and two run the sync loop themselves.
+            "STEPPE_AGENT_CONSULSYNC",
+            String.valueOf(number > 0),
+            "STEPPE_AGENT_MINDYNAMICPORT",
+            String.valueOf(firstPort),
+            "STEPPE_AGENT_MAXDYNAMICPORT",
+            String.valueOf(firstPort + PORTS_PER_NODE - 1)),
         "agent",
         "-name=" + name,
         "-data-dir=" + folder.resolve(name),

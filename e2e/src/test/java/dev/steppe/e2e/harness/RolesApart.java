@@ -45,6 +45,16 @@ public final class RolesApart extends Cluster {
 
   /** Starts a node's agent. The same name gives the same data folder, and so the same node. */
   public Program startAgent(String name) {
+    return startAgent(name, true);
+  }
+
+  /** Without {@code syncs} it leaves its Consul to a worker, as an agent of 0.1.0 does. */
+  public Program startAgent(String name, boolean syncs) {
+    return launchAgent(name, syncs).awaitOutput("The node is ready");
+  }
+
+  /** Does not wait, since an agent is ready only once a server has accepted it. */
+  public Program launchAgent(String name, boolean syncs) {
     List<String> arguments =
         List.of(
             "agent",
@@ -53,7 +63,7 @@ public final class RolesApart extends Cluster {
             "-server=" + address(),
             "-consul-addr=" + consul,
             "-raw-exec");
-    return start(Map.of(), arguments).awaitOutput("The node is ready");
+    return start(syncs ? Map.of() : Map.of("STEPPE_AGENT_CONSULSYNC", "false"), arguments);
   }
 
   @Override

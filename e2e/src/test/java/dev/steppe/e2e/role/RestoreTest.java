@@ -40,8 +40,7 @@ class RestoreTest {
     try (var _ = startNode()) {
       List<String> before;
       ConsulWatcher service;
-      try (var _ = startServer(lost);
-          var _ = Roles.startSync(lost.springProperties())) {
+      try (var _ = startServer(lost)) {
         steppe(
             "job",
             "run",
@@ -64,9 +63,8 @@ class RestoreTest {
 
       run(tools.resolve("pg_restore"), restored, "--no-owner", "--single-transaction", dump);
 
-      try (var _ = startServer(restored);
-          var _ = Roles.startSync(restored.springProperties())) {
-        // A third instance can turn healthy only once the node and the worker follow the new
+      try (var _ = startServer(restored)) {
+        // A third instance can turn healthy only once the node follows the new
         // database.
         steppe("job", "scale", "restored", "3");
         service.awaitPassing(3);

@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -35,8 +36,11 @@ public final class Soak implements AutoCloseable {
       RolesApart.using(consul.address()).withVariable("STEPPE_NODES_HEARTBEATTTL", "10m");
 
   private final Role server = new Role(cluster::startServer);
-  private final Role worker = new Role(cluster::startSync);
-  private final Role agent = new Role(() -> cluster.startAgent("soaked"));
+  private final Role agent;
+
+  /** The role that runs the sync loop: a worker, or the agent. */
+  private final Role worker;
+
   private final List<SoakedJob> jobs = new ArrayList<>();
   private final long seed;
   private final Random random;
@@ -55,7 +59,10 @@ public final class Soak implements AutoCloseable {
     }
   }
 
-  public Soak(long seed) {
+  public Soak(long seed, boolean loopInAgent) {
+    Role apart = loopInAgent ? null : new Role(cluster::startSync);
+    agent = new Role(() -> cluster.startAgent("soaked", loopInAgent));
+    worker = loopInAgent ? agent : apart;
     this.seed = seed;
     random = new Random(seed);
   }
@@ -142,7 +149,7 @@ public final class Soak implements AutoCloseable {
   }
 
   private void describeCluster() {
-    for (Role role : List.of(server, worker, agent)) {
+    for (Role role : new LinkedHashSet<>(List.of(server, worker, agent))) {
       System.out.println(role.program.out() + role.program.err());
     }
     if (server.program.handle().isAlive()) {

@@ -10,11 +10,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param address absent on a node that has none
  * @param tokenFile read for each request, so that the token can be rotated
+ * @param templateToken what templates read with. Any job on the node can use it, so it is never the
+ *     token that registers services
  */
 public record ConsulSettings(
     @Nullable URI address,
     @DefaultValue("") String token,
     @Nullable Path tokenFile,
+    @DefaultValue("") String templateToken,
+    @Nullable Path templateTokenFile,
     @Nullable Path caFile,
     @Nullable Path clientCert,
     @Nullable Path clientKey) {

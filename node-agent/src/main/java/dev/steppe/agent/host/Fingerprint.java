@@ -7,6 +7,7 @@ import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
@@ -102,6 +103,7 @@ public final class Fingerprint {
   private NodeProfile describe() {
     Map<String, String> attributes = new TreeMap<>(fixed);
     attributes.putAll(consulFacts.attributes());
+    consul.toSync().ifPresent(_ -> attributes.put(ConsulAgent.SYNCED_BY_NODE, "true"));
     Map<String, NodeProfile.Driver> states = new TreeMap<>();
     for (Driver driver : drivers) {
       NodeProfile.Driver state = driver.fingerprint();

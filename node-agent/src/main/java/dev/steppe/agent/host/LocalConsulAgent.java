@@ -21,9 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
-/**
- * The node's own Consul agent. A node only describes it and feeds TTL checks; it never registers.
- */
+/** The node's own Consul agent. */
 public final class LocalConsulAgent implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LocalConsulAgent.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -42,14 +40,18 @@ public final class LocalConsulAgent implements AutoCloseable {
 
   private final ConsulSettings settings;
   private final ConsulAccess access;
+  private final boolean synced;
   private volatile String lastTrouble = "";
 
-  public LocalConsulAgent(ConsulSettings settings) throws IOException {
+  /** {@code synced} says whether the node registers its own services there. */
+  public LocalConsulAgent(ConsulSettings settings, boolean synced) throws IOException {
+    this.synced = synced;
     this.settings = settings;
     ConsulAccess.TokenSource token =
         () ->
             TlsSettings.FILES.consulToken(settings.token(), TlsSettings.name(settings.tokenFile()));
     var _ = token.get();
+    var _ = templateToken();
     SSLContext tls =
         settings.caFile() == null && settings.clientCert() == null
             ? null
@@ -60,6 +62,13 @@ public final class LocalConsulAgent implements AutoCloseable {
 
   public Optional<URI> address() {
     return Optional.ofNullable(settings.address());
+  }
+
+  /** The client for the node's sync loop, unless there is no agent or a worker serves it. */
+  public Optional<ConsulClient> toSync() {
+    return address()
+        .filter(_ -> synced)
+        .map(address -> new ConsulClient(address.toString(), access));
   }
 
   /** Its {@code consul.*} attributes, if it answers. */
@@ -86,10 +95,24 @@ public final class LocalConsulAgent implements AutoCloseable {
         .orElse(List.of());
   }
 
-  /** Makes a GET request with the node's token, and gives whatever Consul answers. */
+  /**
+   * Makes a template's GET request, with the template token or none, and gives whatever Consul
+   * answers.
+   */
   public HttpResponse<byte[]> read(String path, Duration timeout)
       throws IOException, InterruptedException {
-    return exchange(consul -> consul.read(path, timeout));
+    String token = templateToken();
+    return exchange(consul -> consul.read(path, token, timeout));
+  }
+
+  /** Whether templates have no token, and Consul's ACLs deny by default. */
+  public boolean hidesFromTemplates() throws IOException, InterruptedException {
+    return templateToken().isEmpty() && read("/v1/agent/self", TIMEOUT).statusCode() == 403;
+  }
+
+  private String templateToken() throws IOException {
+    return TlsSettings.FILES.consulToken(
+        settings.templateToken(), TlsSettings.name(settings.templateTokenFile()));
   }
 
   /**

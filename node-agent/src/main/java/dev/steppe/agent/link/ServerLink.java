@@ -5,8 +5,10 @@ import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.client.NodeClient;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.sync.node.SyncLink;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Registrations;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.TemplateLookup;
 import dev.steppe.wire.protocol.Work;
@@ -30,7 +32,7 @@ import tools.jackson.core.JacksonException;
  * Keeps the node registered, and runs three loops that never wait for each other: heartbeats, the
  * long poll for work, and reports. A failure is retried for ever, and touches no task.
  */
-public final class ServerLink {
+public final class ServerLink implements SyncLink {
   private static final Logger log = LoggerFactory.getLogger(ServerLink.class);
   private static final long LONGEST_PAUSE_MILLIS = 10_000;
   private static final Duration REGISTERING = Duration.ofSeconds(2);
@@ -51,7 +53,7 @@ public final class ServerLink {
   private final Outbox outbox;
   private final CountDownLatch registered = new CountDownLatch(1);
 
-  private @Nullable NodeSession session;
+  private volatile @Nullable NodeSession session;
   private @Nullable NodeProfile advertised;
   private volatile boolean fenced;
   private volatile long heartbeatDue = System.nanoTime();
@@ -93,16 +95,41 @@ public final class ServerLink {
   /** Asks a server for something that a template reads. */
   public TemplateLookup.Answer lookUp(TemplateLookup lookup)
       throws IOException, InterruptedException {
-    // Adopted tasks ask while the node is still registering.
+    return client.lookUp(accepted(), lookup);
+  }
+
+  @Override
+  public Registrations awaitRegistrations(Registrations.Request request)
+      throws IOException, InterruptedException {
+    return client.awaitRegistrations(accepted(), request);
+  }
+
+  @Override
+  public Registrations.Receipt observe(Registrations.News news)
+      throws IOException, InterruptedException {
+    return client.observe(current(), news);
+  }
+
+  @Override
+  public boolean isFenced() {
+    return fenced;
+  }
+
+  /** For those who ask while the node is still registering, as adopted tasks do. */
+  private NodeSession accepted() throws IOException, InterruptedException {
     boolean _ = awaitRegistered(REGISTERING);
-    NodeSession current;
-    synchronized (this) {
-      current = session;
-    }
+    return current();
+  }
+
+  /**
+   * Without the lock, which is held for as long as a silent server is asked to register the node.
+   */
+  private NodeSession current() throws IOException {
+    NodeSession current = session;
     if (current == null) {
       throw new IOException("No server has accepted this node yet");
     }
-    return client.lookUp(current, lookup);
+    return current;
   }
 
   private void heartbeat(NodeSession current) throws IOException, InterruptedException {

@@ -15,7 +15,8 @@ class LocalConsulAgentTest {
     try (var silent = new FallsSilent();
         var consul =
             new LocalConsulAgent(
-                new ConsulSettings(silent.address(), "", null, null, null, null))) {
+                new ConsulSettings(silent.address(), "", null, "", null, null, null, null),
+                false)) {
       assertThatThrownBy(() -> consul.read("/v1/kv/key", Duration.ofSeconds(1)))
           .hasMessageContainingAll("does not answer", "HttpTimeoutException");
     }

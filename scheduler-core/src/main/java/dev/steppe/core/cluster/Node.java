@@ -4,14 +4,29 @@ import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A machine in the cluster: what its agent advertises, and what the servers decided about it. */
+/**
+ * A machine in the cluster: what its agent advertises, and what the servers decided about it.
+ *
+ * @param consulUnservedSince set while neither its agent nor a sync worker keeps its Consul in step
+ */
 public record Node(
     UUID id,
     NodeProfile profile,
     Status status,
     Instant statusSince,
     boolean eligible,
-    @Nullable Drain drain) {
+    @Nullable Drain drain,
+    @Nullable Instant consulUnservedSince) {
+
+  public Node(
+      UUID id,
+      NodeProfile profile,
+      Status status,
+      Instant statusSince,
+      boolean eligible,
+      @Nullable Drain drain) {
+    this(id, profile, status, statusSince, eligible, drain, null);
+  }
 
   public enum Status {
     READY,
@@ -40,18 +55,27 @@ public record Node(
   }
 
   public Node withProfile(NodeProfile profile) {
-    return new Node(id, profile, status, statusSince, eligible, drain);
+    return new Node(id, profile, status, statusSince, eligible, drain, consulUnservedSince);
   }
 
   public Node withStatus(Status status, Instant since) {
-    return new Node(id, profile, status, since, eligible, drain);
+    return new Node(id, profile, status, since, eligible, drain, consulUnservedSince);
   }
 
   public Node withEligible(boolean eligible) {
-    return new Node(id, profile, status, statusSince, eligible, drain);
+    return new Node(id, profile, status, statusSince, eligible, drain, consulUnservedSince);
   }
 
   public Node withDrain(@Nullable Drain drain) {
-    return new Node(id, profile, status, statusSince, eligible, drain);
+    return new Node(id, profile, status, statusSince, eligible, drain, consulUnservedSince);
+  }
+
+  public Node withConsulUnservedSince(@Nullable Instant since) {
+    return new Node(id, profile, status, statusSince, eligible, drain, since);
+  }
+
+  /** Whether nothing would register a service of this node, or take one out. */
+  public boolean consulUnserved() {
+    return consulUnservedSince != null;
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What was last seen of one allocation in Consul. It is the sync worker's only memory, and all that
+ * What was last seen of one allocation in Consul. It is the sync loop's only memory, and all that
  * the servers know. It does not change while Consul does not.
  *
  * @param applied the {@link DesiredServices#digest} that Consul was found to match, or ""

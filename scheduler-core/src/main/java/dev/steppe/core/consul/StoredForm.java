@@ -4,7 +4,7 @@ import dev.steppe.core.service.ServiceInstance;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The versioned JSON in which the servers and the sync workers keep what they share. */
+/** The versioned JSON in which the servers and the sync loops keep what they share. */
 public final class StoredForm<T> {
   public static final StoredForm<DesiredServices> DESIRED = new StoredForm<>(DesiredServices.class);
   public static final StoredForm<Observation> OBSERVED = new StoredForm<>(Observation.class);

@@ -139,6 +139,7 @@ public final class Planner {
     List<Warning> warnings = new ArrayList<>();
     if (before != null) {
       warnings.addAll(Warnings.about(before, command, first.state().current(), groups));
+      Warnings.aboutUnservedNodes(before, simulation.fleet()).ifPresent(warnings::add);
     }
     if (stallsWithRoom) {
       warnings.add(

@@ -9,6 +9,7 @@ public record Warning(Kind kind, String message) {
     SCALE_UNDONE,
     VERSION_NOT_LIVE,
     ALREADY_RAN,
+    CONSUL_UNSERVED,
     WOULD_STALL,
     STOPPED_SIMULATING
   }

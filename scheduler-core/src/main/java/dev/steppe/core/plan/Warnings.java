@@ -4,7 +4,9 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.plan.Warning.Kind;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.Job;
@@ -12,6 +14,7 @@ import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.text.Plurals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Looks for what the author of a change to an existing job may not expect. */
@@ -39,6 +42,24 @@ final class Warnings {
       warnings.checkBatchHasRun();
     }
     return warnings.found;
+  }
+
+  static Optional<Warning> aboutUnservedNodes(JobState before, Fleet fleet) {
+    List<String> names =
+        before.allocations().stream()
+            .filter(each -> each.live() && !each.services().registeredBy().isEmpty())
+            .flatMap(each -> fleet.node(each.node()).stream())
+            .filter(Node::consulUnserved)
+            .map(node -> node.profile().name())
+            .distinct()
+            .sorted()
+            .toList();
+    String message =
+        "Nothing keeps Consul in step for %s: no service there is registered, edited or removed, and a rollout replaces no instance there. Upgrade the node's agent, or start a sync worker that may reach its Consul."
+            .formatted(String.join(", ", names));
+    return names.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Warning(Kind.CONSUL_UNSERVED, message));
   }
 
   private void checkGroup(GroupPlan plan) {

@@ -233,7 +233,16 @@ public final class RolloutStrategy {
   }
 
   private boolean mayBeReplacedNow(Allocation holder, VersionDiff diff) {
-    return !Slots.isOutOfReach(state, holder) && !mustNotRunAgainYet(holder, diff);
+    return !Slots.isOutOfReach(state, holder)
+        && !mustNotRunAgainYet(holder, diff)
+        && !cannotLeaveConsul(holder);
+  }
+
+  /** Stopped now, it would stay listed, and go on being sent traffic. */
+  private boolean cannotLeaveConsul(Allocation holder) {
+    return Slots.isAtWork(holder)
+        && !holder.services().registeredBy().isEmpty()
+        && state.node(holder.node()).filter(Node::consulUnserved).isPresent();
   }
 
   private boolean mustNotRunAgainYet(Allocation holder, VersionDiff diff) {

@@ -61,6 +61,19 @@ class AllocationServicesTest {
   }
 
   @Test
+  void aNodeLetsAServiceRestOnceItsTaskHasEndedWhateverTheServersLastSaid() {
+    Job job = TestJobs.job("service", CHECK.formatted(""));
+    Allocation running = probed(job, Verdict.PASSING);
+    DesiredServices asked = services(job, running).desired();
+
+    DesiredServices ended = asked.given(Placed.with(Map.of("t", Phase.DEAD), Map.of()).report());
+
+    assertThat(asked.given(running.report())).isEqualTo(asked);
+    assertThat(ended.services()).isEmpty();
+    assertThat(ended.resting()).containsExactly(asked.services().getFirst().id());
+  }
+
+  @Test
   void aProbeOfTheOldDefinitionDoesNotSpeakForTheNew() {
     Job before = TestJobs.job("service", "provider = 'nomad';" + CHECK.formatted(""));
     Job after = TestJobs.job("service", "provider = 'nomad';" + CHECK.formatted("port = 'admin'"));

@@ -1,4 +1,4 @@
-package dev.steppe.sync;
+package dev.steppe.sync.worker;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.steppe.consul.ConsulAccess;
@@ -6,10 +6,14 @@ import dev.steppe.jobspec.text.CredentialFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import org.postgresql.ds.PGSimpleDataSource;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
@@ -34,8 +38,8 @@ public final class SyncApplication {
 
   /**
    * Returns at once. Reads {@code spring.datasource.url}, {@code .username} and {@code .password};
-   * and {@code steppe.consul.token}, {@code .token-file}, {@code .ca-file}, {@code .client-cert}
-   * and {@code .client-key}, which are optional.
+   * and {@code steppe.consul.token}, {@code .token-file}, {@code .ca-file}, {@code .client-cert} ,
+   * {@code .client-key} and {@code .allowed-addresses}, which are optional.
    */
   public static ConfigurableApplicationContext start(Map<String, Object> properties) {
     var context = new AnnotationConfigApplicationContext();
@@ -44,6 +48,8 @@ public final class SyncApplication {
     environment.getPropertySources().addFirst(new MapPropertySource("start", properties));
     ConfigurationPropertySources.attach(environment);
     // Outside the context, so that a bad setting is reported as it is, not as a bean's failure.
+    AllowedAddresses allowed = allowedAddresses(environment);
+    context.registerBean(AllowedAddresses.class, () -> allowed);
     ConsulAccess access = consulAccess(environment);
     context.registerBean(ConsulAccess.class, () -> access);
     context.register(Beans.class);
@@ -72,6 +78,19 @@ public final class SyncApplication {
     } catch (IOException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
+  }
+
+  private static AllowedAddresses allowedAddresses(Environment environment) {
+    Predicate<String> isSet =
+        name -> !environment.getProperty("steppe.consul." + name, "").isEmpty();
+    List<String> entries =
+        Binder.get(environment)
+            .bind(AllowedAddresses.SETTING, Bindable.listOf(String.class))
+            .orElseGet(List::of);
+    AllowedAddresses named = AllowedAddresses.of(entries, isSet.test("ca-file"));
+    return entries.isEmpty() && !isSet.test("token") && !isSet.test("token-file")
+        ? AllowedAddresses.any()
+        : named;
   }
 
   private static SSLContext tls(CredentialFiles.Pem pem) {
@@ -111,8 +130,12 @@ public final class SyncApplication {
     }
 
     @Bean
-    SyncWorker worker(PGSimpleDataSource sessions, HikariDataSource pool, ConsulAccess access) {
-      return new SyncWorker(sessions, pool, access);
+    SyncWorker worker(
+        PGSimpleDataSource sessions,
+        HikariDataSource pool,
+        ConsulAccess access,
+        AllowedAddresses allowed) {
+      return new SyncWorker(sessions, pool, new Reach(access, allowed));
     }
   }
 }

@@ -1,16 +1,20 @@
-package dev.steppe.sync;
+package dev.steppe.sync.worker;
 
-import dev.steppe.consul.ConsulAccess;
-import dev.steppe.consul.ConsulClient;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.core.service.ServiceIds;
+import dev.steppe.sync.AgentLoop;
+import dev.steppe.sync.PollingLoop;
+import dev.steppe.sync.sql.DatabaseStore;
+import dev.steppe.sync.sql.Lease;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
@@ -29,17 +33,17 @@ final class SyncWorker implements SmartLifecycle {
 
   private final DataSource sessions;
   private final DataSource pool;
-  private final ConsulAccess access;
+  private final Reach reach;
   private final UUID holder = UUID.randomUUID();
   private final Map<Lease, AgentLoop> loops = new ConcurrentHashMap<>();
   private final PollingLoop leaseLoop = new PollingLoop("consul-sync", this::connectAndServe);
   private boolean failing;
 
   /** Leases are held over an unpooled session, whose end lets another worker take over at once. */
-  SyncWorker(DataSource sessions, DataSource pool, ConsulAccess access) {
+  SyncWorker(DataSource sessions, DataSource pool, Reach reach) {
     this.sessions = sessions;
     this.pool = pool;
-    this.access = access;
+    this.reach = reach;
   }
 
   private Duration connectAndServe() {
@@ -66,7 +70,7 @@ final class SyncWorker implements SmartLifecycle {
     long nextClaim = System.nanoTime();
     while (leaseLoop.isRunning()) {
       if (System.nanoTime() - nextClaim >= 0) {
-        hold(leases.claim(), ids);
+        claim(leases, ids);
         failing = false;
         nextClaim = System.nanoTime() + CLAIM_EVERY.toNanos();
       }
@@ -89,23 +93,50 @@ final class SyncWorker implements SmartLifecycle {
     return !held.isEmpty();
   }
 
-  private synchronized void hold(List<Lease> leases, ServiceIds ids) {
+  private synchronized void claim(Leases leases, ServiceIds ids) {
+    List<Leases.Listed> listed = leases.list();
+    Set<String> unanswered =
+        loops.entrySet().stream()
+            .filter(loop -> loop.getValue().isUnanswered())
+            .map(loop -> loop.getKey().agent().id())
+            .collect(Collectors.toSet());
+    List<Leases.Held> held =
+        leases.claim(
+            listed.stream().map(Leases.Listed::agent).filter(reach::mayCall).toList(), unanswered);
+    Set<Lease> ours = held.stream().map(Leases.Held::lease).collect(Collectors.toSet());
     loops.forEach((lease, loop) -> {
-      if (!leases.contains(lease)) {
+      if (!ours.contains(lease)) {
         log.info("No longer syncing Consul at {}", lease.agent().id());
         loop.stop();
       }
     });
-    loops.keySet().retainAll(leases);
-    for (Lease lease : leases) {
-      if (leaseLoop.isRunning() && !loops.containsKey(lease)) {
-        log.info("Syncing Consul at {}", lease.agent().id());
-        var consul = new AgentAdapter(new ConsulClient(lease.agent().url(), access));
-        var loop = new AgentLoop(lease, consul, new SyncStore(JdbcClient.create(pool), lease), ids);
-        loops.put(lease, loop);
-        loop.start();
+    loops.keySet().retainAll(ours);
+    for (Leases.Held one : held) {
+      if (one.asked()) {
+        handOver(leases, one.lease());
+      } else if (leaseLoop.isRunning()) {
+        loops.computeIfAbsent(one.lease(), lease -> startLoop(lease, ids));
       }
     }
+    leases.askForShare(listed, reach::answers);
+  }
+
+  /** The round that is under way ends first, so that the two workers never both write. */
+  private void handOver(Leases leases, Lease lease) {
+    AgentLoop loop = loops.get(lease);
+    if (loop == null || loop.hasEnded()) {
+      leases.handOver(lease);
+    } else {
+      loop.stop();
+    }
+  }
+
+  private AgentLoop startLoop(Lease lease, ServiceIds ids) {
+    log.info("Syncing Consul at {}", lease.agent().id());
+    var store = new DatabaseStore(JdbcClient.create(pool), lease);
+    var loop = new AgentLoop(lease.agent().id(), reach.client(lease.agent()), store, ids);
+    loop.start();
+    return loop;
   }
 
   @Override
