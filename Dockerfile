@@ -5,7 +5,7 @@ ARG JDK_IMAGE=eclipse-temurin:25-jdk
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
 COPY . .
-RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip --projects :cli --also-make package \
+RUN mvn --batch-mode --quiet -Dmaven.test.skip --projects :cli --also-make package \
  && mkdir /opt/steppe \
  && tar -xzf cli/target/steppe-*.tar.gz --strip-components=1 -C /opt/steppe
 

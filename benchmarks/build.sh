@@ -4,7 +4,7 @@
 source scripts/toolchain.sh
 
 find_jdk
-maven --batch-mode --quiet -Dquick --projects benchmarks --also-make \
+maven --batch-mode --quiet --projects benchmarks --also-make \
   compile dependency:build-classpath -DincludeScope=runtime \
   -Dmdep.outputFile=target/runtime.classpath >&2 || die "The build failed."
 classpath=benchmarks/target/classes:$(<benchmarks/target/runtime.classpath)

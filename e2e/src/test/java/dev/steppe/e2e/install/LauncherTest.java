@@ -53,7 +53,7 @@ class LauncherTest {
     assertThat(first.out())
         .startsWith("pid " + first.handle().pid())
         .endsWith("<job><two words><*>");
-    assertThat(first.err()).contains("Building Steppe", "-Dquick");
+    assertThat(first.err()).contains("Building Steppe", "-Dmaven.test.skip");
     assertThat(launch(link, "version").result().err()).isEmpty();
   }
 
