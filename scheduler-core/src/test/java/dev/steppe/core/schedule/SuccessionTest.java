@@ -23,7 +23,13 @@ class SuccessionTest {
   /** Longer than the healthy and the progress deadline. */
   private static final Duration FLUSH = ofMinutes(30);
 
-  enum Cause { RELEASE, ALLOC_STOP, DRAIN, SCALE_DOWN_AND_UP, STOP_AND_RUN }
+  enum Cause {
+    RELEASE,
+    ALLOC_STOP,
+    DRAIN,
+    SCALE_DOWN_AND_UP,
+    STOP_AND_RUN
+  }
 
   private final JobSpec db = service("db");
   private final Scenario cluster = Scenario.withNodes(2);
@@ -108,7 +114,9 @@ class SuccessionTest {
 
     cluster.addNode();
 
-    assertThat(cluster.live()).extracting(each -> each.intent().awaits().size()).containsExactly(1, 1, 0);
+    assertThat(cluster.live())
+        .extracting(each -> each.intent().awaits().size())
+        .containsExactly(1, 1, 0);
   }
 
   @Test
