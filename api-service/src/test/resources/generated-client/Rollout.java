@@ -36,7 +36,7 @@ public class Rollout {
     var again = plans.planJob(id, new PlanRequest().job(stored), null, null);
     IO.println("planned again: " + again.getVerdict());
 
-    jobs.stopJob(id, false, false, null, null, null);
+    jobs.stopJob(id, false, false, null, null, null, null);
     IO.println("stopped: " + jobs.getJob(id, null, null, null, null).getStop());
 
     try {
