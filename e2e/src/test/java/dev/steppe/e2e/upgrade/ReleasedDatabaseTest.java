@@ -50,6 +50,8 @@ class ReleasedDatabaseTest {
     try (var connection = cluster.database().connect();
         var statement = connection.createStatement()) {
       statement.execute(Files.readString(STORED.resolve("database.sql")));
+      // The worker that served its nodes is still there, or the server would mark them as unserved.
+      statement.execute("UPDATE public.consul_lease SET expires_at = now() + interval '1 day'");
     }
     cluster.startServer();
     cluster.signIn(MANAGEMENT);
