@@ -28,11 +28,6 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave, Pin
       boolean readOnly = closer[1].matches("[^:]*:(.*,)?ro(,.*)?");
       boolean named = !config.volumeDriver().isEmpty() && !closer[0].contains("/");
       String source = named ? closer[0] : sources().find("volumes", closer[0], readOnly);
-      // The engine would cut it there, and mount a path that nobody has checked.
-      if (source.contains(":")) {
-        throw StartException.permanent(
-            "volumes: \"%s\" leads to a path with a colon; use mount instead".formatted(closer[0]));
-      }
       binds.add(source + ":" + closer[1]);
     }
     return binds;

@@ -20,14 +20,16 @@ record MountSources(TaskFolders folders, boolean mayLeave, @Nullable PinnedSourc
   String find(String key, String written, boolean readOnly) throws StartException, IOException {
     Path path = folders.home().resolve(written).normalize();
     if (mayLeave) {
-      return folders.confined().actual(path).toString();
+      return uncut(key, written, folders.confined().actual(path)).toString();
     }
     try {
-      Path source = readOnly ? folders.confined().resolve(path) : writable(path);
-      return (pins != null && othersCanSwap(source)
+      Path source =
+          uncut(key, written, readOnly ? folders.confined().resolve(path) : writable(path));
+      Path mounted =
+          pins != null && othersCanSwap(source)
               ? pinned(pins, key, written, source)
-              : folders.confined().actual(source))
-          .toString();
+              : folders.confined().actual(source);
+      return uncut(key, written, mounted).toString();
     } catch (ConfinedPaths.EscapeException e) {
       throw StartException.permanent(
           "\"%s\" is outside the allocation: %s"
@@ -72,5 +74,14 @@ record MountSources(TaskFolders folders, boolean mayLeave, @Nullable PinnedSourc
     return held.pin(
         folders.confined(),
         key.equals("volumes") ? folders.confined().createFolders(source) : source);
+  }
+
+  /** The engine would cut a volume at a colon, and mount a path that nobody has checked. */
+  private static Path uncut(String key, String written, Path source) throws StartException {
+    if (key.equals("volumes") && source.toString().contains(":")) {
+      throw StartException.permanent(
+          "volumes: \"%s\" leads to a path with a colon; use mount instead".formatted(written));
+    }
+    return source;
   }
 }
