@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Templates on a real node, fed by a real Consul. */
+@Tag("slow")
 class TemplatesTest {
   private static final HttpClient HTTP = HttpClient.newHttpClient();
   private static final String PRINTS = "cat local/out; echo; exec sleep 600";
@@ -95,7 +96,6 @@ class TemplatesTest {
   }
 
   @Test
-  @Tag("slow")
   void templatesReadWithTheirOwnTokenAndNeverWithTheOneThatRegistersServices() throws IOException {
     String root = UUID.randomUUID().toString();
     Path tokenFile = Files.createFile(TestServices.newFolder().resolve("token"));

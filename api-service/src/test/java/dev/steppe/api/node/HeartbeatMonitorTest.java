@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The heartbeat period is an hour. */
+@Tag("slow")
 class HeartbeatMonitorTest {
   private static TestServer server;
   private final TestNode one = TestNode.join(server, "dc1", 1000);

@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+@Tag("slow")
 class LimitsTest {
   private static final String DEEP = "Nesting too deep";
   private static final String WORK = "Too much work";

@@ -27,9 +27,12 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What must hold for any job at all. */
+@Tag("slow")
+@net.jqwik.api.Tag("slow")
 class JobPropertiesTest {
 
   private static void assertSameMeaning(Job a, Job b) {

@@ -20,9 +20,11 @@ import dev.steppe.core.simulation.Scenario;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The course of a rollout: its waves, its figures and whether it completes. */
+@Tag("slow")
 class ForecastTest {
 
   private final JobSpec web = service("web");

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The plan is what happens. In the long run, each pace gets half of {@code -Dsubmits=N}. */
+@Tag("slow")
 class PlansComeTrueTest {
 
   private static final int SUBMITS = Integer.getInteger("submits", 10_000);
@@ -30,7 +31,6 @@ class PlansComeTrueTest {
     assertPlansComeTrue(pace, 600);
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource(Pace.class)
   void thatHoldsOverThousandsOfSubmits(Pace pace) {
