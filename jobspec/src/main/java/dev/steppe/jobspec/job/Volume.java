@@ -31,6 +31,23 @@ public record Volume(
     @Field(supported = false, doc = "How a CSI volume is mounted.")
         @Nullable MountOptions mountOptions) {
 
+  public boolean isCsi() {
+    return type.equals("csi");
+  }
+
+  /** The name or ID of the volume that the allocation in this slot uses. */
+  public String sourceFor(int slot) {
+    return perAlloc ? source + "[" + slot + "]" : source;
+  }
+
+  public AccessMode mode() {
+    return AccessMode.named(accessMode).orElse(AccessMode.SINGLE_NODE_WRITER);
+  }
+
+  public boolean writes() {
+    return !readOnly && mode().allowsWriting();
+  }
+
   /** How a CSI volume is mounted. */
   public record MountOptions(
       @Field(json = "FSType", doc = "The file system.") String fsType,

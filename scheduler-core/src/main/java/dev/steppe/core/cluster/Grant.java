@@ -8,7 +8,8 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /** The share of a node that one allocation holds until its processes have exited. */
-public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> ports) {
+public record Grant(
+    Map<String, TaskShare> tasks, long diskMb, List<BoundPort> ports, List<VolumeClaim> volumes) {
 
   /** One task's share; {@code cpuMhz} includes the worth of its reserved cores. */
   public record TaskShare(long cpuMhz, List<Integer> cores, long memoryMb, long memoryMaxMb) {
@@ -41,6 +42,26 @@ public record Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> p
   public Grant {
     tasks = Copy.sorted(tasks);
     ports = List.copyOf(ports);
+    volumes = List.copyOf(Objects.requireNonNullElse(volumes, List.of()));
+  }
+
+  public Grant(Map<String, TaskShare> tasks, long diskMb, List<BoundPort> ports) {
+    this(tasks, diskMb, ports, List.of());
+  }
+
+  public Grant withVolumes(List<VolumeClaim> claims) {
+    return new Grant(tasks, diskMb, ports, claims);
+  }
+
+  /** The claim on the group's volume of that name. */
+  public Optional<VolumeClaim> volume(String name) {
+    return volumes.stream().filter(claim -> claim.name().equals(name)).findFirst();
+  }
+
+  /** Whether the two need a volume that they cannot use at the same time. */
+  public boolean excludes(Grant other, boolean sameNode) {
+    return volumes.stream()
+        .anyMatch(own -> other.volumes.stream().anyMatch(theirs -> own.excludes(theirs, sameNode)));
   }
 
   public long cpuMhz() {

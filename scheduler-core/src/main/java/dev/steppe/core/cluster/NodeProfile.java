@@ -1,8 +1,10 @@
 package dev.steppe.core.cluster;
 
 import dev.steppe.jobspec.job.Copy;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,8 @@ public record NodeProfile(
     Map<String, String> meta,
     Map<String, Driver> drivers,
     Capacity capacity,
-    Map<String, HostVolume> hostVolumes) {
+    Map<String, HostVolume> hostVolumes,
+    List<PluginInstance> plugins) {
 
   /** The attribute that says, while it is so, that the node's disk is full. */
   public static final String DISK_FULL = "unique.storage.full";
@@ -43,6 +46,44 @@ public record NodeProfile(
     meta = Copy.sorted(meta);
     drivers = Copy.sorted(drivers);
     hostVolumes = Copy.sorted(Objects.requireNonNullElse(hostVolumes, Map.of()));
+    plugins = List.copyOf(Objects.requireNonNullElse(plugins, List.of()));
+  }
+
+  /** What a CSI plugin that works here says of this node. */
+  public Optional<PluginInstance.NodeService> mounter(String plugin) {
+    return plugins.stream()
+        .filter(each -> each.plugin().equals(plugin) && each.healthy())
+        .map(PluginInstance::node)
+        .filter(Objects::nonNull)
+        .findFirst();
+  }
+
+  /** A node with no CSI plugins. */
+  public NodeProfile(
+      String name,
+      String datacenter,
+      String pool,
+      String nodeClass,
+      String address,
+      @Nullable String consulAddress,
+      Map<String, String> attributes,
+      Map<String, String> meta,
+      Map<String, Driver> drivers,
+      Capacity capacity,
+      Map<String, HostVolume> hostVolumes) {
+    this(
+        name,
+        datacenter,
+        pool,
+        nodeClass,
+        address,
+        consulAddress,
+        attributes,
+        meta,
+        drivers,
+        capacity,
+        hostVolumes,
+        List.of());
   }
 
   /** A node with no host volumes. */

@@ -106,6 +106,11 @@ final class Candidate {
     Set<UUID> awaited = new TreeSet<>();
     claim.ports().forEach(n -> claims.onPort(n).forEach(c -> awaited.add(c.allocation())));
     claim.cores().forEach(n -> claims.onCore(n).forEach(c -> awaited.add(c.allocation())));
+    if (!claim.grant().volumes().isEmpty()) {
+      claims.stopping().stream()
+          .filter(other -> claim.grant().excludes(other.grant(), true))
+          .forEach(other -> awaited.add(other.allocation()));
+    }
     for (Resource resource : Resource.values()) {
       long needed = resource.of(claim.grant());
       if (usage().held(resource) + needed > resource.of(capacity())) {

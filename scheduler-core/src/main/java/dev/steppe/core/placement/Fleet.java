@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.volume.VolumeCatalog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,7 +25,10 @@ public final class Fleet {
   private final List<NodeSnapshot> hosts;
   private final Map<UUID, Integer> positions;
 
-  private Fleet(List<NodeSnapshot> hosts, Map<UUID, Integer> positions) {
+  private final VolumeCatalog volumes;
+
+  private Fleet(List<NodeSnapshot> hosts, Map<UUID, Integer> positions, VolumeCatalog volumes) {
+    this.volumes = volumes;
     this.hosts = Collections.unmodifiableList(hosts);
     this.positions = positions;
   }
@@ -33,7 +37,7 @@ public final class Fleet {
     List<NodeSnapshot> sorted = hosts.stream().sorted(BY_NAME).toList();
     Map<UUID, Integer> positions = HashMap.newHashMap(sorted.size());
     sorted.forEach(host -> positions.put(host.node().id(), positions.size()));
-    return new Fleet(sorted, positions);
+    return new Fleet(sorted, positions, VolumeCatalog.EMPTY);
   }
 
   public static Fleet of(Collection<Node> nodes, Collection<Allocation> allocations) {
@@ -43,6 +47,14 @@ public final class Fleet {
 
   public List<NodeSnapshot> hosts() {
     return hosts;
+  }
+
+  public VolumeCatalog volumes() {
+    return volumes;
+  }
+
+  public Fleet with(VolumeCatalog catalog) {
+    return new Fleet(hosts, positions, catalog);
   }
 
   public Optional<NodeSnapshot> host(UUID node) {
@@ -66,7 +78,13 @@ public final class Fleet {
         next.get(position).nodeClaims().apply(allocation);
       }
     }
-    return new Fleet(next, positions);
+    return new Fleet(
+        next,
+        positions,
+        volumes.with(
+            changed.stream()
+                .filter(each -> !each.intent().grant().volumes().isEmpty() && isNew(each))
+                .toList()));
   }
 
   /** This fleet with a node of its own in another state. */
@@ -75,7 +93,7 @@ public final class Fleet {
     next.set(
         position(node.id()),
         NodeSnapshot.of(node, List.copyOf(hosts.get(position(node.id())).claims())));
-    return new Fleet(next, positions);
+    return new Fleet(next, positions, volumes);
   }
 
   /**
@@ -86,11 +104,18 @@ public final class Fleet {
   public Optional<String> conflict(Collection<Allocation> changed) {
     return changed.stream().collect(groupingBy(Allocation::node)).entrySet().stream()
         .flatMap(entry -> CapacityCheck.conflict(host(entry.getKey()), entry.getValue()).stream())
-        .min(Comparator.naturalOrder());
+        .min(Comparator.naturalOrder())
+        .or(() -> VolumeCheck.conflict(this, changed));
   }
 
   /** A node's place in {@link #hosts()}, or -1. */
   int position(UUID node) {
     return positions.getOrDefault(node, -1);
+  }
+
+  /** Whether it has yet to be given its share of its node. */
+  boolean isNew(Allocation allocation) {
+    return allocation.holdsResources()
+        && host(allocation.node()).map(host -> host.nodeClaims().claim(allocation.id())).isEmpty();
   }
 }

@@ -1,23 +1,20 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
-import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
-import dev.steppe.jobspec.job.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What a group needs a node's operator to have allowed or set up: consents, networks, volumes. */
+/** What a group needs a node's operator to have allowed or set up: consents and networks. */
 final class HostRequirements {
   private record DriverNeeds(String driver, Function<Map<String, String>, List<String>> unmetBy) {}
 
   private final List<DriverNeeds> drivers = new ArrayList<>();
   private final List<PortRequest> ports;
-  private final List<Volume> volumes;
 
   HostRequirements(TaskGroup group) {
     for (Task task : group.tasks()) {
@@ -26,7 +23,6 @@ final class HostRequirements {
               driver -> drivers.add(new DriverNeeds(driver.name(), driver.unmetNeeds(task))));
     }
     ports = PortRequest.of(group);
-    volumes = group.volumes();
   }
 
   List<Obstacle> lackedBy(Node node) {
@@ -43,18 +39,6 @@ final class HostRequirements {
             Obstacle.filtered(
                 "missing host network \"%s\"".formatted(wanted.port().hostNetwork()),
                 "port %s needs it".formatted(wanted.port().label())));
-      }
-    }
-    for (Volume wanted : volumes) {
-      NodeProfile.HostVolume offered = node.profile().hostVolumes().get(wanted.source());
-      if (offered == null || (offered.readOnly() && !wanted.readOnly())) {
-        obstacles.add(
-            Obstacle.filtered(
-                "missing compatible host volumes",
-                (offered == null
-                        ? "the node has no volume \"%s\""
-                        : "the node's volume \"%s\" is read-only")
-                    .formatted(wanted.source())));
       }
     }
     return obstacles;

@@ -1,5 +1,6 @@
 package dev.steppe.core.placement;
 
+import dev.steppe.core.cluster.Grant;
 import dev.steppe.jobspec.job.Affinity;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class NodeSelector {
   private final TaskGroup group;
   private final NodeFilter filter;
   private final ResourceRequest resources;
+  private final VolumeRequest volumes;
   private final List<DistinctRule> distincts = new ArrayList<>();
   private final List<Preference> preferences;
   private final Map<DistinctRule, Set<UUID>> surplus = new HashMap<>();
@@ -35,6 +38,7 @@ final class NodeSelector {
     this.group = group;
     filter = new NodeFilter(job, group, features);
     resources = new ResourceRequest(job.namespace(), group);
+    volumes = new VolumeRequest(state, job, group);
     job.constraints()
         .forEach(
             c -> DistinctRule.of(c, name -> state.counts(name, null)).ifPresent(distincts::add));
@@ -50,28 +54,42 @@ final class NodeSelector {
             .toList();
   }
 
-  ResourceRequest resources() {
-    return resources;
+  /** The share for a new allocation, on a node that was found for it. */
+  Grant grant(Candidate candidate, PlacementRequest request) {
+    return resources
+        .grant(candidate, request.allocation())
+        .withVolumes(volumes.claims(candidate.node(), request.slot()));
   }
 
   List<Candidate> feasible() {
     return state.candidates().stream()
-        .filter(candidate -> filter.againstNewcomers(candidate.node()).isEmpty())
+        .filter(candidate ->
+            filter.againstNewcomers(candidate.node()).isEmpty() && volumes.suits(candidate.node()))
         .toList();
   }
 
   Optional<Candidate> find(PlacementRequest request) {
+    Predicate<Candidate> hasRoom = candidate -> obstacles(candidate, request.slot()).isEmpty();
     if (request.only() != null) {
-      return state.candidate(request.only()).filter(this::hasRoomOn);
+      return state.candidate(request.only()).filter(hasRoom);
     }
-
+    // The ranking serves every slot, and does not follow claims on other nodes.
+    List<Candidate> barred =
+        volumes.isEmpty()
+            ? List.of()
+            : state.candidates().stream()
+                .filter(each -> !volumes.obstacles(each, request.slot()).isEmpty())
+                .toList();
     List<Candidate> avoided =
-        request.avoided().stream().flatMap(id -> state.candidate(id).stream()).toList();
+        Stream.concat(
+                request.avoided().stream().flatMap(id -> state.candidate(id).stream()),
+                barred.stream())
+            .toList();
     return Optional.ofNullable(request.preferred())
         .flatMap(state::candidate)
-        .filter(this::hasRoomOn)
-        .or(() -> avoided.isEmpty() ? Optional.empty() : ranking().bestExcept(avoided))
-        .or(() -> ranking().best());
+        .filter(hasRoom)
+        .or(() -> request.avoided().isEmpty() ? Optional.empty() : ranking().bestExcept(avoided))
+        .or(() -> ranking().bestExcept(barred));
   }
 
   Optional<Improvement> betterThan(Candidate own) {
@@ -81,17 +99,17 @@ final class NodeSelector {
   }
 
   /** Looking at every node is costly, so later failures of a decision share the first's reasons. */
-  PlacementFailure explain() {
+  PlacementFailure explain(int slot) {
     if (firstFailure == null) {
       var failure = new PlacementFailure.Builder();
-      state.candidates().forEach(candidate -> explain(candidate, failure));
+      state.candidates().forEach(candidate -> explain(candidate, slot, failure));
       firstFailure = failure.build(group.name());
     }
     return firstFailure;
   }
 
-  void explain(Candidate candidate, PlacementFailure.Builder failure) {
-    List<Obstacle> obstacles = obstacles(candidate);
+  void explain(Candidate candidate, int slot, PlacementFailure.Builder failure) {
+    List<Obstacle> obstacles = obstacles(candidate, slot);
     if (!obstacles.isEmpty()) {
       failure.add(candidate.node(), filter.isInPool(candidate.node()), obstacles);
     }
@@ -110,13 +128,16 @@ final class NodeSelector {
   }
 
   boolean lacksOnlyResources(Candidate candidate) {
-    return obstacles(candidate).stream()
-        .allMatch(
-            each -> each.kind() == Obstacle.Kind.EXHAUSTED && !each.rule().startsWith("network"));
+    return volumes.suits(candidate.node())
+        && obstacles(candidate).stream()
+            .allMatch(each ->
+                each.kind() == Obstacle.Kind.EXHAUSTED && !each.rule().startsWith("network"));
   }
 
-  private boolean hasRoomOn(Candidate candidate) {
-    return obstacles(candidate).isEmpty();
+  private List<Obstacle> obstacles(Candidate candidate, int slot) {
+    List<Obstacle> obstacles = obstacles(candidate);
+    obstacles.addAll(volumes.obstacles(candidate, slot));
+    return obstacles;
   }
 
   private List<Obstacle> obstacles(Candidate candidate) {

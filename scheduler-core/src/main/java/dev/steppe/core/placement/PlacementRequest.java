@@ -22,6 +22,7 @@ public record PlacementRequest(
     UUID allocation,
     Job job,
     TaskGroup group,
+    int slot,
     @Nullable UUID only,
     @Nullable UUID preferred,
     Set<UUID> avoided,
@@ -33,28 +34,36 @@ public record PlacementRequest(
   }
 
   public static PlacementRequest of(UUID allocation, Job job, TaskGroup group) {
-    return new PlacementRequest(allocation, job, group, null, null, Set.of(), null, false);
+    return new PlacementRequest(allocation, job, group, 0, null, null, Set.of(), null, false);
+  }
+
+  /** For the instance with this index, which picks its {@code per_alloc} and sticky volumes. */
+  public PlacementRequest inSlot(int index) {
+    return new PlacementRequest(
+        allocation, job, group, index, only, preferred, avoided, predecessor, overlaps);
   }
 
   public PlacementRequest on(@Nullable UUID node) {
     return new PlacementRequest(
-        allocation, job, group, node, preferred, avoided, predecessor, overlaps);
+        allocation, job, group, slot, node, preferred, avoided, predecessor, overlaps);
   }
 
   public PlacementRequest preferring(@Nullable UUID node) {
-    return new PlacementRequest(allocation, job, group, only, node, avoided, predecessor, overlaps);
+    return new PlacementRequest(
+        allocation, job, group, slot, only, node, avoided, predecessor, overlaps);
   }
 
   public PlacementRequest avoiding(Collection<UUID> nodes) {
     return new PlacementRequest(
-        allocation, job, group, only, preferred, Set.copyOf(nodes), predecessor, overlaps);
+        allocation, job, group, slot, only, preferred, Set.copyOf(nodes), predecessor, overlaps);
   }
 
   public PlacementRequest replacing(@Nullable Allocation old) {
-    return new PlacementRequest(allocation, job, group, only, preferred, avoided, old, false);
+    return new PlacementRequest(allocation, job, group, slot, only, preferred, avoided, old, false);
   }
 
   public PlacementRequest beside(Allocation outgoing) {
-    return new PlacementRequest(allocation, job, group, only, preferred, avoided, outgoing, true);
+    return new PlacementRequest(
+        allocation, job, group, slot, only, preferred, avoided, outgoing, true);
   }
 }

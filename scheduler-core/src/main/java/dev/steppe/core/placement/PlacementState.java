@@ -1,11 +1,16 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.VolumeClaim;
+import dev.steppe.core.volume.VolumeCatalog;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +24,7 @@ final class PlacementState {
   private final List<Candidate> candidates = new ArrayList<>();
   private final Map<CountsKey, PropertyCounts> countsByProperty = new HashMap<>();
   private final List<NodeRanking> rankings = new ArrayList<>();
+  private @Nullable Map<String, Set<Candidate>> holders;
 
   PlacementState(JobKey job, Fleet fleet) {
     this.job = job;
@@ -62,6 +68,29 @@ final class PlacementState {
         _ -> new PropertyCounts(key.property(), job, key.group(), key.onlyStaying(), candidates()));
   }
 
+  VolumeCatalog volumes() {
+    return fleet.volumes();
+  }
+
+  /** The nodes on which a CSI volume is claimed, or was during this decision. */
+  Collection<Candidate> holdersOf(VolumeClaim volume) {
+    if (holders == null) {
+      holders = new HashMap<>();
+      candidates()
+          .forEach(candidate ->
+              candidate.claims().all().forEach(claim -> noteVolumes(candidate, claim)));
+    }
+    return holders.getOrDefault(volume.id(), Set.of());
+  }
+
+  private void noteVolumes(Candidate candidate, Claim claim) {
+    if (holders != null) {
+      for (VolumeClaim volume : claim.grant().volumes()) {
+        holders.computeIfAbsent(volume.id(), _ -> new LinkedHashSet<>()).add(candidate);
+      }
+    }
+  }
+
   void watch(NodeRanking ranking) {
     rankings.add(ranking);
   }
@@ -70,6 +99,7 @@ final class PlacementState {
   void put(Candidate candidate, Claim claim) {
     countsByProperty.values().forEach(counts -> counts.add(candidate, -1));
     candidate.put(claim);
+    noteVolumes(candidate, claim);
     countsByProperty.values().forEach(counts -> counts.add(candidate, 1));
     rankings.forEach(ranking -> ranking.refresh(candidate));
   }

@@ -52,8 +52,7 @@ public final class Placer {
     predecessor
         .filter(_ -> !request.overlaps())
         .ifPresent(held -> held.candidate().confirm(held.claim().stopped()));
-    return reserve(
-        found.get(), selector.resources().grant(found.get(), request.allocation()), request);
+    return reserve(found.get(), selector.grant(found.get(), request), request);
   }
 
   /** Notes that an allocation is told to stop. Others may inherit its share, once it has exited. */
@@ -104,7 +103,7 @@ public final class Placer {
 
   /** What rules out each node, as for a system job that has no feasible one. */
   public PlacementFailure explain(Job job, TaskGroup group) {
-    return selector(job, group).explain();
+    return selector(job, group).explain(0);
   }
 
   /** One failure for each group that had any. Those on given nodes are summed up into one. */
@@ -128,16 +127,16 @@ public final class Placer {
   private PlacementFailure fail(NodeSelector selector, PlacementRequest request) {
     String group = request.group().name();
     if (request.only() == null) {
-      failures.putIfAbsent(group, selector.explain());
-      return selector.explain();
+      failures.putIfAbsent(group, selector.explain(request.slot()));
+      return selector.explain(request.slot());
     }
     var alone = new PlacementFailure.Builder();
     var together = failuresOnGivenNodes.computeIfAbsent(group, _ -> new PlacementFailure.Builder());
     state
         .candidate(request.only())
         .ifPresent(candidate -> {
-          selector.explain(candidate, alone);
-          selector.explain(candidate, together);
+          selector.explain(candidate, request.slot(), alone);
+          selector.explain(candidate, request.slot(), together);
         });
     return alone.build(group);
   }

@@ -233,6 +233,7 @@ final class AllocationChanges {
 
   private PlacementRequest request(SlotKey slot, long version) {
     return PlacementRequest.of(state.newId(), job(version), group(version, slot.group()))
+        .inSlot(slot.slot())
         .on(slot.node());
   }
 

@@ -41,7 +41,8 @@ public final class Rebalancing {
   /** Why a group's instances stay where they are, however uneven that is. */
   public static Optional<String> obstacle(TaskGroup group) {
     if (group.ephemeralDisk().sticky()
-        || group.volumes().stream().anyMatch(volume -> !volume.readOnly())) {
+        || group.volumes().stream()
+            .anyMatch(volume -> !volume.isCsi() && (volume.writes() || volume.sticky()))) {
       return Optional.of("its data would stay behind");
     }
     return group.migrate() != null && group.migrate().maxParallel() == 0
@@ -91,6 +92,7 @@ public final class Rebalancing {
   private void move(Allocation allocation, UUID node) {
     var request =
         PlacementRequest.of(state.newId(), jobOf(allocation), state.groupOf(allocation))
+            .inSlot(allocation.slot())
             .on(node)
             .replacing(allocation);
     if (placer.place(request) instanceof Placement.Placed) {

@@ -6,6 +6,7 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.Reason;
+import dev.steppe.jobspec.job.AccessMode;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Map;
 import java.util.Objects;
@@ -19,19 +20,21 @@ import java.util.TreeMap;
 record Surge(
     WorkingState state, AllocationChanges changes, RolloutStrategy strategy, String group) {
 
-  private static final String SHARED = "single-node-multi-writer";
-
   /** Why two instances of one slot must not run together, whatever the group says. */
   static Optional<String> forbiddenBy(TaskGroup group) {
     if (group.ephemeralDisk().sticky()) {
       return Optional.of("its sticky disk passes from the old instance to the new");
     }
     return group.volumes().stream()
-        .filter(volume -> !volume.readOnly() && !volume.accessMode().equals(SHARED))
+        .filter(volume -> volume.writes() && !volume.mode().allowsManyWriters())
         .findFirst()
         .map(volume ->
             "it writes to volume \"%s\", whose access_mode is not %s"
-                .formatted(volume.name(), SHARED));
+                .formatted(
+                    volume.name(),
+                    volume.isCsi()
+                        ? "a multi-writer one"
+                        : AccessMode.SINGLE_NODE_MULTI_WRITER.wireName()));
   }
 
   static boolean isUnderWay(WorkingState state) {

@@ -126,7 +126,11 @@ record SystemReconciler(
     }
     Node.Drain drain = node.drain();
     if (drain != null && !drain.ignoreSystemJobs() && (holder.live() || !sysbatch)) {
-      boolean forced = drain.forceAt() != null && state.reached(drain.forceAt());
+      // A CSI plugin outlasts the deadline, to unmount the volumes of what is stopped then.
+      boolean isPlugin =
+          !sysbatch
+              && state.groupOf(holder).tasks().stream().anyMatch(task -> task.csiPlugin() != null);
+      boolean forced = !isPlugin && drain.forceAt() != null && state.reached(drain.forceAt());
       if (forced || (drain.systemJobsDue() && !sysbatch)) {
         return Optional.of(Reason.of(Reason.Kind.NODE_DRAINING, node.id()));
       }

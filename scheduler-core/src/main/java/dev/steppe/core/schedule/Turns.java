@@ -10,6 +10,7 @@ import dev.steppe.core.cluster.Upkeep;
 import dev.steppe.core.schedule.Budget.Standing;
 import dev.steppe.core.schedule.Disruption.Cause;
 import dev.steppe.core.schedule.Disruption.Means;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -206,7 +207,7 @@ final class Turns {
   /** Starts the extra instance, or says why there is no room for it. */
   private Optional<String> surge(Disruption next) {
     UUID target = targetOf(next);
-    List<Object> twins = List.of(next.version(), Optional.ofNullable(target));
+    List<Object> twins = List.of(next.version(), Optional.ofNullable(target), ownVolumes(next));
     if (!withoutExtra.containsKey(twins)) {
       changes
           .surge(next.holder(), next.version(), next.reason(), target)
@@ -233,7 +234,8 @@ final class Turns {
                 holder.intent().version(),
                 holder.holdsResources(),
                 next.version(),
-                Optional.ofNullable(target));
+                Optional.ofNullable(target),
+                ownVolumes(next));
         if (withoutRoom.contains(twins) || !changes.replaceInTurn(next, target)) {
           withoutRoom.add(twins);
           return false;
@@ -241,6 +243,13 @@ final class Turns {
       }
     }
     return true;
+  }
+
+  /** Instances that have volumes are no twins: each may need, or give up, others. */
+  private Optional<Integer> ownVolumes(Disruption next) {
+    TaskGroup group =
+        state.version(next.version()).expanded().group(next.holder().group()).orElseThrow();
+    return Optional.of(next.holder().slot()).filter(_ -> !group.volumes().isEmpty());
   }
 
   /** A move whose node has filled up is not worth waiting for. */
