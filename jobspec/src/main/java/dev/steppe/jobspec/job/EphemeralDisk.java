@@ -6,4 +6,9 @@ public record EphemeralDisk(
         int sizeMb,
     @Field(doc = "Hands the data to a replacement on the same node.") boolean sticky,
     @Field(supported = false, doc = "Hands the data to a replacement on any node.")
-        boolean migrate) {}
+        boolean migrate) {
+  /** Whether a replacement takes the data over. A disk that migrates is sticky too. */
+  public boolean isHandedOn() {
+    return sticky || migrate;
+  }
+}

@@ -12,11 +12,24 @@ public record Grant(
     Map<String, TaskShare> tasks, long diskMb, List<BoundPort> ports, List<VolumeClaim> volumes) {
 
   /** One task's share; {@code cpuMhz} includes the worth of its reserved cores. */
-  public record TaskShare(long cpuMhz, List<Integer> cores, long memoryMb, long memoryMaxMb) {
+  public record TaskShare(
+      long cpuMhz,
+      List<Integer> cores,
+      long memoryMb,
+      long memoryMaxMb,
+      List<DeviceShare> devices) {
     public TaskShare {
       cores = List.copyOf(cores);
+      devices = List.copyOf(Objects.requireNonNullElse(devices, List.of()));
+    }
+
+    public TaskShare(long cpuMhz, List<Integer> cores, long memoryMb, long memoryMaxMb) {
+      this(cpuMhz, cores, memoryMb, memoryMaxMb, List.of());
     }
   }
+
+  /** A {@link NodeDevice} that a task has to itself, as it was named when it was given. */
+  public record DeviceShare(String id, String vendor, String type, String model) {}
 
   /**
    * A host port.
@@ -70,6 +83,14 @@ public record Grant(
 
   public long memoryMb() {
     return sum(TaskShare::memoryMb);
+  }
+
+  /** The IDs of all its tasks' devices. */
+  public List<String> devices() {
+    return tasks.values().stream()
+        .flatMap(share -> share.devices().stream())
+        .map(DeviceShare::id)
+        .toList();
   }
 
   private long sum(ToLongFunction<TaskShare> amount) {

@@ -16,6 +16,7 @@ import java.util.Objects;
  * @param queued for each group that has any, how many instances wait for room
  * @param waits the instances that wait for a turn, and why
  * @param calledOff why the last restart or rebalance did not run to its end, or empty
+ * @param preemptions the room that it wants from other jobs
  */
 public record JobMemory(
     Map<String, Promoted> promoted,
@@ -24,7 +25,8 @@ public record JobMemory(
     List<String> scaled,
     Map<String, Integer> queued,
     List<TurnWait> waits,
-    String calledOff) {
+    String calledOff,
+    List<Preemption> preemptions) {
 
   public static final int MAX_STABLE_VERSIONS = 3;
 
@@ -46,6 +48,7 @@ public record JobMemory(
     queued = Copy.sorted(queued);
     waits = List.copyOf(Objects.requireNonNullElse(waits, List.of()));
     calledOff = Objects.requireNonNullElse(calledOff, "");
+    preemptions = List.copyOf(Objects.requireNonNullElse(preemptions, List.of()));
   }
 
   /** With nothing that waits for a turn. */
@@ -55,6 +58,6 @@ public record JobMemory(
       boolean halted,
       List<String> scaled,
       Map<String, Integer> queued) {
-    this(promoted, stableVersions, halted, scaled, queued, List.of(), "");
+    this(promoted, stableVersions, halted, scaled, queued, List.of(), "", List.of());
   }
 }

@@ -39,7 +39,31 @@ public record NodeProfile(
 
   /** What the node offers to tasks. Cores are numbered from zero, and share {@code cpuMhz}. */
   public record Capacity(
-      long cpuMhz, int cores, long memoryMb, long diskMb, int minDynamicPort, int maxDynamicPort) {}
+      long cpuMhz,
+      int cores,
+      long memoryMb,
+      long diskMb,
+      int minDynamicPort,
+      int maxDynamicPort,
+      List<NodeDevice> devices) {
+    public Capacity {
+      devices = List.copyOf(Objects.requireNonNullElse(devices, List.of()));
+    }
+
+    public Capacity(
+        long cpuMhz,
+        int cores,
+        long memoryMb,
+        long diskMb,
+        int minDynamicPort,
+        int maxDynamicPort) {
+      this(cpuMhz, cores, memoryMb, diskMb, minDynamicPort, maxDynamicPort, List.of());
+    }
+
+    public Optional<NodeDevice> device(String id) {
+      return devices.stream().filter(device -> device.id().equals(id)).findFirst();
+    }
+  }
 
   public NodeProfile {
     attributes = Copy.sorted(attributes);

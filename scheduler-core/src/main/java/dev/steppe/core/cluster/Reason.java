@@ -33,6 +33,7 @@ public record Reason(Kind kind, List<String> fields, @Nullable UUID node) {
     CONFIGURATION_CHANGED("what its templates read changed"),
     RESTART_REQUESTED("an operator restarted the job"),
     REBALANCED("an operator rebalanced the job"),
+    PREEMPTED("a job of higher priority needs its room"),
     SURGE_ENDED("the instance that it was to replace stays"),
     GROUP_REMOVED("the group was removed"),
     JOB_STOPPED("the job was stopped"),

@@ -19,12 +19,14 @@ final class Candidate {
   private final NodeSnapshot host;
   private final int position;
   private final JobKey job;
+  private final boolean kept;
   private final Map<String, Integer> instancesByGroup = new HashMap<>();
   private final Map<String, Integer> outgoingByGroup = new HashMap<>();
   private NodeClaims claims;
   private final Map<Resource, StoppingCapacity> stoppingCapacity = new EnumMap<>(Resource.class);
 
-  Candidate(NodeSnapshot host, int position, JobKey job) {
+  Candidate(NodeSnapshot host, int position, JobKey job, boolean kept) {
+    this.kept = kept;
     this.host = host;
     this.position = position;
     this.job = job;
@@ -46,6 +48,11 @@ final class Candidate {
 
   boolean isReady() {
     return node().status() == Node.Status.READY;
+  }
+
+  /** Whether its room is kept for another job. */
+  boolean isKept() {
+    return kept;
   }
 
   NodeUsage usage() {
@@ -111,6 +118,10 @@ final class Candidate {
           .filter(other -> claim.grant().excludes(other.grant(), true))
           .forEach(other -> awaited.add(other.allocation()));
     }
+    claim
+        .grant()
+        .devices()
+        .forEach(id -> claims.onDevice(id).forEach(c -> awaited.add(c.allocation())));
     for (Resource resource : Resource.values()) {
       long needed = resource.of(claim.grant());
       if (usage().held(resource) + needed > resource.of(capacity())) {

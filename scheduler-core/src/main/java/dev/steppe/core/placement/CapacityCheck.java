@@ -5,7 +5,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 
 /** Checks that the grants of a decision still fit a node that may have changed since. */
 final class CapacityCheck {
@@ -56,7 +56,10 @@ final class CapacityCheck {
               .map(port -> "has given away port " + port)
               .or(() ->
                   taken(after::onCore, claim.cores(), claim)
-                      .map(core -> "has given away core " + core));
+                      .map(core -> "has given away core " + core))
+              .or(() ->
+                  taken(after::onDevice, claim.grant().devices(), claim)
+                      .map(device -> "has given away device " + device));
       if (taken.isPresent()) {
         return taken;
       }
@@ -78,10 +81,9 @@ final class CapacityCheck {
     return new StoppingCapacity(claims, resource).peak(claims.usage().held(resource));
   }
 
-  private static Optional<Integer> taken(
-      IntFunction<List<Claim>> holders, List<Integer> own, Claim claim) {
+  private static <T> Optional<T> taken(Function<T, List<Claim>> holders, List<T> own, Claim claim) {
     return own.stream()
-        .filter(number -> holders.apply(number).stream().anyMatch(other -> clash(claim, other)))
+        .filter(one -> holders.apply(one).stream().anyMatch(other -> clash(claim, other)))
         .findFirst();
   }
 

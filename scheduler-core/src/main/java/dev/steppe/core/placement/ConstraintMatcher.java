@@ -36,8 +36,11 @@ final class ConstraintMatcher {
   }
 
   boolean holdsOn(Node node) {
-    String actual = left.on(node);
-    String expected = right.on(node);
+    return holds(left.on(node), right.on(node));
+  }
+
+  /** Compares the values that the two sides have somewhere; null stands for one that is not set. */
+  boolean holds(@Nullable String actual, @Nullable String expected) {
     return switch (operator) {
       case "is_set" -> actual != null;
       case "is_not_set" -> actual == null;

@@ -15,6 +15,7 @@ final class HostRequirements {
 
   private final List<DriverNeeds> drivers = new ArrayList<>();
   private final List<PortRequest> ports;
+  private final DeviceRequest devices;
 
   HostRequirements(TaskGroup group) {
     for (Task task : group.tasks()) {
@@ -23,6 +24,7 @@ final class HostRequirements {
               driver -> drivers.add(new DriverNeeds(driver.name(), driver.unmetNeeds(task))));
     }
     ports = PortRequest.of(group);
+    devices = new DeviceRequest(group);
   }
 
   List<Obstacle> lackedBy(Node node) {
@@ -33,6 +35,7 @@ final class HostRequirements {
           .apply(node.profile().attributes())
           .forEach(why -> obstacles.add(Obstacle.filtered(needs.driver() + " consent", why)));
     }
+    devices.lackedBy(node).ifPresent(obstacles::add);
     for (PortRequest wanted : ports) {
       if (wanted.addressOn(node).isEmpty()) {
         obstacles.add(

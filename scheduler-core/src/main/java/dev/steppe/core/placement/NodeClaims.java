@@ -85,6 +85,13 @@ final class NodeClaims {
     return byAllocation.values().stream().filter(claim -> claim.cores().contains(core)).toList();
   }
 
+  /** At most one wanted claim, and any that are stopping. */
+  List<Claim> onDevice(String id) {
+    return byAllocation.values().stream()
+        .filter(claim -> claim.grant().devices().contains(id))
+        .toList();
+  }
+
   /** In the order in which they were told to stop. */
   Collection<Claim> stopping() {
     return stopping.values();

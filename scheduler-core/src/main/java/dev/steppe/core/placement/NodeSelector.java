@@ -131,7 +131,17 @@ final class NodeSelector {
     return volumes.suits(candidate.node())
         && obstacles(candidate).stream()
             .allMatch(each ->
-                each.kind() == Obstacle.Kind.EXHAUSTED && !each.rule().startsWith("network"));
+                each.kind() == Obstacle.Kind.EXHAUSTED
+                    && each.rule().matches("cpu|cores|memory|disk"));
+  }
+
+  boolean hasVolumesOn(Candidate candidate, int slot) {
+    return volumes.obstacles(candidate, slot).isEmpty();
+  }
+
+  /** Volumes apart. */
+  boolean hasRoomOn(Candidate candidate) {
+    return obstacles(candidate).isEmpty();
   }
 
   private List<Obstacle> obstacles(Candidate candidate, int slot) {
@@ -178,7 +188,7 @@ final class NodeSelector {
   }
 
   long affinity(Candidate candidate) {
-    long affinity = 0;
+    long affinity = resources.devices().bonus(candidate);
     for (Preference preference : preferences) {
       affinity += preference.condition().holdsOn(candidate.node()) ? preference.bonus() : 0;
     }

@@ -21,12 +21,14 @@ final class PlacementState {
 
   private final JobKey job;
   private final Fleet fleet;
+  private final Set<UUID> kept;
   private final List<Candidate> candidates = new ArrayList<>();
   private final Map<CountsKey, PropertyCounts> countsByProperty = new HashMap<>();
   private final List<NodeRanking> rankings = new ArrayList<>();
   private @Nullable Map<String, Set<Candidate>> holders;
 
-  PlacementState(JobKey job, Fleet fleet) {
+  PlacementState(JobKey job, Fleet fleet, Set<UUID> kept) {
+    this.kept = kept;
     this.job = job;
     this.fleet = fleet;
   }
@@ -41,7 +43,8 @@ final class PlacementState {
 
       for (NodeSnapshot host : fleet.hosts()) {
 
-        candidates.add(new Candidate(host, candidates.size(), job));
+        candidates.add(
+            new Candidate(host, candidates.size(), job, kept.contains(host.node().id())));
       }
     }
     return candidates;

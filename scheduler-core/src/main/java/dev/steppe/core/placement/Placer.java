@@ -7,6 +7,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.jobspec.feature.JobFeatures;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,7 +33,12 @@ public final class Placer {
   private final Map<String, PlacementFailure.Builder> failuresOnGivenNodes = new HashMap<>();
 
   public Placer(JobKey job, Fleet fleet) {
-    this.state = new PlacementState(job, fleet);
+    this(job, fleet, Set.of());
+  }
+
+  /** The {@code kept} nodes have no room, because another job is preempting there. */
+  public Placer(JobKey job, Fleet fleet, Set<UUID> kept) {
+    this.state = new PlacementState(job, fleet, kept);
   }
 
   /** Finds a node and reserves the instance's share of it. A failure changes nothing. */
@@ -62,6 +68,51 @@ public final class Placer {
           state.put(held.candidate(), held.claim().stopped());
           held.candidate().confirm(held.claim().stopped());
         });
+  }
+
+  /** The claims on a node that are not stopping. */
+  public List<Claim> wantedOn(UUID node) {
+    return state.candidate(node).stream()
+        .flatMap(candidate -> candidate.claims().all().stream())
+        .filter(claim -> !claim.stopping())
+        .toList();
+  }
+
+  /**
+   * Those of a node's wanted claims that must stop for the instance to fit there, sparing the
+   * earlier ones first. Empty if it would not fit even without them all. It changes nothing.
+   */
+  public Optional<List<Claim>> inTheWay(
+      PlacementRequest request, UUID node, List<Claim> evictable) {
+    NodeSelector selector = selector(request.job(), request.group());
+    Candidate candidate = state.candidate(node).orElseThrow();
+    Optional<NodeClaim> predecessor = wantedClaimOf(request.predecessor());
+    predecessor.ifPresent(held -> state.put(held.candidate(), held.claim().stopped()));
+    // Nobody is evicted for a volume, which its replacement would claim again.
+    boolean fits = selector.hasVolumesOn(candidate, request.slot());
+    evictable.forEach(claim -> state.put(candidate, claim.stopped()));
+    fits &= selector.hasRoomOn(candidate);
+    List<Claim> inTheWay = new ArrayList<>();
+    for (Claim claim : evictable) {
+      state.put(candidate, claim);
+      if (fits && !selector.hasRoomOn(candidate)) {
+        state.put(candidate, claim.stopped());
+        inTheWay.add(claim);
+      }
+    }
+    inTheWay.forEach(claim -> state.put(candidate, claim));
+    predecessor.ifPresent(held -> state.put(held.candidate(), held.claim()));
+    return fits ? Optional.of(inTheWay) : Optional.empty();
+  }
+
+  /** Places the instance as if those that are {@link #inTheWay} had been told to stop. */
+  public Placement placeInsteadOf(List<Claim> victims, PlacementRequest request, UUID node) {
+    Candidate candidate = state.candidate(node).orElseThrow();
+    for (Claim victim : victims) {
+      state.put(candidate, victim.stopped());
+      candidate.confirm(victim.stopped());
+    }
+    return place(request.on(node));
   }
 
   /**

@@ -26,6 +26,7 @@ final class ResourceRequest {
   private final List<Task> tasks;
   private final List<PortRequest> ports;
   private final List<Port> staticPorts;
+  private final DeviceRequest devices;
   private final long cpuMhz;
   private final long cores;
   private final long memoryMb;
@@ -35,6 +36,7 @@ final class ResourceRequest {
     this.namespace = namespace;
     tasks = group.tasks().stream().sorted(Comparator.comparing(Task::name)).toList();
     ports = PortRequest.of(group);
+    devices = new DeviceRequest(group);
     staticPorts = ports.stream().map(PortRequest::port).filter(Port::isStatic).toList();
     cpuMhz = tasks.stream().mapToLong(task -> sharedCpu(task.resources())).sum();
     cores = tasks.stream().mapToLong(task -> task.resources().cores()).sum();
@@ -59,7 +61,15 @@ final class ResourceRequest {
               "cores", "needs " + cores + ", " + freeCores + " of " + capacity.cores() + " free"));
     }
     addPortShortages(candidate, shortages);
+    devices.shortage(candidate).ifPresent(shortages::add);
+    if (candidate.isKept()) {
+      shortages.add(Obstacle.exhausted("room", "kept for a job that is evicting others here"));
+    }
     return shortages;
+  }
+
+  DeviceRequest devices() {
+    return devices;
   }
 
   /** How full CPU and memory would be with one more instance, from 0 to 2. */
@@ -74,6 +84,7 @@ final class ResourceRequest {
 
   private Map<String, Grant.TaskShare> sharesOn(Candidate candidate) {
     Iterator<Integer> freeCores = freeCores(candidate).iterator();
+    Map<String, List<Grant.DeviceShare>> given = devices.grant(candidate);
     Map<String, Grant.TaskShare> byTask = new HashMap<>();
     for (Task task : tasks) {
       Resources asked = task.resources();
@@ -83,7 +94,13 @@ final class ResourceRequest {
       }
       long cpu = sharedCpu(asked) + asked.cores() * mhzPerCore(candidate.capacity());
       byTask.put(
-          task.name(), new Grant.TaskShare(cpu, reserved, asked.memoryMb(), asked.memoryMaxMb()));
+          task.name(),
+          new Grant.TaskShare(
+              cpu,
+              reserved,
+              asked.memoryMb(),
+              asked.memoryMaxMb(),
+              given.getOrDefault(task.name(), List.of())));
     }
     return byTask;
   }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class ForecastBuilder {
   private final SortedMap<String, GroupPlanBuilder> groups = new TreeMap<>();
   private final List<Wave> waves = new ArrayList<>();
   private final Map<String, String> withoutSurge = new TreeMap<>();
+  private final Map<UUID, Eviction> evicted = new LinkedHashMap<>();
   private boolean listing = true;
   private boolean stoppedSimulating;
 
@@ -56,6 +58,11 @@ final class ForecastBuilder {
     return withoutSurge;
   }
 
+  /** By allocation, those of its own that made way for other jobs. */
+  Map<UUID, Eviction> evicted() {
+    return evicted;
+  }
+
   int waves() {
     return waves.size();
   }
@@ -75,6 +82,8 @@ final class ForecastBuilder {
     for (Action action : decision.outcome().actions()) {
       if (action instanceof Action.SkipSurge skip) {
         withoutSurge.putIfAbsent(skip.allocation().group(), skip.obstacle());
+      } else if (action.reason().kind() == Reason.Kind.PREEMPTED) {
+        noteEviction(action);
       }
     }
     int number = waves.size() + 1;
@@ -135,6 +144,34 @@ final class ForecastBuilder {
     return groups.computeIfAbsent(name, GroupPlanBuilder::new);
   }
 
+  private void noteEviction(Action action) {
+    Allocation out =
+        switch (action) {
+          case Action.Replace replace -> replace.replaced();
+          case Action.HandOver handOver -> handOver.outgoing();
+          case Action.Stop stop -> stop.allocation();
+          default -> null;
+        };
+    if (out != null) {
+      evicted.put(
+          out.id(),
+          new Eviction(
+              out.job(),
+              out.group(),
+              out.name(),
+              existing.contains(out.id()) ? out.id() : null,
+              nodeOf(out),
+              !(action instanceof Action.Stop)));
+    }
+  }
+
+  private String nodeOf(Allocation allocation) {
+    return fleet
+        .node(allocation.node())
+        .map(each -> each.profile().name())
+        .orElseGet(allocation.node()::toString);
+  }
+
   private Optional<Step> stepOf(Action action) {
     Allocation allocation = action.allocation();
     UUID subject =
@@ -143,11 +180,7 @@ final class ForecastBuilder {
           case Action.Surge surge -> surge.outgoing().id();
           default -> allocation.id();
         };
-    String node =
-        fleet
-            .node(allocation.node())
-            .map(each -> each.profile().name())
-            .orElseGet(allocation.node()::toString);
+    String node = nodeOf(allocation);
     return kindOf(action)
         .map(kind ->
             new Step(
@@ -169,7 +202,9 @@ final class ForecastBuilder {
           Optional.of(Step.Kind.CANARY);
       case Action.Replace _, Action.Surge _ ->
           Optional.of(
-              reason == Reason.Kind.NODE_DRAINING || reason == Reason.Kind.REBALANCED
+              reason == Reason.Kind.NODE_DRAINING
+                      || reason == Reason.Kind.REBALANCED
+                      || reason == Reason.Kind.PREEMPTED
                   ? Step.Kind.MIGRATE
                   : Step.Kind.REPLACE);
       case Action.Restart _ -> Optional.of(Step.Kind.RESTART);

@@ -7,8 +7,6 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.TurnWait;
 import dev.steppe.core.placement.Fleet;
-import dev.steppe.core.plan.RolloutSimulation.SimulatedDecision;
-import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Drains;
 import dev.steppe.jobspec.job.Copy;
@@ -17,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,15 +40,12 @@ public final class NodePlanner {
   }
 
   private final Set<UUID> nodes;
-  private final Map<JobKey, Planner> planners = new LinkedHashMap<>();
+  private final JointSimulation joint;
   private final Map<JobKey, List<TurnWait>> stuck = new HashMap<>();
-  private Fleet fleet;
-  private Instant now;
 
-  private NodePlanner(Set<UUID> nodes, Fleet fleet, Instant now) {
+  private NodePlanner(Set<UUID> nodes, JointSimulation joint) {
     this.nodes = nodes;
-    this.fleet = fleet;
-    this.now = now;
+    this.joint = joint;
   }
 
   /**
@@ -66,28 +59,19 @@ public final class NodePlanner {
       Collection<JobState> jobs,
       Fleet fleet,
       DecisionContext context) {
-    var all = new NodePlanner(nodes, fleet, context.now());
-    nodes.forEach(id ->
-        all.fleet = all.fleet.with(after(event, fleet.node(id).orElseThrow(), context.now())));
-    for (JobState job :
-        jobs.stream()
-            .sorted(
-                Comparator.comparingInt((JobState each) -> -each.current().job().priority())
-                    .thenComparing(each -> each.key().toString()))
-            .toList()) {
-      var planner = new Planner(job, new Command.Evaluate(false), all.fleet, context, Map::of);
-      planner.simulation().withoutPromotions();
-      all.planners.put(job.key(), planner);
-      all.fleet = planner.simulation().fleet();
-    }
+    var joint = new JointSimulation(fleet, context);
+    nodes.forEach(id -> joint.change(after(event, fleet.node(id).orElseThrow(), context.now())));
+    joint.join(jobs);
+    var all = new NodePlanner(nodes, joint);
     all.simulate();
     Map<JobKey, Plan> plans = new LinkedHashMap<>();
-    all.planners.forEach((key, planner) -> {
+    for (Planner planner : joint.planners()) {
+      JobKey key = planner.state().key();
       List<TurnWait> waits = all.stuck.getOrDefault(key, List.of());
       if (planner.hasSteps() || !waits.isEmpty() || event instanceof Event.Loss) {
         plans.put(key, planner.plan(true, waits));
       }
-    });
+    }
     return plans;
   }
 
@@ -105,24 +89,19 @@ public final class NodePlanner {
   private void simulate() {
     while (true) {
       settle();
-      Instant next =
-          planners.values().stream()
-              .flatMap(each -> each.simulation().wakeUp().stream())
-              .min(Comparator.naturalOrder())
-              .orElse(null);
+      Instant next = joint.wakeUp().orElse(null);
       if (next == null
           || drains()
               .anyMatch(drain ->
                   drain.forceAt() != null
-                      && drain.forceAt().isAfter(now)
+                      && drain.forceAt().isAfter(joint.now())
                       && !drain.forceAt().isAfter(next))) {
         noteWhoIsStuck();
       }
       if (next == null) {
         return;
       }
-      now = next;
-      step(each -> each.wakeUp().filter(at -> !at.isAfter(now)).flatMap(_ -> each.evaluateAt(now)));
+      joint.advanceTo(next);
     }
   }
 
@@ -130,46 +109,32 @@ public final class NodePlanner {
   private void settle() {
     boolean moved = true;
     while (moved) {
-      moved = step(RolloutSimulation::nextWithoutWaiting);
+      moved = joint.step(RolloutSimulation::nextWithoutWaiting);
       boolean drainsMoved = advanceDrains();
       // Another job may have made room, or have been the last on a node.
       if (moved || drainsMoved) {
-        step(each ->
+        joint.step(each ->
             drainsMoved || !each.last().unplaced().isEmpty()
-                ? each.evaluateAt(now)
+                ? each.evaluateAt(joint.now())
                 : Optional.empty());
       }
-      moved |= drainsMoved;
+      moved |= joint.answerPreemptions() || drainsMoved;
     }
-  }
-
-  /** Whether any job took a decision. */
-  private boolean step(Function<RolloutSimulation, Optional<SimulatedDecision>> decide) {
-    boolean any = false;
-    for (Planner planner : planners.values()) {
-      RolloutSimulation simulation = planner.simulation();
-      simulation.see(fleet);
-      Optional<SimulatedDecision> decision = decide.apply(simulation);
-      decision.ifPresent(planner::follow);
-      fleet = simulation.fleet();
-      any |= decision.isPresent();
-    }
-    return any;
   }
 
   private boolean advanceDrains() {
     Map<JobKey, JobType> types = new HashMap<>();
     List<Allocation> remaining = new ArrayList<>();
-    planners.forEach((key, planner) -> {
-      JobState job = planner.simulation().last().state();
-      types.put(key, job.current().job().type());
+    for (Planner planner : joint.planners()) {
+      JobState job = planner.state();
+      types.put(job.key(), job.current().job().type());
       job.allocations().stream()
           .filter(each -> nodes.contains(each.node()))
           .forEach(remaining::add);
-    });
+    }
     boolean changed = false;
     for (UUID id : nodes) {
-      Node node = fleet.node(id).orElseThrow();
+      Node node = joint.fleet().node(id).orElseThrow();
       Node.Drain drain = node.drain();
       Node.Drain next =
           drain == null
@@ -180,7 +145,7 @@ public final class NodePlanner {
                       each -> Objects.requireNonNull(types.get(each.job())))
                   .orElse(null);
       if (!Objects.equals(drain, next)) {
-        fleet = fleet.with(node.withDrain(next));
+        joint.change(node.withDrain(next));
         changed = true;
       }
     }
@@ -200,20 +165,20 @@ public final class NodePlanner {
   }
 
   private void noteWhoIsStuck() {
-    planners.forEach((key, planner) -> {
+    for (Planner planner : joint.planners()) {
       List<TurnWait> waits =
-          planner.simulation().last().state().memory().waits().stream()
+          planner.state().memory().waits().stream()
               .filter(wait ->
                   wait.reason().kind() == Reason.Kind.NODE_DRAINING
                       && nodes.contains(wait.reason().node()))
               .toList();
       if (!waits.isEmpty()) {
-        stuck.put(key, merged(waits));
+        stuck.put(planner.state().key(), merged(waits));
       }
-    });
+    }
   }
 
   private Stream<Node.Drain> drains() {
-    return nodes.stream().flatMap(id -> fleet.node(id).map(Node::drain).stream());
+    return nodes.stream().flatMap(id -> joint.fleet().node(id).map(Node::drain).stream());
   }
 }

@@ -2,8 +2,13 @@ package dev.steppe.core.plan;
 
 import dev.steppe.jobspec.diff.JobDiff;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.text.Plurals;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param groups those of both jobs, by name
  * @param rollout all groups together
  * @param nextLaunch of a periodic job
+ * @param evictions all that would make way for it, or for those that do
  */
 public record Plan(
     Verdict verdict,
@@ -24,7 +30,8 @@ public record Plan(
     RolloutForecast rollout,
     List<ConsulEffect> consul,
     List<Warning> warnings,
-    @Nullable Instant nextLaunch) {
+    @Nullable Instant nextLaunch,
+    List<Eviction> evictions) {
 
   /** The plan in one word. */
   public enum Verdict {
@@ -38,6 +45,7 @@ public record Plan(
     groups = List.copyOf(groups);
     consul = List.copyOf(consul);
     warnings = List.copyOf(warnings);
+    evictions = List.copyOf(evictions);
   }
 
   public GroupPlan group(String name) {
@@ -46,5 +54,41 @@ public record Plan(
 
   public Totals totals() {
     return groups.stream().map(GroupPlan::totals).reduce(Totals.NONE, Totals::plus);
+  }
+
+  /**
+   * With a warning for each job that it evicts from. Those that the reader may not see are only
+   * counted.
+   */
+  public Plan shownTo(Predicate<String> readsNamespace) {
+    List<Eviction> named =
+        evictions.stream().filter(each -> readsNamespace.test(each.job().namespace())).toList();
+    List<Warning> all = new ArrayList<>(warnings);
+    named.stream()
+        .collect(
+            Collectors.groupingBy(
+                Eviction::job,
+                LinkedHashMap::new,
+                Collectors.mapping(Eviction::describe, Collectors.toList())))
+        .forEach((job, instances) ->
+            all.add(
+                new Warning(
+                    Warning.Kind.EVICTS,
+                    "Evicts %s of job \"%s\"%s: %s."
+                        .formatted(
+                            Plurals.count(instances.size(), "instance"),
+                            job.id(),
+                            job.namespace().equals(after.namespace())
+                                ? ""
+                                : " in namespace \"%s\"".formatted(job.namespace()),
+                            String.join(", ", instances)))));
+    if (named.size() < evictions.size()) {
+      all.add(
+          new Warning(
+              Warning.Kind.EVICTS,
+              "Evicts %s of jobs that you may not read."
+                  .formatted(Plurals.count(evictions.size() - named.size(), "instance"))));
+    }
+    return new Plan(verdict, before, after, diff, groups, rollout, consul, all, nextLaunch, named);
   }
 }

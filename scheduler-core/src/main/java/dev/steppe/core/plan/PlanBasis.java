@@ -9,8 +9,10 @@ import dev.steppe.jobspec.text.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -20,17 +22,20 @@ import java.util.stream.Stream;
  * @param job a digest of what the job would mean afterwards
  * @param priorIndex the job's modify index when it was planned, or 0 if it did not exist
  * @param completes whether every instance would find a node
+ * @param evicted the instances of other jobs that would make way, or empty
  */
 public record PlanBasis(
     String job,
     List<String> options,
     long priorIndex,
     Map<String, Totals> groups,
-    boolean completes) {
+    boolean completes,
+    String evicted) {
 
   public PlanBasis {
     options = List.copyOf(options);
     groups = Copy.sorted(groups);
+    evicted = Objects.requireNonNullElse(evicted, "");
   }
 
   public static PlanBasis of(PlanResult planned, Command command, long priorIndex) {
@@ -42,7 +47,11 @@ public record PlanBasis(
         options(command),
         priorIndex,
         groups,
-        planned.plan().verdict() != Plan.Verdict.WOULD_NOT_COMPLETE);
+        planned.plan().verdict() != Plan.Verdict.WOULD_NOT_COMPLETE,
+        planned.plan().evictions().stream()
+            .map(each -> each.job().namespace() + "/" + each.name())
+            .sorted()
+            .collect(Collectors.joining("\n")));
   }
 
   /** This basis, with an option that the scheduler's command does not have. */
@@ -80,6 +89,9 @@ public record PlanBasis(
             "Group \"%s\" was planned as %s, and would now be %s."
                 .formatted(name, planned.describe(), now.describe()));
       }
+    }
+    if (!evicted.equals(fresh.evicted)) {
+      differences.add("The instances that it would evict are not those that were planned.");
     }
     if (completes != fresh.completes) {
       differences.add(

@@ -52,7 +52,10 @@ public final class PlanToken {
 
   /** A plain digest beside the masked job would let a reader of the plan guess at its secrets. */
   private PlanBasis blinded(PlanBasis basis) {
-    return Copy.with(basis, PlanBasis::job, sign("job " + basis.job()));
+    // Its reader may have no right to know whom it evicts, either.
+    String evicted = basis.evicted().isEmpty() ? "" : sign("evicted " + basis.evicted());
+    return Copy.with(
+        Copy.with(basis, PlanBasis::job, sign("job " + basis.job())), PlanBasis::evicted, evicted);
   }
 
   private String sign(String text) {

@@ -22,6 +22,7 @@ import dev.steppe.jobspec.text.Plurals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,8 @@ public final class Planner {
   private final ConsulEffectsBuilder consul;
   private long work;
   private boolean hurried;
+  private boolean mayHurry = true;
+  private List<Eviction> evictions = List.of();
 
   Planner(
       @Nullable JobState before,
@@ -125,6 +128,20 @@ public final class Planner {
     return simulation;
   }
 
+  /** The job as the last simulated decision left it. */
+  JobState state() {
+    return simulation.last().state();
+  }
+
+  Map<UUID, Eviction> evicted() {
+    return builder.evicted();
+  }
+
+  /** A victim keeps its limits, since they decide who is evicted. */
+  void neverHurry() {
+    mayHurry = false;
+  }
+
   boolean hasSteps() {
     return builder.waves() > 0;
   }
@@ -172,19 +189,25 @@ public final class Planner {
         rollout,
         consul.effects(),
         warnings(groups, rollout, stuck, stalls && last.unplaced().isEmpty() && stuck.isEmpty()),
-        PeriodicSchedule.next(next, context.now()).orElse(null));
+        PeriodicSchedule.next(next, context.now()).orElse(null),
+        evictions);
   }
 
   private void simulate() {
-    for (var next = simulation.next(); next.isPresent(); next = simulation.next()) {
-      follow(next.get());
-    }
+    var joint = new JointSimulation(simulation.fleet(), context);
+    Optional<SimulatedDecision> next;
+    do {
+      joint.finishPreemptionsOf(this);
+      next = simulation.next();
+      next.ifPresent(this::follow);
+    } while (next.isPresent());
+    evictions = joint.evictions();
   }
 
   void follow(SimulatedDecision decision) {
     Outcome outcome = decision.outcome();
     boolean waveTooMany = builder.waves() == MAX_WAVES && !outcome.actions().isEmpty();
-    if (!hurried && (waveTooMany || work > MAX_WORK)) {
+    if (mayHurry && !hurried && (waveTooMany || work > MAX_WORK)) {
       hurried = true;
       builder.stopListing();
       simulation.hurry();

@@ -15,6 +15,7 @@ import dev.steppe.core.consul.AllocationServices;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.DecisionContext;
+import dev.steppe.core.schedule.OtherJobs;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.schedule.RemainingWork;
 import dev.steppe.core.schedule.RolloutStrategy;
@@ -58,6 +59,7 @@ final class RolloutSimulation {
   private final DecisionContext outside;
   private JobState state;
   private Fleet fleet;
+  private OtherJobs others;
   private Outcome last;
   private Instant now;
   private Duration stride = Duration.ZERO;
@@ -69,12 +71,17 @@ final class RolloutSimulation {
     this.outside = context;
     this.state = first.state();
     this.fleet = fleet.apply(first.allocations());
+    this.others = context.others();
     this.last = first;
     this.now = context.now();
   }
 
   Fleet fleet() {
     return fleet;
+  }
+
+  Instant now() {
+    return now;
   }
 
   Outcome last() {
@@ -124,8 +131,9 @@ final class RolloutSimulation {
   }
 
   /** Takes in what other jobs and the nodes' drains have done meanwhile. */
-  void see(Fleet shared) {
+  void see(Fleet shared, OtherJobs jobs) {
     fleet = shared;
+    others = jobs;
   }
 
   /** For maintenance, which is no reason to promote anything. */
@@ -163,12 +171,14 @@ final class RolloutSimulation {
     return Optional.of(new SimulatedDecision(command, outcome, now));
   }
 
+  /** Jobs that are simulated together share nodes, and so must not share IDs. */
   private DecisionContext context() {
     return new DecisionContext(
         now,
         outside.watchingSince(),
-        () -> new UUID(SIMULATED_IDS, ++lastId),
-        outside.checkpoint());
+        () -> new UUID(SIMULATED_IDS ^ state.key().hashCode(), ++lastId),
+        outside.checkpoint(),
+        others);
   }
 
   /** Whether any node had something to do. */

@@ -12,6 +12,7 @@ public record Warning(Kind kind, String message) {
     CONSUL_UNSERVED,
     NO_SURGE,
     NOT_REBALANCED,
+    EVICTS,
     WOULD_STALL,
     STOPPED_SIMULATING
   }

@@ -27,6 +27,7 @@ import dev.steppe.jobspec.job.Reschedule;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +47,7 @@ final class AllocationChanges {
   private final WorkingState state;
   private final Map<String, Set<SlotKey>> waiting = new TreeMap<>();
   private final Map<String, PlacementFailure> nowhere = new TreeMap<>();
+  private final Map<SlotKey, PlacementRequest> refused = new LinkedHashMap<>();
   private final List<TurnWait> waits = new ArrayList<>();
   private @Nullable Placer placer;
   private @Nullable Map<UUID, List<Allocation>> lostByNode;
@@ -61,6 +63,7 @@ final class AllocationChanges {
       Intent intent = intentFor(slot, version, placed, reason);
       state.record(new Action.Place(create(request, slot, placed, null, intent), reason));
     } else {
+      refused.put(slot, request);
       queue(slot);
     }
   }
@@ -107,6 +110,7 @@ final class AllocationChanges {
     PlacementRequest request =
         hinted(request(slot, version), holder).replacing(stays ? null : holder);
     if (!(placer().place(request) instanceof Placement.Placed placed)) {
+      refused.putIfAbsent(slotOf(holder), request);
       return false;
     }
     Intent old = holder.intent().withHoldsSlot(false).withNext(request.allocation());
@@ -222,6 +226,17 @@ final class AllocationChanges {
     return unplaced;
   }
 
+  /**
+   * What was asked in vain for the slots that wait for room. An extra instance is never among them.
+   */
+  List<PlacementRequest> homeless() {
+    return refused.entrySet().stream()
+        .filter(
+            each -> waiting.getOrDefault(each.getKey().group(), Set.of()).contains(each.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
   private void queue(SlotKey slot) {
     waiting.computeIfAbsent(slot.group(), _ -> new HashSet<>()).add(slot);
   }
@@ -240,7 +255,9 @@ final class AllocationChanges {
   /** A failed instance shuns the nodes that it failed on; a sticky one otherwise stays put. */
   private PlacementRequest hinted(PlacementRequest request, Allocation holder) {
     if (holder.report().status() != Report.Status.FAILED) {
-      return request.group().ephemeralDisk().sticky() ? request.preferring(holder.node()) : request;
+      return request.group().ephemeralDisk().isHandedOn()
+          ? request.preferring(holder.node())
+          : request;
     }
     Set<UUID> failedOn = new HashSet<>(Set.of(holder.node()));
     holder.intent().reschedules().forEach(attempt -> failedOn.add(attempt.node()));

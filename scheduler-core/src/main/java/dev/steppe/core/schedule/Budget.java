@@ -89,6 +89,20 @@ final class Budget {
     standings.put(holder.id(), Standing.DOWN);
   }
 
+  /** Looks ahead to when those that are starting have proved healthy. */
+  Budget onceStarted() {
+    for (Allocation holder : holders) {
+      if (Slots.isAtWork(holder)
+          && !Slots.mustLeaveNow(state, holder)
+          && !absence(state, holder).mayLast()) {
+        count(holder, standing(holder), -1);
+        standings.put(holder.id(), Standing.AVAILABLE);
+        count(holder, Standing.AVAILABLE, 1);
+      }
+    }
+    return this;
+  }
+
   boolean allowsExtra(int limit) {
     return extras < limit;
   }

@@ -13,14 +13,18 @@ import java.util.function.Supplier;
  * @param checkpoint is called again and again while deciding, and may throw to end the work
  */
 public record DecisionContext(
-    Instant now, Instant watchingSince, Supplier<UUID> ids, Runnable checkpoint) {
+    Instant now, Instant watchingSince, Supplier<UUID> ids, Runnable checkpoint, OtherJobs others) {
 
   /** For a decision that is always taken to its end. */
   public DecisionContext(Instant now, Instant watchingSince, Supplier<UUID> ids) {
-    this(now, watchingSince, ids, () -> {});
+    this(now, watchingSince, ids, () -> {}, OtherJobs.UNSEEN);
   }
 
   public DecisionContext withCheckpoint(Runnable checkpoint) {
-    return new DecisionContext(now, watchingSince, ids, checkpoint);
+    return new DecisionContext(now, watchingSince, ids, checkpoint, others);
+  }
+
+  public DecisionContext withOthers(OtherJobs others) {
+    return new DecisionContext(now, watchingSince, ids, checkpoint, others);
   }
 }

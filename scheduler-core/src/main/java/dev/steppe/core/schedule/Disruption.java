@@ -28,6 +28,8 @@ record Disruption(
     CANARY_ENDED,
     /** Its deadline puts it ahead of all but a release that empties its node too. */
     DRAIN,
+    /** A more important job needs its room, so in its turn it stops even with nowhere to go. */
+    PREEMPTION,
     RESTART,
     CONFIGURATION,
     REBALANCE

@@ -135,6 +135,7 @@ final class HealthEvaluator {
                 Reason.Kind.CONFIGURATION_CHANGED,
                 Reason.Kind.RESTART_REQUESTED,
                 Reason.Kind.REBALANCED,
+                Reason.Kind.PREEMPTED,
                 Reason.Kind.NODE_DRAINING)
             .anyMatch(holder.intent().upkeep()::isInTurnFor);
     return !maintained

@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What drains, templates and operators want of a group's instances, apart from a new version. */
+/**
+ * What drains, other jobs, templates and operators want of a group's instances, apart from a new
+ * version.
+ */
 record Maintenance(WorkingState state, RolloutStrategy strategy) {
 
   private static final int MAX_SOURCES = 10;
@@ -22,6 +25,7 @@ record Maintenance(WorkingState state, RolloutStrategy strategy) {
     for (Allocation holder : holders) {
       if (Slots.isAtWork(holder)) {
         drain(holder).ifPresent(wanted::add);
+        eviction(holder).ifPresent(wanted::add);
         request(holder).ifPresent(wanted::add);
         reconfiguration(holder)
             .ifPresent(reason ->
@@ -89,6 +93,22 @@ record Maintenance(WorkingState state, RolloutStrategy strategy) {
                 Reason.of(Reason.Kind.NODE_DRAINING, holder.node()),
                 strategy.maxParallelMigrations()))
         : Optional.empty();
+  }
+
+  private Optional<Disruption> eviction(Allocation holder) {
+    return state
+        .preemptionOf(holder)
+        .map(preemption -> {
+          // Whoever reads the reason may have no right to know the jobs of another namespace.
+          boolean known = preemption.job().namespace().equals(state.key().namespace());
+          var reason =
+              new Reason(
+                  Reason.Kind.PREEMPTED,
+                  known ? List.of(preemption.job().id()) : List.of(),
+                  holder.node());
+          return Disruption.likeForLike(
+              holder, Cause.PREEMPTION, Means.REPLACE, reason, strategy.maxParallelEvictions());
+        });
   }
 
   private Optional<Disruption> request(Allocation holder) {

@@ -31,8 +31,16 @@ public record Outcome(
     @Nullable Instant wakeUp,
     boolean changed) {
 
-  /** How many of a group's instances found no room, and why the first of them did not. */
-  public record Unplaced(int count, PlacementFailure failure) {}
+  /**
+   * How many of a group's instances found no room, and why the first of them did not.
+   *
+   * @param preempting room is being made for them
+   */
+  public record Unplaced(int count, PlacementFailure failure, boolean preempting) {
+    public Unplaced(int count, PlacementFailure failure) {
+      this(count, failure, false);
+    }
+  }
 
   public Outcome {
     versions = List.copyOf(versions);

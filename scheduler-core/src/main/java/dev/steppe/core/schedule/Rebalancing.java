@@ -40,7 +40,7 @@ public final class Rebalancing {
 
   /** Why a group's instances stay where they are, however uneven that is. */
   public static Optional<String> obstacle(TaskGroup group) {
-    if (group.ephemeralDisk().sticky()
+    if (group.ephemeralDisk().isHandedOn()
         || group.volumes().stream()
             .anyMatch(volume -> !volume.isCsi() && (volume.writes() || volume.sticky()))) {
       return Optional.of("its data would stay behind");

@@ -270,6 +270,11 @@ public final class RolloutStrategy {
     return spec.migrate() == null ? 1 : spec.migrate().maxParallel();
   }
 
+  /** Batch work serves nobody meanwhile, and so has no budget to keep. */
+  int maxParallelEvictions() {
+    return state.type().runsToCompletion() ? UNLIMITED : maxParallelMigrations();
+  }
+
   private List<RemainingWork> remainingWork() {
     // After a failed rollout a group keeps the count of the version that it runs.
     int count = state.halted() ? promoted().count() : spec.count();

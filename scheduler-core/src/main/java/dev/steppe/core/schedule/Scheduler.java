@@ -54,7 +54,7 @@ public final class Scheduler {
         if (!settled) {
           state.wakeAt(state.now());
         }
-        return state.outcome(changes.unplaced(), changes.waits());
+        return state.outcome(Preemptor.makeRoom(state, changes), changes.waits());
       }
     }
   }

@@ -22,7 +22,7 @@ record Surge(
 
   /** Why two instances of one slot must not run together, whatever the group says. */
   static Optional<String> forbiddenBy(TaskGroup group) {
-    if (group.ephemeralDisk().sticky()) {
+    if (group.ephemeralDisk().isHandedOn()) {
       return Optional.of("its sticky disk passes from the old instance to the new");
     }
     return group.volumes().stream()
@@ -97,6 +97,7 @@ record Surge(
   private boolean isStillNeeded(Allocation incoming, Allocation outgoing) {
     return switch (turnOf(incoming).kind()) {
       case NODE_DRAINING -> Slots.drainOf(state, outgoing).isPresent();
+      case PREEMPTED -> state.preemptionOf(outgoing).isPresent();
       case CONFIGURATION_CHANGED -> Maintenance.reconfiguration(outgoing).isPresent();
       case RESTART_REQUESTED, REBALANCED -> outgoing.intent().upkeep().request() != null;
       default -> true;

@@ -171,7 +171,9 @@ final class Turns {
         && state.node(holder.node()).flatMap(Node::diskProblem).isPresent()) {
       return Optional.of(Obstacle.DISK);
     }
-    if (!takeOut(next)) {
+    if (next.cause() == Cause.PREEMPTION) {
+      evict(next);
+    } else if (!takeOut(next)) {
       return giveUpOrQueue(next);
     }
     budget.take(holder);
@@ -264,7 +266,7 @@ final class Turns {
     return Optional.of(Obstacle.ROOM);
   }
 
-  /** At the deadline it stops even with nowhere to go. */
+  /** It stops even with nowhere to go. */
   private void evict(Disruption next) {
     if (!takeOut(next)) {
       changes.vacate(next.holder(), next.reason());

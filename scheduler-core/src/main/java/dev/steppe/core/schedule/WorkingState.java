@@ -12,6 +12,7 @@ import dev.steppe.core.cluster.JobMemory.Promoted;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Preemption;
 import dev.steppe.core.cluster.TurnWait;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.placement.NodeSnapshot;
@@ -32,6 +33,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,7 @@ final class WorkingState {
   private @Nullable Deployment deployment;
   private boolean halted;
   private String calledOff = "";
+  private List<Preemption> preemptions = List.of();
 
   private final Map<Long, JobVersion> changedVersions = new TreeMap<>();
   private final Map<UUID, Deployment> changedDeployments = new LinkedHashMap<>();
@@ -123,9 +126,42 @@ final class WorkingState {
     return node(allocation.node()).filter(node -> node.status() == Node.Status.READY).isPresent();
   }
 
+  /** The fleet with all that was decided so far. */
+  Fleet fleet() {
+    return fleet.apply(changedAllocations.values());
+  }
+
+  DecisionContext context() {
+    return context;
+  }
+
   /** A placer that sees all that was decided so far. */
   Placer newPlacer() {
-    return new Placer(key, fleet.apply(changedAllocations.values()));
+    return new Placer(key, fleet(), binding().map(Preemption::node).collect(Collectors.toSet()));
+  }
+
+  /** The preemption for which the allocation must make way, if there is one. */
+  Optional<Preemption> preemptionOf(Allocation allocation) {
+    return binding()
+        .filter(each ->
+            each.names(allocation.id())
+                && Preemption.outranks(each.priority(), current.job().priority()))
+        .findFirst();
+  }
+
+  /** Other jobs' preemptions, but for those that this job is too important to heed. */
+  private Stream<Preemption> binding() {
+    return context.others().preemptions().stream()
+        .filter(each -> !each.job().equals(key) && each.priority() >= current.job().priority());
+  }
+
+  /** This job's own, as the last decision left them. */
+  List<Preemption> earlierPreemptions() {
+    return before == null ? List.of() : before.memory().preemptions();
+  }
+
+  void setPreemptions(List<Preemption> preemptions) {
+    this.preemptions = preemptions;
   }
 
   JobVersion current() {
@@ -333,7 +369,8 @@ final class WorkingState {
             List.copyOf(scaled),
             queued,
             waits,
-            calledOff);
+            calledOff,
+            preemptions);
     var after =
         new JobState(key, current, versions, deployment, List.copyOf(allocations.values()), memory);
     boolean changed =

@@ -95,7 +95,8 @@ class SavedPlanTest {
   @Test
   void tokensOfTheFirstFormatStayReadable() {
     var basis =
-        new PlanBasis("abc", List.of(), 7, Map.of("web", new Totals(1, 2, 3, 4, 5, 6, 7)), true);
+        new PlanBasis(
+            "abc", List.of(), 7, Map.of("web", new Totals(1, 2, 3, 4, 5, 6, 7)), true, "");
 
     String saved =
         "v1.eyJqb2IiOiIzQVp4ZlhOZC1hb1pQVThVeC13dktEdTNZN01NSmU5cnByaFcxV2ZWNjhNIiwib3B0a"

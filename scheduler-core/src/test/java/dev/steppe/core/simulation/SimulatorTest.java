@@ -47,7 +47,7 @@ class SimulatorTest {
 
     assertThat(reasons)
         .as("what the histories reached, which have no restore")
-        .isEqualTo(EnumSet.complementOf(EnumSet.of(Reason.Kind.RECOVERED)));
+        .isEqualTo(EnumSet.complementOf(EnumSet.of(Reason.Kind.RECOVERED, Reason.Kind.PREEMPTED)));
     assertThat(statuses).containsOnly(Deployment.Status.values());
   }
 
