@@ -19,6 +19,7 @@ import dev.steppe.cli.role.AgentCommand;
 import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
 import dev.steppe.cli.role.SyncCommand;
+import dev.steppe.cli.setup.SetupCommand;
 import dev.steppe.cli.tls.TlsCommand;
 import java.io.PrintWriter;
 import java.util.List;
@@ -48,6 +49,7 @@ public final class Steppe {
           AuditCommand.class,
           SystemCommand.class,
           TlsCommand.class,
+          SetupCommand.class,
           OperatorCommand.class,
           ServerCommand.class,
           AgentCommand.class,

@@ -14,6 +14,7 @@ import dev.steppe.wire.protocol.RetryAfter;
 import dev.steppe.wire.protocol.TemplateLookup;
 import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -194,6 +195,21 @@ public final class NodeClient implements AutoCloseable {
   public void offer(NodeSession session, Inventory.Version version)
       throws IOException, InterruptedException {
     post(Protocol.INVENTORY_JOB, session.generation(), version, TIMEOUT);
+  }
+
+  /** Passes a task's request on, with none of the node's credentials. */
+  public HttpResponse<InputStream> relay(
+      String method, String target, Map<String, String> headers, byte[] body)
+      throws IOException, InterruptedException {
+    ServerConnection used = connection();
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(used.server().resolve(target))
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+    headers.forEach(request::header);
+    return used.http()
+        .send(
+            request.setHeader(Protocol.TASK_API_HEADER, "true").build(),
+            HttpResponse.BodyHandlers.ofInputStream());
   }
 
   @Override

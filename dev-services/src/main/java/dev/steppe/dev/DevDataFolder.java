@@ -63,6 +63,10 @@ public final class DevDataFolder implements AutoCloseable {
     return root.resolve("consul");
   }
 
+  public Path vault() {
+    return root.resolve("vault");
+  }
+
   public Path node(String name) {
     return root.resolve("nodes").resolve(name);
   }

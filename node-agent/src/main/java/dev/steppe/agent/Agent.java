@@ -18,6 +18,7 @@ import dev.steppe.agent.host.NodeProfileSettings;
 import dev.steppe.agent.link.Outbox;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.agent.link.ServerList;
+import dev.steppe.agent.link.TaskApi;
 import dev.steppe.agent.listener.Endpoint;
 import dev.steppe.agent.listener.Listener;
 import dev.steppe.agent.storage.DataFolder;
@@ -27,6 +28,8 @@ import dev.steppe.agent.storage.HistoryFile;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.storage.SavedClock;
 import dev.steppe.agent.template.Templates;
+import dev.steppe.agent.vault.VaultSettings;
+import dev.steppe.agent.vault.Vaults;
 import dev.steppe.client.NodeClient;
 import dev.steppe.client.SeenHistory;
 import dev.steppe.consul.ConsulClient;
@@ -43,6 +46,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -68,6 +72,7 @@ public final class Agent implements AutoCloseable {
       AgentSettings settings,
       NodeProfileSettings node,
       ConsulSettings consulSettings,
+      Map<String, VaultSettings> vaultSettings,
       Endpoint endpoint,
       Monitor.Settings monitor)
       throws IOException, InterruptedException {
@@ -99,18 +104,24 @@ public final class Agent implements AutoCloseable {
             ProcessDrivers.create(
                 data, settings.rawExec(), settings.inheritEnv(), settings.cgroup()));
     drivers.add(docker);
+    Vaults vaults = closer.own(new Vaults(vaultSettings, data.state().resolve("vault"), clock));
     var disk = new DiskSpace(data);
-    fingerprint = new Fingerprint(node, data, disk, drivers, consul);
+    fingerprint = new Fingerprint(node, data, disk, drivers, vaults.attributes(), consul);
     if (!fingerprint.remembersConsul()) {
       fingerprint.refresh(Set.of());
     }
 
     var outbox = new Outbox();
     var linked = new CompletableFuture<ServerLink>();
-    var templates = new Templates(consul, linked, threads, clock);
+    var templates = new Templates(consul, vaults, linked, threads, clock);
     List<AllocationHook> allocationHooks = List.of(docker.networks());
     List<PrestartHook> prestartHooks =
-        List.of(new Artifacts(settings.artifact()), templates, connect);
+        List.of(
+            new TaskApi(client),
+            templates::credentials,
+            new Artifacts(settings.artifact()),
+            templates::templates,
+            connect);
     var context =
         new NodeContext(
             this::self, drivers, allocationHooks, prestartHooks, consul, outbox::put, clock);
@@ -118,7 +129,7 @@ public final class Agent implements AutoCloseable {
     closer.onClose(allocations::close);
     allocations.resume();
 
-    Listener listener = closer.own(Listener.start(endpoint, allocations, threads));
+    Listener listener = closer.own(Listener.start(endpoint, allocations, templates, threads));
     Supplier<NodeRegistration> registration =
         () ->
             new NodeRegistration(
@@ -135,6 +146,16 @@ public final class Agent implements AutoCloseable {
     syncConsul(consul, data, allocations);
 
     threads.every(HOUSEKEEPING, savedClock::save);
+    threads.every(
+        HOUSEKEEPING,
+        () ->
+            vaults.keep(
+                id ->
+                    allocations
+                        .control(id)
+                        .map(held -> held.report().status().ended())
+                        .orElse(true),
+                threads));
     keepFingerprinting(threads, allocations);
     threads.every(FINGERPRINTING, () -> docker.sweep(id -> allocations.control(id).isPresent()));
     threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));
@@ -194,12 +215,13 @@ public final class Agent implements AutoCloseable {
       AgentSettings settings,
       NodeProfileSettings node,
       ConsulSettings consul,
+      Map<String, VaultSettings> vaults,
       Endpoint endpoint,
       Monitor.Settings monitor)
       throws IOException, InterruptedException {
     var closer = new Closer();
     try {
-      return new Agent(closer, settings, node, consul, endpoint, monitor);
+      return new Agent(closer, settings, node, consul, vaults, endpoint, monitor);
     } catch (IOException | InterruptedException | RuntimeException e) {
       closer.close();
       throw e;

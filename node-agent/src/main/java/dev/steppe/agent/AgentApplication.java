@@ -4,6 +4,7 @@ import dev.steppe.agent.host.ConsulSettings;
 import dev.steppe.agent.host.NodeProfileSettings;
 import dev.steppe.agent.host.TlsSettings;
 import dev.steppe.agent.listener.Endpoint;
+import dev.steppe.agent.vault.VaultSettings;
 import dev.steppe.sync.monitor.Monitor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -53,6 +54,7 @@ public final class AgentApplication {
           binder.bindOrCreate(PREFIX, AgentSettings.class),
           node,
           binder.bindOrCreate("steppe.consul", ConsulSettings.class),
+          VaultSettings.clusters(binder),
           new Endpoint(
               binder.bindOrCreate(PREFIX + ".listener", Endpoint.Settings.class),
               node.address(),

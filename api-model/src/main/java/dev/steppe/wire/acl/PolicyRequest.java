@@ -5,11 +5,7 @@ import dev.steppe.wire.json.Wire;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A policy to make or change.
- *
- * @param jobAcl refused unless it is empty, since tasks have no identity to attach a policy to
- */
+/** A policy to make or change. */
 @Wire
 public record PolicyRequest(
     @Nullable String name,

@@ -4,6 +4,7 @@ import dev.steppe.jobspec.read.JobModule;
 import java.time.Duration;
 import java.util.UUID;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -58,6 +59,9 @@ public final class Protocol {
   /** With a 503: the servers give no orders until they have the node's {@link Inventory}. */
   public static final String HOLD_HEADER = "X-Steppe-Hold";
 
+  /** On what a node passes on from a task's {@code api.sock}, which always needs a token. */
+  public static final String TASK_API_HEADER = "X-Steppe-Task-API";
+
   public static final String SECRET_HEADER = "X-Steppe-Node-Secret";
   public static final String GENERATION_HEADER = "X-Steppe-Node-Generation";
 
@@ -80,6 +84,10 @@ public final class Protocol {
   /** Where a node calls one of the routes. */
   public static String path(UUID node, String route) {
     return PREFIX + node + route;
+  }
+
+  public static JsonNode tree(Object message) {
+    return MAPPER.valueToTree(message);
   }
 
   public static byte[] encode(Object message) {

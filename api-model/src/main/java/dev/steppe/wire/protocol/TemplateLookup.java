@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * Something that a task's template reads from the servers.
  *
- * @param name a variable's path, a prefix of paths, or a service's name
+ * @param name a variable's path, a prefix of paths, or the name of a service or an identity
  * @param choose for a service, {@code NUMBER|KEY} to get only some instances; or empty
  * @param index that of the last answer, to wait for a change; 0 answers at once
  */
@@ -23,7 +23,9 @@ public record TemplateLookup(
     VARIABLE,
     VARIABLES,
     SERVICE,
-    SERVICES
+    SERVICES,
+    /** Answered at once, with a new {@link SignedIdentity}. */
+    IDENTITY
   }
 
   /**

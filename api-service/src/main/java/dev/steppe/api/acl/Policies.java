@@ -11,9 +11,12 @@ import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.core.acl.Permissions;
+import dev.steppe.core.acl.WorkloadScope;
 import dev.steppe.jobspec.hcl.source.Source;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -55,6 +58,21 @@ class Policies {
     return rows.findByNameInOrderByName(names).stream().map(PolicyRow::read).toList();
   }
 
+  /** Those that are bound to some tasks of the namespace. */
+  List<Stored<Policy>> boundIn(String namespace) {
+    return rows.findByBoundNamespaceOrderByName(namespace).stream().map(PolicyRow::read).toList();
+  }
+
+  List<Stored<Policy>> boundTo(WorkloadScope task) {
+    return covering(boundIn(task.namespace()), task);
+  }
+
+  static List<Stored<Policy>> covering(List<Stored<Policy>> bound, WorkloadScope task) {
+    return bound.stream()
+        .filter(stored -> Objects.requireNonNull(stored.value().boundTo()).covers(task))
+        .toList();
+  }
+
   /** Makes or changes a policy, and returns the index at which it is so. */
   long apply(Policy policy) {
     NameRules.checkName("policy", policy.name());
@@ -92,6 +110,7 @@ class Policies {
     Optional<Policy> before = find(policy.name()).map(Stored::value);
     PolicyRow row = rows.findById(policy.name()).orElseGet(PolicyRow::new);
     row.name = policy.name();
+    row.boundNamespace = policy.boundTo() == null ? null : policy.boundTo().namespace();
     row.write(commit, policy);
     rows.save(row);
     record(
@@ -116,6 +135,11 @@ class Policies {
   }
 
   private static Map<String, String> fields(Policy policy) {
-    return Map.of("description", policy.description(), "rules", policy.rules());
+    Map<String, String> fields =
+        new HashMap<>(Map.of("description", policy.description(), "rules", policy.rules()));
+    if (policy.boundTo() != null) {
+      fields.put("bound to", policy.boundTo().describe());
+    }
+    return fields;
   }
 }

@@ -7,15 +7,20 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.web.BlockingReads;
 import dev.steppe.api.platform.web.ListQuery;
+import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.api.platform.web.ReadQuery;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.Responses;
 import dev.steppe.api.platform.web.WriteMapping;
+import dev.steppe.core.acl.WorkloadScope;
 import dev.steppe.wire.acl.PolicyRequest;
 import dev.steppe.wire.acl.PolicyView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -26,6 +31,8 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Access control")
 class PolicyController {
+  private static final List<String> JOB_ACL = List.of("Namespace", "JobID", "Group", "Task");
+
   private final Policies policies;
   private final Tokens tokens;
   private final BlockingReads reads;
@@ -79,16 +86,14 @@ class PolicyController {
     if (request.name() != null && !request.name().equals(name)) {
       throw Refusal.invalid("The policy's Name is not the one in the path.");
     }
-    if (RequestFields.map(request.jobAcl()).values().stream().anyMatch(value -> !value.isEmpty())) {
-      throw Refusal.invalid(
-          "JobACL is not supported: tasks have no workload identity to attach a policy to.");
-    }
+
     return Responses.done(
         policies.apply(
             new Policy(
                 name,
                 RequestFields.text(request.description()),
-                RequestFields.required(request.rules(), "Rules"))));
+                RequestFields.required(request.rules(), "Rules"),
+                binding(RequestFields.map(request.jobAcl())))));
   }
 
   @Operation(summary = "Delete a policy; the tokens that name it lose what it allowed")
@@ -98,7 +103,27 @@ class PolicyController {
     return Responses.done(policies.delete(name));
   }
 
+  private static @Nullable WorkloadScope binding(Map<String, String> given) {
+    if (!JOB_ACL.containsAll(given.keySet())) {
+      throw Refusal.invalid("JobACL takes only %s.".formatted(String.join(", ", JOB_ACL)));
+    }
+    List<String> parts = JOB_ACL.stream().map(key -> given.getOrDefault(key, "")).toList();
+    if (parts.stream().allMatch(String::isEmpty)) {
+      return null;
+    }
+    if (parts.stream().dropWhile(part -> !part.isEmpty()).anyMatch(part -> !part.isEmpty())) {
+      throw Refusal.invalid(
+          "In JobACL, a Task needs a Group, a Group a JobID, and a JobID a Namespace.");
+    }
+    NameRules.checkName("namespace", parts.getFirst());
+    return new WorkloadScope(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+  }
+
   private List<String> heldBy(Caller caller) {
+    Optional<WorkloadScope> task = caller.workload();
+    if (task.isPresent()) {
+      return policies.boundTo(task.get()).stream().map(stored -> stored.value().name()).toList();
+    }
     return caller
         .accessor()
         .map(accessor -> tokens.get(accessor).value().policies())
@@ -107,10 +132,22 @@ class PolicyController {
 
   private static PolicyView view(Stored<Policy> stored) {
     Policy policy = stored.value();
+    WorkloadScope bound = policy.boundTo();
     return new PolicyView(
         policy.name(),
         policy.description(),
         policy.rules(),
+        bound == null
+            ? null
+            : Map.of(
+                "Namespace",
+                bound.namespace(),
+                "JobID",
+                bound.job(),
+                "Group",
+                bound.group(),
+                "Task",
+                bound.task()),
         stored.createIndex(),
         stored.modifyIndex());
   }

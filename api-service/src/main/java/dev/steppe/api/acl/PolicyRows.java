@@ -8,4 +8,6 @@ interface PolicyRows extends ListCrudRepository<PolicyRow, String> {
   List<PolicyRow> findByOrderByName();
 
   List<PolicyRow> findByNameInOrderByName(Collection<String> names);
+
+  List<PolicyRow> findByBoundNamespaceOrderByName(String namespace);
 }

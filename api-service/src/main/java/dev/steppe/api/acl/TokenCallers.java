@@ -8,10 +8,12 @@ import dev.steppe.api.platform.auth.Callers;
 import dev.steppe.api.platform.db.History;
 import dev.steppe.api.platform.db.Standing;
 import dev.steppe.api.platform.db.Stored;
+import dev.steppe.core.acl.WorkloadScope;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
 /** Reads the database for every request, so a revocation holds on all servers at once. */
@@ -20,9 +22,12 @@ class TokenCallers implements Callers {
   private static final String SUSPENDED =
       "the token is suspended, since the database has gone back in time and may have forgotten its revocation. `steppe operator recover -help` says how to get in";
 
+  private static final Pattern JWT = Pattern.compile("[\\w-]++\\.[\\w-]++\\.[\\w-]++");
+
   private final AccessSettings settings;
   private final Tokens tokens;
   private final Policies policies;
+  private final IdentityVerifier identities;
   private final History history;
   private final Clock clock;
 
@@ -31,7 +36,13 @@ class TokenCallers implements Callers {
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
   TokenCallers(
-      AccessSettings settings, Tokens tokens, Policies policies, History history, Clock clock) {
+      AccessSettings settings,
+      Tokens tokens,
+      Policies policies,
+      IdentityVerifier identities,
+      History history,
+      Clock clock) {
+    this.identities = identities;
     this.history = history;
     this.settings = settings;
     this.tokens = tokens;
@@ -46,9 +57,11 @@ class TokenCallers implements Callers {
 
   @Override
   public Caller of(String secret) {
-    if (!settings.enabled()) {
-      return Caller.UNRESTRICTED;
-    }
+    return settings.enabled() ? strictly(secret) : Caller.UNRESTRICTED;
+  }
+
+  @Override
+  public Caller strictly(String secret) {
     Caller caller = lookUp(secret);
     if (caller.isKnown()) {
       recent.put(secret, caller);
@@ -63,12 +76,27 @@ class TokenCallers implements Callers {
       return Caller.anonymous(held.isEmpty() ? null : policies.permissionsOf(held))
           .refreshable(rulesOf(held), refresh);
     }
+    if (JWT.matcher(secret).matches()) {
+      // A database that has gone back in time may show a stopped allocation as running.
+      history.await(Standing.SETTLED::equals);
+      return identities
+          .holderOf(secret)
+          .map(task -> holderOf(task, refresh))
+          .orElseGet(() ->
+              Caller.rejected(
+                  "the identity is not for this API, has expired, or is that of an allocation that has ended"));
+    }
     history.await(standing -> standing != Standing.UNHEARD);
     return tokens
         .withSecret(secret)
         .map(row ->
             row.suspended ? Caller.rejected(SUSPENDED) : holderOf(row.read().value(), refresh))
         .orElseGet(() -> Caller.rejected("the token is not known"));
+  }
+
+  private Caller holderOf(WorkloadScope task, Supplier<Caller> refresh) {
+    List<Stored<Policy>> held = policies.boundTo(task);
+    return Caller.task(task, policies.permissionsOf(held)).refreshable(rulesOf(held), refresh);
   }
 
   private Caller holderOf(Token token, Supplier<Caller> refresh) {

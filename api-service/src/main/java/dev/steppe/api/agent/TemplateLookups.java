@@ -1,13 +1,17 @@
 package dev.steppe.api.agent;
 
+import dev.steppe.api.acl.WorkloadRights;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.AssignedAllocation;
+import dev.steppe.api.identity.WorkloadIdentities;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.api.service.NomadCatalog;
 import dev.steppe.api.variable.Variables;
-import dev.steppe.jobspec.job.VariablePaths;
+import dev.steppe.core.acl.Permissions;
+import dev.steppe.core.acl.VariableCapability;
+import dev.steppe.core.acl.WorkloadScope;
 import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.TemplateLookup;
@@ -23,9 +27,18 @@ class TemplateLookups {
   private final Variables variables;
   private final NomadCatalog catalog;
   private final Topics topics;
+  private final WorkloadRights rights;
+  private final WorkloadIdentities identities;
 
   TemplateLookups(
-      Allocations allocations, Variables variables, NomadCatalog catalog, Topics topics) {
+      Allocations allocations,
+      Variables variables,
+      NomadCatalog catalog,
+      Topics topics,
+      WorkloadRights rights,
+      WorkloadIdentities identities) {
+    this.rights = rights;
+    this.identities = identities;
     this.allocations = allocations;
     this.variables = variables;
     this.catalog = catalog;
@@ -34,37 +47,51 @@ class TemplateLookups {
 
   TemplateLookup.Answer await(UUID node, TemplateLookup lookup) {
     AssignedAllocation reader = reader(node, lookup);
-    String namespace = reader.job().namespace();
-    List<String> readable =
-        VariablePaths.readableBy(reader.job(), reader.allocation().group(), lookup.task());
-    if (lookup.kind() == TemplateLookup.Kind.VARIABLE && !readable.contains(lookup.name())) {
-      throw new Refusal(
-          Refusal.Kind.FORBIDDEN, "This task may read only " + String.join(", ", readable));
+    if (lookup.kind() == TemplateLookup.Kind.IDENTITY) {
+      return new TemplateLookup.Answer(
+          0, Protocol.tree(identities.sign(reader, lookup.task(), lookup.name())));
     }
+    WorkloadScope task = WorkloadScope.of(reader.job(), reader.allocation().group(), lookup.task());
     Topic topic =
         switch (lookup.kind()) {
-          case VARIABLE -> Variables.topic(namespace, lookup.name());
+          case VARIABLE -> Variables.topic(task.namespace(), lookup.name());
           case VARIABLES -> Variables.ALL;
-          case SERVICE, SERVICES -> NomadCatalog.TOPIC;
+          default -> NomadCatalog.TOPIC;
         };
+    Permissions permissions = permitted(task, lookup);
     long index = topics.await(topic, lookup.index(), Protocol.LONG_POLL);
     if (lookup.index() > 0) {
-      // The allocation may have ended during the wait.
+      // The allocation may have ended during the wait, or a policy changed.
       reader(node, lookup);
+      permissions = permitted(task, lookup);
     }
     return new TemplateLookup.Answer(
-        index, WireJson.client().valueToTree(read(lookup, namespace, readable)));
+        index, WireJson.client().valueToTree(read(lookup, task.namespace(), permissions)));
   }
 
-  private @Nullable Object read(TemplateLookup lookup, String namespace, List<String> readable) {
+  private Permissions permitted(WorkloadScope task, TemplateLookup lookup) {
+    Permissions permissions = rights.of(task);
+    if (lookup.kind() == TemplateLookup.Kind.VARIABLE
+        && !permissions.allows(VariableCapability.READ, task.namespace(), lookup.name())) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "This task may read only %s, and what policies that are bound to it allow"
+              .formatted(String.join(", ", task.ownVariables())));
+    }
+    return permissions;
+  }
+
+  private @Nullable Object read(TemplateLookup lookup, String namespace, Permissions permissions) {
     return switch (lookup.kind()) {
       case VARIABLE -> variables.find(namespace, lookup.name()).orElse(null);
       case VARIABLES ->
           variables.list(namespace, lookup.name()).stream()
-              .filter(variable -> readable.contains(variable.path()))
+              .filter(variable ->
+                  permissions.allows(VariableCapability.LIST, namespace, variable.path()))
               .toList();
       case SERVICE -> catalog.instancesOf(namespace, lookup.name(), lookup.choose());
       case SERVICES -> catalog.listing(namespace);
+      case IDENTITY -> throw new IllegalArgumentException("An identity is signed, not read");
     };
   }
 

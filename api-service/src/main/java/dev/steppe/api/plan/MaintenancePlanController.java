@@ -1,5 +1,6 @@
 package dev.steppe.api.plan;
 
+import dev.steppe.api.acl.WorkloadRights;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.Who;
@@ -52,8 +53,10 @@ import tools.jackson.databind.node.ObjectNode;
 class MaintenancePlanController {
   private final MaintenancePlans plans;
   private final Variables variables;
+  private final WorkloadRights rights;
 
-  MaintenancePlanController(MaintenancePlans plans, Variables variables) {
+  MaintenancePlanController(MaintenancePlans plans, Variables variables, WorkloadRights rights) {
+    this.rights = rights;
     this.plans = plans;
     this.variables = variables;
   }
@@ -110,7 +113,8 @@ class MaintenancePlanController {
     next.set("Items", WireJson.client().valueToTree(items));
 
     List<MaintenancePlans.Reconfiguration> found =
-        plans.ofVariable(namespace, path, new VariableReaders(path, next, stored));
+        plans.ofVariable(
+            namespace, path, new VariableReaders(path, next, stored, rights.in(namespace)));
     Map<JobKey, Plan> restarting = new LinkedHashMap<>();
     found.stream()
         .filter(each ->

@@ -13,7 +13,6 @@ import dev.steppe.core.plan.NodePlanner;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.Planner;
 import dev.steppe.core.plan.VariableReaders;
-import dev.steppe.jobspec.job.VariablePaths;
 import dev.steppe.jobspec.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,8 +78,7 @@ public class MaintenancePlans {
         commits.snapshot(() ->
             jobs.list(namespace, "")
                 .filter(each ->
-                    each.status() != JobState.Status.DEAD
-                        && VariablePaths.mayBeReadBy(each.job(), path))
+                    each.status() != JobState.Status.DEAD && readers.mayBeReadBy(each.job()))
                 .map(StoredJob::key)
                 .toList());
     List<Reconfiguration> found = new ArrayList<>();

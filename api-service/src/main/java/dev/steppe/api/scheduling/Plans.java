@@ -7,12 +7,16 @@ import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.PlanBasis;
 import dev.steppe.core.plan.PlanResult;
 import dev.steppe.core.plan.PlanToken;
 import dev.steppe.core.plan.Planner;
+import dev.steppe.core.plan.Warning;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Copy;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +68,15 @@ class Plans {
   private final PlanToken tokens;
   private final Namespaces namespaces;
   private final List<JobAdmission> admissions;
+  private final List<PlanCheck> checks;
 
   Plans(
       OutsideTags outsideTags,
       ClusterIdentity cluster,
       Namespaces namespaces,
-      List<JobAdmission> admissions) {
+      List<JobAdmission> admissions,
+      List<PlanCheck> checks) {
+    this.checks = checks;
     this.outsideTags = outsideTags;
     this.tokens = new PlanToken(cluster.planKey());
     this.namespaces = namespaces;
@@ -96,8 +103,10 @@ class Plans {
     if (resolved.decided(planned.outcome()).admitsNewJob(snapshot)) {
       admissions.forEach(admission -> admission.check(planned.outcome().state(), snapshot.fleet()));
     }
+    List<Warning> warnings = new ArrayList<>(planned.plan().warnings());
+    checks.forEach(check -> warnings.addAll(check.warningsAbout(planned.plan(), snapshot.fleet())));
     return new JobPlan(
-        planned.plan(),
+        Copy.with(planned.plan(), Plan::warnings, warnings),
         snapshot.jobModifyIndex(),
         tokens.token(basis(snapshot, resolved, planned)));
   }

@@ -54,7 +54,9 @@ class CatalogController {
     this.jobs = jobs;
   }
 
-  @Allow(with = Capability.READ_JOB, in = In.LISTED)
+  @Allow(
+      with = {Capability.READ_JOB, Capability.READ_SERVICES},
+      in = In.LISTED)
   @GetMapping("/v1/services")
   @Operation(summary = "List the services whose provider is nomad")
   ResponseEntity<List<ServiceList>> listServices(ReadQuery query, Caller caller) {
@@ -62,13 +64,14 @@ class CatalogController {
         query,
         ServiceInstances.CATALOG,
         () ->
-            caller.visible(
-                catalog.listing(query.scope().listed()),
-                Capability.READ_JOB,
-                ServiceList::namespace));
+            catalog.listing(query.scope().listed()).stream()
+                .filter(list ->
+                    caller.can(Capability.READ_JOB, list.namespace())
+                        || caller.can(Capability.READ_SERVICES, list.namespace()))
+                .toList());
   }
 
-  @Allow(with = Capability.READ_JOB)
+  @Allow(with = {Capability.READ_JOB, Capability.READ_SERVICES})
   @GetMapping("/v1/service/{name}")
   @Operation(
       summary = "List a service's instances; choose=N|KEY picks N of them, stably for each KEY")

@@ -3,6 +3,7 @@ package dev.steppe.api.task;
 import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,10 +14,13 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
@@ -74,6 +78,35 @@ class NodeProxy {
       throw new Refusal(
           Refusal.Kind.UNAVAILABLE,
           "The agent of node %s does not answer. Is it running?".formatted(route.node()));
+    }
+  }
+
+  /** Asks a node something that the server can do without. Empty unless it answers in that time. */
+  <T> Optional<T> ask(UUID node, String target, Object question, Class<T> type, Duration patience) {
+    var answer =
+        new FutureTask<>(() -> {
+          HttpResponse<InputStream> response =
+              send(
+                  route(node),
+                  target,
+                  HttpRequest.newBuilder()
+                      .PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(question))));
+          try (InputStream body = response.body()) {
+            return response.statusCode() == HttpServletResponse.SC_OK
+                ? Optional.of(Protocol.decode(body.readNBytes(4 * BUFFER_BYTES), type))
+                : Optional.<T>empty();
+          }
+        });
+    Thread.startVirtualThread(answer);
+    try {
+      return answer.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      return Optional.empty();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return Optional.empty();
+    } finally {
+      answer.cancel(true);
     }
   }
 

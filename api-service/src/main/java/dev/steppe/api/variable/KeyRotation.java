@@ -18,9 +18,16 @@ class KeyRotation {
   private final RootKeys rootKeys;
   private final Commits commits;
   private final AuditTrail audit;
+  private final List<RotationListener> listeners;
 
   KeyRotation(
-      VariableRows rows, Keyring keyring, RootKeys rootKeys, Commits commits, AuditTrail audit) {
+      VariableRows rows,
+      Keyring keyring,
+      RootKeys rootKeys,
+      Commits commits,
+      AuditTrail audit,
+      List<RotationListener> listeners) {
+    this.listeners = listeners;
     this.rows = rows;
     this.keyring = keyring;
     this.rootKeys = rootKeys;
@@ -36,6 +43,7 @@ class KeyRotation {
         commits.call(commit -> {
           rows.findKeyIds().forEach(rootKeys::load);
           Stored<String> added = rootKeys.add(commit);
+          listeners.forEach(listener -> listener.rootKeyRotated(commit));
           audit.record(
               commit, new AuditEvent(AuditEvent.Kind.SYSTEM, "rotate-key", "", added.value(), ""));
           return added;

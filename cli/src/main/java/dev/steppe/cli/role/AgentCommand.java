@@ -66,6 +66,13 @@ public final class AgentCommand implements Runnable {
   @Nullable URI consul;
 
   @Option(
+      names = "-vault-addr",
+      paramLabel = "URL",
+      converter = FlagTypes.Address.class,
+      description = "The Vault that this node's tasks log in to.")
+  @Nullable URI vault;
+
+  @Option(
       names = "-raw-exec",
       description = "Allow raw_exec tasks, which run as this user with no isolation.")
   boolean rawExec;
@@ -111,6 +118,7 @@ public final class AgentCommand implements Runnable {
     Map<String, Object> properties = ConsulFlags.properties(consul);
     properties.putAll(capacity.properties());
     properties.putAll(tls.properties());
+    ConfigFlags.put(properties, "steppe.vault.address", vault);
     var own = new LinkedHashMap<String, @Nullable Object>();
     own.put("data-dir", dataDir == null ? null : dataDir.toAbsolutePath());
     own.put(

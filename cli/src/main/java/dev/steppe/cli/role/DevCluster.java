@@ -1,6 +1,10 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.agent.host.TlsSettings;
+import dev.steppe.agent.vault.VaultClient;
+import dev.steppe.agent.vault.VaultSettings;
 import dev.steppe.api.variable.KeyFile;
+import dev.steppe.cli.setup.VaultSetup;
 import dev.steppe.consul.ConsulClient;
 import dev.steppe.dev.DevDataFolder;
 import dev.steppe.dev.consul.ConsulBinary;
@@ -11,11 +15,14 @@ import dev.steppe.dev.postgres.LocalPostgres.Durability;
 import dev.steppe.dev.process.LocalUsers;
 import dev.steppe.dev.process.OwnerGate;
 import dev.steppe.dev.process.SetupException;
+import dev.steppe.dev.vault.LocalVault;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -51,6 +58,10 @@ final class DevCluster {
       throw new SetupException(
           "Only on Linux can dev mode tell which user is calling. Pass -acl, and run `steppe acl bootstrap` once it is ready.");
     }
+    if (flags.startsVault && flags.vault != null) {
+      throw new SetupException(
+          "Pass -vault to start a Vault, or -vault-addr to use another, but not both.");
+    }
     Roles.requireFreePort(flags.port);
     DevDataFolder folder = lifecycle.own(DevDataFolder.open(flags.dataDir));
     RoleLog.toFile(folder.log());
@@ -76,6 +87,8 @@ final class DevCluster {
         LocalUsers.canBeToldApart()
             ? Roles.startServer(withDatabase, OwnerOnly.class)
             : Roles.startServer(withDatabase));
+    LocalVault vault = flags.startsVault ? startVault() : null;
+    ConfigFlags.put(shared, "steppe.vault.address", vault == null ? flags.vault : vault.address());
     consul.awaitReady().run();
 
     lifecycle.checkNotEnding();
@@ -89,7 +102,7 @@ final class DevCluster {
 
     System.out.print(
         ReadyBanner.text(
-            Roles.serverAddress(flags.port), consul.address(), folder.log(), flags.acl));
+            Roles.serverAddress(flags.port), consul.address(), vault, folder.log(), flags.acl));
     lifecycle.own(() -> System.out.println("\nStopping Steppe and its tasks"));
   }
 
@@ -97,6 +110,29 @@ final class DevCluster {
     var postgres = lifecycle.own(LocalPostgres.start(folder.postgres(), Durability.DURABLE));
     var _ = postgres.onExit().thenAccept(lifecycle::fail);
     return postgres;
+  }
+
+  /** After the server, since Vault fetches its keys as it is set up. */
+  private LocalVault startVault() {
+    LocalVault vault =
+        lifecycle
+            .own(
+                LocalVault.start(
+                    LocalVault.locate(System.out::println), folder.vault(), OptionalInt.empty()))
+            .unseal();
+    try (var client = new VaultClient(vault.address(), "", new TlsSettings(null, null, null))) {
+      VaultSetup.mountSecrets(client, vault.rootToken());
+      URI keys = Roles.serverAddress(flags.port).resolve(VaultSetup.KEYS_PATH);
+      List<String> _ =
+          new VaultSetup(VaultSettings.USUAL_AUTH_PATH, keys, "")
+              .apply(client, vault.rootToken(), true);
+      return vault;
+    } catch (IOException e) {
+      throw new SetupException("Cannot set up Vault. " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SetupException("Interrupted while setting up Vault", e);
+    }
   }
 
   /** Consul takes seconds to elect itself, which it does while the server starts. */

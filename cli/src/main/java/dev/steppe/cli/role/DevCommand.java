@@ -46,6 +46,16 @@ public final class DevCommand implements Runnable {
       description = "Use this Consul agent, and start none.")
   @Nullable URI consul;
 
+  @Option(names = "-vault", description = "Also run a Vault, set up for tasks to log in.")
+  boolean startsVault;
+
+  @Option(
+      names = "-vault-addr",
+      paramLabel = "URL",
+      converter = FlagTypes.Address.class,
+      description = "Use this Vault. `steppe setup vault` sets it up.")
+  @Nullable URI vault;
+
   @Option(
       names = "-acl",
       description = "Switch access control on. `steppe acl bootstrap` gives the first token.")

@@ -26,6 +26,8 @@ final class KnownSettings {
       steppe.consul address token token-file ca-file client-cert client-key
       steppe.consul template-token template-token-file allowed-addresses
       steppe.retention allocations evaluations child-jobs nodes history audit events expired-tokens
+      steppe.identity issuer vault-audience
+      steppe.vault address ca-file client-cert client-key namespace auth-path role refresh clusters
       steppe.monitor bind port
       steppe.tls ca-file cert-file key-file
       steppe.agent server data-dir join-token join-token-file listener.bind listener.port

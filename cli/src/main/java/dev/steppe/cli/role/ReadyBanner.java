@@ -1,7 +1,9 @@
 package dev.steppe.cli.role;
 
+import dev.steppe.dev.vault.LocalVault;
 import java.net.URI;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code steppe dev} prints when it is ready. */
 final class ReadyBanner {
@@ -9,13 +11,13 @@ final class ReadyBanner {
 
   private ReadyBanner() {}
 
-  static String text(URI server, URI consul, Path log, boolean acl) {
+  static String text(URI server, URI consul, @Nullable LocalVault vault, Path log, boolean acl) {
     return """
     Steppe is ready at %1$s
 
       Dashboard  %1$s/ui
       API docs   %1$s/swagger-ui.html
-      Consul     %2$s
+      Consul     %2$s%5$s
       Log        %3$s
 
     Try this in another terminal:
@@ -23,7 +25,15 @@ final class ReadyBanner {
     %4$s
     Ctrl-C stops everything.
     """
-        .formatted(server, consul, log, (acl ? signingIn(server) : suggestions(server)).indent(2));
+        .formatted(
+            server,
+            consul,
+            log,
+            (acl ? signingIn(server) : suggestions(server)).indent(2),
+            vault == null
+                ? ""
+                : "\n  Vault      %s, with the token in %s"
+                    .formatted(vault.address(), vault.rootTokenFile()));
   }
 
   private static String signingIn(URI server) {

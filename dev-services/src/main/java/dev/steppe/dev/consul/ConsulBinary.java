@@ -1,15 +1,13 @@
 package dev.steppe.dev.consul;
 
+import dev.steppe.dev.process.CondaForge;
 import dev.steppe.dev.process.Folders;
 import dev.steppe.dev.process.Installation;
 import dev.steppe.dev.process.Programs;
-import dev.steppe.dev.process.SetupException;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Finds the consul program: on PATH, else from conda-forge, else HashiCorp's release. */
 public final class ConsulBinary {
@@ -37,42 +35,11 @@ public final class ConsulBinary {
     Installation.once(
         prefix,
         () -> {
-          if (!installFromCondaForge(path, prefix, progress)) {
+          if (!CondaForge.install("Consul", path, prefix, progress)) {
             progress.accept("Downloading Consul %s into %s".formatted(release.version(), prefix));
             release.installAs(program);
           }
         });
     return program;
-  }
-
-  private static boolean installFromCondaForge(
-      List<Path> path, Path prefix, Consumer<String> progress) throws IOException {
-    Optional<Path> conda =
-        Stream.of("micromamba", "mamba", "conda")
-            .flatMap(name -> Programs.find(name, path).stream())
-            .findFirst();
-    if (conda.isEmpty()) {
-      return false;
-    }
-    progress.accept("Installing Consul from conda-forge into " + prefix);
-    try {
-      Programs.run(
-          List.of(
-              conda.get().toString(),
-              "create",
-              "--yes",
-              "--quiet",
-              "--prefix",
-              prefix.toString(),
-              "--override-channels",
-              "--channel",
-              "conda-forge",
-              "consul"));
-      return true;
-    } catch (SetupException e) {
-      progress.accept(String.valueOf(e.getMessage()));
-      Folders.delete(prefix);
-      return false;
-    }
   }
 }

@@ -57,8 +57,8 @@ public final class Daemon implements AutoCloseable {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(Redirect.to(logFile(folder).toFile()));
-    // The user's settings for their own PostgreSQL and Consul are not meant for ours.
-    builder.environment().keySet().removeIf(key -> key.matches("PG.*|CONSUL_.*"));
+    // The user's settings for their own PostgreSQL, Consul and Vault are not meant for ours.
+    builder.environment().keySet().removeIf(key -> key.matches("PG.*|CONSUL_.*|VAULT_.*"));
     var daemon = new Daemon(name, folder, builder.start());
     daemon.awaitReady(ready);
     return daemon;
@@ -99,7 +99,8 @@ public final class Daemon implements AutoCloseable {
     awaitOrKill(folder, () -> !tether.isAlive() && serverIn(folder).isEmpty());
   }
 
-  private void awaitReady(BooleanSupplier ready) throws IOException {
+  /** Waits for the condition, and stops the server if that is in vain. */
+  public void awaitReady(BooleanSupplier ready) throws IOException {
     if (await(START_TIMEOUT, () -> !tether.isAlive() || ready.getAsBoolean()) && tether.isAlive()) {
       return;
     }

@@ -12,10 +12,17 @@ public record Secret(
             required = true,
             doc = "Names the secret, as in `${secret.NAME.key}`.")
         String name,
-    @Field(required = true, doc = "Where it is kept.") String provider,
+    @Field(
+            required = true,
+            supportedValues = {"nomad", "vault"},
+            doc = "Where it is kept: in a variable, or in Vault.")
+        String provider,
     @Field(required = true, doc = "Its path there.") String path,
     @Field(secret = BY_NAME, doc = "Settings for a built-in provider.") Map<String, Object> config,
-    @Field(secret = BY_NAME, doc = "Environment variables for a provider plugin.")
+    @Field(
+            secret = BY_NAME,
+            supported = false,
+            doc = "Environment variables for a provider plugin.")
         Map<String, String> env) {
 
   public Secret {

@@ -69,9 +69,8 @@ public record Service(
         @Nullable CheckRestart checkRestart,
     @Field(effect = REPLACE, doc = "Joins the service to Consul's mesh.") @Nullable Connect connect,
     @Field(
-            supported = false,
             effect = REPLACE,
-            doc = "The workload identity that registers the service.")
+            doc = "An identity that names the service, and that its task is given.")
         @Nullable Identity identity) {
 
   public Service {

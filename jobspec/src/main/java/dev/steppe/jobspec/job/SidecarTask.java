@@ -26,8 +26,7 @@ public record SidecarTask(
     @Field(json = "LogConfig", effect = IN_PLACE, doc = "How its output is rotated.") Logs logs,
     @Field(hcl = "volume_mount", doc = "Where the group's volumes appear.")
         List<VolumeMount> volumeMounts,
-    @Field(hcl = "identity", supported = false, doc = "Its workload identities.")
-        List<Identity> identities) {
+    @Field(hcl = "identity", doc = "Its workload identities.") List<Identity> identities) {
 
   public SidecarTask {
     config = Copy.ordered(config);

@@ -67,10 +67,9 @@ public record Task(
     @Field(hcl = "volume_mount", doc = "Where the group's volumes appear.")
         List<VolumeMount> volumeMounts,
     @Field(doc = "Which Consul cluster, namespace and partition to use.") @Nullable Consul consul,
-    @Field(supported = false, doc = "Gives the task a Vault token.") @Nullable Vault vault,
-    @Field(hcl = "secret", supported = false, doc = "Secrets fetched for the task.")
-        List<Secret> secrets,
-    @Field(hcl = "identity", supported = false, doc = "Workload identities given to the task.")
+    @Field(doc = "Gives the task a Vault token.") @Nullable Vault vault,
+    @Field(hcl = "secret", doc = "Secrets fetched for the task.") List<Secret> secrets,
+    @Field(hcl = "identity", doc = "Workload identities given to the task.")
         List<Identity> identities,
     @Field(
             hcl = "action",

@@ -4,8 +4,13 @@ import java.util.List;
 
 /** Gives a task a Vault token. */
 public record Vault(
-    @Field(doc = "The Vault role.") String role,
-    @Field(doc = "Policies of the token, for older clusters.") List<String> policies,
+    @Field(doc = "The Vault role; the node's or the auth method's unless set.") String role,
+    @Field(
+            effect = Effect.STORED,
+            deprecated =
+                "has no effect, as in Nomad since 1.10: the token gets the policies of its role in Vault",
+            doc = "No longer used: a token gets the policies of its role.")
+        List<String> policies,
     @Field(doc = "The Vault Enterprise namespace.") String namespace,
     @Field(byDefault = "default", doc = "The Vault cluster.") String cluster,
     @Field(byDefault = "true", doc = "Sets `VAULT_TOKEN`.") boolean env,

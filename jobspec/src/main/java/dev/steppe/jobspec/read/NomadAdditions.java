@@ -20,6 +20,7 @@ final class NomadAdditions {
   private static final Set<Constraint> IMPLICIT_CONSTRAINTS =
       Set.of(
           new Constraint("${attr.consul.version}", "semver", ">= 1.8.0"),
+          new Constraint("${attr.vault.version}", "semver", ">= 0.6.1"),
           new Constraint("${attr.nomad.service_discovery}", "=", "true"),
           new Constraint("${attr.nomad.version}", "semver", ">= 1.4.0"));
 

@@ -19,6 +19,7 @@ final class Builtins {
                   SprigBuiltins.all(),
                   ConsulBuiltins.all(),
                   NomadBuiltins.all(),
+                  VaultBuiltins.all(),
                   HostBuiltins.all())
               .flatMap(List::stream)
               .toList());
@@ -34,7 +35,6 @@ final class Builtins {
     String later = "is not supported by this version of Steppe";
     return Optional.ofNullable(
         switch (name) {
-          case "secret", "secrets", "pkiCert" -> "reads from Vault, which " + later;
           case "plugin" -> "is not supported, because it would run a program on the node";
           case "writeToFile" -> "is not supported: use another template block";
           case "caLeaf",

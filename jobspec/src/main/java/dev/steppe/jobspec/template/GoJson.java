@@ -4,6 +4,7 @@ import dev.steppe.jobspec.text.GoStrings;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,23 +31,36 @@ final class GoJson {
 
   static Object read(String text, RenderBudget budget) {
     try {
-      return value(JsonMapper.shared().readTree(text), budget);
+      // As in Go, every number becomes a fraction.
+      return value(
+          JsonMapper.shared().readTree(text), number -> number.numberValue().doubleValue(), budget);
     } catch (JacksonException _) {
       throw new RenderException("the text is not JSON");
     }
   }
 
-  /** As in Go, every number becomes a fraction. */
-  private static Object value(JsonNode json, RenderBudget budget) {
+  /** Keeps whole numbers whole, as Vault's client does. */
+  static Object exactValue(JsonNode json, RenderBudget budget) {
+    return value(
+        json,
+        number ->
+            number.isIntegralNumber() && number.canConvertToLong()
+                ? (Object) number.longValue()
+                : (Object) number.numberValue().doubleValue(),
+        budget);
+  }
+
+  private static Object value(
+      JsonNode json, Function<JsonNode, Object> number, RenderBudget budget) {
     return budget.deeper(() ->
         switch (json.getNodeType()) {
           case STRING -> json.asString();
-          case NUMBER -> json.numberValue().doubleValue();
+          case NUMBER -> number.apply(json);
           case BOOLEAN -> json.asBoolean();
-          case ARRAY -> json.valueStream().map(item -> value(item, budget)).toList();
+          case ARRAY -> json.valueStream().map(item -> value(item, number, budget)).toList();
           case OBJECT -> {
             Dict dict = Dict.empty();
-            json.forEachEntry((key, item) -> dict.entries().put(key, value(item, budget)));
+            json.forEachEntry((key, item) -> dict.entries().put(key, value(item, number, budget)));
             yield dict;
           }
           default -> GoValues.NIL;

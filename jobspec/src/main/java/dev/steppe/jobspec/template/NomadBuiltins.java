@@ -47,7 +47,7 @@ final class NomadBuiltins {
     if (parts.length > 1 && !parts[1].equals(own) && !parts[1].equals(own + ".global")) {
       throw new RenderException("a task reads variables only in its own namespace");
     }
-    return parts[0].replaceAll("^/++|(?<!/)/++$", "");
+    return TemplateQuery.withoutOuterSlashes(parts[0]);
   }
 
   private static Dict items(Call call, JsonNode variable) {

@@ -1,7 +1,6 @@
 package dev.steppe.jobspec.validate;
 
 import dev.steppe.jobspec.driver.Signal;
-import dev.steppe.jobspec.job.Identity;
 import dev.steppe.jobspec.job.Limits;
 import dev.steppe.jobspec.job.Resources;
 import dev.steppe.jobspec.job.Task;
@@ -58,10 +57,7 @@ final class TaskRules {
       template.blockErrorIf(
           !destination.isEmpty() && !destinations.add(destination), "is declared twice");
     }
-    at.errorIf(
-        task.identities().stream().filter(Identity::isDefault).count() > 1,
-        "identities",
-        "needs a name when a task has several");
+    CredentialRules.task(task, at);
     ServiceRules.unique(at);
   }
 
@@ -82,7 +78,7 @@ final class TaskRules {
         "is the name of a folder, so it may have at most " + LONGEST_NAME_IN_BYTES + " bytes");
   }
 
-  private static void signal(String name, BlockContext at, String component) {
+  static void signal(String name, BlockContext at, String component) {
     if (!name.isEmpty() && Signal.named(name).isEmpty()) {
       List<String> known = Stream.of(Signal.values()).map(Signal::name).toList();
       at.error(

@@ -2,7 +2,6 @@ package dev.steppe.jobspec.validate;
 
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.Template;
-import dev.steppe.jobspec.job.VariablePaths;
 import dev.steppe.jobspec.template.TemplateException;
 import dev.steppe.jobspec.template.TextTemplate;
 import dev.steppe.jobspec.text.Names;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Rules about a template's text. Its positions count from the start of {@code data}. */
 final class TemplateRules {
   private static final int MOST_FINDINGS = 5;
+  private static final Set<String> OF_VAULT = Set.of("secret", "secrets", "pkiCert");
   private static final Pattern TASKS_OWN = Pattern.compile("/(alloc|local|secrets)/.*");
 
   private TemplateRules() {}
@@ -26,10 +26,24 @@ final class TemplateRules {
         "is required when change_mode is signal");
     at.errorIf(isBackwards(template.waitFor()), "waitFor", "has a min that is longer than its max");
     try {
-      TextTemplate.parse(template.data(), template).uses().stream()
-          .filter(use -> isBeyondReach(use, at))
+      List<TextTemplate.Use> uses = TextTemplate.parse(template.data(), template).uses();
+      uses.stream()
+          .filter(TemplateRules::isBeyondReach)
           .limit(MOST_FINDINGS)
-          .forEach(use -> report(use, at));
+          .forEach(use ->
+              at.error(
+                  "data",
+                  "reads %s (%s), which is outside the allocation's folder"
+                      .formatted(Names.quoted(use.argument().orElse("")), use.position().get())));
+      uses.stream()
+          .filter(use ->
+              OF_VAULT.contains(use.function()) && at.within(Task.class).map(Task::vault).isEmpty())
+          .findFirst()
+          .ifPresent(use ->
+              at.warn(
+                  "data",
+                  "reads from Vault (%s), and the task will fail there: it has no vault block"
+                      .formatted(use.position().get())));
     } catch (TemplateException e) {
       at.error("data", "has a mistake at " + e.getMessage());
     }
@@ -62,34 +76,10 @@ final class TemplateRules {
         && wait.min().compareTo(wait.max()) > 0;
   }
 
-  private static boolean isBeyondReach(TextTemplate.Use use, BlockContext at) {
-    String argument = use.argument().orElse("");
-    return switch (use.function()) {
-      case "file" ->
-          argument.startsWith("../..")
-              || (argument.startsWith("/") && !TASKS_OWN.matcher(argument).matches());
-      case "nomadVar", "nomadVarExists" ->
-          !argument.isEmpty()
-              && !readable(at).contains(argument.split("@", 2)[0].replaceAll("^/|/$", ""));
-      default -> false;
-    };
-  }
-
-  private static void report(TextTemplate.Use use, BlockContext at) {
-    String reads =
-        "reads %s (%s)".formatted(Names.quoted(use.argument().orElse("")), use.position().get());
-    if (use.function().equals("file")) {
-      at.error("data", reads + ", which is outside the allocation's folder");
-    } else {
-      at.warn(
-          "data",
-          "%s, and the task will fail there: it may read only the variables %s"
-              .formatted(reads, String.join(", ", readable(at))));
-    }
-  }
-
-  private static List<String> readable(BlockContext at) {
-    return VariablePaths.readableBy(
-        at.job(), at.group().name(), at.within(Task.class).map(Task::name).orElse(""));
+  private static boolean isBeyondReach(TextTemplate.Use use) {
+    String path = use.argument().orElse("");
+    return use.function().equals("file")
+        && (path.startsWith("../..")
+            || (path.startsWith("/") && !TASKS_OWN.matcher(path).matches()));
   }
 }

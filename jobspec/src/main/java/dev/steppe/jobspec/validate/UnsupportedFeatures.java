@@ -8,6 +8,7 @@ import dev.steppe.jobspec.job.Artifact;
 import dev.steppe.jobspec.job.ArtifactSource;
 import dev.steppe.jobspec.job.Check;
 import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Identity;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.JobFile;
 import dev.steppe.jobspec.job.Network;
@@ -90,6 +91,13 @@ public final class UnsupportedFeatures {
           at.report(SUMMARY, "source", "cannot be used together with data");
       case Task task -> user(task, at);
       case SidecarTask given -> sidecarTask(given, at);
+      case Identity identity
+          when identity.name().startsWith("consul_")
+              || (at.isDirectlyIn(Service.class) && !identity.env() && !identity.file()) ->
+          at.report(
+              SUMMARY,
+              SourcePositions.WHOLE_BLOCK,
+              "would log in to Consul, which Steppe reaches with the node's own tokens");
       case Network network -> network(network, at);
       case Service service when isIpv6InBridge(service.addressMode(), at) ->
           at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");

@@ -38,7 +38,7 @@ class TemplateRulesTest {
     assertThat(errors("a\n{{ if 1 }}"))
         .contains("template[\"a\"].data", "line 2, column 4", "no end");
     assertThat(errors("{{ nope }}")).contains("no function \"nope\"");
-    assertThat(errors("{{ with secret \"a\" }}{{ end }}")).contains("\"secret\"", "Vault");
+
     assertThat(errors("{{ plugin \"a\" }}")).contains("\"plugin\"", "not supported");
     assertThat(errors("{{ sprig_uuidv4 }}")).contains("\"sprig_uuidv4\"", "not supported");
     assertThat(errors("{{ file \"/etc/hosts\" }}")).contains("outside the allocation");
@@ -66,16 +66,16 @@ class TemplateRulesTest {
   }
 
   @Test
-  void readingAnotherJobsVariableIsWarnedOf() {
-    assertThat(check("{{ nomadVar \"nomad/jobs/other\" }}").warnings())
+  void readingFromVaultWithNoVaultBlockIsWarnedOf() {
+    assertThat(check("{{ with secret \"a\" }}{{ end }}").warnings())
         .singleElement()
         .asString()
-        .contains("nomad/jobs/other", "may read only");
+        .contains("line 1, column 9", "no vault block");
   }
 
   @Tag("corpus")
   @Test
-  void everyTemplateInTheCorpusParsesAndLacksOnlyVault() {
+  void everyTemplateInTheCorpusParsesAndLacksNoFunction() {
     List<Template> templates =
         Corpus.samples().stream()
             .filter(sample -> sample.source().text().contains("template"))
@@ -90,6 +90,6 @@ class TemplateRulesTest {
                 .flatMap(template -> TextTemplate.parse(template.data(), template).uses().stream())
                 .filter(use -> use.refusal().isPresent())
                 .map(TextTemplate.Use::function))
-        .containsOnly("secret");
+        .isEmpty();
   }
 }

@@ -26,9 +26,8 @@ class UnsupportedFeaturesTest {
           task   | artifact { source = 'http://x/y.tar.zst' }   | is a tar.zst archive
           task   | artifact { source = 'http://x/y?checksum=file:http://x/sums' } | options has a checksum that is not
           task   | artifact { source = 'github.com/x/y?sshkey=a' } | options has sshkey
-          task   | vault {}                                     | task["t"].vault is not supported
-          job    | vault {}                                     | task["t"].vault is not supported
-          task   | identity { env = true }                      | identity is not supported
+          task   | identity { name = 'consul_default' }         | would log in to Consul
+          task   | secret 's' {; provider = 'aws'; path = 'a';}   | supports only nomad, vault
           task   | action 'a' { command = 'x' }                 | action["a"] is not supported
           task   | resources {; device 'gpu' {};}               | resources.device["gpu"] is not supported
           task   | scaling 'cpu' {}                             | scaling["vertical_cpu"] is not supported

@@ -13,6 +13,7 @@ import dev.steppe.agent.hook.PrestartHook.Prepared;
 import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.supervision.Exit;
 import dev.steppe.agent.supervision.Progress;
+import dev.steppe.agent.supervision.RestartNeed;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.jobspec.driver.Signal;
@@ -21,10 +22,13 @@ import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -62,6 +66,8 @@ final class TaskRunner implements TaskControl {
   private final CompletableFuture<TaskProcess> found = new CompletableFuture<>();
   private final CountDownLatch ready = new CountDownLatch(1);
   private final List<Prepared> prepared = new CopyOnWriteArrayList<>();
+  private final Map<String, RestartNeed> needs = new ConcurrentSkipListMap<>();
+  private volatile UnaryOperator<String> conceal = UnaryOperator.identity();
   private @Nullable Thread preparing;
   private boolean cancelled;
 
@@ -114,7 +120,9 @@ final class TaskRunner implements TaskControl {
             run,
             (type, message) ->
                 observer.record(
-                    run, (progress, now) -> progress.noted(run.taskName(), type, message, now)));
+                    run,
+                    (progress, now) ->
+                        progress.noted(run.taskName(), type, conceal.apply(message), now)));
     for (Prepared step : prepared) {
       launch = launch.withVariables(step.variables());
     }
@@ -142,9 +150,13 @@ final class TaskRunner implements TaskControl {
   }
 
   @Override
-  public void needsRestart(List<String> sources) throws InterruptedException {
+  public void needsRestart(String step, RestartNeed need) throws InterruptedException {
     ready.await();
-    observer.record(run, (progress, now) -> progress.needsRestart(run.taskName(), sources, now));
+    needs.put(step, need);
+    observer.record(
+        run,
+        (progress, now) ->
+            progress.needsRestart(run.taskName(), RestartNeed.all(needs.values()), now));
   }
 
   @Override
@@ -188,7 +200,7 @@ final class TaskRunner implements TaskControl {
       Driver driver = launches.driver(run);
       process = adopt ? driver.adopt(launch()) : Optional.of(driver.start(launch()));
     } catch (StartException e) {
-      return e.asExit();
+      return e.reworded(conceal).asExit();
     } catch (InvalidPathException e) {
       return new Exit.NotStarted(
           "Cannot use this path: %s. Is the agent's locale UTF-8?".formatted(e.getMessage()), true);
@@ -225,7 +237,7 @@ final class TaskRunner implements TaskControl {
       Volumes.requireAll(run, launches.context().node().get().profile());
       setUp(false);
     } catch (StartException e) {
-      return Optional.of(e.asFailedSetup());
+      return Optional.of(e.reworded(conceal).asFailedSetup());
     }
     launches.driver(run).prepare(launch());
     return Optional.empty();
@@ -254,6 +266,7 @@ final class TaskRunner implements TaskControl {
       Prepared taken = hook.prepare(launch, this, running);
       prepared.add(taken);
       launch = launch.withVariables(taken.variables());
+      conceal = launch.environment()::conceal;
     }
   }
 

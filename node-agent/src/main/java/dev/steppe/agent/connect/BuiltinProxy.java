@@ -4,6 +4,7 @@ import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.LocalConsulAgent;
+import dev.steppe.agent.socket.Listeners;
 import dev.steppe.core.cluster.Grant.BoundPort;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;

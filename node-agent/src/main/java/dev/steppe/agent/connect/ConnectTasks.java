@@ -8,6 +8,7 @@ import dev.steppe.agent.driver.docker.ImageOverride;
 import dev.steppe.agent.hook.PrestartHook;
 import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.host.LocalConsulAgent;
+import dev.steppe.agent.socket.Listeners;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.environment.Environment;
 import dev.steppe.jobspec.connect.ConnectExpansion;

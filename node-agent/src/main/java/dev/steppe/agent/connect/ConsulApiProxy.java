@@ -1,6 +1,8 @@
 package dev.steppe.agent.connect;
 
 import dev.steppe.agent.host.LocalConsulAgent;
+import dev.steppe.agent.socket.Listeners;
+import dev.steppe.agent.socket.SocketRequest;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.SidecarProxy;
 import java.io.IOException;
@@ -9,7 +11,6 @@ import java.net.http.HttpResponse;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,16 +80,8 @@ record ConsulApiProxy(
       SocketRequest.answer(out, 502, "The node's Consul does not answer");
       return;
     }
-    List<String> headers = new ArrayList<>();
-    answer
-        .headers()
-        .map()
-        .forEach((name, values) -> {
-          if (SocketRequest.isEndToEnd(name)) {
-            values.forEach(value -> headers.add(name + ": " + value));
-          }
-        });
-    SocketRequest.answer(out, answer.statusCode(), headers, answer.body());
+    SocketRequest.answer(
+        out, answer.statusCode(), SocketRequest.endToEnd(answer.headers()), answer.body());
   }
 
   /**

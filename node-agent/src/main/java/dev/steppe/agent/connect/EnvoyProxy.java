@@ -3,6 +3,7 @@ package dev.steppe.agent.connect;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.host.LocalConsulAgent;
+import dev.steppe.agent.socket.Listeners;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.job.Task;

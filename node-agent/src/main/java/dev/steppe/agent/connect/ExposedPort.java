@@ -1,5 +1,7 @@
 package dev.steppe.agent.connect;
 
+import dev.steppe.agent.socket.Listeners;
+import dev.steppe.agent.socket.SocketRequest;
 import dev.steppe.core.service.SidecarProxy.ExposedPath;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,5 +1,6 @@
 package dev.steppe.agent.driver;
 
+import dev.steppe.agent.storage.SecretsFolder;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.environment.Environment;
 import dev.steppe.jobspec.job.Job;
@@ -35,6 +36,12 @@ public record Launch(
 
   public TaskGroup group() {
     return job.group(allocation.group()).orElseThrow();
+  }
+
+  /** As {@link #records}, but in memory where the task's secrets are, and lost with them. */
+  public Path secretRecords() {
+    var secrets = new SecretsFolder(folders.root(), task.name());
+    return (secrets.inMemory() ? secrets.area() : records).resolve("credentials");
   }
 
   /** With more variables, which override the task's own. */

@@ -1,6 +1,7 @@
 package dev.steppe.agent.driver;
 
 import dev.steppe.agent.supervision.Exit;
+import java.util.function.UnaryOperator;
 
 /** A process could not be started. The message is for the job's author. */
 public final class StartException extends Exception {
@@ -21,6 +22,10 @@ public final class StartException extends Exception {
   /** The node is short of something, and a later try may work. */
   public static StartException recoverable(String reason) {
     return new StartException(reason, false);
+  }
+
+  public StartException reworded(UnaryOperator<String> edit) {
+    return new StartException(edit.apply(reason), permanent);
   }
 
   public Exit.NotPrepared asFailedSetup() {

@@ -2,6 +2,7 @@ package dev.steppe.agent.hook;
 
 import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.StartException;
+import dev.steppe.agent.supervision.RestartNeed;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.jobspec.driver.Signal;
 import java.time.Duration;
@@ -17,8 +18,8 @@ public interface TaskControl {
   /** Stops the task in the usual way and starts it again, outside its restart policy. */
   void restart(String reason) throws InterruptedException;
 
-  /** Asks for a turn to restart, because these sources have changed. With none, takes that back. */
-  void needsRestart(List<String> sources) throws InterruptedException;
+  /** Asks for a turn to restart, in place of what the step of that name asked for before. */
+  void needsRestart(String step, RestartNeed need) throws InterruptedException;
 
   void signal(Signal signal) throws InterruptedException;
 

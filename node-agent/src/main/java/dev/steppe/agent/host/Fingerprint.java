@@ -58,6 +58,7 @@ public final class Fingerprint {
       DataFolder data,
       DiskSpace disk,
       List<Driver> drivers,
+      Map<String, String> vaults,
       LocalConsulAgent consul)
       throws IOException {
     this.settings = settings;
@@ -88,6 +89,7 @@ public final class Fingerprint {
     fixed.put("os.signals", Arrays.stream(Signal.values()).map(Signal::name).collect(joining(",")));
     fixed.put("nomad.version", NOMAD_VERSION);
     fixed.put("nomad.service_discovery", "true");
+    fixed.putAll(vaults);
     fixed.putAll(NodeFeatures.announced());
     this.profile = describe();
   }

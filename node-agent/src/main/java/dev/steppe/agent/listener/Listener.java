@@ -7,6 +7,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.storage.NodeIdentity;
+import dev.steppe.agent.template.Templates;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.Rehearsal;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -36,11 +39,13 @@ public final class Listener implements AutoCloseable {
   private final StatsRoutes stats;
   private final Endpoint.Bound bound;
   private final NodeAllocations allocations;
+  private final Templates templates;
   private final String token = NodeIdentity.newSecret();
 
-  private Listener(Endpoint.Bound bound, NodeAllocations allocations) {
+  private Listener(Endpoint.Bound bound, NodeAllocations allocations, Templates templates) {
     this.bound = bound;
     this.allocations = allocations;
+    this.templates = templates;
     this.stats = new StatsRoutes(allocations);
     var commands = new ExecRoutes();
     routes.put("GET /v1/client/fs/logs/ID", LogRoute::serve);
@@ -56,10 +61,11 @@ public final class Listener implements AutoCloseable {
     routes.put("PUT /v1/client/allocation/ID/input", (_, exchange) -> commands.input(exchange));
   }
 
-  public static Listener start(Endpoint endpoint, NodeAllocations allocations, Executor threads)
+  public static Listener start(
+      Endpoint endpoint, NodeAllocations allocations, Templates templates, Executor threads)
       throws IOException {
     Endpoint.Bound bound = endpoint.open();
-    var listener = new Listener(bound, allocations);
+    var listener = new Listener(bound, allocations, templates);
     HttpServer server = bound.server();
     server.createContext("/", listener::handle);
     server.setExecutor(threads);
@@ -123,6 +129,11 @@ public final class Listener implements AutoCloseable {
     String path = http.getRequestURI().getPath();
     if (path.equals("/v1/client/stats")) {
       stats.ofNode(exchange);
+      return;
+    }
+    if (path.equals(Rehearsal.ROUTE)) {
+      exchange.answer(
+          templates.rehearse(Protocol.decode(Protocol.encode(exchange.body()), Rehearsal.class)));
       return;
     }
     Route route = routes.get(http.getRequestMethod() + " " + ID.matcher(path).replaceFirst("ID"));

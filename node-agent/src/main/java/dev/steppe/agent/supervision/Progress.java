@@ -13,7 +13,6 @@ import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -99,13 +98,10 @@ public record Progress(
         : this;
   }
 
-  /**
-   * The task needs a turn to restart because these sources have changed, or with none, no longer
-   * does.
-   */
-  public Progress needsRestart(String name, List<String> sources, Instant now) {
+  /** The task needs a turn to restart, or no longer does. */
+  public Progress needsRestart(String name, RestartNeed need, Instant now) {
     return task(name).is(Stage.RUNNING)
-        ? new Progress(tasks, ending, restarts.changed(name, sources, now))
+        ? new Progress(tasks, ending, restarts.changed(name, need, now))
         : this;
   }
 

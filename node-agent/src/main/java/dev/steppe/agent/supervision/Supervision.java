@@ -77,10 +77,14 @@ public final class Supervision {
       progress = progress.ordered(order, group, now);
       reported &= progress.equals(asked);
     }
+    if (progress.restarts().deadline().filter(deadline -> !now.isBefore(deadline)).isPresent()) {
+      progress = progress.restartPending("A secret has expired before the task's turn came", now);
+      reported = false;
+    }
     Progress before;
     do {
       before = progress;
-      wakeAt = null;
+      wakeAt = progress.restarts().deadline().orElse(null);
       for (Task task : group.tasks()) {
         // Again for each task, so that none starts, or is signalled out of turn, after a failure.
         reasonToEnd().ifPresent(this::end);

@@ -4,6 +4,7 @@ import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.hook.TaskControl;
+import dev.steppe.agent.supervision.RestartNeed;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Template;
 import dev.steppe.jobspec.text.Durations;
@@ -18,11 +19,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /** Tells a task that its files have changed, as their {@code change_mode} says. */
-record ChangeNotifier(Launch launch, TaskControl control) {
+record ChangeNotifier(String step, Launch launch, TaskControl control) {
 
   /** Asks for a turn to restart the task, or with no sources, takes that back. */
-  void needsRestart(List<String> sources) throws InterruptedException {
-    control.needsRestart(sources);
+  void needsRestart(RestartNeed need) throws InterruptedException {
+    control.needsRestart(step, need);
   }
 
   /** Sends the signals and runs the scripts. */

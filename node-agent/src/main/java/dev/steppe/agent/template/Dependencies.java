@@ -6,14 +6,18 @@ import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.link.ServerLink;
+import dev.steppe.agent.vault.VaultSession;
 import dev.steppe.jobspec.template.Bytes;
 import dev.steppe.jobspec.template.TemplateQuery;
 import dev.steppe.jobspec.template.TextTemplate;
+import dev.steppe.wire.protocol.Protocol;
+import dev.steppe.wire.protocol.SignedIdentity;
 import dev.steppe.wire.protocol.TemplateLookup;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -22,18 +26,20 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Knows whom to ask for each kind of thing. */
 record Dependencies(
-    LocalConsulAgent consul, ConsulConnections connections, Future<ServerLink> link) {
+    LocalConsulAgent consul, ConsulConnections connections, Future<ServerLink> link, Clock clock) {
   private static final List<String> TASKS_OWN = List.of("/alloc", "/local", "/secrets");
 
-  Dependency of(TemplateQuery query, Launch launch) {
+  /** Only a task that has a {@code vault} block may ask for what is in Vault. */
+  Dependency of(TemplateQuery query, Launch launch, VaultSession.@Nullable Access vault) {
     return switch (query.kind()) {
-      case KEY -> inConsul("kv/", query, "");
+      case KEY -> key(query);
       case KEYS -> inConsul("kv/", query, "recurse&");
       case SERVICE -> inConsul("health/service/", query, "");
       case CONNECT -> inConsul("health/connect/", query, "");
@@ -46,9 +52,33 @@ record Dependencies(
       case VARIABLES -> onServers(TemplateLookup.Kind.VARIABLES, query, launch);
       case NOMAD_SERVICE -> onServers(TemplateLookup.Kind.SERVICE, query, launch);
       case NOMAD_SERVICES -> onServers(TemplateLookup.Kind.SERVICES, query, launch);
+      case SECRET, SECRET_WRITE, SECRETS, VAULT_TOKEN ->
+          new VaultDependency(Objects.requireNonNull(vault), query);
+      case IDENTITY ->
+          new IdentityDependency(
+              name -> sign(launch, name),
+              query.name(),
+              launch.secretRecords().resolve(query.name() + ".signed"),
+              clock);
       case FILE -> new InFile(launch.folders(), query.name());
       case INTERFACES -> new InterfacesDependency();
     };
+  }
+
+  Dependency key(TemplateQuery query) {
+    return inConsul("kv/", query, "");
+  }
+
+  /** Has the servers sign one of the task's identities anew. */
+  SignedIdentity sign(Launch launch, String name) throws IOException, InterruptedException {
+    JsonNode signed =
+        onServers(
+                TemplateLookup.Kind.IDENTITY,
+                TemplateQuery.of(TemplateQuery.Kind.IDENTITY, name),
+                launch)
+            .read(0)
+            .data();
+    return Protocol.decode(Protocol.encode(signed), SignedIdentity.class);
   }
 
   /** Where a path that a template reads is on the host, unless it leads outside the allocation. */

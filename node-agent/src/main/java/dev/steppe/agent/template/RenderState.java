@@ -55,8 +55,7 @@ final class RenderState {
     this.stored = stored;
   }
 
-  static RenderState load(Path records, Instant now, boolean sameRun) throws StartException {
-    Path file = records.resolve("templates.json");
+  static RenderState load(Path file, Instant now, boolean sameRun) throws StartException {
     Stored stored = new Stored(FORMAT, now, Map.of(), Set.of(), Map.of());
     try {
       stored = Protocol.decode(Files.readAllBytes(file), Stored.class);
@@ -85,15 +84,15 @@ final class RenderState {
         .orElse("");
   }
 
-  boolean knows(TemplateFile template) {
+  boolean knows(TaskFile template) {
     return stored.written().containsKey(template.block().destination());
   }
 
-  boolean holds(TemplateFile template, String digest) {
+  boolean holds(TaskFile template, String digest) {
     return digest.equals(stored.written().get(template.block().destination()));
   }
 
-  void wrote(TemplateFile template, String digest) {
+  void wrote(TaskFile template, String digest) {
     stored.written().put(template.block().destination(), digest);
     stored.untold().add(template.block().destination());
   }

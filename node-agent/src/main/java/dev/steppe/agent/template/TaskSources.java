@@ -1,7 +1,6 @@
 package dev.steppe.agent.template;
 
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.jobspec.job.VariablePaths;
 import dev.steppe.jobspec.template.Rendering;
 import dev.steppe.jobspec.template.Sources;
 import dev.steppe.jobspec.template.TemplateQuery;
@@ -15,7 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** What one run's templates see. Asking for something starts a watch on it. */
@@ -23,7 +24,7 @@ final class TaskSources implements Sources, AutoCloseable {
   private final Launch launch;
   private final RenderState renderState;
   private final Watches watches;
-  private final Dependencies dependencies;
+  private final Function<TemplateQuery, Dependency> dependencies;
   private final Semaphore changes = new Semaphore(0);
   private final Map<TemplateQuery, Watches.Watch> watched = new HashMap<>();
 
@@ -31,7 +32,11 @@ final class TaskSources implements Sources, AutoCloseable {
   private final Map<TemplateQuery, Watches.State> seen = new HashMap<>();
   private boolean closed;
 
-  TaskSources(Launch launch, RenderState renderState, Watches watches, Dependencies dependencies) {
+  TaskSources(
+      Launch launch,
+      RenderState renderState,
+      Watches watches,
+      Function<TemplateQuery, Dependency> dependencies) {
     this.launch = launch;
     this.renderState = renderState;
     this.watches = watches;
@@ -50,28 +55,29 @@ final class TaskSources implements Sources, AutoCloseable {
 
   @Override
   public Optional<String> objection(TemplateQuery query) {
-    List<String> readable =
-        VariablePaths.readableBy(launch.job(), launch.allocation().group(), launch.task().name());
+
     return Optional.ofNullable(
         switch (query.kind()) {
-          case VARIABLE ->
-              readable.contains(query.name())
-                  ? null
-                  : "is not one of this task's variables: " + String.join(", ", readable);
+          case SECRET, SECRET_WRITE, SECRETS ->
+              launch.task().vault() == null
+                  ? "is in Vault, and the task has no vault block"
+                  : withDots(query);
           case FILE ->
               Dependencies.inAllocation(launch.folders(), query.name()).isPresent()
                   ? null
                   : "is outside the allocation's folder";
-          default ->
-              ("/" + query.name() + "/").matches("(?s).*/\\.\\.?/.*")
-                  ? "has . or .. as a part of its path"
-                  : null;
+          default -> withDots(query);
         });
   }
 
   @Override
   public Instant firstRendered() {
     return renderState.firstRendered();
+  }
+
+  /** When the answer before the present one stops working, if it does. */
+  Optional<Instant> replacedEnds(TemplateQuery query) {
+    return Optional.ofNullable(state(query).replacedEnds());
   }
 
   /** Whether a first answer is still on its way. */
@@ -120,7 +126,13 @@ final class TaskSources implements Sources, AutoCloseable {
     return closed
         ? Watches.State.ASKING
         : watched
-            .computeIfAbsent(query, _ -> watches.join(dependencies.of(query, launch), changes))
+            .computeIfAbsent(query, _ -> watches.join(dependencies.apply(query), changes))
             .state();
+  }
+
+  static @Nullable String withDots(TemplateQuery query) {
+    return ("/" + query.name() + "/").matches("(?s).*/\\.\\.?/.*")
+        ? "has . or .. as a part of its path"
+        : null;
   }
 }

@@ -32,36 +32,34 @@ final class TaskTemplates {
   private final TaskSources sources;
   private final RenderState renderState;
   private final HeldChanges held;
-  private final List<TemplateFile> files = new ArrayList<>();
-  private final Map<TemplateFile, String> lastEvent = new HashMap<>();
+  private final List<TaskFile> files;
+  private final Map<TaskFile, String> lastEvent = new HashMap<>();
 
-  TaskTemplates(Launch launch, TaskSources sources, RenderState renderState) throws StartException {
+  TaskTemplates(Launch launch, List<TaskFile> files, TaskSources sources, RenderState renderState) {
     this.launch = launch;
     this.sources = sources;
     this.renderState = renderState;
     this.held = new HeldChanges(sources);
-    for (Template block : launch.task().templates()) {
-      files.add(new TemplateFile(block, launch));
-    }
+    this.files = files;
   }
 
   /** Returns once every file is there. */
   void renderBeforeStart() throws StartException, InterruptedException {
     long deadline = System.nanoTime() + TIMEOUT.toNanos();
-    List<TemplateFile> due = new ArrayList<>(files);
+    List<TaskFile> due = new ArrayList<>(files);
     Restart restart = launch.task().restart();
     if (restart == null || !restart.renderTemplates()) {
       due.removeIf(file -> file.block().once() && wasRendered(file));
     }
     while (true) {
       boolean withinTimeout = deadline - System.nanoTime() > 0;
-      for (TemplateFile file : List.copyOf(due)) {
+      for (TaskFile file : List.copyOf(due)) {
         if (makeReady(file, withinTimeout)) {
           due.remove(file);
         }
       }
       if (due.isEmpty()) {
-        renderState.told(launch.task().templates());
+        renderState.told(files.stream().map(TaskFile::block).toList());
         renderState.save();
         return;
       }
@@ -72,7 +70,7 @@ final class TaskTemplates {
   /** What the files with {@code env = true} set. A later one wins. */
   Map<String, String> variables(boolean running) throws StartException {
     Map<String, String> variables = new HashMap<>();
-    for (TemplateFile file : files) {
+    for (TaskFile file : files) {
       try {
         variables.putAll(file.variables());
       } catch (StartException e) {
@@ -87,12 +85,12 @@ final class TaskTemplates {
 
   /** Renders on every change, until the thread is interrupted. */
   void follow(ChangeNotifier notifier) throws InterruptedException {
-    List<TemplateFile> live = files.stream().filter(file -> !file.block().once()).toList();
+    List<TaskFile> live = files.stream().filter(file -> !file.block().once()).toList();
     while (true) {
       Set<TemplateQuery> needed = new HashSet<>();
       Duration pause = IDLE;
       boolean allAnswered = true;
-      for (TemplateFile file : live) {
+      for (TaskFile file : live) {
         Rendering rendering = file.render(sources);
         needed.addAll(rendering.queries());
         Duration next = refresh(file, rendering);
@@ -105,7 +103,8 @@ final class TaskTemplates {
       }
       sources.keepOnly(needed);
       List<Template> changed =
-          launch.task().templates().stream()
+          files.stream()
+              .map(TaskFile::block)
               .filter(block -> renderState.isUntold(block) && !HeldChanges.applyTo(block))
               .toList();
       if (!changed.isEmpty()) {
@@ -120,10 +119,11 @@ final class TaskTemplates {
     }
   }
 
-  private boolean makeReady(TemplateFile file, boolean withinTimeout) throws StartException {
+  private boolean makeReady(TaskFile file, boolean withinTimeout) throws StartException {
     Rendering rendering = file.render(sources);
     if (rendering instanceof Rendering.Done done) {
-      renderState.wrote(file, file.write(done));
+      file.write(done);
+      renderState.wrote(file, TemplateFile.digest(done));
       held.isCurrent(file, done);
       return true;
     }
@@ -146,7 +146,7 @@ final class TaskTemplates {
   }
 
   /** Writes a changed result once it has settled. Gives the time until it needs another look. */
-  private Duration refresh(TemplateFile file, Rendering rendering) {
+  private Duration refresh(TaskFile file, Rendering rendering) {
     if (!(rendering instanceof Rendering.Done done)) {
       file.debounce().reset();
       if (!(rendering instanceof Rendering.Waiting waiting) || sources.hasAnswered(waiting)) {
@@ -177,7 +177,8 @@ final class TaskTemplates {
                 .formatted(String.join(", ", held.hold(file, done, digest))));
         return IDLE;
       }
-      renderState.wrote(file, file.write(done));
+      file.write(done);
+      renderState.wrote(file, TemplateFile.digest(done));
       file.debounce().reset();
       lastEvent.remove(file);
       return IDLE;
@@ -188,7 +189,7 @@ final class TaskTemplates {
     }
   }
 
-  private boolean wasRendered(TemplateFile file) {
+  private boolean wasRendered(TaskFile file) {
     return renderState.knows(file) && file.exists();
   }
 
@@ -208,11 +209,11 @@ final class TaskTemplates {
     };
   }
 
-  private void emitState(TemplateFile file, String state) {
+  private void emitState(TaskFile file, String state) {
     emit(file, file + " " + state);
   }
 
-  private void emit(TemplateFile file, String message) {
+  private void emit(TaskFile file, String message) {
     if (!message.equals(lastEvent.put(file, message))) {
       launch.events().emit(EVENT, message);
     }

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** One {@code template} block of a task, and the file that it makes. */
-final class TemplateFile {
+final class TemplateFile implements TaskFile {
   /** Without setuid and setgid, since the file may belong to root. */
   private static final int PERMISSIONS = 0777;
 
@@ -45,19 +45,23 @@ final class TemplateFile {
     }
   }
 
-  Template block() {
+  @Override
+  public Template block() {
     return block;
   }
 
-  Debounce debounce() {
+  @Override
+  public Debounce debounce() {
     return debounce;
   }
 
-  Rendering render(Sources sources) {
+  @Override
+  public Rendering render(Sources sources) {
     return text.render(sources);
   }
 
-  boolean exists() {
+  @Override
+  public boolean exists() {
     try {
       folder.open(destination).close();
       return true;
@@ -66,13 +70,13 @@ final class TemplateFile {
     }
   }
 
-  /** A result that the task could not start with must not replace one that it could. */
-  void check(Rendering.Done result) throws StartException {
+  @Override
+  public void check(Rendering.Done result) throws StartException {
     variablesIn(result.text());
   }
 
-  /** Replaces the file in one step, and gives the result's digest. */
-  String write(Rendering.Done result) throws StartException {
+  @Override
+  public void write(Rendering.Done result) throws StartException {
     check(result);
     try {
       folder.write(
@@ -81,7 +85,7 @@ final class TemplateFile {
           Integer.parseInt(block.perms(), 8) & PERMISSIONS,
           Objects.requireNonNullElse(block.uid(), AGENTS_OWN),
           Objects.requireNonNullElse(block.gid(), AGENTS_OWN));
-      return digest(result);
+
     } catch (ConfinedPaths.EscapeException _) {
       throw failure("its destination leads outside the allocation's folder");
     } catch (IOException e) {
@@ -89,12 +93,13 @@ final class TemplateFile {
     }
   }
 
-  /** What the file sets, as it is on disk. */
-  Map<String, String> variables() throws StartException {
+  @Override
+  public Map<String, String> variables() throws StartException {
     return block.env() ? variablesIn(read(destination, "its file")) : Map.of();
   }
 
-  StartException failure(String problem) {
+  @Override
+  public StartException failure(String problem) {
     return StartException.permanent("Template %s failed: %s".formatted(this, problem));
   }
 

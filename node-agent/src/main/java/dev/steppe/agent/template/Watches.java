@@ -3,6 +3,7 @@ package dev.steppe.agent.template;
 import dev.steppe.agent.concurrent.Threads;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.backoff.BackOffExecution;
@@ -28,8 +30,8 @@ final class Watches {
   }
 
   /** The last answer, which outlasts any failure, and what is wrong now, if anything. */
-  record State(Optional<JsonNode> answer, String error) {
-    static final State ASKING = new State(Optional.empty(), "");
+  record State(Optional<JsonNode> answer, @Nullable Instant replacedEnds, String error) {
+    static final State ASKING = new State(Optional.empty(), null, "");
   }
 
   /** One dependency, and those who follow it. */
@@ -67,7 +69,7 @@ final class Watches {
     private Optional<Dependency.Reply> read(long index) throws InterruptedException {
       try {
         Dependency.Reply reply = dependency.read(index);
-        publish(new State(Optional.of(reply.data()), ""));
+        publish(new State(Optional.of(reply.data()), reply.replacedEnds(), ""));
         return Optional.of(reply);
       } catch (IOException | RuntimeException e) {
         // A parser's message could quote the answer.
@@ -78,7 +80,7 @@ final class Watches {
         if (state.error().isEmpty() && !Thread.currentThread().isInterrupted()) {
           log.warn("Templates keep their last result: {}", error);
         }
-        publish(new State(state.answer(), error));
+        publish(new State(state.answer(), state.replacedEnds(), error));
         return Optional.empty();
       }
     }

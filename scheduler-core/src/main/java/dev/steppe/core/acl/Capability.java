@@ -5,6 +5,8 @@ public enum Capability {
   LIST_JOBS,
   PARSE_JOB,
   READ_JOB,
+  /** Only the services whose provider is {@code nomad}. Every task has it in its namespace. */
+  READ_SERVICES,
   SUBMIT_JOB,
   DISPATCH_JOB,
   READ_JOB_SCALING,

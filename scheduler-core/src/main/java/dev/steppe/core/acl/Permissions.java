@@ -2,6 +2,8 @@ package dev.steppe.core.acl;
 
 import dev.steppe.jobspec.hcl.source.Source;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What some policies allow between them. What no rule allows is denied. */
 public final class Permissions {
@@ -11,6 +13,7 @@ public final class Permissions {
   private final Rules<VariableCapability> variables;
   private final Rules<VolumeCapability> volumes;
   private final Rules<Privilege> cluster;
+  private @Nullable WorkloadScope holder;
 
   Permissions(
       Rules<Capability> namespaces,
@@ -42,12 +45,20 @@ public final class Permissions {
   }
 
   public boolean allows(Capability capability, String namespace) {
-    return namespaces.about(namespace).allows(capability);
+    CapabilitySet<Capability> grant = namespaces.about(namespace);
+    return grant.allows(capability)
+        || (capability == Capability.READ_SERVICES && isHome(namespace) && !grant.denied());
   }
 
   public boolean allows(VariableCapability capability, String namespace, String path) {
+    CapabilitySet<VariableCapability> grant = variables.about(namespace, path);
+    boolean own =
+        holder != null
+            && isHome(namespace)
+            && holder.ownVariables().contains(path)
+            && (capability == VariableCapability.READ || capability == VariableCapability.LIST);
     return !namespaces.about(namespace).denied()
-        && variables.about(namespace, path).allows(capability);
+        && (grant.allows(capability) || (own && !grant.denied()));
   }
 
   public boolean allows(Privilege privilege) {
@@ -62,16 +73,37 @@ public final class Permissions {
 
   /** Whether any rule has the capability, whichever namespaces it is about. */
   public boolean allowsSomewhere(Capability capability) {
-    return namespaces.anyAllows(capability::equals);
+    return namespaces.anyAllows(capability::equals)
+        || (capability == Capability.READ_SERVICES && holder != null);
   }
 
   public boolean allowsSomeVariable() {
-    return variables.anyAllows(_ -> true);
+    return variables.anyAllows(_ -> true) || holder != null;
   }
 
   public boolean allowsSomethingIn(String namespace) {
     CapabilitySet<Capability> grant = namespaces.about(namespace);
     return !grant.denied()
-        && (!grant.allowed().isEmpty() || variables.allowsSomethingIn(namespace));
+        && (!grant.allowed().isEmpty()
+            || isHome(namespace)
+            || variables.allowsSomethingIn(namespace));
+  }
+
+  /**
+   * With what any task may do unless it is denied: read its own variables, and its namespace's
+   * services.
+   */
+  public Permissions heldBy(WorkloadScope task) {
+    Permissions held = joining(List.of(this));
+    held.holder = task;
+    return held;
+  }
+
+  public Optional<WorkloadScope> holder() {
+    return Optional.ofNullable(holder);
+  }
+
+  private boolean isHome(String namespace) {
+    return holder != null && holder.namespace().equals(namespace);
   }
 }

@@ -18,6 +18,9 @@ public final class NodeFeatures {
   public enum Ability {
     /** A job that the agent cannot read fails its own allocations, and holds up no other. */
     JOBS_APART,
+    /** It tells a plan whether Consul has a key, and whether Vault would take a login. */
+    REHEARSALS,
+
     /** It asks before a template restarts a task, and carries out restart orders. */
     RESTART_TURNS;
 
@@ -27,6 +30,11 @@ public final class NodeFeatures {
   }
 
   private NodeFeatures() {}
+
+  /** The attribute of a node that is set up to use that Vault cluster. It holds the address. */
+  public static String vault(String cluster) {
+    return "steppe.vault." + cluster;
+  }
 
   /** The attributes with which this release's agent announces itself. */
   public static Map<String, String> announced() {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a node last said about an allocation.
@@ -44,12 +45,18 @@ public record Report(
    * @param changes grows whenever a template's result changes and needs a restart, or changes back
    * @param sources the names of what has changed, never its content; empty if no task needs a
    *     restart
+   * @param deadline when a secret that a waiting task runs with expires, and the node goes ahead
    */
-  public record Restarts(long begun, long changes, List<String> sources) {
+  public record Restarts(
+      long begun, long changes, List<String> sources, @Nullable Instant deadline) {
     public static final Restarts NONE = new Restarts(0, 0, List.of());
 
     public Restarts {
       sources = sources.stream().distinct().sorted().toList();
+    }
+
+    public Restarts(long begun, long changes, List<String> sources) {
+      this(begun, changes, sources, null);
     }
   }
 

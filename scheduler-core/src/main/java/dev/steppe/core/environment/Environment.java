@@ -9,9 +9,11 @@ import dev.steppe.jobspec.job.SteppeMeta;
 import dev.steppe.jobspec.job.Task;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +29,12 @@ public final class Environment {
   /** The most that one argument or variable may hold: a little under what Linux allows. */
   public static final int MAX_VALUE_BYTES = 128_000;
 
+  /** What a {@code secret} block's items are known by, before the block's name. */
+  public static final String SECRETS = "secret.";
+
+  /** A shorter one would be found all over a message. */
+  private static final int SHORTEST_CONCEALED = 4;
+
   private static final Pattern ESCAPED_REFERENCE = Pattern.compile("$${", Pattern.LITERAL);
 
   private final @Nullable Node node;
@@ -34,6 +42,7 @@ public final class Environment {
   private final Map<String, String> meta = new HashMap<>();
   private final Map<String, String> env;
   private final Map<String, String> overrides = new HashMap<>();
+  private final Set<String> secretPrefixes = new HashSet<>();
 
   // Values are worked out on first use: a server asks for a few of them, for many allocations.
   private final Map<String, String> expandedMeta = new ConcurrentHashMap<>();
@@ -79,13 +88,16 @@ public final class Environment {
     facts.putAll(NomadVariables.ofTask(allocation, task));
     Map<String, String> meta = groupMeta(job, allocation.group());
     meta.putAll(task.meta());
-    return new Environment(node, facts, meta, task.env());
+    var environment = new Environment(node, facts, meta, task.env());
+    task.secrets().forEach(secret -> environment.secretPrefixes.add(SECRETS + secret.name() + "."));
+    return environment;
   }
 
   /** With more variables, which override all others and are taken literally. */
   public Environment with(Map<String, String> variables) {
     var extended = new Environment(node, facts, new HashMap<>(), env);
     extended.meta.putAll(meta);
+    extended.secretPrefixes.addAll(secretPrefixes);
     extended.overrides.putAll(overrides);
     extended.overrides.putAll(variables);
     return extended;
@@ -109,7 +121,24 @@ public final class Environment {
     meta.keySet().forEach(name -> belowEnv(name).ifPresent(value -> variables.put(name, value)));
     env.forEach((name, value) -> variables.put(name, envValue(name, value)));
     variables.putAll(overrides);
+    variables.keySet().removeIf(this::isSecret);
     return variables;
+  }
+
+  /** A message that may quote a setting, with each secret in it put back as its reference. */
+  public String conceal(String message) {
+    String concealed = message;
+    for (Map.Entry<String, String> each : overrides.entrySet()) {
+      if (isSecret(each.getKey()) && each.getValue().length() >= SHORTEST_CONCEALED) {
+        concealed = concealed.replace(each.getValue(), "${" + each.getKey() + "}");
+      }
+    }
+    return concealed;
+  }
+
+  /** A secret can be referred to, but is no variable of the process. */
+  private boolean isSecret(String name) {
+    return secretPrefixes.stream().anyMatch(name::startsWith);
   }
 
   /** What a reference to that name stands for: a variable, or a fact about the node. */

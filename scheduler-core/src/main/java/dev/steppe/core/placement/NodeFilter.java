@@ -10,14 +10,17 @@ import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Service;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Vault;
+import dev.steppe.jobspec.text.Names;
 import dev.steppe.jobspec.text.Wildcards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a group asks of a node, whatever else runs there. */
-final class NodeFilter {
+public final class NodeFilter {
 
   private static final String EVERY_POOL = "all";
 
@@ -27,6 +30,7 @@ final class NodeFilter {
   private final List<ConstraintMatcher> conditions;
   private final List<String> drivers;
   private final boolean needsConsul;
+  private final List<String> vaults;
   private final HostRequirements requirements;
   private final Set<String> features;
 
@@ -50,9 +54,22 @@ final class NodeFilter {
             .distinct()
             .sorted()
             .toList();
+    vaults =
+        group.tasks().stream()
+            .flatMap(task -> Stream.ofNullable(task.vault()))
+            .map(Vault::cluster)
+            .distinct()
+            .sorted()
+            .toList();
     requirements = new HostRequirements(group);
     needsConsul =
         group.allServices().stream().anyMatch(each -> each.provider() == Service.Provider.CONSUL);
+  }
+
+  /** Whether a node could be given the group, if it had room. */
+  public static Predicate<Node> admitting(Job job, TaskGroup group) {
+    var filter = new NodeFilter(job, group, JobFeatures.neededBy(job));
+    return node -> filter.againstNewcomers(node).isEmpty();
   }
 
   static Stream<Constraint> constraintsOf(TaskGroup group) {
@@ -91,6 +108,17 @@ final class NodeFilter {
               obstacles.add(
                   Obstacle.filtered(
                       "Consul sync", "nothing registers the node's services, as " + why)));
+    }
+    for (String cluster : vaults) {
+      if (!node.profile().attributes().containsKey(NodeFeatures.vault(cluster))) {
+        obstacles.add(
+            Obstacle.filtered(
+                "Vault cluster " + Names.quoted(cluster),
+                "the node has no address for it: "
+                    + (cluster.equals("default")
+                        ? "start its agent with -vault-addr"
+                        : "set steppe.vault.clusters.%s.address".formatted(cluster))));
+      }
     }
     obstacles.addAll(requirements.lackedBy(node));
     return obstacles;

@@ -1,5 +1,8 @@
 package dev.steppe.core.plan;
 
+import dev.steppe.core.acl.Permissions;
+import dev.steppe.core.acl.VariableCapability;
+import dev.steppe.core.acl.WorkloadScope;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Node;
@@ -9,18 +12,17 @@ import dev.steppe.core.placement.Fleet;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.Template;
-import dev.steppe.jobspec.job.VariablePaths;
 import dev.steppe.jobspec.template.Rendering;
 import dev.steppe.jobspec.template.Sources;
 import dev.steppe.jobspec.template.TemplateQuery;
 import dev.steppe.jobspec.template.TextTemplate;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the running tasks whose templates would come out differently if a variable changed. */
@@ -40,13 +42,29 @@ public final class VariableReaders {
   private final String path;
   private final JsonNode next;
   private final Function<String, JsonNode> stored;
+  private final Function<WorkloadScope, Permissions> rights;
   private final Map<Template, TextTemplate> parsed = new HashMap<>();
 
   /** Variables are given as the API serves them, and as JSON's null if they do not exist. */
-  public VariableReaders(String path, JsonNode next, Function<String, JsonNode> stored) {
+  public VariableReaders(
+      String path,
+      JsonNode next,
+      Function<String, JsonNode> stored,
+      Function<WorkloadScope, Permissions> rights) {
+    this.rights = rights;
     this.path = path;
     this.next = next;
     this.stored = stored;
+  }
+
+  /** False if no task of the job may read the variable. Older versions may have other tasks. */
+  public boolean mayBeReadBy(Job job) {
+    return path.equals("nomad/jobs")
+        || (path + "/").startsWith("nomad/jobs/" + WorkloadScope.of(job, "", "").job() + "/")
+        || job.groups().stream()
+            .anyMatch(group ->
+                group.tasks().stream()
+                    .anyMatch(task -> readableBy(job, group.name(), task).test(path)));
   }
 
   public List<Reader> in(JobState state, Fleet fleet, Runnable checkpoint) {
@@ -55,18 +73,21 @@ public final class VariableReaders {
       checkpoint.run();
       Job job = state.version(allocation.intent().version()).expanded();
       for (Task task : job.group(allocation.group()).orElseThrow().tasks()) {
-        List<String> readable = VariablePaths.readableBy(job, allocation.group(), task.name());
+        Predicate<String> readable = readableBy(job, allocation.group(), task);
         TaskState now = allocation.report().tasks().get(task.name());
         Node node = fleet.node(allocation.node()).orElse(null);
         if (node != null
-            && readable.contains(path)
+            && readable.test(path)
             && now != null
             && now.phase() == TaskState.Phase.RUNNING) {
-          var before = new Known(Environment.ofTask(job, allocation, node, task), readable, stored);
+          Environment environment = Environment.ofTask(job, allocation, node, task);
+          Sources before = known(environment, readable, stored);
+          Sources after =
+              known(environment, readable, name -> name.equals(path) ? next : stored.apply(name));
           task.templates().stream()
               .filter(template -> !template.once())
-              .forEach(
-                  template -> effectOn(allocation, task, template, before).ifPresent(readers::add));
+              .forEach(template ->
+                  effectOn(allocation, task, template, before, after).ifPresent(readers::add));
         }
       }
     }
@@ -74,7 +95,7 @@ public final class VariableReaders {
   }
 
   private Optional<Reader> effectOn(
-      Allocation allocation, Task task, Template template, Known before) {
+      Allocation allocation, Task task, Template template, Sources before, Sources after) {
     var uncertain = new Reader(allocation, task.name(), template.changeMode(), false);
     if (template.data().isEmpty()) {
       return Optional.of(uncertain);
@@ -82,12 +103,7 @@ public final class VariableReaders {
     TextTemplate text =
         parsed.computeIfAbsent(template, _ -> TextTemplate.parse(template.data(), template));
     Rendering is = text.render(before);
-    Rendering willBe =
-        text.render(
-            new Known(
-                before.environment(),
-                before.readable(),
-                name -> name.equals(path) ? next : stored.apply(name)));
+    Rendering willBe = text.render(after);
     // What the node alone can read may decide whether the variable is reached at all.
     boolean mayRead =
         willBe.queries().stream()
@@ -110,32 +126,18 @@ public final class VariableReaders {
     };
   }
 
-  /** What a server can answer in a node's place. */
-  private record Known(
-      Environment environment, List<String> readable, Function<String, JsonNode> variables)
-      implements Sources {
-    @Override
-    public String env(String name) {
-      return environment.lookup(name).orElse("");
-    }
+  private Predicate<String> readableBy(Job job, String group, Task task) {
+    Permissions permissions = rights.apply(WorkloadScope.of(job, group, task.name()));
+    return name -> permissions.allows(VariableCapability.READ, job.namespace(), name);
+  }
 
-    @Override
-    public Optional<JsonNode> answer(TemplateQuery query) {
-      return query.kind() == TemplateQuery.Kind.VARIABLE
-          ? Optional.of(variables.apply(query.name()))
-          : Optional.empty();
-    }
-
-    @Override
-    public Optional<String> objection(TemplateQuery query) {
-      return Optional.of("is not one of this task's variables")
-          .filter(
-              _ -> query.kind() == TemplateQuery.Kind.VARIABLE && !readable.contains(query.name()));
-    }
-
-    @Override
-    public Instant firstRendered() {
-      return Instant.EPOCH;
-    }
+  private static Sources known(
+      Environment environment, Predicate<String> readable, Function<String, JsonNode> variables) {
+    return new Foreseen(
+        environment,
+        query ->
+            query.kind() == TemplateQuery.Kind.VARIABLE && readable.test(query.name())
+                ? Optional.of(variables.apply(query.name()))
+                : Optional.empty());
   }
 }

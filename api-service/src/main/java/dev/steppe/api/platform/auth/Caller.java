@@ -5,6 +5,7 @@ import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Permissions;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.acl.VariableCapability;
+import dev.steppe.core.acl.WorkloadScope;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Volume;
 import java.util.HashMap;
@@ -93,6 +94,11 @@ public final class Caller {
     return new Caller(accessor, name, false, permissions, "");
   }
 
+  /** A task, with the policies that are bound to it. */
+  public static Caller task(WorkloadScope task, Permissions bound) {
+    return new Caller(null, "task " + task.describe(), false, bound.heldBy(task), "");
+  }
+
   /** Someone who sent no token; {@code policy} is the anonymous one, if there is one. */
   public static Caller anonymous(@Nullable Permissions policy) {
     return new Caller(null, ANONYMOUS, false, policy, "the request has no token");
@@ -119,6 +125,11 @@ public final class Caller {
   /** The public ID of the caller's token. */
   public Optional<UUID> accessor() {
     return Optional.ofNullable(accessor);
+  }
+
+  /** The task whose identity the caller presents. */
+  public Optional<WorkloadScope> workload() {
+    return permissions.holder();
   }
 
   /** The name of the caller's token, which may be empty. */

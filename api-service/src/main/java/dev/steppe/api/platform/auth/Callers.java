@@ -10,4 +10,7 @@ public interface Callers {
    * anonymous policy, and one that is unknown or has expired may do nothing.
    */
   Caller of(String secret);
+
+  /** As {@link #of} would answer if access control were on. */
+  Caller strictly(String secret);
 }

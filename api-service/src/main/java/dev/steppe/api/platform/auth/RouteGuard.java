@@ -54,10 +54,14 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       HttpServletRequest request, HttpServletResponse response, Object handler) {
     // What is not a route is the handler of static files, which has none here and answers 404.
     if (handler instanceof HandlerMethod route
-        && (!settings.enabled() || admit(route, request, response))) {
+        && (!isGuarded(request) || admit(route, request, response))) {
       RequestBodies.allowFullSize(request);
     }
     return true;
+  }
+
+  private boolean isGuarded(HttpServletRequest request) {
+    return settings.enabled() || TokenSecrets.isFromTask(request);
   }
 
   /** Refuses a request that the rule does not allow, and says whether its sender is known. */
@@ -70,6 +74,10 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
                 new Refusal(
                     Refusal.Kind.FORBIDDEN,
                     "Permission denied: no rule says who may use this route."));
+    if (TokenSecrets.isFromTask(request)) {
+      Caller task = Caller.current();
+      task.check(task.hasToken() || task.workload().isPresent(), "an identity or a token");
+    }
     if (rule.value() == Who.ANYONE) {
       return false;
     }

@@ -36,6 +36,7 @@ class SecurityConfiguration {
   /** These tell nothing about the cluster. */
   private static final String[] PUBLIC = {
     "/actuator/health/**",
+    "/.well-known/*",
     "/v3/api-docs/**",
     "/v3/api-docs.yaml",
     "/swagger-ui/**",
@@ -121,8 +122,11 @@ class SecurityConfiguration {
   private static Filter identifying(Callers callers) {
     return (request, response, chain) -> {
       String secret = TokenSecrets.presentedBy((HttpServletRequest) request);
+      boolean fromTask = TokenSecrets.isFromTask((HttpServletRequest) request);
       SecurityContextHolder.setDeferredContext(
-          SingletonSupplier.of(() -> new SecurityContextImpl(callers.of(secret).authentication())));
+          SingletonSupplier.of(() ->
+              new SecurityContextImpl(
+                  (fromTask ? callers.strictly(secret) : callers.of(secret)).authentication())));
       chain.doFilter(request, response);
     };
   }

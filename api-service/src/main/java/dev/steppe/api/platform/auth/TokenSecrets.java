@@ -1,5 +1,6 @@
 package dev.steppe.api.platform.auth;
 
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -24,6 +25,13 @@ public final class TokenSecrets {
     return authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
         ? authorization.substring(BEARER.length()).strip()
         : "";
+  }
+
+  /**
+   * Whether it came through a task's {@code api.sock}, and so from a place that is never trusted.
+   */
+  static boolean isFromTask(HttpServletRequest request) {
+    return request.getHeader(Protocol.TASK_API_HEADER) != null;
   }
 
   /** A fast hash will do: a secret is random, not chosen by a person. */

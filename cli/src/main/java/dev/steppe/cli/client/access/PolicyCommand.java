@@ -10,6 +10,10 @@ import dev.steppe.core.acl.Permissions;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.wire.acl.PolicyRequest;
 import dev.steppe.wire.acl.PolicyView;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,12 +42,41 @@ final class PolicyCommand {
     @Option(names = "-description", paramLabel = "TEXT", description = "What the policy is for.")
     String description = "";
 
+    @Option(
+        names = "-job",
+        paramLabel = "JOB",
+        description = "Give it to the tasks of this job, in -namespace.")
+    String job = "";
+
+    @Option(names = "-group", paramLabel = "GROUP", description = "Only to those of this group.")
+    String group = "";
+
+    @Option(names = "-task", paramLabel = "TASK", description = "Only to this task of the group.")
+    String task = "";
+
     @Override
     protected int run() {
       Source rules = InputFiles.text(file);
       // Here too, so that errors name the user's file.
       Permissions _ = Permissions.read(rules);
-      api.acl().applyPolicy(name, new PolicyRequest(name, description, rules.text(), null));
+      api.acl()
+          .applyPolicy(
+              name,
+              new PolicyRequest(
+                  name,
+                  description,
+                  rules.text(),
+                  (job + group + task).isEmpty()
+                      ? null
+                      : Map.of(
+                          "Namespace",
+                          api.namespace(),
+                          "JobID",
+                          job,
+                          "Group",
+                          group,
+                          "Task",
+                          task)));
       screen.line("Policy \"%s\" is applied.".formatted(name));
       return 0;
     }
@@ -80,6 +113,14 @@ final class PolicyCommand {
             new KeyValues()
                 .add("Name", policy.name())
                 .add("Description", policy.description())
+                .add(
+                    "Bound to",
+                    Optional.ofNullable(policy.jobAcl()).stream()
+                        .flatMap(bound ->
+                            Stream.of("Namespace", "JobID", "Group", "Task")
+                                .map(part -> bound.getOrDefault(part, "")))
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining("/")))
                 .print(screen);
             screen.heading("Rules");
             policy.rules().lines().forEach(screen::line);

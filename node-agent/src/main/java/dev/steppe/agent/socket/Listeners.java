@@ -1,4 +1,4 @@
-package dev.steppe.agent.connect;
+package dev.steppe.agent.socket;
 
 import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.storage.ConfinedPaths;
@@ -18,20 +18,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The sockets and threads that serve one run of a task, and end together. */
-final class Listeners implements AutoCloseable {
+public final class Listeners implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Listeners.class);
   private static final int MAX_CONNECTIONS = 64;
   private static final Duration RETRY = Duration.ofMillis(200);
 
   /** Serves one connection, which is closed afterwards. */
-  interface Handler {
+  public interface Handler {
     void serve(SocketChannel connection) throws IOException, InterruptedException;
   }
 
   private final Threads threads = new Threads();
   private final List<ServerSocketChannel> sockets = new CopyOnWriteArrayList<>();
 
-  void onPort(String address, int port, Handler handler) throws IOException {
+  public void onPort(String address, int port, Handler handler) throws IOException {
     ServerSocketChannel socket = ServerSocketChannel.open();
     sockets.add(socket);
     socket.bind(new InetSocketAddress(address, port));
@@ -39,7 +39,8 @@ final class Listeners implements AutoCloseable {
   }
 
   /** Listens at a path in the allocation, for a task of any user. */
-  void inAllocation(ConfinedPaths allocation, Path path, Handler handler) throws IOException {
+  public void inAllocation(ConfinedPaths allocation, Path path, Handler handler)
+      throws IOException {
     allocation.put(
         path,
         draft -> {
@@ -49,7 +50,7 @@ final class Listeners implements AutoCloseable {
   }
 
   /** A socket's path may have only about 100 bytes, so it is bound by way of a short link. */
-  void onFile(Path file, Handler handler) throws IOException {
+  public void onFile(Path file, Handler handler) throws IOException {
     ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     sockets.add(socket);
     Path shortcut = Files.createTempDirectory(Path.of("/tmp"), "s");
@@ -64,12 +65,12 @@ final class Listeners implements AutoCloseable {
     spawn(() -> accept(socket, handler));
   }
 
-  void spawn(Threads.Work work) {
+  public void spawn(Threads.Work work) {
     threads.start(() -> {
       try {
         work.run();
       } catch (IOException e) {
-        log.debug("A connection for Connect ended: {}", e.toString());
+        log.debug("A task's connection ended: {}", e.toString());
       }
     });
   }
