@@ -3,9 +3,12 @@ package dev.steppe.core.placement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeDevice;
 import dev.steppe.core.cluster.NodeProfile;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
@@ -15,6 +18,7 @@ final class Machine {
   private final String name;
   private final Map<String, String> meta = new HashMap<>();
   private final Map<String, String> attributes = new HashMap<>(Map.of("kernel.name", "linux"));
+  private final List<NodeDevice> devices = new ArrayList<>();
   private String driver = "raw_exec";
   private String datacenter = "dc1";
   private String pool = "default";
@@ -71,6 +75,11 @@ final class Machine {
     return this;
   }
 
+  Machine gpu(String id, String model, String memory) {
+    devices.add(new NodeDevice(id, "acme", "gpu", model, Map.of("memory", memory), List.of()));
+    return this;
+  }
+
   Machine withDocker() {
     driver = "docker";
     return this;
@@ -99,7 +108,7 @@ final class Machine {
             meta,
             Map.of(driver, new NodeProfile.Driver(driverHealthy, "switched off")),
             new NodeProfile.Capacity(
-                4_000_000, 4, memoryMb, 10_000_000, 20_000, 20_000 + dynamicPorts - 1),
+                4_000_000, 4, memoryMb, 10_000_000, 20_000, 20_000 + dynamicPorts - 1, devices),
             volumes);
     return new Node(idOf(name), profile, Node.Status.READY, Instant.EPOCH, true, null);
   }

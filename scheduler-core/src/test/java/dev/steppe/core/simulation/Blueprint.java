@@ -38,7 +38,9 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
     PROGRESS_DEADLINE,
     MIGRATE_MAX_PARALLEL,
     SURGE,
-    CANARY_TAGS;
+    CANARY_TAGS,
+    PRIORITY,
+    DEVICES;
 
     private List<?> options() {
       return switch (this) {
@@ -59,6 +61,8 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
         case AUTO_REVERT -> List.of(false, true);
         case PROGRESS_DEADLINE -> List.of("10m", "10m", "6m", "0s");
         case SURGE -> List.of(-1, -1, -1, -1, 0, 1, 1, 2);
+        case PRIORITY -> List.of(20, 50, 55, 80);
+        case DEVICES -> List.of("", "", "", "", "any", "two", "large");
         case CANARY_TAGS -> List.of(false, true);
         case MIGRATE_MAX_PARALLEL -> List.of(1, 1, 2);
       };
@@ -103,7 +107,8 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
           case SYSTEM -> system(id);
           case SYSBATCH -> sysbatch(id);
         };
-    job = group(job.datacenters(text(Choice.DATACENTER)));
+    job =
+        devices(group(job.datacenters(text(Choice.DATACENTER)).priority(number(Choice.PRIORITY))));
     if (!type.runsToCompletion() && isSet(Choice.STATIC_PORT)) {
       // A system job would take a shared port on every new node, and starve the other for ever.
       job = job.staticPort(type == JobType.SYSTEM ? 9090 : 8080);
@@ -140,6 +145,23 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
               .update("auto_promote", number(Choice.CANARY) > 0 && isSet(Choice.AUTO_PROMOTE));
     }
     return job;
+  }
+
+  /** A system job asks only for what every node has. */
+  private JobSpec devices(JobSpec job) {
+    String kind = text(Choice.DEVICES);
+    if (kind.isEmpty()) {
+      return job;
+    }
+    return switch (type.runsOnEveryNode() ? "any" : kind) {
+      case "two" -> job.gpus(2);
+      case "large" ->
+          job.gpus(1)
+              .task(JobSpec.GPU + "/constraint", "attribute", "${device.attr.memory}")
+              .task(JobSpec.GPU + "/constraint", "operator", ">=")
+              .task(JobSpec.GPU + "/constraint", "value", "8 GiB");
+      default -> job.gpus(1);
+    };
   }
 
   private JobSpec reschedule(JobSpec job) {

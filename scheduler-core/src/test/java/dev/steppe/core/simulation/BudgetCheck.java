@@ -70,7 +70,7 @@ final class BudgetCheck {
     }
   }
 
-  private static Optional<Allocation> takenOut(Action action) {
+  static Optional<Allocation> takenOut(Action action) {
     return switch (action) {
       case Action.Replace replace -> Optional.of(replace.replaced());
       case Action.Restart restart -> Optional.of(restart.allocation());
@@ -149,7 +149,7 @@ final class BudgetCheck {
   private int limit(Action action, TaskGroup group) {
     int update = requireNonNull(group.update()).maxParallel();
     return switch (action.reason().kind()) {
-      case NODE_DRAINING, REBALANCED ->
+      case NODE_DRAINING, REBALANCED, PREEMPTED ->
           isSystem() ? -1 : requireNonNull(group.migrate()).maxParallel();
       case SPEC_CHANGED,
           REDEPLOYED,

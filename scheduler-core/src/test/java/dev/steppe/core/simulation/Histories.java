@@ -42,6 +42,13 @@ final class Histories {
     if (random.nextBoolean()) {
       jobs.add(Blueprint.draw("other", pick(List.of(JobType.values())), random));
     }
+    if (random.nextInt(3) == 0) {
+      steps.add(new Step.SetPreemption(true));
+      // With three, a victim may have victims of its own.
+      jobs.add(
+          Blueprint.draw(
+              "third", pick(List.of(JobType.SERVICE, JobType.SERVICE, JobType.BATCH)), random));
+    }
     jobs.forEach(job -> steps.add(new Step.Submit(job)));
     steps.add(new Step.Pass(ofMinutes(1), Manner.STEADILY));
     for (int left = random.nextInt(15, 45); left > 0; left--) {
@@ -51,7 +58,7 @@ final class Histories {
   }
 
   private Step next() {
-    int index = random.nextInt(3) == 0 ? jobs.size() - 1 : 0;
+    int index = random.nextInt(3) == 0 ? random.nextInt(jobs.size() / 2, jobs.size()) : 0;
     String job = jobs.get(index).id();
     return switch (Integer.valueOf(random.nextInt(-12, 100))) {
       case Integer n when n < -4 -> new Step.Configure(job, pick(VALUES));
@@ -69,6 +76,7 @@ final class Histories {
       case Integer n when n < 95 ->
           new Step.OnNode(random.nextInt(12), pick(List.of(Step.OnNode.Change.values())));
       case Integer n when n < 98 -> addNode();
+      case Integer n when n < 99 -> new Step.SetPreemption(random.nextBoolean());
       default -> new Step.CollectGarbage();
     };
   }

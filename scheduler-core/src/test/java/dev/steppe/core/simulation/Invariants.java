@@ -16,6 +16,7 @@ import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.schedule.Action;
 import dev.steppe.core.simulation.Violation.Rule;
+import dev.steppe.jobspec.job.Device;
 import dev.steppe.jobspec.job.Disconnect;
 import dev.steppe.jobspec.job.Job;
 import java.util.HashSet;
@@ -40,7 +41,8 @@ public final class Invariants implements Consumer<Decision> {
           Reason.Kind.STOPPED_BY_OPERATOR,
           Reason.Kind.CONFIGURATION_CHANGED,
           Reason.Kind.RESTART_REQUESTED,
-          Reason.Kind.REBALANCED);
+          Reason.Kind.REBALANCED,
+          Reason.Kind.PREEMPTED);
 
   /** More allocations than this, placed and ended in one instant, show a loop. */
   private static final int MOST_STILLBORN = 100;
@@ -76,6 +78,8 @@ public final class Invariants implements Consumer<Decision> {
     checkReplacements(decision);
     checkDeployments(decision);
     new BudgetCheck(world, decision).check();
+    decision.outcome().allocations().stream().filter(Allocation::live).forEach(this::checkDevices);
+    checkEvictions(decision);
     if (!job.current().job().type().runsOnEveryNode() && !job.current().job().isParent()) {
       job.current().job().groups().forEach(group -> checkNoSlotIsForgotten(job, group.name()));
     }
@@ -97,16 +101,68 @@ public final class Invariants implements Consumer<Decision> {
   private static void checkFit(Node node, List<Allocation> held, Predicate<Allocation> together) {
     long memory = 0;
     Set<Integer> ports = new HashSet<>();
+    Set<String> devices = new HashSet<>();
     for (Allocation allocation : held) {
       if (together.test(allocation)) {
         Grant grant = allocation.intent().grant();
         memory += grant.memoryMb();
+        grant
+            .devices()
+            .forEach(
+                device -> unless(devices.add(device), Rule.NO_DEVICE_IS_GIVEN_TWICE, allocation));
         grant
             .ports()
             .forEach(port -> unless(ports.add(port.value()), Rule.NO_NODE_IS_OVERCOMMITTED, port));
       }
     }
     unless(memory <= node.profile().capacity().memoryMb(), Rule.NO_NODE_IS_OVERCOMMITTED, node);
+  }
+
+  /** The only constraint that a history has is met by the large ones. */
+  private void checkDevices(Allocation allocation) {
+    List<Device> asked =
+        world.groupOf(allocation).tasks().stream()
+            .flatMap(task -> task.resources().devices().stream())
+            .toList();
+    boolean choosy = asked.stream().anyMatch(block -> !block.constraints().isEmpty());
+    long suitable =
+        allocation.intent().grant().devices().stream()
+            .flatMap(id -> world.node(allocation.node()).profile().capacity().device(id).stream())
+            .filter(device -> !choosy || device.model().equals("large"))
+            .count();
+    unless(
+        suitable == asked.stream().mapToInt(Device::count).sum(),
+        Rule.A_TASK_HAS_ITS_DEVICES,
+        allocation);
+  }
+
+  /**
+   * Only for a job that is far more important and waits for room, and while the operator allows it.
+   */
+  private void checkEvictions(Decision decision) {
+    Job victim = decision.outcome().state().current().job();
+    for (Action action : decision.outcome().actions()) {
+      Optional<Allocation> out =
+          action instanceof Action.Surge surge
+              ? Optional.of(surge.outgoing())
+              : BudgetCheck.takenOut(action);
+      if (action.reason().kind() == Reason.Kind.PREEMPTED && out.isPresent()) {
+        boolean owed =
+            world.jobs().stream()
+                .anyMatch(job ->
+                    job.current().job().priority() >= victim.priority() + 10
+                        && !job.memory().queued().isEmpty()
+                        && job.memory().preemptions().stream()
+                            .anyMatch(each -> each.names(out.get().id())));
+        unless(
+            owed
+                && world.preemptionIsOn()
+                && !victim.type().runsOnEveryNode()
+                && out.get().intent().role() == Role.REGULAR,
+            Rule.EVERY_EVICTION_IS_OWED,
+            action);
+      }
+    }
   }
 
   private static void checkSlots(JobState job) {

@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
  */
 public final class JobSpec {
 
+  static final String GPU = "resources/device \"gpu\"";
+
   private static final String IMAGE = "IMAGE";
 
   /** Attributes by the path of their block, such as {@code group "web"/update}. */
@@ -66,6 +68,14 @@ public final class JobSpec {
 
   public JobSpec memory(int megabytes) {
     return task("resources", "memory", megabytes);
+  }
+
+  public JobSpec gpus(int count) {
+    return task(GPU, "count", count);
+  }
+
+  public JobSpec priority(int priority) {
+    return job("", "priority", priority);
   }
 
   public JobSpec canaries(int count) {

@@ -74,6 +74,7 @@ final class Simulation {
         world.agents().takeToStart(_ -> ofSeconds(delays.nextLong(longest.toSeconds() + 1)));
         world.agents().takeToExit(_ -> ofSeconds(delays.nextLong(longest.toSeconds() + 1)));
       }
+      case Step.SetPreemption(boolean on) -> world.setPreemption(on);
       case Step.CollectGarbage _ -> world.collectGarbage();
     }
     world.settle();

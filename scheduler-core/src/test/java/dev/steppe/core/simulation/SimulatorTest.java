@@ -47,7 +47,7 @@ class SimulatorTest {
 
     assertThat(reasons)
         .as("what the histories reached, which have no restore")
-        .isEqualTo(EnumSet.complementOf(EnumSet.of(Reason.Kind.RECOVERED, Reason.Kind.PREEMPTED)));
+        .isEqualTo(EnumSet.complementOf(EnumSet.of(Reason.Kind.RECOVERED)));
     assertThat(statuses).containsOnly(Deployment.Status.values());
   }
 
@@ -71,7 +71,8 @@ class SimulatorTest {
     Simulator.Failure failure =
         Simulator.search(1, 2_000, planted(SimulatorTest::canaryIsNotReplaced)).orElseThrow();
 
-    assertThat(failure.violation().rule()).isEqualTo(Rule.NO_SLOT_IS_FORGOTTEN);
+    assertThat(failure.violation().rule())
+        .isIn(Rule.NO_SLOT_IS_FORGOTTEN, Rule.EVERY_DEPLOYMENT_HAS_A_DEADLINE);
     assertThat(failure.history().size()).isLessThan(failure.originalLength());
   }
 

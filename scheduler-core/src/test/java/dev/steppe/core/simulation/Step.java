@@ -68,5 +68,7 @@ public sealed interface Step {
   /** Nodes take up to this long to start and stop tasks. */
   record SlowNodes(Duration longest) implements Step {}
 
+  record SetPreemption(boolean on) implements Step {}
+
   record CollectGarbage() implements Step {}
 }

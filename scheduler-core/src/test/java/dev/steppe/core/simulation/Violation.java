@@ -11,6 +11,9 @@ public final class Violation extends AssertionError {
   /** What must hold. A history is shrunk only for as long as it breaks the same one. */
   public enum Rule {
     NO_NODE_IS_OVERCOMMITTED,
+    NO_DEVICE_IS_GIVEN_TWICE,
+    A_TASK_HAS_ITS_DEVICES,
+    EVERY_EVICTION_IS_OWED,
     NO_SLOT_IS_FILLED_TWICE,
     NO_SLOT_RUNS_TWICE,
     NO_SLOT_IS_FORGOTTEN,

@@ -7,12 +7,15 @@ import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeDevice;
 import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.Preemption;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.Drains;
+import dev.steppe.core.schedule.OtherJobs;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -32,6 +35,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +66,7 @@ public final class World {
   private Instant now = START;
   private Instant watchingSince = START;
   private @Nullable Instant agentsDue;
+  private boolean preemption;
   private long lastId;
 
   public World(Decider decider) {
@@ -84,7 +89,28 @@ public final class World {
   public DecisionContext context() {
     // Scattered like real IDs, so that nothing can rely on their order.
     return new DecisionContext(
-        now, watchingSince, () -> new UUID(++lastId * 0x9E3779B97F4A7C15L, lastId));
+            now, watchingSince, () -> new UUID(++lastId * 0x9E3779B97F4A7C15L, lastId))
+        .withOthers(others());
+  }
+
+  /** Lets every type of job preempt, or none. */
+  public void setPreemption(boolean on) {
+    preemption = on;
+    wakeJobsThatWaitForRoom();
+  }
+
+  boolean preemptionIsOn() {
+    return preemption;
+  }
+
+  private OtherJobs others() {
+    return !preemption
+        ? OtherJobs.UNSEEN
+        : new OtherJobs(
+            Set.of(JobType.values()),
+            jobs.values().stream().flatMap(job -> job.memory().preemptions().stream()).toList(),
+            key -> job(key.id()).map(job -> job.current().job().priority()),
+            key -> job(key.id()));
   }
 
   public Fleet fleet() {
@@ -136,10 +162,25 @@ public final class World {
             ATTRIBUTES,
             Map.of(),
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
-            new NodeProfile.Capacity(1_000_000, 64, memoryMb, 10_000_000, 20_000, 32_000));
+            new NodeProfile.Capacity(
+                1_000_000, 64, memoryMb, 10_000_000, 20_000, 32_000, devices(memoryMb)));
     Node node = new Node(new UUID(0, number), profile, Node.Status.READY, now, true, null);
     put(node);
     return node;
+  }
+
+  /** One for every 500 MB, of which every other is a large one. */
+  private static List<NodeDevice> devices(long memoryMb) {
+    return IntStream.range(0, (int) Math.min(8, memoryMb / 500))
+        .mapToObj(n ->
+            new NodeDevice(
+                "gpu" + n,
+                "acme",
+                "gpu",
+                n % 2 == 0 ? "small" : "large",
+                Map.of("memory", n % 2 == 0 ? "4096 MiB" : "16384 MiB"),
+                List.of()))
+        .toList();
   }
 
   /** Stores a node, as the server does on a heartbeat's absence or an operator's order. */
@@ -266,7 +307,17 @@ public final class World {
             List.copyOf(allocations.values()),
             after.memory()));
     wakeUps.compute(job, (_, _) -> outcome.wakeUp());
-    if (!outcome.allocations().isEmpty()) {
+    List<Preemption> earlier = before == null ? List.of() : before.memory().preemptions();
+    boolean preemptsOthers = !earlier.equals(after.memory().preemptions());
+    if (preemptsOthers) {
+      Stream.concat(earlier.stream(), after.memory().preemptions().stream())
+          .flatMap(each -> each.victims().stream())
+          .map(victim -> victim.job().id())
+          .filter(jobs::containsKey)
+          .forEach(toEvaluate::add);
+    }
+    // The server looks every few seconds for a budget or a priority that has changed.
+    if (!outcome.allocations().isEmpty() || preemptsOthers || (preemption && outcome.changed())) {
       wakeJobsThatWaitForRoom();
     }
   }
