@@ -101,7 +101,7 @@ final class JointSimulation {
       return false;
     }
     List<Preemption.Victim> named = preemptions().flatMap(each -> each.victims().stream()).toList();
-    named.forEach(victim -> victims.add(victim.allocation()));
+
     List<Planner> joined =
         join(
             named.stream()
@@ -124,7 +124,7 @@ final class JointSimulation {
       Optional<SimulatedDecision> decision = decide.apply(simulation);
       decision.ifPresent(planner::follow);
       fleet = simulation.fleet();
-      states.put(planner.state().key(), planner.state());
+      note(planner.state());
       any |= decision.isPresent();
     }
     return any;
@@ -153,12 +153,20 @@ final class JointSimulation {
   }
 
   private void catchUpWith(Planner planner) {
-    if (states.put(planner.state().key(), planner.state()) == null) {
+    if (note(planner.state())) {
       planners.add(planner);
       planners.sort(Comparator.comparing(Planner::state, BY_PRIORITY));
     }
     fleet = planner.simulation().fleet();
     now = planner.simulation().now().isAfter(now) ? planner.simulation().now() : now;
+  }
+
+  /** Whether the job is new here. A preemption may be met before anyone looks again. */
+  private boolean note(JobState job) {
+    job.memory()
+        .preemptions()
+        .forEach(each -> each.victims().forEach(victim -> victims.add(victim.allocation())));
+    return states.put(job.key(), job) == null;
   }
 
   private boolean hasPreempted() {
