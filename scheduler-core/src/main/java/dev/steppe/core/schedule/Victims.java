@@ -7,6 +7,7 @@ import dev.steppe.core.cluster.Preemption;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.placement.Claim;
 import dev.steppe.core.placement.Fleet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,19 +64,31 @@ final class Victims {
     return Optional.empty();
   }
 
-  /** One that finds a new home gives its turn back. One that does not keeps it. */
-  private static Optional<UUID> firstRefused(WorkingState state, Predicate<Allocation> named) {
+  /**
+   * One that finds a new home gives its turn back. One that does not keeps it. The turns that jobs
+   * of no less importance have asked for come first, or this job could take the one that completes
+   * their room.
+   */
+  private Optional<UUID> firstRefused(WorkingState state, Predicate<Allocation> named) {
     var changes = new AllocationChanges(state);
+    Predicate<Allocation> spokenFor =
+        holder -> preemptor.binding().anyMatch(each -> each.names(holder.id()));
     for (String group : groupsOf(state)) {
       Budget budget = budgetOf(state, group);
       int limit = new RolloutStrategy(state, changes, group).maxParallelEvictions();
-      for (Allocation holder :
-          state.instances(group).stream().filter(named.and(Victims::needsTurn)).toList()) {
-        if (!budget.allows(holder, limit)) {
+      List<Allocation> leaving =
+          state.instances(group).stream()
+              .filter(named.or(spokenFor).and(Victims::needsTurn))
+              .sorted(Comparator.comparing(spokenFor.negate()::test))
+              .toList();
+      for (Allocation holder : leaving) {
+        if (budget.allows(holder, limit)) {
+          if (!changes.replace(
+              holder, holder.intent().version(), Reason.of(Reason.Kind.PREEMPTED))) {
+            budget.take(holder);
+          }
+        } else if (named.test(holder)) {
           return Optional.of(holder.id());
-        }
-        if (!changes.replace(holder, holder.intent().version(), Reason.of(Reason.Kind.PREEMPTED))) {
-          budget.take(holder);
         }
       }
     }

@@ -150,7 +150,7 @@ final class WorkingState {
   }
 
   /** Other jobs' preemptions, but for those that this job is too important to heed. */
-  private Stream<Preemption> binding() {
+  Stream<Preemption> binding() {
     return context.others().preemptions().stream()
         .filter(each -> !each.job().equals(key) && each.priority() >= current.job().priority());
   }

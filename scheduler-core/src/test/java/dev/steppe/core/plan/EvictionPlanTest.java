@@ -90,7 +90,7 @@ class EvictionPlanTest {
   @Test
   void thoseThatArePlannedAreThoseThatAreEvicted() {
     int evicting = 0;
-    for (int seed = 0; seed < Integer.getInteger("clusters", 150); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("clusters", 250); seed++) {
       var random = new SplittableRandom(seed);
       Scenario cluster = crowded(random);
       JobSpec urgent =
