@@ -37,6 +37,7 @@
     <module>consul-sync</module>
     <module>api-service</module>
     <module>web-ui</module>
+    <module>csi-spec</module>
     <module>node-agent</module>
     <module>cli</module>
     <module>e2e</module>
@@ -110,6 +111,11 @@
       <dependency>
         <groupId>dev.steppe</groupId>
         <artifactId>web-ui</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.steppe</groupId>
+        <artifactId>csi-spec</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

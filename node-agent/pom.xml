@@ -30,6 +30,10 @@
       <groupId>dev.steppe</groupId>
       <artifactId>api-model</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.steppe</groupId>
+      <artifactId>csi-spec</artifactId>
+    </dependency>
     <!-- A node runs the loop, and has nothing with which to reach a database. -->
     <dependency>
       <groupId>dev.steppe</groupId>

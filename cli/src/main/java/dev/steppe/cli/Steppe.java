@@ -15,6 +15,8 @@ import dev.steppe.cli.client.job.JobCommandGroup;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.variable.VariableCommand;
+import dev.steppe.cli.client.volume.PluginCommand;
+import dev.steppe.cli.client.volume.VolumeCommand;
 import dev.steppe.cli.role.AgentCommand;
 import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
@@ -43,6 +45,8 @@ public final class Steppe {
           NodeCommand.class,
           ServiceCommand.class,
           VariableCommand.class,
+          VolumeCommand.class,
+          PluginCommand.class,
           EvalCommand.class,
           NamespaceCommand.class,
           AclCommand.class,

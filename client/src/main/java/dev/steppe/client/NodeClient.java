@@ -12,6 +12,7 @@ import dev.steppe.wire.protocol.Registrations;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.RetryAfter;
 import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.VolumeCalls;
 import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.io.InputStream;
@@ -165,6 +166,13 @@ public final class NodeClient implements AutoCloseable {
     Duration timeout = lookup.index() == 0 ? TIMEOUT : Protocol.LONG_POLL.plus(TIMEOUT);
     byte[] answer = post(Protocol.LOOKUP, session.generation(), lookup, timeout);
     return Protocol.decode(answer, TemplateLookup.Answer.class);
+  }
+
+  public VolumeCalls.Attachment attach(NodeSession session, VolumeCalls.ClaimRef claim)
+      throws IOException, InterruptedException {
+    byte[] answer =
+        post(Protocol.ATTACH, session.generation(), claim, Protocol.LONG_POLL.plus(TIMEOUT));
+    return Protocol.decode(answer, VolumeCalls.Attachment.class);
   }
 
   public Registrations awaitRegistrations(NodeSession session, Registrations.Request request)

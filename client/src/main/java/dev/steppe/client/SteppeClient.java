@@ -71,6 +71,10 @@ public final class SteppeClient {
     return new VariablesApi(http);
   }
 
+  public VolumesApi volumes() {
+    return new VolumesApi(http);
+  }
+
   public AclApi acl() {
     return new AclApi(http);
   }

@@ -30,6 +30,7 @@ import dev.steppe.agent.storage.SavedClock;
 import dev.steppe.agent.template.Templates;
 import dev.steppe.agent.vault.VaultSettings;
 import dev.steppe.agent.vault.Vaults;
+import dev.steppe.agent.volume.NodeVolumes;
 import dev.steppe.client.NodeClient;
 import dev.steppe.client.SeenHistory;
 import dev.steppe.consul.ConsulClient;
@@ -114,9 +115,15 @@ public final class Agent implements AutoCloseable {
     var outbox = new Outbox();
     var linked = new CompletableFuture<ServerLink>();
     var templates = new Templates(consul, vaults, linked, threads, clock);
-    List<AllocationHook> allocationHooks = List.of(docker.networks());
+    var holder = new CompletableFuture<NodeAllocations>();
+    var volumes =
+        new NodeVolumes(
+            data, threads, claim -> linked.join().attach(claim), id -> holder.join().isLive(id));
+    List<AllocationHook> allocationHooks = List.of(volumes, docker.networks());
     List<PrestartHook> prestartHooks =
         List.of(
+            volumes.mounting(),
+            volumes.hosting(),
             new TaskApi(client),
             templates::credentials,
             new Artifacts(settings.artifact()),
@@ -126,10 +133,12 @@ public final class Agent implements AutoCloseable {
         new NodeContext(
             this::self, drivers, allocationHooks, prestartHooks, consul, outbox::put, clock);
     var allocations = new NodeAllocations(data, context, threads);
+    holder.complete(allocations);
     closer.onClose(allocations::close);
     allocations.resume();
 
-    Listener listener = closer.own(Listener.start(endpoint, allocations, templates, threads));
+    Listener listener =
+        closer.own(Listener.start(endpoint, allocations, volumes, templates, threads));
     Supplier<NodeRegistration> registration =
         () ->
             new NodeRegistration(
@@ -157,6 +166,7 @@ public final class Agent implements AutoCloseable {
                         .orElse(true),
                 threads));
     keepFingerprinting(threads, allocations);
+    tend(volumes, threads, allocations);
     threads.every(FINGERPRINTING, () -> docker.sweep(id -> allocations.control(id).isPresent()));
     threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));
     threads.every(
@@ -167,7 +177,20 @@ public final class Agent implements AutoCloseable {
     if (settings.stopTasksOnClose()) {
       closer.onClose(() -> outbox.awaitEmpty(LAST_REPORTS));
       closer.onClose(() -> allocations.suspend(LONGEST_STOP));
+      closer.onClose(() -> volumes.unmountUnless(allocations::hasProcesses));
+      closer.onClose(() -> allocations.suspendAllButPlugins(LONGEST_STOP));
     }
+  }
+
+  private void tend(NodeVolumes volumes, Threads threads, NodeAllocations allocations) {
+    threads.every(HOUSEKEEPING, () -> volumes.unmountUnless(allocations::isLive));
+    threads.every(
+        HOUSEKEEPING,
+        () -> {
+          if (fingerprint.notePlugins(volumes.plugins())) {
+            link.advertise();
+          }
+        });
   }
 
   private void lookAfter(DiskSpace disk, NodeAllocations allocations, Duration keepFinished)

@@ -50,6 +50,9 @@ public final class Protocol {
   /** Takes {@link Registrations.News} and answers with a {@link Registrations.Receipt}. */
   public static final String OBSERVATIONS = "/observations";
 
+  /** Takes a {@link VolumeCalls.ClaimRef} and answers with a {@link VolumeCalls.Attachment}. */
+  public static final String ATTACH = "/attach";
+
   /** Takes an {@link Inventory} and answers with {@link Inventory.Missing}. */
   public static final String INVENTORY = "/inventory";
 

@@ -25,7 +25,8 @@ public record AuditEvent(
     NAMESPACE,
     SYSTEM,
     POLICY,
-    TOKEN
+    TOKEN,
+    VOLUME
   }
 
   /** One field before and after; empty text where it had no value. */

@@ -97,6 +97,9 @@ public class AuditTrail {
     return switch (entry.kind()) {
       case JOB, ALLOCATION -> caller.can(Capability.READ_JOB, entry.namespace());
       case VARIABLE -> caller.can(VariableCapability.READ, entry.namespace(), entry.subject());
+      case VOLUME ->
+          caller.can(Capability.CSI_READ_VOLUME, entry.namespace())
+              && caller.can(Capability.HOST_VOLUME_READ, entry.namespace());
       case NODE -> caller.can(Privilege.NODE_READ);
       case NAMESPACE, SYSTEM -> caller.can(Privilege.OPERATOR_READ);
       case POLICY, TOKEN -> caller.isManagement();

@@ -60,6 +60,11 @@ public class EvaluationQueue {
     addWhere("blocked_by IS NOT NULL", List.of(), Trigger.QUEUED_ALLOCATIONS, due);
   }
 
+  /** Queues every job that may now have more nodes to choose from. */
+  public void addBlockedAndSystem(Instant due) {
+    addWhere("blocked_by IS NOT NULL OR on_every_node", List.of(), Trigger.QUEUED_ALLOCATIONS, due);
+  }
+
   /** Queues every job that a change of this node can matter to. */
   public void addConcernedWith(UUID node, Instant due) {
     addWhere(

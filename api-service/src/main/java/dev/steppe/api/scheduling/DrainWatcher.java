@@ -9,9 +9,11 @@ import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.volume.VolumeClaims;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.schedule.Drains;
 import dev.steppe.jobspec.job.JobType;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,8 +28,18 @@ class DrainWatcher implements PeriodicTask {
   private final Nodes nodes;
   private final Allocations allocations;
   private final NodeWriter writer;
+  private final VolumeClaims claims;
+  private final Clock clock;
 
-  DrainWatcher(Commits commits, Nodes nodes, Allocations allocations, NodeWriter writer) {
+  DrainWatcher(
+      Commits commits,
+      Nodes nodes,
+      Allocations allocations,
+      NodeWriter writer,
+      VolumeClaims claims,
+      Clock clock) {
+    this.claims = claims;
+    this.clock = clock;
     this.commits = commits;
     this.nodes = nodes;
     this.allocations = allocations;
@@ -57,7 +69,8 @@ class DrainWatcher implements PeriodicTask {
 
   private Node advanced(Node node) {
     Node.Drain drain = node.drain();
-    if (drain == null) {
+    // Its CSI plugins must stay until they have given back what has ended.
+    if (drain == null || claims.areLeaving(node.id(), clock.instant())) {
       return node;
     }
     List<AssignedAllocation> remaining =

@@ -7,6 +7,7 @@ import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.TopicVersion;
 import dev.steppe.api.platform.watch.Topics;
+import dev.steppe.api.volume.VolumeStore;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.placement.NodeSnapshot;
@@ -32,12 +33,14 @@ class FleetCache {
   private final Topics topics;
   private final Nodes nodes;
   private final Allocations allocations;
+  private final VolumeStore volumes;
 
   // Threads may overwrite a newer value with an older: each is true of its version, so that is
   // safe.
   private volatile Loaded cached = NOTHING;
 
-  FleetCache(Topics topics, Nodes nodes, Allocations allocations) {
+  FleetCache(Topics topics, Nodes nodes, Allocations allocations, VolumeStore volumes) {
+    this.volumes = volumes;
     this.topics = topics;
     this.nodes = nodes;
     this.allocations = allocations;
@@ -52,7 +55,8 @@ class FleetCache {
     if (known.version().covers(version)) {
       return known.fleet();
     }
-    Fleet fleet = refresh(version.covers(known.version()) ? known : NOTHING);
+    Fleet fleet =
+        refresh(version.covers(known.version()) ? known : NOTHING).with(volumes.catalog());
     cached = new Loaded(version, fleet);
     return fleet;
   }

@@ -61,9 +61,10 @@ class UnsupportedController {
         "Version tags are not supported. Every version is kept; name it by its number.");
   }
 
-  @RequestMapping({"/v1/volumes", "/v1/volume/**", "/v1/plugins", "/v1/plugin/**"})
-  void storage() {
-    throw unsupported("Volumes and storage plugins are not supported.");
+  @RequestMapping({"/v1/volumes/snapshot", "/v1/volumes/external"})
+  void snapshots() {
+    throw unsupported(
+        "Managing snapshots and listing a provider's volumes are not supported. Use the provider's own tools.");
   }
 
   @RequestMapping({"/v1/scaling/policies", "/v1/scaling/policy/**"})

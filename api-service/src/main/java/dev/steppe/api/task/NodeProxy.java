@@ -24,11 +24,13 @@ import java.util.concurrent.TimeoutException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
 
 /** Passes a request on to a node's listener, and its answer back as it arrives. */
 @Component
-class NodeProxy {
+public class NodeProxy {
   static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+  private static final int LARGEST_MESSAGE = 1 << 20;
   private static final int BUFFER_BYTES = 16 * 1024;
   private static final Set<String> INERT_TYPES =
       Set.of(MediaType.APPLICATION_JSON_VALUE, "text/plain; charset=utf-8");
@@ -107,6 +109,29 @@ class NodeProxy {
       return Optional.empty();
     } finally {
       answer.cancel(true);
+    }
+  }
+
+  /** Sends a message in {@link Protocol}'s JSON, and reads the answer. */
+  public <T> T call(UUID node, String target, Object message, Class<T> type, Duration timeout)
+      throws InterruptedException {
+    HttpResponse<InputStream> answer =
+        send(
+            route(node),
+            target,
+            HttpRequest.newBuilder()
+                .PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)))
+                .timeout(timeout));
+    try (InputStream body = answer.body()) {
+      if (answer.statusCode() != HttpServletResponse.SC_OK) {
+        throw new Refusal(
+            Refusal.Kind.UNAVAILABLE,
+            "The agent of node %s answered with status %d.".formatted(node, answer.statusCode()));
+      }
+      return Protocol.decode(body.readNBytes(LARGEST_MESSAGE), type);
+    } catch (IOException | JacksonException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
     }
   }
 

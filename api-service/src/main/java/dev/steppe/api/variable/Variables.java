@@ -84,7 +84,10 @@ public class Variables implements NamespaceOccupant {
         namespace.equals(NamespaceScope.ALL)
             ? rows.findByPathStartingWithOrderByNamespaceAscPathAsc(prefix)
             : rows.findByNamespaceAndPathStartingWithOrderByPath(namespace, prefix);
-    return found.stream().map(VariableRows.Metadata::view).toList();
+    return found.stream()
+        .filter(each -> !each.namespace().equals(SealedValues.NAMESPACE))
+        .map(VariableRows.Metadata::view)
+        .toList();
   }
 
   @Override
@@ -167,7 +170,7 @@ public class Variables implements NamespaceOccupant {
   }
 
   /** A server with the wrong key must not write what the others could not read. */
-  private void requireEveryKey() {
+  void requireEveryKey() {
     List<String> inUse = rows.findKeyIds();
     inUse.forEach(rootKeys::load);
     if (inUse.isEmpty()) {

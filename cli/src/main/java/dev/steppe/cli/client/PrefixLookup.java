@@ -56,12 +56,12 @@ public final class PrefixLookup {
         "More than one %s matches \"%s\":\n  %s".formatted(kind, prefix, list));
   }
 
-  private static <T> T find(
+  public static <T> T find(
       String kind, String prefix, ApiQuery<List<T>> all, Function<T, String> id) {
     return only(kind, prefix, all.startingWith(prefix).limit(MAX_SHOWN + 1).get(), id);
   }
 
-  private static <T> T only(String kind, String prefix, List<T> matches, Function<T, String> id) {
+  public static <T> T only(String kind, String prefix, List<T> matches, Function<T, String> id) {
     // An unset shell variable must not pick the only job there is.
     if (prefix.trim().isEmpty()) {
       throw new ClientException("The %s's ID is empty.".formatted(kind));

@@ -83,10 +83,7 @@ public record Task(
             effect = STORED,
             doc = "Bounds for scaling the task's CPU or memory.")
         List<Scaling> scalingPolicies,
-    @Field(
-            json = "CSIPluginConfig",
-            supported = false,
-            doc = "Declares the task to be a CSI plugin.")
+    @Field(json = "CSIPluginConfig", doc = "Declares the task to be a CSI plugin.")
         @Nullable CsiPlugin csiPlugin,
     @Field(supported = false, doc = "The hours in which the task runs.")
         @Nullable Schedule schedule) {

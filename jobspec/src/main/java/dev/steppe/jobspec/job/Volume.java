@@ -12,24 +12,31 @@ public record Volume(
     @Field(
             implied = "host",
             oneOf = {"host", "csi"},
-            supportedValues = {"host"},
             doc = "Where it comes from.")
         String type,
     @Field(required = true, doc = "Its name on the node, or its CSI ID.") String source,
     @Field(doc = "Forbids writing.") boolean readOnly,
-    @Field(supported = false, doc = "Keeps a replacement on the same volume.") boolean sticky,
-    @Field(supported = false, doc = "Adds the allocation's index to the source.") boolean perAlloc,
+    @Field(doc = "Keeps each instance with the host volume that it was first given.")
+        boolean sticky,
+    @Field(doc = "Adds the allocation's index to the source.") boolean perAlloc,
     @Field(
-            supportedValues = {"single-node-multi-writer"},
-            doc = "How many nodes may use it at once.")
+            oneOf = {
+              "single-node-reader-only",
+              "single-node-writer",
+              "single-node-single-writer",
+              "single-node-multi-writer",
+              "multi-node-reader-only",
+              "multi-node-single-writer",
+              "multi-node-multi-writer"
+            },
+            doc = "Who may use it at one time.")
         String accessMode,
     @Field(
             oneOf = {"file-system", "block-device"},
             supportedValues = {"file-system"},
             doc = "How it is attached.")
         String attachmentMode,
-    @Field(supported = false, doc = "How a CSI volume is mounted.")
-        @Nullable MountOptions mountOptions) {
+    @Field(doc = "How a CSI volume is mounted.") @Nullable MountOptions mountOptions) {
 
   public boolean isCsi() {
     return type.equals("csi");

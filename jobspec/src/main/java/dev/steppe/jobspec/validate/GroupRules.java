@@ -8,8 +8,6 @@ import dev.steppe.jobspec.job.Scaling;
 import dev.steppe.jobspec.job.Service;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
-import dev.steppe.jobspec.job.Update;
-import dev.steppe.jobspec.job.Volume;
 import dev.steppe.jobspec.schema.Paths;
 import java.util.HashMap;
 import java.util.List;
@@ -111,18 +109,5 @@ final class GroupRules {
                 + " already has");
       }
     }
-  }
-
-  static void volume(Volume volume, BlockContext at) {
-    if (volume.type().equals("csi")) {
-      at.errorIf(volume.accessMode().isEmpty(), "accessMode", "is required for a CSI volume");
-      at.errorIf(
-          volume.attachmentMode().isEmpty(), "attachmentMode", "is required for a CSI volume");
-    }
-    Update update = at.group().update();
-    at.errorIf(
-        volume.perAlloc() && update != null && update.canary() > 0,
-        "perAlloc",
-        "cannot be used with canaries");
   }
 }

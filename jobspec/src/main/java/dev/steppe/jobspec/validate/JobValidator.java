@@ -6,6 +6,7 @@ import dev.steppe.jobspec.job.Check;
 import dev.steppe.jobspec.job.Connect;
 import dev.steppe.jobspec.job.Constraint;
 import dev.steppe.jobspec.job.Consul;
+import dev.steppe.jobspec.job.CsiPlugin;
 import dev.steppe.jobspec.job.Disconnect;
 import dev.steppe.jobspec.job.DispatchPayload;
 import dev.steppe.jobspec.job.Identity;
@@ -84,7 +85,8 @@ public final class JobValidator {
       case TaskGroup group -> GroupRules.group(group, at);
       case Scaling scaling -> GroupRules.scaling(scaling, at);
       case Network network -> GroupRules.network(network, at);
-      case Volume volume -> GroupRules.volume(volume, at);
+      case Volume volume -> VolumeRules.volume(volume, at);
+      case CsiPlugin plugin -> VolumeRules.plugin(plugin, at);
       case Update update -> PolicyRules.update(update, at);
       case Migrate migrate -> PolicyRules.migrate(migrate, at);
       case Restart restart -> PolicyRules.restart(restart, at);

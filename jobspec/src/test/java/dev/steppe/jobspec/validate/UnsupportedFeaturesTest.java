@@ -32,8 +32,7 @@ class UnsupportedFeaturesTest {
           task   | resources {; device 'gpu' {};}               | resources.device["gpu"] is not supported
           task   | scaling 'cpu' {}                             | scaling["vertical_cpu"] is not supported
           task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
-          group  | volume 'v' {; source = 'x'; per_alloc = true;} | volume["v"].per_alloc is not supported
-          group  | volume 'v' {; source = 'x'; sticky = true;}  | volume["v"].sticky is not supported
+          group  | volume 'v' {; source = 'x'; attachment_mode = 'block-device';} | attachment_mode is "block-device"
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
           group  | consul { partition = 'x' }                   | consul.partition is "x"
           task   | driver = 'podman'; config { image = 'x' }    | task["t"].driver is "podman", but this version of Steppe supports only docker

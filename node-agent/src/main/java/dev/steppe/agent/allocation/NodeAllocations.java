@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -195,16 +196,37 @@ public final class NodeAllocations {
 
   /** Stops every task so that the next agent starts it again, and kills what outlasts the limit. */
   public void suspend(Duration limit) throws InterruptedException {
+    suspend(limit, _ -> true);
+  }
+
+  /** As {@link #suspend}, but leaves CSI plugins running, to unmount what the others have used. */
+  public void suspendAllButPlugins(Duration limit) throws InterruptedException {
+    suspend(
+        limit,
+        runner -> runner.group().tasks().stream().allMatch(task -> task.csiPlugin() == null));
+  }
+
+  private void suspend(Duration limit, Predicate<AllocationRunner> chosen)
+      throws InterruptedException {
     synchronized (this) {
       suspended = true;
-      live().forEach(AllocationRunner::suspend);
+      live().stream().filter(chosen).forEach(AllocationRunner::suspend);
     }
-    Timeouts.poll(limit, this::isVacant);
-    if (!isVacant()) {
+    Timeouts.poll(limit, () -> isVacant(chosen));
+    if (!isVacant(chosen)) {
       log.warn("Killing the tasks that have not stopped within {} s", limit.toSeconds());
-      live().forEach(AllocationRunner::killAll);
-      Timeouts.poll(KILL_WAIT, this::isVacant);
+      live().stream().filter(chosen).forEach(AllocationRunner::killAll);
+      Timeouts.poll(KILL_WAIT, () -> isVacant(chosen));
     }
+  }
+
+  /** Whether the node holds the allocation, and it has not ended. */
+  public boolean isLive(UUID id) {
+    return find(id).filter(runner -> !runner.hasEnded()).isPresent();
+  }
+
+  public boolean hasProcesses(UUID id) {
+    return find(id).filter(runner -> runner.record().progress().hasProcesses()).isPresent();
   }
 
   /** Lets go of the tasks, which keep running. */
@@ -213,8 +235,8 @@ public final class NodeAllocations {
     runners.values().forEach(AllocationRunner::close);
   }
 
-  private boolean isVacant() {
-    return runners.values().stream().noneMatch(AllocationRunner::occupiesNode);
+  private boolean isVacant(Predicate<AllocationRunner> chosen) {
+    return runners.values().stream().filter(chosen).noneMatch(AllocationRunner::occupiesNode);
   }
 
   private void add(Work.Sent sent) {
@@ -308,7 +330,10 @@ public final class NodeAllocations {
   }
 
   private final class AllRunners implements OtherAllocations {
-    /** The servers give away the ports of a lost allocation, so those are checked here as well. */
+    /**
+     * The servers give away the ports and volumes of a lost allocation, so those are checked here
+     * as well.
+     */
     @Override
     public boolean block(Assignment waiting, TaskGroup group) {
       if (group.ephemeralDisk().sticky()
@@ -320,7 +345,9 @@ public final class NodeAllocations {
             Assignment other = runner.record().assignment();
             return !other.id().equals(waiting.id())
                 && ((!runner.hasEnded() && waiting.startAfter().contains(other.id()))
-                    || (runner.occupiesNode() && sharePort(other.grant(), waiting.grant())));
+                    || (runner.occupiesNode()
+                        && (sharePort(other.grant(), waiting.grant())
+                            || other.grant().excludes(waiting.grant(), true))));
           });
     }
 

@@ -124,7 +124,7 @@ final class TaskRunner implements TaskControl {
                     (progress, now) ->
                         progress.noted(run.taskName(), type, conceal.apply(message), now)));
     for (Prepared step : prepared) {
-      launch = launch.withVariables(step.variables());
+      launch = launch.withVariables(step.variables()).withMounts(step.mounts());
     }
     return launch;
   }
@@ -141,6 +141,11 @@ final class TaskRunner implements TaskControl {
     } catch (StartException e) {
       log.debug("Task {} could never have run here: {}", run.taskName(), e.getMessage());
     }
+  }
+
+  @Override
+  public void awaitStart() throws InterruptedException {
+    ready.await();
   }
 
   @Override

@@ -3,12 +3,14 @@ package dev.steppe.agent.driver;
 import dev.steppe.agent.storage.SecretsFolder;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.environment.Environment;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,5 +62,11 @@ public record Launch(
         mounts,
         network,
         events);
+  }
+
+  public Launch withMounts(List<Mount> more) {
+    return more.isEmpty()
+        ? this
+        : Copy.with(this, Launch::mounts, Stream.concat(mounts.stream(), more.stream()).toList());
   }
 }

@@ -1,10 +1,29 @@
 package dev.steppe.agent.driver;
 
+import dev.steppe.core.environment.Environment;
+import dev.steppe.jobspec.job.VolumeMount;
 import java.nio.file.Path;
 
 /**
- * A host volume as one task sees it.
+ * A file or folder of the node as one task sees it.
  *
  * @param destination an absolute path inside the task
+ * @param shared whether what the task mounts beneath it appears on the node too
  */
-public record Mount(Path source, String destination, boolean readOnly) {}
+public record Mount(Path source, String destination, boolean readOnly, boolean shared) {
+
+  public Mount(Path source, String destination, boolean readOnly) {
+    this(source, destination, readOnly, false);
+  }
+
+  /**
+   * A volume where a task asks for it; {@code readOnly} if the volume is, whatever the task asks.
+   */
+  public static Mount of(
+      Path source, VolumeMount wanted, Environment environment, boolean readOnly) {
+    return new Mount(
+        source,
+        Path.of("/", environment.interpolate(wanted.destination())).normalize().toString(),
+        readOnly || wanted.readOnly());
+  }
+}

@@ -15,6 +15,9 @@ import java.util.Optional;
  */
 public interface TaskControl {
 
+  /** Only waits. */
+  void awaitStart() throws InterruptedException;
+
   /** Stops the task in the usual way and starts it again, outside its restart policy. */
   void restart(String reason) throws InterruptedException;
 

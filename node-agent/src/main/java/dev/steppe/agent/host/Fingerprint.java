@@ -10,8 +10,10 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.PluginInstance;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.jobspec.driver.Signal;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.net.URI;
@@ -51,6 +53,7 @@ public final class Fingerprint {
   private final Map<String, String> fixed = Machine.attributes();
   private ConsulFacts consulFacts;
   private boolean unsaved;
+  private List<PluginInstance> plugins = List.of();
   private volatile NodeProfile profile;
 
   public Fingerprint(
@@ -123,6 +126,16 @@ public final class Fingerprint {
     profile = describe();
   }
 
+  /** Takes in the node's CSI plugins, and says whether they have changed. */
+  public synchronized boolean notePlugins(List<PluginInstance> now) {
+    boolean changed = !now.equals(plugins);
+    if (changed) {
+      plugins = now;
+      profile = Copy.with(profile, NodeProfile::plugins, now);
+    }
+    return changed;
+  }
+
   private void save() {
     try {
       Disk.replace(consulFile, Protocol.encode(consulFacts));
@@ -173,7 +186,8 @@ public final class Fingerprint {
         settings.meta(),
         states,
         capacity,
-        volumes);
+        volumes,
+        plugins);
   }
 
   private static ConsulFacts saved(Path file) {

@@ -14,6 +14,7 @@ import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Registrations;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.TemplateLookup;
+import dev.steppe.wire.protocol.VolumeCalls;
 import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
 import java.time.Duration;
@@ -105,6 +106,12 @@ public final class ServerLink implements SyncLink {
   /** For how long a heartbeat has been overdue. */
   public Duration silence() {
     return Duration.ofNanos(Math.max(0, System.nanoTime() - heartbeatDue));
+  }
+
+  /** Asks a server for leave to mount a CSI volume. */
+  public VolumeCalls.Attachment attach(VolumeCalls.ClaimRef claim)
+      throws IOException, InterruptedException {
+    return client.attach(accepted(), claim);
   }
 
   /** Asks a server for something that a template reads. */

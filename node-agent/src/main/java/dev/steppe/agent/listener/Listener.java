@@ -8,8 +8,10 @@ import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.template.Templates;
+import dev.steppe.agent.volume.NodeVolumes;
 import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.Rehearsal;
+import dev.steppe.wire.protocol.VolumeCalls;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -39,10 +41,13 @@ public final class Listener implements AutoCloseable {
   private final StatsRoutes stats;
   private final Endpoint.Bound bound;
   private final NodeAllocations allocations;
+  private final NodeVolumes volumes;
   private final Templates templates;
   private final String token = NodeIdentity.newSecret();
 
-  private Listener(Endpoint.Bound bound, NodeAllocations allocations, Templates templates) {
+  private Listener(
+      Endpoint.Bound bound, NodeAllocations allocations, NodeVolumes volumes, Templates templates) {
+    this.volumes = volumes;
     this.bound = bound;
     this.allocations = allocations;
     this.templates = templates;
@@ -62,10 +67,14 @@ public final class Listener implements AutoCloseable {
   }
 
   public static Listener start(
-      Endpoint endpoint, NodeAllocations allocations, Templates templates, Executor threads)
+      Endpoint endpoint,
+      NodeAllocations allocations,
+      NodeVolumes volumes,
+      Templates templates,
+      Executor threads)
       throws IOException {
     Endpoint.Bound bound = endpoint.open();
-    var listener = new Listener(bound, allocations, templates);
+    var listener = new Listener(bound, allocations, volumes, templates);
     HttpServer server = bound.server();
     server.createContext("/", listener::handle);
     server.setExecutor(threads);
@@ -134,6 +143,13 @@ public final class Listener implements AutoCloseable {
     if (path.equals(Rehearsal.ROUTE)) {
       exchange.answer(
           templates.rehearse(Protocol.decode(Protocol.encode(exchange.body()), Rehearsal.class)));
+      return;
+    }
+    if (path.startsWith(VolumeCalls.BASE)) {
+      exchange.answer(
+          volumes
+              .serve(path, http.getRequestBody().readAllBytes())
+              .orElseThrow(() -> HttpStatusException.notFound("no such route")));
       return;
     }
     Route route = routes.get(http.getRequestMethod() + " " + ID.matcher(path).replaceFirst("ID"));

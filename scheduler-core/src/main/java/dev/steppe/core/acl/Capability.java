@@ -15,7 +15,17 @@ public enum Capability {
   READ_FS,
   ALLOC_EXEC,
   ALLOC_NODE_EXEC,
-  ALLOC_LIFECYCLE;
+  ALLOC_LIFECYCLE,
+  CSI_REGISTER_PLUGIN,
+  CSI_LIST_VOLUME,
+  CSI_READ_VOLUME,
+  CSI_WRITE_VOLUME,
+  CSI_MOUNT_VOLUME,
+  HOST_VOLUME_READ,
+  HOST_VOLUME_CREATE,
+  HOST_VOLUME_REGISTER,
+  HOST_VOLUME_DELETE,
+  HOST_VOLUME_WRITE;
 
   /** As a policy spells it, such as {@code read-job}. */
   public String wireName() {

@@ -29,14 +29,13 @@ final class PolicyReader {
   private static final Pattern VOLUME_PATTERN = Pattern.compile("[a-zA-Z0-9*_.\\[\\]-]{1,128}");
   private static final Pattern PATH_PATTERN = Pattern.compile("[^/\\p{Cntrl}]\\P{Cntrl}{0,255}");
   private static final Set<String> RULES =
-      Set.of("namespace", "host_volume", "node", "agent", "operator");
+      Set.of("namespace", "host_volume", "node", "agent", "operator", "plugin");
   private static final Set<String> LABELLED =
       Set.of("namespace", "host_volume", "node_pool", "path");
 
   /** Nomad's rules and capabilities for features that Steppe does not have. */
   private static final Pattern ABSENT_FEATURES =
-      Pattern.compile(
-          "quota|plugin|node_pool|sentinel.*|csi-.*|host-volume-.*|.*-scaling-polic(y|ies)|submit-recommendation");
+      Pattern.compile("quota|node_pool|sentinel.*|.*-scaling-polic(y|ies)|submit-recommendation");
 
   private final List<Diagnostic> errors = new ArrayList<>();
   private final List<Rules<Capability>> namespaces = new ArrayList<>();

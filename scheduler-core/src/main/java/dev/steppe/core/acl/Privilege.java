@@ -7,7 +7,9 @@ public enum Privilege {
   AGENT_READ,
   AGENT_WRITE,
   OPERATOR_READ,
-  OPERATOR_WRITE;
+  OPERATOR_WRITE,
+  PLUGIN_LIST,
+  PLUGIN_READ;
 
   /** As Nomad's documentation spells it, such as {@code node:read}. */
   public String wireName() {

@@ -2,7 +2,16 @@ package dev.steppe.core.acl;
 
 import static dev.steppe.core.acl.Capability.ALLOC_EXEC;
 import static dev.steppe.core.acl.Capability.ALLOC_LIFECYCLE;
+import static dev.steppe.core.acl.Capability.CSI_LIST_VOLUME;
+import static dev.steppe.core.acl.Capability.CSI_MOUNT_VOLUME;
+import static dev.steppe.core.acl.Capability.CSI_READ_VOLUME;
+import static dev.steppe.core.acl.Capability.CSI_WRITE_VOLUME;
 import static dev.steppe.core.acl.Capability.DISPATCH_JOB;
+import static dev.steppe.core.acl.Capability.HOST_VOLUME_CREATE;
+import static dev.steppe.core.acl.Capability.HOST_VOLUME_DELETE;
+import static dev.steppe.core.acl.Capability.HOST_VOLUME_READ;
+import static dev.steppe.core.acl.Capability.HOST_VOLUME_REGISTER;
+import static dev.steppe.core.acl.Capability.HOST_VOLUME_WRITE;
 import static dev.steppe.core.acl.Capability.LIST_JOBS;
 import static dev.steppe.core.acl.Capability.PARSE_JOB;
 import static dev.steppe.core.acl.Capability.READ_FS;
@@ -14,7 +23,6 @@ import static dev.steppe.core.acl.Capability.SUBMIT_JOB;
 import static dev.steppe.core.acl.VolumeCapability.MOUNT_READONLY;
 import static dev.steppe.core.acl.VolumeCapability.MOUNT_READWRITE;
 
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,7 +36,15 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
   static final RuleKind<Capability> NAMESPACE =
       new RuleKind<>(
           Map.of(
-              "read", Set.of(LIST_JOBS, PARSE_JOB, READ_JOB, READ_JOB_SCALING),
+              "read",
+                  Set.of(
+                      CSI_LIST_VOLUME,
+                      CSI_READ_VOLUME,
+                      HOST_VOLUME_READ,
+                      LIST_JOBS,
+                      PARSE_JOB,
+                      READ_JOB,
+                      READ_JOB_SCALING),
               "scale", Set.of(READ_JOB_SCALING, SCALE_JOB),
               "write",
                   Set.of(
@@ -42,8 +58,32 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
                       READ_LOGS,
                       READ_FS,
                       ALLOC_EXEC,
-                      ALLOC_LIFECYCLE)),
-          words(Capability.values(), Map.of(READ_FS, READ_LOGS)));
+                      ALLOC_LIFECYCLE,
+                      CSI_LIST_VOLUME,
+                      CSI_READ_VOLUME,
+                      CSI_WRITE_VOLUME,
+                      CSI_MOUNT_VOLUME,
+                      HOST_VOLUME_READ,
+                      HOST_VOLUME_CREATE)),
+          words(
+              Capability.values(),
+              Map.of(
+                  READ_FS,
+                  Set.of(READ_LOGS),
+                  CSI_READ_VOLUME,
+                  Set.of(CSI_LIST_VOLUME),
+                  CSI_MOUNT_VOLUME,
+                  Set.of(CSI_LIST_VOLUME),
+                  HOST_VOLUME_CREATE,
+                  Set.of(HOST_VOLUME_READ),
+                  HOST_VOLUME_REGISTER,
+                  Set.of(HOST_VOLUME_READ, HOST_VOLUME_CREATE),
+                  HOST_VOLUME_WRITE,
+                  Set.of(
+                      HOST_VOLUME_READ,
+                      HOST_VOLUME_CREATE,
+                      HOST_VOLUME_REGISTER,
+                      HOST_VOLUME_DELETE))));
 
   static final RuleKind<VariableCapability> VARIABLES =
       new RuleKind<>(
@@ -52,30 +92,46 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
               VariableCapability.values(),
               Map.of(
                   VariableCapability.READ,
-                  VariableCapability.LIST,
+                  Set.of(VariableCapability.LIST),
                   VariableCapability.WRITE,
-                  VariableCapability.LIST)));
+                  Set.of(VariableCapability.LIST))));
 
   static final RuleKind<VolumeCapability> HOST_VOLUME =
       new RuleKind<>(
           Map.of("read", Set.of(MOUNT_READONLY), "write", Set.of(MOUNT_READONLY, MOUNT_READWRITE)),
-          words(VolumeCapability.values(), Map.of(MOUNT_READWRITE, MOUNT_READONLY)));
+          words(VolumeCapability.values(), Map.of(MOUNT_READWRITE, Set.of(MOUNT_READONLY))));
 
   /** By the name of the block. */
   static final Map<String, RuleKind<Privilege>> CLUSTER =
       Map.of(
-          "node", levels(Privilege.NODE_READ, Privilege.NODE_WRITE),
-          "agent", levels(Privilege.AGENT_READ, Privilege.AGENT_WRITE),
-          "operator", levels(Privilege.OPERATOR_READ, Privilege.OPERATOR_WRITE));
+          "node",
+          levels(Privilege.NODE_READ, Privilege.NODE_WRITE),
+          "agent",
+          levels(Privilege.AGENT_READ, Privilege.AGENT_WRITE),
+          "operator",
+          levels(Privilege.OPERATOR_READ, Privilege.OPERATOR_WRITE),
+          "plugin",
+          new RuleKind<>(
+              Map.of(
+                  "list",
+                  Set.of(Privilege.PLUGIN_LIST),
+                  "read",
+                  Set.of(Privilege.PLUGIN_LIST, Privilege.PLUGIN_READ),
+                  "write",
+                  Set.of(Privilege.PLUGIN_LIST, Privilege.PLUGIN_READ)),
+              Map.of()));
 
   private static RuleKind<Privilege> levels(Privilege read, Privilege write) {
     return new RuleKind<>(Map.of("read", Set.of(read), "write", Set.of(read, write)), Map.of());
   }
 
-  private static <C extends Enum<C>> Map<String, Set<C>> words(C[] all, Map<C, C> includes) {
+  private static <C extends Enum<C>> Map<String, Set<C>> words(C[] all, Map<C, Set<C>> includes) {
     return Stream.of(all)
         .collect(
             Collectors.toUnmodifiableMap(
-                CapabilitySet::spelling, one -> EnumSet.of(one, includes.getOrDefault(one, one))));
+                CapabilitySet::spelling,
+                one ->
+                    Stream.concat(Stream.of(one), includes.getOrDefault(one, Set.of()).stream())
+                        .collect(Collectors.toUnmodifiableSet())));
   }
 }

@@ -22,7 +22,9 @@ public final class NodeFeatures {
     REHEARSALS,
 
     /** It asks before a template restarts a task, and carries out restart orders. */
-    RESTART_TURNS;
+    RESTART_TURNS,
+    /** It makes and removes dynamic host volumes, and mounts them. */
+    DYNAMIC_HOST_VOLUMES;
 
     private String feature() {
       return name().toLowerCase(Locale.ROOT);

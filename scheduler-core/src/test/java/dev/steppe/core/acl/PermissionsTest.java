@@ -125,7 +125,7 @@ class PermissionsTest {
       textBlock =
           """
           namespace 'a' { policy = 'wrte' }                     | Unknown policy "wrte"; Use one of: deny, read, scale, write
-          namespace 'a' { capabilities = ['csi-read-volume'] }  | Unsupported capability "csi-read-volume"
+          namespace 'a' { capabilities = ['sentinel-read'] }    | Unsupported capability "sentinel-read"
           namespace 'a' { capabilities = 'read-job' }           | Write a list
           namespace 'a' { polcy = 'read' }                      | Unknown argument "polcy"
           namespace 'a b' { policy = 'read' }                   | Invalid namespace label

@@ -28,9 +28,8 @@ class CorpusAdmissionTest {
       Pattern.compile(
           String.join(
               "|",
-              "\\.(vault|csi_plugin|cni|device|gateway|transparent_proxy|identity|action)\\b",
+              "\\.(vault|cni|device|gateway|transparent_proxy|identity|action)\\b",
               "uses the function \"secret\"",
-              "\\.type is \"csi\"",
               "\\.mode is \"cni/",
               "\\.driver is \"",
               "\\.scaling\\[",

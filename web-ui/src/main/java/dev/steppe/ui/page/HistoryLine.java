@@ -20,7 +20,7 @@ public record HistoryLine(
                   UUID.fromString(entry.subject()),
                   Links.shortId(UUID.fromString(entry.subject())));
           case TOKEN -> null;
-          case VARIABLE, NAMESPACE, SYSTEM, POLICY -> new Link(entry.subject(), "");
+          case VARIABLE, VOLUME, NAMESPACE, SYSTEM, POLICY -> new Link(entry.subject(), "");
         };
     return new HistoryLine(
         RelativeTime.of(entry.time(), now),

@@ -7,6 +7,7 @@ import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.core.acl.WorkloadScope;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.job.Volume;
 import java.util.HashMap;
 import java.util.List;
@@ -213,10 +214,15 @@ public final class Caller {
     check(management, "a management token");
   }
 
-  /** Refuses unless the caller may submit the job, and mount the host volumes that it names. */
+  /** Refuses unless the caller may submit the job, mount its volumes and run its CSI plugins. */
   public void requireToRun(Job job) {
     require(Capability.SUBMIT_JOB, job.namespace());
-    job.groups().forEach(group -> group.volumes().forEach(this::requireToMount));
+    for (TaskGroup group : job.groups()) {
+      group.volumes().forEach(volume -> requireToMount(volume, job.namespace()));
+      if (group.tasks().stream().anyMatch(task -> task.csiPlugin() != null)) {
+        require(Capability.CSI_REGISTER_PLUGIN, job.namespace());
+      }
+    }
   }
 
   boolean canUseSomeVariable() {
@@ -235,11 +241,16 @@ public final class Caller {
         .formatted(needed, handicap.isEmpty() ? "" : ", and " + handicap);
   }
 
-  private void requireToMount(Volume volume) {
+  private void requireToMount(Volume volume, String namespace) {
+    if (volume.isCsi()) {
+      require(Capability.CSI_MOUNT_VOLUME, namespace);
+      require(Privilege.PLUGIN_READ);
+      return;
+    }
     check(
-        management || permissions.allowsMounting(volume.source(), volume.readOnly()),
+        management || permissions.allowsMounting(volume.source(), !volume.writes()),
         "%s on host volume \"%s\""
-            .formatted(volume.readOnly() ? "mount-readonly" : "mount-readwrite", volume.source()));
+            .formatted(volume.writes() ? "mount-readwrite" : "mount-readonly", volume.source()));
   }
 
   @Override

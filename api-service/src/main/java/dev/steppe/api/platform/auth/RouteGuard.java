@@ -119,6 +119,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case NODE_READERS -> caller.require(Privilege.NODE_READ);
       case NODE_WRITERS -> caller.require(Privilege.NODE_WRITE);
       case AGENT_READERS -> caller.require(Privilege.AGENT_READ);
+      case PLUGIN_LISTERS -> caller.require(Privilege.PLUGIN_LIST);
       case MANAGERS -> caller.requireManagement();
       case NOBODY, ANYONE, THE_NODE ->
           throw new IllegalArgumentException(who + " is not about a token");

@@ -15,6 +15,7 @@ public enum Who {
   NODE_READERS,
   NODE_WRITERS,
   AGENT_READERS,
+  PLUGIN_LISTERS,
   /** Management tokens. */
   MANAGERS,
   /** The agent of the node in the path. The route checks that the node has joined. */

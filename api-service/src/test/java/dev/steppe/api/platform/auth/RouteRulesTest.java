@@ -58,6 +58,7 @@ class RouteRulesTest {
           "GET /v1/node/(pools|pool/ID(/nodes)?)",
           "GET /v1/(steppe/)?service/ID",
           "GET /v1/steppe/services",
+          "GET /v1/(volumes(/claims)?|volume/(csi|host)/ID)",
           "GET /v1/steppe/(job|node)/ID/turns",
           "PUT /v1/steppe/(nodes|var)/plan",
           "GET /v1/(namespace|var)/ID",
@@ -120,7 +121,14 @@ class RouteRulesTest {
     Map<String, Object> fields = new HashMap<>(Secured.request(Secured.file(team, "", "two")));
     fields.putAll(
         Map.of(
-            "JobHCL", Secured.file(team, "", "two"), "Context", "all", "Items", Map.of("a", "b")));
+            "JobHCL",
+            Secured.file(team, "", "two"),
+            "Context",
+            "all",
+            "Items",
+            Map.of("a", "b"),
+            "Volume",
+            Map.of()));
     body = Secured.JSON.writeValueAsString(fields);
   }
 

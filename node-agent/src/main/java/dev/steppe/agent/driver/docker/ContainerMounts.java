@@ -9,6 +9,7 @@ import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.DockerMount;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -64,11 +65,21 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave, Pin
   }
 
   static Map<String, Object> bind(Mount mount) {
-    return Map.of(
-        "Type", "bind",
-        "Source", mount.source().toString(),
-        "Target", mount.destination(),
-        "ReadOnly", mount.readOnly());
+    Map<String, Object> bind =
+        new HashMap<>(
+            Map.of(
+                "Type",
+                "bind",
+                "Source",
+                mount.source().toString(),
+                "Target",
+                mount.destination(),
+                "ReadOnly",
+                mount.readOnly()));
+    if (mount.shared()) {
+      bind.put("BindOptions", Map.of("Propagation", "rshared"));
+    }
+    return bind;
   }
 
   private static void addOptions(DockerMount mount, EngineJson definition) {

@@ -1,0 +1,5 @@
+/** Volumes and storage plugins. */
+@NullMarked
+package dev.steppe.wire.volume;
+
+import org.jspecify.annotations.NullMarked;
