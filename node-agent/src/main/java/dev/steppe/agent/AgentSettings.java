@@ -1,6 +1,6 @@
 package dev.steppe.agent;
 
-import dev.steppe.agent.artifact.ArtifactLimits;
+import dev.steppe.agent.artifact.ArtifactSettings;
 import dev.steppe.agent.connect.ConnectSettings;
 import dev.steppe.agent.driver.docker.DockerSettings;
 import dev.steppe.agent.link.ServerList;
@@ -38,7 +38,7 @@ record AgentSettings(
     @DefaultValue("true") boolean consulSync,
     @DefaultValue Set<String> inheritEnv,
     @DefaultValue("/sys/fs/cgroup/steppe") Path cgroup,
-    @DefaultValue ArtifactLimits artifact,
+    @DefaultValue ArtifactSettings artifact,
     boolean stopTasksOnClose,
     @DefaultValue("5m") Duration removeAfter,
     @DefaultValue("72h") Duration keepFinished,

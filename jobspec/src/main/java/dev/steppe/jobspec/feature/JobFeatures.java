@@ -1,6 +1,8 @@
 package dev.steppe.jobspec.feature;
 
 import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.job.Artifact;
+import dev.steppe.jobspec.job.ArtifactSource;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.read.JobFormat;
@@ -12,11 +14,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,6 +32,8 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class JobFeatures {
   private static final String ROOT = "job";
+  private static final String S3 = "artifact.s3";
+  private static final String SSH = "artifact.ssh";
   private static final SortedSet<String> SUPPORTED = declared();
 
   /** Placement asks for each decision, and walking every field took a quarter of one. */
@@ -100,10 +106,17 @@ public final class JobFeatures {
       }
     }
     if (block instanceof Task task) {
+      task.artifacts().forEach(artifact -> getterOf(artifact).ifPresent(needed::add));
       Drivers.of(task)
           .filter(driver -> !newerFields(driver.name(), driver.schema()).isEmpty())
           .ifPresent(driver -> collect(driver.name(), driver.config(task), needed));
     }
+  }
+
+  /** These ways to fetch are told by the source's text, and by no field of their own. */
+  private static Optional<String> getterOf(Artifact artifact) {
+    ArtifactSource source = ArtifactSource.of(artifact, UnaryOperator.identity());
+    return source.isS3() ? Optional.of(S3) : source.isSsh() ? Optional.of(SSH) : Optional.empty();
   }
 
   /** The fields under which something can lie that not every agent has. A task's config may. */
@@ -159,7 +172,7 @@ public final class JobFeatures {
   }
 
   private static SortedSet<String> declared() {
-    SortedSet<String> features = new TreeSet<>();
+    SortedSet<String> features = new TreeSet<>(Set.of(S3, SSH));
     declare(ROOT, BlockType.of(Job.class), features);
     for (String driver : Drivers.names()) {
       declare(driver, Drivers.named(driver).orElseThrow().schema(), features);

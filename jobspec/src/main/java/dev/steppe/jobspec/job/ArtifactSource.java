@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 /**
  * An artifact's source and options, read as Nomad reads them: {@code git::URL//folder?ref=v1}.
  *
- * @param getter {@code git}, {@code http}, or what else the source names; empty if it is not known
- *     until the references in it are resolved
+ * @param getter {@code git}, {@code http}, {@code s3}, or what else the source names; empty if it
+ *     is not known until the references in it are resolved
  * @param url without the getter, the folder and the options
  * @param folder the part of a repository or archive that is wanted, or empty for all of it
  */
@@ -39,13 +39,13 @@ public record ArtifactSource(
       Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*)://.*", Pattern.DOTALL);
   private static final Pattern FORGE =
       Pattern.compile("((?:github|gitlab)\\.com/[^/]+/[^/]+?)(?:\\.git)?(?:/+(.*))?");
+  private static final Pattern SCP = Pattern.compile("([\\w.+-]+@[^:/@]+):/?(.*)", Pattern.DOTALL);
   private static final Pattern DIGEST =
       Pattern.compile("(?:(md5|sha1|sha256|sha512):)?(\\p{XDigit}+)");
   private static final Map<Integer, String> ALGORITHMS =
       Map.of(32, "md5", 40, "sha1", 64, "sha256", 128, "sha512");
   private static final Set<String> HTTP_OPTIONS = Set.of("archive", "checksum", "filename");
-  private static final Set<String> GIT_OPTIONS = Set.of("ref", "depth");
-  private static final List<String> FORMATS =
+  static final List<String> FORMATS =
       List.of("tar.gz", "tar.bz2", "tar.xz", "tgz", "tbz2", "txz", "tar", "zip", "gz", "bz2", "xz");
   private static final List<String> OTHER_FORMATS = List.of("tar.zst", "tzst", "zst");
 
@@ -59,6 +59,13 @@ public record ArtifactSource(
     String getter = forced.matches() ? forced.group(1) : "";
     List<String> parts = List.of((forced.matches() ? forced.group(2) : text).split("\\?", 2));
     String url = parts.getFirst();
+    Matcher scp = SCP.matcher(url);
+    if (scp.matches()) {
+      getter = getter.isEmpty() ? "git" : getter;
+      url = "ssh://" + scp.group(1) + "/" + scp.group(2);
+    } else if (getter.isEmpty() && S3Location.isBare(url)) {
+      getter = "s3";
+    }
     String folder = "";
     Matcher forge = FORGE.matcher(url);
     int split = url.indexOf("//", url.contains("://") ? url.indexOf("://") + "://".length() : 0);
@@ -82,8 +89,11 @@ public record ArtifactSource(
     List<String> query = new ArrayList<>();
     for (String pair : written.isEmpty() ? new String[0] : written.split("&", -1)) {
       String[] sides = pair.split("=", 2);
-      if (isGit() || HTTP_OPTIONS.contains(sides[0])) {
-        options.put(sides[0], sides.length == 1 ? "" : decoded(sides[1]));
+      if (isGit() || isS3() || HTTP_OPTIONS.contains(sides[0])) {
+        // A key is in base64, where a plus is no space.
+        boolean isKey = sides[0].equals("sshkey") || sides[0].startsWith("aws_");
+        String value = sides.length == 1 ? "" : sides[1];
+        options.put(sides[0], decoded(isKey ? value.replace("+", "%2B") : value));
       } else {
         query.add(pair);
       }
@@ -107,6 +117,33 @@ public record ArtifactSource(
 
   public boolean isGit() {
     return getter.equals("git");
+  }
+
+  public boolean isSsh() {
+    return isGit() && scheme().equals("ssh");
+  }
+
+  public boolean isS3() {
+    return getter.equals("s3");
+  }
+
+  /** Whether an S3 source can only mean all the objects under a prefix. */
+  public boolean isS3Folder() {
+    boolean whole = S3Location.of(url).filter(location -> location.key().isEmpty()).isPresent();
+    return whole
+        || url.endsWith("/")
+        || (format().isEmpty() && (artifact.mode().equals("dir") || !folder.isEmpty()));
+  }
+
+  /** Whether its mode or an option makes sense only for a single download. */
+  public boolean isOneFile() {
+    return artifact.mode().equals("file")
+        || !format().isEmpty()
+        || Stream.of("checksum", "filename", "version").anyMatch(name -> !option(name).isEmpty());
+  }
+
+  String scheme() {
+    return schemeOf(url);
   }
 
   public String option(String name) {
@@ -150,81 +187,7 @@ public record ArtifactSource(
 
   /** What it asks for that Steppe cannot do. What a reference may yet change is not judged. */
   public List<Refusal> refusals() {
-    List<Refusal> refusals = new ArrayList<>();
-    String scheme = schemeOf(url);
-    boolean unresolved = scheme.isEmpty() && url.startsWith("${");
-    if (getter.isEmpty() && unresolved) {
-      return refusals;
-    }
-    boolean reachable =
-        unresolved || Set.of("http", "https").contains(scheme) || (isGit() && scheme.equals("git"));
-    if (!reachable || !Set.of("git", "http").contains(getter)) {
-      String kind =
-          !reachable && !scheme.isEmpty()
-              ? scheme
-              : reachable ? getter : url.contains("@") ? "ssh" : "no URL";
-      return List.of(
-          new Refusal(
-              "source",
-              "uses %s, but this version of Steppe supports only HTTP, HTTPS, and git without SSH"
-                  .formatted(kind)));
-    }
-    if (folder.contains("*") || List.of(folder.split("/", -1)).contains("..")) {
-      refusals.add(new Refusal("source", "has a folder after // with * or .. in it"));
-    }
-    refusals.addAll(isGit() ? gitRefusals() : httpRefusals());
-    return refusals;
-  }
-
-  private List<Refusal> gitRefusals() {
-    List<Refusal> refusals = new ArrayList<>();
-    options.keySet().stream()
-        .filter(name -> !GIT_OPTIONS.contains(name))
-        .forEach(name ->
-            refusals.add(
-                new Refusal(
-                    "options",
-                    "has %s, but for git only ref and depth are supported".formatted(name))));
-    if (isSettled("depth") && !option("depth").matches("\\d{0,9}")) {
-      refusals.add(new Refusal("options", "has a depth that is not a whole number"));
-    }
-    if (option("ref").startsWith("-")) {
-      refusals.add(new Refusal("options", "has a ref that starts with a dash"));
-    }
-    if (artifact.mode().equals("file")) {
-      refusals.add(new Refusal("mode", "is \"file\", which is not supported for git"));
-    }
-    return refusals;
-  }
-
-  private List<Refusal> httpRefusals() {
-    List<Refusal> refusals = new ArrayList<>();
-    if (!option("checksum").isEmpty() && isSettled("checksum") && checksum().isEmpty()) {
-      refusals.add(
-          new Refusal(
-              "options",
-              "has a checksum that is not md5:, sha1:, sha256: or sha512: with its whole digest"));
-    }
-    if (!isSettled("archive") || fileName().endsWith("}")) {
-      return refusals;
-    }
-    if (!format().isEmpty() && !FORMATS.contains(format())) {
-      refusals.add(
-          new Refusal(
-              "source",
-              "is a %s archive, but only %s are supported"
-                  .formatted(format(), String.join(", ", FORMATS))));
-    }
-    if (format().isEmpty() && (artifact.mode().equals("dir") || !folder.isEmpty())) {
-      refusals.add(
-          new Refusal(
-              "source", "is asked for a folder, which over HTTP is supported only for an archive"));
-    }
-    return refusals;
-  }
-
-  private boolean isSettled(String option) {
-    return !option(option).contains("${");
+    return ArtifactRefusals.of(this);
   }
 
   private static String schemeOf(String url) {

@@ -19,7 +19,7 @@ import org.tukaani.xz.XZInputStream;
 /** Unpacks a download. */
 final class Archives {
   /** A file that comes with no mode may be the task's program. */
-  private static final int LONE_FILE = 0755;
+  static final int LONE_FILE = 0755;
 
   private static final int PLAIN_FILE = 0644;
   private static final int MAX_LINK_BYTES = 4096;

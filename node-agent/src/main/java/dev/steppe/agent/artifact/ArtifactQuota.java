@@ -12,11 +12,11 @@ import java.nio.file.StandardOpenOption;
 final class ArtifactQuota {
   private static final int BUFFER_BYTES = 64 * 1024;
 
-  private final ArtifactLimits limits;
+  private final ArtifactSettings limits;
   private long bytes;
   private int files;
 
-  ArtifactQuota(ArtifactLimits limits) {
+  ArtifactQuota(ArtifactSettings limits) {
     this.limits = limits;
   }
 

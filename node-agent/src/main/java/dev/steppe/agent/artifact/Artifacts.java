@@ -15,13 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Puts a task's artifacts in place before its first run. A restart does not fetch them again. */
-public record Artifacts(ArtifactLimits limits) implements PrestartHook {
+public record Artifacts(ArtifactSettings settings) implements PrestartHook {
 
   @Override
   public Prepared prepare(Launch launch, TaskControl control, boolean running)
@@ -66,17 +67,34 @@ public record Artifacts(ArtifactLimits limits) implements PrestartHook {
       throw new InvalidArtifactException(
           "its %s %s".formatted(refusal.component(), refusal.problem()));
     }
-    DownloadSource remote = DownloadSource.of(source, launch.environment()::interpolate);
+
+    if (source.checksum().isEmpty() && !source.option("checksum").isEmpty()) {
+      throw new InvalidArtifactException("its checksum has a reference that names nothing");
+    }
     Destination destination = destination(source, launch);
     Path scratch = launch.records().resolve("download");
     try {
       Disk.deleteTree(scratch);
       Disk.folder(scratch, Disk.PRIVATE);
+      Path file = scratch.resolve("file");
       if (source.isGit()) {
-        new GitClone(remote, scratch, limits)
+        Map<String, String> ssh =
+            source.isSsh()
+                ? SshAccess.variables(settings.ssh(), source.option("sshkey"), scratch)
+                : Map.of();
+        new GitClone(remote(source, launch), scratch, settings, ssh)
             .fetch(source.option("ref"), source.option("depth"), destination);
+      } else if (source.isS3()) {
+        var bucket = new S3Bucket(source, settings);
+        if (bucket.fetchObject(file)) {
+          unpack(source, file, source.fileName(), destination);
+        } else {
+          bucket.fetchFolder(file, destination);
+        }
       } else {
-        download(source, remote, scratch.resolve("file"), destination);
+        DownloadSource remote = remote(source, launch);
+        HttpDownload.fetch(remote, file, settings);
+        unpack(source, file, remote.uri().getHost(), destination);
       }
       destination.requireSomething();
     } finally {
@@ -84,24 +102,24 @@ public record Artifacts(ArtifactLimits limits) implements PrestartHook {
     }
   }
 
-  private void download(
-      ArtifactSource source, DownloadSource remote, Path file, Destination destination)
-      throws IOException, InterruptedException {
-    Optional<ArtifactSource.Checksum> checksum = source.checksum();
-    if (checksum.isEmpty() && !source.option("checksum").isEmpty()) {
-      throw new InvalidArtifactException("its checksum has a reference that names nothing");
-    }
+  private static DownloadSource remote(ArtifactSource source, Launch launch)
+      throws InvalidArtifactException {
+    return DownloadSource.of(source, launch.environment()::interpolate);
+  }
+
+  private static void unpack(
+      ArtifactSource source, Path file, String lastResortName, Destination destination)
+      throws IOException {
     String name = source.option("filename");
     if (name.isEmpty()) {
       String suffix = source.format().isEmpty() ? "" : Pattern.quote("." + source.format());
       name = source.fileName().replaceFirst(suffix + "$", "");
     }
-    HttpDownload.fetch(remote, file, limits);
+    Optional<ArtifactSource.Checksum> checksum = source.checksum();
     if (checksum.isPresent()) {
       HttpDownload.verify(file, checksum.get());
     }
-    Archives.unpack(
-        file, source.format(), name.isEmpty() ? remote.uri().getHost() : name, destination);
+    Archives.unpack(file, source.format(), name.isEmpty() ? lastResortName : name, destination);
   }
 
   private Destination destination(ArtifactSource source, Launch launch) throws IOException {
@@ -112,7 +130,7 @@ public record Artifacts(ArtifactLimits limits) implements PrestartHook {
         artifact.mode().equals("file"),
         source.folder(),
         artifact.chown() ? userOf(launch) : null,
-        new ArtifactQuota(limits));
+        new ArtifactQuota(settings));
   }
 
   private static UserPrincipal userOf(Launch launch) throws IOException {

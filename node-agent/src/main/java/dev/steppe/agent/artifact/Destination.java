@@ -107,6 +107,10 @@ final class Destination {
     put(target.get(), draft -> Files.createSymbolicLink(draft, link));
   }
 
+  boolean wants(String name) throws InvalidArtifactException {
+    return inside(name).isPresent();
+  }
+
   void requireSomething() throws InvalidArtifactException {
     if (placed == 0 && (oneFile || !wanted.toString().isEmpty())) {
       throw new InvalidArtifactException(

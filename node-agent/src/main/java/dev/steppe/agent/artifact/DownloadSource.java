@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 /**
  * Where an artifact comes from.
  *
- * @param uri without a user and password, which are among the headers instead
+ * @param uri without a user and password, which are among the headers instead, unless it is for SSH
  * @param insecure whether any certificate is accepted
  */
 record DownloadSource(URI uri, Map<String, String> headers, boolean insecure) {
@@ -23,6 +23,9 @@ record DownloadSource(URI uri, Map<String, String> headers, boolean insecure) {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     try {
       var written = new URI(source.url().replace(" ", "%20"));
+      if (source.isSsh()) {
+        return new DownloadSource(written, Map.of(), false);
+      }
       if (written.getUserInfo() != null) {
         String login = written.getUserInfo() + (written.getUserInfo().contains(":") ? "" : ":");
         headers.put(

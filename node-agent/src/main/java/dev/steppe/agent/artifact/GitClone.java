@@ -26,10 +26,12 @@ final class GitClone {
   private final DownloadSource remote;
   private final Path scratch;
   private final Path clone;
-  private final ArtifactLimits limits;
+  private final ArtifactSettings limits;
+  private final Map<String, String> ssh;
   private final long deadline;
 
-  GitClone(DownloadSource remote, Path scratch, ArtifactLimits limits) {
+  GitClone(DownloadSource remote, Path scratch, ArtifactSettings limits, Map<String, String> ssh) {
+    this.ssh = ssh;
     this.remote = remote;
     this.scratch = scratch;
     this.clone = scratch.resolve("clone");
@@ -118,6 +120,7 @@ final class GitClone {
     variables.put("GIT_TERMINAL_PROMPT", "0");
     variables.put("HOME", scratch.toString());
     variables.put("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
+    variables.putAll(ssh);
     return variables;
   }
 

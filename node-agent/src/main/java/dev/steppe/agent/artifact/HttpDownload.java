@@ -1,5 +1,7 @@
 package dev.steppe.agent.artifact;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.steppe.jobspec.job.ArtifactSource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,10 +36,11 @@ final class HttpDownload {
   private static final int MAX_REDIRECTS = 10;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final int OK = 200;
+  private static final int ERROR_BYTES = 1024;
 
   private HttpDownload() {}
 
-  static void fetch(DownloadSource remote, Path file, ArtifactLimits limits)
+  static void fetch(DownloadSource remote, Path file, ArtifactSettings limits)
       throws IOException, InterruptedException {
     HttpClient http = client(remote);
     // The client's own timeout would cover only the wait for the headers.
@@ -49,7 +52,8 @@ final class HttpDownload {
       HttpResponse<InputStream> answer = follow(http, remote);
       try (InputStream body = answer.body()) {
         if (answer.statusCode() != OK) {
-          throw new IOException("the server answered with status " + answer.statusCode());
+          throw new StatusException(
+              answer.statusCode(), new String(body.readNBytes(ERROR_BYTES), UTF_8));
         }
         new ArtifactQuota(limits)
             .takeBytes(answer.headers().firstValueAsLong("Content-Length").orElse(0));
