@@ -4,10 +4,12 @@ import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.allocation.NodeContext;
 import dev.steppe.agent.artifact.Artifacts;
+import dev.steppe.agent.cni.CniNetworks;
 import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.connect.ConnectTasks;
 import dev.steppe.agent.driver.Driver;
-import dev.steppe.agent.driver.docker.DockerDriver;
+import dev.steppe.agent.driver.docker.ContainerDrivers;
+import dev.steppe.agent.driver.docker.GroupPorts;
 import dev.steppe.agent.driver.process.ProcessDrivers;
 import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.hook.PrestartHook;
@@ -52,6 +54,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** A running node agent: its parts, wired together and closed in the reverse order. */
@@ -97,17 +100,31 @@ public final class Agent implements AutoCloseable {
     Threads threads = closer.own(new Threads());
 
     var connect = new ConnectTasks(settings.connect(), consul, this::self);
-    var docker =
+    var engines =
         closer.own(
-            new DockerDriver(settings.docker(), data.state(), identity.id(), this::self, connect));
+            ContainerDrivers.create(
+                settings.docker(), settings.podman(), data, this::self, connect));
     List<Driver> drivers =
         new ArrayList<>(
             ProcessDrivers.create(
-                data, settings.rawExec(), settings.inheritEnv(), settings.cgroup()));
-    drivers.add(docker);
+                data,
+                settings.rawExec(),
+                settings.inheritEnv(),
+                settings.cgroup(),
+                settings.javaHome()));
+    drivers.addAll(engines.drivers());
+    var networks =
+        new CniNetworks(
+            settings.cni(),
+            data.state(),
+            engines.networks(),
+            this::self,
+            new GroupPorts(this::self, connect)::of);
     Vaults vaults = closer.own(new Vaults(vaultSettings, data.state().resolve("vault"), clock));
     var disk = new DiskSpace(data);
-    fingerprint = new Fingerprint(node, data, disk, drivers, vaults.attributes(), consul);
+    fingerprint =
+        new Fingerprint(
+            node, data, disk, drivers, vaults.attributes(), networks::attributes, consul);
     if (!fingerprint.remembersConsul()) {
       fingerprint.refresh(Set.of());
     }
@@ -119,7 +136,7 @@ public final class Agent implements AutoCloseable {
     var volumes =
         new NodeVolumes(
             data, threads, claim -> linked.join().attach(claim), id -> holder.join().isLive(id));
-    List<AllocationHook> allocationHooks = List.of(volumes, docker.networks());
+    List<AllocationHook> allocationHooks = List.of(volumes, networks);
     List<PrestartHook> prestartHooks =
         List.of(
             volumes.mounting(),
@@ -167,7 +184,7 @@ public final class Agent implements AutoCloseable {
                 threads));
     keepFingerprinting(threads, allocations);
     tend(volumes, threads, allocations);
-    threads.every(FINGERPRINTING, () -> docker.sweep(id -> allocations.control(id).isPresent()));
+    sweep(engines, networks, threads, id -> allocations.control(id).isPresent());
     threads.every(HOUSEKEEPING, () -> allocations.enforceDisconnect(link.silence()));
     threads.every(
         HOUSEKEEPING,
@@ -191,6 +208,13 @@ public final class Agent implements AutoCloseable {
             link.advertise();
           }
         });
+  }
+
+  /** Removes what is left of the allocations that the node no longer knows. */
+  private static void sweep(
+      ContainerDrivers engines, CniNetworks networks, Threads threads, Predicate<UUID> known) {
+    engines.drivers().forEach(driver -> threads.every(FINGERPRINTING, () -> driver.sweep(known)));
+    threads.every(FINGERPRINTING, () -> networks.sweep(known));
   }
 
   private void lookAfter(DiskSpace disk, NodeAllocations allocations, Duration keepFinished)

@@ -1,6 +1,7 @@
 package dev.steppe.agent;
 
 import dev.steppe.agent.artifact.ArtifactSettings;
+import dev.steppe.agent.cni.CniSettings;
 import dev.steppe.agent.connect.ConnectSettings;
 import dev.steppe.agent.driver.docker.DockerSettings;
 import dev.steppe.agent.link.ServerList;
@@ -27,6 +28,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param removeAfter how long an allocation's folder outlasts the servers' knowledge of it
  * @param keepFinished how long an allocation's folder outlasts its end, at most
  * @param restartPatience how long a changed template waits for a turn while no server answers
+ * @param javaHome the Java that runs jars, if not the one on the agent's PATH
  * @param joinTokenFile holds the token that lets a new node in; it may be gone once the node has
  *     joined
  * @param joinToken the token itself, instead of a file
@@ -44,6 +46,9 @@ record AgentSettings(
     @DefaultValue("72h") Duration keepFinished,
     @DefaultValue("10m") Duration restartPatience,
     @DefaultValue DockerSettings docker,
+    @DefaultValue DockerSettings podman,
+    @DefaultValue CniSettings cni,
+    @Nullable Path javaHome,
     @DefaultValue ConnectSettings connect,
     @Nullable Path joinTokenFile,
     @DefaultValue("") String joinToken) {

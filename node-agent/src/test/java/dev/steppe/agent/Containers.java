@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.agent.driver.docker.DockerDriver;
 import dev.steppe.agent.driver.docker.DockerSettings;
+import dev.steppe.agent.driver.docker.EngineKind;
 import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.jobspec.hcl.HclWriter;
@@ -78,7 +79,8 @@ final class Containers {
   static void sweep(UUID node, Path stateFolder, Duration imageDelay, Predicate<UUID> known)
       throws IOException, InterruptedException {
     var settings = new DockerSettings(true, "", Set.of(), List.of(), null, "", true, imageDelay);
-    try (var driver = new DockerDriver(settings, stateFolder, node, () -> null, null)) {
+    try (var driver =
+        new DockerDriver(EngineKind.DOCKER, settings, stateFolder, node, () -> null, null)) {
       assertThat(driver.fingerprint().healthy()).isTrue();
       driver.sweep(known);
     }

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -128,6 +129,54 @@ class ImagePullTest {
 
     assertThat(messages(pull(image, "force_pull = true").await(COMPLETE), "t"))
         .contains("Downloading image");
+  }
+
+  @Test
+  void aCredentialHelperIsAskedForEachPullAndNeverQuoted() throws IOException {
+    Path folder = TestServices.newFolder();
+    String server = image.replaceFirst("/.*", "");
+    Files.writeString(
+        folder.resolve("config.json"),
+        "{\"credsStore\": \"absent\", \"credHelpers\": {\"%s\": \"test\"}}".formatted(server));
+    Path helper = folder.resolve("docker-credential-test");
+    Files.writeString(
+            helper,
+            "#!/bin/sh\ntest \"$1 $(cat)\" = 'get %s' && . \"$0.answer\"\n".formatted(server))
+        .toFile()
+        .setExecutable(true);
+    Path answer = folder.resolve("docker-credential-test.answer");
+    String given = "echo '{\"Username\": \"ci\", \"Secret\": \"%s\"}'".formatted(PASSWORD);
+    node.set("steppe.agent.docker.auth-config", folder.toString());
+    node.startAgentProcess(Map.of("PATH", folder + ":" + System.getenv("PATH")));
+
+    Files.writeString(answer, given);
+    pull(image, "force_pull = true").await(COMPLETE);
+    Files.writeString(answer, given + "; exit 3");
+    assertThat(messages(pull(image, "force_pull = true").await(FAILED), "t"))
+        .contains("docker-credential-test gave no login", "it exited with 3")
+        .doesNotContain(PASSWORD);
+    Files.writeString(answer, "echo credentials not found in native keychain; exit 1");
+    assertThat(messages(pull(image, "force_pull = true").await(FAILED), "t"))
+        .contains("Failed to pull");
+    assertThat(messages(pull("127.0.0.1:1/other", "").await(FAILED), "t"))
+        .contains("docker-credential-absent", "not on the agent's PATH");
+  }
+
+  @Test
+  void podmanPullsWithTheJobsPasswordAndOverHttpOnlyIfTheJobSaysSo() {
+    String plain = auth(PASSWORD).replace("}", "tls_verify = false\n}");
+
+    assertThat(messages(pullWithPodman(auth(PASSWORD)).await(FAILED), "t"))
+        .contains("Failed to pull", "HTTPS");
+    assertThat(messages(pullWithPodman(plain.replace(PASSWORD, "guess")).await(FAILED), "t"))
+        .contains("Failed to pull")
+        .doesNotContain("guess");
+    assertThat(pullWithPodman(plain).await(COMPLETE).output("t")).containsExactly("ran");
+  }
+
+  private TestAllocation pullWithPodman(String config) {
+    return node.runBatch(
+        PodmanTest.podman("t", "echo ran", config, NO_RESTART).replace(IMAGE, image));
   }
 
   @Test

@@ -4,6 +4,9 @@ import dev.steppe.jobspec.schema.Paths;
 import dev.steppe.jobspec.text.Durations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -13,6 +16,7 @@ import java.util.regex.Pattern;
 public final class DockerForms {
   private static final Pattern IMAGE = Pattern.compile("(https://)?\\w[\\w.:@/\\[\\]-]*");
   private static final Pattern VOLUME = Pattern.compile("[^:]+:[^:]+(:[^:]*)?");
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,18})([kmg]?)b?");
   private static final Pattern ULIMIT = Pattern.compile("-?\\d{1,18}(:-?\\d{1,18})?");
 
   /** A value in the wrong form. {@code problem} ends a sentence that starts with the key. */
@@ -48,7 +52,19 @@ public final class DockerForms {
     return IMAGE.matcher(name).matches() && !name.contains("..");
   }
 
-  private static Flaw flaw(String key, String value, String wanted) {
+  /** A size such as {@code 64m}, in bytes; empty if it is none, or too large. */
+  public static Optional<Long> bytes(String size) {
+    Matcher parts = SIZE.matcher(size.toLowerCase(Locale.ROOT));
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    int shift = parts.group(2).isEmpty() ? 0 : 10 * ("kmg".indexOf(parts.group(2)) + 1);
+    return Optional.of(Long.parseLong(parts.group(1)))
+        .filter(number -> number <= Long.MAX_VALUE >> shift)
+        .map(number -> number << shift);
+  }
+
+  static Flaw flaw(String key, String value, String wanted) {
     return new Flaw(key, value, "must %s, not %s".formatted(wanted, Paths.quote(value)));
   }
 }

@@ -20,9 +20,6 @@ public enum DockerPrivilege {
   DEVICES,
   RUNTIMES;
 
-  /** The attribute that lists the capabilities that a node allows. */
-  public static final String CAPABILITIES = "driver.docker.caps";
-
   /** What every container has unless it drops them: Docker's own list, less raw sockets. */
   public static final List<String> DEFAULT_CAPABILITIES =
       List.of(
@@ -42,46 +39,57 @@ public enum DockerPrivilege {
 
   private static final Set<String> OWN_NAMESPACE = Set.of("", "private", "shareable", "none");
 
-  /** The node's attribute that is {@code true} where this is allowed. */
-  public String attribute() {
-    return "driver.docker." + name().toLowerCase(Locale.ROOT) + ".enabled";
+  /** The attribute that lists the capabilities that a node allows the driver. */
+  public static String capabilitiesAttribute(String driver) {
+    return "driver." + driver + ".caps";
+  }
+
+  /** The node's attribute that is {@code true} where the driver is allowed this. */
+  public String attribute(String driver) {
+    return "driver.%s.%s.enabled".formatted(driver, name().toLowerCase(Locale.ROOT));
   }
 
   /** Says that this is what a key lacks. */
-  public String refusal(String key) {
-    return "%s needs \"%s\" in the node's docker.allow"
-        .formatted(key, name().toLowerCase(Locale.ROOT).replace('_', '-'));
+  public String refusal(String driver, String key) {
+    return "%s needs \"%s\" in the node's %s.allow"
+        .formatted(key, name().toLowerCase(Locale.ROOT).replace('_', '-'), driver);
   }
 
   /** Whether a node with these attributes allows this. */
-  public boolean isGivenBy(Map<String, String> attributes) {
-    return "true".equals(attributes.get(attribute()));
+  public boolean isGivenBy(String driver, Map<String, String> attributes) {
+    return "true".equals(attributes.get(attribute(driver)));
   }
 
   /** Why a node with these attributes will not run the config; nothing if it will. */
-  public static List<String> refusals(DockerConfig config, Map<String, String> attributes) {
+  static List<String> refusals(
+      String driver,
+      Map<DockerPrivilege, String> needs,
+      List<String> added,
+      Map<String, String> attributes) {
     Stream<String> consents =
-        neededBy(config).entrySet().stream()
-            .filter(need -> !need.getKey().isGivenBy(attributes))
-            .map(need -> need.getKey().refusal(need.getValue()));
-    List<String> allowed = List.of(attributes.getOrDefault(CAPABILITIES, "").split(",", -1));
+        needs.entrySet().stream()
+            .filter(need -> !need.getKey().isGivenBy(driver, attributes))
+            .map(need -> need.getKey().refusal(driver, need.getValue()));
+    List<String> allowed =
+        List.of(attributes.getOrDefault(capabilitiesAttribute(driver), "").split(",", -1));
     Stream<String> capabilities =
-        config.capAdd().stream()
+        added.stream()
             .filter(name -> !name.contains("${"))
             .map(DockerPrivilege::capability)
             .filter(name -> !DEFAULT_CAPABILITIES.contains(name))
             .filter(name -> !allowed.contains(name) && !allowed.contains("ALL"))
-            .map("cap_add needs \"%s\" in the node's docker.allow-caps"::formatted);
+            .map(
+                name -> "cap_add needs \"%s\" in the node's %s.allow-caps".formatted(name, driver));
     return Stream.concat(consents, capabilities).toList();
   }
 
   /** Whether the config may need any consent but that to the node's network. */
-  static boolean reachesNode(DockerConfig config) {
+  static boolean reachesNode(DockerConfig config, Set<DockerPrivilege> needs) {
     Stream<String> sources =
         Stream.concat(
             config.volumes().stream().map(bind -> bind.split(":", 2)[0]),
             config.mount().stream().map(DockerMount::source));
-    return neededBy(config).keySet().stream().anyMatch(need -> need != HOST_NETWORK)
+    return needs.stream().anyMatch(need -> need != HOST_NETWORK)
         || !config.capAdd().stream()
             .map(DockerPrivilege::capability)
             .allMatch(DEFAULT_CAPABILITIES::contains)
@@ -102,7 +110,7 @@ public enum DockerPrivilege {
     return name.strip().toUpperCase(Locale.ROOT).replaceFirst("^CAP_", "");
   }
 
-  private static Map<DockerPrivilege, String> neededBy(DockerConfig config) {
+  static Map<DockerPrivilege, String> neededBy(DockerConfig config) {
     Map<DockerPrivilege, String> needs = new EnumMap<>(DockerPrivilege.class);
     PRIVILEGED.need(needs, "privileged", config.privileged());
     PRIVILEGED.need(

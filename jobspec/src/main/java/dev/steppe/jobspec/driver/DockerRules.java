@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Port;
 import dev.steppe.jobspec.job.Task;
-import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Paths;
 import dev.steppe.jobspec.text.Names;
 import java.util.List;
@@ -14,7 +13,9 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Rules about Docker configs. A value with a reference in it is left for the node to judge. */
+/**
+ * Rules about containers' configs. A value with a reference in it is left for the node to judge.
+ */
 final class DockerRules {
   /** What a network namespace has only one of, however many tasks share it. */
   private static final Map<String, Function<DockerConfig, String>> ONE_PER_NETWORK =
@@ -27,14 +28,24 @@ final class DockerRules {
 
   private DockerRules() {}
 
-  static void check(Task task, DockerConfig config, ConfigContext at) {
-    for (DockerForms.Flaw flaw : DockerForms.flaws(config)) {
-      String component = requireNonNull(BlockType.of(config).inHcl(flaw.key())).name();
+  static void check(ContainerSpec<?> spec, Task task, ConfigContext at) {
+    DockerConfig config = spec.container(task);
+    for (DockerForms.Flaw flaw : spec.flaws(task)) {
+      String component = requireNonNull(spec.schema().inHcl(flaw.key())).name();
       at.errorIf(isLiteral(flaw.value()), component, flaw.problem());
     }
     ports(task, config, at);
     if (joinsGroup(config, at)) {
-      ONE_PER_NETWORK.forEach((component, key) -> agrees(config, at, component, key));
+      ONE_PER_NETWORK.forEach((component, key) -> {
+        if (component.equals("hostname")
+            || (at.group().cniNetwork().isEmpty() && !spec.joinsAnyNamespace())) {
+          agrees(config, at, component, key);
+        } else if (!key.apply(config).isEmpty()) {
+          at.error(
+              component,
+              "cannot be set for a task in this group's network, which chooses its own addresses");
+        }
+      });
     }
   }
 
@@ -93,8 +104,7 @@ final class DockerRules {
             .filter(_ -> component.equals("hostname"));
     Stream<String> ofTasks =
         at.group().tasks().stream()
-            .filter(task -> task.driver().equals(DockerSpec.INSTANCE.name()))
-            .map(DockerSpec.INSTANCE::config)
+            .flatMap(task -> ContainerSpec.containerOf(task).stream())
             .filter(other -> other.networkMode().isEmpty())
             .map(key);
     Stream.concat(ofNetwork, ofTasks)

@@ -80,6 +80,11 @@ public abstract class DriverSpec<C extends Record> {
     return false;
   }
 
+  /** Whether its tasks can enter a network namespace that the driver did not make. */
+  public boolean joinsAnyNamespace() {
+    return true;
+  }
+
   /** The config that runs Envoy as a Connect sidecar; empty if a job has to give its own. */
   public Map<String, Object> sidecarConfig() {
     return Map.of();

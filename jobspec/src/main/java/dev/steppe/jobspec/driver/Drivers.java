@@ -1,6 +1,7 @@
 package dev.steppe.jobspec.driver;
 
 import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
 import java.util.ArrayList;
@@ -15,7 +16,12 @@ import java.util.function.Predicate;
 public final class Drivers {
   /** Where several could do a thing, the first does. */
   private static final List<DriverSpec<?>> ALL =
-      List.of(DockerSpec.INSTANCE, ExecSpec.INSTANCE, RawExecSpec.INSTANCE);
+      List.of(
+          DockerSpec.INSTANCE,
+          PodmanSpec.INSTANCE,
+          ExecSpec.INSTANCE,
+          JavaSpec.INSTANCE,
+          RawExecSpec.INSTANCE);
 
   private Drivers() {}
 
@@ -37,9 +43,25 @@ public final class Drivers {
     return first(driver -> !driver.sidecarConfig().isEmpty()).orElseThrow();
   }
 
-  /** The driver that a node needs to give a group a network of its own. */
+  /** The driver that makes the bridge network of a group whose own drivers cannot. */
   public static DriverSpec<?> forGroupNetworks() {
     return first(DriverSpec::makesGroupNetworks).orElseThrow();
+  }
+
+  /**
+   * The driver that holds the group's network namespace. Empty if the group has none, or if the
+   * agent holds it, as it can for a CNI network.
+   */
+  public static Optional<DriverSpec<?>> holderOfNetwork(TaskGroup group) {
+    if (!group.hasOwnNetwork()) {
+      return Optional.empty();
+    }
+    Predicate<DriverSpec<?>> used =
+        driver -> group.tasks().stream().anyMatch(task -> task.driver().equals(driver.name()));
+    Optional<DriverSpec<?>> insisting = first(used.and(driver -> !driver.joinsAnyNamespace()));
+    return insisting.isPresent() || group.cniNetwork().isPresent()
+        ? insisting
+        : first(used.and(DriverSpec::makesGroupNetworks)).or(() -> Optional.of(forGroupNetworks()));
   }
 
   /**

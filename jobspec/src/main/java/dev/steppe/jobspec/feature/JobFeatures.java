@@ -9,6 +9,7 @@ import dev.steppe.jobspec.read.JobFormat;
 import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
 import dev.steppe.jobspec.schema.Shape;
+import dev.steppe.jobspec.text.Wildcards;
 import dev.steppe.jobspec.validate.UnsupportedFeatures;
 import java.util.HashSet;
 import java.util.List;
@@ -86,7 +87,7 @@ public final class JobFeatures {
         List<Record> children = field.blocks(block);
         for (int i = 0; i < children.size(); i++) {
           JsonNode child = written.isArray() ? written.get(i) : written;
-          prune(field.displayName(), children.get(i), child.asObject(), announced);
+          prune(blockName(name, field), children.get(i), child.asObject(), announced);
         }
       }
     }
@@ -102,7 +103,7 @@ public final class JobFeatures {
         needed.add(feature);
       }
       if (field.shape().isBlock()) {
-        field.blocks(block).forEach(child -> collect(field.displayName(), child, needed));
+        field.blocks(block).forEach(child -> collect(blockName(name, field), child, needed));
       }
     }
     if (block instanceof Task task) {
@@ -152,12 +153,25 @@ public final class JobFeatures {
         || (value > 0 && has(announced, feature.substring(0, value)));
   }
 
+  /** Drivers may give different blocks one name, so those of later drivers carry the driver's. */
+  static String blockName(String parent, Declaration field) {
+    boolean inLaterDriver =
+        Drivers.named(parent).isPresent()
+            && !FirstRelease.FEATURES.contains("task.driver=" + parent);
+    return inLaterDriver ? parent + "." + field.displayName() : field.displayName();
+  }
+
   private static String feature(String block, Declaration field, @Nullable Object value) {
     String name = block + "." + field.displayName();
     List<String> values = values(field);
     if (value instanceof String text && !values.isEmpty()) {
       // Empty text asks only that the key be known, which any value shows.
-      return name + "=" + (text.isEmpty() ? values.getFirst() : text);
+      return name
+          + "="
+          + values.stream()
+              .filter(pattern -> text.isEmpty() || Wildcards.matches(pattern, text))
+              .findFirst()
+              .orElse(text);
     }
     return name;
   }
@@ -193,7 +207,7 @@ public final class JobFeatures {
     }
     values(field).forEach(value -> features.add(feature(name, field, value)));
     if (field.shape().isBlock()) {
-      declare(field.displayName(), field.block(), features);
+      declare(blockName(name, field), field.block(), features);
     }
   }
 }

@@ -79,7 +79,10 @@ public @interface Field {
   /** False while Steppe cannot act on the field: a job that sets it is refused. */
   boolean supported() default true;
 
-  /** The only values, besides the default, that Steppe can act on; all unless set. */
+  /**
+   * The only values, besides the default, that Steppe can act on; all unless set. A {@code *}
+   * stands for any text.
+   */
   String[] supportedValues() default {};
 
   /** Why setting the field earns a warning; empty if it does not. */

@@ -6,16 +6,19 @@ import static dev.steppe.jobspec.job.Field.Secret.BY_NAME;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A network and the ports reserved on it. */
 public record Network(
     @Field(
             implied = "host",
-            supportedValues = {"host", "bridge", "none"},
+            supportedValues = {"host", "bridge", "none", "cni/*"},
             doc = "`host`, `bridge`, `none` or `cni/NAME`.")
         String mode,
-    @Field(doc = "The host name inside a bridge network.") String hostname,
+    @Field(doc = "The host name of containers in a group's own network.") String hostname,
     @Field(
             json = "MBits",
             implied = "0",
@@ -26,10 +29,17 @@ public record Network(
         int mbits,
     @Field(hcl = "port", json = NONE, doc = "Ports to reserve.") List<Port> ports,
     @Field(json = "DNS", doc = "The resolver's settings.") @Nullable Dns dns,
-    @Field(json = "CNI", supported = false, doc = "Settings for CNI plugins.") @Nullable Cni cni) {
+    @Field(json = "CNI", doc = "Settings for CNI plugins.") @Nullable Cni cni) {
 
   public Network {
     ports = List.copyOf(ports);
+  }
+
+  /** The network that a mode of {@code cni/NAME} names. */
+  public Optional<String> cniName() {
+    return mode.startsWith("cni/")
+        ? Optional.of(mode.substring("cni/".length()))
+        : Optional.empty();
   }
 
   /** A resolver's settings. */
@@ -50,8 +60,32 @@ public record Network(
       @Field(secret = BY_NAME, hclArgument = true, doc = "Passed as `CNI_ARGS`.")
           Map<String, String> args) {
 
+    /** What the specification allows as a network's name. */
+    public static final Pattern NAME = Pattern.compile("[a-zA-Z0-9][\\w.-]*");
+
+    private static final Set<String> SET_BY_NODE =
+        Set.of(
+            "IgnoreUnknown",
+            "NOMAD_REGION",
+            "NOMAD_NAMESPACE",
+            "NOMAD_JOB_ID",
+            "NOMAD_GROUP_NAME",
+            "NOMAD_ALLOC_ID");
+
     public Cni {
       args = Copy.ordered(args);
+    }
+
+    /** Why an argument cannot be passed. It never quotes the value, which may be a secret. */
+    public static Optional<String> flaw(String name, String value) {
+      if (SET_BY_NODE.contains(name)) {
+        return Optional.of("has %s, which the node sets itself".formatted(name));
+      }
+      return name.isEmpty() || (name + value).chars().anyMatch(c -> c == ';' || c == '=' || c == 0)
+          ? Optional.of(
+              "has \"%s\", but no name or value may contain \";\", \"=\" or NUL, and no name be empty"
+                  .formatted(name))
+          : Optional.empty();
     }
   }
 

@@ -100,6 +100,11 @@ public record TaskGroup(
     return !networkMode().equals("host");
   }
 
+  /** The CNI network that the group joins, if its mode names one. */
+  public Optional<String> cniNetwork() {
+    return networks.stream().findFirst().flatMap(Network::cniName);
+  }
+
   /** The group's own services, then those of its tasks. */
   public List<Service> allServices() {
     return Stream.concat(services.stream(), tasks.stream().flatMap(t -> t.services().stream()))

@@ -75,6 +75,7 @@ final class GroupRules {
         !Set.of("host", "bridge", "none").contains(mode) && !mode.startsWith("cni/"),
         "mode",
         "must be host, bridge, none or cni/NAME, not " + Paths.quote(mode));
+    CniRules.check(network, at);
     List<Task> users = at.within(Task.class).map(List::of).orElse(at.group().tasks());
     if (network.dns() != null) {
       users.stream()

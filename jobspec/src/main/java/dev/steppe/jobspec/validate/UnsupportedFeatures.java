@@ -22,6 +22,7 @@ import dev.steppe.jobspec.schema.BlockType;
 import dev.steppe.jobspec.schema.Declaration;
 import dev.steppe.jobspec.schema.Defaults;
 import dev.steppe.jobspec.schema.Paths;
+import dev.steppe.jobspec.text.Wildcards;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UnsupportedFeatures {
   private static final String SUMMARY = "Not supported yet";
+  private static final String ONE_ADDRESS =
+      "is alloc_ipv6, but a bridge network has only IPv4, and of a CNI network only one address is known: use alloc";
   private static final Declaration DRIVER = BlockType.of(Task.class).named("driver");
 
   private UnsupportedFeatures() {}
@@ -99,10 +102,10 @@ public final class UnsupportedFeatures {
               SourcePositions.WHOLE_BLOCK,
               "would log in to Consul, which Steppe reaches with the node's own tokens");
       case Network network -> network(network, at);
-      case Service service when isIpv6InBridge(service.addressMode(), at) ->
-          at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");
-      case Check check when isIpv6InBridge(check.addressMode(), at) ->
-          at.report(SUMMARY, "addressMode", "is alloc_ipv6, but a bridge network has only IPv4");
+      case Service service when isIpv6InOwnNetwork(service.addressMode(), at) ->
+          at.report(SUMMARY, "addressMode", ONE_ADDRESS);
+      case Check check when isIpv6InOwnNetwork(check.addressMode(), at) ->
+          at.report(SUMMARY, "addressMode", ONE_ADDRESS);
       default -> {}
     }
   }
@@ -130,7 +133,8 @@ public final class UnsupportedFeatures {
 
   private static void network(Network network, BlockContext at) {
     boolean ofTask = at.isDirectlyIn(Resources.class);
-    if (ofTask && Set.of("bridge", "none").contains(network.mode())) {
+    if (ofTask
+        && (Set.of("bridge", "none").contains(network.mode()) || network.cniName().isPresent())) {
       at.report(SUMMARY, "mode", "is supported only in the group's network");
     }
     if (!network.hostname().isEmpty() && (ofTask || network.mode().equals("host"))) {
@@ -138,7 +142,7 @@ public final class UnsupportedFeatures {
     }
   }
 
-  private static boolean isIpv6InBridge(String addressMode, BlockContext at) {
+  private static boolean isIpv6InOwnNetwork(String addressMode, BlockContext at) {
     return addressMode.equals("alloc_ipv6") && at.group().hasOwnNetwork();
   }
 
@@ -168,7 +172,8 @@ public final class UnsupportedFeatures {
   }
 
   private static boolean supports(Declaration field, String value) {
-    return supportedValues(field).isEmpty() || supportedValues(field).contains(value);
+    return supportedValues(field).isEmpty()
+        || supportedValues(field).stream().anyMatch(pattern -> Wildcards.matches(pattern, value));
   }
 
   /** The only values of a field that Steppe can run; empty if it can run any. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.TestJobs;
 import dev.steppe.jobspec.read.JobFormat;
 import dev.steppe.jobspec.read.JobReader;
 import dev.steppe.jobspec.schema.BlockType;
@@ -40,6 +41,15 @@ class JobFeaturesTest {
   }
 
   @Test
+  void aCniNetworkOfAnyNameNeedsOneFeatureAndABridgeNone() {
+    Job cni = TestJobs.file(TestJobs.in("group", "network { mode = 'cni/lan' }")).job();
+    Job bridge = TestJobs.file(TestJobs.in("group", "network { mode = 'bridge' }")).job();
+
+    assertThat(JobFeatures.neededBy(cni)).containsExactly("network.mode=cni/*");
+    assertThat(JobFeatures.neededBy(bridge)).isEmpty();
+  }
+
+  @Test
   void whatIsLeftOutForAnOlderAgentChangesNothing() {
     Job job = job("memory = 64");
 
@@ -60,6 +70,6 @@ class JobFeaturesTest {
     kinds.computeIfAbsent(name, _ -> new HashSet<>()).add(type);
     type.blockFields().stream()
         .filter(field -> field.field().supported())
-        .forEach(field -> visit(field.displayName(), field.block(), kinds));
+        .forEach(field -> visit(JobFeatures.blockName(name, field), field.block(), kinds));
   }
 }

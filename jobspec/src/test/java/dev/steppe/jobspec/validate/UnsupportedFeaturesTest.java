@@ -20,8 +20,7 @@ class UnsupportedFeaturesTest {
           """
           task   | driver = 'exec'; config {; command = 'x'; pid_mode = 'host';} | config.pid_mode is "host"
           task   | driver = 'exec'; config {; command = 'x'; cap_add = ['chown'];} | config.cap_add is not supported
-          task   | artifact { source = 's3::https://x/y' }      | source uses s3
-          task   | artifact { source = 'git@x:y.git' }          | source uses ssh
+          task   | artifact { source = 'gcs::https://x/y' }     | source uses gcs
           task   | artifact { source = 'git::file:///x' }       | source uses file
           task   | artifact { source = 'http://x/y.tar.zst' }   | is a tar.zst archive
           task   | artifact { source = 'http://x/y?checksum=file:http://x/sums' } | options has a checksum that is not
@@ -35,14 +34,14 @@ class UnsupportedFeaturesTest {
           group  | volume 'v' {; source = 'x'; attachment_mode = 'block-device';} | attachment_mode is "block-device"
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
           group  | consul { partition = 'x' }                   | consul.partition is "x"
-          task   | driver = 'podman'; config { image = 'x' }    | task["t"].driver is "podman", but this version of Steppe supports only docker
+          task   | driver = 'qemu'; config { image = 'x' }      | task["t"].driver is "qemu", but this version of Steppe supports only docker
           task   | driver = 'docker'; config {; image = 'x'; isolation = 'hyperv';} | config.isolation is not supported
           task   | resources {; network { mode = 'bridge' };}   | mode is supported only in the group's network
-          group  | network { mode = 'cni/lan' }                 | network.mode is "cni/lan"
+          task   | resources {; network { mode = 'cni/lan' };}  | mode is supported only in the group's network
           group  | network { hostname = 'a' }                   | hostname is supported only in a group's bridge network
           task   | driver = 'exec'; user = 'root'; config { command = 'x' } | user is root
           group  | network { mode = 'bridge' }; service {; port = 80; address_mode = 'alloc_ipv6';} | a bridge network has only IPv4
-          group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {}; sidecar_task { driver = 'podman' };};} | sidecar_task.driver is "podman"
+          group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {}; sidecar_task { driver = 'qemu' };};} | sidecar_task.driver is "qemu"
           group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {; proxy {; transparent_proxy {};};};};} | transparent_proxy is not supported
           job    | region = 'eu'                                | region is "eu"
           job    | all_at_once = true                           | all_at_once is not supported

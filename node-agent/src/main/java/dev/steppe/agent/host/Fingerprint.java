@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -46,6 +47,7 @@ public final class Fingerprint {
   private final NodeProfileSettings settings;
   private final DiskSpace disk;
   private final List<Driver> drivers;
+  private final Supplier<Map<String, String>> networks;
   private final LocalConsulAgent consul;
   private final Path consulFile;
   private final NodeProfile.Capacity capacity;
@@ -62,12 +64,14 @@ public final class Fingerprint {
       DiskSpace disk,
       List<Driver> drivers,
       Map<String, String> vaults,
+      Supplier<Map<String, String>> networks,
       LocalConsulAgent consul)
       throws IOException {
     this.settings = settings;
     this.volumes = settings.volumes();
     this.disk = disk;
     this.drivers = drivers;
+    this.networks = networks;
     this.consul = consul;
     this.consulFile = data.state().resolve("consul.json");
     this.consulFacts =
@@ -157,6 +161,7 @@ public final class Fingerprint {
   private NodeProfile describe() {
     Map<String, String> attributes = new TreeMap<>(fixed);
     attributes.putAll(consulFacts.attributes());
+    attributes.putAll(networks.get());
     disk.problem().ifPresent(problem -> attributes.put(NodeProfile.DISK_FULL, problem));
     if (consul.toSync().isPresent()) {
       attributes.put(ConsulAgent.SYNCED_BY_NODE, "true");

@@ -23,6 +23,11 @@ public final class MountCommands {
     run("/bin/mount", "--bind", source.toString(), point.toString());
   }
 
+  /** Makes a network namespace that lasts for as long as it is mounted on the file. */
+  public static void newNetworkNamespace(Path file) throws IOException {
+    run("unshare", "--net=" + file, "/bin/true");
+  }
+
   /** Whoever still uses what was mounted keeps it. */
   public static void unmount(Path point) throws IOException {
     run("/bin/umount", "--lazy", point.toString());

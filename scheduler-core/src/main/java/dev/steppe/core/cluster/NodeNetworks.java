@@ -5,12 +5,20 @@ import java.util.Optional;
 
 /** What a node's attributes say about its networks. */
 public final class NodeNetworks {
+  /** Ends the attribute in which a driver gives the node's address on its bridge. */
+  public static final String BRIDGE_IP = ".bridge_ip";
+
   /** The node's own address on the bridge that containers are attached to. */
   public static final String BRIDGE_ADDRESS =
-      "driver." + Drivers.forGroupNetworks().name() + ".bridge_ip";
+      "driver." + Drivers.forGroupNetworks().name() + BRIDGE_IP;
 
   /** Followed by a host network's name, this gives the node's address on it. */
   public static final String HOST_NETWORK = "unique.network.host_network.";
+
+  /** Followed by a CNI network's name, this gives {@link #READY}, or what is wrong with it. */
+  public static final String CNI = "network.cni.";
+
+  public static final String READY = "ready";
 
   private NodeNetworks() {}
 

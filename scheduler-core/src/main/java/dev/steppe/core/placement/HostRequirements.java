@@ -1,12 +1,14 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What a group needs a node's operator to have allowed or set up: consents and networks. */
@@ -15,6 +17,7 @@ final class HostRequirements {
 
   private final List<DriverNeeds> drivers = new ArrayList<>();
   private final List<PortRequest> ports;
+  private final Optional<String> cniNetwork;
   private final DeviceRequest devices;
 
   HostRequirements(TaskGroup group) {
@@ -24,6 +27,7 @@ final class HostRequirements {
               driver -> drivers.add(new DriverNeeds(driver.name(), driver.unmetNeeds(task))));
     }
     ports = PortRequest.of(group);
+    cniNetwork = group.cniNetwork();
     devices = new DeviceRequest(group);
   }
 
@@ -36,6 +40,7 @@ final class HostRequirements {
           .forEach(why -> obstacles.add(Obstacle.filtered(needs.driver() + " consent", why)));
     }
     devices.lackedBy(node).ifPresent(obstacles::add);
+    cniNetwork.flatMap(name -> lackOfNetwork(name, node)).ifPresent(obstacles::add);
     for (PortRequest wanted : ports) {
       if (wanted.addressOn(node).isEmpty()) {
         obstacles.add(
@@ -45,5 +50,15 @@ final class HostRequirements {
       }
     }
     return obstacles;
+  }
+
+  private static Optional<Obstacle> lackOfNetwork(String name, Node node) {
+    String state =
+        node.profile()
+            .attributes()
+            .getOrDefault(NodeNetworks.CNI + name, "no file in the node's cni.config-dir has it");
+    return state.equals(NodeNetworks.READY)
+        ? Optional.empty()
+        : Optional.of(Obstacle.filtered("missing CNI network \"%s\"".formatted(name), state));
   }
 }

@@ -3,6 +3,7 @@ package dev.steppe.core.placement;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.jobspec.driver.DriverSpec;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.feature.JobFeatures;
 import dev.steppe.jobspec.job.Constraint;
@@ -48,9 +49,7 @@ public final class NodeFilter {
     drivers =
         Stream.concat(
                 group.tasks().stream().map(Task::driver),
-                group.hasOwnNetwork()
-                    ? Stream.of(Drivers.forGroupNetworks().name())
-                    : Stream.empty())
+                Drivers.holderOfNetwork(group).map(DriverSpec::name).stream())
             .distinct()
             .sorted()
             .toList();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Grant.BoundPort;
+import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeNetworks;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.environment.Environment;
@@ -78,6 +79,35 @@ class ContainerPlacementTest {
   void aBridgeNeedsDockerWhateverRunsInIt() {
     assertThat(obstacles(TestFleet.job("network { mode = \"bridge\" }"), machine("bare")))
         .containsExactly("missing drivers: docker is not installed");
+  }
+
+  @Test
+  void aGroupGoesOnlyWhereItsCniNetworkIsReadyAndTheOthersSayWhy() {
+    Job job = TestFleet.job("network { mode = \"cni/lan\" }");
+    Machine ready = upgraded("ready").attribute(NodeNetworks.CNI + "lan", NodeNetworks.READY);
+    Machine broken =
+        upgraded("broken").attribute(NodeNetworks.CNI + "lan", "its file lists no plugins");
+
+    assertThat(new TestFleet(broken, ready).nodesFor(job)).containsExactly("ready");
+    assertThat(obstacles(job, broken))
+        .containsExactly("missing CNI network \"lan\": its file lists no plugins");
+    assertThat(obstacles(job, upgraded("bare")))
+        .containsExactly(
+            "missing CNI network \"lan\": no file in the node's cni.config-dir has it");
+  }
+
+  @Test
+  void podmanMakesItsOwnGroupsBridgeAndHasItsOwnConsents() {
+    Job job =
+        job(
+            "network { mode = 'bridge' };"
+                + task("t", "privileged = true", "").replace("docker", "podman"));
+
+    assertThat(obstacles(job, machine("bare")))
+        .filteredOn(why -> why.startsWith("missing"))
+        .containsExactly("missing drivers: podman is not installed");
+    assertThat(obstacles(job, plain.attribute("driver.docker.privileged.enabled", "true")))
+        .contains("podman consent: privileged needs \"privileged\" in the node's podman.allow");
   }
 
   @Test
@@ -210,5 +240,11 @@ class ContainerPlacementTest {
         .map(instance -> instance.name() + " " + instance.address() + ":" + instance.port())
         .sorted()
         .toList();
+  }
+
+  private static Machine upgraded(String name) {
+    Machine machine = machine(name);
+    NodeFeatures.announced().forEach(machine::attribute);
+    return machine;
   }
 }

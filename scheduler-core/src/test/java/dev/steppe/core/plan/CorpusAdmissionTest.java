@@ -28,9 +28,8 @@ class CorpusAdmissionTest {
       Pattern.compile(
           String.join(
               "|",
-              "\\.(vault|cni|device|gateway|transparent_proxy|identity|action)\\b",
+              "\\.(vault|device|gateway|transparent_proxy|identity|action)\\b",
               "uses the function \"secret\"",
-              "\\.mode is \"cni/",
               "\\.driver is \"",
               "\\.scaling\\[",
               "ephemeral_disk\\.migrate",

@@ -1,24 +1,23 @@
 package dev.steppe.agent.driver.docker;
 
 import dev.steppe.core.environment.Environment;
-import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.DockerSpec;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Task;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads a Docker task's config with its references filled in, at any depth. */
+/** Fills in the references of a container's config, at any depth. */
 final class ConfigInterpolation {
   private ConfigInterpolation() {}
 
-  static DockerConfig of(Task task, Environment environment) {
-    DockerConfig config =
-        DockerSpec.INSTANCE.config(
-            Copy.with(task, Task::config, entries(task.config(), environment)));
+  static Task of(Task task, Environment environment) {
+    Map<String, Object> config = entries(task.config(), environment);
     // A node's meta may name an image by way of another reference, as Envoy's does.
-    return Copy.with(config, DockerConfig::image, environment.interpolate(config.image()));
+    config.computeIfPresent(
+        "image",
+        (_, image) -> image instanceof String name ? environment.interpolate(name) : image);
+    return Copy.with(task, Task::config, config);
   }
 
   private static Map<String, Object> entries(Map<?, ?> written, Environment environment) {

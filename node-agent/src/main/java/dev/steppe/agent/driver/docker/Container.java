@@ -57,7 +57,7 @@ final class Container implements TaskProcess {
         return call.make();
       } catch (IOException e) {
         if (first) {
-          log.warn("Waiting for Docker, about {}: {}", container, e.getMessage());
+          log.warn("Waiting for the engine, about {}: {}", container, e.getMessage());
         }
         Thread.sleep(RETRY);
       }

@@ -185,12 +185,12 @@ final class ContainerCommand implements TaskCommand {
     while (head.indexOf("\r\n\r\n") < 0) {
       int next = answer.read();
       if (next < 0) {
-        throw new EOFException("Docker closed the connection");
+        throw new EOFException("The engine closed the connection");
       }
       head.append((char) next);
     }
     if (!head.toString().matches("(?s)HTTP/1.1 (101|200) .*")) {
-      throw new IOException("Docker answered " + head.substring(0, head.indexOf("\r\n")));
+      throw new IOException("The engine answered " + head.substring(0, head.indexOf("\r\n")));
     }
     return answer;
   }

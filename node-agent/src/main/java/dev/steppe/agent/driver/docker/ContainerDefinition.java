@@ -12,6 +12,7 @@ import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.DockerPrivilege;
 import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Resources;
+import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,11 +22,14 @@ import java.util.stream.Stream;
 /**
  * Turns a task into what the engine makes a container from.
  *
- * @param config with its references filled in
+ * @param filled the task, with the references in its config filled in
+ * @param config that config, in Docker's terms
  * @param programs files of the node that the agent itself wants in the container
  */
 record ContainerDefinition(
+    EngineKind kind,
     Launch launch,
+    Task filled,
     DockerConfig config,
     NodeProfile node,
     ContainerLabels labeller,
@@ -43,13 +47,18 @@ record ContainerDefinition(
     addNetwork(container, host);
     var files =
         new ContainerMounts(
-            launch, config, DockerPrivilege.VOLUMES.isGivenBy(node.attributes()), pins);
+            kind.driver(),
+            launch,
+            config,
+            DockerPrivilege.VOLUMES.isGivenBy(kind.driver(), node.attributes()),
+            pins);
     List<Map<String, Object>> mounts = new ArrayList<>(files.mounts());
     programs.forEach(program -> mounts.add(ContainerMounts.bind(program)));
     host.set("Binds", files.binds())
         .set("Mounts", mounts)
         .set("VolumeDriver", config.volumeDriver())
         .set("LogConfig", logging());
+    kind.finish(filled, host);
     return container.set("HostConfig", host).fields();
   }
 
@@ -142,8 +151,16 @@ record ContainerDefinition(
   private void addNetwork(EngineJson container, EngineJson host) throws StartException {
     String mode = config.networkMode();
     NetworkNamespace shared = launch.network();
+    List<Network> networks = new ArrayList<>(launch.task().resources().networks());
+    networks.addAll(launch.group().networks());
     if (mode.isEmpty() && shared != null) {
-      host.set("NetworkMode", "container:" + shared.container());
+      if (kind.spec().joinsAnyNamespace()) {
+        new NetworkOptions(
+                "ns:" + shared.path(), List.of(), networks, List.of(config), launch.environment())
+            .addTo(container, host);
+      } else {
+        host.set("NetworkMode", "container:" + shared.container());
+      }
       return;
     }
     List<Grant.BoundPort> ports = new ArrayList<>(grant().portsOf(launch.task().name()));
@@ -163,8 +180,6 @@ record ContainerDefinition(
                       "ports: no network has a port \"%s\"".formatted(label))));
     }
 
-    List<Network> networks = new ArrayList<>(launch.task().resources().networks());
-    networks.addAll(launch.group().networks());
     boolean publishes = !mode.equals("host") && !mode.startsWith("container:");
     new NetworkOptions(
             mode,
@@ -187,7 +202,7 @@ record ContainerDefinition(
     }
     return launch.task().logs().disabled()
         ? Map.of("Type", "none")
-        : Map.of("Type", "json-file", "Config", Map.of("max-size", "10m", "max-file", "2"));
+        : Map.of("Type", "json-file", "Config", kind.logLimits());
   }
 
   private List<Map<String, Object>> ulimits() {

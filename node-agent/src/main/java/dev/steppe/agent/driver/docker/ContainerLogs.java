@@ -29,7 +29,9 @@ final class ContainerLogs implements Closeable {
   /**
    * Each message starts with its time, as in {@code 2026-01-01T00:00:00.000000000Z}, and a space.
    */
-  private static final int STAMP_BYTES = 31;
+  private static final int MAX_STAMP_BYTES = 36;
+
+  private record Stamp(long nanos, int bytes) {}
 
   private static final int CURSOR_BYTES = 2 * Long.BYTES;
   private static final int MAX_LINE_BYTES = 64 * 1024;
@@ -108,13 +110,13 @@ final class ContainerLogs implements Closeable {
     return line.size() == 0 ? Optional.empty() : Optional.of(new Frame(false, line.toByteArray()));
   }
 
-  private static Optional<Long> stampOf(byte[] message) {
+  private static Optional<Stamp> stampOf(byte[] message) {
+    String start = new String(message, 0, Math.min(message.length, MAX_STAMP_BYTES), US_ASCII);
+    int end = start.indexOf(' ');
     try {
-      String text = new String(message, 0, Math.min(message.length, STAMP_BYTES - 1), US_ASCII);
-      Instant stamp = Instant.parse(text);
-      return Optional.of(Duration.between(Instant.EPOCH, stamp).toNanos())
-          .filter(_ -> message.length >= STAMP_BYTES);
-    } catch (DateTimeParseException restOfALongLine) {
+      Instant time = Instant.parse(start.substring(0, Math.max(0, end)));
+      return Optional.of(new Stamp(Duration.between(Instant.EPOCH, time).toNanos(), end + 1));
+    } catch (DateTimeParseException | ArithmeticException restOfALongLine) {
       return Optional.empty();
     }
   }
@@ -144,8 +146,8 @@ final class ContainerLogs implements Closeable {
     }
 
     void take(byte[] message) throws ClosedByInterruptException {
-      Optional<Long> stamp = stampOf(message);
-      long at = stamp.orElse(time);
+      Optional<Stamp> stamp = stampOf(message);
+      long at = stamp.map(Stamp::nanos).orElse(time);
       if (!caughtUp && (stamp.isEmpty() || at < time || (at == time && toSkip-- > 0))) {
         return;
       }
@@ -154,7 +156,7 @@ final class ContainerLogs implements Closeable {
         count = at == time ? count + 1 : 1;
         time = at;
       }
-      write(ByteBuffer.wrap(message).position(stamp.isPresent() ? STAMP_BYTES : 0));
+      write(ByteBuffer.wrap(message).position(stamp.map(Stamp::bytes).orElse(0)));
     }
 
     private void write(ByteBuffer bytes) throws ClosedByInterruptException {

@@ -18,7 +18,8 @@ import java.util.Map;
  *
  * @param mayLeave whether the node lets a task mount what is outside its allocation
  */
-record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave, PinnedSources pins) {
+record ContainerMounts(
+    String driver, Launch launch, DockerConfig config, boolean mayLeave, PinnedSources pins) {
 
   /** Those of {@code volumes}, for which the engine makes a missing folder. */
   List<String> binds() throws StartException, IOException {
@@ -109,6 +110,6 @@ record ContainerMounts(Launch launch, DockerConfig config, boolean mayLeave, Pin
   private MountSources sources() {
     boolean alone =
         launch.job().group(launch.allocation().group()).orElseThrow().tasks().size() == 1;
-    return new MountSources(launch.folders(), mayLeave, alone ? null : pins);
+    return new MountSources(driver, launch.folders(), mayLeave, alone ? null : pins);
   }
 }

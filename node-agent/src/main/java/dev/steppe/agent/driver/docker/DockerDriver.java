@@ -11,16 +11,13 @@ import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
-import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.driver.DockerForms;
-import dev.steppe.jobspec.driver.DockerPrivilege;
-import dev.steppe.jobspec.driver.DockerSpec;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,10 +31,10 @@ import tools.jackson.databind.JsonNode;
  * exit code until {@link #destroy}, so adoption needs only the name.
  */
 public final class DockerDriver implements Driver, AutoCloseable {
-  static final String NAME = DockerSpec.INSTANCE.name();
   private static final String RUN_RECORD = "container-";
   private static final String STAND_IN = "/program";
 
+  private final EngineKind kind;
   private final DockerSettings settings;
   private final Supplier<Node> node;
   private final ImageOverride override;
@@ -52,19 +49,21 @@ public final class DockerDriver implements Driver, AutoCloseable {
 
   /** It does not touch the engine yet, and asks for {@code node} only when it starts a task. */
   public DockerDriver(
+      EngineKind kind,
       DockerSettings settings,
       Path stateFolder,
       UUID nodeId,
       Supplier<Node> node,
       ImageOverride override) {
+    this.kind = kind;
     this.settings = settings;
     this.node = node;
     this.override = override;
     pinned = stateFolder.resolve("pinned");
-    engine = new Engine(settings.socket().orElse(Path.of("/dev/null")));
+    engine = new Engine(kind, settings.socket(kind).orElse(Path.of("/dev/null")));
     state = new EngineFingerprint(settings, engine);
-    pulled = new PulledImages(engine, stateFolder.resolve("pulled-images"));
-    images = new Images(engine, pulled, settings.authConfig());
+    pulled = new PulledImages(engine, stateFolder.resolve(kind.pullsFile()));
+    images = new Images(engine, pulled, new RegistryLogins(settings.authConfig()));
     pauseImage = new PauseImage(engine, images);
     labeller = new ContainerLabels(nodeId);
   }
@@ -72,7 +71,12 @@ public final class DockerDriver implements Driver, AutoCloseable {
   /** The step that gives a group its own network, for the tasks of any driver. */
   public AllocationHook networks() {
     return new GroupNetworks(
-        engine, images, pauseImage, settings.pauseImage(), labeller, node, override);
+        engine,
+        images,
+        pauseImage,
+        settings.pauseImage(),
+        labeller,
+        new GroupPorts(node, override));
   }
 
   /** Removes this node's containers whose allocation it no longer knows, and its unused images. */
@@ -87,7 +91,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
 
   @Override
   public String name() {
-    return NAME;
+    return kind.driver();
   }
 
   @Override
@@ -110,14 +114,14 @@ public final class DockerDriver implements Driver, AutoCloseable {
   @Override
   public void prepare(Launch launch) throws StartException, InterruptedException {
     if (!settings.enabled()) {
-      throw StartException.permanent("docker is not enabled on this node");
+      throw StartException.permanent(name() + " is not enabled on this node");
     }
-    DockerConfig config = allowedConfig(launch);
+    Task task = allowedTask(launch);
     try {
       if (override.programFor(launch).isPresent()) {
         pauseImage.provide();
       } else {
-        images.provide(config, launch);
+        images.provide(kind.spec().container(task), task, launch);
       }
     } catch (IOException e) {
       throw StartException.recoverable("Cannot get the image: " + e.getMessage());
@@ -204,29 +208,39 @@ public final class DockerDriver implements Driver, AutoCloseable {
   /**
    * Validation and placement have asked too, but of a text whose references were not yet filled in.
    */
-  private DockerConfig allowedConfig(Launch launch) throws StartException {
-    DockerConfig config = ConfigInterpolation.of(launch.task(), launch.environment());
+  private Task allowedTask(Launch launch) throws StartException {
+    Task task = ConfigInterpolation.of(launch.task(), launch.environment());
     Optional<ImageOverride.Program> program = override.programFor(launch);
     if (program.isPresent()) {
-      config = Copy.with(config, DockerConfig::image, PauseImage.NAME);
-      config = Copy.with(config, DockerConfig::entrypoint, List.of(STAND_IN));
-      config = Copy.with(config, DockerConfig::command, "");
-      config = Copy.with(config, DockerConfig::args, program.get().arguments());
+      Map<String, Object> config = new HashMap<>(task.config());
+      config.putAll(
+          Map.of(
+              "image",
+              PauseImage.NAME,
+              "entrypoint",
+              List.of(STAND_IN),
+              "command",
+              "",
+              "args",
+              program.get().arguments()));
+      task = Copy.with(task, Task::config, config);
     }
-    List<String> refusals = new ArrayList<>(DockerPrivilege.refusals(config, settings.allowed()));
-    DockerForms.flaws(config).forEach(flaw -> refusals.add(flaw.key() + " " + flaw.problem()));
+    List<String> refusals =
+        new ArrayList<>(kind.spec().unmetNeeds(task).apply(settings.allowed(kind)));
+    kind.spec().flaws(task).forEach(flaw -> refusals.add(flaw.key() + " " + flaw.problem()));
     if (!refusals.isEmpty()) {
       throw StartException.permanent(String.join("; ", refusals));
     }
-    return config;
+    return task;
   }
 
   private Map<String, Object> definition(Launch launch) throws StartException, IOException {
-    DockerConfig config = allowedConfig(launch);
+    Task task = allowedTask(launch);
     List<Mount> files =
         override.programFor(launch).map(own -> new Mount(own.file(), STAND_IN, true)).stream()
             .toList();
-    return new ContainerDefinition(launch, config, node.get().profile(), labeller, files)
+    return new ContainerDefinition(
+            kind, launch, task, kind.spec().container(task), node.get().profile(), labeller, files)
         .build(pins(launch));
   }
 
@@ -241,7 +255,9 @@ public final class DockerDriver implements Driver, AutoCloseable {
         launch,
         runRecord(launch),
         found,
-        ConfigInterpolation.of(launch.task(), launch.environment()).advertiseIpv6Address());
+        kind.spec()
+            .container(ConfigInterpolation.of(launch.task(), launch.environment()))
+            .advertiseIpv6Address());
   }
 
   /** Made before the container. It also holds how far the output has been copied. */

@@ -30,9 +30,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * A Docker engine. docker-java's commands serve where they can. Its transport alone carries
- * streams, which then need no platform thread, and a container's definition, because its model has
- * closed lists of capabilities, log drivers and mount options.
+ * An engine with Docker's API. docker-java's commands serve where they can. Its transport alone
+ * carries streams, which then need no platform thread, and a container's definition, because its
+ * model has closed lists of capabilities, log drivers and mount options.
  */
 final class Engine implements AutoCloseable {
   private static final int FIRST_ERROR = 400;
@@ -46,16 +46,22 @@ final class Engine implements AutoCloseable {
     T make() throws IOException, InterruptedException;
   }
 
+  private final EngineKind kind;
   private final Path socket;
   private final DockerHttpClient transport;
   private final DockerClient client;
 
-  Engine(Path socket) {
+  Engine(EngineKind kind, Path socket) {
+    this.kind = kind;
     this.socket = socket;
     URI address = URI.create("unix://" + socket.toUri().getRawPath());
     transport = new ZerodepDockerHttpClient.Builder().dockerHost(address).build();
     var config = new DefaultDockerClientConfig.Builder().withDockerHost(address.toString());
     client = DockerClientImpl.getInstance(config.build(), transport);
+  }
+
+  EngineKind kind() {
+    return kind;
   }
 
   static String escaped(String parameter) {
@@ -184,7 +190,7 @@ final class Engine implements AutoCloseable {
         throw new InterruptedException();
       }
       throw new IOException(
-          "Docker does not answer at %s: %s".formatted(socket, e.getMessage()), e);
+          "%s does not answer at %s: %s".formatted(kind.title(), socket, e.getMessage()), e);
     }
   }
 

@@ -16,35 +16,38 @@ final class EngineFingerprint {
 
   private final DockerSettings settings;
   private final Engine engine;
+  private final EngineKind kind;
   private volatile Map<String, String> attributes = Map.of();
 
   EngineFingerprint(DockerSettings settings, Engine engine) {
     this.settings = settings;
     this.engine = engine;
+    this.kind = engine.kind();
   }
 
   Map<String, String> attributes() {
     Map<String, String> all = new TreeMap<>(attributes);
-    all.putAll(settings.allowed());
+    all.putAll(settings.allowed(kind));
     return all;
   }
 
   NodeProfile.Driver refresh() {
     if (!settings.enabled()) {
-      return unhealthy("docker is not enabled on this node");
+      return unhealthy(kind.driver() + " is not enabled on this node");
     }
-    if (settings.socket().isEmpty()) {
-      return unhealthy("the Docker engine must be local, at a unix:// address");
+    if (settings.socket(kind).isEmpty()) {
+      return unhealthy("the %s engine must be local, at a unix:// address".formatted(kind.title()));
     }
     try (var _ = engine.connect()) {
       attributes = Timeouts.within(TIMEOUT, this::describe);
       return new NodeProfile.Driver(true, "Healthy");
     } catch (IOException e) {
       return unhealthy(
-          "no Docker engine answers at %s: %s"
-              .formatted(settings.socket().orElseThrow(), e.getMessage()));
+          "no %s engine answers at %s: %s"
+              .formatted(kind.title(), settings.socket(kind).orElseThrow(), e.getMessage()));
     } catch (TimeoutException e) {
-      return unhealthy("the Docker engine did not answer in %d s".formatted(TIMEOUT.toSeconds()));
+      return unhealthy(
+          "the %s engine did not answer in %d s".formatted(kind.title(), TIMEOUT.toSeconds()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return unhealthy("the agent is stopping");
@@ -54,13 +57,14 @@ final class EngineFingerprint {
   private Map<String, String> describe() throws IOException, InterruptedException {
     JsonNode version = engine.get("/version");
     Map<String, String> found = new TreeMap<>();
-    found.put("driver.docker.version", version.path("Version").asString(""));
-    found.put("driver.docker.os_type", version.path("Os").asString(""));
+    String prefix = "driver." + kind.driver();
+    found.put(prefix + ".version", version.path("Version").asString(""));
+    found.put(prefix + ".os_type", version.path("Os").asString(""));
     engine
         .find("/networks/bridge")
         .map(bridge -> gateway(bridge.at("/IPAM/Config/0")))
         .filter(address -> !address.isEmpty())
-        .ifPresent(address -> found.put(NodeNetworks.BRIDGE_ADDRESS, address));
+        .ifPresent(address -> found.put(prefix + NodeNetworks.BRIDGE_IP, address));
     return found;
   }
 

@@ -2,24 +2,18 @@ package dev.steppe.agent.driver.docker;
 
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
-import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.core.cluster.Grant.BoundPort;
-import dev.steppe.core.cluster.Node;
 import dev.steppe.core.environment.Environment;
 import dev.steppe.jobspec.driver.DockerConfig;
-import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.job.TaskGroup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,15 +26,14 @@ record GroupNetworks(
     PauseImage ownImage,
     String otherImage,
     ContainerLabels labeller,
-    Supplier<Node> node,
-    ImageOverride override)
+    GroupPorts ports)
     implements AllocationHook {
   private static final String NOBODY = "65534:65534";
 
   @Override
   public Optional<NetworkNamespace> setUp(Subject subject)
       throws StartException, InterruptedException {
-    if (!subject.group().hasOwnNetwork()) {
+    if (!holds(subject)) {
       return Optional.empty();
     }
     String name = ContainerLabels.networkName(subject.allocation());
@@ -50,7 +43,7 @@ record GroupNetworks(
       JsonNode running = holder.isPresent() ? holder.get() : make(name, subject);
       return Optional.of(
           new NetworkNamespace(
-              Path.of(running.at("/NetworkSettings/SandboxKey").asString()),
+              namespaceOf(running),
               running.path("Id").asString(),
               Container.addressOf(running, false).orElse("")));
     } catch (IOException e) {
@@ -60,7 +53,7 @@ record GroupNetworks(
 
   @Override
   public void tearDown(Subject subject) throws IOException, InterruptedException {
-    if (Files.exists(marker(subject))) {
+    if (holds(subject) && Files.exists(marker(subject))) {
       engine.remove(ContainerLabels.networkName(subject.allocation()));
     }
   }
@@ -92,37 +85,37 @@ record GroupNetworks(
     return engine.inspect(name).orElseThrow(() -> new IOException("its container has gone"));
   }
 
-  /** A task that names a network of its own stays out, and publishes its own ports. */
+  private boolean holds(Subject subject) {
+    return Drivers.holderOfNetwork(subject.group())
+        .filter(engine.kind().spec()::equals)
+        .isPresent();
+  }
+
+  /** Podman gives a namespace no file of its own if it connects it to nothing. */
+  private static Path namespaceOf(JsonNode container) {
+    String file = container.at("/NetworkSettings/SandboxKey").asString("");
+    return Path.of(
+        file.isEmpty() ? "/proc/%d/ns/net".formatted(container.at("/State/Pid").asLong()) : file);
+  }
+
+  /** In a CNI network the container only holds the namespace, and the plugins connect it. */
   private NetworkOptions options(Subject subject) {
-    List<DockerConfig> joining = new ArrayList<>();
-    List<BoundPort> ports = new ArrayList<>(subject.allocation().intent().grant().ports());
-    Set<String> elsewhere = new HashSet<>(override.portsOfAgent(subject.group()));
-    for (Task task : subject.group().tasks()) {
-      if (task.driver().equals(DockerDriver.NAME)) {
-        DockerConfig config =
-            ConfigInterpolation.of(
-                task,
-                Environment.ofTask(
-                    subject.job(),
-                    subject.allocation(),
-                    node.get(),
-                    task,
-                    TaskFolders.isolatedVariables()));
-        if (config.networkMode().isEmpty()) {
-          joining.add(config);
-        } else {
-          elsewhere.addAll(config.ports());
-          ports.removeIf(port -> port.task().equals(task.name()));
-        }
-      }
-    }
-    ports.removeIf(port -> port.task().isEmpty() && elsewhere.contains(port.label()));
+    TaskGroup group = subject.group();
+    boolean cni = group.cniNetwork().isPresent();
+    // A task that joins by the namespace's path brings its own host name and resolver.
+    boolean shared = !engine.kind().spec().joinsAnyNamespace();
+    List<DockerConfig> joining =
+        group.tasks().stream()
+            .filter(task -> shared && task.driver().equals(engine.kind().driver()))
+            .flatMap(task -> ports.containerOf(task, subject).stream())
+            .filter(config -> config.networkMode().isEmpty())
+            .toList();
     return new NetworkOptions(
-        subject.group().networkMode(),
-        ports,
-        subject.group().networks(),
+        cni ? "none" : group.networkMode(),
+        cni ? List.of() : ports.of(subject),
+        shared ? group.networks() : List.of(),
         joining,
-        Environment.ofGroup(subject.job(), subject.allocation(), node.get()));
+        Environment.ofGroup(subject.job(), subject.allocation(), ports.node().get()));
   }
 
   /** Says that the engine may hold something, so that no engine is needed where it cannot. */

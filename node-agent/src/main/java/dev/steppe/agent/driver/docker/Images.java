@@ -2,36 +2,29 @@ package dev.steppe.agent.driver.docker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.dockerjava.api.model.AuthConfig;
-import com.github.dockerjava.core.DockerClientConfig;
-import com.github.dockerjava.core.DockerConfigFile;
 import dev.steppe.agent.concurrent.Timeouts;
 import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.DockerForms;
+import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.text.Durations;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.channels.Channels;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Gets images into the engine. */
-record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
+record Images(Engine engine, PulledImages pulled, RegistryLogins logins) {
   private static final Duration USUAL_PULL_LIMIT = Duration.ofMinutes(5);
-  private static final String HUB = "docker.io";
 
   /** The image as the engine is asked for it: with a tag or digest, and without a scheme. */
   static String reference(String image) throws StartException {
@@ -42,12 +35,16 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
     return name.substring(name.lastIndexOf('/') + 1).contains(":") ? name : name + ":latest";
   }
 
+  static String pullPath(String image) {
+    return "/images/create?fromImage=" + Engine.escaped(image);
+  }
+
   boolean has(String reference) throws IOException, InterruptedException {
     return engine.find("/images/" + reference + "/json").isPresent();
   }
 
   /** As in Nomad, {@code latest} is pulled for every start. */
-  void provide(DockerConfig config, Launch launch)
+  void provide(DockerConfig config, Task filled, Launch launch)
       throws StartException, IOException, InterruptedException {
     String image = reference(config.image());
     pulled.markWanted(image);
@@ -62,13 +59,13 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
     Duration limit = Durations.parse(config.imagePullTimeout()).orElse(USUAL_PULL_LIMIT);
     Map<String, String> credentials = credentials(image, config);
     launch.events().emit("Driver", "Downloading image");
-    pull(image, credentials, limit);
+    pull(image, engine.kind().pullPath(image, filled), credentials, limit);
   }
 
   void provide(String image) throws StartException, IOException, InterruptedException {
     pulled.markWanted(reference(image));
     if (!has(reference(image))) {
-      pull(reference(image), nodeCredentials(image), USUAL_PULL_LIMIT);
+      pull(reference(image), pullPath(reference(image)), logins.forImage(image), USUAL_PULL_LIMIT);
     }
   }
 
@@ -85,16 +82,16 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
     }
   }
 
-  private void pull(String image, Map<String, String> credentials, Duration limit)
+  private void pull(String image, String path, Map<String, String> credentials, Duration limit)
       throws StartException, IOException, InterruptedException {
     boolean ours = pulled.mayClaim(image);
-    download(image, credentials, limit);
+    download(image, path, credentials, limit);
     if (ours) {
       pulled.claim(image);
     }
   }
 
-  private void download(String image, Map<String, String> credentials, Duration limit)
+  private void download(String image, String path, Map<String, String> credentials, Duration limit)
       throws StartException, InterruptedException {
     String auth =
         Base64.getUrlEncoder().encodeToString(JsonMapper.shared().writeValueAsBytes(credentials));
@@ -104,7 +101,7 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
               limit,
               () ->
                   engine.post(
-                      "/images/create?fromImage=" + Engine.escaped(image),
+                      path,
                       Map.of("X-Registry-Auth", auth),
                       InputStream.nullInputStream(),
                       Images::succeeds));
@@ -123,7 +120,8 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
   private static boolean succeeds(InputStream progress) throws IOException {
     var lines = new BufferedReader(new InputStreamReader(progress, UTF_8));
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-      JsonNode error = JsonMapper.shared().readTree(line).at("/errorDetail/message");
+      JsonNode report = JsonMapper.shared().readTree(line);
+      JsonNode error = report.at(report.has("errorDetail") ? "/errorDetail/message" : "/error");
       if (!error.isMissingNode()) {
         throw new EngineException(0, error.asString());
       }
@@ -131,7 +129,8 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
     return true;
   }
 
-  private Map<String, String> credentials(String image, DockerConfig config) throws StartException {
+  private Map<String, String> credentials(String image, DockerConfig config)
+      throws StartException, InterruptedException {
     DockerConfig.Auth own = config.auth();
     if (own != null && !own.username().isEmpty()) {
       return Map.of(
@@ -141,56 +140,12 @@ record Images(Engine engine, PulledImages pulled, @Nullable Path authConfig) {
           "serveraddress", own.serverAddress());
     }
     try {
-      return nodeCredentials(image);
+      return logins.forImage(image);
     } catch (StartException e) {
       if (config.authSoftFail()) {
         return Map.of();
       }
       throw e;
     }
-  }
-
-  /** Read for each pull, so that they can be rotated. */
-  private Map<String, String> nodeCredentials(String image) throws StartException {
-    if (authConfig == null) {
-      return Map.of();
-    }
-    // A parser's message could quote a password.
-    var unreadable =
-        StartException.recoverable(
-            "Cannot read the node's registry credentials in " + authConfig.resolve("config.json"));
-    if (!Files.isReadable(authConfig.resolve("config.json"))) {
-      throw unreadable;
-    }
-    try {
-      Optional<AuthConfig> login =
-          DockerConfigFile.loadConfig(
-                  DockerClientConfig.getDefaultObjectMapper(), authConfig.toString())
-              .getAuths()
-              .entrySet()
-              .stream()
-              .filter(entry -> host(entry.getKey()).equals(registryOf(image)))
-              .map(Map.Entry::getValue)
-              .findFirst();
-      return login.map(Images::credentialsOf).orElse(Map.of());
-    } catch (IOException | RuntimeException e) {
-      throw unreadable;
-    }
-  }
-
-  private static Map<String, String> credentialsOf(AuthConfig login) {
-    return Map.of(
-        "username", Objects.requireNonNullElse(login.getUsername(), ""),
-        "password", Objects.requireNonNullElse(login.getPassword(), ""),
-        "identitytoken", Objects.requireNonNullElse(login.getIdentitytoken(), ""));
-  }
-
-  private static String registryOf(String image) {
-    return image.matches("([^/]*[.:][^/]*|localhost)/.*") ? host(image) : HUB;
-  }
-
-  private static String host(String address) {
-    String host = address.replaceFirst("^https?://", "").replaceFirst("/.*", "");
-    return host.endsWith("." + HUB) ? HUB : host;
   }
 }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param mayLeave whether the node lets a task mount what is outside its allocation
  * @param pins null if the task is alone in its group, so that nothing runs while it starts
  */
-record MountSources(TaskFolders folders, boolean mayLeave, @Nullable PinnedSources pins) {
+record MountSources(
+    String driver, TaskFolders folders, boolean mayLeave, @Nullable PinnedSources pins) {
 
   /** A relative path starts at the task's folder. */
   String find(String key, String written, boolean readOnly) throws StartException, IOException {
@@ -33,7 +34,7 @@ record MountSources(TaskFolders folders, boolean mayLeave, @Nullable PinnedSourc
     } catch (ConfinedPaths.EscapeException e) {
       throw StartException.permanent(
           "\"%s\" is outside the allocation: %s"
-              .formatted(written, DockerPrivilege.VOLUMES.refusal(key)));
+              .formatted(written, DockerPrivilege.VOLUMES.refusal(driver, key)));
     }
   }
 

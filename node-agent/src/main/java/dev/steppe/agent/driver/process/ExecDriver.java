@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Runs each task in a {@link Sandbox}, as a user without privileges. */
-final class ExecDriver extends SupervisedDriver {
+sealed class ExecDriver extends SupervisedDriver permits JavaDriver {
   private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
   private static final String NO_LIMITS =
@@ -64,8 +64,7 @@ final class ExecDriver extends SupervisedDriver {
     if (problem.isPresent()) {
       throw StartException.permanent(problem.get());
     }
-    ExecConfig config = ExecSpec.INSTANCE.config(launch.task());
-    List<String> command = Invocation.commandOf(launch, config.command(), config.args());
+    List<String> command = command(launch);
     cgroups.create(launch);
     List<String> entry = new ArrayList<>(newSandbox(launch));
     // So that a task which signals its own process group does not hit bubblewrap.
@@ -85,10 +84,24 @@ final class ExecDriver extends SupervisedDriver {
     return invocation(launch, entry, command);
   }
 
+  List<String> command(Launch launch) throws StartException {
+    ExecConfig config = ExecSpec.INSTANCE.config(launch.task());
+    return Invocation.commandOf(launch, config.command(), config.args());
+  }
+
+  String workDir(Task task) {
+    return ExecSpec.INSTANCE.config(task).workDir();
+  }
+
+  /** What the task sees besides its folders and the system's. */
+  List<Mount> mounts(Launch launch) {
+    return launch.mounts();
+  }
+
   /** Looks each time, since a host's controllers and room come and go. */
-  private Optional<String> problem() {
+  Optional<String> problem() {
     return supervisor
-        .problem("exec")
+        .problem(name())
         .or(this::sandboxProblem)
         .or(() -> cgroups.open().map(NO_LIMITS::formatted));
   }
@@ -101,7 +114,7 @@ final class ExecDriver extends SupervisedDriver {
       Optional<String> problem =
           sandboxWorks
               ? Optional.empty()
-              : trial(sandbox, supervisor.script().resolveSibling("exec-trial"));
+              : trial(sandbox, supervisor.script().resolveSibling(name() + "-trial"));
       sandboxWorks = problem.isEmpty();
       return problem;
     } catch (IOException e) {
@@ -113,7 +126,7 @@ final class ExecDriver extends SupervisedDriver {
   }
 
   private List<String> newSandbox(Launch launch) throws IOException, StartException {
-    List<Mount> mounts = new ArrayList<>(launch.mounts());
+    List<Mount> mounts = new ArrayList<>(mounts(launch));
     ResolvConf.provide(launch).ifPresent(mounts::add);
     Sandbox.prepareMountPoints(launch.folders(), mounts);
     return sandbox.create(launch.folders(), mounts, workingFolder(launch));
@@ -126,18 +139,14 @@ final class ExecDriver extends SupervisedDriver {
     prefix.addAll(entry);
     prefix.addAll(dropPrivileges(userOf(launch.task())));
     List<Path> nearby = List.of(Path.of("/local"), Path.of("/"), workingFolder(launch));
-    UnaryOperator<Path> onHost = path -> Sandbox.onHost(launch.folders(), launch.mounts(), path);
+    UnaryOperator<Path> onHost = path -> Sandbox.onHost(launch.folders(), mounts(launch), path);
     return Invocation.of(launch, command, nearby, onHost, Path.of("/"), prefix);
   }
 
-  private static Path workingFolder(Launch launch) throws StartException {
+  private Path workingFolder(Launch launch) throws StartException {
     Path folder =
-        Path.of("/")
-            .resolve(
-                launch
-                    .environment()
-                    .interpolateSetting(ExecSpec.INSTANCE.config(launch.task()).workDir()));
-    if (!Files.isDirectory(Sandbox.onHost(launch.folders(), launch.mounts(), folder))) {
+        Path.of("/").resolve(launch.environment().interpolateSetting(workDir(launch.task())));
+    if (!Files.isDirectory(Sandbox.onHost(launch.folders(), mounts(launch), folder))) {
       throw StartException.permanent("The working folder %s does not exist".formatted(folder));
     }
     return folder;

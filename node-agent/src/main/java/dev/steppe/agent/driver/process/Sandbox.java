@@ -52,7 +52,7 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
       words.addAll(List.of(mount.source().toString(), mount.destination()));
     }
     for (Path folder : hidden) {
-      if (SYSTEM.stream().anyMatch(folder::startsWith) && Files.isDirectory(folder)) {
+      if (shows(folder) && Files.isDirectory(folder)) {
         words.addAll(List.of("--tmpfs", folder.toString()));
       }
     }
@@ -85,6 +85,11 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
                 .filter(status -> SECOND_PROCESS.matcher(status).find())
                 .isPresent())
         .findFirst();
+  }
+
+  /** Whether every sandbox has this path of the host. */
+  static boolean shows(Path path) {
+    return SYSTEM.stream().anyMatch(path::startsWith);
   }
 
   /** Where a path that the task sees is on the host. */

@@ -36,26 +36,26 @@ class MountSourcesTest {
     "local/link,alloc/logs"
   })
   void theLogsAreMountedOnlyReadOnly(String written, String found) throws Exception {
-    var sources = new MountSources(folders, false, null);
+    var sources = new MountSources("docker", folders, false, null);
 
     assertThat(sources.find("volumes", written, true)).isEqualTo(root.resolve(found).toString());
     assertThatThrownBy(() -> sources.find("volumes", written, false))
         .hasMessage(
             "\"%s\" leads to the allocation's logs, so it can only be mounted read-only", written);
-    assertThat(new MountSources(folders, true, null).find("volumes", written, false))
+    assertThat(new MountSources("docker", folders, true, null).find("volumes", written, false))
         .isEqualTo(folders.home().resolve(written).normalize().toString());
   }
 
   @ParameterizedTest
   @CsvSource({".,t", "local/conf,t/local/conf", "../alloc/data,alloc/data"})
   void theRestOfTheAllocationIsWritable(String written, String found) throws Exception {
-    assertThat(new MountSources(folders, false, null).find("volumes", written, false))
+    assertThat(new MountSources("docker", folders, false, null).find("volumes", written, false))
         .isEqualTo(root.resolve(found).toString());
   }
 
   @Test
   void anotherTasksFolderIsMountedOnlyReadOnly() throws Exception {
-    var sources = new MountSources(folders, false, null);
+    var sources = new MountSources("docker", folders, false, null);
 
     assertThat(sources.find("volumes", "../u/local", true)).isEqualTo(root + "/u/local");
     assertThatThrownBy(() -> sources.find("volumes", "../u/local", false))
@@ -73,7 +73,7 @@ class MountSourcesTest {
     var pins = new PinnedSources(outside.resolve("pins"));
     try {
       String source =
-          new MountSources(folders, false, pins).find("volumes", "../alloc/data", false);
+          new MountSources("docker", folders, false, pins).find("volumes", "../alloc/data", false);
 
       Files.move(data, data.resolveSibling("moved"));
       Files.createSymbolicLink(data, outside);
