@@ -26,12 +26,12 @@ SAMPLES = 30
 PADDING = {f"PART_{n}": random.Random(n).randbytes(2500).hex() for n in range(20)}
 
 
-def request(job: str, release: int) -> Json:
+def request(job: str, release: int, every: int = FEW) -> Json:
     task = {
         "Name": "main",
         "Driver": "raw_exec",
         "Config": {"command": "/bin/sleep", "args": ["3600"]},
-        "Env": {**PADDING, "RELEASE": str(release // FEW)},
+        "Env": {**PADDING, "RELEASE": str(release // every)},
         "KillTimeout": 5_000_000_000 + release,
         "Resources": {"CPU": 1, "MemoryMB": 10},
     }
@@ -39,11 +39,11 @@ def request(job: str, release: int) -> Json:
     return {"Job": {"ID": job, "TaskGroups": [group]}, "Diff": True}
 
 
-def release(api: Api, job: str, times: int) -> None:
-    """Every fiftieth replaces the job's instance and is waited for. The rest are in place."""
+def release(api: Api, job: str, times: int, every: int = FEW) -> None:
+    """One in `every` replaces the job's instance and is waited for. The rest are in place."""
     for number in range(times):
-        api.call("PUT", "/v1/jobs", request(job, number))
-        if number % FEW == 0 or number == times - 1:
+        api.call("PUT", "/v1/jobs", request(job, number, every))
+        if number % every == 0 or number == times - 1:
             api.wait(f"/v1/job/{job}/deployment", lambda found: found["Status"] == "successful")
 
 
@@ -58,15 +58,15 @@ def page(job: str) -> None:
 
 
 def compare(name: str, call: Callable[[str], None]) -> None:
-    """Takes the two jobs in turn, so that both meet the same JVM and the same machine."""
-    seconds: dict[str, list[float]] = {"young": [], "old": []}
+    """Takes the jobs in turn, so that all meet the same JVM and the same machine."""
+    seconds: dict[str, list[float]] = {"young": [], "busy": [], "old": []}
     for _ in range(WARM_UP + SAMPLES):
         for job, taken in seconds.items():
             start = time.perf_counter()
             call(job)
             taken.append(time.perf_counter() - start)
-    young, old = (statistics.median(taken[WARM_UP:]) * 1000 for taken in seconds.values())
-    print(f"| {name} | {young:.0f} ms | {old:.0f} ms |", flush=True)
+    medians = (statistics.median(taken[WARM_UP:]) * 1000 for taken in seconds.values())
+    print(f"| {name} |", *(f"{median:.0f} ms |" for median in medians), flush=True)
 
 
 def history(client: str, releases: int) -> None:
@@ -91,8 +91,11 @@ def main() -> None:
         with dev_mode(LAUNCHER, Path(folder) / "dev", "-port", str(PORT), "-nodes", "1"):
             api = Api(ADDRESS, timeout=120)
             release(api, "young", FEW)
+            # Its page has as many rows as the old job's.
+            release(api, "busy", FEW, every=1)
             release(api, "old", releases)
-            print(f"| | After {FEW} releases | After {releases:,} |\n|---|---|---|", flush=True)
+            print(f"| | After {FEW} releases | After {FEW} replacements | After {releases:,} |")
+            print("|---|---|---|---|", flush=True)
             compare("Plan of a release", lambda job: plan(api, job))
             compare("The job's page", page)
             for client in (str(nomad), str(LAUNCHER)):
