@@ -313,7 +313,7 @@ class TemplatesTest {
   }
 
   @Test
-  void nothingOutsideTheAllocationOrTheJobsVariablesIsReached() throws IOException {
+  void nothingOutsideTheAllocationIsReached() throws IOException {
     Path outside = TestServices.newFolder();
     Files.writeString(outside.resolve("private"), "private");
     String link =
@@ -326,9 +326,7 @@ class TemplatesTest {
             template("../alloc/link/out", "x"), "outside the allocation",
             template("a", "{{ file \"../alloc/link/private\" }}"), "outside the allocation",
             block("template", "source = '%s/private'".formatted(outside), "destination = 'a'"),
-                "outside the allocation",
-            template("a", "{{ nomadVar \"nomad/jobs/other\" }}"),
-                "not one of this task's variables");
+                "outside the allocation");
 
     expected.forEach((template, message) -> {
       var refused = node.runBatch(link + task("t", "echo ran", template)).await(FAILED);

@@ -116,7 +116,7 @@ class VainWaits implements PlanCheck {
                 .forEach(what ->
                     warnings.add(
                         new Warning(
-                            Warning.Kind.WOULD_STALL,
+                            Warning.Kind.WOULD_WAIT,
                             "Task \"%s\" of group \"%s\" would wait for %s."
                                 .formatted(task.name(), group.name(), what)))));
       }

@@ -88,7 +88,9 @@ class AgentRoutesTest {
     for (TemplateLookup refused :
         List.of(
             Copy.with(own, TemplateLookup::name, path + "-not"),
-            Copy.with(own, TemplateLookup::task, "none"))) {
+            Copy.with(own, TemplateLookup::task, "none"),
+            new TemplateLookup(
+                allocation, task, TemplateLookup.Kind.IDENTITY, "undeclared", "", 0))) {
       assertThat(status(Protocol.LOOKUP, SECRET, generation, refused)).isEqualTo(403);
     }
     assertThatThrownBy(() -> server.bean(TemplateLookups.class).await(other.node(), own))

@@ -6,6 +6,7 @@ import dev.steppe.api.allocation.AssignedAllocation;
 import dev.steppe.api.node.NodeSessions;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState;
@@ -40,12 +41,26 @@ public final class TestNode {
       String listener,
       String secret,
       String joinToken) {
-    return join(server, datacenter, "default", memoryMb, listener, secret, joinToken);
+    return join(server, datacenter, "default", memoryMb, listener, secret, joinToken, Map.of());
+  }
+
+  /** The same, where its agent announces all that this release can do. */
+  public static TestNode joinCurrent(
+      TestServer server, String datacenter, String listener, String joinToken) {
+    return join(
+        server,
+        datacenter,
+        "default",
+        1000,
+        listener,
+        UUID.randomUUID().toString(),
+        joinToken,
+        NodeFeatures.announced());
   }
 
   /** Registers a node in that pool. */
   public static TestNode join(TestServer server, String datacenter, String pool) {
-    return join(server, datacenter, pool, 1000, "http://127.0.0.1:1", "secret", "");
+    return join(server, datacenter, pool, 1000, "http://127.0.0.1:1", "secret", "", Map.of());
   }
 
   private static TestNode join(
@@ -55,8 +70,20 @@ public final class TestNode {
       long memoryMb,
       String listener,
       String secret,
-      String joinToken) {
+      String joinToken,
+      Map<String, String> features) {
     UUID id = UUID.randomUUID();
+    Map<String, String> attributes = new HashMap<>(features);
+    attributes.putAll(
+        Map.of(
+            "kernel.name",
+            "linux",
+            "driver.raw_exec",
+            "1",
+            "consul.version",
+            "1.7.3",
+            ConsulAgent.SYNCED_BY_NODE,
+            "true"));
     var profile =
         new NodeProfile(
             datacenter + "-" + id.toString().substring(0, 4),
@@ -65,15 +92,7 @@ public final class TestNode {
             "",
             "127.0.0.1",
             "http://127.0.0.1:1",
-            Map.of(
-                "kernel.name",
-                "linux",
-                "driver.raw_exec",
-                "1",
-                "consul.version",
-                "1.7.3",
-                ConsulAgent.SYNCED_BY_NODE,
-                "true"),
+            attributes,
             Map.of(),
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
             new NodeProfile.Capacity(1_000_000, 8, memoryMb, 10_000_000, 20000, 32000));

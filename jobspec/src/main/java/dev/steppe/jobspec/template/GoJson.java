@@ -39,14 +39,14 @@ final class GoJson {
     }
   }
 
-  /** Keeps whole numbers whole, as Vault's client does. */
+  /** Keeps every digit of a number, as Vault's client does. */
   static Object exactValue(JsonNode json, RenderBudget budget) {
     return value(
         json,
         number ->
             number.isIntegralNumber() && number.canConvertToLong()
                 ? (Object) number.longValue()
-                : (Object) number.numberValue().doubleValue(),
+                : (Object) number.decimalValue().stripTrailingZeros(),
         budget);
   }
 

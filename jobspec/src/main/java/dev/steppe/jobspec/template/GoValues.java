@@ -27,6 +27,7 @@ final class GoValues {
       case Boolean _ -> "bool";
       case Long _ -> "int";
       case Double _ -> "float64";
+      case BigDecimal _ -> "json.Number";
       case List<?> _ -> "list";
       case Dict _ -> "map";
       default -> value instanceof Nil ? "nil" : "object";
@@ -91,6 +92,7 @@ final class GoValues {
       case String text -> text;
       case Double number -> shortest(number, EXPONENT_FROM);
       case Long number -> number.toString();
+      case BigDecimal number -> number.toPlainString();
       case Boolean truth -> truth.toString();
       case List<?> list -> joined("[", list.stream().map(item -> print(item, budget)), "]", budget);
       case Struct struct ->

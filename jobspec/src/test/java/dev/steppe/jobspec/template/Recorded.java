@@ -5,6 +5,7 @@ import dev.steppe.jobspec.schema.Defaults;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -23,14 +24,34 @@ final class Recorded implements Sources {
     return JsonMapper.shared().readTree(Recorded.class.getResourceAsStream(name));
   }
 
+  private final Function<TemplateQuery, Optional<JsonNode>> answers;
+
+  Recorded() {
+    this(Recorded::recorded);
+  }
+
+  private Recorded(Function<TemplateQuery, Optional<JsonNode>> answers) {
+    this.answers = answers;
+  }
+
   static Rendering render(String text) {
-    return TextTemplate.parse(text, Defaults.of(Template.class)).render(new Recorded());
+    return render(text, Recorded::recorded);
+  }
+
+  private static Rendering render(
+      String text, Function<TemplateQuery, Optional<JsonNode>> answers) {
+    return TextTemplate.parse(text, Defaults.of(Template.class)).render(new Recorded(answers));
   }
 
   /** The result, or the message of whatever went wrong. */
   static String outcome(String text) {
+    return outcome(text, Recorded::recorded);
+  }
+
+  /** The same, with other answers. */
+  static String outcome(String text, Function<TemplateQuery, Optional<JsonNode>> answers) {
     try {
-      return switch (render(text)) {
+      return switch (render(text, answers)) {
         case Rendering.Done done -> done.text();
         case Rendering.Failed failed -> "FAILED " + failed.problem();
         case Rendering.Waiting waiting -> "WAITING " + waiting.missing().values();
@@ -47,6 +68,10 @@ final class Recorded implements Sources {
 
   @Override
   public Optional<JsonNode> answer(TemplateQuery query) {
+    return answers.apply(query);
+  }
+
+  private static Optional<JsonNode> recorded(TemplateQuery query) {
     if (query.kind() == TemplateQuery.Kind.INTERFACES) {
       return Optional.of(JsonMapper.shared().readTree(INTERFACES));
     }

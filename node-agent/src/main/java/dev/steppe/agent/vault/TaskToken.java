@@ -1,7 +1,6 @@
 package dev.steppe.agent.vault;
 
 import dev.steppe.agent.storage.Disk;
-import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Identities;
 import dev.steppe.jobspec.job.Vault;
 import dev.steppe.wire.protocol.Protocol;
@@ -45,7 +44,11 @@ final class TaskToken {
       String task,
       String cluster,
       String namespace,
-      List<Issued> tokens) {}
+      List<Issued> tokens) {
+    Saved with(List<Issued> next) {
+      return new Saved(FORMAT, allocation, task, cluster, namespace, next);
+    }
+  }
 
   private final VaultCluster cluster;
   private final VaultClient vault;
@@ -176,7 +179,7 @@ final class TaskToken {
   /** A full disk costs no task its token. */
   private void save() {
     try {
-      Disk.replace(file, Protocol.encode(Copy.with(saved, Saved::tokens, tokens)));
+      Disk.replace(file, Protocol.encode(saved.with(tokens)));
       unsaved = false;
     } catch (IOException e) {
       if (!unsaved) {

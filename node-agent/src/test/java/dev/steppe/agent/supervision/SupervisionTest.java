@@ -22,6 +22,29 @@ class SupervisionTest {
   private static final String SERVICE = "service { name = 'web' };";
 
   @Test
+  void aTaskWhoseTurnDoesNotComeRestartsWhenItsSecretExpires() {
+    var run = service(task("t", ""));
+    run.progress =
+        run.progress.needsRestart(
+            "t", new RestartNeed(List.of("login"), run.now.plusSeconds(60)), run.now);
+
+    assertThat(run.step().pass(59).orders).containsExactly("0 START t");
+    assertThat(run.progress.restarts().report().deadline()).isEqualTo(run.now.plusSeconds(1));
+    assertThat(run.pass(1).under(new Conditions(true, false, true)).exit("t", 0).orders)
+        .containsExactly("0 START t", "60 SIGNAL t", "60 START t");
+  }
+
+  @Test
+  void aSecretThatHasExpiredAlreadyWaitsForItsTurn() {
+    var run = service(task("t", "")).pass(60);
+    run.progress =
+        run.progress.needsRestart(
+            "t", new RestartNeed(List.of("login"), run.now.minusSeconds(1)), run.now);
+
+    assertThat(run.step().pass(3600).orders).containsExactly("0 START t");
+  }
+
+  @Test
   void aTaskThatWaitsForItsIntervalFailsOnceTheModeIsFail() {
     String policy = "restart {; attempts = 0; interval = '1h'; delay = '1s'; mode = '%s'; }";
     var web = service(task("t", policy.formatted("delay"))).exit("t", 1).pass(60);

@@ -14,6 +14,7 @@ public record Warning(Kind kind, String message) {
     NOT_REBALANCED,
     EVICTS,
     WOULD_STALL,
+    WOULD_WAIT,
     STOPPED_SIMULATING
   }
 }

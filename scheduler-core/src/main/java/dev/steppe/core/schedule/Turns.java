@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one group's disruptions their turns, as far as its budget goes, and notes who waits. */
@@ -108,13 +109,20 @@ final class Turns {
         .toList();
   }
 
+  /** The nearest that its turn would meet: a drain's, or that of a secret which is running out. */
   private Instant deadline(Disruption disruption) {
     boolean empties =
         disruption.cause() == Cause.DRAIN
             || (disruption.cause() == Cause.RELEASE && disruption.means() == Means.REPLACE);
-    return Slots.drainOf(state, disruption.holder())
-        .filter(_ -> empties)
-        .map(drain -> Objects.requireNonNullElse(drain.forceAt(), Instant.MAX.minusSeconds(1)))
+    Optional<Instant> ofDrain =
+        Slots.drainOf(state, disruption.holder())
+            .filter(_ -> empties)
+            .map(drain -> Objects.requireNonNullElse(drain.forceAt(), Instant.MAX.minusSeconds(1)));
+    Optional<Instant> ofSecret =
+        Optional.ofNullable(disruption.holder().report().restarts().deadline())
+            .filter(_ -> disruption.means() != Means.EDIT_IN_PLACE);
+    return Stream.concat(ofDrain.stream(), ofSecret.stream())
+        .min(Comparator.naturalOrder())
         .orElse(Instant.MAX);
   }
 

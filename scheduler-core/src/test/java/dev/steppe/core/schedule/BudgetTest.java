@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
@@ -42,6 +43,22 @@ class BudgetTest {
     assertThat(cluster.liveIds()).isEqualTo(before);
     assertThat(cluster.lowestHealthyCount()).isEqualTo(3);
     assertThat(cluster.deployments()).isEmpty();
+  }
+
+  @Test
+  void theSecretThatExpiresFirstHasTheFirstTurn() {
+    List<Allocation> live = cluster.running(web).live();
+    cluster.world().agents().expire(live.get(3), cluster.world().now().plus(ofMinutes(2)));
+    cluster.world().agents().expire(live.get(2), cluster.world().now().plus(ofMinutes(9)));
+
+    // No turn is free until all have reported.
+    cluster.crash(live.getFirst());
+    cluster.configure("new");
+    cluster.advance(ofMinutes(5));
+
+    assertThat(cluster.actions(Action.Restart.class))
+        .extracting(restart -> restart.allocation().slot())
+        .containsExactly(3, 2, 1);
   }
 
   @Test

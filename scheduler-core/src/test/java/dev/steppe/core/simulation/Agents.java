@@ -35,6 +35,7 @@ public final class Agents {
 
   private final Map<String, String> values = new HashMap<>();
   private final Map<UUID, String> rendered = new HashMap<>();
+  private final Map<UUID, Instant> expiries = new HashMap<>();
   private final Map<UUID, String> noticed = new HashMap<>();
 
   private final Set<UUID> sickAllocations = new HashSet<>();
@@ -111,6 +112,11 @@ public final class Agents {
     values.put(job, value);
   }
 
+  /** What the allocation was started with stops working then, once it has a successor. */
+  public void expire(Allocation allocation, Instant at) {
+    expiries.put(allocation.id(), at);
+  }
+
   public String valueOf(Allocation allocation) {
     return rendered.getOrDefault(allocation.id(), "");
   }
@@ -127,7 +133,8 @@ public final class Agents {
             new Report.Restarts(
                 report.restarts().begun(),
                 report.restarts().changes() + 1,
-                value.equals(valueOf(allocation)) ? List.of() : List.of(SOURCE))));
+                value.equals(valueOf(allocation)) ? List.of() : List.of(SOURCE),
+                expiries.get(allocation.id()))));
   }
 
   private Allocation restarted(Allocation allocation, TaskGroup group, Instant now) {
