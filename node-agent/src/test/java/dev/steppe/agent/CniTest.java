@@ -71,8 +71,8 @@ class CniTest {
         {"cniVersion": "1.0.0", "name": "lan", "plugins": [
           {"type": "bridge", "bridge": "lan0", "isGateway": true,
            "ipam": {"type": "host-local", "subnet": "10.99.0.0/28", "dataDir": "%s"}},
-          {"type": "gate"},
           {"type": "firewall"},
+          {"type": "gate"},
           {"type": "portmap", "capabilities": {"portMappings": true}}]}
         """
             .formatted(folder));
@@ -125,6 +125,24 @@ class CniTest {
     assertThat(server.report().addresses()).containsExactly(Map.entry("t", "10.99.0.9"));
     awaitPage(port, "hello");
     server.stop().await(COMPLETE);
+    awaitNothingLeft();
+  }
+
+  @Test
+  void aSuccessorWaitsUntilItsFixedAddressIsGivenBack() throws IOException {
+    String group =
+        lan(block("cni", "args = { IP = '10.99.0.9' }"))
+            + task("t", TestAllocation.SERVE, NO_RESTART);
+    var old = node.run(group).await(RUNNING);
+    Path hold = Files.createFile(folder.resolve("gate.hold-DEL"));
+
+    old.stop().await(COMPLETE);
+    var successor = node.run(group);
+    node.awaitHeartbeats();
+    Files.delete(hold);
+
+    assertThat(successor.await(RUNNING).report().addresses()).containsEntry("t", "10.99.0.9");
+    successor.stop();
     awaitNothingLeft();
   }
 

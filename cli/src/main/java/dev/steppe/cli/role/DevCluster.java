@@ -195,6 +195,9 @@ final class DevCluster {
     properties.put(
         "steppe.agent.docker.allow",
         System.getenv().getOrDefault("STEPPE_AGENT_DOCKER_ALLOW", "host-network"));
+    properties.put(
+        "steppe.agent.podman.allow",
+        System.getenv().getOrDefault("STEPPE_AGENT_PODMAN_ALLOW", "host-network"));
     properties.put("steppe.agent.stop-tasks-on-close", true);
     return () -> Roles.startAgent(properties);
   }

@@ -35,10 +35,14 @@ final class KnownSettings {
       steppe.agent cpu-mhz memory-mb disk-mb min-dynamic-port max-dynamic-port
       steppe.agent consul-sync keep-finished
       steppe.agent raw-exec inherit-env cgroup stop-tasks-on-close remove-after restart-patience
-      steppe.agent.artifact max-size max-files timeout
+      steppe.agent.artifact max-size max-files timeout ssh.known-hosts ssh.key-file
+      steppe.agent.artifact.s3 endpoint access-key-id secret-access-key session-token
+      steppe.agent java-home cni.config-dir cni.path cni.timeout
       steppe.agent.connect proxy consul-program envoy-token-file grpc-ca-file
       steppe.agent.docker enabled host allow allow-caps auth-config pause-image
       steppe.agent.docker remove-images remove-images-after
+      steppe.agent.podman enabled host allow allow-caps auth-config pause-image
+      steppe.agent.podman remove-images remove-images-after
       """
           .lines()
           .map(line -> List.of(line.split(" ")))

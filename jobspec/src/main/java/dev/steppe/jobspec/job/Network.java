@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A network and the ports reserved on it. */
@@ -74,6 +75,11 @@ public record Network(
 
     public Cni {
       args = Copy.ordered(args);
+    }
+
+    /** The arguments by which the reference plugins give an address that only one can have. */
+    public List<String> fixedAddresses() {
+      return Stream.of("IP", "MAC").filter(args::containsKey).toList();
     }
 
     /** Why an argument cannot be passed. It never quotes the value, which may be a secret. */

@@ -105,6 +105,13 @@ public record TaskGroup(
     return networks.stream().findFirst().flatMap(Network::cniName);
   }
 
+  /** Whether it asks its CNI network for a certain address. */
+  public boolean fixesItsAddress() {
+    return networks.stream()
+        .flatMap(network -> Stream.ofNullable(network.cni()))
+        .anyMatch(cni -> !cni.fixedAddresses().isEmpty());
+  }
+
   /** The group's own services, then those of its tasks. */
   public List<Service> allServices() {
     return Stream.concat(services.stream(), tasks.stream().flatMap(t -> t.services().stream()))

@@ -44,6 +44,7 @@ class DriverAndNetworkRulesTest {
       textBlock =
           """
           | driver = 'java'; config {; jar_path = 'a.jar'; class_path = 'lib';} | class_path has no effect without class
+          count = 2; network {; mode = 'cni/a'; cni { args = { IP = '10.0.0.2' } };} | | the same IP
           network {; mode = 'bridge'; cni { args = { A = 'b' } };} | | args has no effect
           """)
   void whatHasNoEffectIsWarnedOf(String group, String task, String message) {

@@ -347,7 +347,8 @@ public final class NodeAllocations {
                 && ((!runner.hasEnded() && waiting.startAfter().contains(other.id()))
                     || (runner.occupiesNode()
                         && (sharePort(other.grant(), waiting.grant())
-                            || other.grant().excludes(waiting.grant(), true))));
+                            || other.grant().excludes(waiting.grant(), true)
+                            || mayHoldAddressOf(runner, group))));
           });
     }
 
@@ -357,6 +358,13 @@ public final class NodeAllocations {
           .map(runner -> runner.folder().root())
           .filter(Files::exists)
           .findFirst();
+    }
+
+    /** An allocation gives its address back only after it has ended. */
+    private boolean mayHoldAddressOf(AllocationRunner other, TaskGroup group) {
+      return group.fixesItsAddress()
+          && (other.hasEnded() || other.record().assignment().stop())
+          && other.group().cniNetwork().equals(group.cniNetwork());
     }
 
     /** Latest first, as far back as they were on this node. */

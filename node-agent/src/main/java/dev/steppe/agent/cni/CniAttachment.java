@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -21,21 +23,37 @@ import tools.jackson.databind.node.ObjectNode;
  * @param folder the attachment's own, which exists for as long as a plugin may hold something
  */
 record CniAttachment(UUID allocation, Path folder, CniPlugins plugins) {
+  private static final Logger log = LoggerFactory.getLogger(CniAttachment.class);
+
   static final String LOOPBACK = "loopback";
   private static final String INTERFACE = "eth0";
+
+  /** How far an attachment has come. */
+  enum Stage {
+    /** The last plugin was started, and may or may not have done its work. */
+    ADDING,
+    ADDED,
+    REMOVING
+  }
 
   /**
    * What the plugins were asked. It is stored.
    *
    * @param container the one that holds the namespace, or empty if the agent does
-   * @param result the last plugin's, once all have succeeded
+   * @param chain the plugins that may hold something
+   * @param result the latest that one of them gave. Some find what to remove only by this
    */
   record Request(
       String namespace,
       String container,
       String args,
+      Stage stage,
       List<ObjectNode> chain,
-      @Nullable ObjectNode result) {}
+      @Nullable ObjectNode result) {
+    Request at(Stage next, List<ObjectNode> holding, @Nullable ObjectNode latest) {
+      return new Request(namespace, container, args, next, holding, latest);
+    }
+  }
 
   /** The allocation's address, if it is attached in that very namespace. It may be empty text. */
   Optional<String> addressIn(Path namespace, String container) throws IOException {
@@ -44,7 +62,8 @@ record CniAttachment(UUID allocation, Path folder, CniPlugins plugins) {
     }
     return saved()
         .filter(request ->
-            request.namespace().equals(namespace.toString())
+            request.stage() == Stage.ADDED
+                && request.namespace().equals(namespace.toString())
                 && request.container().equals(container))
         .map(Request::result)
         .map(CniAttachment::addressOf);
@@ -56,83 +75,70 @@ record CniAttachment(UUID allocation, Path folder, CniPlugins plugins) {
   }
 
   /** Runs the plugins, and returns the address that they gave. A failure leaves nothing behind. */
-  String add(Request request) throws IOException {
+  String add(Path namespace, String container, String args, List<ObjectNode> chain)
+      throws IOException {
     Disk.folder(folder, Disk.PRIVATE);
-    save(request);
-    if (request.container().isEmpty()) {
+    if (container.isEmpty()) {
       MountedNamespaces.create(ownNamespace());
     }
+    var request = new Request(namespace.toString(), container, args, Stage.ADDING, List.of(), null);
     ObjectNode result = null;
-    for (int i = 0; i < request.chain().size(); i++) {
-      ObjectNode plugin = request.chain().get(i);
-      try {
-        JsonNode answer = call("ADD", request, plugin, result);
-        if (!(answer instanceof ObjectNode given)) {
-          throw new IOException("the plugin %s gave no result".formatted(plugin.path("type")));
+    try {
+      for (int i = 0; i < chain.size(); i++) {
+        request = save(request.at(Stage.ADDING, chain.subList(0, i + 1), result));
+        if (!(callLast("ADD", request) instanceof ObjectNode given)) {
+          throw new IOException(
+              "the plugin %s gave no result".formatted(chain.get(i).path("type")));
         }
-        result = isLoopback(plugin) ? result : given;
-      } catch (IOException e) {
-        undo(request, i, result, e);
-        throw e;
+        result = isLoopback(chain.get(i)) ? result : given;
       }
+    } catch (IOException e) {
+      try {
+        remove();
+      } catch (IOException another) {
+        e.addSuppressed(another);
+      }
+      throw e;
     }
-    save(
-        new Request(
-            request.namespace(), request.container(), request.args(), request.chain(), result));
+    Request _ = save(request.at(Stage.ADDED, chain, result));
     return result == null ? "" : addressOf(result);
   }
 
-  /** Gives back whatever the plugins may hold. After a failure it can be called again. */
+  /**
+   * Gives back whatever the plugins may hold, last plugin first. After a failure it can be called
+   * again. One that has let go is not asked twice, since its address may be another's by then.
+   */
   void remove() throws IOException {
-    Optional<Request> saved = saved();
-    IOException failure = null;
-    for (ObjectNode plugin : saved.map(Request::chain).orElse(List.of()).reversed()) {
+    Request request = saved().orElse(null);
+    while (request != null && !request.chain().isEmpty()) {
+      List<ObjectNode> chain = request.chain();
       try {
-        if (!isLoopback(plugin)) {
-          JsonNode _ = call("DEL", saved.get(), plugin, saved.get().result());
+        if (!isLoopback(chain.getLast())) {
+          JsonNode _ = callLast("DEL", request);
         }
       } catch (IOException e) {
-        // The others still release what is theirs.
-        failure = e;
+        // A plugin that could not read its request cannot read it to undo it either.
+        if (request.stage() != Stage.ADDING) {
+          throw e;
+        }
       }
-    }
-    if (failure != null) {
-      throw failure;
+      request = request.at(Stage.REMOVING, chain.subList(0, chain.size() - 1), request.result());
+      // Unsaved, a step is only repeated, and a full disk must not keep an address taken.
+      try {
+        Request _ = save(request);
+      } catch (IOException e) {
+        log.debug("Cannot write {}: {}", file(), e.toString());
+      }
     }
     MountedNamespaces.remove(ownNamespace());
     Disk.deleteTree(folder);
   }
 
-  /**
-   * A plugin that cannot read its request cannot read it to undo it either, so the one that failed
-   * is asked once and no more. Those after it never ran.
-   */
-  private void undo(Request request, int failed, @Nullable ObjectNode result, IOException cause) {
-    try {
-      JsonNode _ = call("DEL", request, request.chain().get(failed), result);
-    } catch (IOException e) {
-      cause.addSuppressed(e);
-    }
-    try {
-      save(
-          new Request(
-              request.namespace(),
-              request.container(),
-              request.args(),
-              request.chain().subList(0, failed),
-              null));
-      remove();
-    } catch (IOException e) {
-      cause.addSuppressed(e);
-    }
-  }
-
-  private JsonNode call(
-      String command, Request request, ObjectNode plugin, @Nullable ObjectNode previous)
-      throws IOException {
+  private JsonNode callLast(String command, Request request) throws IOException {
+    ObjectNode plugin = request.chain().getLast();
     ObjectNode config = plugin.deepCopy();
-    if (previous != null) {
-      config.set("prevResult", previous);
+    if (request.result() != null) {
+      config.set("prevResult", request.result());
     }
     boolean gone = command.equals("DEL") && !MountedNamespaces.exists(Path.of(request.namespace()));
     return plugins.call(
@@ -173,8 +179,9 @@ record CniAttachment(UUID allocation, Path folder, CniPlugins plugins) {
         .orElse("");
   }
 
-  private void save(Request request) throws IOException {
+  private Request save(Request request) throws IOException {
     Disk.replaceDurably(file(), JsonMapper.shared().writeValueAsBytes(request));
+    return request;
   }
 
   private Optional<Request> saved() throws IOException {

@@ -96,14 +96,7 @@ public final class CniNetworks implements AllocationHook {
       if (address == null) {
         // What a crash left half made, or what belonged to a namespace that has gone.
         attachment.remove();
-        address =
-            attachment.add(
-                new CniAttachment.Request(
-                    namespace.toString(),
-                    container,
-                    args(subject),
-                    chain(name.get(), subject),
-                    null));
+        address = attachment.add(namespace, container, args(subject), chain(name.get(), subject));
       }
       return Optional.of(new NetworkNamespace(namespace, container, address));
     } catch (IOException e) {
