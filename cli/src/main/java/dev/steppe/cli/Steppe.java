@@ -12,6 +12,7 @@ import dev.steppe.cli.client.cluster.ServiceCommand;
 import dev.steppe.cli.client.cluster.StatusCommand;
 import dev.steppe.cli.client.cluster.SystemCommand;
 import dev.steppe.cli.client.job.JobCommandGroup;
+import dev.steppe.cli.client.job.ScalingCommand;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.variable.VariableCommand;
@@ -47,6 +48,7 @@ public final class Steppe {
           VariableCommand.class,
           VolumeCommand.class,
           PluginCommand.class,
+          ScalingCommand.class,
           EvalCommand.class,
           NamespaceCommand.class,
           AclCommand.class,

@@ -84,6 +84,22 @@ public record AllocationsApi(Transport http) {
     return new RemoteExec(http, path, out, err);
   }
 
+  public RemoteExec action(
+      AllocationView allocation,
+      String task,
+      boolean tty,
+      String action,
+      OutputStream out,
+      OutputStream err) {
+    ApiPath path =
+        ApiPath.of("job/{}/action", allocation.jobId())
+            .with("allocID", allocation.id())
+            .with("task", task)
+            .with("action", action)
+            .with("tty", tty);
+    return new RemoteExec(http, path, out, err);
+  }
+
   private static ApiPath file(String operation, String id, String path) {
     return ApiPath.of("client/fs/{}/{}", operation, id).with("path", path);
   }

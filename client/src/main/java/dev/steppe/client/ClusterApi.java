@@ -6,6 +6,7 @@ import dev.steppe.wire.cluster.NamespaceRequest;
 import dev.steppe.wire.cluster.NamespaceView;
 import dev.steppe.wire.cluster.RecoveryPlan;
 import dev.steppe.wire.cluster.RecoveryRequest;
+import dev.steppe.wire.cluster.SchedulerConfiguration;
 import dev.steppe.wire.cluster.SearchRequest;
 import dev.steppe.wire.cluster.SearchResponse;
 import dev.steppe.wire.service.ServiceStatus;
@@ -65,6 +66,22 @@ public record ClusterApi(Transport http) {
   /** Refused unless the request has the digest of the plan as it is now. */
   public void recover(RecoveryRequest request) {
     http.putAndWait(ApiPath.of("steppe/recovery"), request);
+  }
+
+  public ApiQuery<SchedulerConfiguration.SchedulerConfigurationResponse> schedulerConfiguration() {
+    return http.query(
+        ApiPath.of("operator/scheduler/configuration"),
+        SchedulerConfiguration.SchedulerConfigurationResponse.class);
+  }
+
+  /** False if the configuration's index is not {@code checkIndex}. */
+  public boolean setPreemption(
+      SchedulerConfiguration.PreemptionConfig preemption, long checkIndex) {
+    return http.put(
+            ApiPath.of("operator/scheduler/configuration").with("cas", checkIndex),
+            new SchedulerConfiguration(null, preemption, null, false, false, 0, 0),
+            SchedulerConfiguration.SchedulerUpdateResponse.class)
+        .updated();
   }
 
   public void collectGarbage() {

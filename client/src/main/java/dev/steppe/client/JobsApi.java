@@ -4,6 +4,7 @@ import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.deployment.DeploymentView;
 import dev.steppe.wire.evaluation.EvaluationResponse;
 import dev.steppe.wire.evaluation.EvaluationView;
+import dev.steppe.wire.job.ActionView;
 import dev.steppe.wire.job.DispatchRequest;
 import dev.steppe.wire.job.DispatchResponse;
 import dev.steppe.wire.job.EvaluateRequest;
@@ -17,6 +18,7 @@ import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.job.RevertRequest;
 import dev.steppe.wire.job.ScaleRequest;
 import dev.steppe.wire.job.ScaleStatus;
+import dev.steppe.wire.job.ScalingPolicyView;
 import dev.steppe.wire.job.SubmissionView;
 import dev.steppe.wire.job.TurnsView;
 import dev.steppe.wire.json.JobDocument;
@@ -79,6 +81,22 @@ public record JobsApi(Transport http) {
 
   public ApiQuery<ScaleStatus> scaleStatus(String id) {
     return http.query(ApiPath.of("job/{}/scale", id), ScaleStatus.class);
+  }
+
+  public ApiQuery<List<ActionView>> actions(String id) {
+    return http.list(ApiPath.of("job/{}/actions", id), ActionView.class);
+  }
+
+  /** An empty {@code job} or {@code type} stands for all. */
+  public ApiQuery<List<ScalingPolicyView.ScalingPolicyStub>> scalingPolicies(
+      String job, String type) {
+    return http.list(
+        ApiPath.of("scaling/policies").with("job", job).with("type", type),
+        ScalingPolicyView.ScalingPolicyStub.class);
+  }
+
+  public ApiQuery<ScalingPolicyView> scalingPolicy(String id) {
+    return http.query(ApiPath.of("scaling/policy/{}", id), ScalingPolicyView.class);
   }
 
   public Response<PlanResponse> plan(String id, PlanRequest request) {

@@ -45,9 +45,26 @@ public record PlanResponse(
     List<ConsulEffectView> consulEffects,
     List<Notice> notices) {
 
-  /** Each group's totals. */
+  /** Each group's totals, and the allocations that would be evicted. */
   @Wire
-  public record PlanAnnotations(Map<String, DesiredUpdates> desiredTgUpdates) {}
+  public record PlanAnnotations(
+      Map<String, DesiredUpdates> desiredTgUpdates, List<PreemptedAllocation> preemptedAllocs) {}
+
+  /**
+   * An allocation of another job that would make way.
+   *
+   * @param id empty for one that the rollout itself would start first
+   * @param moves (Steppe) it finds room elsewhere at once
+   */
+  @Wire
+  public record PreemptedAllocation(
+      String id,
+      String name,
+      String namespace,
+      String jobId,
+      String taskGroup,
+      String nodeName,
+      boolean moves) {}
 
   /** Totals over the whole rollout, in which each instance counts once. */
   @Wire

@@ -1,6 +1,7 @@
 package dev.steppe.api.evaluation;
 
 import dev.steppe.api.platform.db.Stored;
+import dev.steppe.core.schedule.Outcome;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
 import dev.steppe.wire.json.WireJson;
@@ -19,7 +20,10 @@ public final class EvaluationViews {
     evaluation
         .unplaced()
         .forEach((group, unplaced) -> {
-          failed.put(group, PlacementFailureViews.metrics(unplaced.failure(), unplaced.count()));
+          // Clients would report a failure, though the room is on its way.
+          if (!unplaced.preempting()) {
+            failed.put(group, PlacementFailureViews.metrics(unplaced.failure(), unplaced.count()));
+          }
           queued.put(group, unplaced.count());
         });
     return new EvaluationView(
@@ -30,7 +34,7 @@ public final class EvaluationViews {
         evaluation.priority(),
         evaluation.trigger().wireName(),
         evaluation.status().wireName(),
-        evaluation.status() == Evaluation.Status.BLOCKED ? "waiting for room" : "",
+        description(evaluation),
         Objects.toString(evaluation.deployment(), ""),
         Objects.toString(evaluation.blocked(), ""),
         Objects.toString(evaluation.previous(), ""),
@@ -41,5 +45,12 @@ public final class EvaluationViews {
         stored.modifyIndex(),
         WireJson.unixNanos(stored.createdAt()),
         WireJson.unixNanos(stored.modifiedAt()));
+  }
+
+  private static String description(Evaluation evaluation) {
+    if (evaluation.unplaced().values().stream().anyMatch(Outcome.Unplaced::preempting)) {
+      return "waiting for jobs of lower priority to make room";
+    }
+    return evaluation.status() == Evaluation.Status.BLOCKED ? "waiting for room" : "";
   }
 }

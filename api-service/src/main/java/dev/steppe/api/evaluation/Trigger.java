@@ -11,6 +11,7 @@ public enum Trigger {
   ALLOCATION_UPDATE("alloc-update"),
   NODE_UPDATE("node-update"),
   QUEUED_ALLOCATIONS("queued-allocs"),
+  PREEMPTION("preemption"),
   TIMER("scheduled");
 
   private final String wireName;

@@ -10,6 +10,8 @@ import dev.steppe.api.platform.web.ListQuery;
 import dev.steppe.api.platform.web.ReadQuery;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.wire.job.ActionView;
 import dev.steppe.wire.job.JobStub;
 import dev.steppe.wire.job.JobSummaryView;
 import dev.steppe.wire.json.JobDocument;
@@ -84,6 +86,27 @@ class JobReadController {
   @GetMapping("/v1/job/{id}/summary")
   ResponseEntity<JobSummaryView> getJobSummary(@PathVariable String id, ReadQuery query) {
     return read(id, query, job -> JobViews.summary(job, summaries.of(job)));
+  }
+
+  @Operation(summary = "List the actions of a job's tasks")
+  @Allow(with = Capability.READ_JOB)
+  @GetMapping("/v1/job/{id}/actions")
+  ResponseEntity<List<ActionView>> listJobActions(@PathVariable String id, ReadQuery query) {
+    return read(
+        id, query, job -> job.job().groups().stream().flatMap(JobReadController::actions).toList());
+  }
+
+  private static Stream<ActionView> actions(TaskGroup group) {
+    return group.tasks().stream()
+        .flatMap(task ->
+            task.actions().stream()
+                .map(action ->
+                    new ActionView(
+                        action.name(),
+                        group.name(),
+                        task.name(),
+                        action.command(),
+                        action.args())));
   }
 
   private <T> ResponseEntity<T> read(String id, ReadQuery query, Function<StoredJob, T> view) {

@@ -62,14 +62,13 @@ public class JobWriter {
     commit.queue(
         """
         INSERT INTO job (namespace, id, incarnation, parent_id, idempotency_token, version,
-          priority, on_every_node, status, memory, blocked_by, deployment_id, next_launch_at,
-          create_index, modify_index, created_at, modified_at)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::json, ?::uuid, ?::uuid, ?::timestamptz, ?, ?, ?, ?)
+          priority, on_every_node, status, memory, blocked_by, deployment_id, next_launch_at, preempts, create_index, modify_index, created_at, modified_at)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::json, ?::uuid, ?::uuid, ?::timestamptz, ?, ?, ?, ?, ?)
         ON CONFLICT (namespace, id) DO UPDATE SET
           version = excluded.version, priority = excluded.priority, on_every_node = excluded.on_every_node,
           status = excluded.status, memory = excluded.memory, blocked_by = excluded.blocked_by,
           deployment_id = excluded.deployment_id, next_launch_at = excluded.next_launch_at,
-          modify_index = excluded.modify_index, modified_at = excluded.modified_at\
+          modify_index = excluded.modify_index, modified_at = excluded.modified_at, preempts = excluded.preempts\
         """,
         state.key().namespace(),
         state.key().id(),
@@ -84,6 +83,7 @@ public class JobWriter {
         row.blockedBy(),
         deployment == null ? null : deployment.id(),
         row.nextLaunch() == null ? null : Columns.timestamp(row.nextLaunch()),
+        !state.memory().preemptions().isEmpty(),
         commit.index(),
         commit.index(),
         Columns.timestamp(commit.now()),

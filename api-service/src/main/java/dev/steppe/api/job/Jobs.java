@@ -12,16 +12,19 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobMemory;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.Preemption;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
@@ -89,6 +92,27 @@ public class Jobs implements NamespaceOccupant {
 
   public List<StoredJob> withIncarnationIn(IdRange range) {
     return where("incarnation BETWEEN ? AND ?", range.first(), range.last());
+  }
+
+  /** The room that jobs want from others. */
+  public List<Preemption> preemptions() {
+    return jdbc
+        .sql("SELECT memory FROM job WHERE preempts ORDER BY namespace, id")
+        .query((row, _) -> Documents.read(row.getString(1), JobMemory.class))
+        .list()
+        .stream()
+        .flatMap(memory -> memory.preemptions().stream())
+        .toList();
+  }
+
+  /** Those of the jobs that are not dead. */
+  public Map<JobKey, Integer> priorities() {
+    return jdbc
+        .sql("SELECT namespace, id, priority FROM job WHERE status <> 'DEAD'")
+        .query((row, _) -> Map.entry(new JobKey(row.getString(1), row.getString(2)), row.getInt(3)))
+        .list()
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   /** The periodic jobs whose next launch has come. */

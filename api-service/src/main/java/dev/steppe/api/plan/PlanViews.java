@@ -6,6 +6,7 @@ import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.JobViews;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.plan.ConsulEffect;
+import dev.steppe.core.plan.Eviction;
 import dev.steppe.core.plan.Footprint;
 import dev.steppe.core.plan.GroupPlan;
 import dev.steppe.core.plan.Plan;
@@ -51,7 +52,9 @@ final class PlanViews {
         withDiff
             ? DiffViews.planned(plan.diff(), byGroup(plan, group -> updates(group.totals())))
             : null,
-        new PlanResponse.PlanAnnotations(byGroup(plan, group -> desired(group.totals()))),
+        new PlanResponse.PlanAnnotations(
+            byGroup(plan, group -> desired(group.totals())),
+            plan.evictions().stream().map(PlanViews::preempted).toList()),
         failures(plan),
         planned.jobModifyIndex(),
         PlanText.of(plan, notices),
@@ -100,6 +103,17 @@ final class PlanViews {
         totals.migrate(),
         totals.stop(),
         totals.ignore());
+  }
+
+  private static PlanResponse.PreemptedAllocation preempted(Eviction eviction) {
+    return new PlanResponse.PreemptedAllocation(
+        Objects.toString(eviction.allocation(), ""),
+        eviction.name(),
+        eviction.job().namespace(),
+        eviction.job().id(),
+        eviction.group(),
+        eviction.node(),
+        eviction.moves());
   }
 
   /** The totals under the names that Nomad's CLI prints and colours. */

@@ -17,12 +17,14 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.Preemption;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Writes decisions about different jobs within one commit. */
@@ -96,6 +98,7 @@ class DecisionWriter {
     allocations.write(
         commit, changing.stream().flatMap(admitted -> admitted.edits().stream()).toList());
     changing.forEach(admitted -> finish(commit, admitted));
+    changing.forEach(admitted -> tellVictims(commit, admitted.pending()));
     return fates;
   }
 
@@ -175,6 +178,25 @@ class DecisionWriter {
       queue.add(admitted.incarnation(), Trigger.NODE_UPDATE, commit.now());
     } else if (pending.decision().requested() && outcome.wakeUp() != null) {
       queue.add(admitted.incarnation(), Trigger.TIMER, outcome.wakeUp());
+    }
+  }
+
+  /** Victims give their own turns, and a node that is no longer kept has room for others. */
+  private void tellVictims(Commit commit, PendingDecision pending) {
+    StoredJob job = pending.snapshot().job();
+    List<Preemption> before = job == null ? List.of() : job.memory().preemptions();
+    List<Preemption> after = pending.outcome().state().memory().preemptions();
+    if (!before.equals(after)) {
+      queue.addNamed(
+          Stream.concat(before.stream(), after.stream())
+              .flatMap(each -> each.victims().stream())
+              .map(Preemption.Victim::job)
+              .distinct()
+              .toList(),
+          Trigger.PREEMPTION,
+          commit.now());
+      commit.touch(Topic.CAPACITY);
+      queue.addBlocked(commit.now());
     }
   }
 }

@@ -90,7 +90,7 @@ class JobCommandExecutor implements JobCommands {
     caller.require(Capability.READ_JOB, job.namespace());
     ActiveRequest.beginPlanning();
     JobSnapshot snapshot = decisions.look(target.job());
-    return plans.plan(snapshot, target.resolve().apply(snapshot));
+    return plans.plan(caller, snapshot, target.resolve().apply(snapshot));
   }
 
   private Target target(

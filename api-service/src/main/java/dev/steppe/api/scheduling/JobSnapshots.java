@@ -6,6 +6,7 @@ import dev.steppe.api.deployment.Deployments;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.db.ServerLease;
 import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.watch.Topic;
@@ -16,12 +17,19 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.DecisionContext;
+import dev.steppe.core.schedule.OtherJobs;
+import dev.steppe.jobspec.job.JobType;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Loads what a decision about a job reads. */
 @Component
@@ -34,6 +42,8 @@ class JobSnapshots {
   private final Topics topics;
   private final ServerLease lease;
   private final Clock clock;
+  private final SchedulerConfig config;
+  private final Commits commits;
 
   JobSnapshots(
       Jobs jobs,
@@ -43,7 +53,11 @@ class JobSnapshots {
       FleetCache fleets,
       Topics topics,
       ServerLease lease,
-      Clock clock) {
+      Clock clock,
+      SchedulerConfig config,
+      Commits commits) {
+    this.config = config;
+    this.commits = commits;
     this.jobs = jobs;
     this.versions = versions;
     this.deployments = deployments;
@@ -62,8 +76,33 @@ class JobSnapshots {
         job,
         job == null ? null : state(job),
         fleets.current(),
-        new DecisionContext(clock.instant(), lease.watchingSince(), UUID::randomUUID),
+        new DecisionContext(clock.instant(), lease.watchingSince(), UUID::randomUUID)
+            .withOthers(others()),
         topics.index(Topic.CAPACITY));
+  }
+
+  /**
+   * Few decisions need priorities or states, so those are read later, once, and as they are then.
+   */
+  private OtherJobs others() {
+    Set<JobType> preempting = config.read().preempting();
+    if (preempting.isEmpty()) {
+      return OtherJobs.UNSEEN;
+    }
+    var priorities = SingletonSupplier.of(jobs::priorities);
+    Map<JobKey, Optional<JobState>> states = new HashMap<>();
+    return new OtherJobs(
+        preempting,
+        jobs.preemptions(),
+        key -> Optional.ofNullable(priorities.obtain().get(key)),
+        key -> states.computeIfAbsent(key, this::stateNow));
+  }
+
+  private Optional<JobState> stateNow(JobKey key) {
+    Supplier<Optional<JobState>> read = () -> jobs.find(key).map(this::state);
+    return TransactionSynchronizationManager.isActualTransactionActive()
+        ? read.get()
+        : commits.snapshot(read);
   }
 
   private JobState state(StoredJob job) {

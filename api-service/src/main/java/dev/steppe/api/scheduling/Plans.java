@@ -2,9 +2,11 @@ package dev.steppe.api.scheduling;
 
 import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.db.ClusterIdentity;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.plan.Plan;
@@ -83,7 +85,7 @@ class Plans {
     this.admissions = admissions;
   }
 
-  JobPlan plan(JobSnapshot snapshot, ResolvedCommand resolved) {
+  JobPlan plan(Caller reader, JobSnapshot snapshot, ResolvedCommand resolved) {
     // A job that is not dead keeps its namespace from being deleted.
     if (snapshot.job() == null || snapshot.job().status() == JobState.Status.DEAD) {
       namespaces.require(snapshot.key().namespace());
@@ -106,7 +108,8 @@ class Plans {
     List<Warning> warnings = new ArrayList<>(planned.plan().warnings());
     checks.forEach(check -> warnings.addAll(check.warningsAbout(planned.plan(), snapshot.fleet())));
     return new JobPlan(
-        Copy.with(planned.plan(), Plan::warnings, warnings),
+        Copy.with(planned.plan(), Plan::warnings, warnings)
+            .shownTo(namespace -> reader.can(Capability.READ_JOB, namespace)),
         snapshot.jobModifyIndex(),
         tokens.token(basis(snapshot, resolved, planned)));
   }

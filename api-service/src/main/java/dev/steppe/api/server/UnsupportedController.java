@@ -67,12 +67,6 @@ class UnsupportedController {
         "Managing snapshots and listing a provider's volumes are not supported. Use the provider's own tools.");
   }
 
-  @RequestMapping({"/v1/scaling/policies", "/v1/scaling/policy/**"})
-  void scalingPolicies() {
-    throw unsupported(
-        "Scaling policies are not served on their own. Read a group's Scaling from its job.");
-  }
-
   private static ResponseStatusException unsupported(String message) {
     return new ResponseStatusException(HttpStatus.NOT_IMPLEMENTED, message);
   }

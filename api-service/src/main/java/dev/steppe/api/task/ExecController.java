@@ -9,9 +9,13 @@ import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.In;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.Task;
+import dev.steppe.jobspec.job.TaskAction;
+import dev.steppe.jobspec.text.Names;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.ServletException;
@@ -20,6 +24,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -30,7 +35,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Opens the WebSocket of {@code alloc exec}. Like any request, it has passed the guards first. */
+/**
+ * Opens the WebSocket of {@code alloc exec} and {@code job action}. Like any request, it has passed
+ * the guards first.
+ */
 @RestController
 @Tag(name = "Tasks and files")
 class ExecController {
@@ -59,8 +67,56 @@ class ExecController {
       HttpServletResponse response)
       throws IOException, ServletException {
     StoredAllocation stored = allocations.get(id);
+    Runnable permission = permission(caller, stored, taskOf(stored, task));
+    List<String> words = words(command);
+    // Its arguments may hold a secret.
+    session(request, stored, new ExecRelay.Command(task, words, tty), words.getFirst(), permission)
+        .handleRequest(request, response);
+  }
+
+  @Operation(summary = "Run one of a task's actions, over a WebSocket")
+  @Allow(with = Capability.ALLOC_EXEC)
+  @GetMapping("/v1/job/{id}/action")
+  void runAction(
+      @PathVariable String id,
+      @RequestParam("allocID") UUID allocation,
+      @RequestParam String task,
+      @RequestParam String action,
+      @RequestParam(defaultValue = "false") boolean tty,
+      NamespaceScope scope,
+      Caller caller,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException, ServletException {
+    StoredAllocation stored = allocations.get(allocation);
+    if (!stored.allocation().job().equals(scope.job(id))) {
+      throw Refusal.notFound("alloc");
+    }
+    Task owner = taskOf(stored, task);
+    Runnable permission = permission(caller, stored, owner);
+    TaskAction chosen =
+        owner.actions().stream()
+            .filter(each -> each.name().equals(action))
+            .findFirst()
+            .orElseThrow(() ->
+                Refusal.invalid(
+                    "action %s not found in task %s"
+                        .formatted(Names.quoted(action), Names.quoted(task))));
+    List<String> words =
+        Stream.concat(Stream.of(chosen.command()), chosen.args().stream()).toList();
+    session(
+            request,
+            stored,
+            new ExecRelay.Command(task, words, tty),
+            "the action " + action,
+            permission)
+        .handleRequest(request, response);
+  }
+
+  /** Checks it, and gives what checks it again while the command runs. */
+  private static Runnable permission(Caller caller, StoredAllocation stored, Task task) {
     String namespace = stored.allocation().job().namespace();
-    boolean onTheNode = Drivers.reachesNode(taskOf(stored, task));
+    boolean onTheNode = Drivers.reachesNode(task);
     Runnable permission =
         () -> {
           Caller now = caller.refreshed();
@@ -70,22 +126,30 @@ class ExecController {
           }
         };
     permission.run();
-    List<String> words = words(command);
+    return permission;
+  }
+
+  /** The audit trail calls the command by {@code name}. */
+  private WebSocketHttpRequestHandler session(
+      HttpServletRequest request,
+      StoredAllocation stored,
+      ExecRelay.Command command,
+      String name,
+      Runnable permission) {
     if (!"websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
       throw Refusal.invalid("This route needs a WebSocket");
     }
-    var session =
-        new ExecRelay(
-            proxy,
-            proxy.route(stored.allocation().node()),
-            id,
-            new ExecRelay.Command(task, words, tty),
-            permission);
-    // Its arguments may hold a secret.
-    String detail = "Ran %s in task %s".formatted(words.getFirst(), task);
+    Allocation allocation = stored.allocation();
+    var relay =
+        new ExecRelay(proxy, proxy.route(allocation.node()), allocation.id(), command, permission);
     audit.recordNow(
-        new AuditEvent(AuditEvent.Kind.ALLOCATION, "exec", namespace, id.toString(), detail));
-    new WebSocketHttpRequestHandler(session).handleRequest(request, response);
+        new AuditEvent(
+            AuditEvent.Kind.ALLOCATION,
+            "exec",
+            allocation.job().namespace(),
+            allocation.id().toString(),
+            "Ran %s in task %s".formatted(name, command.task())));
+    return new WebSocketHttpRequestHandler(relay);
   }
 
   private Task taskOf(StoredAllocation stored, String name) {

@@ -124,7 +124,7 @@ class JobFileTest {
 
   @Test
   void whatCannotRunYetIsRefusedByName() {
-    isRefusedEverywhere(job -> job.put("AllAtOnce", true), "all_at_once");
+    isRefusedEverywhere(job -> job.put("Region", "eu"), "region");
     isRefusedEverywhere(job -> job.put("Namespace", "team"), "Namespace \"team\" does not exist");
   }
 

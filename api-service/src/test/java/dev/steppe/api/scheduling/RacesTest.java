@@ -182,7 +182,8 @@ class RacesTest {
     Decisions decisions = server.bean(Decisions.class);
     Plans plans = server.bean(Plans.class);
     Plans.Review review =
-        plans.review(plans.plan(decisions.look(dc.key("one")), resolved).digest());
+        plans.review(
+            plans.plan(Caller.UNRESTRICTED, decisions.look(dc.key("one")), resolved).digest());
     var underLock = new ArrayList<Boolean>();
     JobSnapshot overtaken = decisions.look(dc.key("one"));
     assertThat(review.decide(overtaken, resolved).outcome().actions()).hasSize(1);

@@ -36,6 +36,14 @@ class InsideTasksTest {
             job "inside" {
               update { min_healthy_time = "100ms" }
               task "main" {
+                action "note" {
+                  command = "/bin/sh"
+                  args    = ["-c", "cat local/note; echo \\"$1\\"; exit 4", "sh", "a, b"]
+                }
+                scaling "mem" {
+                  max = 500
+                  policy { cooldown = "1m" }
+                }
                 driver = "raw_exec"
                 config {
                   command = "/bin/sh"
@@ -129,6 +137,41 @@ class InsideTasksTest {
               WebSocketHandshakeException.class,
               refused -> assertThat(refused.getResponse().statusCode()).isEqualTo(403));
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anActionRunsItsCommand(Cli cli) {
+    assertThat(
+            cli.run(
+                CLUSTER, "job", "action", "-job", "inside", "-group", "main", "-task", "main",
+                "note"))
+        .isEqualTo(new Program.Result(4, "hello\na, b\n", ""));
+    assertThat(
+            cli.run(
+                    CLUSTER,
+                    "job",
+                    "action",
+                    "-job",
+                    "inside",
+                    "-alloc",
+                    allocation,
+                    "-task",
+                    "main",
+                    "nope")
+                .exits(1))
+        .contains("action \"nope\"");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTasksScalingPolicyIsListedAndShown(Cli cli) {
+    String id =
+        CLUSTER.get("/v1/scaling/policies?job=inside").get(0).path("ID").asString().substring(0, 8);
+    assertThat(cli.run(CLUSTER, "scaling", "policy", "list", "-job", "inside").succeeds())
+        .contains(id, "vertical_mem", "Job:inside,Group:main,Task:main");
+    assertThat(cli.run(CLUSTER, "scaling", "policy", "info", id).succeeds())
+        .contains("500", "cooldown");
   }
 
   @Test

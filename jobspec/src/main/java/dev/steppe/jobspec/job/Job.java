@@ -43,7 +43,10 @@ public record Job(
             zeroIsUnset = true,
             doc = "Jobs with a higher priority get free room first.")
         int priority,
-    @Field(supported = false, effect = STORED, doc = "Place every allocation or none.")
+    @Field(
+            effect = STORED,
+            doc =
+                "Always holds: if a node fills up meanwhile, a decision is taken again, never half kept.")
         boolean allAtOnce,
     @Field(
             implied = "*",

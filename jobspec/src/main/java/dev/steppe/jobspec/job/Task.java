@@ -73,15 +73,13 @@ public record Task(
         List<Identity> identities,
     @Field(
             hcl = "action",
-            supported = false,
             effect = IN_PLACE,
             doc = "Commands that operators may run inside the task.")
         List<TaskAction> actions,
     @Field(
             hcl = "scaling",
-            supported = false,
             effect = STORED,
-            doc = "Bounds for scaling the task's CPU or memory.")
+            doc = "Bounds within which an autoscaler may set the task's CPU or memory.")
         List<Scaling> scalingPolicies,
     @Field(json = "CSIPluginConfig", doc = "Declares the task to be a CSI plugin.")
         @Nullable CsiPlugin csiPlugin,

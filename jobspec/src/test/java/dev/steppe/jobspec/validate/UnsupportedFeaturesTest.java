@@ -27,9 +27,7 @@ class UnsupportedFeaturesTest {
           task   | artifact { source = 'github.com/x/y?sshkey=a' } | options has sshkey
           task   | identity { name = 'consul_default' }         | would log in to Consul
           task   | secret 's' {; provider = 'aws'; path = 'a';}   | supports only nomad, vault
-          task   | action 'a' { command = 'x' }                 | action["a"] is not supported
           task   | resources {; device 'gpu' {};}               | resources.device["gpu"] is not supported
-          task   | scaling 'cpu' {}                             | scaling["vertical_cpu"] is not supported
           task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
           group  | volume 'v' {; source = 'x'; attachment_mode = 'block-device';} | attachment_mode is "block-device"
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
@@ -44,7 +42,6 @@ class UnsupportedFeaturesTest {
           group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {}; sidecar_task { driver = 'qemu' };};} | sidecar_task.driver is "qemu"
           group  | network { mode = 'bridge' }; service {; name = 'a'; port = 80; connect {; sidecar_service {; proxy {; transparent_proxy {};};};};} | transparent_proxy is not supported
           job    | region = 'eu'                                | region is "eu"
-          job    | all_at_once = true                           | all_at_once is not supported
           job    | multiregion {}                               | multiregion is not supported
           """)
   void aValidJobThatCannotRunYetIsRefusedByName(String where, String snippet, String message) {

@@ -35,7 +35,7 @@ final class PolicyReader {
 
   /** Nomad's rules and capabilities for features that Steppe does not have. */
   private static final Pattern ABSENT_FEATURES =
-      Pattern.compile("quota|node_pool|sentinel.*|.*-scaling-polic(y|ies)|submit-recommendation");
+      Pattern.compile("quota|node_pool|sentinel.*|submit-recommendation");
 
   private final List<Diagnostic> errors = new ArrayList<>();
   private final List<Rules<Capability>> namespaces = new ArrayList<>();

@@ -13,11 +13,13 @@ import static dev.steppe.core.acl.Capability.HOST_VOLUME_READ;
 import static dev.steppe.core.acl.Capability.HOST_VOLUME_REGISTER;
 import static dev.steppe.core.acl.Capability.HOST_VOLUME_WRITE;
 import static dev.steppe.core.acl.Capability.LIST_JOBS;
+import static dev.steppe.core.acl.Capability.LIST_SCALING_POLICIES;
 import static dev.steppe.core.acl.Capability.PARSE_JOB;
 import static dev.steppe.core.acl.Capability.READ_FS;
 import static dev.steppe.core.acl.Capability.READ_JOB;
 import static dev.steppe.core.acl.Capability.READ_JOB_SCALING;
 import static dev.steppe.core.acl.Capability.READ_LOGS;
+import static dev.steppe.core.acl.Capability.READ_SCALING_POLICY;
 import static dev.steppe.core.acl.Capability.SCALE_JOB;
 import static dev.steppe.core.acl.Capability.SUBMIT_JOB;
 import static dev.steppe.core.acl.VolumeCapability.MOUNT_READONLY;
@@ -44,8 +46,11 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
                       LIST_JOBS,
                       PARSE_JOB,
                       READ_JOB,
-                      READ_JOB_SCALING),
-              "scale", Set.of(READ_JOB_SCALING, SCALE_JOB),
+                      READ_JOB_SCALING,
+                      LIST_SCALING_POLICIES,
+                      READ_SCALING_POLICY),
+              "scale",
+                  Set.of(READ_JOB_SCALING, SCALE_JOB, LIST_SCALING_POLICIES, READ_SCALING_POLICY),
               "write",
                   Set.of(
                       LIST_JOBS,
@@ -53,6 +58,8 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
                       READ_JOB,
                       READ_JOB_SCALING,
                       SCALE_JOB,
+                      LIST_SCALING_POLICIES,
+                      READ_SCALING_POLICY,
                       SUBMIT_JOB,
                       DISPATCH_JOB,
                       READ_LOGS,

@@ -30,9 +30,19 @@ class PermissionsTest {
   @Test
   void shorthandsStandForNomadsCapabilities() {
     assertThat(in("default", of("namespace { policy = 'read' }")))
-        .containsExactly(LIST_JOBS, PARSE_JOB, READ_JOB, READ_JOB_SCALING);
+        .containsExactly(
+            LIST_JOBS,
+            PARSE_JOB,
+            READ_JOB,
+            READ_JOB_SCALING,
+            Capability.LIST_SCALING_POLICIES,
+            Capability.READ_SCALING_POLICY);
     assertThat(in("a", of("namespace 'a' { policy = 'scale' }")))
-        .containsExactly(READ_JOB_SCALING, SCALE_JOB);
+        .containsExactly(
+            READ_JOB_SCALING,
+            SCALE_JOB,
+            Capability.LIST_SCALING_POLICIES,
+            Capability.READ_SCALING_POLICY);
     assertThat(in("a", of("namespace 'a' { policy = 'write' }")))
         .containsExactlyInAnyOrderElementsOf(EnumSet.complementOf(EnumSet.of(ALLOC_NODE_EXEC)));
     assertThat(in("a", of("namespace 'a' { capabilities = ['read-fs'] }")))

@@ -15,5 +15,7 @@ public enum In {
   /** The evaluation whose ID is the path's {@code id}. */
   EVALUATION,
   /** The deployment whose ID is the path's {@code id}. */
-  DEPLOYMENT
+  DEPLOYMENT,
+  /** The scaling policy whose ID is the path's {@code id}. */
+  SCALING_POLICY
 }

@@ -120,6 +120,8 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case NODE_WRITERS -> caller.require(Privilege.NODE_WRITE);
       case AGENT_READERS -> caller.require(Privilege.AGENT_READ);
       case PLUGIN_LISTERS -> caller.require(Privilege.PLUGIN_LIST);
+      case OPERATOR_READERS -> caller.require(Privilege.OPERATOR_READ);
+      case OPERATOR_WRITERS -> caller.require(Privilege.OPERATOR_WRITE);
       case MANAGERS -> caller.requireManagement();
       case NOBODY, ANYONE, THE_NODE ->
           throw new IllegalArgumentException(who + " is not about a token");
@@ -154,7 +156,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case QUERY -> Optional.of(scope.namespace());
       case LISTED -> scope.isEverywhere() ? Optional.empty() : Optional.of(scope.namespace());
       case BODY -> Optional.empty();
-      case ALLOCATION, EVALUATION, DEPLOYMENT ->
+      case ALLOCATION, EVALUATION, DEPLOYMENT, SCALING_POLICY ->
           Optional.of(
               Objects.requireNonNull(owned.get(place))
                   .jobOf(PathIds.of(request, "id"))

@@ -16,6 +16,8 @@ public enum Who {
   NODE_WRITERS,
   AGENT_READERS,
   PLUGIN_LISTERS,
+  OPERATOR_READERS,
+  OPERATOR_WRITERS,
   /** Management tokens. */
   MANAGERS,
   /** The agent of the node in the path. The route checks that the node has joined. */

@@ -34,6 +34,7 @@ class RouteRulesTest {
           "GET /v1/agent/health",
           "GET /v1/status/(leader|peers)",
           "GET /v1/regions",
+          "GET /.well-known/.*",
           "PUT /v1/acl/bootstrap",
           "GET /v3/api-docs.*",
           "GET /swagger-ui.html",
@@ -53,6 +54,7 @@ class RouteRulesTest {
           "GET /v1/allocation/ID(/(services|checks))?",
           "GET /v1/client/allocation/ID/(checks|stats)",
           "GET /v1/client/stats",
+          "GET /v1/(operator/scheduler/configuration|scaling/polic(ies|y/ID)|job/ID/actions)",
           "GET /v1/(evaluation|node)/ID(/allocations)?",
           "GET /v1/deployment(/allocations)?/ID",
           "GET /v1/node/(pools|pool/ID(/nodes)?)",
@@ -100,6 +102,9 @@ class RouteRulesTest {
       if (pattern.startsWith("/v1/evaluation/")) {
         return allocation.path("EvalID").asString();
       }
+      if (pattern.startsWith("/v1/scaling/policy/")) {
+        return ROOT.get("/v1/scaling/policies?namespace=" + team).each("ID").getFirst();
+      }
       if (pattern.startsWith("/v1/deployment/")) {
         return deployment;
       }
@@ -114,7 +119,7 @@ class RouteRulesTest {
   static void runATeamsJob() {
     team = Secured.newNamespace();
     node = Secured.node(team);
-    ROOT.run(team).json();
+    ROOT.put("/v1/jobs", Secured.request(Secured.file(team, "scaling { max = 3 }", "one"))).json();
     allocation = ROOT.get("/v1/allocations?namespace=" + team).json().get(0);
     deployment = ROOT.get("/v1/deployments?namespace=" + team).each("ID").getFirst();
     // One body that every route can read, so that none refuses for another reason first.

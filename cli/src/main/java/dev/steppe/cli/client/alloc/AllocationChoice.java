@@ -22,7 +22,9 @@ final class AllocationChoice {
   String group = "";
 
   AllocationView find(SteppeClient api, String argument) {
-    return job ? ofJob(api, argument) : PrefixLookup.allocation(api, argument);
+    return job
+        ? ofJob(api, PrefixLookup.job(api, argument), group)
+        : PrefixLookup.allocation(api, argument);
   }
 
   /** The task that was named, or else the only one. */
@@ -41,8 +43,7 @@ final class AllocationChoice {
     return tasks.iterator().next();
   }
 
-  private AllocationView ofJob(SteppeClient api, String argument) {
-    String id = PrefixLookup.job(api, argument);
+  static AllocationView ofJob(SteppeClient api, String id, String group) {
     Comparator<AllocationView> runningLast =
         Comparator.comparing(one -> one.clientStatus().equals("running"));
     return api.jobs().allocations(id).get().stream()

@@ -7,8 +7,8 @@ import picocli.CommandLine.Option;
 /** {@code steppe operator}. */
 @Command(
     name = "operator",
-    description = "Manage the cluster's keys, and recover from a restore.",
-    subcommands = {OperatorCommand.Root.class, OperatorRecover.class})
+    description = "Manage the cluster's keys and preemption, and recover from a restore.",
+    subcommands = {OperatorCommand.Root.class, OperatorScheduler.class, OperatorRecover.class})
 public final class OperatorCommand {
   @Command(
       name = "root",

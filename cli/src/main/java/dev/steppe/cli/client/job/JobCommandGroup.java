@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.job;
 
+import dev.steppe.cli.client.alloc.RunAction;
 import dev.steppe.cli.client.plan.ApplyCommand;
 import dev.steppe.cli.client.plan.DriftCommand;
 import dev.steppe.cli.client.plan.PlanCommand;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Command;
       JobActions.Redeploy.class,
       JobActions.Eval.class,
       JobDispatch.class,
+      RunAction.class,
       JobActions.Periodic.class
     })
 public final class JobCommandGroup {}

@@ -36,6 +36,9 @@ public final class FollowFlags {
     }
     EvaluationView evaluation = api.evaluations().info(evaluationId).get();
     boolean unplaced = PlacementFailureText.print(screen, evaluation);
+    if (!unplaced && !evaluation.blockedEval().isEmpty()) {
+      screen.line("Jobs of lower priority are making room for it.");
+    }
     if (!evaluation.deploymentId().isEmpty()) {
       return new DeploymentMonitor(api, screen).follow(evaluation.deploymentId()) ? 0 : 1;
     }
