@@ -43,6 +43,7 @@ job "@NAME@" {
       template {
         destination = "secrets/login.env"
         env         = true
+        splay       = "0s"
         data        = <<-EOT
           {{ with secret "database/creds/@ROLE@" }}
           PGUSER={{ .Data.username }}

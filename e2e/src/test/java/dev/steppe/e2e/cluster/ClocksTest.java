@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
-import dev.steppe.testing.TestServices;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.TaskStateView;
 import dev.steppe.wire.json.WireJson;
@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** No two of the roles agree on the time, and none with the database. */
 @Tag("slow")
+@SecondLane
 class ClocksTest {
   private static final Duration TEN_MINUTES = Duration.ofMinutes(10);
   private static final Duration MIN_HEALTHY_TIME = Duration.ofSeconds(3);
@@ -57,7 +58,7 @@ class ClocksTest {
 
   @Test
   void verdictsGoByOneClockAndAServerStopsAtANewerSchema() throws SQLException {
-    try (var cluster = RolesApart.using(TestServices.sharedConsul().address())) {
+    try (var cluster = RolesApart.using(RolesApart.sharedConsul().address())) {
       Program ahead = cluster.withClock(TEN_MINUTES).launchAgent("ahead", true);
       Program behind = cluster.withClock(TEN_MINUTES.negated()).launchAgent("behind", false);
       Program server = cluster.withClock(TEN_MINUTES.multipliedBy(2)).startServer();

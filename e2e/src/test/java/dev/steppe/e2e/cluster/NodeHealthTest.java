@@ -9,6 +9,7 @@ import dev.steppe.e2e.harness.Http;
 import dev.steppe.e2e.harness.InProcessCli;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.e2e.harness.SmallDisk;
 import dev.steppe.testing.TestServices;
 import dev.steppe.wire.allocation.AllocationView;
@@ -29,13 +30,14 @@ import org.junit.jupiter.api.Test;
 
 /** A node's full disk, and what monitoring sees of the roles. */
 @Tag("slow")
+@SecondLane
 class NodeHealthTest {
   private static final Path RULES = Path.of("../deploy/prometheus/alerts.yml");
   private static final Pattern METRIC = Pattern.compile("(steppe_\\w+)(?:\\{(\\w+=\"\\w+\")})?");
   private static final int MEGABYTE = 1024 * 1024;
   private static final int AGENT_PORT = TestServices.freePort();
 
-  private final RolesApart cluster = RolesApart.using(TestServices.sharedConsul().address());
+  private final RolesApart cluster = RolesApart.using(RolesApart.sharedConsul().address());
 
   @AfterEach
   void stop() {

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.e2e.harness.WebJob;
 import dev.steppe.testing.ConsulUser;
 import dev.steppe.testing.HealthWatcher.Instance;
-import dev.steppe.testing.TestServices;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
@@ -20,10 +20,11 @@ import org.junit.jupiter.api.Test;
 
 /** Nodes that keep their own Consul in step, and what happens where nothing does. */
 @Tag("slow")
+@SecondLane
 class NodeSyncTest {
-  private final ConsulUser consul = new ConsulUser(TestServices.sharedConsul().address());
+  private final ConsulUser consul = new ConsulUser(RolesApart.sharedConsul().address());
   private final RolesApart cluster =
-      RolesApart.using(TestServices.sharedConsul().address())
+      RolesApart.using(RolesApart.sharedConsul().address())
           .withVariable("STEPPE_NODES_HEARTBEATTTL", "10m");
   private final String name = "own-" + UUID.randomUUID().toString().substring(0, 8);
 

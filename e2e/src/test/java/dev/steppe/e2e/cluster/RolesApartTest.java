@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steppe.e2e.harness.ConsulWatcher;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.e2e.harness.WebJob;
 import dev.steppe.testing.TestServices;
 import dev.steppe.wire.allocation.AllocationView;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+@SecondLane
 class RolesApartTest {
   private static final String EXITS_WHEN_TOLD =
       """
@@ -42,7 +44,7 @@ class RolesApartTest {
   @Test
   void tasksOutliveAKilledAgentAndAreAdoptedExitCodeIncluded() throws IOException {
     Path signal = TestServices.newFolder().resolve("exit-now");
-    try (var cluster = RolesApart.using(TestServices.sharedConsul().address())) {
+    try (var cluster = RolesApart.using(RolesApart.sharedConsul().address())) {
       Program server = cluster.startServer();
 
       Program agent = cluster.startAgent("apart");

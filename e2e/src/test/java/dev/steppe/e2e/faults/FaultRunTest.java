@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.steppe.dev.consul.ConsulBinary;
 import dev.steppe.e2e.harness.Program;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.testing.TestServices;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
  * The short form of the fault run, with each kind of fault once. {@code scripts/faults} lengthens
  * it.
  */
+@SecondLane
 class FaultRunTest {
   private static final String NEEDS =
       "unshare --net --mount nft list ruleset && pg_basebackup --version"

@@ -1,6 +1,7 @@
 package dev.steppe.e2e.harness;
 
 import dev.steppe.dev.postgres.Database;
+import dev.steppe.testing.TestConsul;
 import dev.steppe.testing.TestServices;
 import java.net.URI;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import java.util.function.Supplier;
  * method returns once its role is ready.
  */
 public final class RolesApart extends Cluster {
+  private static TestConsul sharedConsul;
+
   private final Supplier<Database> database;
   private final String databaseUrl;
   private final URI consul;
@@ -31,6 +34,14 @@ public final class RolesApart extends Cluster {
     this.database = database;
     this.databaseUrl = databaseUrl;
     this.consul = consul;
+  }
+
+  /** The Consul of the tests in the {@link SecondLane}, whose names must not meet the others'. */
+  public static synchronized TestConsul sharedConsul() {
+    if (sharedConsul == null) {
+      sharedConsul = TestServices.newConsul();
+    }
+    return sharedConsul;
   }
 
   /** An empty database, with no role running yet. */

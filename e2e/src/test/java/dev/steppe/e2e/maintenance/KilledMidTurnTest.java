@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.steppe.e2e.harness.InProcessCli;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
-import dev.steppe.testing.TestServices;
+import dev.steppe.e2e.harness.SecondLane;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -27,10 +27,11 @@ import org.junit.jupiter.params.provider.MethodSource;
  * scripts/kill-turns} tries every role at every moment.
  */
 @Tag("slow")
+@SecondLane
 class KilledMidTurnTest {
   private static final int COUNT = 3;
   private static final List<String> NODES = List.of("old", "busy", "new");
-  private static final RolesApart cluster = RolesApart.using(TestServices.sharedConsul().address());
+  private static final RolesApart cluster = RolesApart.using(RolesApart.sharedConsul().address());
   private static final Map<String, Program> roles = new HashMap<>();
 
   enum Moment {

@@ -13,6 +13,7 @@ import dev.steppe.e2e.harness.PostgresTools;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.ReplicatedPostgres;
 import dev.steppe.e2e.harness.RolesApart;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.e2e.harness.WebJob;
 import dev.steppe.testing.TestServices;
 import dev.steppe.wire.allocation.AllocationView;
@@ -46,12 +47,13 @@ import tools.jackson.databind.node.MissingNode;
 @Tag("slow")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@SecondLane
 class RestoreTest {
   private static final String JOIN_TOKEN = UUID.randomUUID().toString();
 
   private final ReplicatedPostgres postgres = ReplicatedPostgres.start();
   private final RolesApart cluster =
-      RolesApart.using(TestServices.sharedConsul().address(), postgres)
+      RolesApart.using(RolesApart.sharedConsul().address(), postgres)
           .withVariable("STEPPE_ACL_ENABLED", "true")
           .withVariable("STEPPE_ACL_JOINTOKEN", JOIN_TOKEN)
           .withAgentVariable("STEPPE_AGENT_JOINTOKEN", JOIN_TOKEN);

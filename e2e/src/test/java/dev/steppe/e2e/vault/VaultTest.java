@@ -11,6 +11,7 @@ import dev.steppe.e2e.harness.JobTemplate;
 import dev.steppe.e2e.harness.PostgresTools;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
+import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -44,10 +45,11 @@ import tools.jackson.databind.JsonNode;
 @Tag("nomad")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@SecondLane
 class VaultTest {
   private static final String API_KEY = "key-" + UUID.randomUUID();
 
-  private final RolesApart cluster = RolesApart.using(TestServices.sharedConsul().address());
+  private final RolesApart cluster = RolesApart.using(RolesApart.sharedConsul().address());
   private final List<Program> programs = new ArrayList<>();
   private final List<String> printed = new ArrayList<>();
   private final Map<String, Starts> starts = new HashMap<>();
@@ -219,7 +221,7 @@ class VaultTest {
 
     assertThat(startsOf("shop").each("PGUSER")).doesNotHaveDuplicates();
     assertThat(vault.renewals("shop")).anyMatch(renewal -> !renewal.isEmpty());
-    assertThat(events("shop")).contains("waits for its turn");
+    assertThat(events("shop")).contains("waits for its turn").doesNotContain("has expired");
     assertThat(
             shop.history().stream()
                 .map(state -> state.passing().size())
@@ -251,6 +253,7 @@ class VaultTest {
     programs.add(agent = cluster.startAgent("node"));
     server.kill();
     programs.add(server = cluster.startServer());
+    steppe("job", "status", "steady").succeeds();
     vault.putSecret("default/late/config", "password", "late");
     vault.kill();
     run("late", "vault {}\n" + reads("default/late/config"));
