@@ -150,6 +150,19 @@ class PodmanTest {
     service.stop().await(COMPLETE);
   }
 
+  @Test
+  void noOutputIsLostWhenPodmanStartsItsFileAfresh() {
+    String burst =
+        "echo up; until test -f /local/go; do sleep 0.05; done; yes $(seq -s '' 1 369) | head -n 25000";
+    var writer =
+        node.runBatch(podman("t", burst, "", block("logs", "max_files = 1", "max_file_size = 50")));
+    writer.awaitOutput("t", 1);
+
+    Shell.sh("touch \"$1\"", writer.file("t/local/go"));
+
+    assertThat(writer.await(COMPLETE).output("t").size()).isEqualTo(25_001);
+  }
+
   static String podman(String name, String script, String config, String... lines) {
     return container(name, script, config, lines)
         .replace("\"docker\"", "\"podman\"")

@@ -22,6 +22,7 @@ import tools.jackson.databind.node.MissingNode;
 final class Container implements TaskProcess {
   private static final Logger log = LoggerFactory.getLogger(Container.class);
   private static final Duration RETRY = Duration.ofSeconds(1);
+  private static final Duration FILE_POLL = Duration.ofMillis(200);
   private static final Duration LAST_OUTPUT = Duration.ofSeconds(30);
 
   private final Engine engine;
@@ -176,16 +177,35 @@ final class Container implements TaskProcess {
     }
     boolean terminal = found.at("/Config/Tty").asBoolean(false);
     try (var logs = new ContainerLogs(engine, name, terminal, launch, cursors, () -> limits)) {
-      do {
-        follow(logs);
-      } while (!ended.await(RETRY.toMillis(), TimeUnit.MILLISECONDS));
-      // Following can miss what a container wrote as it ended.
-      logs.copy(false);
+      Optional<PodmanLogFile> file = engine.kind().logFile(found);
+      if (file.isPresent()) {
+        copyFromFile(logs, file.get());
+      } else {
+        copyFromEngine(logs);
+      }
     } catch (IOException e) {
       log.warn("Cannot copy the output of {}: {}", name, e.getMessage());
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void copyFromFile(ContainerLogs logs, PodmanLogFile file)
+      throws IOException, InterruptedException {
+    try (file) {
+      do {
+        logs.copy(file);
+      } while (!ended.await(FILE_POLL.toMillis(), TimeUnit.MILLISECONDS));
+      logs.copy(file);
+    }
+  }
+
+  private void copyFromEngine(ContainerLogs logs) throws IOException, InterruptedException {
+    do {
+      follow(logs);
+    } while (!ended.await(RETRY.toMillis(), TimeUnit.MILLISECONDS));
+    // Following can miss what a container wrote as it ended.
+    logs.copy(false);
   }
 
   private void follow(ContainerLogs logs) throws EngineException, InterruptedException {

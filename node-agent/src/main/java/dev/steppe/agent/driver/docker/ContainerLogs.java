@@ -80,6 +80,15 @@ final class ContainerLogs implements Closeable {
     boolean _ = engine.stream(path, body -> copyAll(new BufferedInputStream(body)));
   }
 
+  /**
+   * Copies what is new in the file. Call it with one file only, and without {@link #copy(boolean)}.
+   */
+  void copy(PodmanLogFile file) throws IOException {
+    for (Optional<Frame> message = file.next(); message.isPresent(); message = file.next()) {
+      take(message.get());
+    }
+  }
+
   @Override
   public void close() throws IOException {
     try (cursors;
@@ -94,8 +103,12 @@ final class ContainerLogs implements Closeable {
       if (message.isEmpty()) {
         return true;
       }
-      (message.get().error ? stderr : stdout).take(message.get().bytes);
+      take(message.get());
     }
+  }
+
+  private void take(Frame message) throws ClosedByInterruptException {
+    (message.error ? stderr : stdout).take(message.bytes);
   }
 
   /** A terminal has one stream, so the engine sends no frames. */
@@ -138,6 +151,7 @@ final class ContainerLogs implements Closeable {
       time = saved.getLong(0);
       count = saved.getLong(Long.BYTES);
       write(ByteBuffer.allocate(0));
+      rewind();
     }
 
     void rewind() {

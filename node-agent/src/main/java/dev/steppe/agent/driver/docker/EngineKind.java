@@ -10,6 +10,7 @@ import dev.steppe.jobspec.job.Task;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -46,6 +47,11 @@ public enum EngineKind {
     @Override
     Map<String, String> logLimits() {
       return Map.of("max-size", "20m");
+    }
+
+    @Override
+    Optional<PodmanLogFile> logFile(JsonNode container) {
+      return PodmanLogFile.of(container);
     }
 
     @Override
@@ -98,6 +104,11 @@ public enum EngineKind {
 
   /** How much output the engine keeps for the agent to copy. */
   abstract Map<String, String> logLimits();
+
+  /** The file to copy a container's output from, where that is safer than the API. */
+  Optional<PodmanLogFile> logFile(JsonNode container) {
+    return Optional.empty();
+  }
 
   String pullPath(String image, Task task) {
     return Images.pullPath(image);
