@@ -13,6 +13,7 @@ import dev.steppe.agent.driver.docker.GroupPorts;
 import dev.steppe.agent.driver.process.ProcessDrivers;
 import dev.steppe.agent.hook.AllocationHook;
 import dev.steppe.agent.hook.PrestartHook;
+import dev.steppe.agent.hook.TaskDevices;
 import dev.steppe.agent.host.ConsulSettings;
 import dev.steppe.agent.host.Fingerprint;
 import dev.steppe.agent.host.LocalConsulAgent;
@@ -139,6 +140,7 @@ public final class Agent implements AutoCloseable {
     List<AllocationHook> allocationHooks = List.of(volumes, networks);
     List<PrestartHook> prestartHooks =
         List.of(
+            new TaskDevices(this::self),
             volumes.mounting(),
             volumes.hosting(),
             new TaskApi(client),

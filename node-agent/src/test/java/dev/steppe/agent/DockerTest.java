@@ -40,6 +40,30 @@ class DockerTest {
   @RegisterExtension final TestNode node = new TestNode();
 
   @Test
+  void aContainerCanOpenTheDeviceThatItWasGivenWithoutFurtherConsent() throws IOException {
+    // A link gives it a name that no container has. With an ipc_mode, /dev/shm would be covered.
+    Path device =
+        Files.createSymbolicLink(
+            Path.of("/dev/shm", "steppe-" + UUID.randomUUID()), Path.of("/dev/zero"));
+    try {
+      node.set("steppe.agent.devices.a.name", "acme/source/zero")
+          .set("steppe.agent.devices.a.paths", device.toString());
+      var given =
+          node.declare(
+                  "type = \"batch\"",
+                  container(
+                      "t",
+                      "head -c 5 %s | wc -c; echo $STEPPE_DEVICES".formatted(device),
+                      "ipc_mode = 'none'"))
+              .withDevice("a", "acme", "source")
+              .assign();
+      assertThat(given.await(COMPLETE).output("t")).containsExactly("5", "a");
+    } finally {
+      Files.delete(device);
+    }
+  }
+
+  @Test
   void aContainerGetsWhatItsConfigSays() throws IOException {
     node.set("steppe.agent.docker.allow", "volumes,devices,host-namespaces")
         .set("steppe.agent.docker.allow-caps", "net_admin");

@@ -16,11 +16,13 @@ import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.wire.protocol.Assignment;
 import dev.steppe.wire.protocol.Protocol;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,26 @@ class ExecDriverTest {
 
     assertThat(allocation.await(COMPLETE).output("t"))
         .containsExactly("nameserver 127.0.0.9", "search j.test");
+  }
+
+  @Test
+  void onlyATaskThatWasGivenADeviceCanOpenIt() throws IOException {
+    // A link, so that it has a name that no sandbox has of itself.
+    Path device =
+        Files.createSymbolicLink(
+            Path.of("/dev/shm", "steppe-" + UUID.randomUUID()), Path.of("/dev/zero"));
+    try {
+      node.set("steppe.agent.devices.a.name", "acme/source/zero")
+          .set("steppe.agent.devices.a.paths", device.toString());
+      startAgent();
+      String group = execTask("t", "head -c 5 %s | wc -c".formatted(device));
+      var given =
+          node.declare("type = \"batch\"", group).withDevice("a", "acme", "source").assign();
+      assertThat(given.await(COMPLETE).output("t")).containsExactly("5");
+      assertThat(node.runBatch(group).await(COMPLETE).output("t")).containsExactly("0");
+    } finally {
+      Files.delete(device);
+    }
   }
 
   @Test

@@ -114,6 +114,14 @@ final class TestAllocation {
     return with(Assignment::grant, new Grant(Map.of(), 0, List.of(bound)));
   }
 
+  /** Gives task "t" one of the node's devices. */
+  TestAllocation withDevice(String id, String vendor, String type) {
+    var share =
+        new Grant.TaskShare(
+            100, List.of(), 300, 0, List.of(new Grant.DeviceShare(id, vendor, type, "any")));
+    return with(Assignment::grant, new Grant(Map.of("t", share), 0, List.of()));
+  }
+
   TestAllocation withPayload(String base64) {
     job = Copy.with(job, Job::payload, base64);
     return this;

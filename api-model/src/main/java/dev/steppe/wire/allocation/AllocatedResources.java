@@ -10,7 +10,12 @@ public record AllocatedResources(Map<String, TaskAllocation> tasks, SharedAlloca
 
   /** One task's share. */
   @Wire
-  public record TaskAllocation(CpuAllocation cpu, MemoryAllocation memory) {}
+  public record TaskAllocation(
+      CpuAllocation cpu, MemoryAllocation memory, List<DeviceAllocation> devices) {}
+
+  /** Devices of one model, which the task has to itself. */
+  @Wire
+  public record DeviceAllocation(String vendor, String type, String name, List<String> deviceIds) {}
 
   /** CPU in MHz, and the cores that the task has to itself. */
   @Wire

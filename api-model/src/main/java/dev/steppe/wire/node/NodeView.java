@@ -2,6 +2,7 @@ package dev.steppe.wire.node;
 
 import dev.steppe.wire.json.Wire;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,29 @@ public record NodeView(
   /** What a node offers to tasks. */
   @Wire
   public record NodeResources(
-      NodeCpu cpu, NodeMemory memory, NodeDisk disk, int minDynamicPort, int maxDynamicPort) {}
+      NodeCpu cpu,
+      NodeMemory memory,
+      NodeDisk disk,
+      int minDynamicPort,
+      int maxDynamicPort,
+      List<DeviceGroup> devices) {}
+
+  /** Devices that differ only in their IDs; {@code name} is their model. */
+  @Wire
+  public record DeviceGroup(
+      String vendor,
+      String type,
+      String name,
+      List<DeviceInstance> instances,
+      Map<String, DeviceAttribute> attributes) {}
+
+  /** One device. Its health is not watched. */
+  @Wire
+  public record DeviceInstance(String id, boolean healthy) {}
+
+  /** An attribute as it was given, with its unit. */
+  @Wire
+  public record DeviceAttribute(String string) {}
 
   /** CPU in MHz, over all cores. */
   @Wire

@@ -12,6 +12,7 @@ import dev.steppe.wire.allocation.AllocatedResources.PortMapping;
 import dev.steppe.wire.allocation.AllocatedResources.SharedAllocation;
 import dev.steppe.wire.allocation.AllocatedResources.TaskAllocation;
 import dev.steppe.wire.allocation.ResourceTotals;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +36,8 @@ record GrantView(
               name,
               new TaskAllocation(
                   new CpuAllocation(share.cpuMhz(), share.cores()),
-                  new MemoryAllocation(share.memoryMb(), share.memoryMaxMb())));
+                  new MemoryAllocation(share.memoryMb(), share.memoryMaxMb()),
+                  devices(share)));
           byTask.put(
               name,
               new ResourceTotals(
@@ -58,6 +60,21 @@ record GrantView(
         new ResourceTotals(
             grant.cpuMhz(), cores, grant.memoryMb(), memoryMax, grant.diskMb(), networks),
         byTask);
+  }
+
+  private static List<AllocatedResources.DeviceAllocation> devices(Grant.TaskShare share) {
+    return share.devices().stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> List.of(each.vendor(), each.type(), each.model()),
+                LinkedHashMap::new,
+                Collectors.mapping(Grant.DeviceShare::id, Collectors.toList())))
+        .entrySet()
+        .stream()
+        .map(each ->
+            new AllocatedResources.DeviceAllocation(
+                each.getKey().get(0), each.getKey().get(1), each.getKey().get(2), each.getValue()))
+        .toList();
   }
 
   private static List<NetworkView> networks(List<BoundPort> ports, TaskGroup group) {

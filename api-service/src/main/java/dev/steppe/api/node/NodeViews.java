@@ -1,15 +1,19 @@
 package dev.steppe.api.node;
 
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeDevice;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.wire.json.WireNames;
 import dev.steppe.wire.node.NodeStub;
 import dev.steppe.wire.node.NodeView;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts nodes into Nomad's shape. */
@@ -116,6 +120,34 @@ public final class NodeViews {
         new NodeView.NodeMemory(capacity.memoryMb()),
         new NodeView.NodeDisk(capacity.diskMb()),
         capacity.minDynamicPort(),
-        capacity.maxDynamicPort());
+        capacity.maxDynamicPort(),
+        devices(capacity));
+  }
+
+  private static List<NodeView.DeviceGroup> devices(NodeProfile.Capacity capacity) {
+    return capacity.devices().stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> List.of(each.vendor(), each.type(), each.model(), each.attributes()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .stream()
+        .map(NodeViews::group)
+        .toList();
+  }
+
+  private static NodeView.DeviceGroup group(List<NodeDevice> alike) {
+    NodeDevice first = alike.getFirst();
+    Map<String, NodeView.DeviceAttribute> attributes = new TreeMap<>();
+    first
+        .attributes()
+        .forEach((name, value) -> attributes.put(name, new NodeView.DeviceAttribute(value)));
+    return new NodeView.DeviceGroup(
+        first.vendor(),
+        first.type(),
+        first.model(),
+        alike.stream().map(each -> new NodeView.DeviceInstance(each.id(), true)).toList(),
+        attributes);
   }
 }

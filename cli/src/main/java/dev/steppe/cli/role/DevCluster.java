@@ -188,6 +188,10 @@ final class DevCluster {
     properties.put("steppe.agent.min-dynamic-port", firstPort);
     properties.put("steppe.agent.max-dynamic-port", firstPort + ports - 1);
     properties.put("steppe.agent.raw-exec", true);
+    if (index > 0) {
+      // They share the machine, whose GPUs must not be given twice.
+      properties.put("steppe.agent.nvidia-smi", "");
+    }
     properties.put("steppe.agent.connect.proxy", "builtin");
     ConsulBinary.find()
         .ifPresent(

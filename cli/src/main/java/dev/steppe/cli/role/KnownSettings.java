@@ -33,7 +33,7 @@ final class KnownSettings {
       steppe.agent server data-dir join-token join-token-file listener.bind listener.port
       steppe.agent name datacenter pool node-class meta address host-networks host-volumes
       steppe.agent cpu-mhz memory-mb disk-mb min-dynamic-port max-dynamic-port
-      steppe.agent consul-sync keep-finished
+      steppe.agent consul-sync keep-finished devices nvidia-smi
       steppe.agent raw-exec inherit-env cgroup stop-tasks-on-close remove-after restart-patience
       steppe.agent.artifact max-size max-files timeout ssh.known-hosts ssh.key-file
       steppe.agent.artifact.s3 endpoint access-key-id secret-access-key session-token

@@ -48,7 +48,7 @@ public record Resources(
             deprecated = "is deprecated; declare the network in the group instead",
             doc = "A network for this task alone.")
         List<Network> networks,
-    @Field(hcl = "device", supported = false, doc = "Devices, such as GPUs.") List<Device> devices,
+    @Field(hcl = "device", doc = "Devices, such as GPUs.") List<Device> devices,
     @Field(json = "NUMA", supported = false, doc = "How cores are chosen on a NUMA machine.")
         @Nullable Numa numa) {
 

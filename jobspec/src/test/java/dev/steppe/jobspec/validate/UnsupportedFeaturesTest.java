@@ -27,7 +27,6 @@ class UnsupportedFeaturesTest {
           task   | artifact { source = 'github.com/x/y?sshkey=a' } | options has sshkey
           task   | identity { name = 'consul_default' }         | would log in to Consul
           task   | secret 's' {; provider = 'aws'; path = 'a';}   | supports only nomad, vault
-          task   | resources {; device 'gpu' {};}               | resources.device["gpu"] is not supported
           task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
           group  | volume 'v' {; source = 'x'; attachment_mode = 'block-device';} | attachment_mode is "block-device"
           group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -331,8 +332,8 @@ public final class NodeAllocations {
 
   private final class AllRunners implements OtherAllocations {
     /**
-     * The servers give away the ports and volumes of a lost allocation, so those are checked here
-     * as well.
+     * The servers give away the ports, devices and volumes of a lost allocation, so those are
+     * checked here as well.
      */
     @Override
     public boolean block(Assignment waiting, TaskGroup group) {
@@ -347,6 +348,8 @@ public final class NodeAllocations {
                 && ((!runner.hasEnded() && waiting.startAfter().contains(other.id()))
                     || (runner.occupiesNode()
                         && (sharePort(other.grant(), waiting.grant())
+                            || !Collections.disjoint(
+                                other.grant().devices(), waiting.grant().devices())
                             || other.grant().excludes(waiting.grant(), true)
                             || mayHoldAddressOf(runner, group))));
           });

@@ -9,8 +9,14 @@ import java.nio.file.Path;
  *
  * @param destination an absolute path inside the task
  * @param shared whether what the task mounts beneath it appears on the node too
+ * @param device whether it is a device file, which an ordinary mount would not let the task open
  */
-public record Mount(Path source, String destination, boolean readOnly, boolean shared) {
+public record Mount(
+    Path source, String destination, boolean readOnly, boolean shared, boolean device) {
+
+  public Mount(Path source, String destination, boolean readOnly, boolean shared) {
+    this(source, destination, readOnly, shared, false);
+  }
 
   public Mount(Path source, String destination, boolean readOnly) {
     this(source, destination, readOnly, false);
@@ -25,5 +31,10 @@ public record Mount(Path source, String destination, boolean readOnly, boolean s
         source,
         Path.of("/", environment.interpolate(wanted.destination())).normalize().toString(),
         readOnly || wanted.readOnly());
+  }
+
+  /** A device file, under the name that it has on the node. */
+  public static Mount ofDevice(String path) {
+    return new Mount(Path.of(path), path, false, false, true);
   }
 }

@@ -50,6 +50,7 @@ public final class Fingerprint {
   private final Supplier<Map<String, String>> networks;
   private final LocalConsulAgent consul;
   private final Path consulFile;
+  private final NodeDevices devices;
   private final NodeProfile.Capacity capacity;
   private final Map<String, NodeProfile.HostVolume> volumes;
   private final Map<String, String> fixed = Machine.attributes();
@@ -66,7 +67,9 @@ public final class Fingerprint {
       Map<String, String> vaults,
       Supplier<Map<String, String>> networks,
       LocalConsulAgent consul)
-      throws IOException {
+      throws IOException, InterruptedException {
+    this.devices = new NodeDevices(settings, data);
+    devices.look();
     this.settings = settings;
     this.volumes = settings.volumes();
     this.disk = disk;
@@ -115,6 +118,7 @@ public final class Fingerprint {
    * that its outage never makes the node unfit for the jobs on it.
    */
   public synchronized void refresh(Set<String> serviceNames) throws InterruptedException {
+    devices.look();
     ConsulFacts before = consulFacts;
     consulFacts =
         new ConsulFacts(
@@ -190,7 +194,7 @@ public final class Fingerprint {
         attributes,
         settings.meta(),
         states,
-        capacity,
+        Copy.with(capacity, NodeProfile.Capacity::devices, devices.all()),
         volumes,
         plugins);
   }

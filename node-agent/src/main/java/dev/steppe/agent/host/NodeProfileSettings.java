@@ -1,6 +1,7 @@
 package dev.steppe.agent.host;
 
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.jobspec.job.Copy;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * taken from the machine.
  *
  * @param hostVolumes by name, each an absolute path, with {@code :ro} after it if it is read-only
+ * @param nvidiaSmi the program that is asked for GPUs, or empty to ask none
  */
 public record NodeProfileSettings(
     @DefaultValue("") String name,
@@ -27,7 +29,9 @@ public record NodeProfileSettings(
     long memoryMb,
     long diskMb,
     @DefaultValue("20000") int minDynamicPort,
-    @DefaultValue("32000") int maxDynamicPort) {
+    @DefaultValue("32000") int maxDynamicPort,
+    @DefaultValue Map<String, DeviceSettings> devices,
+    @DefaultValue("nvidia-smi") String nvidiaSmi) {
 
   private static final int MAX_PORT = 65535;
 
@@ -53,6 +57,8 @@ public record NodeProfileSettings(
     hostNetworks = Map.copyOf(hostNetworks);
     hostVolumes = Map.copyOf(hostVolumes);
     hostVolumes.forEach(NodeProfileSettings::volume);
+    devices = Copy.sorted(devices);
+    devices.forEach((id, device) -> device.toDevice(id));
   }
 
   Map<String, NodeProfile.HostVolume> volumes() {

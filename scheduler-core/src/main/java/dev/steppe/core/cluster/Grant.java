@@ -29,7 +29,11 @@ public record Grant(
   }
 
   /** A {@link NodeDevice} that a task has to itself, as it was named when it was given. */
-  public record DeviceShare(String id, String vendor, String type, String model) {}
+  public record DeviceShare(String id, String vendor, String type, String model) {
+    public boolean isNvidiaGpu() {
+      return vendor.equals("nvidia") && type.equals("gpu");
+    }
+  }
 
   /**
    * A host port.
@@ -91,6 +95,11 @@ public record Grant(
         .flatMap(share -> share.devices().stream())
         .map(DeviceShare::id)
         .toList();
+  }
+
+  public List<DeviceShare> devicesOf(String task) {
+    TaskShare share = tasks.get(task);
+    return share == null ? List.of() : share.devices();
   }
 
   private long sum(ToLongFunction<TaskShare> amount) {

@@ -28,8 +28,4 @@ public record NodeDevice(
         || name.equals(vendor + "/" + type)
         || name.equals(vendor + "/" + type + "/" + model);
   }
-
-  public boolean isNvidiaGpu() {
-    return answersTo("nvidia/gpu");
-  }
 }

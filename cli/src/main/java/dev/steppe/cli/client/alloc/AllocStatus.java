@@ -10,6 +10,8 @@ import dev.steppe.cli.client.output.Table;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.allocation.TaskStateView;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -62,6 +64,21 @@ final class AllocStatus extends ReadCommand {
               .formatted(resources.cpu(), resources.memoryMb(), resources.diskMb()));
     }
     if (allocation.allocatedResources() != null) {
+      allocation
+          .allocatedResources()
+          .tasks()
+          .forEach((task, share) ->
+              Stream.ofNullable(share.devices())
+                  .flatMap(List::stream)
+                  .forEach(given ->
+                      details.add(
+                          "Devices of " + task,
+                          "%s (%s/%s/%s)"
+                              .formatted(
+                                  String.join(", ", given.deviceIds()),
+                                  given.vendor(),
+                                  given.type(),
+                                  given.name()))));
       for (var port : allocation.allocatedResources().shared().ports()) {
         String mapped = port.to() > 0 ? " -> " + port.to() : "";
         details.add("Port " + port.label(), port.hostIp() + ":" + port.value() + mapped);

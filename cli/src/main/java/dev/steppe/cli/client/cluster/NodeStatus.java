@@ -14,7 +14,9 @@ import dev.steppe.wire.node.NodeView;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -124,6 +126,20 @@ final class NodeStatus extends ReadCommand {
         .forEach((name, volume) ->
             details.add(
                 "Volume " + name, volume.path() + (volume.readOnly() ? " (read-only)" : "")));
+    for (NodeView.DeviceGroup group :
+        Objects.requireNonNullElse(
+            found.nodeResources().devices(), List.<NodeView.DeviceGroup>of())) {
+      String attributes =
+          group.attributes().entrySet().stream()
+              .map(each -> ", " + each.getKey() + " " + each.getValue().string())
+              .collect(Collectors.joining());
+      group
+          .instances()
+          .forEach(each ->
+              details.add(
+                  "Device " + each.id(),
+                  String.join("/", group.vendor(), group.type(), group.name()) + attributes));
+    }
     details.print(screen);
   }
 

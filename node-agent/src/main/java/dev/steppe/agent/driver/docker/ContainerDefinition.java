@@ -116,7 +116,8 @@ record ContainerDefinition(
         .set("ReadonlyRootfs", config.readonlyRootfs())
         .set("Sysctls", config.sysctl())
         .set("Ulimits", ulimits())
-        .set("Devices", config.devices().stream().map(ContainerDefinition::device).toList());
+        .set("Devices", devices())
+        .set("DeviceRequests", gpus());
   }
 
   private void addLimits(EngineJson host) {
@@ -214,6 +215,32 @@ record ContainerDefinition(
           Map.of("Name", limit.getKey(), "Soft", bounds.getFirst(), "Hard", bounds.getLast()));
     }
     return limits;
+  }
+
+  /** Those that the config names, and those that the task was given. */
+  private List<Map<String, String>> devices() {
+    return Stream.concat(
+            config.devices().stream(),
+            launch.mounts().stream()
+                .filter(Mount::device)
+                .map(given -> new DockerConfig.HostDevice(given.destination(), "", "rw")))
+        .map(ContainerDefinition::device)
+        .toList();
+  }
+
+  /**
+   * As {@code docker run --gpus}: NVIDIA's toolkit adds the libraries that match the node's driver.
+   */
+  private List<Map<String, Object>> gpus() {
+    List<String> ids =
+        grant().devicesOf(launch.task().name()).stream()
+            .filter(Grant.DeviceShare::isNvidiaGpu)
+            .map(Grant.DeviceShare::id)
+            .toList();
+    return ids.isEmpty()
+        ? List.of()
+        : List.of(
+            Map.of("Driver", "nvidia", "DeviceIDs", ids, "Capabilities", List.of(List.of("gpu"))));
   }
 
   private static Map<String, String> device(DockerConfig.HostDevice device) {

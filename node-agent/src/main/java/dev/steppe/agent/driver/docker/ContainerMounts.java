@@ -48,7 +48,9 @@ record ContainerMounts(
         bind(
             new Mount(
                 allocation.actual(sources().writable(folders.secrets())), "/secrets", false)));
-    launch.mounts().forEach(volume -> mounts.add(bind(volume)));
+    launch.mounts().stream()
+        .filter(volume -> !volume.device())
+        .forEach(volume -> mounts.add(bind(volume)));
     for (DockerMount mount : config.mount()) {
       boolean bind = mount.type().equals("bind");
       EngineJson definition =

@@ -57,6 +57,11 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
       }
     }
     words.addAll(List.of("--proc", "/proc", "--dev", "/dev", "--chmod", "1777", "/dev/shm"));
+    for (Mount device : volumes.stream().filter(Mount::device).toList()) {
+      // Bubblewrap would keep a folder that it makes for a mount to the agent's user.
+      words.addAll(List.of("--dir", String.valueOf(device.source().getParent())));
+      words.addAll(List.of("--dev-bind", device.source().toString(), device.destination()));
+    }
     words.addAll(List.of("--chdir", workingFolder.toString(), "--"));
     return words;
   }
@@ -118,7 +123,7 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
       }
     }
     Path _ = mountPoint(folders, folders.secrets(), "/" + TaskFolders.SECRETS, true);
-    for (Mount volume : volumes) {
+    for (Mount volume : volumes.stream().filter(each -> !each.device()).toList()) {
       List<Mount> others = volumes.stream().filter(other -> !other.equals(volume)).toList();
       Path point = onHost(folders, others, Path.of(volume.destination()));
       Path secrets = folders.confined().actual(folders.secrets());
@@ -161,7 +166,10 @@ record Sandbox(Optional<Path> bubblewrap, List<Path> hidden) {
     mounts.add(new Mount(folders.logs(), "/" + TaskFolders.LOGS, true));
     mounts.add(
         new Mount(folders.confined().actual(folders.secrets()), "/" + TaskFolders.SECRETS, false));
-    volumes.stream().sorted(Comparator.comparing(Mount::destination)).forEach(mounts::add);
+    volumes.stream()
+        .filter(volume -> !volume.device())
+        .sorted(Comparator.comparing(Mount::destination))
+        .forEach(mounts::add);
     return mounts;
   }
 
