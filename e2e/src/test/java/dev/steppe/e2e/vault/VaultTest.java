@@ -149,8 +149,7 @@ class VaultTest {
   @Order(1)
   void anotherClusterThatSteppeHasSetUpGivesASecretBlockItsValues() {
     vault.putSecret("default/other/config", "password", "other-" + API_KEY);
-    run(
-        "other",
+    String lines =
         """
         vault {
           cluster      = "second"
@@ -163,8 +162,14 @@ class VaultTest {
           config { engine = "kv_v2" }
         }
         env { PASSWORD = "${secret.db.password}" }
-        """);
+        """;
+    run("other", lines);
 
+    vault.putSecret("default/typo/config", "password", "other-" + API_KEY);
+    run("typo", lines.replace("/other/", "/typo/").replace("db.password", "db.pasword"));
+
+    awaitEvent("typo", "has no item for ${secret.db.pasword}");
+    steppe("job", "stop", "-detach", "typo").succeeds();
     Map<String, String> start = startsOf("other").await(1).getFirst();
     assertThat(start)
         .containsEntry("PASSWORD", "other-" + API_KEY)

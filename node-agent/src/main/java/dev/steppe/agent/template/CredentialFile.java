@@ -11,6 +11,7 @@ import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Identities;
 import dev.steppe.jobspec.job.Identity;
 import dev.steppe.jobspec.job.Secret;
+import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.Template;
 import dev.steppe.jobspec.job.Vault;
 import dev.steppe.jobspec.schema.Defaults;
@@ -22,6 +23,7 @@ import dev.steppe.jobspec.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -47,13 +50,15 @@ final class CredentialFile implements TaskFile {
    * @param awaited how an event names its source
    * @param text takes it from the query's answer
    * @param copy the path at which the task finds it, or empty text
+   * @param needed the variables without which the task must not start
    */
   private record Recipe(
       TemplateQuery query,
       String awaited,
       Function<JsonNode, String> text,
       Function<String, Map<String, String>> variables,
-      String copy) {}
+      String copy,
+      List<String> needed) {}
 
   private final Launch launch;
   private final Template block;
@@ -99,7 +104,8 @@ final class CredentialFile implements TaskFile {
                 identity.env()
                     ? Map.of(usual ? "NOMAD_TOKEN" : "NOMAD_TOKEN_" + name, token)
                     : Map.of(),
-            identity.file() ? path : ""));
+            identity.file() ? path : "",
+            List.of()));
   }
 
   private static TaskFile of(Launch launch, Vault vault, String namespace) {
@@ -116,7 +122,8 @@ final class CredentialFile implements TaskFile {
                     : namespace.isEmpty()
                         ? Map.of("VAULT_TOKEN", token)
                         : Map.of("VAULT_TOKEN", token, "VAULT_NAMESPACE", namespace),
-            vault.disableFile() ? "" : "secrets/vault_token"));
+            vault.disableFile() ? "" : "secrets/vault_token",
+            List.of()));
   }
 
   /** It is read once for the allocation, since its values go into the task's settings. */
@@ -143,13 +150,28 @@ final class CredentialFile implements TaskFile {
                                 item.getValue().isString()
                                     ? item.getValue().asString()
                                     : item.getValue().toString())),
-            ""));
+            "",
+            referencesTo(secret, launch.task())));
   }
 
+  /** One that names no item would reach the task as its own text, and pass for a password. */
+  private static List<String> referencesTo(Secret secret, Task task) {
+    return Pattern.compile(
+            "\\$\\{(" + Pattern.quote(Environment.SECRETS + secret.name() + ".") + "[^}]+)}")
+        .matcher(
+            JsonMapper.shared()
+                .writeValueAsString(List.of(task.env(), task.config(), task.artifacts())))
+        .results()
+        .map(found -> found.group(1))
+        .toList();
+  }
+
+  /** These blocks have no {@code splay}. */
   private static Template block(String name, String changeMode, String changeSignal) {
     Template named = Copy.with(Defaults.of(Template.class), Template::destination, name);
+    Template prompt = Copy.with(named, Template::splay, Duration.ZERO);
     return Copy.with(
-        Copy.with(named, Template::changeMode, changeMode), Template::changeSignal, changeSignal);
+        Copy.with(prompt, Template::changeMode, changeMode), Template::changeSignal, changeSignal);
   }
 
   @Override
@@ -186,6 +208,12 @@ final class CredentialFile implements TaskFile {
   public void check(Rendering.Done result) throws StartException {
     if (result.text().isEmpty()) {
       throw failure(recipe.awaited() + " has no items where its engine keeps them");
+    }
+    Set<String> given = recipe.variables().apply(result.text()).keySet();
+    for (String reference : recipe.needed()) {
+      if (!given.contains(reference)) {
+        throw failure("%s has no item for ${%s}".formatted(recipe.awaited(), reference));
+      }
     }
   }
 
