@@ -94,15 +94,19 @@ class CniTest {
                     "meta { host = 9 }",
                     lan(fixed, "port 'http' { to = 80 }")
                         + container(
-                            "t", "echo hello >/tmp/index.html; httpd -p 80 -h /tmp; " + IDLE, "")),
+                            "t",
+                            "hostname -i; echo hello >/tmp/index.html; httpd -p 80 -h /tmp; "
+                                + IDLE,
+                            "")),
                 new BoundPort("http", "127.0.0.1", port, 80))
             .assign();
-    server.awaitOutput("t", 1);
+    assertThat(server.awaitOutput("t", 2)).startsWith("10.99.0.9");
     var clients =
         node.runBatch(
             lan()
                 + task("process", "curl -sS --noproxy '*' http://10.99.0.9/", NO_RESTART)
-                + PodmanTest.podman("container", "wget -qO- http://10.99.0.9/", "", NO_RESTART));
+                + PodmanTest.podman(
+                    "container", "wget -qO- http://10.99.0.9/; hostname -i", "", NO_RESTART));
     var taken =
         node.runBatch(
             lan(block("cni", "args = { IP = '10.99.0.9' }")) + task("t", "true", NO_RESTART));
@@ -110,7 +114,8 @@ class CniTest {
         node.runBatch(lan(block("cni", "args = { IP = 'nine' }")) + task("t", "true", NO_RESTART));
 
     assertThat(clients.await(COMPLETE).output("process")).containsExactly("hello");
-    assertThat(clients.output("container")).containsExactly("hello");
+    assertThat(clients.output("container"))
+        .containsExactly("hello", clients.report().addresses().get("container"));
     assertThat(messages(taken.await(FAILED), "t"))
         .contains("Cannot join the CNI network lan: the plugin \"bridge\" failed", "10.99.0.9");
     assertThat(messages(garbled.await(FAILED), "t")).contains("the plugin \"bridge\" failed");

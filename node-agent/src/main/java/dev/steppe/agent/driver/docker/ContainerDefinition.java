@@ -10,6 +10,7 @@ import dev.steppe.core.cluster.Grant;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.DockerPrivilege;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Network;
 import dev.steppe.jobspec.job.Resources;
 import dev.steppe.jobspec.job.Task;
@@ -157,7 +158,11 @@ record ContainerDefinition(
     if (mode.isEmpty() && shared != null) {
       if (kind.spec().joinsAnyNamespace()) {
         new NetworkOptions(
-                "ns:" + shared.path(), List.of(), networks, List.of(config), launch.environment())
+                "ns:" + shared.path(),
+                List.of(),
+                networks,
+                List.of(named(shared, networks)),
+                launch.environment())
             .addTo(container, host);
       } else {
         host.set("NetworkMode", "container:" + shared.container());
@@ -189,6 +194,23 @@ record ContainerDefinition(
             List.of(config),
             launch.environment())
         .addTo(container, host);
+  }
+
+  /**
+   * The config with a host name that resolves, which the engine arranges only in its own networks.
+   */
+  private DockerConfig named(NetworkNamespace shared, List<Network> networks) {
+    String name =
+        Stream.concat(
+                Stream.of(config.hostname()),
+                networks.stream().map(Network::hostname).map(launch.environment()::interpolate))
+            .filter(given -> !given.isEmpty())
+            .findFirst()
+            .orElse(launch.allocation().id().toString().substring(0, 8));
+    List<String> hosts = new ArrayList<>(config.extraHosts());
+    hosts.add(name + ":" + (shared.address().isEmpty() ? "127.0.0.1" : shared.address()));
+    return Copy.with(
+        Copy.with(config, DockerConfig::hostname, name), DockerConfig::extraHosts, hosts);
   }
 
   /** The engine's own files are what the agent copies from, and they bridge an agent's absence. */

@@ -133,6 +133,7 @@ public final class DockerDriver implements Driver, AutoCloseable {
     String name = containerName(launch, launch.run());
     try {
       Map<String, Object> definition = definition(launch);
+      GroupNetworks.nameCniAddress(engine, launch);
       Files.createDirectories(launch.records());
       Files.write(runRecord(launch), new byte[0]);
       engine.run(name, definition);

@@ -1,5 +1,8 @@
 package dev.steppe.agent.driver.docker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.steppe.agent.driver.Launch;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.hook.AllocationHook;
@@ -9,8 +12,10 @@ import dev.steppe.jobspec.driver.DockerConfig;
 import dev.steppe.jobspec.driver.Drivers;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +33,7 @@ record GroupNetworks(
     ContainerLabels labeller,
     GroupPorts ports)
     implements AllocationHook {
+  private static final int MAX_HOSTS_BYTES = 64 * 1024;
   private static final String NOBODY = "65534:65534";
 
   @Override
@@ -55,6 +61,29 @@ record GroupNetworks(
   public void tearDown(Subject subject) throws IOException, InterruptedException {
     if (holds(subject) && Files.exists(marker(subject))) {
       engine.remove(ContainerLabels.networkName(subject.allocation()));
+    }
+  }
+
+  /**
+   * The engine knows no address that plugins gave, so its hosts file lacks the group's own name.
+   */
+  static void nameCniAddress(Engine engine, Launch launch)
+      throws IOException, InterruptedException {
+    NetworkNamespace network = launch.network();
+    if (network == null
+        || network.address().isEmpty()
+        || launch.group().cniNetwork().isEmpty()
+        || engine.kind().spec().joinsAnyNamespace()) {
+      return;
+    }
+    JsonNode holder = engine.get("/containers/" + network.container() + "/json");
+    Path hosts = Path.of(holder.path("HostsPath").asString());
+    String entry = network.address() + "\t" + holder.at("/Config/Hostname").asString() + "\n";
+    // The group's tasks can write to the file, and so make it any size.
+    try (InputStream content = Files.newInputStream(hosts)) {
+      if (!new String(content.readNBytes(MAX_HOSTS_BYTES), UTF_8).contains(entry)) {
+        Files.writeString(hosts, entry, StandardOpenOption.APPEND);
+      }
     }
   }
 
