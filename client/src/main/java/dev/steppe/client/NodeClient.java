@@ -3,6 +3,7 @@ package dev.steppe.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.wire.protocol.ClusterClock;
+import dev.steppe.wire.protocol.DiskRequest;
 import dev.steppe.wire.protocol.HistoryMark;
 import dev.steppe.wire.protocol.Inventory;
 import dev.steppe.wire.protocol.NodeRegistration;
@@ -175,6 +176,28 @@ public final class NodeClient implements AutoCloseable {
     return Protocol.decode(answer, VolumeCalls.Attachment.class);
   }
 
+  /** A tar stream, which takes as long as it takes. Empty if there is no disk to be had. */
+  public Optional<InputStream> diskBefore(UUID allocation)
+      throws IOException, InterruptedException {
+    ServerConnection used = connection();
+    HttpResponse<InputStream> response =
+        used.http()
+            .send(
+                request(used, Protocol.DISK, lastGeneration, new DiskRequest(allocation))
+                    .timeout(Protocol.LONG_POLL)
+                    .build(),
+                HttpResponse.BodyHandlers.ofInputStream());
+    if (response.statusCode() == 200) {
+      return Optional.of(response.body());
+    }
+    try (InputStream body = response.body()) {
+      if (!succeeded(response)) {
+        throw new IOException(new String(body.readNBytes(MAX_QUOTED_BYTES), UTF_8).strip());
+      }
+      return Optional.empty();
+    }
+  }
+
   public Registrations awaitRegistrations(NodeSession session, Registrations.Request request)
       throws IOException, InterruptedException {
     Duration timeout = Protocol.LONG_POLL.plus(TIMEOUT);
@@ -272,13 +295,7 @@ public final class NodeClient implements AutoCloseable {
   private HttpResponse<byte[]> send(
       ServerConnection used, String route, long generation, Object message, Duration timeout)
       throws IOException, InterruptedException {
-    String path = Protocol.path(node, route);
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(used.server().resolve(path))
-            .header("Content-Type", "application/json")
-            .header(Protocol.SECRET_HEADER, secret)
-            .header(Protocol.GENERATION_HEADER, String.valueOf(generation))
-            .POST(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)));
+    HttpRequest.Builder request = request(used, route, generation, message);
     HistoryMark seen = history.newest();
     if (seen != null) {
       request.header(HistoryMark.HEADER, seen.text());
@@ -301,6 +318,15 @@ public final class NodeClient implements AutoCloseable {
     } finally {
       answer.cancel(true);
     }
+  }
+
+  private HttpRequest.Builder request(
+      ServerConnection used, String route, long generation, Object message) {
+    return HttpRequest.newBuilder(used.server().resolve(Protocol.path(node, route)))
+        .header("Content-Type", "application/json")
+        .header(Protocol.SECRET_HEADER, secret)
+        .header(Protocol.GENERATION_HEADER, String.valueOf(generation))
+        .POST(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)));
   }
 
   private HttpResponse<byte[]> unlessOlder(

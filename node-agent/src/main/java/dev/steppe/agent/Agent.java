@@ -150,7 +150,14 @@ public final class Agent implements AutoCloseable {
             connect);
     var context =
         new NodeContext(
-            this::self, drivers, allocationHooks, prestartHooks, consul, outbox::put, clock);
+            this::self,
+            drivers,
+            allocationHooks,
+            prestartHooks,
+            client::diskBefore,
+            consul,
+            outbox::put,
+            clock);
     var allocations = new NodeAllocations(data, context, threads);
     holder.complete(allocations);
     closer.onClose(allocations::close);

@@ -53,6 +53,12 @@ public final class Protocol {
   /** Takes a {@link VolumeCalls.ClaimRef} and answers with a {@link VolumeCalls.Attachment}. */
   public static final String ATTACH = "/attach";
 
+  /**
+   * Takes a {@link DiskRequest} and answers with a tar stream, or with 204 if there is no disk to
+   * be had.
+   */
+  public static final String DISK = "/disk";
+
   /** Takes an {@link Inventory} and answers with {@link Inventory.Missing}. */
   public static final String INVENTORY = "/inventory";
 

@@ -4,6 +4,7 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Report;
 import dev.steppe.jobspec.job.Job;
 
 /** An allocation with the job version that it should run, and its node. */
@@ -16,5 +17,13 @@ public record AssignedAllocation(StoredAllocation stored, Stored<JobVersion> ver
   /** The job with its derived parts: what the allocation runs. */
   public Job job() {
     return version.value().expanded();
+  }
+
+  /** Whether it may have yet to fetch its predecessor's migrating disk. */
+  public boolean awaitsDisk() {
+    Allocation heir = allocation();
+    return heir.live()
+        && heir.report().status() == Report.Status.PENDING
+        && job().group(heir.group()).orElseThrow().ephemeralDisk().migrate();
   }
 }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Moves each drain on as its node empties: to the system jobs, and then to its end. */
@@ -80,11 +81,26 @@ class DrainWatcher implements PeriodicTask {
             .collect(
                 Collectors.toMap(
                     assigned -> assigned.stored().id(), assigned -> assigned.job().type()));
-    return node.withDrain(
+    Node.Drain next =
         Drains.advance(
                 drain,
                 remaining.stream().map(AssignedAllocation::allocation).toList(),
                 allocation -> Objects.requireNonNull(types.get(allocation.id())))
-            .orElse(null));
+            .orElse(null);
+    return next == null && hasDisksToHandOn(node.id(), drain) ? node : node.withDrain(next);
+  }
+
+  /** A node is often switched off as soon as its drain is complete. */
+  private boolean hasDisksToHandOn(UUID node, Node.Drain drain) {
+    if (drain.forceAt() != null && !drain.forceAt().isAfter(clock.instant())) {
+      return false;
+    }
+    List<UUID> heirs =
+        allocations
+            .endedOn(node)
+            .flatMap(each -> Stream.ofNullable(each.allocation().intent().next()))
+            .toList();
+    return allocations.assigned(allocations.load(heirs)).stream()
+        .anyMatch(AssignedAllocation::awaitsDisk);
   }
 }

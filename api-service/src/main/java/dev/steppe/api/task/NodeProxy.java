@@ -61,6 +61,31 @@ public class NodeProxy {
     relay(answer.body(), response);
   }
 
+  /**
+   * Passes on a stream of bytes, unless the node says that it has none. Any other refusal may pass.
+   */
+  boolean forwardIfFound(UUID node, String target, HttpServletResponse response)
+      throws InterruptedException {
+    HttpResponse<InputStream> answer =
+        send(route(node), target, HttpRequest.newBuilder().timeout(ANSWER_TIMEOUT));
+    try (InputStream body = answer.body()) {
+      if (answer.statusCode() == HttpServletResponse.SC_OK) {
+        response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
+        relay(body, response);
+        return true;
+      }
+      if (answer.statusCode() == HttpServletResponse.SC_NOT_FOUND) {
+        return false;
+      }
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE,
+          new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
+    }
+  }
+
   Route route(UUID node) {
     return new Route(node, sessions.listener(node).orElseThrow(() -> Refusal.notFound("node")));
   }

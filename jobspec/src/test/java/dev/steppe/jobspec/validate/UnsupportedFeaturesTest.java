@@ -29,7 +29,6 @@ class UnsupportedFeaturesTest {
           task   | secret 's' {; provider = 'aws'; path = 'a';}   | supports only nomad, vault
           task   | driver = 'raw_exec'; config {; command = 'x'; oom_score_adj = 5;} | config.oom_score_adj is not supported
           group  | volume 'v' {; source = 'x'; attachment_mode = 'block-device';} | attachment_mode is "block-device"
-          group  | ephemeral_disk { migrate = true }            | ephemeral_disk.migrate is not supported
           group  | consul { partition = 'x' }                   | consul.partition is "x"
           task   | driver = 'qemu'; config { image = 'x' }      | task["t"].driver is "qemu", but this version of Steppe supports only docker
           task   | driver = 'docker'; config {; image = 'x'; isolation = 'hyperv';} | config.isolation is not supported

@@ -9,6 +9,7 @@ import dev.steppe.core.cluster.TaskState.Phase;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Task;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,6 +42,16 @@ public final class AllocationControl {
     return runner.hasEnded()
         && report().tasks().values().stream().anyMatch(task -> task.startedAt() != null)
         && !Files.exists(folder());
+  }
+
+  /** Whether there is anything for {@link #writeDisk} to hand on. */
+  public boolean holdsDisk() {
+    return runner.holdsDisk();
+  }
+
+  /** Writes what a replacement on another node takes over. Its tasks must have ended. */
+  public void writeDisk(OutputStream out) throws IOException {
+    DiskArchive.write(folder(), runner.folder().handedOn(runner.group()), out);
   }
 
   public Report report() {

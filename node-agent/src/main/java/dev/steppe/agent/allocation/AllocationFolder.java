@@ -11,6 +11,7 @@ import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -114,9 +115,7 @@ final class AllocationFolder {
    * Takes over what a sticky disk keeps from an ended allocation. A second call finishes a first.
    */
   void inherit(Path previous, TaskGroup group) throws IOException {
-    List<Path> kept = new ArrayList<>(List.of(root.resolve(TaskFolders.SHARED).resolve("data")));
-    group.tasks().forEach(task -> kept.add(new TaskFolders(root, task.name()).local()));
-    for (Path target : kept) {
+    for (Path target : handedOn(group)) {
       Path source = previous.resolve(root.relativize(target));
       for (Path entry :
           Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS)
@@ -127,6 +126,25 @@ final class AllocationFolder {
           Files.move(entry, moved, StandardCopyOption.ATOMIC_MOVE);
         }
       }
+    }
+  }
+
+  /** The folders whose contents pass to a replacement. */
+  List<Path> handedOn(TaskGroup group) {
+    List<Path> kept = new ArrayList<>(List.of(root.resolve(TaskFolders.SHARED).resolve("data")));
+    group.tasks().forEach(task -> kept.add(new TaskFolders(root, task.name()).local()));
+    return kept;
+  }
+
+  /** As {@link #inherit}, from another node. Nothing is taken over until all has arrived. */
+  void inherit(InputStream archive, TaskGroup group) throws IOException, InterruptedException {
+    Path arrived = Disk.folder(new ConfinedPaths(root).aside(), Disk.PRIVATE).resolve("disk");
+    try {
+      Disk.deleteTree(arrived);
+      DiskArchive.read(archive, arrived);
+      inherit(arrived, group);
+    } finally {
+      Disk.deleteTree(arrived);
     }
   }
 

@@ -24,6 +24,7 @@ import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.wire.protocol.Assignment;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -90,6 +91,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
             context,
             folder,
             store.folderOf(assignment.id()),
+            assignment.previous() != null,
             () -> others.folderBefore(record.assignment()));
     this.processes =
         new TaskProcesses(new LaunchFactory(context, store, folder, resources), threads, this);
@@ -118,6 +120,11 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   /** Whether it has taken over a sticky disk, or found that there is none. */
   boolean hasInherited() {
     return resources.hasInherited();
+  }
+
+  /** Whether its folder has the slot's data. One that ended before it took that over has none. */
+  boolean holdsDisk() {
+    return Files.exists(folder.root()) && (hasInherited() || !group().ephemeralDisk().isHandedOn());
   }
 
   /** Whether it has processes, or has yet to give back what was set up for them. */

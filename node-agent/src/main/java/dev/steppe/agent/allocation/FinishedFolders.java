@@ -59,7 +59,7 @@ record FinishedFolders(Map<UUID, AllocationRunner> runners) {
   }
 
   private static boolean isSticky(AllocationRunner runner) {
-    return runner.group().ephemeralDisk().sticky();
+    return runner.group().ephemeralDisk().isHandedOn();
   }
 
   private static Instant endOf(AllocationRunner runner) {

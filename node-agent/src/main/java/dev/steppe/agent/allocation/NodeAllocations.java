@@ -22,7 +22,6 @@ import dev.steppe.wire.protocol.Inventory;
 import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.Work;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -337,7 +336,7 @@ public final class NodeAllocations {
      */
     @Override
     public boolean block(Assignment waiting, TaskGroup group) {
-      if (group.ephemeralDisk().sticky()
+      if (group.ephemeralDisk().isHandedOn()
           && !predecessors(waiting).stream().allMatch(AllocationRunner::hasEnded)) {
         return true;
       }
@@ -358,8 +357,8 @@ public final class NodeAllocations {
     @Override
     public Optional<Path> folderBefore(Assignment assignment) {
       return predecessors(assignment).stream()
+          .filter(AllocationRunner::holdsDisk)
           .map(runner -> runner.folder().root())
-          .filter(Files::exists)
           .findFirst();
     }
 

@@ -22,6 +22,7 @@ public record NodeContext(
     List<Driver> drivers,
     List<AllocationHook> allocationHooks,
     List<PrestartHook> prestartHooks,
+    RemoteDisks disks,
     LocalConsulAgent consul,
     BiConsumer<UUID, Report> reports,
     Clock clock) {}

@@ -115,18 +115,16 @@ final class TaskRunner implements TaskControl {
 
   /** The run as its driver knows it, with the variables that its preparation added. */
   Launch launch() throws StartException {
-    Launch launch =
-        launches.of(
-            run,
-            (type, message) ->
-                observer.record(
-                    run,
-                    (progress, now) ->
-                        progress.noted(run.taskName(), type, conceal.apply(message), now)));
+    Launch launch = launches.of(run, this::note);
     for (Prepared step : prepared) {
       launch = launch.withVariables(step.variables()).withMounts(step.mounts());
     }
     return launch;
+  }
+
+  private void note(String type, String message) {
+    observer.record(
+        run, (progress, now) -> progress.noted(run.taskName(), type, conceal.apply(message), now));
   }
 
   TaskCommand exec(List<String> command, boolean terminal)
@@ -265,7 +263,7 @@ final class TaskRunner implements TaskControl {
   }
 
   private void setUp(boolean running) throws StartException, InterruptedException {
-    launches.resources().setUp(run.job(), run.allocation());
+    launches.resources().setUp(run.job(), run.allocation(), this::note);
     Launch launch = launch();
     for (PrestartHook hook : launches.context().prestartHooks()) {
       Prepared taken = hook.prepare(launch, this, running);

@@ -44,6 +44,17 @@ final class FileRoutes {
     exchange.answer(description);
   }
 
+  /** For a replacement on another node. No route of a server passes it to a user. */
+  static void disk(AllocationControl allocation, Exchange exchange) throws IOException {
+    if (!allocation.report().status().ended()) {
+      throw HttpStatusException.invalid("The allocation has not ended");
+    }
+    if (!allocation.holdsDisk()) {
+      throw HttpStatusException.notFound("The allocation has no disk to hand on");
+    }
+    allocation.writeDisk(exchange.stream("application/x-tar"));
+  }
+
   static void cat(AllocationControl allocation, Exchange exchange) throws IOException {
     read(allocation, exchange, 0, 0);
   }

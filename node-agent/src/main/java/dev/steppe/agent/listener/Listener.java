@@ -61,6 +61,7 @@ public final class Listener implements AutoCloseable {
     routes.put("GET /v1/client/fs/stream/ID", FileRoutes::stream);
     routes.put("PUT /v1/client/allocation/ID/restart", TaskRoutes::restart);
     routes.put("PUT /v1/client/allocation/ID/signal", TaskRoutes::signal);
+    routes.put("GET /v1/client/allocation/ID/disk", FileRoutes::disk);
     routes.put("GET /v1/client/allocation/ID/stats", stats::ofAllocation);
     routes.put("PUT /v1/client/allocation/ID/exec", commands::run);
     routes.put("PUT /v1/client/allocation/ID/input", (_, exchange) -> commands.input(exchange));
