@@ -6,11 +6,14 @@ import static dev.steppe.core.simulation.JobSpec.sysbatch;
 import static dev.steppe.core.simulation.JobSpec.system;
 
 import dev.steppe.jobspec.job.JobType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A simulated job, as the few choices that were made for it. It prints as those choices. */
 public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choices) {
@@ -40,7 +43,8 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
     SURGE,
     CANARY_TAGS,
     PRIORITY,
-    DEVICES;
+    DEVICES,
+    VOLUME;
 
     private List<?> options() {
       return switch (this) {
@@ -63,6 +67,11 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
         case SURGE -> List.of(-1, -1, -1, -1, 0, 1, 1, 2);
         case PRIORITY -> List.of(20, 50, 55, 80);
         case DEVICES -> List.of("", "", "", "", "any", "two", "large");
+        case VOLUME ->
+            Stream.concat(
+                    Collections.nCopies(6, "").stream(),
+                    Stream.of("single", "single", "per_alloc", "shared", "host", "sticky"))
+                .toList();
         case CANARY_TAGS -> List.of(false, true);
         case MIGRATE_MAX_PARALLEL -> List.of(1, 1, 2);
       };
@@ -109,6 +118,7 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
         };
     job =
         devices(group(job.datacenters(text(Choice.DATACENTER)).priority(number(Choice.PRIORITY))));
+    job = volume(job);
     if (!type.runsToCompletion() && isSet(Choice.STATIC_PORT)) {
       // A system job would take a shared port on every new node, and starve the other for ever.
       job = job.staticPort(type == JobType.SYSTEM ? 9090 : 8080);
@@ -161,6 +171,27 @@ public record Blueprint(String id, JobType type, SortedMap<Choice, Object> choic
               .task(JobSpec.GPU + "/constraint", "operator", ">=")
               .task(JobSpec.GPU + "/constraint", "value", "8 GiB");
       default -> job.gpus(1);
+    };
+  }
+
+  private JobSpec volume(JobSpec job) {
+    String volume = "volume \"data\"";
+    JobSpec local = job.set(volume, "source", Storage.LOCAL);
+    // A canary could never have what its slot's regular instance holds.
+    UnaryOperator<JobSpec> withoutCanaries =
+        spec -> type == JobType.SERVICE ? spec.canaries(0).update("auto_promote", false) : spec;
+    return switch (text(Choice.VOLUME)) {
+      case "shared" -> job.csiVolume(Storage.SHARED, "multi-node-multi-writer");
+      case String _ when type.runsOnEveryNode() -> job;
+      case "single" -> job.csiVolume(Storage.SINGLE, "single-node-writer");
+      case "per_alloc" ->
+          withoutCanaries.apply(
+              job.datacenters("*")
+                  .csiVolume(id, "single-node-writer")
+                  .set(volume, "per_alloc", true));
+      case "host" -> local.set(volume, "access_mode", "single-node-single-writer");
+      case "sticky" -> withoutCanaries.apply(local.set(volume, "sticky", true));
+      default -> job;
     };
   }
 

@@ -71,6 +71,10 @@ public final class Invariants implements Consumer<Decision> {
             < MOST_STILLBORN,
         Rule.THE_CLUSTER_CONVERGES,
         decision.outcome().actions());
+    Storage.checkSingleWriters(world);
+    decision.outcome().allocations().stream()
+        .filter(Allocation::live)
+        .forEach(each -> Storage.checkClaims(world, each));
     checkNodes(decision);
     checkSlots(job);
     checkNoSlotRunsTwice(job);

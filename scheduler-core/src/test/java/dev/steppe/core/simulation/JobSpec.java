@@ -114,6 +114,15 @@ public final class JobSpec {
     return set("network/port \"http\"", "static", port);
   }
 
+  /** The group's volume "data". */
+  public JobSpec csiVolume(String source, String accessMode) {
+    String volume = "volume \"data\"";
+    return set(volume, "type", "csi")
+        .set(volume, "source", source)
+        .set(volume, "access_mode", accessMode)
+        .set(volume, "attachment_mode", "file-system");
+  }
+
   public JobSpec datacenters(String... datacenters) {
     return job("", "datacenters", List.of(datacenters));
   }

@@ -73,7 +73,9 @@ final class Promotions {
   static boolean runsTheSame(Job one, Job other, String group) {
     TaskGroup a = one.group(group).orElseThrow();
     TaskGroup b = other.group(group).orElseThrow();
-    return a.networks().equals(b.networks()) && workOf(a).equals(workOf(b));
+    return a.networks().equals(b.networks())
+        && a.volumes().equals(b.volumes())
+        && workOf(a).equals(workOf(b));
   }
 
   private static List<Object> workOf(TaskGroup group) {

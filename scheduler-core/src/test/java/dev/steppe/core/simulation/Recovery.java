@@ -13,6 +13,7 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -33,6 +34,7 @@ final class Recovery {
 
   void run() {
     world.agents().mendAll();
+    world.nodes().forEach(node -> world.put(Storage.withPlugin(node, true)));
     world.nodes().stream()
         .filter(node -> node.status() == Node.Status.DOWN)
         .forEach(node -> world.put(node.withStatus(Node.Status.READY, world.now())));
@@ -55,6 +57,9 @@ final class Recovery {
     boolean busy = false;
     for (JobState job : world.jobs()) {
       String id = job.key().id();
+      if (!job.memory().queued().isEmpty()) {
+        giveUpVolumes(job);
+      }
       if (!job.memory().queued().isEmpty() && !job.current().job().type().runsOnEveryNode()) {
         world.addNode("dc1", 4000);
         world.addNode("dc2", 4000);
@@ -70,6 +75,26 @@ final class Recovery {
       }
     }
     return busy || world.nextDue().isPresent();
+  }
+
+  /** More nodes do not help an instance that is tied to a full one, or wants what another holds. */
+  private void giveUpVolumes(JobState job) {
+    world.storage().untieAll();
+    if (Storage.isOutbid(job, world)) {
+      Job spec = job.current().job();
+      Job without =
+          Copy.with(
+              spec,
+              Job::groups,
+              spec.groups().stream()
+                  .map(group -> Copy.with(group, TaskGroup::volumes, List.of()))
+                  .toList());
+      if (!without.equals(spec) || job.memory().halted()) {
+        world.decide(
+            job.key().id(),
+            without.equals(spec) ? new Command.Redeploy() : new Command.Submit(without));
+      }
+    }
   }
 
   private static boolean awaitsOperator(Allocation allocation) {

@@ -167,6 +167,8 @@ final class Simulation {
       case DRAIN ->
           node.withEligible(false).withDrain(new Node.Drain(now, now.plus(ofMinutes(8)), false));
       case DRAIN_AT_ONCE -> node.withEligible(false).withDrain(new Node.Drain(now, now, false));
+      case FLIP_PLUGIN ->
+          Storage.withPlugin(node, node.profile().mounter(Storage.PLUGIN).isEmpty());
       case MAKE_INELIGIBLE -> node.withEligible(false);
       case MAKE_ELIGIBLE -> node.withEligible(true).withDrain(null);
     };

@@ -9,6 +9,9 @@ import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.placement.Claim;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.placement.NodeSnapshot;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.schedule.Scheduler;
 import dev.steppe.core.simulation.Violation.Rule;
@@ -74,6 +77,27 @@ class SimulatorTest {
     assertThat(failure.violation().rule())
         .isIn(Rule.NO_SLOT_IS_FORGOTTEN, Rule.EVERY_DEPLOYMENT_HAS_A_DEADLINE);
     assertThat(failure.history().size()).isLessThan(failure.originalLength());
+  }
+
+  @Test
+  void catchesASchedulerThatOverlooksEarlierClaims() {
+    Decider blind =
+        (state, command, fleet, context) ->
+            Scheduler.decide(state, command, withoutVolumeClaims(fleet), context);
+
+    assertThat(Simulator.search(1, 2_000, blind).orElseThrow().violation().rule())
+        .isEqualTo(Rule.NO_SINGLE_WRITER_VOLUME_HAS_TWO_HOLDERS);
+  }
+
+  private static Fleet withoutVolumeClaims(Fleet fleet) {
+    UnaryOperator<Claim> bare =
+        claim -> Copy.with(claim, Claim::grant, claim.grant().withVolumes(List.of()));
+    return Fleet.of(
+            fleet.hosts().stream()
+                .map(
+                    host -> NodeSnapshot.of(host.node(), host.claims().stream().map(bare).toList()))
+                .toList())
+        .with(fleet.volumes());
   }
 
   /** The fault: with no survivor in sight, a moving instance is taken for a new version's first. */

@@ -51,7 +51,9 @@ public sealed interface Step {
       DRAIN,
       DRAIN_AT_ONCE,
       MAKE_INELIGIBLE,
-      MAKE_ELIGIBLE
+      MAKE_ELIGIBLE,
+      /** Its CSI plugin stops answering, or answers again. */
+      FLIP_PLUGIN
     }
   }
 

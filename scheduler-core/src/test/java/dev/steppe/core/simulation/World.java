@@ -57,6 +57,7 @@ public final class World {
 
   private final Decider decider;
   private final Agents agents = new Agents();
+  private final Storage storage = new Storage();
   private final Map<UUID, Node> nodes = new LinkedHashMap<>();
   private final Map<String, JobState> jobs = new TreeMap<>();
   private final Map<String, TreeMap<Long, JobVersion>> versions = new HashMap<>();
@@ -80,6 +81,10 @@ public final class World {
 
   public Agents agents() {
     return agents;
+  }
+
+  public Storage storage() {
+    return storage;
   }
 
   public Instant now() {
@@ -114,7 +119,7 @@ public final class World {
   }
 
   public Fleet fleet() {
-    return Fleet.of(nodes.values(), allocations());
+    return Fleet.of(nodes.values(), allocations()).with(storage.catalog());
   }
 
   public List<Node> nodes() {
@@ -164,7 +169,8 @@ public final class World {
             Map.of("raw_exec", new NodeProfile.Driver(true, "Healthy")),
             new NodeProfile.Capacity(
                 1_000_000, 64, memoryMb, 10_000_000, 20_000, 32_000, devices(memoryMb)));
-    Node node = new Node(new UUID(0, number), profile, Node.Status.READY, now, true, null);
+    Node node =
+        new Node(new UUID(0, number), Storage.equip(profile), Node.Status.READY, now, true, null);
     put(node);
     return node;
   }
@@ -296,6 +302,9 @@ public final class World {
       before.allocations().forEach(each -> allocations.put(each.id(), each));
       deployment = before.deployment();
     }
+    outcome.allocations().stream()
+        .filter(each -> !allocations.containsKey(each.id()))
+        .forEach(each -> storage.placed(each, node(each.node())));
     outcome.allocations().forEach(each -> allocations.put(each.id(), each));
     jobs.put(
         job,
@@ -342,6 +351,7 @@ public final class World {
   private Allocation tend(Allocation allocation, Set<UUID> alive) {
     if (!hasNotEnded(allocation)
         || allocation.withheld()
+        || (allocation.live() && Storage.mustWait(allocation, this::allocations))
         || node(allocation.node()).status() == Node.Status.DOWN) {
       return allocation;
     }
