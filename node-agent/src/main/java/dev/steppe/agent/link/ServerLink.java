@@ -53,6 +53,10 @@ public final class ServerLink implements SyncLink {
     void make(NodeSession session) throws IOException, InterruptedException;
   }
 
+  private interface Question<T> {
+    T put(NodeSession session) throws IOException, InterruptedException;
+  }
+
   private final NodeClient client;
   private final Supplier<NodeRegistration> registration;
   private final NodeAllocations allocations;
@@ -111,25 +115,25 @@ public final class ServerLink implements SyncLink {
   /** Asks a server for leave to mount a CSI volume. */
   public VolumeCalls.Attachment attach(VolumeCalls.ClaimRef claim)
       throws IOException, InterruptedException {
-    return client.attach(accepted(), claim);
+    return ask(accepted(), used -> client.attach(used, claim));
   }
 
   /** Asks a server for something that a template reads. */
   public TemplateLookup.Answer lookUp(TemplateLookup lookup)
       throws IOException, InterruptedException {
-    return client.lookUp(accepted(), lookup);
+    return ask(accepted(), used -> client.lookUp(used, lookup));
   }
 
   @Override
   public Registrations awaitRegistrations(Registrations.Request request)
       throws IOException, InterruptedException {
-    return client.awaitRegistrations(accepted(), request);
+    return ask(accepted(), used -> client.awaitRegistrations(used, request));
   }
 
   @Override
   public Registrations.Receipt observe(Registrations.News news)
       throws IOException, InterruptedException {
-    return client.observe(current(), news);
+    return ask(current(), used -> client.observe(used, news));
   }
 
   @Override
@@ -241,13 +245,39 @@ public final class ServerLink implements SyncLink {
   }
 
   private void withSession(Call call) throws IOException, InterruptedException {
-    NodeSession current = session();
-    try {
-      call.make(current);
-    } catch (NodeClient.RefusedException refusal) {
-      refused(current, refusal);
-      throw refusal;
+    boolean _ =
+        ask(
+            session(),
+            current -> {
+              try {
+                call.make(current);
+                return true;
+              } catch (NodeClient.RefusedException refusal) {
+                refused(current, refusal);
+                throw refusal;
+              }
+            });
+  }
+
+  /**
+   * A node registers again whenever its profile changes, which ends the requests that it has under
+   * way.
+   */
+  private <T> T ask(NodeSession first, Question<T> question)
+      throws IOException, InterruptedException {
+    for (NodeSession used = first; ; used = current()) {
+      try {
+        return question.put(used);
+      } catch (NodeClient.RefusedException refusal) {
+        if (!refusal.fenced() || isCurrent(used)) {
+          throw refusal;
+        }
+      }
     }
+  }
+
+  private synchronized boolean isCurrent(NodeSession used) {
+    return used.equals(session);
   }
 
   /** Registers when there is no session, or the node is no longer as it was advertised. */

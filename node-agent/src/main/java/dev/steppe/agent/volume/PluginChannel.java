@@ -11,6 +11,8 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.stub.AbstractStub;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,11 +36,13 @@ final class PluginChannel implements AutoCloseable {
 
   PluginChannel(String plugin, Path socket) {
     this.plugin = plugin;
+    var builder =
+        (NettyChannelBuilder)
+            Grpc.newChannelBuilder(
+                "unix://" + socket.toUri().getRawPath(), InsecureChannelCredentials.create());
+    // A socket file has no such option, and Netty would warn of it at each connection.
     this.channel =
-        Grpc.newChannelBuilder(
-                "unix://" + socket.toUri().getRawPath(), InsecureChannelCredentials.create())
-            .overrideAuthority("localhost")
-            .build();
+        builder.withOption(ChannelOption.SO_KEEPALIVE, null).overrideAuthority("localhost").build();
   }
 
   <S extends AbstractStub<S>> S stub(Function<Channel, S> service, Duration deadline) {

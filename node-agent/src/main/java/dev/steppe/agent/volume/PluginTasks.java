@@ -15,6 +15,7 @@ import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.wire.protocol.VolumeCalls.ControllerCall;
 import dev.steppe.wire.protocol.VolumeCalls.Result;
+import io.grpc.netty.shaded.io.netty.channel.epoll.Epoll;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -54,6 +55,11 @@ final class PluginTasks implements PrestartHook {
     CsiPlugin spec = task.csiPlugin();
     if (spec == null) {
       return Prepared.NOTHING;
+    }
+    if (!Epoll.isAvailable()) {
+      throw StartException.permanent(
+          "A CSI plugin needs Linux, and an agent that may load a library from its java.io.tmpdir: "
+              + Epoll.unavailabilityCause());
     }
     Path sockets = makeFolders(launch, spec, adopted);
     Path volumes = folders.ofVolumes(spec.id());
