@@ -160,12 +160,26 @@ class VolumesEndToEndTest {
   }
 
   @Test
+  @Order(2)
+  void aNodeThatRegistersItsPluginIsNotTakenForADuplicate() {
+    assertThat(AGENTS.values())
+        .extracting(each -> each.out() + each.err())
+        .noneMatch(log -> log.contains("Another agent") || log.contains("SO_KEEPALIVE"));
+  }
+
+  @Test
   @Order(3)
   void aVolumeThatCannotBeUnmountedSaysSoAndCanBeDetachedRegisteredAgainAndDeleted()
       throws IOException {
     String node = cluster.allocations("db", "running").getFirst().nodeId();
     assertThat(cluster.nomad("volume", "detach", "data[0]", node).exits(1)).contains("in use");
     Files.createFile(PROVIDER.resolve(FolderPlugin.BUSY));
+    run(database("db", 3));
+    eventually()
+        .untilAsserted(() ->
+            assertThat(cluster.get("/v1/job/db/allocations").toString())
+                .containsPattern("Waiting for volume[^}]*target is busy"));
+    assertThat(cluster.allocations("db", "pending")).hasSize(1);
     steppe("job", "stop", "db").succeeds();
     eventually()
         .untilAsserted(() ->

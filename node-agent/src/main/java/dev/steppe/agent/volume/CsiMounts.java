@@ -136,12 +136,7 @@ final class CsiMounts implements PrestartHook {
     Path target = onHost(claim, target(ref));
     if (records.find(ref).filter(entry -> entry.done() && entry.boot().equals(boot)).isEmpty()
         || !Files.exists(target)) {
-      // What a lost allocation has left staged is a device that has since been detached.
-      for (Entry earlier : sharing(claim)) {
-        if (!isLive.test(earlier.allocation())) {
-          undo(earlier);
-        }
-      }
+      clearLeftovers(ref, claim);
       PluginMounter mounter = plugins.mounter(claim.plugin());
       Attachment attachment = attach(ref);
       CsiVolume volume = Objects.requireNonNull(attachment.volume());
@@ -154,6 +149,25 @@ final class CsiMounts implements PrestartHook {
     if (!Files.exists(target) || !target.toRealPath().equals(target)) {
       throw VolumeException.lasting(
           "CSI plugin %s has left nothing, or a link, at %s".formatted(claim.plugin(), target));
+    }
+  }
+
+  /** What a lost allocation has left staged is a device that has since been detached. */
+  private void clearLeftovers(ClaimRef ref, VolumeClaim claim)
+      throws VolumeException, IOException, InterruptedException {
+    for (Entry earlier : sharing(claim)) {
+      try {
+        if (!isLive.test(earlier.allocation())) {
+          undo(earlier);
+        }
+      } catch (VolumeException e) {
+        // While the servers wait for that mount too, no other node could do better, so the task
+        // waits and does not fail.
+        if (!e.problem().passing()) {
+          var _ = attach(ref);
+        }
+        throw e;
+      }
     }
   }
 

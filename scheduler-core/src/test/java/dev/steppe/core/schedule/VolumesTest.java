@@ -155,7 +155,7 @@ class VolumesTest {
         Copy.with(
             node.profile().plugins().getFirst(),
             PluginInstance::node,
-            new PluginInstance.NodeService("n", 2, Map.of(), false));
+            new PluginInstance.NodeService("n", 2, Map.of("zone", "dc1"), false));
     cluster.change(
         node.withProfile(Copy.with(node.profile(), NodeProfile::plugins, List.of(plugin))));
 

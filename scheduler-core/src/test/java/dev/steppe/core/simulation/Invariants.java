@@ -71,7 +71,7 @@ public final class Invariants implements Consumer<Decision> {
             < MOST_STILLBORN,
         Rule.THE_CLUSTER_CONVERGES,
         decision.outcome().actions());
-    Storage.checkSingleWriters(world);
+    Storage.checkSingleWriters(world, job);
     decision.outcome().allocations().stream()
         .filter(Allocation::live)
         .forEach(each -> Storage.checkClaims(world, each));

@@ -191,7 +191,12 @@ public final class Storage {
   }
 
   /** By what the jobs ask for and not by their claims, so that a missing claim shows too. */
-  static void checkSingleWriters(World world) {
+  static void checkSingleWriters(World world, JobState decided) {
+    if (decided.versions().values().stream()
+        .flatMap(version -> version.job().groups().stream())
+        .allMatch(group -> group.volumes().isEmpty())) {
+      return;
+    }
     Set<List<Object>> wanted = new HashSet<>();
     Set<List<Object>> running = new HashSet<>();
     for (Allocation each : world.allocations()) {

@@ -27,6 +27,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -112,6 +115,72 @@ class VolumeAccessTest {
 
   @Test
   void aNodeGetsAVolumeOnlyByItsOwnClaimAndOnceTheLastHolderHasLetGo() {
+    TestNode node = nodeWithVolume();
+    Attachments attachments = SERVER.bean(Attachments.class);
+    String volume = "/v1/volume/csi/db?namespace=" + team;
+
+    ROOT.put("/v1/jobs", Secured.request(Secured.file(team, CSI_VOLUME, "one"))).json();
+    AssignedAllocation first = node.work().getFirst();
+    var firstClaim = new ClaimRef(first.stored().id(), "v");
+    assertThat(claimStates()).containsExactly("claimed");
+    assertThat(attachments.attach(UUID.randomUUID(), firstClaim).problem().message())
+        .contains("no claim");
+    assertThat(attachments.attach(node.id(), firstClaim).problem()).isNull();
+    // Nobody told this node to run a plugin.
+    ROOT.get("/v1/plugin/csi/p").isRefused(404, "plugin not found");
+
+    ROOT.put("/v1/jobs", Secured.request(Secured.file(team, CSI_VOLUME, "two"))).json();
+    node.report(first, Report.Status.COMPLETE);
+    var secondClaim = new ClaimRef(node.work().getFirst().stored().id(), "v");
+    assertThat(attachments.attach(node.id(), secondClaim).problem().message())
+        .contains("has yet to give it back");
+    ROOT.delete(volume + "&force=true").isRefused(409, "in use");
+
+    lose(node);
+    await().atMost(ofMinutes(1)).until(() -> claimStates().isEmpty());
+  }
+
+  @Test
+  void aPurgedJobLeavesNoClaimOnceItsNodeIsDown() {
+    TestNode node = nodeWithVolume();
+    ROOT.put("/v1/jobs", Secured.request(Secured.file(team, CSI_VOLUME, "one"))).json();
+    var claim = new ClaimRef(node.work().getFirst().stored().id(), "v");
+    assertThat(SERVER.bean(Attachments.class).attach(node.id(), claim).problem()).isNull();
+
+    ROOT.delete("/v1/job/web?purge=true&namespace=" + team).json();
+    assertThat(claimStates()).containsExactly("in-use");
+
+    lose(node);
+    await().atMost(ofMinutes(1)).until(() -> claimStates().isEmpty());
+  }
+
+  @Test
+  void ofManyJobsThatRaceForASingleWriterVolumeOneIsPlaced() {
+    List<TestNode> nodes = List.of(nodeWithVolume(), nodeWithVolume(), nodeWithVolume());
+
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      IntStream.range(0, 12)
+          .mapToObj(n ->
+              Secured.request(
+                  Secured.file(team, CSI_VOLUME, "one").replace("\"web\"", "\"web" + n + "\"")))
+          .map(job -> CompletableFuture.runAsync(() -> ROOT.put("/v1/jobs", job).json(), threads))
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
+
+    assertThat(nodes).flatMap(TestNode::work).hasSize(1);
+    assertThat(claimStates()).containsExactly("claimed");
+  }
+
+  private List<String> claimStates() {
+    return ROOT.get("/v1/volume/csi/db?namespace=" + team)
+        .json()
+        .path("Claims")
+        .findValuesAsString("State");
+  }
+
+  /** A node that can mount the team's volume "db". */
+  private TestNode nodeWithVolume() {
     TestNode node = Secured.node(team);
     Commits commits = SERVER.bean(Commits.class);
     var mounter =
@@ -159,38 +228,22 @@ class VolumeAccessTest {
                   false,
                   false));
     });
-    Attachments attachments = SERVER.bean(Attachments.class);
-    String volume = "/v1/volume/csi/db?namespace=" + team;
+    return node;
+  }
 
-    ROOT.put("/v1/jobs", Secured.request(Secured.file(team, CSI_VOLUME, "one"))).json();
-    AssignedAllocation first = node.work().getFirst();
-    var firstClaim = new ClaimRef(first.stored().id(), "v");
-    assertThat(ROOT.get(volume).json().path("Claims").findValuesAsString("State"))
-        .containsExactly("claimed");
-    assertThat(attachments.attach(UUID.randomUUID(), firstClaim).problem().message())
-        .contains("no claim");
-    assertThat(attachments.attach(node.id(), firstClaim).problem()).isNull();
-    // Nobody told this node to run a plugin.
-    ROOT.get("/v1/plugin/csi/p").isRefused(404, "plugin not found");
-
-    ROOT.put("/v1/jobs", Secured.request(Secured.file(team, CSI_VOLUME, "two"))).json();
-    node.report(first, Report.Status.COMPLETE);
-    var secondClaim = new ClaimRef(node.work().getFirst().stored().id(), "v");
-    assertThat(attachments.attach(node.id(), secondClaim).problem().message())
-        .contains("has yet to give it back");
-    ROOT.delete(volume + "&force=true").isRefused(409, "in use");
-
-    commits.run(commit ->
-        SERVER
-            .bean(NodeWriter.class)
-            .write(
-                commit,
-                SERVER
-                    .bean(Nodes.class)
-                    .get(node.id())
-                    .node()
-                    .withStatus(Node.Status.DOWN, commit.now()),
-                null));
-    await().atMost(ofMinutes(1)).until(() -> ROOT.get(volume).json().path("Claims").isEmpty());
+  private static void lose(TestNode node) {
+    SERVER
+        .bean(Commits.class)
+        .run(commit ->
+            SERVER
+                .bean(NodeWriter.class)
+                .write(
+                    commit,
+                    SERVER
+                        .bean(Nodes.class)
+                        .get(node.id())
+                        .node()
+                        .withStatus(Node.Status.DOWN, commit.now()),
+                    null));
   }
 }
