@@ -1,5 +1,6 @@
 package dev.steppe.wire.node;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.steppe.wire.json.Wire;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +36,8 @@ public record NodeView(
     Map<String, String> meta,
     Map<String, DriverInfo> drivers,
     Map<String, HostVolumeInfo> hostVolumes,
+    @JsonProperty("CSIControllerPlugins") Map<String, NodePluginInfo> csiControllerPlugins,
+    @JsonProperty("CSINodePlugins") Map<String, NodePluginInfo> csiNodePlugins,
     NodeResources nodeResources,
     NodeResources reservedResources,
     long createIndex,
@@ -61,6 +64,10 @@ public record NodeView(
   /** A file or folder of the node that tasks may mount. */
   @Wire
   public record HostVolumeInfo(String path, boolean readOnly) {}
+
+  /** A CSI plugin that runs on the node. */
+  @Wire
+  public record NodePluginInfo(boolean healthy, String healthDescription) {}
 
   /** What a node offers to tasks. */
   @Wire

@@ -3,6 +3,7 @@ package dev.steppe.api.node;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeDevice;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.cluster.PluginInstance;
 import dev.steppe.wire.json.WireNames;
 import dev.steppe.wire.node.NodeStub;
 import dev.steppe.wire.node.NodeView;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -79,10 +81,26 @@ public final class NodeViews {
         profile.meta(),
         drivers,
         volumes(profile),
+        plugins(profile, plugin -> plugin.controller() != null),
+        plugins(profile, plugin -> plugin.node() != null),
         resources(profile.capacity()),
         NOTHING,
         stored.createIndex(),
         stored.modifyIndex());
+  }
+
+  private static Map<String, NodeView.NodePluginInfo> plugins(
+      NodeProfile profile, Predicate<PluginInstance> part) {
+    return profile.plugins().stream()
+        .filter(part)
+        .collect(
+            Collectors.toMap(
+                PluginInstance::plugin,
+                each ->
+                    new NodeView.NodePluginInfo(
+                        each.healthy(), each.healthy() ? "healthy" : each.problem()),
+                (one, other) -> one.healthy() ? one : other,
+                TreeMap::new));
   }
 
   private static Map<String, NodeView.HostVolumeInfo> volumes(NodeProfile profile) {

@@ -99,6 +99,11 @@ class VolumesEndToEndTest {
 
     run(database("db", 1));
     String first = awaitStarts(1);
+    assertThat(
+            cluster
+                .nomad("node", "status", cluster.allocations("db", "running").getFirst().nodeId())
+                .succeeds())
+        .containsPattern("CSI Drivers += folders");
     assertThat(steppe("job", "plan", cluster.jobFile(database("rival", 1))).out())
         .contains("taken by db.db on " + first);
     assertThat(cluster.nomad("volume", "delete", "data[0]").exits(1))
