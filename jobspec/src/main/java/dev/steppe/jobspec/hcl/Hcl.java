@@ -46,6 +46,16 @@ public final class Hcl {
     return new Document(body, inReadingOrder(report), report.isComplete(), Map.of(), "");
   }
 
+  /**
+   * As {@link #evaluate}, for a file that Nomad reads as HCL1: its looser layout is allowed, and a
+   * reference stays as text.
+   */
+  public static Document evaluateHcl1(Source source, BlockSchema schema) {
+    var report = new DiagnosticCollector(true);
+    Body body = new DocumentEvaluation(source, schema, report).plainWithReferences();
+    return new Document(body, inReadingOrder(report), report.isComplete(), Map.of(), "");
+  }
+
   private static List<Diagnostic> inReadingOrder(DiagnosticCollector report) {
     return report.diagnostics().stream()
         .sorted(

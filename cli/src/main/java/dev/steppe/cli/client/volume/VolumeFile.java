@@ -33,7 +33,7 @@ sealed interface VolumeFile {
             "preferred",
             "topology");
     Document document =
-        Hcl.evaluate(
+        Hcl.evaluateHcl1(
             source, (_, name) -> blocks.contains(name) ? OptionalInt.of(0) : OptionalInt.empty());
     List<Diagnostic> errors = new ArrayList<>(document.diagnostics());
     if (errors.isEmpty()) {

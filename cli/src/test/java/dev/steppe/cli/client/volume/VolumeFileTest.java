@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.wire.volume.CsiVolumeSpec;
+import dev.steppe.wire.volume.HostVolumeSpec;
 import dev.steppe.wire.volume.TopologyView;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,26 @@ class VolumeFileTest {
                  "topology_request": {"required": {"topology": {"segments": {"topology.ebs.csi.aws.com/zone": "a"}}}}}\
                 """))
         .isEqualTo(file);
+  }
+
+  @Test
+  void readsTheLooserLayoutOfHcl1AndLeavesAReferenceToANodeAsText() {
+    var file =
+        (VolumeFile.Host)
+            read(
+                """
+                type = "host", name = "db",
+                parameters { "mode" = "0700" uid = 7 }
+                constraint
+                {
+                  attribute = "${attr.kernel.name}"
+                  value = "linux"
+                }
+                """);
+
+    assertThat(file.spec().parameters()).isEqualTo(Map.of("mode", "0700", "uid", "7"));
+    assertThat(file.spec().constraints())
+        .containsExactly(new HostVolumeSpec.VolumeConstraint("${attr.kernel.name}", "", "linux"));
   }
 
   @Test

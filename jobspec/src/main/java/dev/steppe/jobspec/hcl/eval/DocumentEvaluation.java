@@ -40,9 +40,16 @@ public final class DocumentEvaluation {
   }
 
   public Body plain() {
+    return plain(ExpressionScope.CONSTANT);
+  }
+
+  public Body plainWithReferences() {
+    return plain(new ExpressionScope(Map.of(), null, true, null));
+  }
+
+  private Body plain(ExpressionScope scope) {
     return withinLimits(() ->
-        new BodyEvaluator(evaluator)
-            .evaluate(parser.plainFile(source, schema), ExpressionScope.CONSTANT, false));
+        new BodyEvaluator(evaluator).evaluate(parser.plainFile(source, schema), scope, false));
   }
 
   public Body job(Given given, @Nullable FileAccess files, RandomGenerator random) {

@@ -10,7 +10,16 @@ public final class DiagnosticCollector {
   private static final int MAX_ERRORS = 100;
 
   private final Set<Diagnostic> diagnostics = new LinkedHashSet<>();
+  private final boolean allowsHcl1;
   private boolean complete = true;
+
+  public DiagnosticCollector() {
+    this(false);
+  }
+
+  public DiagnosticCollector(boolean allowsHcl1) {
+    this.allowsHcl1 = allowsHcl1;
+  }
 
   /** Adds an error, unless it is there already, as it can be when a block is repeated. */
   public void add(Diagnostic diagnostic) {
@@ -23,6 +32,13 @@ public final class DiagnosticCollector {
 
   public void add(String summary, String detail, @Nullable Range range) {
     add(new Diagnostic(summary, detail, range));
+  }
+
+  /** For a form that only HCL1 allows, and that has been read all the same. */
+  public void addUnlessHcl1(String summary, String detail, Range range) {
+    if (!allowsHcl1) {
+      add(summary, detail, range);
+    }
   }
 
   /** Adds the error that ended the work early. */

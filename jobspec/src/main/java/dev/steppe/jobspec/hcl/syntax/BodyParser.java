@@ -78,13 +78,13 @@ final class BodyParser {
     boolean plain = !quoted && Identifiers.isValid(name);
     if (in.accept("=")) {
       if (!plain) {
-        report.add("Invalid argument name", Hcl1.oddName(blockType, name), nameRange);
+        report.addUnlessHcl1("Invalid argument name", Hcl1.oddName(blockType, name), nameRange);
       }
       body.add(new Argument(name, value(), nameRange));
     } else {
       Nested block = in.limits.nested(() -> block(name, start));
       if (!plain) {
-        report.add("Invalid block type", Hcl1.quotedBlockType(name), nameRange);
+        report.addUnlessHcl1("Invalid block type", Hcl1.quotedBlockType(name), nameRange);
       }
       body.add(block);
     }
@@ -124,14 +124,14 @@ final class BodyParser {
     boolean comma = in.take(",");
     in.skipSpace();
     if (comma && (in.atLineEnd() || in.at("}"))) {
-      report.add("Unexpected comma", Hcl1.trailingComma(item), place);
+      report.addUnlessHcl1("Unexpected comma", Hcl1.trailingComma(item), place);
     } else if (!in.at("}") && !startsArgumentOrBlock()) {
       var error =
           in.error("Missing newline", "An argument or a block ends at the end of its line.");
       report.markIncomplete();
       recover(error, in.position());
     } else if (!oneLine) {
-      report.add("Missing newline", Hcl1.sharedLine(item), place);
+      report.addUnlessHcl1("Missing newline", Hcl1.sharedLine(item), place);
     }
   }
 
@@ -155,7 +155,7 @@ final class BodyParser {
     ParsedBody body = builder.build(header);
     if (in.at("}")) {
       if (oneLine && (count > 1 || !body.blocks().isEmpty() || endsOnLaterLine(first))) {
-        report.add("Invalid single-line block", Hcl1.crowdedBlock(header.text()), header);
+        report.addUnlessHcl1("Invalid single-line block", Hcl1.crowdedBlock(header.text()), header);
       }
       if (suspect == null
           && indentOf(in.position()) >= 0
@@ -211,7 +211,7 @@ final class BodyParser {
           "Argument or block definition required",
           "Expected = to set an argument, or { to open a block.");
     }
-    report.add("Invalid block definition", Hcl1.braceOnNextLine(header.text()), header);
+    report.addUnlessHcl1("Invalid block definition", Hcl1.braceOnNextLine(header.text()), header);
   }
 
   private boolean endsOnLaterLine(int first) {
