@@ -153,14 +153,21 @@ final class VolumeSpecs {
         false);
   }
 
-  static List<Constraint> constraints(HostVolumeSpec spec) {
-    return items(spec.constraints()).stream()
-        .map(each ->
-            new Constraint(
-                RequestFields.text(each.attribute()),
-                Optional.ofNullable(each.operator()).filter(text -> !text.isEmpty()).orElse("="),
-                RequestFields.text(each.value())))
-        .toList();
+  private static List<Constraint> constraints(HostVolumeSpec spec) {
+    return items(spec.constraints()).stream().map(VolumeSpecs::constraint).toList();
+  }
+
+  private static Constraint constraint(HostVolumeSpec.VolumeConstraint given) {
+    String operator =
+        Optional.ofNullable(given.operator()).filter(text -> !text.isEmpty()).orElse("=");
+    List<String> known =
+        Stream.concat(Constraint.COMPARISONS.stream(), Stream.of("is_set", "is_not_set")).toList();
+    refuseIf(
+        !known.contains(operator),
+        "Invalid operator %s in a constraint: use one of %s."
+            .formatted(Names.quoted(operator), String.join(", ", known)));
+    return new Constraint(
+        RequestFields.text(given.attribute()), operator, RequestFields.text(given.value()));
   }
 
   /** The specification's own namespace wins, as in Nomad. */

@@ -2,6 +2,7 @@ package dev.steppe.jobspec.job;
 
 import static dev.steppe.jobspec.job.Field.NONE;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A condition that a node must meet. */
@@ -17,6 +18,22 @@ public record Constraint(
 
   public static final String DISTINCT_HOSTS = "distinct_hosts";
   public static final String DISTINCT_PROPERTY = "distinct_property";
+
+  /** The operators that compare an attribute with a value. */
+  public static final List<String> COMPARISONS =
+      List.of(
+          "=",
+          "!=",
+          "<",
+          "<=",
+          ">",
+          ">=",
+          "regexp",
+          "version",
+          "semver",
+          "set_contains",
+          "set_contains_all",
+          "set_contains_any");
 
   /** Operators written as attributes. */
   record Extras(

@@ -16,20 +16,6 @@ import java.util.stream.Stream;
 
 /** Rules about constraints, affinities and spreads. */
 final class PlacementRules {
-  private static final List<String> COMPARISONS =
-      List.of(
-          "=",
-          "!=",
-          "<",
-          "<=",
-          ">",
-          ">=",
-          "regexp",
-          "version",
-          "semver",
-          "set_contains",
-          "set_contains_all",
-          "set_contains_any");
   private static final List<String> ONLY_IN_CONSTRAINTS =
       List.of("is_set", "is_not_set", Constraint.DISTINCT_HOSTS, Constraint.DISTINCT_PROPERTY);
   private static final List<String> NODE_FIELDS =
@@ -104,8 +90,9 @@ final class PlacementRules {
 
   private static void comparison(
       String operator, String value, List<String> otherOperators, BlockContext at) {
-    if (!COMPARISONS.contains(operator)) {
-      List<String> known = Stream.concat(COMPARISONS.stream(), otherOperators.stream()).toList();
+    if (!Constraint.COMPARISONS.contains(operator)) {
+      List<String> known =
+          Stream.concat(Constraint.COMPARISONS.stream(), otherOperators.stream()).toList();
       at.error(
           "operator",
           "must be one of " + String.join(", ", known) + "; not " + Paths.quote(operator));

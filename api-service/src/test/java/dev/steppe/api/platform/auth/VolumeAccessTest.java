@@ -102,6 +102,7 @@ class VolumeAccessTest {
           "Name": "a", "PluginID": "mkdir", "Parameters": {"path": "/"} | parameter "path" is invalid
           "Name": "a", "PluginID": "mkdir", "HostPath": "/etc"          | only for `volume register`
           "Name": "a", "PluginID": "mkdir", "RequestedCapacityMinBytes": 1 | nothing limits a folder's size
+          "Name": "a", "PluginID": "mkdir", "Constraints": [{"Operand": "~"}] | Invalid operator "~"
           "Name": "a", "PluginID": "mkdir", "NodePool": "nowhere"       | No ready node
           """)
   void aBadHostVolumeIsRefusedAndLeavesNothing(String fields, String message) {
