@@ -25,15 +25,7 @@ import org.junit.jupiter.api.Test;
 @Tag("corpus")
 class CorpusAdmissionTest {
   private static final Pattern LEFT_OUT =
-      Pattern.compile(
-          String.join(
-              "|",
-              "\\.(vault|device|gateway|transparent_proxy|identity|action)\\b",
-              "uses the function \"secret\"",
-              "\\.driver is \"",
-              "\\.scaling\\[",
-              "ephemeral_disk\\.migrate",
-              "^multiregion"));
+      Pattern.compile("\\.(gateway|transparent_proxy)\\b|\\.driver is \"qemu\"|^region is");
 
   @Test
   void aValidJobIsPlannedUnlessItNeedsAFeatureThatIsLeftOut() throws IOException {
@@ -64,6 +56,7 @@ class CorpusAdmissionTest {
     }
 
     assertThat(refusedForMore).isEmpty();
+    assertThat(100 * planned / valid.size()).isGreaterThanOrEqualTo(90);
     assertThat(
             Files.readString(Path.of("../docs/reference/nomad-differences.md")).replace('\n', ' '))
         .contains(
