@@ -30,6 +30,7 @@ class S3ArtifactsTest {
 
   private static Process minio;
   private static String server;
+  private static String put;
 
   @RegisterExtension final TestNode node = new TestNode();
 
@@ -64,7 +65,7 @@ class S3ArtifactsTest {
                 "MINIO_UPDATE",
                 "off"));
     minio = builder.start();
-    String put =
+    put =
         "put() { curl -fsS --noproxy '*' --aws-sigv4 aws:amz:us-east-1:s3 -u \"tester:%s\" -H 'x-amz-content-sha256: UNSIGNED-PAYLOAD' -X PUT --data-binary \"$2\" \"%s/files$1\"; }; "
             .formatted(SECRET, server);
     eventually().untilAsserted(() -> Shell.sh(put + "put '' ''"));
@@ -126,6 +127,28 @@ class S3ArtifactsTest {
     assertThat(messages(elsewhere.await(FAILED), "t")).contains("403 (AccessDenied)");
     assertThat(messages(large.await(FAILED), "t"))
         .contains("larger than the node's limit of 6 bytes");
+  }
+
+  @Test
+  void anOlderVersionCanBeAskedFor() {
+    String versioning =
+        "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>";
+    String first =
+        Shell.sh(
+            put.replace("/files", "/kept").replace("curl ", "curl -D- ")
+                + """
+                put '' '' >/dev/null; put '?versioning=' "$1" >/dev/null
+                put /f old | sed -n 's/^x-amz-version-id: //Ip'; put /f new >/dev/null
+                """,
+            versioning);
+
+    var allocation =
+        fetch(
+            artifact("/kept/f?version=" + first + "&filename=first", LOGIN),
+            artifact("/kept/f", LOGIN));
+
+    assertThat(allocation.await(COMPLETE).lines("t/local/first")).containsExactly("old");
+    assertThat(allocation.lines("t/local/f")).containsExactly("new");
   }
 
   private TestAllocation fetch(String... artifacts) {
