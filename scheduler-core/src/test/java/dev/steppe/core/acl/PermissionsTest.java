@@ -36,7 +36,10 @@ class PermissionsTest {
             READ_JOB,
             READ_JOB_SCALING,
             Capability.LIST_SCALING_POLICIES,
-            Capability.READ_SCALING_POLICY);
+            Capability.READ_SCALING_POLICY,
+            Capability.CSI_LIST_VOLUME,
+            Capability.CSI_READ_VOLUME,
+            Capability.HOST_VOLUME_READ);
     assertThat(in("a", of("namespace 'a' { policy = 'scale' }")))
         .containsExactly(
             READ_JOB_SCALING,
@@ -44,7 +47,14 @@ class PermissionsTest {
             Capability.LIST_SCALING_POLICIES,
             Capability.READ_SCALING_POLICY);
     assertThat(in("a", of("namespace 'a' { policy = 'write' }")))
-        .containsExactlyInAnyOrderElementsOf(EnumSet.complementOf(EnumSet.of(ALLOC_NODE_EXEC)));
+        .containsExactlyInAnyOrderElementsOf(
+            EnumSet.complementOf(
+                EnumSet.of(
+                    ALLOC_NODE_EXEC,
+                    Capability.CSI_REGISTER_PLUGIN,
+                    Capability.HOST_VOLUME_REGISTER,
+                    Capability.HOST_VOLUME_DELETE,
+                    Capability.HOST_VOLUME_WRITE)));
     assertThat(in("a", of("namespace 'a' { capabilities = ['read-fs'] }")))
         .containsExactly(READ_LOGS, READ_FS);
     assertThat(in("b", of("namespace 'a' { policy = 'write' }"))).isEmpty();
@@ -72,7 +82,12 @@ class PermissionsTest {
     String write = "namespace 'a*' { policy = 'write' }\nnode { policy = 'write' }";
     String deny = "namespace 'a*' { capabilities = ['deny'] }\nnode { policy = 'deny' }";
 
-    assertThat(in("ab", of(write, "namespace 'a*' { capabilities = ['alloc-node-exec'] }")))
+    assertThat(
+            in(
+                "ab",
+                of(
+                    write,
+                    "namespace 'a*' { capabilities = ['alloc-node-exec', 'csi-register-plugin', 'host-volume-write'] }")))
         .containsExactly(Capability.values());
     assertThat(Stream.of(Privilege.values()).filter(of(write)::allows))
         .containsExactly(Privilege.NODE_READ, Privilege.NODE_WRITE);

@@ -69,6 +69,36 @@ class VolumesTest {
   }
 
   @Test
+  void aReaderOfAVolumeForOneAllocationDoesNotSurgeEither() {
+    JobSpec reader = DB.set(VOLUME, "read_only", true).surge(1);
+    var cluster = Scenario.withNodes(2).running(reader);
+
+    cluster.submit(reader.image("db:2"));
+    cluster.advance(ofMinutes(2));
+
+    assertThat(cluster.runningImages()).containsExactly("db:2");
+    assertThat(cluster.actions(Action.Surge.class)).isEmpty();
+  }
+
+  @Test
+  void writersThatMustShareANodeSurgeOnItAndLeaveItWithoutASurge() {
+    var cluster = Scenario.withNodes(2);
+    cluster.world().storage().register("near", AccessMode.SINGLE_NODE_MULTI_WRITER);
+    JobSpec web = service("web").csiVolume("near", "single-node-multi-writer").surge(1);
+    UUID home = cluster.running(web).live().getFirst().node();
+
+    cluster.submit(web.image("web:2"));
+    cluster.advance(ofMinutes(2));
+    assertThat(cluster.live()).extracting(Allocation::node).containsExactly(home);
+    assertThat(cluster.lowestHealthyCount()).isEqualTo(1);
+
+    cluster.drain(home);
+    cluster.advance(ofMinutes(2));
+    assertThat(cluster.live()).extracting(Allocation::node).hasSize(1).doesNotContain(home);
+    assertThat(cluster.actions(Action.Surge.class)).hasSize(1);
+  }
+
+  @Test
   void aTakenVolumeIsNamedAndGoesToTheNextJobOnceItIsFree() {
     var cluster = Scenario.withNodes(2).running(DB);
 
