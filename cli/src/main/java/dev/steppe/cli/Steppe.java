@@ -13,6 +13,7 @@ import dev.steppe.cli.client.cluster.StatusCommand;
 import dev.steppe.cli.client.cluster.SystemCommand;
 import dev.steppe.cli.client.job.JobCommandGroup;
 import dev.steppe.cli.client.job.ScalingCommand;
+import dev.steppe.cli.client.plan.ProposalCommand;
 import dev.steppe.cli.client.rollout.DeploymentCommand;
 import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.variable.VariableCommand;
@@ -41,6 +42,7 @@ public final class Steppe {
           DevCommand.class,
           StatusCommand.class,
           JobCommandGroup.class,
+          ProposalCommand.class,
           DeploymentCommand.class,
           AllocCommand.class,
           NodeCommand.class,

@@ -67,6 +67,10 @@ public final class SteppeClient {
     return new NodesApi(http);
   }
 
+  public ProposalsApi proposals() {
+    return new ProposalsApi(http);
+  }
+
   public VariablesApi variables() {
     return new VariablesApi(http);
   }

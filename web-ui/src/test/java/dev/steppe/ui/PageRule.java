@@ -39,7 +39,12 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/run                      REFUSED REFUSED
       GET  /ui/jobs/run                 REFUSED REFUSED
       POST /ui/run                      REFUSED UNPLANNED
-      POST /ui/run/apply                REFUSED REFUSED
+      POST /ui/run/apply                REFUSED UNPLANNED
+      GET  /ui/proposals                SHOWN   BLANK
+      GET  /ui/proposals/{id}           SHOWN   REFUSED
+      POST /ui/proposals/{id}/approve   REFUSED REFUSED
+      POST /ui/proposals/{id}/reject    REFUSED REFUSED
+      POST /ui/proposals/{id}/apply     REFUSED REFUSED
       GET  /ui/allocations/{id}         SHOWN   REFUSED
       GET  /ui/allocations/{id}/logs    REFUSED REFUSED
       POST /ui/allocations/{id}/restart REFUSED REFUSED

@@ -7,14 +7,17 @@ import dev.steppe.api.variable.KeyFile;
 import dev.steppe.testing.TestServices;
 import java.net.CookieManager;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -58,6 +61,7 @@ class SignedInTest {
   private static String manager = "";
   private static String joinToken;
   private static Payroll payroll;
+  private static String proposal;
 
   private final HttpClient browser =
       HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
@@ -81,6 +85,13 @@ class SignedInTest {
     put(manager, "var/" + Payroll.NAME, Map.of("Items", Map.of("key", "value")));
     put(manager, "jobs", Map.of("Job", JsonMapper.shared().readTree(Payroll.JOB)));
     payroll = Payroll.runningOn(server, node);
+    proposal =
+        put(
+                manager,
+                "steppe/proposals",
+                Map.of("JobID", Payroll.NAME, "Stop", Map.of(), "Message", "why"))
+            .at("/Proposal/ID")
+            .asString();
   }
 
   @AfterAll
@@ -207,6 +218,66 @@ class SignedInTest {
         .contains("token " + token.path("AccessorID").asString().substring(0, 8));
   }
 
+  @Test
+  void noFormGetsRoundApprovalAndAStaleProposalSaysWhoChangedWhat() throws Exception {
+    put(manager, "namespace", Map.of("Name", "guarded"));
+    String job =
+        Payroll.JOB
+            .replace(
+                "\"ID\": \"payroll\",",
+                "\"ID\": \"bank\", \"Namespace\": \"guarded\", \"Update\": {\"MaxParallel\": 0},")
+            .replace("payroll", "bank");
+    put(manager, "jobs", Map.of("Job", JsonMapper.shared().readTree(job)));
+    put(manager, "jobs", Map.of("Job", JsonMapper.shared().readTree(job.replace("true", "false"))));
+    put(
+        manager,
+        "namespace",
+        Map.of("Name", "guarded", "Meta", Map.of("steppe_approval", "required")));
+    submit("/ui/sign-in", "token=" + manager);
+    String text = URLEncoder.encode("{\"Job\": " + job + "}", StandardCharsets.UTF_8);
+    Map<String, String> forms = new LinkedHashMap<>();
+    forms.put(
+        "source=%s&evaluated=%1$s&digest=%s"
+            .formatted(text, digestIn(submit("/ui/run", "source=" + text))),
+        "/ui/run/apply");
+    for (String action :
+        List.of("redeploy", "revert&version=0", "stop", "scale&group=app&count=2")) {
+      String fields = "job=bank@guarded&action=" + action;
+      forms.put(fields + "&digest=" + digestIn(get("/ui/review?" + fields)), "/ui/review");
+    }
+    List<String> proposals = new ArrayList<>();
+
+    for (var form : forms.entrySet()) {
+      assertThat(submit(form.getValue(), form.getKey()).body())
+          .contains("Nothing was changed", "requires an approved plan");
+      proposals.add(
+          submit(form.getValue(), form.getKey() + "&message=%3Cb%3Ewhy")
+              .headers()
+              .firstValue("Location")
+              .orElseThrow());
+    }
+
+    assertThat(get(proposals.getFirst()).body())
+        .contains(
+            "pending", "&lt;b&gt;why", "/bin/true", "the author of a proposal cannot approve it");
+    assertThat(submit(proposals.getLast() + "/apply", "override=hurry").statusCode())
+        .isEqualTo(303);
+    assertThat(get(proposals.getLast()).body()).contains("applied without approval", "hurry");
+    assertThat(get(proposals.getFirst()).body())
+        .contains("stale", "job scale", "by Bootstrap Token", "count")
+        .doesNotContain("Apply");
+  }
+
+  private static String digestIn(HttpResponse<String> page) {
+    assertThat(page.body()).contains(">Propose<").doesNotContain("Apply this plan");
+    return Pattern.compile("name=\"digest\" value=\"([^\"]+)\"")
+        .matcher(page.body())
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .group(1);
+  }
+
   private void signInWithPolicy(String name, String rules) throws Exception {
     put(manager, "acl/policy/" + name, Map.of("Rules", rules));
     JsonNode token = put(manager, "acl/token", Map.of("Type", "client", "Policies", List.of(name)));
@@ -242,7 +313,7 @@ class SignedInTest {
   }
 
   private HttpResponse<String> ask(PageRule rule) throws Exception {
-    String path = payroll.path(rule.pattern());
+    String path = payroll.path(rule.pattern().replace("/proposals/{id}", "/proposals/" + proposal));
     return rule.method().equals("POST")
         ? submit(path, Payroll.fields())
         : get(path + "?" + Payroll.fields());

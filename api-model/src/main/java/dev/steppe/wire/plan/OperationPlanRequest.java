@@ -17,6 +17,22 @@ public record OperationPlanRequest(
     @Nullable JobRestartRequest restart,
     @Nullable RebalanceRequest rebalance) {
 
+  public static OperationPlanRequest of(ScaleOperation scale) {
+    return new OperationPlanRequest(scale, null, null, null, null, null, null);
+  }
+
+  public static OperationPlanRequest of(StopOperation stop) {
+    return new OperationPlanRequest(null, stop, null, null, null, null, null);
+  }
+
+  public static OperationPlanRequest of(RevertOperation revert) {
+    return new OperationPlanRequest(null, null, revert, null, null, null, null);
+  }
+
+  public static OperationPlanRequest of(RedeployOperation redeploy) {
+    return new OperationPlanRequest(null, null, null, redeploy, null, null, null);
+  }
+
   /** Setting the count of one group. */
   @Wire
   public record ScaleOperation(

@@ -63,7 +63,7 @@ class AuditController {
         new AuditQuery(query.scope().named().orElse("*"), kind(kind), subject, before, perPage + 1);
     long index = reads.await(query, AuditTrail.TOPIC);
     List<AuditEntry> found = trail.read(caller, wanted);
-    List<AuditEntryView> page = found.stream().limit(perPage).map(AuditController::view).toList();
+    List<AuditEntryView> page = found.stream().limit(perPage).map(AuditEntry::view).toList();
     return found.size() > perPage
         ? Responses.page(index, page, Long.toString(page.getLast().id()))
         : Responses.at(index, page);
@@ -75,21 +75,5 @@ class AuditController {
       throw Refusal.invalid("Invalid kind: use one of %s.".formatted(String.join(", ", known)));
     }
     return text.isEmpty() ? null : AuditEvent.Kind.valueOf(text.toUpperCase(Locale.ROOT));
-  }
-
-  private static AuditEntryView view(AuditEntry entry) {
-    return new AuditEntryView(
-        entry.id(),
-        entry.index(),
-        entry.time(),
-        entry.actor(),
-        entry.accessor(),
-        entry.action(),
-        entry.namespace(),
-        entry.subject(),
-        entry.detail(),
-        entry.changes().stream()
-            .map(edit -> new AuditEntryView.AuditChange(edit.path(), edit.before(), edit.after()))
-            .toList());
   }
 }

@@ -1,5 +1,6 @@
 package dev.steppe.api.audit;
 
+import dev.steppe.wire.event.AuditEntryView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -28,5 +29,21 @@ public record AuditEntry(
   /** The kind and the verb, such as {@code job.scale}. */
   public String action() {
     return kind.name().toLowerCase(Locale.ROOT) + "." + verb;
+  }
+
+  public AuditEntryView view() {
+    return new AuditEntryView(
+        id,
+        index,
+        time,
+        actor,
+        accessor,
+        action(),
+        namespace,
+        subject,
+        detail,
+        changes.stream()
+            .map(edit -> new AuditEntryView.AuditChange(edit.path(), edit.before(), edit.after()))
+            .toList());
   }
 }

@@ -24,6 +24,14 @@ public sealed interface JobCommand {
   /** Runs a valid job. {@code source} is the text that it was written as, if the client sent it. */
   record Submit(Command.Submit submit, @Nullable JobSource source) implements JobCommand {}
 
+  /** A command that needs no further approval. */
+  record Warranted(JobCommand command, Warrant warrant) implements JobCommand {
+    @Override
+    public List<Capability> allowedBy() {
+      return command.allowedBy();
+    }
+  }
+
   /** With {@code purge}, the job and its history are gone at once; its tasks still stop gently. */
   record Stop(boolean noShutdownDelay, boolean purge) implements JobCommand {}
 

@@ -16,4 +16,14 @@ public interface JobCommands {
    * job.
    */
   JobPlan plan(Caller caller, JobKey job, JobCommand command, Preconditions preconditions);
+
+  /** As {@link #plan}, for others to read: it names nothing outside the job's namespace. */
+  JobPlan planToShare(Caller caller, JobKey job, JobCommand command, Preconditions preconditions);
+
+  /**
+   * The same again, for anyone who may read the job.
+   *
+   * @throws Refusal that says what differs, unless it is the plan that the digest stands for
+   */
+  JobPlan planAgain(Caller caller, JobKey job, JobCommand command, String digest);
 }

@@ -18,7 +18,6 @@ import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.job.RevertRequest;
 import dev.steppe.wire.job.ScaleRequest;
 import dev.steppe.wire.job.StabilityRequest;
-import dev.steppe.wire.job.Submission;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Optional;
@@ -226,22 +225,12 @@ class JobWriteController {
     var submit =
         new JobCommand.Submit(
             job.command(request.preserveCounts(), request.preserveResources()),
-            source(request.submission()));
+            JobSource.of(request.submission()));
     var preconditions =
         new Preconditions(request.enforceIndex() ? request.jobModifyIndex() : null, null, null)
             .withDigest(request.planDigest());
     return JobWriteResponses.registered(
         commands.execute(caller, job.key(), submit, preconditions), job.warnings());
-  }
-
-  private static @Nullable JobSource source(@Nullable Submission sent) {
-    return sent == null || RequestFields.text(sent.source()).isEmpty()
-        ? null
-        : new JobSource(
-            RequestFields.text(sent.source()),
-            RequestFields.text(sent.format()),
-            RequestFields.map(sent.variableFlags()),
-            RequestFields.text(sent.variables()));
   }
 
   private static void refuseEvalPriority(int priority) {

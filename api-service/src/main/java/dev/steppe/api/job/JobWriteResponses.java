@@ -11,11 +11,12 @@ import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
 
 /** Says what a change of a job did. */
-final class JobWriteResponses {
+public final class JobWriteResponses {
   private JobWriteResponses() {}
 
   /** The answer to a register. A job that only launches others has no evaluation to follow. */
-  static ResponseEntity<JobWriteResponse> registered(CommandResult result, List<String> warnings) {
+  public static ResponseEntity<JobWriteResponse> registered(
+      CommandResult result, List<String> warnings) {
     boolean parent = result.outcome().state().current().job().isParent();
     List<String> lines = Stream.concat(unchanged(result).stream(), warnings.stream()).toList();
     return response(result, parent ? "" : result.evaluation().toString(), lines);
@@ -32,7 +33,7 @@ final class JobWriteResponses {
   }
 
   /** The answer to a purge, which is a change even if the job had already been stopped. */
-  static ResponseEntity<JobWriteResponse> purged(CommandResult result) {
+  public static ResponseEntity<JobWriteResponse> purged(CommandResult result) {
     long index = result.index();
     return Responses.at(
         index,

@@ -1,5 +1,6 @@
 package dev.steppe.api.namespace;
 
+import dev.steppe.wire.cluster.NamespaceView;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,5 +9,12 @@ import java.util.TreeMap;
 public record Namespace(String name, String description, Map<String, String> meta) {
   public Namespace {
     meta = Collections.unmodifiableMap(new TreeMap<>(meta));
+  }
+
+  /**
+   * In the meta, which Nomad's clients keep when they change a namespace, unlike a field of ours.
+   */
+  public boolean requiresApproval() {
+    return meta.containsKey(NamespaceView.APPROVAL);
   }
 }

@@ -9,6 +9,7 @@ import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.wire.cluster.NamespaceView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,12 @@ public class Namespaces {
   public long apply(Namespace namespace) {
     NameRules.checkName("namespace", namespace.name());
     NameRules.checkText("description", namespace.description());
+    if (namespace.requiresApproval()
+        && !"required".equals(namespace.meta().get(NamespaceView.APPROVAL))) {
+      throw Refusal.invalid(
+          "The meta key %s takes only the value \"required\". Remove it to require no approval."
+              .formatted(NamespaceView.APPROVAL));
+    }
     return find(namespace.name())
         .filter(stored -> stored.value().equals(namespace))
         .map(Stored::modifyIndex)

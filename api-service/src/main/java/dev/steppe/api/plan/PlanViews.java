@@ -35,11 +35,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a plan into Nomad's shape, with Steppe's fields beside it. */
-final class PlanViews {
+public final class PlanViews {
 
   private PlanViews() {}
 
-  static PlanResponse of(JobPlan planned, List<String> fileWarnings, boolean withDiff) {
+  public static PlanResponse of(JobPlan planned, List<String> fileWarnings, boolean withDiff) {
     Plan plan = planned.plan();
     Job before = plan.before();
     List<PlanResponse.Notice> notices =

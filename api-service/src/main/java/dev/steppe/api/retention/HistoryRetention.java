@@ -4,6 +4,7 @@ import dev.steppe.api.acl.Tokens;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.api.platform.db.EventLog;
+import dev.steppe.api.proposal.ProposalStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,24 +12,35 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.stereotype.Component;
 
-/** Deletes old audit entries, events and expired tokens. {@code system gc} does not hasten it. */
+/**
+ * Deletes old audit entries, events, proposals and expired tokens. {@code system gc} does not
+ * hasten it.
+ */
 @Component
 class HistoryRetention implements PeriodicTask {
-  /** How long each is kept; a token, from when it expired. */
+  /** How long each is kept; a token, from when it expired, and a proposal from its last step. */
   @ConfigurationProperties("steppe.retention")
   record Settings(
       @DefaultValue("365d") Duration audit,
       @DefaultValue("1h") Duration events,
-      @DefaultValue("24h") Duration expiredTokens) {}
+      @DefaultValue("24h") Duration expiredTokens,
+      @DefaultValue("30d") Duration proposals) {}
 
   private final Settings settings;
   private final AuditTrail audit;
   private final EventLog events;
   private final Tokens tokens;
+  private final ProposalStore proposals;
   private final Clock clock;
 
   HistoryRetention(
-      Settings settings, AuditTrail audit, EventLog events, Tokens tokens, Clock clock) {
+      Settings settings,
+      AuditTrail audit,
+      EventLog events,
+      Tokens tokens,
+      ProposalStore proposals,
+      Clock clock) {
+    this.proposals = proposals;
     this.settings = settings;
     this.audit = audit;
     this.events = events;
@@ -42,6 +54,7 @@ class HistoryRetention implements PeriodicTask {
     audit.deleteBefore(now.minus(settings.audit()));
     events.deleteBefore(now.minus(settings.events()));
     tokens.deleteExpiredBefore(now.minus(settings.expiredTokens()));
+    proposals.deleteUnchangedSince(now.minus(settings.proposals()));
   }
 
   @Override

@@ -35,6 +35,7 @@ final class CommitValidator {
       IntentEdits intents,
       FleetCache fleets,
       ChildJobRules children,
+      ApprovalGate approvals,
       List<JobAdmission> admissions) {
     /** Call before the commit has written anything. */
     CommitValidator begin(Commit commit, List<PendingDecision> batch) {
@@ -70,6 +71,7 @@ final class CommitValidator {
       throw new StaleSnapshotException("the job changed");
     }
     requireNamespace(pending);
+    parts.approvals().admit(pending);
     List<JobAdmission> admissions =
         pending.decision().admitsNewJob(pending.snapshot()) ? parts.admissions() : List.of();
     admissions.forEach(rule -> rule.check(pending.outcome().state(), pending.snapshot().fleet()));
@@ -79,6 +81,10 @@ final class CommitValidator {
         parts.intents().of(commit, incarnation, evaluation, pending.snapshot(), pending.outcome());
     claimRoom(edits.stream().map(edit -> edit.after().allocation()).toList());
     parts.children().admit(commit, pending.decision());
+    pending
+        .decision()
+        .extra(Decision.Warranted.class)
+        .ifPresent(extra -> extra.warrant().spend(commit));
     admissions.forEach(
         rule -> rule.admitted(commit, pending.outcome().state(), pending.snapshot().fleet()));
     modifyIndexes.put(pending.key(), commit.index());

@@ -4,6 +4,7 @@ import dev.steppe.api.evaluation.Trigger;
 import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.job.Warrant;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.Command;
@@ -41,6 +42,11 @@ record Decision(Outcome outcome, Trigger trigger, @Nullable Command asked, List<
   /** The job is a periodic launch that someone forced. */
   record Forced() implements Extra {}
 
+  /** The job is a dispatch. */
+  record Dispatched() implements Extra {}
+
+  record Warranted(Warrant warrant) implements Extra {}
+
   static Decision requested(Outcome outcome, Command command, List<Extra> extras) {
     boolean periodic =
         extras.stream().anyMatch(extra -> extra instanceof Launch || extra instanceof Forced);
@@ -74,6 +80,25 @@ record Decision(Outcome outcome, Trigger trigger, @Nullable Command asked, List<
         && !current.job().stop()
         && extra(Launch.class).isEmpty()
         && (before.state() == null || before.state().current().number() != current.number());
+  }
+
+  /**
+   * Whether someone alters what the job is, or which version a failure reverts to. Launches and
+   * automatic reverts only do what the job says.
+   */
+  boolean altersJob(JobSnapshot before) {
+    boolean launch =
+        extras.stream()
+            .anyMatch(extra ->
+                extra instanceof Launch || extra instanceof Forced || extra instanceof Dispatched);
+    long known = before.state() == null ? -1 : before.state().current().number();
+    return extra(Purge.class).isPresent()
+        || (asked instanceof Command.MarkStable && outcome.changed())
+        || (!launch
+            && outcome.versions().stream()
+                .anyMatch(version ->
+                    version.number() > known
+                        && version.origin().kind() != JobVersion.Origin.Kind.AUTO_REVERT));
   }
 
   boolean requested() {

@@ -22,6 +22,7 @@ import dev.steppe.jobspec.job.Job;
 import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
@@ -30,7 +31,11 @@ import org.springframework.stereotype.Component;
 class JobCommandExecutor implements JobCommands {
 
   /** The job that a command is decided on, which for a launch is the child. */
-  private record Target(JobKey job, Function<JobSnapshot, ResolvedCommand> resolve) {}
+  private record Target(JobKey job, Function<JobSnapshot, ResolvedCommand> resolve) {
+    Target with(Decision.Extra extra) {
+      return new Target(job, resolve.andThen(resolved -> resolved.with(extra)));
+    }
+  }
 
   private final Decisions decisions;
   private final Plans plans;
@@ -86,11 +91,36 @@ class JobCommandExecutor implements JobCommands {
 
   @Override
   public JobPlan plan(Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
-    Target target = target(caller, job, command, preconditions);
-    caller.require(Capability.READ_JOB, job.namespace());
+    return plan(
+        caller,
+        target(caller, job, command, preconditions),
+        (snapshot, resolved) -> plans.plan(caller, snapshot, resolved));
+  }
+
+  @Override
+  public JobPlan planToShare(
+      Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
+    return plan(
+        caller,
+        target(caller, job, command, preconditions),
+        (snapshot, resolved) -> plans.planToShare(snapshot, resolved, preconditions.planDigest()));
+  }
+
+  @Override
+  public JobPlan planAgain(Caller caller, JobKey job, JobCommand command, String digest) {
+    // Its author's rights were checked when it was first planned.
+    return plan(
+        caller,
+        target(Caller.UNRESTRICTED, job, command, Preconditions.NONE),
+        (snapshot, resolved) -> plans.planToShare(snapshot, resolved, digest));
+  }
+
+  private JobPlan plan(
+      Caller reader, Target target, BiFunction<JobSnapshot, ResolvedCommand, JobPlan> planner) {
+    reader.require(Capability.READ_JOB, target.job().namespace());
     ActiveRequest.beginPlanning();
     JobSnapshot snapshot = decisions.look(target.job());
-    return plans.plan(caller, snapshot, target.resolve().apply(snapshot));
+    return planner.apply(snapshot, target.resolve().apply(snapshot));
   }
 
   private Target target(
@@ -105,6 +135,9 @@ class JobCommandExecutor implements JobCommands {
                   return resolve.apply(snapshot.existingJob());
                 });
     return switch (command) {
+      case JobCommand.Warranted warranted ->
+          target(caller, job, warranted.command(), preconditions)
+              .with(new Decision.Warranted(warranted.warrant()));
       case JobCommand.Submit submit -> submit(caller, job, submit, preconditions);
       case JobCommand.Stop stop ->
           existing.apply(_ ->
@@ -128,12 +161,13 @@ class JobCommandExecutor implements JobCommands {
       case JobCommand.Plain plain -> existing.apply(_ -> new ResolvedCommand(plain.command()));
       case JobCommand.DispatchChild dispatch ->
           child(
-              dispatch
-                  .dispatch()
-                  .child(parent(job, preconditions), clock.instant(), UUID.randomUUID()),
-              dispatch.idempotencyToken().isEmpty()
-                  ? List.of()
-                  : List.of(new Decision.Once(job, dispatch.idempotencyToken())));
+                  dispatch
+                      .dispatch()
+                      .child(parent(job, preconditions), clock.instant(), UUID.randomUUID()),
+                  dispatch.idempotencyToken().isEmpty()
+                      ? List.of()
+                      : List.of(new Decision.Once(job, dispatch.idempotencyToken())))
+              .with(new Decision.Dispatched());
       case JobCommand.ForceLaunch _ -> forcedLaunch(parent(job, preconditions));
     };
   }

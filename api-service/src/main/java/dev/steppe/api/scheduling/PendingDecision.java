@@ -46,10 +46,14 @@ record PendingDecision(JobSnapshot snapshot, Decision decision, Caller caller) {
   }
 
   /**
-   * A launch also rests on its parent and its siblings, which others in the commit could change.
+   * A launch also rests on its parent and its siblings, which others in the commit could change,
+   * and a warrant on its proposal.
    */
   boolean canShareCommit() {
     return decision.extras().stream()
-        .noneMatch(extra -> extra instanceof Decision.Launch || extra instanceof Decision.Once);
+        .noneMatch(extra ->
+            extra instanceof Decision.Launch
+                || extra instanceof Decision.Once
+                || extra instanceof Decision.Warranted);
   }
 }

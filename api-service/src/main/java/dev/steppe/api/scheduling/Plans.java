@@ -22,7 +22,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -71,14 +73,17 @@ class Plans {
   private final Namespaces namespaces;
   private final List<JobAdmission> admissions;
   private final List<PlanCheck> checks;
+  private final ApprovalGate approvals;
 
   Plans(
       OutsideTags outsideTags,
       ClusterIdentity cluster,
       Namespaces namespaces,
       List<JobAdmission> admissions,
-      List<PlanCheck> checks) {
+      List<PlanCheck> checks,
+      ApprovalGate approvals) {
     this.checks = checks;
+    this.approvals = approvals;
     this.outsideTags = outsideTags;
     this.tokens = new PlanToken(cluster.planKey());
     this.namespaces = namespaces;
@@ -86,6 +91,27 @@ class Plans {
   }
 
   JobPlan plan(Caller reader, JobSnapshot snapshot, ResolvedCommand resolved) {
+    PlanResult planned = forecast(snapshot, resolved);
+    return shown(
+        snapshot,
+        resolved,
+        planned,
+        namespace -> reader.can(Capability.READ_JOB, namespace),
+        approvals.objection(snapshot, resolved.decided(planned.outcome())));
+  }
+
+  /** For a proposal. Given a digest, it refuses unless this is still that plan. */
+  JobPlan planToShare(JobSnapshot snapshot, ResolvedCommand resolved, @Nullable String digest) {
+    PlanResult planned = forecast(snapshot, resolved);
+    List<String> differences =
+        digest == null ? List.of() : tokens.differences(digest, basis(snapshot, resolved, planned));
+    if (!differences.isEmpty()) {
+      throw new Refusal(Refusal.Kind.CONFLICT, String.join(" ", differences));
+    }
+    return shown(snapshot, resolved, planned, snapshot.key().namespace()::equals, Optional.empty());
+  }
+
+  private PlanResult forecast(JobSnapshot snapshot, ResolvedCommand resolved) {
     // A job that is not dead keeps its namespace from being deleted.
     if (snapshot.job() == null || snapshot.job().status() == JobState.Status.DEAD) {
       namespaces.require(snapshot.key().namespace());
@@ -105,13 +131,24 @@ class Plans {
     if (resolved.decided(planned.outcome()).admitsNewJob(snapshot)) {
       admissions.forEach(admission -> admission.check(planned.outcome().state(), snapshot.fleet()));
     }
+    return planned;
+  }
+
+  private JobPlan shown(
+      JobSnapshot snapshot,
+      ResolvedCommand resolved,
+      PlanResult planned,
+      Predicate<String> readsNamespace,
+      Optional<String> needsApproval) {
     List<Warning> warnings = new ArrayList<>(planned.plan().warnings());
+    needsApproval.ifPresent(why -> warnings.add(new Warning(Warning.Kind.NEEDS_APPROVAL, why)));
     checks.forEach(check -> warnings.addAll(check.warningsAbout(planned.plan(), snapshot.fleet())));
     return new JobPlan(
-        Copy.with(planned.plan(), Plan::warnings, warnings)
-            .shownTo(namespace -> reader.can(Capability.READ_JOB, namespace)),
+        Copy.with(planned.plan(), Plan::warnings, warnings).shownTo(readsNamespace),
         snapshot.jobModifyIndex(),
-        tokens.token(basis(snapshot, resolved, planned)));
+        tokens.token(basis(snapshot, resolved, planned)),
+        resolved.decided(planned.outcome()).altersJob(snapshot),
+        needsApproval.isPresent());
   }
 
   Review review(String digest) {

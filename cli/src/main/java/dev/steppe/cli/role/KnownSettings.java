@@ -25,7 +25,7 @@ final class KnownSettings {
       steppe.acl enabled bootstrap-token-file join-token join-token-file join-token-pools
       steppe.consul address token token-file ca-file client-cert client-key
       steppe.consul template-token template-token-file allowed-addresses
-      steppe.retention allocations evaluations child-jobs nodes history audit events expired-tokens
+      steppe.retention allocations evaluations child-jobs nodes history audit events expired-tokens proposals
       steppe.identity issuer vault-audience
       steppe.vault address ca-file client-cert client-key namespace auth-path role refresh clusters
       steppe.monitor bind port

@@ -4,6 +4,7 @@ import static dev.steppe.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.e2e.harness.DevMode;
+import dev.steppe.e2e.harness.InProcessCli;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
@@ -120,6 +121,50 @@ class StockCliTest {
     return "v"
         + allocation.path("JobVersion")
         + (allocation.at("/DeploymentStatus/Canary").asBoolean() ? " canary" : "");
+  }
+
+  @Test
+  void aNamespaceThatRequiresApprovalTakesOnlyProposals() {
+    String manager = closed.management();
+    closed.steppe(manager, "namespace apply -meta steppe_approval=required " + job).succeeds();
+    closed.asManager("namespace apply -description=kept " + job);
+    String file = cluster.jobFile(InProcessCli.sleeper("web", "1", ""));
+    String author = closed.operator();
+    String within = " -namespace " + job + " ";
+
+    assertThat(cluster.nomad("job", "run", "-namespace=" + job, file).exits(1))
+        .contains("steppe job propose");
+    String proposed = closed.steppe(author, "job propose -m first" + within + file).succeeds();
+    String id = proposed.strip().replaceAll("(?s).*/ui/proposals/", "").substring(0, 8);
+    assertThat(proposed).contains("2 created", cluster.address() + "/ui/proposals/");
+    assertThat(closed.steppe(author, "proposal list" + within).succeeds())
+        .contains(id, "pending", "operator", "first");
+    assertThat(closed.steppe(author, "proposal approve " + id).exits(1)).contains("approve-plan");
+    assertThat(closed.steppe(manager, "proposal show -hcl " + id).succeeds()).contains("hunter-1");
+    closed.steppe(manager, "proposal approve -m fine " + id).succeeds();
+    assertThat(closed.steppe(author, "proposal apply " + id).succeeds()).contains("successful");
+    assertThat(closed.steppe(author, "job propose -m again" + within + file).succeeds())
+        .contains("no changes");
+
+    String scale =
+        closed
+            .steppe(author, "job scale -propose more" + within + "web 3")
+            .succeeds()
+            .strip()
+            .replaceAll("(?s).*/", "");
+    String purge =
+        closed
+            .steppe(author, "job stop -purge -propose done" + within + "web")
+            .succeeds()
+            .strip()
+            .replaceAll("(?s).*/", "");
+    assertThat(closed.steppe(manager, "proposal apply -override hurry " + purge).succeeds())
+        .contains("purged");
+    assertThat(closed.steppe(author, "proposal show " + scale).succeeds())
+        .contains("stale", "job.purge by Bootstrap Token", "scale \"app\" to 3");
+    closed.steppe(author, "proposal reject " + scale).succeeds();
+    assertThat(closed.steppe(author, "proposal list" + within).succeeds())
+        .contains("No open proposals");
   }
 
   @Test

@@ -8,6 +8,8 @@ public enum Capability {
   /** Only the services whose provider is {@code nomad}. Every task has it in its namespace. */
   READ_SERVICES,
   SUBMIT_JOB,
+  /** In no shorthand, so that it is given only on purpose. */
+  APPROVE_PLAN,
   DISPATCH_JOB,
   READ_JOB_SCALING,
   SCALE_JOB,

@@ -35,6 +35,10 @@ public final class Links {
     return new Link(shortId(id), "/ui/allocations/" + id);
   }
 
+  public static Link proposal(UUID id) {
+    return new Link(shortId(id), "/ui/proposals/" + id);
+  }
+
   public static String deployment(UUID id) {
     return "/ui/deployments/" + id;
   }

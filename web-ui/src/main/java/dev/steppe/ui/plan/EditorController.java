@@ -10,6 +10,7 @@ import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.api.proposal.Proposals;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
@@ -28,6 +29,8 @@ import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
@@ -35,14 +38,16 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
-/** Paste or edit a job, review its plan, and apply exactly that plan. */
+/** Paste or edit a job, review its plan, and apply or propose exactly that plan. */
 @Controller
 class EditorController {
   private final Jobs jobs;
   private final JobVersions versions;
   private final JobCommands commands;
+  private final Proposals proposals;
 
-  EditorController(Jobs jobs, JobVersions versions, JobCommands commands) {
+  EditorController(Jobs jobs, JobVersions versions, JobCommands commands, Proposals proposals) {
+    this.proposals = proposals;
     this.jobs = jobs;
     this.versions = versions;
     this.commands = commands;
@@ -69,6 +74,7 @@ class EditorController {
       HttpServletRequest form,
       @RequestParam String digest,
       @RequestParam String evaluated,
+      @RequestParam @Nullable String message,
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
     EditorForm draft = EditorForm.from(form);
@@ -79,15 +85,19 @@ class EditorController {
         new JobCommand.Submit(
             new Command.Submit(job, false, false, file.groupsWithoutCount()),
             draft.submission(file));
+    var key = new JobKey(job.namespace(), job.id());
     try {
-      return AfterApply.of(
-          commands.execute(
-              Caller.current(),
-              new JobKey(job.namespace(), job.id()),
-              submit,
-              Preconditions.asPlanned(digest)));
+      return message == null
+          ? AfterApply.of(
+              commands.execute(Caller.current(), key, submit, Preconditions.asPlanned(digest)))
+          : AfterApply.of(
+              proposals.propose(
+                  Caller.current(), key, submit, Preconditions.asPlanned(digest), message),
+              key);
     } catch (Refusal refusal) {
-      if (refusal.kind() != Refusal.Kind.CONFLICT) {
+      // Whatever the reason, the text is kept.
+      if (!Set.of(Refusal.Kind.CONFLICT, Refusal.Kind.INVALID, Refusal.Kind.FORBIDDEN)
+          .contains(refusal.kind())) {
         throw refusal;
       }
       return show(planned(draft, refusal.getMessage()));
@@ -126,7 +136,8 @@ class EditorController {
               findings.warnings().stream().map(EditorPage.Mistake::of).toList(),
               reviewed.digest(),
               JobJson.toNomad(job).toString(),
-              caller.can(Capability.SUBMIT_JOB, job.namespace()));
+              caller.can(Capability.SUBMIT_JOB, job.namespace()),
+              reviewed.needsApproval());
       return new EditorPage(draft, List.of(), ready, stale);
     } catch (DiagnosticsException e) {
       return new EditorPage(

@@ -32,7 +32,8 @@ record EditorPage(EditorForm draft, List<Mistake> mistakes, @Nullable Ready plan
       List<Mistake> advice,
       String digest,
       String evaluated,
-      boolean mayApply) {}
+      boolean mayApply,
+      boolean needsApproval) {}
 
   static EditorPage of(EditorForm draft) {
     return new EditorPage(draft, List.of(), null, "");

@@ -50,7 +50,7 @@ public record PlanSummary(
 
   record Shortage(String summary, List<String> nodes) {}
 
-  static PlanSummary of(Plan plan) {
+  public static PlanSummary of(Plan plan) {
     RolloutForecast rollout = plan.rollout();
     List<Wave> shown = rollout.waves().stream().limit(WAVES_SHOWN).toList();
     Map<String, List<Change>> changes = new LinkedHashMap<>();

@@ -6,6 +6,7 @@ import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.proposal.Proposals;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
@@ -19,7 +20,10 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
-/** Shows the plan of a scale, stop, revert or redeploy, and carries it out once it is confirmed. */
+/**
+ * Shows the plan of a scale, stop, revert or redeploy, and carries it out or proposes it once it is
+ * confirmed.
+ */
 @Controller
 class ReviewController {
 
@@ -37,14 +41,17 @@ class ReviewController {
       String title,
       PlanSummary picture,
       String digest,
+      boolean needsApproval,
       String stale) {}
 
   private record Request(JobKey job, String title, JobCommand command) {}
 
   private final JobCommands commands;
+  private final Proposals proposals;
 
-  ReviewController(JobCommands commands) {
+  ReviewController(JobCommands commands, Proposals proposals) {
     this.commands = commands;
+    this.proposals = proposals;
   }
 
   @GetMapping("/ui/review")
@@ -64,10 +71,21 @@ class ReviewController {
       @RequestParam @Nullable String group,
       @RequestParam @Nullable Integer count,
       @RequestParam @Nullable Long version,
-      @RequestParam String digest) {
+      @RequestParam String digest,
+      @RequestParam @Nullable String message) {
     var operation = new Operation(job, action, group, count, version);
     Request request = request(operation);
     try {
+      if (message != null) {
+        return AfterApply.of(
+            proposals.propose(
+                Caller.current(),
+                request.job(),
+                request.command(),
+                Preconditions.asPlanned(digest),
+                message),
+            request.job());
+      }
       return AfterApply.of(
           commands.execute(
               Caller.current(), request.job(), request.command(), Preconditions.asPlanned(digest)));
@@ -91,6 +109,7 @@ class ReviewController {
             request.title(),
             PlanSummary.of(plan.plan()),
             plan.digest(),
+            plan.needsApproval(),
             stale));
   }
 

@@ -17,5 +17,8 @@ public enum In {
   /** The deployment whose ID is the path's {@code id}. */
   DEPLOYMENT,
   /** The scaling policy whose ID is the path's {@code id}. */
-  SCALING_POLICY
+  SCALING_POLICY,
+
+  /** The proposal whose ID is the path's {@code id}. */
+  PROPOSAL
 }

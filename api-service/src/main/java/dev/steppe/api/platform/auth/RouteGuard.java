@@ -156,7 +156,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       case QUERY -> Optional.of(scope.namespace());
       case LISTED -> scope.isEverywhere() ? Optional.empty() : Optional.of(scope.namespace());
       case BODY -> Optional.empty();
-      case ALLOCATION, EVALUATION, DEPLOYMENT, SCALING_POLICY ->
+      case ALLOCATION, EVALUATION, DEPLOYMENT, SCALING_POLICY, PROPOSAL ->
           Optional.of(
               Objects.requireNonNull(owned.get(place))
                   .jobOf(PathIds.of(request, "id"))

@@ -60,6 +60,7 @@ class RouteRulesTest {
           "GET /v1/node/(pools|pool/ID(/nodes)?)",
           "GET /v1/(steppe/)?service/ID",
           "GET /v1/steppe/services",
+          "GET /v1/steppe/(proposals|proposal/ID(/job)?)",
           "GET /v1/(volumes(/claims)?|volume/(csi|host)/ID)",
           "GET /v1/steppe/(job|node)/ID/turns",
           "PUT /v1/steppe/(nodes|var)/plan",
@@ -73,9 +74,10 @@ class RouteRulesTest {
   private static TestNode node;
   private static JsonNode allocation;
   private static String deployment;
+  private static String proposal;
   private static String body;
 
-  private record Route(String method, String pattern) {
+  record Route(String method, String pattern) {
     boolean isAmong(List<String> patterns) {
       String name =
           (method.equals("POST") ? "PUT" : method)
@@ -104,6 +106,9 @@ class RouteRulesTest {
       }
       if (pattern.startsWith("/v1/scaling/policy/")) {
         return ROOT.get("/v1/scaling/policies?namespace=" + team).each("ID").getFirst();
+      }
+      if (pattern.startsWith("/v1/steppe/proposal/")) {
+        return proposal;
       }
       if (pattern.startsWith("/v1/deployment/")) {
         return deployment;
@@ -134,10 +139,12 @@ class RouteRulesTest {
             Map.of("a", "b"),
             "Volume",
             Map.of()));
+    fields.put("Message", "why");
+    proposal = ROOT.put("/v1/steppe/proposals", fields).json().at("/Proposal/ID").asString();
     body = Secured.JSON.writeValueAsString(fields);
   }
 
-  private static Map<Route, HandlerMethod> handlers() {
+  static Map<Route, HandlerMethod> handlers() {
     Map<Route, HandlerMethod> routes = new HashMap<>();
     SERVER
         .beans(RequestMappingHandlerMapping.class)

@@ -1,6 +1,7 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.plan.ProposeCommand;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.cli.client.rollout.PromoteFlags;
 import dev.steppe.client.JobHeader;
@@ -9,6 +10,9 @@ import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.job.RevertRequest;
 import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.plan.OperationPlanRequest;
+import dev.steppe.wire.proposal.ProposeRequest;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,26 +29,51 @@ final class JobActions {
     abstract JobWriteResponse write(String id);
 
     @Override
-    protected final int run() {
+    protected int run() {
       String id = job.id(api);
       return follow.afterWrite(api, screen, id, write(id));
     }
   }
 
+  /** A write that makes a version, and so may need approval. */
+  abstract static class Proposable extends Write {
+    @Mixin ProposeFlag proposal = new ProposeFlag();
+
+    /** Returns the exit code. */
+    abstract int propose(String id);
+
+    @Override
+    protected final int run() {
+      return proposal.isGiven() ? propose(job.id(api)) : super.run();
+    }
+  }
+
   @Command(name = "start", description = "Start a stopped job again.")
-  static final class Start extends Write {
+  static final class Start extends Proposable {
     @Override
     JobWriteResponse write(String id) {
+      return api.jobs().register(request(id));
+    }
+
+    @Override
+    int propose(String id) {
+      return ProposeCommand.propose(
+          api,
+          screen,
+          id,
+          ProposeRequest.of(Objects.requireNonNull(proposal.message), request(id)));
+    }
+
+    private RegisterRequest request(String id) {
       JobDocument stored = api.jobs().info(id).get();
       var started = new JobDocument(stored.json().asObject().put("Stop", false));
       long index = JobHeader.of(stored).jobModifyIndex();
-      return api.jobs()
-          .register(new RegisterRequest(started, null, true, index, false, false, 0, null));
+      return new RegisterRequest(started, null, true, index, false, false, 0, null);
     }
   }
 
   @Command(name = "revert", description = "Go back to an earlier version of a job.")
-  static final class Revert extends Write {
+  static final class Revert extends Proposable {
     @Parameters(index = "1", paramLabel = "VERSION", description = "From `steppe job history`.")
     long version;
 
@@ -52,16 +81,36 @@ final class JobActions {
     JobWriteResponse write(String id) {
       return api.jobs().revert(id, new RevertRequest(version, null, null));
     }
+
+    @Override
+    int propose(String id) {
+      return proposal.propose(
+          api,
+          screen,
+          id,
+          OperationPlanRequest.of(new OperationPlanRequest.RevertOperation(version)),
+          null);
+    }
   }
 
   @Command(
       name = "redeploy",
       description =
           "Replace every instance of an unchanged job, gated on health. Retries a failed deployment.")
-  static final class Redeploy extends Write {
+  static final class Redeploy extends Proposable {
     @Override
     JobWriteResponse write(String id) {
       return api.jobs().redeploy(id);
+    }
+
+    @Override
+    int propose(String id) {
+      return proposal.propose(
+          api,
+          screen,
+          id,
+          OperationPlanRequest.of(new OperationPlanRequest.RedeployOperation()),
+          null);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.steppe.cli.client.alloc.RunAction;
 import dev.steppe.cli.client.plan.ApplyCommand;
 import dev.steppe.cli.client.plan.DriftCommand;
 import dev.steppe.cli.client.plan.PlanCommand;
+import dev.steppe.cli.client.plan.ProposeCommand;
 import picocli.CommandLine.Command;
 
 /** {@code steppe job}. */
@@ -14,6 +15,7 @@ import picocli.CommandLine.Command;
       JobValidate.class,
       PlanCommand.class,
       ApplyCommand.class,
+      ProposeCommand.class,
       JobRun.class,
       JobStatus.class,
       JobStop.class,

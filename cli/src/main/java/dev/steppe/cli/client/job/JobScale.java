@@ -3,6 +3,7 @@ package dev.steppe.cli.client.job;
 import dev.steppe.client.ClientException;
 import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.ScaleRequest;
+import dev.steppe.wire.plan.OperationPlanRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "scale", description = "Change a group's count.")
-final class JobScale extends JobActions.Write {
+final class JobScale extends JobActions.Proposable {
   @Parameters(
       index = "1..2",
       arity = "1..2",
@@ -29,22 +30,42 @@ final class JobScale extends JobActions.Write {
 
   @Override
   JobWriteResponse write(String id) {
+    int count = count();
+    return api.jobs()
+        .scale(
+            id,
+            new ScaleRequest(
+                count,
+                Map.of("Job", id, "Group", group(id)),
+                "scaled with the steppe command",
+                Map.of(),
+                false,
+                checkIndex,
+                null));
+  }
+
+  @Override
+  int propose(String id) {
+    int count = count();
+    return proposal.propose(
+        api,
+        screen,
+        id,
+        OperationPlanRequest.of(new OperationPlanRequest.ScaleOperation(group(id), count, false)),
+        checkIndex == 0 ? null : checkIndex);
+  }
+
+  private int count() {
     String count = arguments.getLast();
     if (!count.matches("\\d{1,9}")) {
       throw new ClientException(
           "The count must be a whole number from 0 up, not \"%s\".".formatted(count));
     }
-    String group = arguments.size() == 2 ? arguments.getFirst() : onlyGroup(id);
-    var request =
-        new ScaleRequest(
-            Integer.parseInt(count),
-            Map.of("Job", id, "Group", group),
-            "scaled with the steppe command",
-            Map.of(),
-            false,
-            checkIndex,
-            null);
-    return api.jobs().scale(id, request);
+    return Integer.parseInt(count);
+  }
+
+  private String group(String id) {
+    return arguments.size() == 2 ? arguments.getFirst() : onlyGroup(id);
   }
 
   private String onlyGroup(String id) {

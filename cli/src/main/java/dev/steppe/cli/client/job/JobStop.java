@@ -8,10 +8,12 @@ import dev.steppe.client.ApiQuery;
 import dev.steppe.client.ClientException;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.node.NodeView;
+import dev.steppe.wire.plan.OperationPlanRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,6 +34,8 @@ final class JobStop extends ClientCommand {
   @Option(names = "-detach", description = "Return at once, without waiting for the tasks to exit.")
   boolean detach;
 
+  @Mixin ProposeFlag proposal = new ProposeFlag();
+
   @Override
   protected int run() {
     // All are found before any is stopped, so that a slip in one name stops nothing.
@@ -40,6 +44,12 @@ final class JobStop extends ClientCommand {
             .map(prefix -> confirmed(prefix, PrefixLookup.job(api, prefix)))
             .distinct()
             .toList();
+    if (proposal.isGiven()) {
+      var stop =
+          OperationPlanRequest.of(new OperationPlanRequest.StopOperation(noShutdownDelay, purge));
+      jobs.forEach(job -> proposal.propose(api, screen, job, stop, null));
+      return 0;
+    }
     for (String job : jobs) {
       List<AllocationView> alive =
           api.jobs().allocations(job).get().stream().filter(JobStop::isAlive).toList();
