@@ -29,7 +29,10 @@ class EvaluationWriter {
     UUID blockedBefore = before == null ? null : before.blockedBy();
     Outcome outcome = decision.outcome();
     boolean sameQueue =
-        before != null && before.memory().queued().equals(outcome.state().memory().queued());
+        before != null
+            && before.memory().queued().equals(outcome.state().memory().queued())
+            && before.memory().preemptions().isEmpty()
+                == outcome.state().memory().preemptions().isEmpty();
     if (!decision.requested()
         && outcome.actions().isEmpty()
         && outcome.versions().stream().allMatch(JobVersion::stable)

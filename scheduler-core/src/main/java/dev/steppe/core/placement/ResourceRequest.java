@@ -63,7 +63,7 @@ final class ResourceRequest {
     addPortShortages(candidate, shortages);
     devices.shortage(candidate).ifPresent(shortages::add);
     if (candidate.isKept()) {
-      shortages.add(Obstacle.exhausted("room", "kept for a job that is evicting others here"));
+      shortages.add(Obstacle.exhausted("room", "taken by a job that preempts here"));
     }
     return shortages;
   }

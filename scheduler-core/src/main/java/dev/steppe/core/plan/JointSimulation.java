@@ -30,6 +30,9 @@ final class JointSimulation {
       Comparator.comparingInt((JobState job) -> -job.current().job().priority())
           .thenComparing(job -> job.key().toString());
 
+  /** More evictions than this, of instances that the simulation itself has started, show a loop. */
+  private static final int MOST_EVICTED_AGAIN = 200;
+
   private final DecisionContext outside;
   private final List<Planner> planners = new ArrayList<>();
   private final Map<JobKey, JobState> states = new HashMap<>();
@@ -177,7 +180,13 @@ final class JointSimulation {
     return planners.stream().flatMap(each -> each.state().memory().preemptions().stream());
   }
 
+  /** A loop is cut short by turning preemption off, which leaves the plan incomplete. */
   private OtherJobs others() {
+    if (victims.size() > MOST_EVICTED_AGAIN
+        && evictions().stream().filter(each -> each.allocation() == null).count()
+            > MOST_EVICTED_AGAIN) {
+      return OtherJobs.UNSEEN;
+    }
     return outside.others().preempting().isEmpty()
         ? outside.others()
         : outside.others().with(states);

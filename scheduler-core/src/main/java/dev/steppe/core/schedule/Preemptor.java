@@ -64,7 +64,7 @@ final class Preemptor {
     Map<String, Boolean> helped = new HashMap<>();
     Set<List<Object>> hopeless = new HashSet<>();
     Set<String> replacing = new HashSet<>();
-    for (PlacementRequest request : homeless) {
+    for (PlacementRequest request : begunFirst(homeless)) {
       String group = request.group().name();
       Optional<UUID> frees =
           Optional.ofNullable(request.predecessor()).filter(Slots::isAtWork).map(Allocation::node);
@@ -88,6 +88,20 @@ final class Preemptor {
     return helped.keySet();
   }
 
+  /** Otherwise a new choice could count on room, or use a turn, that one half made needs. */
+  private List<PlacementRequest> begunFirst(List<PlacementRequest> homeless) {
+    return homeless.stream()
+        .sorted(
+            Comparator.comparing(
+                request -> earlier.stream().noneMatch(begun -> isFor(begun, request))))
+        .toList();
+  }
+
+  private static boolean isFor(Preemption begun, PlacementRequest request) {
+    return begun.group().equals(request.group().name())
+        && (request.only() == null || request.only().equals(begun.node()));
+  }
+
   private boolean preemptFor(PlacementRequest request) {
     Optional<Option> found = carryOn(request).or(() -> search(request));
     found.ifPresent(option -> {
@@ -100,8 +114,7 @@ final class Preemptor {
   /** What was begun is finished, though another choice may have become as good. */
   private Optional<Option> carryOn(PlacementRequest request) {
     for (Preemption begun : earlier) {
-      if (begun.group().equals(request.group().name())
-          && (request.only() == null || request.only().equals(begun.node()))) {
+      if (isFor(begun, request)) {
         Optional<Option> option =
             withinBudgets(
                 request,

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -90,7 +91,11 @@ class EvictionPlanTest {
   @Test
   void thoseThatArePlannedAreThoseThatAreEvicted() {
     int evicting = 0;
-    for (int seed = 0; seed < Integer.getInteger("clusters", 250); seed++) {
+    // In the last, a system job once went from node to node and finished on none.
+    for (int seed :
+        IntStream.concat(
+                IntStream.range(0, Integer.getInteger("clusters", 250)), IntStream.of(1039))
+            .toArray()) {
       var random = new SplittableRandom(seed);
       Scenario cluster = crowded(random);
       JobSpec urgent =
