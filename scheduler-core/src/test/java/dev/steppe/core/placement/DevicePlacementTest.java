@@ -15,7 +15,7 @@ class DevicePlacementTest {
   private final TestFleet fleet =
       new TestFleet(
           machine("a").gpu("big", "X 9", "16384 MiB").gpu("small", "X 1", "4096 MiB"),
-          machine("b"));
+          machine("b").upToDate());
 
   @ParameterizedTest
   @CsvSource(

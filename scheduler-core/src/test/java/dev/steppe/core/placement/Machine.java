@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeDevice;
+import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeProfile;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,7 +76,13 @@ final class Machine {
     return this;
   }
 
+  Machine upToDate() {
+    attributes.putAll(NodeFeatures.announced());
+    return this;
+  }
+
   Machine gpu(String id, String model, String memory) {
+    upToDate();
     devices.add(new NodeDevice(id, "acme", "gpu", model, Map.of("memory", memory), List.of()));
     return this;
   }
