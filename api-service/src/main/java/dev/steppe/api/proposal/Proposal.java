@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /**
  * A change to a job, bound to one plan, and what people have done with it.
  *
- * @param action as {@link Change#describe} has it
+ * @param action as {@link ProposedChange#describe} has it
  * @param jobModifyIndex the job's when it was planned
  * @param steps the first is the proposing
  */

@@ -187,7 +187,8 @@ class ProposalController {
       @PathVariable UUID id,
       @RequestBody(required = false) @Nullable ApplyProposalRequest request,
       Caller caller) {
-    boolean purges = store.changeOf(id).orElse(null) instanceof Change.Stop stop && stop.purge();
+    boolean purges =
+        store.changeOf(id).orElse(null) instanceof ProposedChange.Stop stop && stop.purge();
     CommandResult result =
         proposals.apply(caller, id, request == null ? "" : RequestFields.text(request.override()));
     return purges

@@ -89,11 +89,11 @@ public class ProposalStore implements JobOwned {
   }
 
   /** Empty once the proposal is closed. */
-  Optional<Change> changeOf(UUID id) {
+  Optional<ProposedChange> changeOf(UUID id) {
     return column("change", id).map(document -> Documents.read(document, Kept.class).change());
   }
 
-  void add(Commit commit, Proposal proposal, PlanResponse plan, Change change) {
+  void add(Commit commit, Proposal proposal, PlanResponse plan, ProposedChange change) {
     OffsetDateTime now = Columns.timestamp(commit.now());
     jdbc.sql("INSERT INTO proposal VALUES (?, ?, ?, ?::json, ?::json, ?::json, ?, ?, ?, ?)")
         .params(
@@ -128,7 +128,7 @@ public class ProposalStore implements JobOwned {
   }
 
   /** A change's kind is written only where it is declared as one. */
-  private record Kept(Change change) {}
+  private record Kept(ProposedChange change) {}
 
   private Optional<String> column(String name, UUID id) {
     return jdbc.sql("SELECT %1$s FROM proposal WHERE id = ? AND %1$s IS NOT NULL".formatted(name))

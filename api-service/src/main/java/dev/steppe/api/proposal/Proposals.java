@@ -59,7 +59,7 @@ public class Proposals {
   /** Empty if the job would stay as it is. An author who proposes the same again gets the first. */
   public Optional<Review> propose(
       Caller caller, JobKey job, JobCommand command, Preconditions preconditions, String message) {
-    Change change = Change.of(command);
+    ProposedChange change = ProposedChange.of(command);
     JobPlan plan = commands.planToShare(caller, job, command, preconditions);
     if (!plan.changesJob()) {
       return Optional.empty();
@@ -186,7 +186,7 @@ public class Proposals {
   }
 
   private Stored<Proposal> add(
-      Commit commit, Caller caller, Proposal proposal, PlanResponse plan, Change change) {
+      Commit commit, Caller caller, Proposal proposal, PlanResponse plan, ProposedChange change) {
     namespaces.require(proposal.job().namespace());
     List<Proposal> open = store.openOf(proposal.job()).stream().map(Stored::value).toList();
     if (open.stream().filter(other -> other.jobModifyIndex() == proposal.jobModifyIndex()).count()

@@ -48,7 +48,7 @@ public class Reviews {
     Proposal proposal = stored.value();
     reader.require(Capability.READ_JOB, proposal.job().namespace());
     PlanResponse proposed = store.planOf(id);
-    Optional<Change> change = store.changeOf(id);
+    Optional<ProposedChange> change = store.changeOf(id);
     if (change.isEmpty()) {
       return new Review(stored, proposed, null, "", List.of());
     }
@@ -84,7 +84,7 @@ public class Reviews {
   /** The proposed job with the secrets that its plan masks, or empty text. */
   public String hclOf(Caller reader, UUID id) {
     reader.require(Capability.READ_JOB, store.jobOf(id).namespace());
-    return store.changeOf(id).orElse(null) instanceof Change.Run run
+    return store.changeOf(id).orElse(null) instanceof ProposedChange.Run run
         ? JobHcl.render(JobFormat.read(run.job()))
         : "";
   }

@@ -137,7 +137,7 @@ class StockCliTest {
     String proposed = closed.steppe(author, "job propose -m first" + within + file).succeeds();
     String id = proposed.strip().replaceAll("(?s).*/ui/proposals/", "").substring(0, 8);
     assertThat(proposed).contains("2 created", cluster.address() + "/ui/proposals/");
-    assertThat(closed.steppe(author, "proposal list" + within).succeeds())
+    assertThat(closed.steppe(author, "proposal list -namespace " + job).succeeds())
         .contains(id, "pending", "operator", "first");
     assertThat(closed.steppe(author, "proposal approve " + id).exits(1)).contains("approve-plan");
     assertThat(closed.steppe(manager, "proposal show -hcl " + id).succeeds()).contains("hunter-1");
@@ -163,7 +163,7 @@ class StockCliTest {
     assertThat(closed.steppe(author, "proposal show " + scale).succeeds())
         .contains("stale", "job.purge by Bootstrap Token", "scale \"app\" to 3");
     closed.steppe(author, "proposal reject " + scale).succeeds();
-    assertThat(closed.steppe(author, "proposal list" + within).succeeds())
+    assertThat(closed.steppe(author, "proposal list -namespace " + job).succeeds())
         .contains("No open proposals");
   }
 

@@ -108,7 +108,7 @@ final class TaskToken {
         new Issued(
             auth.path("client_token").asString(),
             auth.path("accessor").asString(""),
-            Term.granted(Lease.lengthOf(answer.body()), renewable, asked),
+            Term.granted(SecretLease.lengthOf(answer.body()), renewable, asked),
             !renewable));
     save();
     return tokens.getLast();
@@ -149,7 +149,7 @@ final class TaskToken {
       update(
           token.with(
               answer.succeeded()
-                  ? token.term().renewed(Lease.lengthOf(answer.body()), asked)
+                  ? token.term().renewed(SecretLease.lengthOf(answer.body()), asked)
                   : token.term().endingAt(token.term().ends(), asked)));
       heard(answer);
     } else if (unsaved) {

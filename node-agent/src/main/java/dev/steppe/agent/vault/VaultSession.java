@@ -46,13 +46,13 @@ public final class VaultSession {
 
   private record Reading(JsonNode answer, Instant due) {}
 
-  private record Leases(List<Lease> leases) {}
+  private record Leases(List<SecretLease> leases) {}
 
   private final TaskToken token;
   private final Duration refresh;
   private final Clock clock;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Map<TemplateQuery, Lease> leases = new HashMap<>();
+  private final Map<TemplateQuery, SecretLease> leases = new HashMap<>();
   private final Map<TemplateQuery, Reading> readings = new HashMap<>();
   private @Nullable Path leaseFile;
   private Instant notBefore = Instant.MIN;
@@ -115,7 +115,7 @@ public final class VaultSession {
       lock.lockInterruptibly();
       try {
         TaskToken.Issued issued = loggedIn();
-        Lease lease = leases.get(query);
+        SecretLease lease = leases.get(query);
         if (lease != null && !lease.term().needsReplacing(clock.instant())) {
           return new Value(lease.answer(), lease.replacedEnds());
         }
@@ -137,7 +137,7 @@ public final class VaultSession {
       TaskToken.Issued issued = token.get(block, signer);
       Instant now = clock.instant();
       Instant formerEnds = before == null ? now : before.term().ends();
-      for (Lease lease : List.copyOf(leases.values())) {
+      for (SecretLease lease : List.copyOf(leases.values())) {
         if (!lease.issuedTo().isEmpty()
             && !lease.issuedTo().equals(issued.accessor())
             && !lease.term().needsReplacing(now)) {
@@ -202,8 +202,8 @@ public final class VaultSession {
     if (!answer.succeeded()) {
       throw token.vault().failure(answer);
     }
-    Optional<Lease> lease =
-        Lease.of(query, answer, issued.accessor(), asked)
+    Optional<SecretLease> lease =
+        SecretLease.of(query, answer, issued.accessor(), asked)
             .map(next -> leases.containsKey(query) ? next.replacing(leases.get(query)) : next);
     if (lease.isPresent()) {
       hold(lease.get());
@@ -223,14 +223,14 @@ public final class VaultSession {
     long seconds =
         body.path("data").has("last_vault_rotation")
             ? body.at("/data/ttl").asLong(0) + 1
-            : Lease.lengthOf(body).toSeconds();
+            : SecretLease.lengthOf(body).toSeconds();
     return seconds > 0 ? Collections.min(List.of(refresh, Duration.ofSeconds(seconds))) : refresh;
   }
 
   private void renewLeases() throws IOException, InterruptedException {
     String secret = token.current().map(TaskToken.Issued::secret).orElse("");
     IOException failure = null;
-    for (Lease lease : List.copyOf(leases.values())) {
+    for (SecretLease lease : List.copyOf(leases.values())) {
       Instant asked = clock.instant();
       if (lease.term().needsRenewal(asked)) {
         VaultClient.Answer answer = lease.renew(token.vault(), secret);
@@ -238,7 +238,7 @@ public final class VaultSession {
           hold(
               lease.with(
                   answer.succeeded()
-                      ? lease.term().renewed(Lease.lengthOf(answer.body()), asked)
+                      ? lease.term().renewed(SecretLease.lengthOf(answer.body()), asked)
                       : lease.term().endingAt(lease.term().ends(), asked)));
         } else {
           // One engine's trouble must not cost the other leases their renewal.
@@ -251,7 +251,7 @@ public final class VaultSession {
     }
   }
 
-  private void hold(Lease lease) {
+  private void hold(SecretLease lease) {
     leases.put(lease.query(), lease);
     try {
       Disk.replace(

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** The stored form of the commands that can be proposed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-  @JsonSubTypes.Type(Change.Run.class),
-  @JsonSubTypes.Type(Change.Scale.class),
-  @JsonSubTypes.Type(Change.Stop.class),
-  @JsonSubTypes.Type(Change.Revert.class),
-  @JsonSubTypes.Type(Change.Redeploy.class)
+  @JsonSubTypes.Type(ProposedChange.Run.class),
+  @JsonSubTypes.Type(ProposedChange.Scale.class),
+  @JsonSubTypes.Type(ProposedChange.Stop.class),
+  @JsonSubTypes.Type(ProposedChange.Revert.class),
+  @JsonSubTypes.Type(ProposedChange.Redeploy.class)
 })
-sealed interface Change {
+sealed interface ProposedChange {
   /** {@code job} is as {@link JobFormat} writes it. */
   record Run(
       String job,
@@ -27,22 +27,22 @@ sealed interface Change {
       boolean preserveResources,
       Set<String> groupsWithoutCount,
       @Nullable JobSource source)
-      implements Change {
+      implements ProposedChange {
     @Override
     public String toString() {
       return "Run";
     }
   }
 
-  record Scale(String group, int count, boolean overridePolicy) implements Change {}
+  record Scale(String group, int count, boolean overridePolicy) implements ProposedChange {}
 
-  record Stop(boolean noShutdownDelay, boolean purge) implements Change {}
+  record Stop(boolean noShutdownDelay, boolean purge) implements ProposedChange {}
 
-  record Revert(long version) implements Change {}
+  record Revert(long version) implements ProposedChange {}
 
-  record Redeploy() implements Change {}
+  record Redeploy() implements ProposedChange {}
 
-  static Change of(JobCommand command) {
+  static ProposedChange of(JobCommand command) {
     return switch (command) {
       case JobCommand.Submit(Command.Submit run, JobSource source) ->
           new Run(

@@ -16,7 +16,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
  * @param issuedTo the accessor of the token whose end revokes it, or empty text
  * @param replacedEnds when the lease that it replaces runs out
  */
-record Lease(
+record SecretLease(
     TemplateQuery query,
     JsonNode answer,
     Term term,
@@ -24,7 +24,7 @@ record Lease(
     @Nullable Instant replacedEnds) {
 
   /** Empty if the answer is one that can simply be read again. */
-  static Optional<Lease> of(
+  static Optional<SecretLease> of(
       TemplateQuery query, VaultClient.Answer answer, String accessor, Instant asked) {
     JsonNode body =
         answer.body().isObject() ? answer.body() : JsonNodeFactory.instance.objectNode();
@@ -46,7 +46,7 @@ record Lease(
     } else {
       term = Term.FOREVER;
     }
-    return Optional.of(new Lease(query, body, term, revocable ? accessor : "", null));
+    return Optional.of(new SecretLease(query, body, term, revocable ? accessor : "", null));
   }
 
   /** What an answer grants: a token's time if it holds one, and else its lease's. */
@@ -68,12 +68,12 @@ record Lease(
             Map.of("lease_id", answer.path("lease_id").asString(""), "increment", increment));
   }
 
-  Lease with(Term next) {
-    return new Lease(query, answer, next, issuedTo, replacedEnds);
+  SecretLease with(Term next) {
+    return new SecretLease(query, answer, next, issuedTo, replacedEnds);
   }
 
-  Lease replacing(Lease old) {
-    return new Lease(query, answer, term, issuedTo, old.term.ends());
+  SecretLease replacing(SecretLease old) {
+    return new SecretLease(query, answer, term, issuedTo, old.term.ends());
   }
 
   private static JsonNode grantOf(JsonNode body) {
