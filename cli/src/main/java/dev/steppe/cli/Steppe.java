@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.steppe.cli.client.access.AclCommand;
 import dev.steppe.cli.client.access.AuditCommand;
 import dev.steppe.cli.client.access.NamespaceCommand;
+import dev.steppe.cli.client.access.WebhookCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.OperatorCommand;
@@ -43,6 +44,7 @@ public final class Steppe {
           StatusCommand.class,
           JobCommandGroup.class,
           ProposalCommand.class,
+          WebhookCommand.class,
           DeploymentCommand.class,
           AllocCommand.class,
           NodeCommand.class,

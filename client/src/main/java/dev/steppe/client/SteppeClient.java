@@ -71,6 +71,10 @@ public final class SteppeClient {
     return new ProposalsApi(http);
   }
 
+  public WebhooksApi webhooks() {
+    return new WebhooksApi(http);
+  }
+
   public VariablesApi variables() {
     return new VariablesApi(http);
   }

@@ -27,12 +27,22 @@ public record Proposal(
 
   public record Step(Kind kind, Person by, String comment, Instant at) {
     public enum Kind {
-      PROPOSE,
-      APPROVE,
-      REJECT,
-      APPLY,
-      /** Applied without an approval. The comment is the reason. */
-      OVERRIDE
+      PROPOSE("proposed"),
+      APPROVE("approved"),
+      REJECT("rejected"),
+      APPLY("applied"),
+      /** The comment is the reason. */
+      OVERRIDE("applied without approval");
+
+      private final String pastTense;
+
+      Kind(String pastTense) {
+        this.pastTense = pastTense;
+      }
+
+      public String pastTense() {
+        return pastTense;
+      }
     }
   }
 

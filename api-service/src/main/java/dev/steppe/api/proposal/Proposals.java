@@ -17,6 +17,8 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.api.proposal.Proposal.Step;
+import dev.steppe.api.webhook.Notification;
+import dev.steppe.api.webhook.NotificationOutbox;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.jobspec.diff.SecretMasking;
@@ -40,6 +42,7 @@ public class Proposals {
   private final Namespaces namespaces;
   private final Commits commits;
   private final AuditTrail audit;
+  private final NotificationOutbox outbox;
 
   Proposals(
       ProposalStore store,
@@ -47,7 +50,9 @@ public class Proposals {
       JobCommands commands,
       Namespaces namespaces,
       Commits commits,
-      AuditTrail audit) {
+      AuditTrail audit,
+      NotificationOutbox outbox) {
+    this.outbox = outbox;
     this.store = store;
     this.reviews = reviews;
     this.commands = commands;
@@ -235,11 +240,7 @@ public class Proposals {
     Step last = proposal.steps().getLast();
     String earlier =
         proposal.steps().subList(0, proposal.steps().size() - 1).stream()
-            .map(step ->
-                ", %s by %s"
-                    .formatted(
-                        step.kind() == Step.Kind.PROPOSE ? "proposed" : "approved",
-                        step.by().name()))
+            .map(step -> ", %s by %s".formatted(step.kind().pastTense(), step.by().name()))
             .collect(Collectors.joining());
     String detail =
         "Proposal %s to %s%s%s"
@@ -257,6 +258,24 @@ public class Proposals {
             proposal.job().namespace(),
             proposal.job().id(),
             SecretMasking.scrub(detail)));
+    String text =
+        "%s %s proposal %s, to %s, for job \"%s\"%s"
+            .formatted(
+                last.by().name(),
+                last.kind() == Step.Kind.PROPOSE ? "made" : last.kind().pastTense(),
+                proposal.shortId(),
+                proposal.action(),
+                proposal.job().id(),
+                last.comment().isEmpty() ? "." : ": " + last.comment());
+    outbox.add(
+        commit,
+        new Notification(
+            Notification.Kind.PROPOSAL,
+            proposal.job().namespace(),
+            proposal.job().id(),
+            proposal.id() + " " + last.kind(),
+            SecretMasking.scrub(text),
+            "/ui/proposals/" + proposal.id()));
   }
 
   private static Refusal conflict(Proposal proposal, String why) {

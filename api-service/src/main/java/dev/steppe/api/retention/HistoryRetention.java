@@ -5,6 +5,7 @@ import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.api.platform.db.EventLog;
 import dev.steppe.api.proposal.ProposalStore;
+import dev.steppe.api.webhook.NotificationOutbox;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,8 +14,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.stereotype.Component;
 
 /**
- * Deletes old audit entries, events, proposals and expired tokens. {@code system gc} does not
- * hasten it.
+ * Deletes old audit entries, events, proposals, notifications and expired tokens. {@code system gc}
+ * does not hasten it.
  */
 @Component
 class HistoryRetention implements PeriodicTask {
@@ -31,6 +32,7 @@ class HistoryRetention implements PeriodicTask {
   private final EventLog events;
   private final Tokens tokens;
   private final ProposalStore proposals;
+  private final NotificationOutbox notifications;
   private final Clock clock;
 
   HistoryRetention(
@@ -39,7 +41,9 @@ class HistoryRetention implements PeriodicTask {
       EventLog events,
       Tokens tokens,
       ProposalStore proposals,
+      NotificationOutbox notifications,
       Clock clock) {
+    this.notifications = notifications;
     this.proposals = proposals;
     this.settings = settings;
     this.audit = audit;
@@ -55,6 +59,7 @@ class HistoryRetention implements PeriodicTask {
     events.deleteBefore(now.minus(settings.events()));
     tokens.deleteExpiredBefore(now.minus(settings.expiredTokens()));
     proposals.deleteUnchangedSince(now.minus(settings.proposals()));
+    notifications.deleteOld();
   }
 
   @Override

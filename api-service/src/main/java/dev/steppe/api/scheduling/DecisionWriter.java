@@ -15,9 +15,12 @@ import dev.steppe.api.platform.db.Event;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
+import dev.steppe.api.webhook.Notification;
+import dev.steppe.api.webhook.NotificationOutbox;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Preemption;
+import dev.steppe.core.schedule.Alert;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import java.time.Instant;
@@ -39,6 +42,7 @@ class DecisionWriter {
   private final EvaluationQueue queue;
   private final Topics topics;
   private final DecisionAudit audit;
+  private final NotificationOutbox outbox;
 
   DecisionWriter(
       CommitValidator.Factory validators,
@@ -49,7 +53,9 @@ class DecisionWriter {
       EvaluationWriter evaluations,
       EvaluationQueue queue,
       Topics topics,
-      DecisionAudit audit) {
+      DecisionAudit audit,
+      NotificationOutbox outbox) {
+    this.outbox = outbox;
     this.validators = validators;
     this.jobs = jobs;
     this.versions = versions;
@@ -123,6 +129,8 @@ class DecisionWriter {
         new JobWriter.Bookkeeping(admitted.incarnation(), blockedBy, nextLaunch, token));
     announce(commit, admitted, newVersion);
     audit.write(commit, admitted.pending());
+    Alert.raisedBy(snapshot.state(), outcome, snapshot.fleet())
+        .forEach(alert -> outbox.add(commit, Notification.of(snapshot.key(), alert)));
     return new CommandResult(
         snapshot.key(), admitted.evaluation(), jobModifyIndex, commit.index(), newVersion, outcome);
   }

@@ -28,6 +28,7 @@ final class KnownSettings {
       steppe.retention allocations evaluations child-jobs nodes history audit events expired-tokens proposals
       steppe.identity issuer vault-audience
       steppe.vault address ca-file client-cert client-key namespace auth-path role refresh clusters
+      steppe.webhooks allowed-hosts dashboard-url
       steppe.monitor bind port
       steppe.tls ca-file cert-file key-file
       steppe.agent server data-dir join-token join-token-file listener.bind listener.port

@@ -106,6 +106,14 @@ public record Deployment(
     return active() && groups.values().stream().anyMatch(Group::awaitsPromotion);
   }
 
+  /** Its canaries are all healthy, and will not promote themselves. */
+  public boolean waitsForOperator() {
+    List<Group> waiting = groups.values().stream().filter(Group::awaitsPromotion).toList();
+    return status == Status.RUNNING
+        && waiting.stream().anyMatch(group -> !group.autoPromote())
+        && waiting.stream().allMatch(group -> group.counts().healthy() >= group.desiredCanaries());
+  }
+
   public Deployment withStatus(Status status, String description) {
     return new Deployment(id, job, version, createdAt, status, description, groups, revertedTo);
   }

@@ -14,18 +14,9 @@ public record DeploymentLine(
     return new DeploymentLine(
         Links.deployment(deployment.id()),
         deployment.version(),
-        waitsForOperator(deployment) ? "promotable" : deployment.status().wireName(),
+        deployment.waitsForOperator() ? "promotable" : deployment.status().wireName(),
         deployment.description(),
         counts.stream().mapToInt(Deployment.Counts::healthy).sum(),
         counts.stream().mapToInt(Deployment.Counts::desiredTotal).sum());
-  }
-
-  /** Its canaries are all healthy, and will not promote themselves. */
-  public static boolean waitsForOperator(Deployment deployment) {
-    List<Deployment.Group> waiting =
-        deployment.groups().values().stream().filter(Deployment.Group::awaitsPromotion).toList();
-    return deployment.status() == Deployment.Status.RUNNING
-        && waiting.stream().anyMatch(group -> !group.autoPromote())
-        && waiting.stream().allMatch(group -> group.counts().healthy() >= group.desiredCanaries());
   }
 }

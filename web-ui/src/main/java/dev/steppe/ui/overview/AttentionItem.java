@@ -5,7 +5,6 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.TurnWait;
 import dev.steppe.ui.allocation.AllocationLine;
-import dev.steppe.ui.deployment.DeploymentLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import java.util.ArrayList;
@@ -88,7 +87,7 @@ record AttentionItem(Kind kind, Link subject, String message) {
     if (deployment.status() == Deployment.Status.PAUSED) {
       return Optional.of(new AttentionItem(Kind.PAUSED, link, version + " is half rolled out"));
     }
-    return DeploymentLine.waitsForOperator(deployment)
+    return deployment.waitsForOperator()
         ? Optional.of(
             new AttentionItem(
                 Kind.PROMOTION,

@@ -61,7 +61,7 @@ record ProposalPage(
             .map(step ->
                 new HistoryLine(
                     RelativeTime.of(step.at(), now),
-                    pastTense(step.kind()),
+                    step.kind().pastTense(),
                     step.comment(),
                     step.by().name(),
                     null))
@@ -78,15 +78,5 @@ record ProposalPage(
         review.proposed().warnings(),
         hcl,
         Offers.of(caller, review));
-  }
-
-  private static String pastTense(Proposal.Step.Kind kind) {
-    return switch (kind) {
-      case PROPOSE -> "proposed";
-      case APPROVE -> "approved";
-      case REJECT -> "rejected";
-      case APPLY -> "applied";
-      case OVERRIDE -> "applied without approval";
-    };
   }
 }
