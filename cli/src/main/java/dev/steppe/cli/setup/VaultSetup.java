@@ -22,19 +22,6 @@ public record VaultSetup(String authPath, URI keys, String keysAuthority) {
   /** The name that Nomad's own set-up gives it, so that job files which name it carry over. */
   private static final String ROLE = "nomad-workloads";
 
-  private static final String POLICY =
-      """
-      path "secret/data/%1$s" {
-        capabilities = ["read"]
-      }
-      path "secret/data/%1$s/*" {
-        capabilities = ["read"]
-      }
-      path "secret/metadata/%1$s/*" {
-        capabilities = ["list"]
-      }
-      """;
-
   /** As Vault's API takes each part. */
   String describe() {
     ObjectWriter json = JsonMapper.shared().writerWithDefaultPrettyPrinter();
@@ -123,9 +110,20 @@ public record VaultSetup(String authPath, URI keys, String keysAuthority) {
   }
 
   private static String policy(String accessor) {
-    return POLICY.formatted(
-        "{{identity.entity.aliases.%1$s.metadata.nomad_namespace}}/{{identity.entity.aliases.%1$s.metadata.nomad_job_id}}"
-            .formatted(accessor));
+    return """
+    path "secret/data/%1$s" {
+      capabilities = ["read"]
+    }
+    path "secret/data/%1$s/*" {
+      capabilities = ["read"]
+    }
+    path "secret/metadata/%1$s/*" {
+      capabilities = ["list"]
+    }
+    """
+        .formatted(
+            "{{identity.entity.aliases.%1$s.metadata.nomad_namespace}}/{{identity.entity.aliases.%1$s.metadata.nomad_job_id}}"
+                .formatted(accessor));
   }
 
   private Map<String, Object> role() {

@@ -33,15 +33,6 @@ public final class LocalVault implements AutoCloseable {
   private static final int USUAL_PORT = 8200;
   private static final int ACTIVE = 200;
   private static final int NOT_INITIALISED = 501;
-  private static final String CONFIG =
-      """
-      disable_mlock = true
-      storage "file" { path = "data" }
-      listener "tcp" {
-        address     = "127.0.0.1:%d"
-        tls_disable = true
-      }
-      """;
 
   private final Path folder;
   private final URI address;
@@ -50,7 +41,18 @@ public final class LocalVault implements AutoCloseable {
   private LocalVault(Path program, Path folder, int port) throws IOException {
     this.folder = folder;
     this.address = URI.create("http://127.0.0.1:" + port);
-    Path config = Files.writeString(folder.resolve("config.hcl"), CONFIG.formatted(port));
+    Path config =
+        Files.writeString(
+            folder.resolve("config.hcl"),
+            """
+            disable_mlock = true
+            storage "file" { path = "data" }
+            listener "tcp" {
+              address     = "127.0.0.1:%d"
+              tls_disable = true
+            }
+            """
+                .formatted(port));
     this.daemon =
         Daemon.start(
             "Vault",

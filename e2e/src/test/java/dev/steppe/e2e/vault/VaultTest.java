@@ -69,8 +69,8 @@ class VaultTest {
         .withAgentVariable("STEPPE_VAULT_REFRESH", "1s")
         .withAgentVariable("STEPPE_VAULT_CLUSTERS_SECOND_ADDRESS", vault.address().toString())
         .withAgentVariable("STEPPE_VAULT_CLUSTERS_SECOND_AUTHPATH", "jwt-steppe");
-    programs.add(server = cluster.startServer());
-    programs.add(agent = cluster.startAgent("node"));
+    startServer();
+    startAgent();
     String keys = "-jwks-url=" + cluster.address() + "/.well-known/jwks.json";
     Program.nomad(vault.variables(), List.of("setup", "vault", "-y", keys)).result().succeeds();
     Program.steppe(
@@ -255,16 +255,16 @@ class VaultTest {
     List<Map<String, String>> before = startsOf("steady").await(2);
 
     agent.kill();
-    programs.add(agent = cluster.startAgent("node"));
+    startAgent();
     server.kill();
-    programs.add(server = cluster.startServer());
+    startServer();
     steppe("job", "status", "steady").succeeds();
     vault.putSecret("default/late/config", "password", "late");
     vault.kill();
     run("late", "vault {}\n" + reads("default/late/config"));
     awaitEvent("late", "does not answer");
     agent.kill();
-    programs.add(agent = cluster.startAgent("node"));
+    startAgent();
     vault.start();
     awaitEvent("late", "Vault is sealed");
     vault.unseal();
@@ -310,6 +310,16 @@ class VaultTest {
     assertThat(String.join("\n", texts))
         .doesNotContain(secrets)
         .doesNotContain("PRIVATE KEY", "hvs.", "eyJraWQi", "\"qi\"");
+  }
+
+  private void startServer() {
+    server = cluster.startServer();
+    programs.add(server);
+  }
+
+  private void startAgent() {
+    agent = cluster.startAgent("node");
+    programs.add(agent);
   }
 
   private void runService(String name, String loginTtl, String loginMaxTtl) {
