@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.steppe.cli.client.access.AclCommand;
 import dev.steppe.cli.client.access.AuditCommand;
+import dev.steppe.cli.client.access.LoginCommand;
 import dev.steppe.cli.client.access.NamespaceCommand;
+import dev.steppe.cli.client.access.UiCommand;
 import dev.steppe.cli.client.access.WebhookCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
@@ -55,6 +57,8 @@ public final class Steppe {
           ScalingCommand.class,
           EvalCommand.class,
           NamespaceCommand.class,
+          LoginCommand.class,
+          UiCommand.class,
           AclCommand.class,
           AuditCommand.class,
           SystemCommand.class,

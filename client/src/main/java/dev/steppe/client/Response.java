@@ -42,6 +42,11 @@ public final class Response<T> {
     }
   }
 
+  /** The address of the server that gave it. */
+  public String server() {
+    return server;
+  }
+
   /** From which to wait for a newer answer. */
   public long index() {
     return index;

@@ -65,6 +65,9 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/session                  OPEN    OPEN
       GET  /ui/sign-in                  OPEN    OPEN
       POST /ui/sign-in                  OPEN    OPEN
+      POST /ui/sign-in/link             OPEN    OPEN
+      POST /ui/sign-in/provider         OPEN    OPEN
+      POST /ui/sign-in/finish           OPEN    OPEN
       POST /ui/sign-out                 OPEN    OPEN
       GET  /ui/settings/tokens          OPEN    OPEN
       GET  /ui/{section:(?!assets$|servers$|evaluations$).+}/** NOT_FOUND NOT_FOUND

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A token to issue or change.
  *
  * @param type {@code client}, {@code management} or {@code node}
- * @param roles refused unless it is empty
+ * @param roles each with its {@code ID} or its {@code Name}
  * @param expirationTtl such as {@code 8h}, or nanoseconds
  */
 @Wire

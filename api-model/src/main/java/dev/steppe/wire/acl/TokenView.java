@@ -19,6 +19,7 @@ public record TokenView(
     String name,
     String type,
     List<String> policies,
+    List<RoleLink> roles,
     List<String> nodePools,
     boolean global,
     Instant createTime,

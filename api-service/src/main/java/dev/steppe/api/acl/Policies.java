@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads and writes policies. */
 @Component
-class Policies {
+public class Policies {
   static final Topic TOPIC = new Topic("policies");
 
   private static final int MAX_RULES_CHARS = 64 * 1024;
@@ -51,6 +51,10 @@ class Policies {
 
   Optional<Stored<Policy>> find(String name) {
     return rows.findById(name).map(PolicyRow::read);
+  }
+
+  public boolean exists(String name) {
+    return rows.existsById(name);
   }
 
   /** Those of the policies that exist. */

@@ -35,9 +35,11 @@ class PolicyController {
 
   private final Policies policies;
   private final Tokens tokens;
+  private final AclRoles roles;
   private final BlockingReads reads;
 
-  PolicyController(Policies policies, Tokens tokens, BlockingReads reads) {
+  PolicyController(Policies policies, Tokens tokens, AclRoles roles, BlockingReads reads) {
+    this.roles = roles;
     this.policies = policies;
     this.tokens = tokens;
     this.reads = reads;
@@ -126,7 +128,7 @@ class PolicyController {
     }
     return caller
         .accessor()
-        .map(accessor -> tokens.get(accessor).value().policies())
+        .map(accessor -> roles.policiesOf(tokens.get(accessor).value()))
         .orElse(List.of(Policy.ANONYMOUS));
   }
 

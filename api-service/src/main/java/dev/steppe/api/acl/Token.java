@@ -1,5 +1,6 @@
 package dev.steppe.api.acl;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param global as Nomad's clients set it; with one region, every token holds everywhere
  * @param expiresAt null if it never does
  * @param nodePools those that a join token opens. One that was stored without any opens all
+ * @param roles their IDs
+ * @param account the issuer and subject of whoever signed in for it, or empty
  */
 public record Token(
     UUID accessor,
@@ -21,7 +24,10 @@ public record Token(
     List<String> policies,
     boolean global,
     @Nullable Instant expiresAt,
-    List<String> nodePools) {
+    List<String> nodePools,
+    // Left out when empty, so that a server that is not upgraded yet reads the other tokens.
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<UUID> roles,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) String account) {
   /** As in a job, this stands for every pool. */
   static final String ALL_POOLS = "all";
 
@@ -37,6 +43,8 @@ public record Token(
 
   public Token {
     policies = List.copyOf(policies);
+    roles = List.copyOf(Objects.requireNonNullElse(roles, List.of()));
+    account = Objects.requireNonNullElse(account, "");
     nodePools =
         List.copyOf(
             Objects.requireNonNullElse(

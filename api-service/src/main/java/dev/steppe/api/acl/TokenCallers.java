@@ -27,6 +27,7 @@ class TokenCallers implements Callers {
   private final AccessSettings settings;
   private final Tokens tokens;
   private final Policies policies;
+  private final AclRoles roles;
   private final IdentityVerifier identities;
   private final History history;
   private final Clock clock;
@@ -39,6 +40,7 @@ class TokenCallers implements Callers {
       AccessSettings settings,
       Tokens tokens,
       Policies policies,
+      AclRoles roles,
       IdentityVerifier identities,
       History history,
       Clock clock) {
@@ -47,6 +49,7 @@ class TokenCallers implements Callers {
     this.settings = settings;
     this.tokens = tokens;
     this.policies = policies;
+    this.roles = roles;
     this.clock = clock;
   }
 
@@ -104,10 +107,12 @@ class TokenCallers implements Callers {
       return Caller.rejected("the token has expired");
     }
     return switch (token.type()) {
-      case MANAGEMENT -> Caller.manager(token.accessor(), token.name()).refreshable("", refresh);
+      case MANAGEMENT ->
+          Caller.manager(token.accessor(), token.name(), token.account()).refreshable("", refresh);
       case CLIENT -> {
-        List<Stored<Policy>> held = policies.named(token.policies());
-        yield Caller.client(token.accessor(), token.name(), policies.permissionsOf(held))
+        List<Stored<Policy>> held = policies.named(roles.policiesOf(token));
+        yield Caller.client(
+                token.accessor(), token.name(), token.account(), policies.permissionsOf(held))
             .refreshable(rulesOf(held), refresh);
       }
       case NODE -> Caller.rejected("the token is only for joining nodes");

@@ -13,6 +13,7 @@ import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.Responses;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.jobspec.text.Durations;
+import dev.steppe.jobspec.text.Names;
 import dev.steppe.wire.acl.BootstrapRequest;
 import dev.steppe.wire.acl.TokenRequest;
 import dev.steppe.wire.acl.TokenView;
@@ -23,6 +24,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -40,10 +42,15 @@ class TokenController {
   private static final Duration LONGEST_LIFE = Duration.ofDays(36_500);
 
   private final Tokens tokens;
+  private final AclRoles roles;
+  private final TokenViews views;
   private final BlockingReads reads;
   private final BootstrapProof proof;
 
-  TokenController(Tokens tokens, BlockingReads reads, BootstrapProof proof) {
+  TokenController(
+      Tokens tokens, AclRoles roles, TokenViews views, BlockingReads reads, BootstrapProof proof) {
+    this.roles = roles;
+    this.views = views;
     this.proof = proof;
     this.tokens = tokens;
     this.reads = reads;
@@ -56,7 +63,7 @@ class TokenController {
       @RequestBody(required = false) @Nullable BootstrapRequest request, HttpServletRequest http) {
     String secret = request == null ? "" : RequestFields.text(request.bootstrapSecret()).strip();
     proof.require(http, secret);
-    return issued(tokens.bootstrap(secret));
+    return views.issued(tokens.bootstrap(secret));
   }
 
   @Operation(summary = "List tokens, without their secrets")
@@ -68,7 +75,7 @@ class TokenController {
         Tokens.TOPIC,
         () ->
             tokens.list().stream()
-                .map(token -> view(token, ""))
+                .map(token -> views.of(token, ""))
                 .filter(token -> token.accessorId().startsWith(query.prefix()))
                 .toList(),
         token -> ListQuery.creationOrder(token.createIndex(), token.accessorId()));
@@ -82,7 +89,7 @@ class TokenController {
       throw Refusal.invalid(
           "A new token's AccessorID cannot be chosen. To change a token, put its AccessorID in the path.");
     }
-    return issued(
+    return views.issued(
         tokens.create(now ->
             new Token(
                 UUID.randomUUID(),
@@ -91,20 +98,23 @@ class TokenController {
                 policies(request),
                 request.global(),
                 expiry(request, now),
-                pools(request, List.of()))));
+                pools(request, List.of()),
+                roles(request),
+                "")));
   }
 
   @Operation(summary = "Read the caller's own token")
   @Allow(Who.KNOWN_CALLERS)
   @GetMapping("/v1/acl/token/self")
   TokenView getOwnToken(Caller caller, HttpServletRequest request) {
-    UUID accessor =
-        caller
-            .accessor()
-            .orElseThrow(() ->
-                new Refusal(
-                    Refusal.Kind.FORBIDDEN, "Permission denied: the request has no token."));
-    return view(tokens.get(accessor), TokenSecrets.presentedBy(request));
+    return views.of(tokens.get(accessorOf(caller)), TokenSecrets.presentedBy(request));
+  }
+
+  static UUID accessorOf(Caller caller) {
+    return caller
+        .accessor()
+        .orElseThrow(() ->
+            new Refusal(Refusal.Kind.FORBIDDEN, "Permission denied: the request has no token."));
   }
 
   @Operation(
@@ -116,10 +126,10 @@ class TokenController {
     if (!caller.accessor().equals(Optional.of(id))) {
       caller.requireManagement();
     }
-    return reads.answer(query, Tokens.TOPIC, () -> view(tokens.get(id), ""));
+    return reads.answer(query, Tokens.TOPIC, () -> views.of(tokens.get(id), ""));
   }
 
-  @Operation(summary = "Change a token's name, type and policies")
+  @Operation(summary = "Change a token's name, type, policies and roles")
   @Allow(Who.MANAGERS)
   @WriteMapping("/v1/acl/token/{id}")
   ResponseEntity<TokenView> updateToken(@PathVariable UUID id, @RequestBody TokenRequest request) {
@@ -138,8 +148,9 @@ class TokenController {
             RequestFields.text(request.name()),
             type(request),
             policies(request),
+            roles(request),
             pools(request, before.value().nodePools()));
-    return Responses.at(after.modifyIndex(), view(after, ""));
+    return Responses.at(after.modifyIndex(), views.of(after, ""));
   }
 
   @Operation(summary = "Delete a token, which stops working at once")
@@ -157,10 +168,28 @@ class TokenController {
   }
 
   private static List<String> policies(TokenRequest request) {
-    if (!RequestFields.set(request.roles()).isEmpty()) {
-      throw Refusal.invalid("ACL roles are not supported. Name the token's policies instead.");
-    }
     return RequestFields.set(request.policies()).stream().sorted().toList();
+  }
+
+  private List<UUID> roles(TokenRequest request) {
+    return RequestFields.set(request.roles()).stream()
+        .map(link -> role(RequestFields.map(link)))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private UUID role(Map<String, String> link) {
+    String id = link.getOrDefault("ID", "");
+    String name = link.getOrDefault("Name", "");
+    return roles.list().stream()
+        .map(Stored::value)
+        .filter(role -> id.isEmpty() ? role.name().equals(name) : role.id().toString().equals(id))
+        .findFirst()
+        .orElseThrow(() ->
+            Refusal.invalid(
+                "There is no role %s.".formatted(Names.quoted(id.isEmpty() ? name : id))))
+        .id();
   }
 
   /** Nomad's clients know no pools, and must not change them by leaving them out. */
@@ -186,27 +215,5 @@ class TokenController {
       throw Refusal.invalid("A token that expires must do so within 100 years.");
     }
     return expiry;
-  }
-
-  private static ResponseEntity<TokenView> issued(Tokens.Issued issued) {
-    return Responses.at(issued.token().createIndex(), view(issued.token(), issued.secret()));
-  }
-
-  private static TokenView view(Stored<Token> stored, String secret) {
-    Token token = stored.value();
-    Instant expiry = token.expiresAt();
-    return new TokenView(
-        token.accessor().toString(),
-        secret,
-        token.name(),
-        WireNames.of(token.type()),
-        token.policies(),
-        token.nodePools(),
-        token.global(),
-        stored.createdAt(),
-        expiry,
-        expiry == null ? "" : Durations.format(Duration.between(stored.createdAt(), expiry)),
-        stored.createIndex(),
-        stored.modifyIndex());
   }
 }

@@ -16,6 +16,7 @@ class TokenRow extends DocumentRow<Token> {
   @Id UUID accessor;
   byte[] secretHash;
   @Nullable Instant expiresAt;
+  @Nullable String account;
 
   /** It may have been revoked by a commit that the database has lost. */
   boolean suspended;
@@ -29,5 +30,6 @@ class TokenRow extends DocumentRow<Token> {
     accessor = token.accessor();
     secretHash = TokenSecrets.hash(secret);
     expiresAt = token.expiresAt();
+    account = token.account().isEmpty() ? null : token.account();
   }
 }

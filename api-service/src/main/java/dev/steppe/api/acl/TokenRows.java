@@ -14,4 +14,6 @@ interface TokenRows extends ListCrudRepository<TokenRow, UUID> {
   boolean existsByExpiresAtBefore(Instant cutoff);
 
   void deleteByExpiresAtBefore(Instant cutoff);
+
+  long countByAccountAndExpiresAtAfter(String account, Instant now);
 }

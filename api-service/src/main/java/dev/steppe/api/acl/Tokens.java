@@ -2,6 +2,7 @@ package dev.steppe.api.acl;
 
 import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.TokenSecrets;
 import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Commits;
@@ -9,6 +10,7 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.NameRules;
+import dev.steppe.core.acl.Permissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -28,6 +31,8 @@ public class Tokens {
 
   private static final int MAX_POLICIES = 100;
   private static final int MAX_POOLS = 100;
+  private static final int MAX_ROLES = 100;
+  private static final int MAX_PER_ACCOUNT = 1000;
   private static final int WITNESSES = 5;
   static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -41,12 +46,14 @@ public class Tokens {
   }
 
   private final TokenRows rows;
+  private final AclRoles roles;
   private final JdbcClient jdbc;
   private final Commits commits;
   private final AuditTrail audit;
 
-  Tokens(TokenRows rows, JdbcClient jdbc, Commits commits, AuditTrail audit) {
+  Tokens(TokenRows rows, AclRoles roles, JdbcClient jdbc, Commits commits, AuditTrail audit) {
     this.rows = rows;
+    this.roles = roles;
     this.jdbc = jdbc;
     this.commits = commits;
     this.audit = audit;
@@ -85,7 +92,9 @@ public class Tokens {
               List.of(),
               true,
               null,
-              List.of());
+              List.of(),
+              List.of(),
+              "");
       return insert(
           commit, "bootstrap", token, secret.isEmpty() ? UUID.randomUUID().toString() : secret);
     });
@@ -102,9 +111,45 @@ public class Tokens {
     });
   }
 
-  /** Changes a token's name, type, policies and pools. */
+  /**
+   * Issues a token to someone who has signed in, and records that in their name. Never on hold,
+   * since the database may have forgotten that a binding rule was deleted.
+   */
+  public Issued signIn(String method, Function<Instant, Token> wanted) {
+    return commits.call(commit -> {
+      Token token = checked(wanted.apply(commit.now()));
+      if (rows.countByAccountAndExpiresAtAfter(token.account(), commit.now()) >= MAX_PER_ACCOUNT) {
+        throw new Refusal(
+            Refusal.Kind.FORBIDDEN,
+            "Permission denied: this account already has %d tokens that have not expired."
+                .formatted(MAX_PER_ACCOUNT));
+      }
+      String secret = UUID.randomUUID().toString();
+      var row = new TokenRow(token, secret);
+      row.write(commit, token);
+      commit.touch(TOPIC);
+      audit.record(
+          commit,
+          Caller.client(token.accessor(), token.name(), token.account(), Permissions.NONE),
+          new AuditEvent(
+              AuditEvent.Kind.TOKEN,
+              "login",
+              "",
+              token.accessor().toString(),
+              "With auth method %s.".formatted(method),
+              AuditEvent.Edit.between(Map.of(), fields(token))));
+      return new Issued(rows.save(row).read(), secret);
+    });
+  }
+
+  /** Changes a token's name, type, policies, roles and pools. */
   public Stored<Token> update(
-      UUID accessor, String name, Token.Type type, List<String> policies, List<String> pools) {
+      UUID accessor,
+      String name,
+      Token.Type type,
+      List<String> policies,
+      List<UUID> roleIds,
+      List<String> pools) {
     Stored<Token> stored = get(accessor);
     Token token =
         checked(
@@ -115,7 +160,9 @@ public class Tokens {
                 policies,
                 stored.value().global(),
                 stored.value().expiresAt(),
-                pools));
+                pools,
+                roleIds,
+                stored.value().account()));
     if (token.equals(stored.value())) {
       return stored;
     }
@@ -192,12 +239,17 @@ public class Tokens {
       throw Refusal.invalid(
           "A node token takes up to %d pools, each with a name.".formatted(MAX_POOLS));
     }
-    if (token.type() != Token.Type.CLIENT && !token.policies().isEmpty()) {
-      throw Refusal.invalid("Only a client token can have policies.");
+    boolean granted = !token.policies().isEmpty() || !token.roles().isEmpty();
+    if (token.type() != Token.Type.CLIENT && granted) {
+      throw Refusal.invalid("Only a client token can have policies or roles.");
     }
     if (token.type() == Token.Type.CLIENT
-        && (token.policies().isEmpty() || token.policies().size() > MAX_POLICIES)) {
-      throw Refusal.invalid("A client token needs from 1 to %d policies.".formatted(MAX_POLICIES));
+        && (!granted
+            || token.policies().size() > MAX_POLICIES
+            || token.roles().size() > MAX_ROLES)) {
+      throw Refusal.invalid(
+          "A client token needs policies or roles: up to %d and %d."
+              .formatted(MAX_POLICIES, MAX_ROLES));
     }
     return token;
   }
@@ -228,7 +280,7 @@ public class Tokens {
             AuditEvent.Edit.between(before, after)));
   }
 
-  private static Map<String, String> fields(Token token) {
+  private Map<String, String> fields(Token token) {
     return Map.of(
         "name",
         token.name(),
@@ -236,6 +288,12 @@ public class Tokens {
         token.type().name().toLowerCase(Locale.ROOT),
         "policies",
         String.join(", ", token.policies()),
+        "roles",
+        roles.heldBy(token).stream()
+            .map(role -> role.value().name())
+            .collect(Collectors.joining(", ")),
+        "account",
+        token.account(),
         "pools",
         String.join(", ", token.nodePools()),
         "expires",

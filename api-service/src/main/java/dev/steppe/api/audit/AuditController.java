@@ -41,7 +41,7 @@ class AuditController {
   ResponseEntity<List<AuditEntryView>> listAuditEntries(
       @Parameter(
               description =
-                  "`job`, `allocation`, `variable`, `node`, `namespace`, `system`, `policy` or `token`.")
+                  "`job`, `allocation`, `variable`, `node`, `namespace`, `system`, `policy`, `role`, `auth-method`, `binding-rule` or `token`.")
           @RequestParam(defaultValue = "")
           String kind,
       @Parameter(description = "The ID, name or path of what was changed.")
@@ -74,6 +74,8 @@ class AuditController {
     if (!text.isEmpty() && !known.contains(text)) {
       throw Refusal.invalid("Invalid kind: use one of %s.".formatted(String.join(", ", known)));
     }
-    return text.isEmpty() ? null : AuditEvent.Kind.valueOf(text.toUpperCase(Locale.ROOT));
+    return text.isEmpty()
+        ? null
+        : AuditEvent.Kind.valueOf(text.toUpperCase(Locale.ROOT).replace('-', '_'));
   }
 }

@@ -1,9 +1,9 @@
 package dev.steppe.api.audit;
 
 import dev.steppe.wire.event.AuditEntryView;
+import dev.steppe.wire.json.WireNames;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * An act as the trail holds it.
@@ -28,7 +28,7 @@ public record AuditEntry(
     List<AuditEvent.Edit> changes) {
   /** The kind and the verb, such as {@code job.scale}. */
   public String action() {
-    return kind.name().toLowerCase(Locale.ROOT) + "." + verb;
+    return WireNames.of(kind) + "." + verb;
   }
 
   public AuditEntryView view() {

@@ -26,6 +26,9 @@ public record AuditEvent(
     SYSTEM,
     POLICY,
     TOKEN,
+    ROLE,
+    AUTH_METHOD,
+    BINDING_RULE,
     VOLUME
   }
 

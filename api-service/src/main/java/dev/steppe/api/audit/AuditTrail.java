@@ -102,7 +102,7 @@ public class AuditTrail {
               && caller.can(Capability.HOST_VOLUME_READ, entry.namespace());
       case NODE -> caller.can(Privilege.NODE_READ);
       case NAMESPACE, SYSTEM -> caller.can(Privilege.OPERATOR_READ);
-      case POLICY, TOKEN -> caller.isManagement();
+      case POLICY, TOKEN, ROLE, AUTH_METHOD, BINDING_RULE -> caller.isManagement();
     };
   }
 

@@ -11,7 +11,8 @@ import java.util.UUID;
  */
 public record Person(String name, String subject, String accessor) {
   static Person of(Caller caller) {
-    return new Person(caller.name().strip(), "", caller.accessor().map(UUID::toString).orElse(""));
+    return new Person(
+        caller.name().strip(), caller.account(), caller.accessor().map(UUID::toString).orElse(""));
   }
 
   /** Whether another of their tokens could be recognised. */

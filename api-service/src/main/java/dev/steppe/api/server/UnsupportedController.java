@@ -18,29 +18,6 @@ import org.springframework.web.server.ResponseStatusException;
 @RestController
 class UnsupportedController {
 
-  @RequestMapping({"/v1/acl/roles", "/v1/acl/role/**"})
-  void roles() {
-    throw unsupported("ACL roles are not supported. Name a token's policies instead.");
-  }
-
-  @RequestMapping({
-    "/v1/acl/auth-methods",
-    "/v1/acl/auth-method/**",
-    "/v1/acl/binding-rules",
-    "/v1/acl/binding-rule/**",
-    "/v1/acl/login",
-    "/v1/acl/oidc/**"
-  })
-  void singleSignOn() {
-    throw unsupported(
-        "Auth methods, binding rules and login are not supported. Issue a token with an expiry instead.");
-  }
-
-  @RequestMapping({"/v1/acl/token/onetime", "/v1/acl/token/onetime/exchange"})
-  void oneTimeTokens() {
-    throw unsupported("One-time tokens are not supported. Sign in to the dashboard with a token.");
-  }
-
   @RequestMapping("/v1/acl/identity/**")
   void identities() {
     throw unsupported(

@@ -19,8 +19,9 @@ public record HistoryLine(
               Links.node(
                   UUID.fromString(entry.subject()),
                   Links.shortId(UUID.fromString(entry.subject())));
-          case TOKEN -> null;
-          case VARIABLE, VOLUME, NAMESPACE, SYSTEM, POLICY -> new Link(entry.subject(), "");
+          case TOKEN, BINDING_RULE -> null;
+          case VARIABLE, VOLUME, NAMESPACE, SYSTEM, POLICY, ROLE, AUTH_METHOD ->
+              new Link(entry.subject(), "");
         };
     return new HistoryLine(
         RelativeTime.of(entry.time(), now),

@@ -47,6 +47,7 @@ class DashboardSecurity {
         .requestCache(AbstractHttpConfigurer::disable)
         .logout(AbstractHttpConfigurer::disable)
         .addFilterBefore(new SessionFilter(callers), CsrfFilter.class)
+        .addFilterBefore(new OneTimeLinkFilter(), SessionFilter.class)
         .addFilterAfter(new FormFilter(), SessionFilter.class)
         .addFilterAfter(new BrowserKeyFilter(callers), AnonymousAuthenticationFilter.class)
         .build();

@@ -28,13 +28,15 @@ public final class Caller {
   private static final String ANONYMOUS = "anonymous";
 
   /** Everyone, while access control is off. */
-  public static final Caller UNRESTRICTED = new Caller(null, ANONYMOUS, true, Permissions.NONE, "");
+  public static final Caller UNRESTRICTED =
+      new Caller(null, ANONYMOUS, "", true, Permissions.NONE, "");
 
   /** The server's own threads, which ask no one's leave and so need no permissions. */
-  public static final Caller SERVER = new Caller(null, "steppe", false, null, "");
+  public static final Caller SERVER = new Caller(null, "steppe", "", false, null, "");
 
   private final @Nullable UUID accessor;
   private final String name;
+  private final String account;
   private final boolean management;
   private final boolean known;
   private final Permissions permissions;
@@ -45,11 +47,13 @@ public final class Caller {
   private Caller(
       @Nullable UUID accessor,
       String name,
+      String account,
       boolean management,
       @Nullable Permissions permissions,
       String handicap) {
     this.accessor = accessor;
     this.name = name;
+    this.account = account;
     this.management = management;
     this.known = permissions != null;
     this.permissions = Objects.requireNonNullElse(permissions, Permissions.NONE);
@@ -61,6 +65,7 @@ public final class Caller {
   private Caller(Caller plain, Object grounds, Supplier<Caller> refresh) {
     this.accessor = plain.accessor;
     this.name = plain.name;
+    this.account = plain.account;
     this.management = plain.management;
     this.known = plain.known;
     this.permissions = plain.permissions;
@@ -87,27 +92,27 @@ public final class Caller {
     return management == other.management && grounds.equals(other.grounds);
   }
 
-  public static Caller manager(UUID accessor, String name) {
-    return new Caller(accessor, name, true, Permissions.NONE, "");
+  public static Caller manager(UUID accessor, String name, String account) {
+    return new Caller(accessor, name, account, true, Permissions.NONE, "");
   }
 
-  public static Caller client(UUID accessor, String name, Permissions permissions) {
-    return new Caller(accessor, name, false, permissions, "");
+  public static Caller client(UUID accessor, String name, String account, Permissions permissions) {
+    return new Caller(accessor, name, account, false, permissions, "");
   }
 
   /** A task, with the policies that are bound to it. */
   public static Caller task(WorkloadScope task, Permissions bound) {
-    return new Caller(null, "task " + task.describe(), false, bound.heldBy(task), "");
+    return new Caller(null, "task " + task.describe(), "", false, bound.heldBy(task), "");
   }
 
   /** Someone who sent no token; {@code policy} is the anonymous one, if there is one. */
   public static Caller anonymous(@Nullable Permissions policy) {
-    return new Caller(null, ANONYMOUS, false, policy, "the request has no token");
+    return new Caller(null, ANONYMOUS, "", false, policy, "the request has no token");
   }
 
   /** Someone whose token is no good, for the reason given. */
   public static Caller rejected(String reason) {
-    return new Caller(null, ANONYMOUS, false, null, reason);
+    return new Caller(null, ANONYMOUS, "", false, null, reason);
   }
 
   /** The caller of the request that this thread serves. */
@@ -136,6 +141,13 @@ public final class Caller {
   /** The name of the caller's token, which may be empty. */
   public String name() {
     return name;
+  }
+
+  /**
+   * The issuer and subject of whoever signed in, the same under all their tokens. Otherwise empty.
+   */
+  public String account() {
+    return account;
   }
 
   /** Whether the caller presented a valid token. */

@@ -14,8 +14,12 @@ public final class NameRules {
 
   private NameRules() {}
 
+  public static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
   public static void checkName(String kind, String name) {
-    if (!NAME.matcher(name).matches()) {
+    if (!isName(name)) {
       throw Refusal.invalid(
           "Invalid %s name %s: use 1 to 128 letters, digits and dashes."
               .formatted(kind, Names.quoted(name)));

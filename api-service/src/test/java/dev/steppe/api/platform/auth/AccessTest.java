@@ -120,13 +120,12 @@ class AccessTest {
     ROOT.put("/v1/acl/policy/self", Map.of("Rules", "")).isRefused(400, "cannot be named");
     ROOT.put("/v1/acl/token", Map.of("Type", "client")).isRefused(400, "policies");
     ROOT.put("/v1/acl/token", Map.of("Type", "client", "Roles", List.of(Map.of("Name", "r"))))
-        .isRefused(400, "roles");
+        .isRefused(400, "no role");
     ROOT.put("/v1/acl/token", Map.of("Type", "management", "ExpirationTTL", "-1h"))
         .isRefused(400, "future");
     ROOT.put("/v1/namespace", Map.of("Name", "a/b")).isRefused(400, "Invalid namespace name");
     ROOT.put("/v1/namespace", Map.of("Name", "a", "Quota", "small")).isRefused(400, "Quota");
-    ROOT.get("/v1/acl/roles").isRefused(501, "roles");
-    ROOT.get("/v1/acl/auth-methods").isRefused(501, "Auth methods");
+    ROOT.get("/v1/acl/identity/client-introduction-token").isRefused(501, "introduction");
   }
 
   @Test

@@ -35,7 +35,8 @@ class RouteRulesTest {
           "GET /v1/status/(leader|peers)",
           "GET /v1/regions",
           "GET /.well-known/.*",
-          "PUT /v1/acl/bootstrap",
+          "PUT /v1/acl/(bootstrap|login|oidc/(auth-url|complete-auth)|token/onetime/exchange)",
+          "GET /v1/acl/auth-methods",
           "GET /v3/api-docs.*",
           "GET /swagger-ui.html",
           "GET /actuator/health.*");
@@ -43,7 +44,8 @@ class RouteRulesTest {
   /** These show each caller only what is theirs, which AccessTest checks. */
   private static final List<String> ANY_CLIENT =
       List.of(
-          "GET /v1/acl/(policies|policy/self|token/self)",
+          "GET /v1/acl/(policies|policy/self|roles|token/self)",
+          "PUT /v1/acl/token/onetime",
           "GET /v1/(namespaces|vars|steppe/audit)",
           "PUT /v1/(search|jobs/parse|validate/job)");
 

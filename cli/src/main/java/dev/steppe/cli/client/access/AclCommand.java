@@ -11,8 +11,15 @@ import picocli.CommandLine.Parameters;
 /** {@code steppe acl}. */
 @Command(
     name = "acl",
-    description = "Manage tokens and policies.",
-    subcommands = {AclCommand.Bootstrap.class, PolicyCommand.class, TokenCommand.class})
+    description = "Manage tokens, policies, roles and ways to sign in.",
+    subcommands = {
+      AclCommand.Bootstrap.class,
+      PolicyCommand.class,
+      AclRoleCommand.class,
+      AuthMethodCommand.class,
+      BindingRuleCommand.class,
+      TokenCommand.class
+    })
 public final class AclCommand {
   @Command(name = "bootstrap", description = "Issue the first management token. This works once.")
   static final class Bootstrap extends TokenCommand.Printing {

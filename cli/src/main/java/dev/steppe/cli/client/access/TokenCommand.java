@@ -8,12 +8,15 @@ import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.text.Durations;
+import dev.steppe.wire.acl.RoleLink;
 import dev.steppe.wire.acl.TokenRequest;
 import dev.steppe.wire.acl.TokenView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,6 +54,7 @@ final class TokenCommand {
           .add("Name", token.name())
           .add("Type", token.type())
           .add("Policies", String.join(", ", token.policies()))
+          .add("Roles", String.join(", ", roleNames(token)))
           .add(
               "Node Pools",
               String.join(", ", Objects.requireNonNullElse(token.nodePools(), List.of())))
@@ -82,6 +86,12 @@ final class TokenCommand {
     List<String> policies = new ArrayList<>();
 
     @Option(
+        names = "-role-name",
+        paramLabel = "NAME",
+        description = "A client token's role. May be repeated.")
+    List<String> roles = new ArrayList<>();
+
+    @Option(
         names = "-node-pool",
         paramLabel = "NAME",
         description = "A pool that a node token opens, or all. May be repeated. Default: default.")
@@ -101,7 +111,8 @@ final class TokenCommand {
       }
       requirePolicies(api, policies);
       return api.acl()
-          .createToken(new TokenRequest(null, name, type, policies, pools, null, false, null, ttl));
+          .createToken(
+              new TokenRequest(null, name, type, policies, pools, links(roles), false, null, ttl));
     }
   }
 
@@ -117,6 +128,7 @@ final class TokenCommand {
                   .column("Name", TokenView::name)
                   .column("Type", TokenView::type)
                   .column("Policies", token -> String.join(", ", token.policies()))
+                  .column("Roles", token -> String.join(", ", roleNames(token)))
                   .column("Expires", TokenCommand::expiry)
                   .print(screen, "No tokens."));
     }
@@ -141,7 +153,7 @@ final class TokenCommand {
     }
   }
 
-  @Command(name = "update", description = "Change a token's name, policies or pools.")
+  @Command(name = "update", description = "Change a token's name, policies, roles or pools.")
   static final class Update extends Printing {
     @Parameters(paramLabel = "ACCESSOR", description = "The token's accessor ID.")
     String accessor = "";
@@ -154,6 +166,12 @@ final class TokenCommand {
         paramLabel = "NAME",
         description = "Replaces the token's policies. May be repeated.")
     List<String> policies = new ArrayList<>();
+
+    @Option(
+        names = "-role-name",
+        paramLabel = "NAME",
+        description = "Replaces the token's roles. May be repeated.")
+    List<String> roles = new ArrayList<>();
 
     @Option(
         names = "-node-pool",
@@ -169,7 +187,15 @@ final class TokenCommand {
       List<String> granted = policies.isEmpty() ? now.policies() : policies;
       var request =
           new TokenRequest(
-              null, newName, now.type(), granted, pools, null, now.global(), null, null);
+              null,
+              newName,
+              now.type(),
+              granted,
+              pools,
+              links(roles.isEmpty() ? roleNames(now) : roles),
+              now.global(),
+              null,
+              null);
       return api.acl().updateToken(accessor, request);
     }
   }
@@ -195,6 +221,14 @@ final class TokenCommand {
             "There is no policy \"%s\". Make it with `steppe acl policy apply`.".formatted(name));
       }
     }
+  }
+
+  private static List<String> roleNames(TokenView token) {
+    return Stream.ofNullable(token.roles()).flatMap(List::stream).map(RoleLink::name).toList();
+  }
+
+  private static List<Map<String, String>> links(List<String> roles) {
+    return roles.stream().map(name -> Map.of("Name", name)).toList();
   }
 
   private static String expiry(TokenView token) {

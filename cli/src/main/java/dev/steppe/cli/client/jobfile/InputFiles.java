@@ -41,4 +41,12 @@ public final class InputFiles {
   private static String shown(String name) {
     return name.equals(STANDARD_INPUT) ? "<stdin>" : name;
   }
+
+  /** A flag's value: what {@code @FILE} or {@code -} holds, or else the text itself. */
+  public static String valueOrFile(String value) {
+    if (value.equals(STANDARD_INPUT)) {
+      return text(value).text();
+    }
+    return value.startsWith("@") ? text(value.substring(1)).text() : value;
+  }
 }

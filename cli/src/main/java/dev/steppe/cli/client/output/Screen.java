@@ -58,6 +58,11 @@ public final class Screen {
     err.println(render(List.of(Span.notable("Warning: " + text))));
   }
 
+  /** For the person, and so kept out of what a script reads. */
+  public void note(String text) {
+    err.println(printable(text));
+  }
+
   /** Prints a document that the user asked for, unaltered. */
   public void document(String text) {
     out.print(text.endsWith("\n") ? text : text + "\n");

@@ -1,0 +1,13 @@
+package dev.steppe.wire.acl;
+
+import dev.steppe.wire.json.Wire;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A role to make or change. */
+@Wire
+public record RoleRequest(
+    @Nullable String id,
+    @Nullable String name,
+    @Nullable String description,
+    @Nullable List<PolicyLink> policies) {}
