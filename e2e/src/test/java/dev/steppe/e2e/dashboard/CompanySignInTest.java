@@ -209,7 +209,8 @@ class CompanySignInTest {
     String address = Files.readString(sent).strip();
     Browser.Visit bob = browser.visit(cluster.address());
     vault.logIn(bob.page, "bob", () -> bob.page.navigate(address));
-    JsonNode token = JsonMapper.shared().readTree(login.result().succeeds());
+    login.result().succeeds();
+    JsonNode token = JsonMapper.shared().readTree(login.out());
     assertThat(token.at("/Roles/0/Name").asString()).isEqualTo("reviewer");
 
     String link =
@@ -246,9 +247,9 @@ class CompanySignInTest {
         "acl auth-method create -name=temp -type=JWT -max-token-ttl=1h -token-locality=global -config",
         vault.jwtConfig());
     assertThat(run(cli, "acl auth-method update -max-token-ttl=3h temp"))
-        .contains("3h0m0s", "steppe-ci");
+        .contains("= 3h", "steppe-ci");
     assertThat(run(cli, "acl auth-method info company"))
-        .contains("2h0m0s", "redacted")
+        .contains("= 2h", "redacted")
         .doesNotContain("hvo_secret");
     assertThat(run(cli, "acl auth-method list")).containsPattern("company +OIDC +true");
     String rule =

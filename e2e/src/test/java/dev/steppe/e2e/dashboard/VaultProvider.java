@@ -159,6 +159,8 @@ final class VaultProvider implements AutoCloseable {
     leave.run();
     page.getByLabel("User").fill(user);
     page.getByText("Log in").click();
+    // While it has routes, the page's requests go on only during a call to Playwright.
+    page.waitForCondition(() -> !page.url().startsWith(vault.address() + "/"));
   }
 
   private JsonNode logIn(String user) {
