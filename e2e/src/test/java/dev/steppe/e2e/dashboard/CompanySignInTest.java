@@ -268,6 +268,24 @@ class CompanySignInTest {
         .containsExactly("ci", "company");
   }
 
+  @Test
+  void aMistypedConfigKeyIsRefusedAndTheDefaultCanBeUndone() {
+    assertThat(
+            InProcessCli.offline(
+                    "acl",
+                    "auth-method",
+                    "update",
+                    "-config={\"BoundIssuers\": []}",
+                    "-address=" + cluster.address(),
+                    "ci")
+                .exits(1))
+        .contains("Did you mean \"BoundIssuer\"");
+    assertThat(run(Cli.STEPPE, "acl auth-method update -default=false company"))
+        .containsPattern("Default += false");
+    assertThat(run(Cli.STEPPE, "acl auth-method update -default company"))
+        .containsPattern("Default += true");
+  }
+
   private static Browser.Visit signIn(String user, String page) {
     Browser.Visit visit = browser.visit(cluster.address());
     visit.page.navigate(page);

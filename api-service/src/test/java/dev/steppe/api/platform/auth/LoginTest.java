@@ -12,12 +12,19 @@ import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.PlainObject;
+import com.nimbusds.jose.crypto.ECDSASigner;
 import com.nimbusds.jose.crypto.MACSigner;
+import com.nimbusds.jose.jwk.Curve;
+import com.nimbusds.jose.jwk.ECKey;
 import com.nimbusds.jose.jwk.RSAKey;
+import com.nimbusds.jose.jwk.gen.ECKeyGenerator;
 import dev.steppe.api.platform.auth.Secured.Reply;
 import dev.steppe.api.testing.TestServer;
+import dev.steppe.testing.TestCertificate;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.security.PublicKey;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
@@ -263,11 +270,7 @@ class LoginTest {
 
   @Test
   void keysMayBeGivenOrFetchedFromAnAddress() throws JOSEException {
-    String pem =
-        "-----BEGIN PUBLIC KEY-----\r\n%s\r\n-----END PUBLIC KEY-----"
-            .formatted(
-                Base64.getMimeEncoder()
-                    .encodeToString(TestProvider.KEY.toPublicKey().getEncoded()));
+    String pem = pem(TestProvider.KEY.toPublicKey());
     for (Map<String, ?> keys :
         List.of(
             Map.of("JWTValidationPubKeys", List.of(pem)),
@@ -289,6 +292,73 @@ class LoginTest {
                 "OIDCDiscoveryURL", "", "JWKSURL", "http://127.0.0.1:" + TestServices.freePort()))
         .json();
     login("JWT", Map.of()).isRefused(503, "could not get its keys");
+  }
+
+  @Test
+  void onlyTheNamedAlgorithmsAreAccepted() throws JOSEException {
+    ECKey key = new ECKeyGenerator(Curve.P_256).generate();
+    List<String> keys =
+        List.of(
+            pem(TestProvider.KEY.toPublicKey()),
+            pem(new ECKeyGenerator(Curve.P_384).generate().toPublicKey()),
+            pem(key.toPublicKey()));
+    var token = new JWSObject(new JWSHeader(JWSAlgorithm.ES256), new Payload(claims(Map.of())));
+    token.sign(new ECDSASigner(key));
+
+    method("JWT", Map.of("OIDCDiscoveryURL", "", "JWTValidationPubKeys", keys)).json();
+    login("JWT", Map.of(), _ -> token.serialize()).isRefused(403, "SigningAlgs");
+
+    method(
+            "JWT",
+            Map.of(
+                "OIDCDiscoveryURL",
+                "",
+                "JWTValidationPubKeys",
+                keys,
+                "SigningAlgs",
+                List.of("ES256")))
+        .json();
+    login("JWT", Map.of(), _ -> token.serialize()).json();
+    login("JWT", Map.of()).isRefused(403, "SigningAlgs");
+  }
+
+  @Test
+  void aProviderOverTlsIsTrustedOnlyWithItsAuthority() throws IOException {
+    TestCertificate certificate = TestCertificate.create();
+    provider.close();
+    provider = TestProvider.withTls(certificate);
+
+    method("OIDC", Map.of()).json();
+    NOBODY
+        .put(
+            "/v1/acl/oidc/auth-url",
+            Map.of("AuthMethodName", oidc, "RedirectURI", REDIRECT, "ClientNonce", NONCE))
+        .isRefused(503, "SSLHandshakeException");
+
+    method("OIDC", Map.of("DiscoveryCaPem", List.of(Files.readString(certificate.certificate()))))
+        .json();
+    login("OIDC", Map.of()).json();
+  }
+
+  @Test
+  void oneAccountCannotFillTheTableOfTokens() {
+    JdbcClient jdbc = SERVER.bean(JdbcClient.class);
+    String account = provider.issuer() + " 1";
+    login("JWT", Map.of()).json();
+    jdbc.sql(
+            """
+            INSERT INTO acl_token (accessor, secret_hash, state, expires_at, create_index, modify_index, created_at, modified_at, account)
+            SELECT gen_random_uuid(), uuid_send(gen_random_uuid()), state, expires_at, 1, 1, now(), now(), account
+            FROM acl_token, generate_series(1, 999) WHERE account = ?
+            """)
+        .param(account)
+        .update();
+    try {
+      login("JWT", Map.of()).isRefused(403, "1000 tokens");
+      login("JWT", Map.of("sub", "2")).json();
+    } finally {
+      jdbc.sql("DELETE FROM acl_token WHERE account = ?").param(account).update();
+    }
   }
 
   @Test
@@ -463,6 +533,11 @@ class LoginTest {
     } catch (JOSEException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  private static String pem(PublicKey key) {
+    return "-----BEGIN PUBLIC KEY-----\r\n%s\r\n-----END PUBLIC KEY-----"
+        .formatted(Base64.getMimeEncoder().encodeToString(key.getEncoded()));
   }
 
   private static Secured holder(Reply login) {

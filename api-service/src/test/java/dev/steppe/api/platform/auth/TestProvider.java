@@ -13,6 +13,9 @@ import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.steppe.testing.TestCertificate;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,6 +26,10 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemContent;
+import org.springframework.boot.ssl.pem.PemSslStore;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 
 /** An OIDC provider that issues whatever a test asks for, as no real one would. */
 final class TestProvider implements AutoCloseable {
@@ -37,14 +44,31 @@ final class TestProvider implements AutoCloseable {
   volatile String lastAuthorization = "";
 
   TestProvider() throws IOException {
-    server =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", this::serve);
+    this(HttpServer.create());
+  }
+
+  private TestProvider(HttpServer server) throws IOException {
+    this.server = server;
+    server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", this::serve);
     server.start();
   }
 
+  static TestProvider withTls(TestCertificate certificate) throws IOException {
+    var keys =
+        PemSslStore.of(
+            PemContent.load(certificate.certificate()).getCertificates(),
+            PemContent.load(certificate.key()).getPrivateKey());
+    HttpsServer server = HttpsServer.create();
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(SslBundle.of(new PemSslStoreBundle(keys, null)).createSslContext()));
+    return new TestProvider(server);
+  }
+
   String issuer() {
-    return "http://127.0.0.1:" + server.getAddress().getPort();
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://127.0.0.1:"
+        + server.getAddress().getPort();
   }
 
   /** The code for the request at that address. */
