@@ -26,4 +26,11 @@ public record AssignedAllocation(StoredAllocation stored, Stored<JobVersion> ver
         && heir.report().status() == Report.Status.PENDING
         && job().group(heir.group()).orElseThrow().ephemeralDisk().migrate();
   }
+
+  /** Whether its disk migrates, and none of its tasks has started on one. */
+  public boolean lacksDisk() {
+    Allocation heir = allocation();
+    return heir.report().tasks().values().stream().allMatch(task -> task.startedAt() == null)
+        && job().group(heir.group()).orElseThrow().ephemeralDisk().migrate();
+  }
 }

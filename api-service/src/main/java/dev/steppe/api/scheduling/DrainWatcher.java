@@ -10,6 +10,7 @@ import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.volume.VolumeClaims;
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.schedule.Drains;
 import dev.steppe.jobspec.job.JobType;
@@ -100,7 +101,18 @@ class DrainWatcher implements PeriodicTask {
             .endedOn(node)
             .flatMap(each -> Stream.ofNullable(each.allocation().intent().next()))
             .toList();
-    return allocations.assigned(allocations.load(heirs)).stream()
-        .anyMatch(AssignedAllocation::awaitsDisk);
+    // One that fails before it starts passes the need on to its own replacement.
+    while (!heirs.isEmpty()) {
+      List<Allocation> without =
+          allocations.assigned(allocations.load(heirs)).stream()
+              .filter(AssignedAllocation::lacksDisk)
+              .map(AssignedAllocation::allocation)
+              .toList();
+      if (without.stream().anyMatch(Allocation::holdsSlot)) {
+        return true;
+      }
+      heirs = without.stream().flatMap(heir -> Stream.ofNullable(heir.intent().next())).toList();
+    }
+    return false;
   }
 }

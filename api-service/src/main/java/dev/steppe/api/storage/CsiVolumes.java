@@ -95,6 +95,11 @@ record CsiVolumes(
             Refusal.Kind.CONFLICT,
             "Volume \"%s\" changed meanwhile. Try again.".formatted(complete.id()));
       }
+      // A provider answers a name that it knows with that volume, and so with another's data.
+      refuseIf(
+          before.isEmpty() && creating && twins(complete).findAny().isPresent(),
+          "The provider already has a volume of the name \"%s\", under another ID or in another namespace. Choose another name."
+              .formatted(complete.name()));
       requireSafe(complete);
       store.save(commit, complete);
       secrets.save(commit, complete, given);
@@ -222,6 +227,12 @@ record CsiVolumes(
   }
 
   private static CsiVolume changed(CsiVolume known, CsiVolume wanted, boolean creating) {
+    if (known.deleting()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "Volume \"%s\" is being deleted. Finish that with `volume delete`, or deregister it."
+              .formatted(known.id()));
+    }
     refuseIf(
         !known.plugin().equals(wanted.plugin())
             || !(wanted.externalId().isEmpty() || wanted.externalId().equals(known.externalId())),

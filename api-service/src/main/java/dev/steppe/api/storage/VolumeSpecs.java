@@ -1,5 +1,6 @@
 package dev.steppe.api.storage;
 
+import com.google.re2j.PatternSyntaxException;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.api.platform.web.NamespaceScope;
@@ -10,6 +11,7 @@ import dev.steppe.core.volume.VolumeAccess;
 import dev.steppe.jobspec.job.AccessMode;
 import dev.steppe.jobspec.job.Constraint;
 import dev.steppe.jobspec.text.Names;
+import dev.steppe.jobspec.text.Regexes;
 import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.VolumeCalls.Secrets;
 import dev.steppe.wire.volume.CsiVolumeSpec;
@@ -166,6 +168,15 @@ final class VolumeSpecs {
         !known.contains(operator),
         "Invalid operator %s in a constraint: use one of %s."
             .formatted(Names.quoted(operator), String.join(", ", known)));
+    if (operator.equals("regexp")) {
+      try {
+        var _ = Regexes.compile(RequestFields.text(given.value()));
+      } catch (PatternSyntaxException e) {
+        throw Refusal.invalid(
+            "A constraint's value is not a regular expression that Steppe can use: %s."
+                .formatted(e.getDescription()));
+      }
+    }
     return new Constraint(
         RequestFields.text(given.attribute()), operator, RequestFields.text(given.value()));
   }

@@ -26,6 +26,7 @@ import dev.steppe.jobspec.template.TemplateQuery;
 import dev.steppe.jobspec.text.Names;
 import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.protocol.Rehearsal;
+import dev.steppe.wire.variable.VariableView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -174,11 +175,18 @@ class VainWaits implements PlanCheck {
     private Optional<JsonNode> answer(
         TemplateQuery query, Predicate<String> readable, Set<TemplateQuery> unknown) {
       if (query.kind() == TemplateQuery.Kind.VARIABLE) {
+        // Without its items: a template could choose its warnings by them, and so spell them out.
+
         return Optional.of(
             WireJson.client()
                 .valueToTree(
                     readable.test(query.name())
-                        ? variables.find(job.namespace(), query.name()).orElse(null)
+                        ? variables
+                            .find(job.namespace(), query.name())
+                            .map(_ ->
+                                VariableView.absent(job.namespace(), query.name())
+                                    .withItems(Map.of()))
+                            .orElse(null)
                         : null));
       }
       if (query.kind() == TemplateQuery.Kind.KEY && !keyObstacles.containsKey(query)) {

@@ -96,6 +96,10 @@ class VolumesEndToEndTest {
         .contains("PERMISSION_DENIED")
         .doesNotContain("not-the-password");
     cluster.nomad("volume", "create", volume(PASSWORD, "")).succeeds();
+    String sameName =
+        cluster.jobFile(
+            Files.readString(Path.of(volume(PASSWORD, ""))).replace("data[0]", "other"));
+    assertThat(steppe("volume", "create", sameName).exits(1)).contains("Choose another name");
 
     run(database("db", 1));
     String first = awaitStarts(1);

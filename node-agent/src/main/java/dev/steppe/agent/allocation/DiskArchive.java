@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -54,7 +55,7 @@ final class DiskArchive {
     var tar = new TarArchiveOutputStream(new BufferedOutputStream(out, CHUNK_BYTES), UTF_8.name());
     tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
     tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
-    tar.setAddPaxHeadersForNonAsciiNames(true);
+
     for (Path folder : folders) {
       if (Files.isDirectory(folder, NOFOLLOW_LINKS)) {
         add(tar, root, Objects.requireNonNull(folder.getParent()));
@@ -78,7 +79,7 @@ final class DiskArchive {
     if (basic.isOther()) {
       return;
     }
-    String name = root.relativize(path).toString();
+    String name = encode(root.relativize(path));
     var entry =
         basic.isSymbolicLink()
             ? new TarArchiveEntry(name, TarConstants.LF_SYMLINK)
@@ -89,7 +90,7 @@ final class DiskArchive {
     entry.setGroupId(Integer.toUnsignedLong((Integer) Objects.requireNonNull(unix.get("gid"))));
     entry.setLastModifiedTime(basic.lastModifiedTime());
     if (basic.isSymbolicLink()) {
-      entry.setLinkName(Files.readSymbolicLink(path).toString());
+      entry.setLinkName(encode(Files.readSymbolicLink(path)));
     } else if (basic.isRegularFile()) {
       entry.setSize(basic.size());
     }
@@ -109,7 +110,7 @@ final class DiskArchive {
     Map<Path, TarArchiveEntry> folders = new LinkedHashMap<>();
     byte[] chunk = new byte[CHUNK_BYTES];
     for (TarArchiveEntry entry = next(tar); !entry.getName().equals(END); entry = next(tar)) {
-      Path path = root.resolve(entry.getName()).normalize();
+      Path path = root.resolve(decode(entry.getName())).normalize();
       if (!made.contains(path.getParent())) {
         throw new IOException("%s lies outside the disk".formatted(Names.quoted(entry.getName())));
       }
@@ -119,7 +120,7 @@ final class DiskArchive {
         continue;
       }
       if (entry.isSymbolicLink()) {
-        Files.createSymbolicLink(path, Path.of(entry.getLinkName()));
+        Files.createSymbolicLink(path, decode(entry.getLinkName()));
       } else {
         copy(tar, path, chunk);
       }
@@ -128,6 +129,21 @@ final class DiskArchive {
     // Last, and from the inside out, since one may be read-only.
     for (Path folder : List.copyOf(folders.keySet()).reversed()) {
       restore(folder, Objects.requireNonNull(folders.get(folder)));
+    }
+  }
+
+  /** A name need not be text in the agent's encoding, and only a URI keeps its bytes. */
+  private static String encode(Path path) {
+    String escaped = Path.of("/").resolve(path).toUri().getRawPath().replaceFirst("(?<=.)/$", "");
+    return path.isAbsolute() ? escaped : escaped.substring(1);
+  }
+
+  private static Path decode(String escaped) throws IOException {
+    try {
+      Path absolute = Path.of(URI.create("file:///" + escaped.replaceFirst("^/", "")));
+      return escaped.startsWith("/") ? absolute : absolute.subpath(0, absolute.getNameCount());
+    } catch (IllegalArgumentException e) {
+      throw new IOException("%s is no path".formatted(Names.quoted(escaped)), e);
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +61,31 @@ class DiskArchiveTest {
         .hasToString("../secrets/key");
     assertThat(arrived.resolve("t/secrets")).doesNotExist();
     assertThat(arrived.resolve("u")).doesNotExist();
+  }
+
+  @Test
+  void namesThatAreNoTextKeepTheirBytes() throws Exception {
+    Path data = Files.createDirectories(folder.resolve("old/alloc/data"));
+    List<String> names = List.of("caf%E9", "caf%E8", "caf%C3%A9", "100%25%20%3F%23%0A");
+    for (String name : names) {
+      Path file = Files.writeString(Path.of(URI.create(data.toUri() + name)), name);
+      Files.createSymbolicLink(
+          Path.of(URI.create(data.toUri() + "to-" + name)),
+          Path.of("./../data").resolve(file.getFileName()));
+    }
+    Files.createSymbolicLink(data.resolve("root"), Path.of("/"));
+
+    DiskArchive.read(
+        new ByteArrayInputStream(archiveOf(folder.resolve("old"), "alloc/data")),
+        folder.resolve("new"));
+
+    Path arrived = folder.resolve("new/alloc/data");
+    for (String name : names) {
+      Path link = Path.of(URI.create(arrived.toUri() + "to-" + name));
+      assertThat(Files.readString(link)).isEqualTo(name);
+      assertThat(Files.readSymbolicLink(link).toString()).startsWith("./../data/");
+    }
+    assertThat(Files.readSymbolicLink(arrived.resolve("root")).toString()).isEqualTo("/");
   }
 
   @Test

@@ -15,6 +15,7 @@ public record Warning(Kind kind, String message) {
     EVICTS,
     WOULD_STALL,
     WOULD_WAIT,
+    DISK_LOST,
     NEEDS_APPROVAL,
     STOPPED_SIMULATING
   }

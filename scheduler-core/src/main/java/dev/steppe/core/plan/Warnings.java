@@ -10,6 +10,7 @@ import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.plan.Warning.Kind;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Rebalancing;
+import dev.steppe.core.schedule.SurgeRules;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.jobspec.text.Plurals;
@@ -96,6 +97,12 @@ final class Warnings {
     } else if (losesAllHealth(plan)) {
       warn(Kind.NO_HEALTHY_INSTANCE, outage(plan, next == null || next.count() == 0));
     }
+    if (next != null && next.ephemeralDisk().isHandedOn() && plan.totals().canary() > 0) {
+      warn(
+          Kind.DISK_LOST,
+          "The canaries of group \"%s\" start on empty disks, and the data of the instances that they replace is lost. Release without canaries to keep it."
+              .formatted(plan.name()));
+    }
     if (next != null && command instanceof Command.Rebalance) {
       Rebalancing.obstacle(next)
           .ifPresent(why ->
@@ -139,7 +146,9 @@ final class Warnings {
     String remedy =
         lost || after.job().type().runsOnEveryNode()
             ? ""
-            : " To stay up, it needs more instances than are taken at once, or room for an extra one and `meta { steppe_surge = 1 }`.";
+            : after.job().group(group).flatMap(SurgeRules::forbiddenBy).isPresent()
+                ? " To stay up, it needs more instances than are taken at once."
+                : " To stay up, it needs more instances than are taken at once, or room for an extra one and `meta { steppe_surge = 1 }`.";
     return "Group \"%s\" will have no healthy instance for a while.%s".formatted(group, remedy);
   }
 

@@ -6,11 +6,8 @@ import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Intent.Role;
 import dev.steppe.core.cluster.Intent.Vacancy;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.jobspec.job.AccessMode;
-import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -19,23 +16,6 @@ import java.util.TreeMap;
  */
 record Surge(
     WorkingState state, AllocationChanges changes, RolloutStrategy strategy, String group) {
-
-  /** Why two instances of one slot must not run together, whatever the group says. */
-  static Optional<String> forbiddenBy(TaskGroup group) {
-    if (group.ephemeralDisk().isHandedOn()) {
-      return Optional.of("its sticky disk passes from the old instance to the new");
-    }
-    return group.volumes().stream()
-        .filter(volume -> volume.writes() && !volume.mode().allowsManyWriters())
-        .findFirst()
-        .map(volume ->
-            "it writes to volume \"%s\", whose access_mode is not %s"
-                .formatted(
-                    volume.name(),
-                    volume.isCsi()
-                        ? "a multi-writer one"
-                        : AccessMode.SINGLE_NODE_MULTI_WRITER.wireName()));
-  }
 
   static boolean isUnderWay(WorkingState state) {
     return state.promoted().keySet().stream()

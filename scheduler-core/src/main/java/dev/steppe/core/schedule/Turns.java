@@ -140,8 +140,8 @@ final class Turns {
       return Optional.of(Obstacle.BUDGET);
     }
     Optional<String> forbidden =
-        Surge.forbiddenBy(state.groupOf(next.holder()))
-            .or(() -> Surge.forbiddenBy(strategy.spec()));
+        SurgeRules.forbiddenBy(state.groupOf(next.holder()))
+            .or(() -> SurgeRules.forbiddenBy(strategy.spec()));
     Optional<String> noExtra = forbidden.or(() -> surge(next));
     if (noExtra.isEmpty()) {
       return Optional.empty();

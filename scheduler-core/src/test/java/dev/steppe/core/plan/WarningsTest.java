@@ -120,6 +120,18 @@ class WarningsTest {
     assertWarns(plan, Kind.WOULD_STALL, "would not finish");
   }
 
+  @Test
+  void aCanaryLosesADiskThatIsHandedOnAndNoSurgeIsAdvisedForIt() {
+    JobSpec sticky = web.set("ephemeral_disk", "sticky", true);
+    var cluster = Scenario.withNodes(2).running(sticky);
+
+    assertWarns(plan(cluster, sticky.image("web:2").canaries(1)), Kind.DISK_LOST, "empty disks");
+    assertThat(plan(cluster, sticky.image("web:2")).warnings())
+        .singleElement()
+        .asString()
+        .doesNotContain("steppe_surge");
+  }
+
   private static void assertWarns(Plan plan, Kind kind, String... phrases) {
     assertThat(plan.warnings()).extracting(Warning::kind).containsExactly(kind);
     assertThat(plan.warnings().getFirst().message()).contains(phrases);

@@ -20,6 +20,7 @@ import java.util.Map;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** What a task's identity says, and what it opens. */
 class IdentityTest {
@@ -140,6 +141,32 @@ class IdentityTest {
     node.obey();
 
     new Secured(token).get("/v1/services" + inTeam).isRefused(403, "an allocation that has ended");
+  }
+
+  @Test
+  void aPlanTellsWhetherAVariableExistsAndNothingOfItsItems() {
+    ROOT.put("/v1/var/nomad/jobs/web" + inTeam, Map.of("Items", Map.of("k", "v"))).json();
+    String template =
+        """
+        template {
+          destination = "local/out"
+          data = <<-EOT
+            {{ nomadVar "nomad/jobs/web/app/main" }}
+            {{ if eq (print (nomadVar "nomad/jobs/web").k) "v" }}{{ nomadVar "guessed" }}{{ end }}
+          EOT
+        }
+        driver =\
+        """;
+
+    JsonNode plan =
+        ROOT.put(
+                "/v1/job/web/plan",
+                Secured.request(Secured.file(team, "", "two").replace("driver =", template)))
+            .json();
+
+    assertThat(plan.path("Notices").toString())
+        .contains("nomad/jobs/web/app/main")
+        .doesNotContain("guessed");
   }
 
   private void bind(Map<String, String> scope) {

@@ -103,6 +103,7 @@ class VolumeAccessTest {
           "Name": "a", "PluginID": "mkdir", "HostPath": "/etc"          | only for `volume register`
           "Name": "a", "PluginID": "mkdir", "RequestedCapacityMinBytes": 1 | nothing limits a folder's size
           "Name": "a", "PluginID": "mkdir", "Constraints": [{"Operand": "~"}] | Invalid operator "~"
+          "Name": "a", "PluginID": "mkdir", "Constraints": [{"Operand": "regexp", "RTarget": "("}] | not a regular expression
           "Name": "a", "PluginID": "mkdir", "NodePool": "nowhere"       | No ready node
           """)
   void aBadHostVolumeIsRefusedAndLeavesNothing(String fields, String message) {
