@@ -4,6 +4,9 @@ import dev.steppe.wire.cluster.AgentHealth;
 import dev.steppe.wire.cluster.MembersResponse;
 import dev.steppe.wire.cluster.NamespaceRequest;
 import dev.steppe.wire.cluster.NamespaceView;
+import dev.steppe.wire.cluster.QuotaRequest;
+import dev.steppe.wire.cluster.QuotaUsage;
+import dev.steppe.wire.cluster.QuotaView;
 import dev.steppe.wire.cluster.RecoveryPlan;
 import dev.steppe.wire.cluster.RecoveryRequest;
 import dev.steppe.wire.cluster.SchedulerConfiguration;
@@ -33,13 +36,32 @@ public record ClusterApi(Transport http) {
     return http.query(ApiPath.of("namespace/{}", name), NamespaceView.class);
   }
 
-  public void applyNamespace(String name, String description, Map<String, String> meta) {
-    var request = new NamespaceRequest(name, description, meta, null, null, null, null, null);
+  public void applyNamespace(NamespaceRequest request) {
     http.put(ApiPath.of("namespace"), request);
   }
 
   public void deleteNamespace(String name) {
     http.delete(ApiPath.of("namespace/{}", name));
+  }
+
+  public ApiQuery<List<QuotaView>> quotas() {
+    return http.list(ApiPath.of("quotas"), QuotaView.class);
+  }
+
+  public ApiQuery<QuotaView> quota(String name) {
+    return http.query(ApiPath.of("quota/{}", name), QuotaView.class);
+  }
+
+  public ApiQuery<QuotaUsage> quotaUsage(String name) {
+    return http.query(ApiPath.of("quota/usage/{}", name), QuotaUsage.class);
+  }
+
+  public void applyQuota(QuotaRequest request) {
+    http.put(ApiPath.of("quota"), request);
+  }
+
+  public void deleteQuota(String name) {
+    http.delete(ApiPath.of("quota/{}", name));
   }
 
   public ApiQuery<List<ServiceSummary>> services() {
@@ -95,5 +117,10 @@ public record ClusterApi(Transport http) {
 
   public void unshareService(String name) {
     http.delete(ApiPath.of("steppe/service/{}/share", name));
+  }
+
+  /** With no limits. */
+  public void applyNamespace(String name, String description, Map<String, String> meta) {
+    applyNamespace(new NamespaceRequest(name, description, meta, null, null, null, null, null));
   }
 }

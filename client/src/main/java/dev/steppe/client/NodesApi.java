@@ -1,9 +1,12 @@
 package dev.steppe.client;
 
 import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.job.JobStub;
 import dev.steppe.wire.job.TurnsView;
 import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.node.EligibilityRequest;
+import dev.steppe.wire.node.NodePoolRequest;
+import dev.steppe.wire.node.NodePoolView;
 import dev.steppe.wire.node.NodeStub;
 import dev.steppe.wire.node.NodeView;
 import dev.steppe.wire.plan.MaintenancePlan;
@@ -43,5 +46,29 @@ public record NodesApi(Transport http) {
 
   public void purge(String id) {
     http.put(ApiPath.of("node/{}/purge", id), Map.of());
+  }
+
+  public ApiQuery<List<NodePoolView>> pools() {
+    return http.list(ApiPath.of("node/pools"), NodePoolView.class);
+  }
+
+  public ApiQuery<NodePoolView> pool(String name) {
+    return http.query(ApiPath.of("node/pool/{}", name), NodePoolView.class);
+  }
+
+  public ApiQuery<List<NodeStub>> inPool(String name) {
+    return http.list(ApiPath.of("node/pool/{}/nodes", name), NodeStub.class);
+  }
+
+  public ApiQuery<List<JobStub>> jobsInPool(String name) {
+    return http.list(ApiPath.of("node/pool/{}/jobs", name), JobStub.class);
+  }
+
+  public void applyPool(NodePoolRequest request) {
+    http.put(ApiPath.of("node/pools"), request);
+  }
+
+  public void deletePool(String name) {
+    http.delete(ApiPath.of("node/pool/{}", name));
   }
 }

@@ -4,9 +4,7 @@ import dev.steppe.wire.json.Wire;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A namespace to make or change. The fields after {@code Meta} are refused unless they are empty.
- */
+/** A namespace to make or change. The last two fields are refused unless they are empty. */
 @Wire
 public record NamespaceRequest(
     @Nullable String name,

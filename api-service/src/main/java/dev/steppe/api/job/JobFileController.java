@@ -10,6 +10,7 @@ import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.core.acl.Capability;
+import dev.steppe.jobspec.connect.ConnectExpansion;
 import dev.steppe.jobspec.hcl.Inputs;
 import dev.steppe.jobspec.hcl.source.Diagnostic;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
@@ -67,9 +68,13 @@ class JobFileController {
       Caller caller) {
     ActiveRequest.beginPlanning();
     try {
-      CheckedJob job = CheckedJob.of(request.job(), NamespaceScope.of(namespace, region));
+      CheckedJob job =
+          CheckedJob.of(request.job(), NamespaceScope.of(namespace, region), namespaces);
       if (caller.sees(job.key().namespace())) {
         namespaces.require(job.key().namespace());
+        namespaces
+            .find(job.key().namespace())
+            .ifPresent(found -> found.value().admit(ConnectExpansion.expand(job.job())));
       }
       return new ValidateResponse("", List.of(), String.join("\n", job.warnings()), true);
     } catch (DiagnosticsException e) {

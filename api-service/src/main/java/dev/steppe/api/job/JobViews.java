@@ -48,7 +48,7 @@ public final class JobViews {
             .put("ModifyIndex", current ? job.modifyIndex() : version.createIndex()));
   }
 
-  static JobStub stub(StoredJob stored, JobSummary summary, boolean withMeta) {
+  public static JobStub stub(StoredJob stored, JobSummary summary, boolean withMeta) {
     Job job = stored.job();
     return new JobStub(
         job.id(),

@@ -1,5 +1,6 @@
 package dev.steppe.api.job;
 
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.In;
@@ -33,8 +34,10 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Jobs")
 class JobWriteController {
   private final JobCommands commands;
+  private final Namespaces namespaces;
 
-  JobWriteController(JobCommands commands) {
+  JobWriteController(JobCommands commands, Namespaces namespaces) {
+    this.namespaces = namespaces;
     this.commands = commands;
   }
 
@@ -43,7 +46,7 @@ class JobWriteController {
   @WriteMapping("/v1/jobs")
   ResponseEntity<JobWriteResponse> registerJob(
       @RequestBody RegisterRequest request, NamespaceScope scope, Caller caller) {
-    return register(CheckedJob.of(request.job(), scope), request, caller);
+    return register(CheckedJob.of(request.job(), scope, namespaces), request, caller);
   }
 
   @Operation(summary = "Run a job that must have this ID")
@@ -54,7 +57,7 @@ class JobWriteController {
       @RequestBody RegisterRequest request,
       NamespaceScope scope,
       Caller caller) {
-    return register(CheckedJob.of(request.job(), scope).named(id), request, caller);
+    return register(CheckedJob.of(request.job(), scope, namespaces).named(id), request, caller);
   }
 
   @Operation(summary = "Stop a job, and with purge forget it")

@@ -94,6 +94,12 @@ public class Jobs implements NamespaceOccupant {
     return where("incarnation BETWEEN ? AND ?", range.first(), range.last());
   }
 
+  /** The jobs of these namespaces that are not dead. */
+  public List<StoredJob> aliveIn(List<String> namespaces) {
+    return where(
+        "namespace = ANY (?) AND job.status <> 'DEAD'", (Object) namespaces.toArray(String[]::new));
+  }
+
   /** The room that jobs want from others. */
   public List<Preemption> preemptions() {
     return jdbc

@@ -7,6 +7,7 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.web.BlockingReads;
 import dev.steppe.api.platform.web.ListQuery;
+import dev.steppe.api.platform.web.LooseObject;
 import dev.steppe.api.platform.web.ReadQuery;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.Responses;
@@ -17,8 +18,6 @@ import dev.steppe.wire.cluster.NamespaceView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -92,43 +91,58 @@ class NamespaceController {
   }
 
   private ResponseEntity<Void> apply(String name, NamespaceRequest request) {
-    refuse("Quota", request.quota());
-    refuse("Capabilities", request.capabilities());
-    refuse("NodePoolConfiguration", request.nodePoolConfiguration());
-    refuse("VaultConfiguration", request.vaultConfiguration());
-    refuse("ConsulConfiguration", request.consulConfiguration());
-    return Responses.done(
-        namespaces.apply(
-            new Namespace(
-                name,
-                RequestFields.text(request.description()),
-                RequestFields.map(request.meta()))));
+    RequestFields.refuse("A namespace's VaultConfiguration", request.vaultConfiguration());
+    RequestFields.refuse("A namespace's ConsulConfiguration", request.consulConfiguration());
+    var capabilities = new LooseObject("Capabilities", request.capabilities());
+    var namespace =
+        new Namespace(
+            name,
+            RequestFields.text(request.description()),
+            RequestFields.map(request.meta()),
+            RequestFields.text(request.quota()),
+            pools(new LooseObject("NodePoolConfiguration", request.nodePoolConfiguration())),
+            choices(capabilities, "TaskDrivers"),
+            choices(capabilities, "NetworkModes"));
+    capabilities.refuseTheRest();
+    return Responses.done(namespaces.apply(namespace));
   }
 
-  private static void refuse(String field, @Nullable Object value) {
-    if (!isEmpty(value)) {
-      throw Refusal.invalid(
-          "A namespace's %s is not supported: it has only a name, a description and meta."
-              .formatted(field));
-    }
+  private static PoolRules pools(LooseObject sent) {
+    String chosen = sent.text("Default");
+    var rules =
+        new PoolRules(
+            chosen.isEmpty() ? PoolRules.DEFAULT : chosen,
+            sent.texts("Allowed").orElse(null),
+            sent.texts("Denied").orElse(List.of()));
+    sent.refuseTheRest();
+    return rules;
   }
 
-  private static boolean isEmpty(@Nullable Object value) {
-    return switch (value) {
-      case null -> true;
-      case String text -> text.isEmpty();
-      case List<?> items -> items.isEmpty();
-      case Map<?, ?> fields -> fields.values().stream().allMatch(NamespaceController::isEmpty);
-      default -> false;
-    };
+  private static Choices choices(LooseObject sent, String kind) {
+    return new Choices(
+        sent.texts("Enabled" + kind).orElse(List.of()),
+        sent.texts("Disabled" + kind).orElse(List.of()));
   }
 
   private static NamespaceView view(Stored<Namespace> stored) {
     Namespace namespace = stored.value();
+    PoolRules pools = namespace.pools();
     return new NamespaceView(
         namespace.name(),
         namespace.description(),
         namespace.meta(),
+        namespace.quota(),
+        namespace.drivers().equals(Choices.ANY) && namespace.networkModes().equals(Choices.ANY)
+            ? null
+            : new NamespaceView.NamespaceCapabilities(
+                namespace.drivers().enabled(),
+                namespace.drivers().disabled(),
+                namespace.networkModes().enabled(),
+                namespace.networkModes().disabled()),
+        pools.equals(PoolRules.ANY)
+            ? null
+            : new NamespaceView.NamespacePools(
+                pools.defaultPool(), pools.allowed(), pools.denied()),
         stored.createIndex(),
         stored.modifyIndex());
   }

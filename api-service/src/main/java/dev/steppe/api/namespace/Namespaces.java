@@ -8,7 +8,12 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.NameRules;
+import dev.steppe.jobspec.driver.Drivers;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobFile;
+import dev.steppe.jobspec.job.Network;
+import dev.steppe.jobspec.text.Names;
 import dev.steppe.wire.cluster.NamespaceView;
 import java.util.HashMap;
 import java.util.List;
@@ -25,16 +30,22 @@ public class Namespaces {
   private final NamespaceRows rows;
   // Looked up late, because the occupants ask for their namespaces.
   private final ObjectProvider<NamespaceOccupant> occupants;
+  private final ObjectProvider<QuotaListener> listeners;
+  private final QuotaRows quotas;
   private final Commits commits;
   private final AuditTrail audit;
 
   Namespaces(
       NamespaceRows rows,
       ObjectProvider<NamespaceOccupant> occupants,
+      ObjectProvider<QuotaListener> listeners,
+      QuotaRows quotas,
       Commits commits,
       AuditTrail audit) {
     this.rows = rows;
     this.occupants = occupants;
+    this.listeners = listeners;
+    this.quotas = quotas;
     this.commits = commits;
     this.audit = audit;
   }
@@ -57,10 +68,36 @@ public class Namespaces {
     }
   }
 
+  /** The names of the namespaces that share a quota. */
+  public List<String> withQuota(String quota) {
+    return list().stream()
+        .map(Stored::value)
+        .filter(each -> each.quota().equals(quota))
+        .map(Namespace::name)
+        .toList();
+  }
+
+  /** The file's job, in its namespace's default pool unless it names one. */
+  public Job withDefaultPool(JobFile file) {
+    Job job = file.job();
+    return file.namesPool()
+        ? job
+        : find(job.namespace())
+            .map(found -> Copy.with(job, Job::nodePool, found.value().pools().defaultPool()))
+            .orElse(job);
+  }
+
   /** Makes or changes a namespace, and returns the index at which it is so. */
   public long apply(Namespace namespace) {
     NameRules.checkName("namespace", namespace.name());
     NameRules.checkText("description", namespace.description());
+    namespace.pools().check();
+    namespace.drivers().check("driver", name -> Drivers.named(name).isPresent());
+    namespace
+        .networkModes()
+        .check(
+            "network mode",
+            mode -> mode.matches("host|bridge|none|cni/" + Network.Cni.NAME.pattern()));
     if (namespace.requiresApproval()
         && !"required".equals(namespace.meta().get(NamespaceView.APPROVAL))) {
       throw Refusal.invalid(
@@ -107,6 +144,14 @@ public class Namespaces {
 
   private void save(Commit commit, Namespace namespace) {
     Optional<Namespace> before = find(namespace.name()).map(Stored::value);
+    if (!namespace.quota().equals(before.map(Namespace::quota).orElse(""))) {
+      if (!namespace.quota().isEmpty() && !quotas.existsById(namespace.quota())) {
+        throw Refusal.invalid(
+            "Quota %s does not exist. Make it with `steppe quota apply`."
+                .formatted(Names.quoted(namespace.quota())));
+      }
+      listeners.forEach(listener -> listener.quotasChanged(commit));
+    }
     NamespaceRow row = rows.findById(namespace.name()).orElseGet(NamespaceRow::new);
     row.name = namespace.name();
     row.write(commit, namespace);
@@ -121,12 +166,22 @@ public class Namespaces {
             namespace.name(),
             "",
             AuditEvent.Edit.between(
-                before.map(Namespaces::fields).orElse(Map.of()), fields(namespace))));
+                fields(before.orElseGet(() -> new Namespace("", "", Map.of()))),
+                fields(namespace))));
   }
 
   private static Map<String, String> fields(Namespace namespace) {
     Map<String, String> fields = new HashMap<>(Map.of("description", namespace.description()));
     namespace.meta().forEach((key, value) -> fields.put("meta[\"%s\"]".formatted(key), value));
+    List<String> allowed = namespace.pools().allowed();
+    fields.put("quota", namespace.quota());
+    fields.put("node_pool_config.default", namespace.pools().defaultPool());
+    fields.put("node_pool_config.allowed", allowed == null ? "" : allowed.toString());
+    fields.put("node_pool_config.denied", namespace.pools().denied().toString());
+    fields.put("enabled_task_drivers", namespace.drivers().enabled().toString());
+    fields.put("disabled_task_drivers", namespace.drivers().disabled().toString());
+    fields.put("enabled_network_modes", namespace.networkModes().enabled().toString());
+    fields.put("disabled_network_modes", namespace.networkModes().disabled().toString());
     return fields;
   }
 }

@@ -25,7 +25,7 @@ public final class NodeViews {
 
   private NodeViews() {}
 
-  static NodeStub stub(StoredNode stored) {
+  public static NodeStub stub(StoredNode stored) {
     NodeView node = of(stored);
     Map<String, String> system = new TreeMap<>(node.attributes());
     system.keySet().retainAll(Set.of("os.name"));

@@ -5,6 +5,7 @@ import dev.steppe.api.job.JobCommand;
 import dev.steppe.api.job.JobCommands;
 import dev.steppe.api.job.JobPlan;
 import dev.steppe.api.job.Preconditions;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.In;
@@ -26,8 +27,10 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Plans")
 class PlanController {
   private final JobCommands commands;
+  private final Namespaces namespaces;
 
-  PlanController(JobCommands commands) {
+  PlanController(JobCommands commands, Namespaces namespaces) {
+    this.namespaces = namespaces;
     this.commands = commands;
   }
 
@@ -40,7 +43,7 @@ class PlanController {
       NamespaceScope scope,
       Caller caller) {
     ActiveRequest.beginPlanning();
-    CheckedJob job = CheckedJob.of(request.job(), scope).named(id);
+    CheckedJob job = CheckedJob.of(request.job(), scope, namespaces).named(id);
     var submit =
         new JobCommand.Submit(
             job.command(request.preserveCounts(), request.preserveResources()), null);

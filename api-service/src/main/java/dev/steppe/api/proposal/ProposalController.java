@@ -7,6 +7,7 @@ import dev.steppe.api.job.JobCommand;
 import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.JobWriteResponses;
 import dev.steppe.api.job.Preconditions;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.plan.Operations;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
@@ -54,9 +55,15 @@ class ProposalController {
   private final Reviews reviews;
   private final ProposalStore store;
   private final BlockingReads reads;
+  private final Namespaces namespaces;
 
   ProposalController(
-      Proposals proposals, Reviews reviews, ProposalStore store, BlockingReads reads) {
+      Proposals proposals,
+      Reviews reviews,
+      ProposalStore store,
+      BlockingReads reads,
+      Namespaces namespaces) {
+    this.namespaces = namespaces;
     this.proposals = proposals;
     this.reviews = reviews;
     this.store = store;
@@ -98,7 +105,7 @@ class ProposalController {
                   null,
                   null));
     } else {
-      CheckedJob job = CheckedJob.of(request.job(), scope);
+      CheckedJob job = CheckedJob.of(request.job(), scope, namespaces);
       key =
           (RequestFields.text(request.jobId()).isEmpty()
                   ? job

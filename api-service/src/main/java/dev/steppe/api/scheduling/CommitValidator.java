@@ -36,6 +36,7 @@ final class CommitValidator {
       FleetCache fleets,
       ChildJobRules children,
       ApprovalGate approvals,
+      QuotaLedger quotas,
       List<JobAdmission> admissions) {
     /** Call before the commit has written anything. */
     CommitValidator begin(Commit commit, List<PendingDecision> batch) {
@@ -47,6 +48,7 @@ final class CommitValidator {
   private final Factory parts;
   private final Commit commit;
   private final Map<JobKey, Long> modifyIndexes;
+  private final QuotaLedger.Tally quotas;
   private final Set<String> namespacesFound = new HashSet<>();
 
   /** With the placements admitted so far. Read only when a decision has any. */
@@ -55,6 +57,7 @@ final class CommitValidator {
   private CommitValidator(Factory parts, Commit commit, Map<JobKey, Long> modifyIndexes) {
     this.parts = parts;
     this.commit = commit;
+    this.quotas = parts.quotas().begin();
     this.modifyIndexes = modifyIndexes;
   }
 
@@ -75,6 +78,7 @@ final class CommitValidator {
     List<JobAdmission> admissions =
         pending.decision().admitsNewJob(pending.snapshot()) ? parts.admissions() : List.of();
     admissions.forEach(rule -> rule.check(pending.outcome().state(), pending.snapshot().fleet()));
+    quotas.check(pending.snapshot(), pending.decision());
     UUID incarnation = before == null ? UUID.randomUUID() : before.incarnation();
     UUID evaluation = UUID.randomUUID();
     var edits =
@@ -87,6 +91,7 @@ final class CommitValidator {
         .ifPresent(extra -> extra.warrant().spend(commit));
     admissions.forEach(
         rule -> rule.admitted(commit, pending.outcome().state(), pending.snapshot().fleet()));
+    quotas.add(pending.outcome().state());
     modifyIndexes.put(pending.key(), commit.index());
     return new Admitted(pending, incarnation, evaluation, edits);
   }

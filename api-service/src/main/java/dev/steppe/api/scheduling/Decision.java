@@ -101,6 +101,18 @@ record Decision(Outcome outcome, Trigger trigger, @Nullable Command asked, List<
                         && version.origin().kind() != JobVersion.Origin.Kind.AUTO_REVERT));
   }
 
+  /**
+   * Whether a quota has a say. It has none in repairs, maintenance, stops and automatic reverts.
+   */
+  boolean mayGrow(JobSnapshot before) {
+    return asked instanceof Command.Scale
+        || ((asked instanceof Command.Submit
+                || asked instanceof Command.Revert
+                || asked instanceof Command.Redeploy)
+            && (before.state() == null
+                || before.state().current().number() != outcome.state().current().number()));
+  }
+
   boolean requested() {
     return asked != null;
   }

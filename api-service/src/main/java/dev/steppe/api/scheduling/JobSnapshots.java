@@ -1,27 +1,18 @@
 package dev.steppe.api.scheduling;
 
-import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.allocation.StoredAllocation;
-import dev.steppe.api.deployment.Deployments;
-import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.db.ServerLease;
-import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
-import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
-import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.OtherJobs;
 import dev.steppe.jobspec.job.JobType;
 import java.time.Clock;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,9 +26,8 @@ import org.springframework.util.function.SingletonSupplier;
 @Component
 class JobSnapshots {
   private final Jobs jobs;
-  private final JobVersions versions;
-  private final Deployments deployments;
-  private final Allocations allocations;
+  private final JobStates states;
+  private final QuotaLedger quotas;
   private final FleetCache fleets;
   private final Topics topics;
   private final ServerLease lease;
@@ -47,9 +37,8 @@ class JobSnapshots {
 
   JobSnapshots(
       Jobs jobs,
-      JobVersions versions,
-      Deployments deployments,
-      Allocations allocations,
+      JobStates states,
+      QuotaLedger quotas,
       FleetCache fleets,
       Topics topics,
       ServerLease lease,
@@ -59,9 +48,8 @@ class JobSnapshots {
     this.config = config;
     this.commits = commits;
     this.jobs = jobs;
-    this.versions = versions;
-    this.deployments = deployments;
-    this.allocations = allocations;
+    this.states = states;
+    this.quotas = quotas;
     this.fleets = fleets;
     this.topics = topics;
     this.lease = lease;
@@ -74,10 +62,11 @@ class JobSnapshots {
     return new JobSnapshot(
         key,
         job,
-        job == null ? null : state(job),
+        job == null ? null : states.of(job),
         fleets.current(),
         new DecisionContext(clock.instant(), lease.watchingSince(), UUID::randomUUID)
-            .withOthers(others()),
+            .withOthers(others())
+            .withQuotas(quotas.allowances()),
         topics.index(Topic.CAPACITY));
   }
 
@@ -90,35 +79,18 @@ class JobSnapshots {
       return OtherJobs.UNSEEN;
     }
     var priorities = SingletonSupplier.of(jobs::priorities);
-    Map<JobKey, Optional<JobState>> states = new HashMap<>();
+    Map<JobKey, Optional<JobState>> known = new HashMap<>();
     return new OtherJobs(
         preempting,
         jobs.preemptions(),
         key -> Optional.ofNullable(priorities.obtain().get(key)),
-        key -> states.computeIfAbsent(key, this::stateNow));
+        key -> known.computeIfAbsent(key, this::stateNow));
   }
 
   private Optional<JobState> stateNow(JobKey key) {
-    Supplier<Optional<JobState>> read = () -> jobs.find(key).map(this::state);
+    Supplier<Optional<JobState>> read = () -> jobs.find(key).map(states::of);
     return TransactionSynchronizationManager.isActualTransactionActive()
         ? read.get()
         : commits.snapshot(read);
-  }
-
-  private JobState state(StoredJob job) {
-    Deployment deployment = deployments.latest(job).map(Stored::value).orElse(null);
-    List<Allocation> all =
-        allocations.recentOf(job).stream().map(StoredAllocation::allocation).toList();
-    JobVersion current = job.version().value();
-    JobState bare = new JobState(job.key(), current, Map.of(), deployment, all, job.memory());
-    Map<Long, JobVersion> needed = new HashMap<>();
-    versions
-        .load(
-            bare.versionsNeeded().stream()
-                .filter(number -> number != current.number())
-                .map(job::versionKey)
-                .toList())
-        .forEach((key, version) -> needed.put(key.number(), version.value()));
-    return new JobState(job.key(), current, needed, deployment, all, job.memory());
   }
 }

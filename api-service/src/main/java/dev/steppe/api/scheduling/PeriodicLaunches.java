@@ -1,5 +1,7 @@
 package dev.steppe.api.scheduling;
 
+import dev.steppe.api.audit.AuditEvent;
+import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.JobWriter;
@@ -9,14 +11,19 @@ import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.error.DatabaseOutage;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.Job;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -29,12 +36,19 @@ import org.springframework.stereotype.Component;
 class PeriodicLaunches implements PeriodicTask {
   private static final Logger log = LoggerFactory.getLogger(PeriodicLaunches.class);
 
+  private static final Duration PAUSE_OVER_QUOTA = Duration.ofSeconds(5);
+
+  /** When to try again, for the jobs whose launch waits for its quota. */
+  private final Map<JobKey, Instant> delayed = new HashMap<>();
+
   private final Jobs jobs;
   private final JobSummaries summaries;
   private final JobWriter writer;
   private final Decisions decisions;
   private final Commits commits;
   private final Clock clock;
+  private final QuotaLedger quotas;
+  private final AuditTrail audit;
 
   PeriodicLaunches(
       Jobs jobs,
@@ -42,7 +56,11 @@ class PeriodicLaunches implements PeriodicTask {
       JobWriter writer,
       Decisions decisions,
       Commits commits,
-      Clock clock) {
+      Clock clock,
+      QuotaLedger quotas,
+      AuditTrail audit) {
+    this.audit = audit;
+    this.quotas = quotas;
     this.jobs = jobs;
     this.summaries = summaries;
     this.writer = writer;
@@ -54,9 +72,11 @@ class PeriodicLaunches implements PeriodicTask {
   @Override
   public void run() {
     Instant now = clock.instant();
-    for (StoredJob parent : jobs.dueToLaunch(now)) {
+    List<StoredJob> due = jobs.dueToLaunch(now);
+    delayed.keySet().retainAll(due.stream().map(StoredJob::key).collect(Collectors.toSet()));
+    for (StoredJob parent : due) {
       try {
-        launch(parent, now);
+        launchOrDelay(parent, now);
       } catch (ChildJobRules.AlreadyLaunched e) {
         log.debug("Another server launched {}", parent.key());
       } catch (RuntimeException e) {
@@ -64,6 +84,34 @@ class PeriodicLaunches implements PeriodicTask {
           throw e;
         }
         log.error("Could not launch {}, and will try again", parent.key(), e);
+      }
+    }
+  }
+
+  /** A launch that its quota refuses stays due, as one does during an outage. */
+  private void launchOrDelay(StoredJob parent, Instant now) {
+    JobKey key = parent.key();
+    if (delayed.getOrDefault(key, now).isAfter(now)) {
+      return;
+    }
+    try {
+      launch(parent, now);
+      delayed.remove(key);
+    } catch (Refusal refusal) {
+      if (refusal.kind() != Refusal.Kind.INVALID) {
+        throw refusal;
+      }
+      if (delayed.put(key, now.plus(PAUSE_OVER_QUOTA)) == null) {
+        log.warn("The launch of {} waits. {}", key, refusal.getMessage());
+        commits.run(commit ->
+            audit.record(
+                commit,
+                new AuditEvent(
+                    AuditEvent.Kind.JOB,
+                    "delay-launch",
+                    key.namespace(),
+                    key.id(),
+                    refusal.getMessage())));
       }
     }
   }
@@ -80,9 +128,14 @@ class PeriodicLaunches implements PeriodicTask {
       decisions.take(
           Caller.SERVER,
           key,
-          snapshot ->
-              Decision.requested(
-                  snapshot.decide(submit), submit, List.of(new Decision.Launch(parent, next))));
+          snapshot -> {
+            Decision decision =
+                Decision.requested(
+                    snapshot.decide(submit), submit, List.of(new Decision.Launch(parent, next)));
+            // Before the commit too, so that a launch that waits keeps nobody else waiting.
+            quotas.begin().check(snapshot, decision);
+            return decision;
+          });
     }
   }
 

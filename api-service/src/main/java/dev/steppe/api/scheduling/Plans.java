@@ -74,6 +74,7 @@ class Plans {
   private final List<JobAdmission> admissions;
   private final List<PlanCheck> checks;
   private final ApprovalGate approvals;
+  private final QuotaLedger quotas;
 
   Plans(
       OutsideTags outsideTags,
@@ -81,7 +82,9 @@ class Plans {
       Namespaces namespaces,
       List<JobAdmission> admissions,
       List<PlanCheck> checks,
-      ApprovalGate approvals) {
+      ApprovalGate approvals,
+      QuotaLedger quotas) {
+    this.quotas = quotas;
     this.checks = checks;
     this.approvals = approvals;
     this.outsideTags = outsideTags;
@@ -131,6 +134,7 @@ class Plans {
     if (resolved.decided(planned.outcome()).admitsNewJob(snapshot)) {
       admissions.forEach(admission -> admission.check(planned.outcome().state(), snapshot.fleet()));
     }
+    quotas.begin().check(snapshot, resolved.decided(planned.outcome()));
     return planned;
   }
 

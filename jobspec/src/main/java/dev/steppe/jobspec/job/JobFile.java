@@ -13,6 +13,7 @@ import java.util.TreeSet;
  *
  * @param warnings about spellings that reading has already folded away
  * @param groupsWithoutCount groups whose count is a default, so that a scale may outlive a submit
+ * @param namesPool false if its pool is a default, which its namespace may replace
  * @param variableFlags what Nomad's submission records as {@code VariableFlags}
  * @param variables what Nomad's submission records as {@code Variables}
  */
@@ -22,6 +23,7 @@ public record JobFile(
     SourcePositions places,
     List<Diagnostic> warnings,
     Set<String> groupsWithoutCount,
+    boolean namesPool,
     Map<String, String> variableFlags,
     String variables) {
 

@@ -130,6 +130,7 @@ public final class JobReader {
   }
 
   private JobFile finish(BlockBuilder builder) {
+    boolean namesPool = builder.get("nodePool") instanceof String pool && !pool.isEmpty();
     Set<String> withoutCount = expand(builder, true);
     new ServerDefaults(errors, warnings).fill(builder);
     BuilderChecks.choices(builder, errors);
@@ -142,6 +143,7 @@ public final class JobReader {
             new SourcePositions(ranges),
             warnings.list(),
             withoutCount,
+            namesPool,
             document == null ? Map.of() : document.variableFlags(),
             document == null ? "" : document.variables());
     if (!errors.isEmpty()) {

@@ -12,6 +12,7 @@ public final class Permissions {
   private final Rules<Capability> namespaces;
   private final Rules<VariableCapability> variables;
   private final Rules<VolumeCapability> volumes;
+  private final Rules<PoolCapability> pools;
   private final Rules<Privilege> cluster;
   private @Nullable WorkloadScope holder;
 
@@ -19,10 +20,12 @@ public final class Permissions {
       Rules<Capability> namespaces,
       Rules<VariableCapability> variables,
       Rules<VolumeCapability> volumes,
+      Rules<PoolCapability> pools,
       Rules<Privilege> cluster) {
     this.namespaces = namespaces;
     this.variables = variables;
     this.volumes = volumes;
+    this.pools = pools;
     this.cluster = cluster;
   }
 
@@ -41,6 +44,7 @@ public final class Permissions {
         Rules.joining(policies.stream().map(policy -> policy.namespaces)),
         Rules.joining(policies.stream().map(policy -> policy.variables)),
         Rules.joining(policies.stream().map(policy -> policy.volumes)),
+        Rules.joining(policies.stream().map(policy -> policy.pools)),
         Rules.joining(policies.stream().map(policy -> policy.cluster)));
   }
 
@@ -63,6 +67,13 @@ public final class Permissions {
 
   public boolean allows(Privilege privilege) {
     return cluster.about(privilege.block()).allows(privilege);
+  }
+
+  /** Whoever may read nodes sees their pools, and so may read any pool that is not denied. */
+  public boolean allows(PoolCapability capability, String pool) {
+    CapabilitySet<PoolCapability> grant = pools.about(pool);
+    return grant.allows(capability)
+        || (capability == PoolCapability.READ && !grant.denied() && allows(Privilege.NODE_READ));
   }
 
   public boolean allowsMounting(String hostVolume, boolean readOnly) {

@@ -27,20 +27,23 @@ final class PolicyReader {
   private static final String DENY = "deny";
   private static final Pattern NAME_PATTERN = Pattern.compile("[a-zA-Z0-9*-]{1,128}");
   private static final Pattern VOLUME_PATTERN = Pattern.compile("[a-zA-Z0-9*_.\\[\\]-]{1,128}");
+  private static final Pattern POOL_PATTERN = Pattern.compile("[a-zA-Z0-9*_-]{1,128}");
   private static final Pattern PATH_PATTERN = Pattern.compile("[^/\\p{Cntrl}]\\P{Cntrl}{0,255}");
   private static final Set<String> RULES =
-      Set.of("namespace", "host_volume", "node", "agent", "operator", "plugin");
+      Set.of(
+          "namespace", "host_volume", "node_pool", "node", "agent", "operator", "plugin", "quota");
   private static final Set<String> LABELLED =
       Set.of("namespace", "host_volume", "node_pool", "path");
 
   /** Nomad's rules and capabilities for features that Steppe does not have. */
   private static final Pattern ABSENT_FEATURES =
-      Pattern.compile("quota|node_pool|sentinel.*|submit-recommendation");
+      Pattern.compile("sentinel.*|submit-recommendation");
 
   private final List<Diagnostic> errors = new ArrayList<>();
   private final List<Rules<Capability>> namespaces = new ArrayList<>();
   private final List<Rules<VariableCapability>> variables = new ArrayList<>();
   private final List<Rules<VolumeCapability>> volumes = new ArrayList<>();
+  private final List<Rules<PoolCapability>> pools = new ArrayList<>();
   private final List<Rules<Privilege>> cluster = new ArrayList<>();
 
   Permissions read(Source source) {
@@ -60,6 +63,7 @@ final class PolicyReader {
         Rules.joining(namespaces.stream()),
         Rules.joining(variables.stream()),
         Rules.joining(volumes.stream()),
+        Rules.joining(pools.stream()),
         Rules.joining(cluster.stream()));
   }
 
@@ -71,6 +75,8 @@ final class PolicyReader {
   private void rule(Block block) {
     switch (block.type()) {
       case "namespace" -> namespace(block);
+      case "node_pool" ->
+          pools.add(Rules.of(grant(block, RuleKind.NODE_POOL), label(block, POOL_PATTERN)));
       case "host_volume" ->
           volumes.add(Rules.of(grant(block, RuleKind.HOST_VOLUME), label(block, VOLUME_PATTERN)));
       default -> {

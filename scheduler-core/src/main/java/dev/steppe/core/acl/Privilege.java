@@ -9,7 +9,9 @@ public enum Privilege {
   OPERATOR_READ,
   OPERATOR_WRITE,
   PLUGIN_LIST,
-  PLUGIN_READ;
+  PLUGIN_READ,
+  QUOTA_READ,
+  QUOTA_WRITE;
 
   /** As Nomad's documentation spells it, such as {@code node:read}. */
   public String wireName() {

@@ -108,6 +108,11 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
           Map.of("read", Set.of(MOUNT_READONLY), "write", Set.of(MOUNT_READONLY, MOUNT_READWRITE)),
           words(VolumeCapability.values(), Map.of(MOUNT_READWRITE, Set.of(MOUNT_READONLY))));
 
+  static final RuleKind<PoolCapability> NODE_POOL =
+      new RuleKind<>(
+          Map.of("read", Set.of(PoolCapability.READ), "write", Set.of(PoolCapability.values())),
+          words(PoolCapability.values(), Map.of()));
+
   /** By the name of the block. */
   static final Map<String, RuleKind<Privilege>> CLUSTER =
       Map.of(
@@ -117,6 +122,8 @@ record RuleKind<C>(Map<String, Set<C>> policies, Map<String, Set<C>> capabilitie
           levels(Privilege.AGENT_READ, Privilege.AGENT_WRITE),
           "operator",
           levels(Privilege.OPERATOR_READ, Privilege.OPERATOR_WRITE),
+          "quota",
+          levels(Privilege.QUOTA_READ, Privilege.QUOTA_WRITE),
           "plugin",
           new RuleKind<>(
               Map.of(

@@ -65,6 +65,13 @@ public record PlacementFailure(
     nodes = List.copyOf(nodes);
   }
 
+  /** For nodes that were ruled out before the placer was asked. */
+  public static PlacementFailure of(String group, Map<Node, List<Obstacle>> nodes) {
+    var builder = new Builder();
+    nodes.forEach((node, obstacles) -> builder.add(node, true, obstacles));
+    return builder.build(group);
+  }
+
   public int nodesEvaluated() {
     return nodesFiltered + nodesExhausted;
   }

@@ -68,7 +68,12 @@ final class JointSimulation {
     for (JobState job : jobs.stream().sorted(BY_PRIORITY).toList()) {
       var context =
           new DecisionContext(
-              now, outside.watchingSince(), outside.ids(), outside.checkpoint(), others());
+              now,
+              outside.watchingSince(),
+              outside.ids(),
+              outside.checkpoint(),
+              others(),
+              outside.quotas());
       joined.add(new Planner(job, new Command.Evaluate(false), fleet, context, Map::of));
       joined.getLast().simulation().withoutPromotions();
       catchUpWith(joined.getLast());

@@ -178,7 +178,8 @@ final class RolloutSimulation {
         outside.watchingSince(),
         () -> new UUID(SIMULATED_IDS ^ state.key().hashCode(), ++lastId),
         outside.checkpoint(),
-        others);
+        others,
+        outside.quotas());
   }
 
   /** Whether any node had something to do. */

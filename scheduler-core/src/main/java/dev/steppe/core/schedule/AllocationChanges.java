@@ -17,6 +17,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.ServiceHealth;
 import dev.steppe.core.cluster.TurnWait;
 import dev.steppe.core.cluster.Upkeep;
+import dev.steppe.core.placement.Obstacle;
 import dev.steppe.core.placement.Placement;
 import dev.steppe.core.placement.PlacementFailure;
 import dev.steppe.core.placement.PlacementRequest;
@@ -48,18 +49,30 @@ final class AllocationChanges {
   private final Map<String, Set<SlotKey>> waiting = new TreeMap<>();
   private final Map<String, PlacementFailure> nowhere = new TreeMap<>();
   private final Map<SlotKey, PlacementRequest> refused = new LinkedHashMap<>();
+  private final Map<String, Map<Node, List<Obstacle>>> overQuota = new TreeMap<>();
+  private final Charges charges;
   private final List<TurnWait> waits = new ArrayList<>();
   private @Nullable Placer placer;
   private @Nullable Map<UUID, List<Allocation>> lostByNode;
 
   AllocationChanges(WorkingState state) {
     this.state = state;
+    this.charges = new Charges(state, this);
   }
 
   /** Fills a slot that has no holder. If there is no room, it waits. */
   void place(SlotKey slot, long version, Reason reason) {
+    UUID node = slot.node();
+    List<Obstacle> quota = node == null ? List.of() : charges.againstSpreading(slot.group(), node);
+    if (node != null && !quota.isEmpty()) {
+      overQuota
+          .computeIfAbsent(slot.group(), _ -> new LinkedHashMap<>())
+          .put(state.node(node).orElseThrow(), quota);
+      return;
+    }
     PlacementRequest request = request(slot, version);
     if (placer().place(request) instanceof Placement.Placed placed) {
+      charges.spreadTo(slot.group(), placed.node());
       Intent intent = intentFor(slot, version, placed, reason);
       state.record(new Action.Place(create(request, slot, placed, null, intent), reason));
     } else {
@@ -223,6 +236,12 @@ final class AllocationChanges {
         }
       }
     }
+    overQuota.forEach((group, nodes) ->
+        unplaced.merge(
+            group,
+            new Outcome.Unplaced(nodes.size(), PlacementFailure.of(group, nodes)),
+            (lackRoom, lackQuota) ->
+                new Outcome.Unplaced(lackRoom.count() + lackQuota.count(), lackQuota.failure())));
     return unplaced;
   }
 

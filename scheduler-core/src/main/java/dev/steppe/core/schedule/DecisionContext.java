@@ -1,7 +1,10 @@
 package dev.steppe.core.schedule;
 
+import dev.steppe.core.cluster.JobKey;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -11,20 +14,30 @@ import java.util.function.Supplier;
  *     the time before it
  * @param ids gives the IDs of new allocations and deployments
  * @param checkpoint is called again and again while deciding, and may throw to end the work
+ * @param quotas asked only when a system job would spread to another node
  */
 public record DecisionContext(
-    Instant now, Instant watchingSince, Supplier<UUID> ids, Runnable checkpoint, OtherJobs others) {
+    Instant now,
+    Instant watchingSince,
+    Supplier<UUID> ids,
+    Runnable checkpoint,
+    OtherJobs others,
+    Function<JobKey, Optional<Allowance>> quotas) {
 
   /** For a decision that is always taken to its end. */
   public DecisionContext(Instant now, Instant watchingSince, Supplier<UUID> ids) {
-    this(now, watchingSince, ids, () -> {}, OtherJobs.UNSEEN);
+    this(now, watchingSince, ids, () -> {}, OtherJobs.UNSEEN, _ -> Optional.empty());
   }
 
   public DecisionContext withCheckpoint(Runnable checkpoint) {
-    return new DecisionContext(now, watchingSince, ids, checkpoint, others);
+    return new DecisionContext(now, watchingSince, ids, checkpoint, others, quotas);
   }
 
   public DecisionContext withOthers(OtherJobs others) {
-    return new DecisionContext(now, watchingSince, ids, checkpoint, others);
+    return new DecisionContext(now, watchingSince, ids, checkpoint, others, quotas);
+  }
+
+  public DecisionContext withQuotas(Function<JobKey, Optional<Allowance>> quotas) {
+    return new DecisionContext(now, watchingSince, ids, checkpoint, others, quotas);
   }
 }

@@ -159,8 +159,8 @@ class PermissionsTest {
           namespace 'a' {}                                      | Empty rule
           node { capabilities = ['read'] }                      | Unknown argument "capabilities"
           node 'n' { policy = 'read' }                          | Unexpected label
-          quota { policy = 'read' }                             | Unsupported block "quota"
-          node_pool 'p' { policy = 'read' }                     | Unsupported block "node_pool"
+          quota { policy = 'list' }                             | Unknown policy "list"
+          node_pool 'p' { policy = 'list' }                     | Unknown policy "list"
           `# nothing`                                           | Empty policy
           """)
   void aMistakeIsNamedWithItsPlace(String policy, String error) {

@@ -7,6 +7,7 @@ import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
@@ -45,8 +46,15 @@ class EditorController {
   private final JobVersions versions;
   private final JobCommands commands;
   private final Proposals proposals;
+  private final Namespaces namespaces;
 
-  EditorController(Jobs jobs, JobVersions versions, JobCommands commands, Proposals proposals) {
+  EditorController(
+      Jobs jobs,
+      JobVersions versions,
+      JobCommands commands,
+      Proposals proposals,
+      Namespaces namespaces) {
+    this.namespaces = namespaces;
     this.proposals = proposals;
     this.jobs = jobs;
     this.versions = versions;
@@ -123,7 +131,7 @@ class EditorController {
       JobFile file = draft.read();
       Findings findings = Admission.check(file);
       findings.throwIfInvalid();
-      Job job = file.job();
+      Job job = namespaces.withDefaultPool(file);
       Caller caller = Caller.current();
       var submit =
           new JobCommand.Submit(

@@ -37,4 +37,23 @@ public final class RequestFields {
         ? Set.of()
         : value.stream().filter(Objects::nonNull).collect(Collectors.toSet());
   }
+
+  /** Refuses a field of Nomad's that Steppe does not have, unless it says nothing. */
+  public static void refuse(String field, @Nullable Object value) {
+    if (!isEmpty(value)) {
+      throw Refusal.invalid(field + " is not supported. Leave it out.");
+    }
+  }
+
+  /** Go's clients send what was left out as null, or as the zero of its type. */
+  private static boolean isEmpty(@Nullable Object value) {
+    return switch (value) {
+      case null -> true;
+      case String text -> text.isEmpty();
+      case Number number -> number.doubleValue() == 0;
+      case List<?> items -> items.isEmpty();
+      case Map<?, ?> fields -> fields.values().stream().allMatch(RequestFields::isEmpty);
+      default -> false;
+    };
+  }
 }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -40,14 +41,21 @@ public final class NamespaceCommand {
         description = "Set a key, or with an empty value remove it. May be repeated.")
     Map<String, String> meta = new TreeMap<>();
 
+    @Mixin FenceFlags fences = new FenceFlags();
+
     @Override
     protected int run() {
       NamespaceView now =
-          api.cluster().namespace(name).find().orElse(new NamespaceView(name, "", Map.of(), 0, 0));
+          api.cluster()
+              .namespace(name)
+              .find()
+              .orElse(new NamespaceView(name, "", Map.of(), "", null, null, 0, 0));
       Map<String, String> merged = new TreeMap<>(now.meta());
       meta.forEach((key, value) -> merged.compute(key, (_, _) -> value.isEmpty() ? null : value));
       api.cluster()
-          .applyNamespace(name, Objects.requireNonNullElse(description, now.description()), merged);
+          .applyNamespace(
+              fences.request(
+                  now, Objects.requireNonNullElse(description, now.description()), merged));
       screen.line("Namespace \"%s\" is applied.".formatted(name));
       return 0;
     }
@@ -79,6 +87,7 @@ public final class NamespaceCommand {
           one -> {
             KeyValues details =
                 new KeyValues().add("Name", one.name()).add("Description", one.description());
+            FenceFlags.describe(one).forEach(details::add);
             one.meta().forEach((key, value) -> details.add("Meta " + key, value));
             details.print(screen);
           });

@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
       NodeStatus.class,
       NodePlan.class,
       NodeDrain.class,
+      NodePoolCommand.class,
       NodeCommand.Eligibility.class,
       NodeCommand.Purge.class
     })

@@ -57,7 +57,7 @@ public record LocalJob(Source source, JobFile file, String namespace) {
         ((ObjectNode) group).putNull("Count");
       }
     }
-    return new JobDocument(job);
+    return new JobDocument(file.namesPool() ? job : job.put("NodePool", ""));
   }
 
   public Submission submission() {
