@@ -36,6 +36,11 @@ public record PoolRules(String defaultPool, @Nullable List<String> allowed, List
     return allowed == null ? !matches(denied, pool) : matches(allowed, pool);
   }
 
+  /** Whether the namespace's jobs can come to run on a node of that pool. */
+  public boolean reaches(String pool) {
+    return permits(pool) || permits(ALL);
+  }
+
   void check() {
     if (!defaultPool.matches("[a-zA-Z0-9_-]{1,128}")) {
       throw Refusal.invalid(

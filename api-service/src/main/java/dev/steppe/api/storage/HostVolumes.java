@@ -5,6 +5,7 @@ import static dev.steppe.api.storage.VolumeSpecs.refuseIf;
 import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.namespace.PoolRules;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.platform.db.Commit;
@@ -147,6 +148,8 @@ record HostVolumes(
             .filter(each -> each.name().equals(unplaced.name()))
             .map(DynamicVolume::node)
             .collect(Collectors.toSet());
+    PoolRules rules = namespaces.find(namespace).orElseThrow().value().pools();
+    String wanted = !pool.isEmpty() ? pool : nodeId.isEmpty() ? rules.defaultPool() : PoolRules.ALL;
     List<Node> candidates =
         nodes.list("").stream()
             .map(StoredNode::node)
@@ -154,16 +157,14 @@ record HostVolumes(
                 nodeId.isEmpty()
                     ? node.acceptsWork()
                     : node.id().toString().equals(nodeId) && node.status() == Node.Status.READY)
-            .filter(node ->
-                pool.isEmpty()
-                    ? !nodeId.isEmpty() || node.profile().pool().equals("default")
-                    : pool.equals("all") || node.profile().pool().equals(pool))
+            .filter(node -> wanted.equals(PoolRules.ALL) || node.profile().pool().equals(wanted))
+            .filter(node -> rules.reaches(node.profile().pool()))
             .filter(
                 node -> NodeFeatures.has(node.profile(), NodeFeatures.Ability.DYNAMIC_HOST_VOLUMES))
             .toList();
     refuseIf(
         candidates.isEmpty(),
-        "No ready node with an agent that has dynamic host volumes matches the node_id and node_pool.");
+        "No ready node with an agent that has dynamic host volumes matches the node_id and node_pool, in a pool that the namespace allows.");
     List<Node> free =
         candidates.stream()
             .filter(node ->

@@ -124,6 +124,59 @@ class StockCliTest {
   }
 
   @Test
+  void bothClientsFenceATeam() {
+    String manager = closed.management();
+    closed.asManager(
+        "node pool apply "
+            + cluster.jobFile("node_pool \"%s\" {\nmeta { owner = \"shop\" }\n}".formatted(job)));
+    closed.asManager(
+        "quota apply "
+            + cluster.jobFile(
+                "name = \"%s\"\nlimit {\nregion = \"global\"\nregion_limit { memory = 999 }\n}"
+                    .formatted(job)));
+    closed.asManager(
+        "namespace apply "
+            + cluster.jobFile(
+                """
+                name = "%1$s"
+                quota = "%1$s"
+                capabilities { disabled_task_drivers = ["docker"] }
+                node_pool_config {
+                  default = "%1$s"
+                  allowed = []
+                }
+                """
+                    .formatted(job)));
+    closed.steppe(manager, "namespace apply -enabled-network-modes=host " + job).succeeds();
+    closed.asManager("namespace apply -description=kept " + job);
+    closed.steppe(manager, "node pool apply -description=theirs " + job).succeeds();
+    closed.steppe(manager, "quota apply -cpu=888 " + job).succeeds();
+    String within = " -namespace=" + job + " ";
+    String file =
+        cluster.jobFile(
+            InProcessCli.sleeper("web", "1", "")
+                .replaceFirst("\\{", "{\nparameterized {}\ntype = \"batch\"\n"));
+
+    closed.asManager("job run" + within + file);
+
+    closed.steppe(manager, "job plan" + within + file).succeeds();
+    assertThat(closed.steppe(manager, "namespace status " + job).succeeds())
+        .contains("only the default", "docker", "host", "kept");
+    assertThat(closed.asManager("namespace status " + job)).contains("docker", "0 / 999");
+    assertThat(closed.asManager("quota status " + job)).contains("0 / 888", "0 / 999");
+    assertThat(closed.steppe(manager, "quota status " + job).succeeds()).contains("0 / 999 MB");
+    assertThat(closed.asManager("node pool info " + job)).contains("theirs", "shop");
+    assertThat(closed.asManager("node pool jobs" + within + job)).contains("web");
+    assertThat(closed.steppe(manager, "node pool jobs" + within + job).succeeds()).contains("web");
+    assertThat(closed.asManager("node pool nodes default")).contains("ready");
+    assertThat(closed.steppe(manager, "node pool nodes all").succeeds()).contains("ready");
+    closed.steppe(manager, "job stop -purge -detach" + within + "web").succeeds();
+    closed.asManager("namespace delete " + job);
+    closed.asManager("quota delete " + job);
+    closed.asManager("node pool delete " + job);
+  }
+
+  @Test
   void aNamespaceThatRequiresApprovalTakesOnlyProposals() {
     String manager = closed.management();
     closed.steppe(manager, "namespace apply -meta steppe_approval=required " + job).succeeds();

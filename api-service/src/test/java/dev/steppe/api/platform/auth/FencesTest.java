@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.steppe.api.platform.auth.Secured.Reply;
+import dev.steppe.api.testing.TestNode;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -115,6 +116,19 @@ class FencesTest {
     ROOT.put("/v1/job/task/dispatch" + inTeam, Map.of()).isRefused(400, "network mode \"host\"");
     assertThat(run("web", "", "count = 2").json().path("NoChanges").asBoolean()).isTrue();
     ROOT.delete("/v1/job/web" + inTeam).json();
+  }
+
+  @Test
+  void aHostVolumeKeepsToTheNamespacesPools() {
+    TestNode node =
+        TestNode.joinCurrent(Secured.SERVER, team, Secured.LISTENER, Secured.JOIN_TOKEN);
+    fence(Map.of("NodePoolConfiguration", Map.of("Default", "apps", "Denied", List.of("default"))))
+        .json();
+
+    ROOT.put(
+            "/v1/volume/host/create" + inTeam,
+            Map.of("Volume", Map.of("Name", "data", "PluginID", "mkdir", "NodeID", node.id())))
+        .isRefused(400, "a pool that the namespace allows");
   }
 
   @Test
