@@ -6,6 +6,7 @@ import dev.steppe.cli.client.access.AclCommand;
 import dev.steppe.cli.client.access.AuditCommand;
 import dev.steppe.cli.client.access.LoginCommand;
 import dev.steppe.cli.client.access.NamespaceCommand;
+import dev.steppe.cli.client.access.QuotaCommand;
 import dev.steppe.cli.client.access.UiCommand;
 import dev.steppe.cli.client.access.WebhookCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
@@ -57,6 +58,7 @@ public final class Steppe {
           ScalingCommand.class,
           EvalCommand.class,
           NamespaceCommand.class,
+          QuotaCommand.class,
           LoginCommand.class,
           UiCommand.class,
           AclCommand.class,

@@ -5,7 +5,6 @@ import dev.steppe.api.platform.auth.Who;
 import io.swagger.v3.oas.annotations.Hidden;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
@@ -22,14 +21,6 @@ class UnsupportedController {
   void identities() {
     throw unsupported(
         "Client introduction tokens are not supported. Nodes join with a token of type node.");
-  }
-
-  @RequestMapping(
-      path = {"/v1/node/pools", "/v1/node/pool/{name}"},
-      method = {RequestMethod.PUT, RequestMethod.POST, RequestMethod.DELETE})
-  void nodePools() {
-    throw unsupported(
-        "Node pools cannot be made or changed: a pool exists as long as a node names it.");
   }
 
   @RequestMapping("/v1/job/{id}/versions/{name}/tag")

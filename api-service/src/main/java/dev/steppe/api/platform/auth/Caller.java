@@ -3,6 +3,7 @@ package dev.steppe.api.platform.auth;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Permissions;
+import dev.steppe.core.acl.PoolCapability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.core.acl.WorkloadScope;
@@ -172,6 +173,10 @@ public final class Caller {
     return management || permissions.allows(capability, namespace, path);
   }
 
+  public boolean can(PoolCapability capability, String pool) {
+    return management || permissions.allows(capability, pool);
+  }
+
   public boolean can(Privilege privilege) {
     return management || permissions.allows(privilege);
   }
@@ -211,6 +216,10 @@ public final class Caller {
     check(
         can(capability, namespace, path),
         "%s on this variable path in namespace \"%s\"".formatted(capability.wireName(), namespace));
+  }
+
+  public void require(PoolCapability capability, String pool) {
+    check(can(capability, pool), "%s on this node pool".formatted(capability.wireName()));
   }
 
   public void require(Privilege privilege) {

@@ -46,7 +46,7 @@ class RouteRulesTest {
       List.of(
           "GET /v1/acl/(policies|policy/self|roles|token/self)",
           "PUT /v1/acl/token/onetime",
-          "GET /v1/(namespaces|vars|steppe/audit)",
+          "GET /v1/(namespaces|vars|steppe/audit|node/pools|quotas|quota-usages)",
           "PUT /v1/(search|jobs/parse|validate/job)");
 
   private static final List<String> READER =
@@ -59,7 +59,7 @@ class RouteRulesTest {
           "GET /v1/(operator/scheduler/configuration|scaling/polic(ies|y/ID)|job/ID/actions)",
           "GET /v1/(evaluation|node)/ID(/allocations)?",
           "GET /v1/deployment(/allocations)?/ID",
-          "GET /v1/node/(pools|pool/ID(/nodes)?)",
+          "GET /v1/node/pool/ID(/(nodes|jobs))?",
           "GET /v1/(steppe/)?service/ID",
           "GET /v1/steppe/services",
           "GET /v1/steppe/(proposals|proposal/ID(/job)?)",
