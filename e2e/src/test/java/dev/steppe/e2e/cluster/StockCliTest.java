@@ -155,7 +155,7 @@ class StockCliTest {
     String file =
         cluster.jobFile(
             InProcessCli.sleeper("web", "1", "")
-                .replaceFirst("\\{", "{\nparameterized {}\ntype = \"batch\"\n"));
+                .replaceFirst("update \\{[^}]*}", "parameterized {}\ntype = \"batch\""));
 
     closed.asManager("job run" + within + file);
 
