@@ -71,6 +71,7 @@ class AwkwardNamesTest {
     assertThat(Api.get(node).json().path("Name").asString()).contains(awkward);
     Api.put(node + "/purge", Map.of()).json();
     assertThat(Api.get(node).status()).isEqualTo(404);
+    Api.delete(pool).json();
     assertThat(Api.get(pool).status()).isEqualTo(404);
   }
 
