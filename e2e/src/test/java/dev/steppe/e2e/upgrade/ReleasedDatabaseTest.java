@@ -79,6 +79,13 @@ class ReleasedDatabaseTest {
 
   @Test
   @Order(1)
+  void thePoolsThatItsNodesNameExist() {
+    assertThat(cluster.get("/v1/node/pools").findValuesAsString("Name"))
+        .containsExactly("all", "default", "edge");
+  }
+
+  @Test
+  @Order(1)
   void aTokenKeepsItsPolicyAndAVariableDecrypts() throws IOException {
     String alice = Files.readString(STORED.resolve("client-token")).strip();
 

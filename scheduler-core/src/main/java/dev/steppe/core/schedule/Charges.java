@@ -139,7 +139,7 @@ public final class Charges {
   }
 
   private static long surges(RolloutStrategy strategy) {
-    return strategy.policy().isEmpty() || Surge.forbiddenBy(strategy.spec()).isPresent()
+    return strategy.policy().isEmpty() || SurgeRules.forbiddenBy(strategy.spec()).isPresent()
         ? 0
         : Math.min(strategy.maxExtra(), strategy.maxParallel());
   }
