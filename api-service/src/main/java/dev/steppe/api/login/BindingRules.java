@@ -91,7 +91,12 @@ class BindingRules {
           WireNames.of(rule.bindType()), new NameFormat(rule.bindName()).check("BindName", method));
     }
     try {
-      for (List<String> path : FilterExpression.parse(rule.selector()).selectors()) {
+      FilterExpression selector = FilterExpression.parse(rule.selector());
+      if (selector.testsForNil()) {
+        throw Refusal.invalid(
+            "Invalid Selector: a claim is never nil. One that is absent is empty, so use `is empty` or `is not empty`.");
+      }
+      for (List<String> path : selector.selectors()) {
         if (!method.mappings().offers(path)) {
           throw Refusal.invalid(
               "Invalid Selector: the auth method maps no claim to %s. ClaimMappings gives value.NAME, and ListClaimMappings list.NAME."

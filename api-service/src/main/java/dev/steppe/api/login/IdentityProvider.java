@@ -44,9 +44,9 @@ final class IdentityProvider {
     }
   }
 
-  IdentityProvider(ProviderSettings settings) {
+  IdentityProvider(ProviderSettings settings, ProviderHttp http) {
     this.settings = settings;
-    http = new ProviderHttp(settings.authorities());
+    this.http = http;
     discovered =
         settings.discoveryUrl().isEmpty()
             ? WireJson.client().missingNode()

@@ -20,6 +20,10 @@ class IdentityProviders {
   private final Cache<ProviderSettings, IdentityProvider> known =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofHours(1)).build();
 
+  /** By the authorities that they trust. A discovery that fails must not cost one each time. */
+  private final LoadingCache<String, ProviderHttp> clients =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofHours(1)).build(ProviderHttp::new);
+
   /** For each auth method, so that one provider that hangs keeps nobody from another. */
   private final LoadingCache<String, Semaphore> places =
       Caffeine.newBuilder()
@@ -45,7 +49,7 @@ class IdentityProviders {
   private IdentityProvider provider(ProviderSettings settings) {
     IdentityProvider provider = known.getIfPresent(settings);
     if (provider == null) {
-      provider = new IdentityProvider(settings);
+      provider = new IdentityProvider(settings, clients.get(settings.authorities()));
       known.put(settings, provider);
     }
     return provider;

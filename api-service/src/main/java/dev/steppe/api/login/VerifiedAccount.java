@@ -36,6 +36,7 @@ final class VerifiedAccount {
   String tokenName() {
     String person =
         NAMING_CLAIMS.stream()
+            .filter(name -> !name.equals("email") || claims.path("email_verified").asBoolean(true))
             .map(this::claim)
             .filter(name -> !name.isBlank())
             .findFirst()

@@ -26,4 +26,11 @@ public record Person(String name, String subject, String accessor) {
         || (!name.isEmpty() && name.equalsIgnoreCase(other.name))
         || (!subject.isEmpty() && subject.equals(other.subject));
   }
+
+  /** Anyone may have taken their name, so one who signed in is known only by their account. */
+  boolean is(Person other) {
+    return other.subject.isEmpty()
+        ? subject.isEmpty() && mayBe(other)
+        : subject.equals(other.subject);
+  }
 }

@@ -81,7 +81,7 @@ public class Proposals {
                 .filter(open ->
                     open.value().digest().equals(plan.digest())
                         && open.value().action().equals(change.describe())
-                        && open.value().author().mayBe(author))
+                        && author.is(open.value().author()))
                 .findFirst();
     Stored<Proposal> stored =
         repeated
@@ -145,7 +145,7 @@ public class Proposals {
   public static boolean mayReject(Caller caller, Proposal proposal) {
     String namespace = proposal.job().namespace();
     return caller.can(Capability.APPROVE_PLAN, namespace)
-        || (Person.of(caller).mayBe(proposal.author())
+        || (Person.of(caller).is(proposal.author())
             && (caller.can(Capability.SUBMIT_JOB, namespace)
                 || caller.can(Capability.SCALE_JOB, namespace)));
   }

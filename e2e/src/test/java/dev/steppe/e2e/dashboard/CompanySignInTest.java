@@ -133,6 +133,9 @@ class CompanySignInTest {
     PlaywrightAssertions.assertThat(ann.page.locator("button:text-is('Approve')")).hasCount(0);
 
     Browser.Visit bob = signIn("bob", ann.page.url());
+    bob.page.locator("input[name=comment]").fill("Not so fast");
+    bob.page.locator("input[name=comment]").press("Enter");
+    bob.page.reload();
     bob.press("Approve");
     bob.press("Apply this plan");
     bob.seesStatus("successful");

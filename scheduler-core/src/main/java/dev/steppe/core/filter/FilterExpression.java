@@ -37,6 +37,22 @@ public final class FilterExpression {
     return selectors(root).toList();
   }
 
+  /** Whether any part of it is {@code is nil} or {@code is not nil}. */
+  public boolean testsForNil() {
+    return testsForNil(root);
+  }
+
+  private static boolean testsForNil(Clause clause) {
+    return switch (clause) {
+      case Clause.And(var parts) -> parts.stream().anyMatch(FilterExpression::testsForNil);
+      case Clause.Or(var parts) -> parts.stream().anyMatch(FilterExpression::testsForNil);
+      case Clause.Not(var inner) -> testsForNil(inner);
+      case Clause.Any any -> testsForNil(any.body());
+      case Clause.Nil _ -> true;
+      case Clause.Equal _, Clause.Contains _, Clause.Matches _, Clause.Empty _ -> false;
+    };
+  }
+
   private static Stream<List<String>> selectors(Clause clause) {
     return switch (clause) {
       case Clause.And(var parts) -> parts.stream().flatMap(FilterExpression::selectors);

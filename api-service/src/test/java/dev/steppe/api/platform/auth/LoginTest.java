@@ -186,6 +186,11 @@ class LoginTest {
           .json();
       renamed.put(approve, Map.of()).isRefused(403, "the author");
     }
+    Secured impostor =
+        holder(
+            login("JWT", Map.of("sub", "3", "email", "ann@example.com", "email_verified", false)));
+    assertThat(impostor.get("/v1/acl/token/self").json().path("Name").asString())
+        .doesNotContain("ann@");
     holder(login("JWT", Map.of("sub", "2", "email", "bob@example.com")))
         .put(approve, Map.of())
         .json();
@@ -373,6 +378,7 @@ class LoginTest {
         .isRefused(400, "OIDCClientAssertion");
     rule(jwt, "devs in", "role", team).isRefused(400, "character 8");
     rule(jwt, "devs not in list.gruops", "role", team).isRefused(400, "list.gruops");
+    rule(jwt, "not (value.team is nil)", "role", team).isRefused(400, "is not empty");
     rule(jwt, "", "role", "${value.tema}").isRefused(400, "value.team");
     rule(jwt, "", "management", team).isRefused(400, "BindName");
     ROOT.put("/v1/acl/role", Map.of("Name", team, "Policies", List.of(Map.of("Name", team))))
