@@ -102,15 +102,22 @@ record Decision(Outcome outcome, Trigger trigger, @Nullable Command asked, List<
   }
 
   /**
-   * Whether a quota has a say. It has none in repairs, maintenance, stops and automatic reverts.
+   * Whether a quota is asked. It objects only if the job's charge rises, which that of a repair
+   * does not. It has no say in maintenance, stops and automatic reverts.
    */
-  boolean mayGrow(JobSnapshot before) {
-    return asked instanceof Command.Scale
-        || ((asked instanceof Command.Submit
-                || asked instanceof Command.Revert
-                || asked instanceof Command.Redeploy)
-            && (before.state() == null
-                || before.state().current().number() != outcome.state().current().number()));
+  boolean mayGrow() {
+    return switch (asked) {
+      case Command.Submit _,
+          Command.Revert _,
+          Command.Redeploy _,
+          Command.Scale _,
+          Command.MarkStable _ ->
+          true;
+      // They start batch work again that had failed for good, and was no longer charged.
+      case Command.Evaluate _, Command.StopAllocation _ ->
+          outcome.state().current().job().type().runsToCompletion();
+      case null, default -> false;
+    };
   }
 
   boolean requested() {

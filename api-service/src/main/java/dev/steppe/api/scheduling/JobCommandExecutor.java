@@ -10,6 +10,7 @@ import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.Preconditions;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
+import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
@@ -42,6 +43,7 @@ class JobCommandExecutor implements JobCommands {
   private final Jobs jobs;
   private final JobVersions versions;
   private final ChildJobRules children;
+  private final Namespaces namespaces;
   private final Clock clock;
 
   JobCommandExecutor(
@@ -50,7 +52,9 @@ class JobCommandExecutor implements JobCommands {
       Jobs jobs,
       JobVersions versions,
       ChildJobRules children,
+      Namespaces namespaces,
       Clock clock) {
+    this.namespaces = namespaces;
     this.children = children;
     this.decisions = decisions;
     this.plans = plans;
@@ -155,9 +159,8 @@ class JobCommandExecutor implements JobCommands {
             return new ResolvedCommand(new Command.Revert(to));
           });
       case JobCommand.MarkStable mark ->
-          existing.apply(stored ->
-              new ResolvedCommand(
-                  new Command.MarkStable(versions.get(stored, mark.version()), mark.stable())));
+          existing.apply(
+              stored -> markStable(caller, versions.get(stored, mark.version()), mark.stable()));
       case JobCommand.Plain plain -> existing.apply(_ -> new ResolvedCommand(plain.command()));
       case JobCommand.DispatchChild dispatch ->
           child(
@@ -185,6 +188,17 @@ class JobCommandExecutor implements JobCommands {
           return new ResolvedCommand(
               command.submit(), source == null ? List.of() : List.of(new Decision.Source(source)));
         });
+  }
+
+  /** An automatic revert asks nobody, so whoever offers it a version must be free to run that. */
+  private ResolvedCommand markStable(Caller caller, JobVersion version, boolean stable) {
+    if (stable && !version.stable()) {
+      caller.requireToRun(version.job());
+      namespaces
+          .find(version.job().namespace())
+          .ifPresent(found -> found.value().admit(version.expanded()));
+    }
+    return new ResolvedCommand(new Command.MarkStable(version, stable));
   }
 
   private Job parent(JobKey key, Preconditions preconditions) {

@@ -43,8 +43,7 @@ public class QuotaLedger implements QuotaListener {
 
     /** Refuses a command that raises its job's charge beyond what the quota has left. */
     void check(JobSnapshot snapshot, Decision decision) {
-      Quota quota =
-          decision.mayGrow(snapshot) ? quotas.of(snapshot.key().namespace()).orElse(null) : null;
+      Quota quota = decision.mayGrow() ? quotas.of(snapshot.key().namespace()).orElse(null) : null;
       if (quota == null) {
         return;
       }

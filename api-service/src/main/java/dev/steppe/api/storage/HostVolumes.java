@@ -49,7 +49,11 @@ record HostVolumes(
   private static final Duration TIMEOUT = Duration.ofSeconds(100);
 
   Stored<DynamicVolume> get(String namespace, String id) {
-    return store.dynamic(namespace, id).orElseThrow(() -> Refusal.notFound("volume"));
+    return store
+        .dynamic(namespace, id)
+        .orElseThrow(() ->
+            new Refusal(
+                Refusal.Kind.NOT_FOUND, "volume not found: a host volume goes by its whole ID"));
   }
 
   /** Makes a new volume, or changes the one that the specification's ID names. */
@@ -70,7 +74,9 @@ record HostVolumes(
             DynamicVolume::ready,
             true);
     return commits.callEvenOnHold(commit -> {
-      if (!get(namespace, ready.id().toString()).value().equals(ready)) {
+      DynamicVolume known = get(namespace, ready.id().toString()).value();
+      requireNotDoomed(known);
+      if (!known.equals(ready)) {
         store.save(commit, ready);
         record(commit, !id.isEmpty() ? "update" : creating ? "create" : "register", ready);
       }
@@ -96,6 +102,10 @@ record HostVolumes(
           refuseIf(
               !force && !isReachable(volume),
               "The node of volume \"%s\" is down. With -force the volume is forgotten, and its folder stays."
+                  .formatted(volume.name()));
+          refuseIf(
+              !volume.plugin().isEmpty() && holdsAnother(volume),
+              "The folder of volume \"%s\" holds another volume, which was registered. Delete that first."
                   .formatted(volume.name()));
           store.save(commit, volume);
           return volume;
@@ -187,6 +197,7 @@ record HostVolumes(
   }
 
   private DynamicVolume changed(DynamicVolume known, HostVolumeSpec spec, boolean creating) {
+    requireNotDoomed(known);
     DynamicVolume wanted =
         VolumeSpecs.dynamic(spec, known.namespace(), known.id(), known.node(), creating);
     String nodeId = RequestFields.text(spec.nodeId());
@@ -203,6 +214,26 @@ record HostVolumes(
             || HostVolumePlacer.choose(List.of(node), wanted.constraints(), List.of()).isEmpty(),
         "A host volume cannot move, and its node does not match the node_id, node_pool and constraints.");
     return wanted;
+  }
+
+  /** One that is being made has no path yet. */
+  private static void requireNotDoomed(DynamicVolume volume) {
+    if (!volume.ready() && !volume.plugin().isEmpty() && !volume.path().isEmpty()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "Volume \"%s\" is being deleted. Finish that with `volume delete`."
+              .formatted(volume.name()));
+    }
+  }
+
+  private boolean holdsAnother(DynamicVolume volume) {
+    return !volume.path().isEmpty()
+        && store.dynamic(NamespaceScope.ALL).stream()
+            .map(Stored::value)
+            .anyMatch(other ->
+                other.node().equals(volume.node())
+                    && !other.id().equals(volume.id())
+                    && (other.path() + "/").startsWith(volume.path() + "/"));
   }
 
   private boolean isReachable(DynamicVolume volume) {

@@ -242,6 +242,19 @@ class VolumesEndToEndTest {
     assertThat(steppe("volume", "delete", "-type=host", volume.id()).exits(1)).contains("in use");
 
     steppe("job", "stop", "local").succeeds();
+    String twin =
+        cluster
+            .put(
+                "/v1/volume/host/register",
+                Map.of(
+                    "Volume",
+                    Map.of(
+                        "Name", "twin", "NodeID", volume.nodeId(), "HostPath", volume.hostPath())))
+            .at("/Volume/ID")
+            .asString();
+    assertThat(steppe("volume", "delete", "-type=host", volume.id()).exits(1))
+        .contains("holds another volume");
+    steppe("volume", "delete", "-type=host", twin).succeeds();
     cluster.nomad("volume", "delete", "-type=host", volume.id()).succeeds();
     assertThat(folder).doesNotExist();
     assertThat(steppe("volume", "claim", "list").succeeds()).contains("No claims.");

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.steppe.api.platform.auth.Secured.Reply;
 import dev.steppe.api.testing.TestNode;
+import dev.steppe.core.cluster.Report;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -218,6 +219,37 @@ class FencesTest {
     limit(300);
     eventually(() -> wanted().size() == 3);
     ROOT.delete("/v1/job/tick" + inTeam).json();
+  }
+
+  @Test
+  void aVersionThatTheFenceOrTheQuotaWouldRefuseCannotBeMadeTheOneToRevertTo() {
+    String reverts = "update { auto_revert = true }";
+    run("web", "", reverts + "\ncount = 5").json();
+    run("web", "", reverts).json();
+    Map<String, Object> mark = Map.of("JobVersion", 0, "Stable", true);
+    Secured.node(team);
+    run("web", "", reverts + "\nmeta { release = '2' }").json();
+
+    limit(200);
+    ROOT.put("/v1/job/web/stable" + inTeam, mark).isRefused(400, "Quota exceeded");
+    fence(Map.of("Capabilities", Map.of("DisabledTaskDrivers", List.of("raw_exec")))).json();
+    ROOT.put("/v1/job/web/stable" + inTeam, mark).isRefused(400, "does not allow driver");
+  }
+
+  @Test
+  void workThatHasFailedForGoodStartsAgainOnlyIfTheQuotaHasRoom() {
+    TestNode node = Secured.node(team);
+    limit(100);
+    run("first", "type = 'batch'", "reschedule {\nattempts = 0\nunlimited = false\n}").json();
+    node.report(node.work().getFirst(), Report.Status.FAILED);
+    eventually(
+        () -> ROOT.get("/v1/job/first" + inTeam).json().path("Status").asString().equals("dead"));
+    run("second", "type = 'batch'", "").json();
+    Map<String, Object> again = Map.of("EvalOptions", Map.of("ForceReschedule", true));
+
+    ROOT.put("/v1/job/first/evaluate" + inTeam, again).isRefused(400, "Quota exceeded");
+    limit(200);
+    ROOT.put("/v1/job/first/evaluate" + inTeam, again).json();
   }
 
   private static void eventually(Callable<Boolean> condition) {
