@@ -40,6 +40,9 @@ class CorpusAdmissionTest {
       JobFile file = sample.read();
       List<String> refusals =
           UnsupportedFeatures.refusals(file).stream().map(Diagnostic::detail).toList();
+      assertThat(refusals)
+          .as("%s", sample)
+          .noneMatch(Pattern.compile("vault|identity|secret").asPredicate());
       if (refusals.isEmpty()) {
         var submit = new Command.Submit(file.job());
         assertThat(
