@@ -149,6 +149,10 @@ final class DeviceRequest {
 
   /** By task, on a node that has no {@link #shortage}. */
   Map<String, List<Grant.DeviceShare>> grant(Candidate candidate) {
+    // Looking for free devices reads all of a node's claims.
+    if (asks.isEmpty()) {
+      return Map.of();
+    }
     Map<String, List<Grant.DeviceShare>> byTask = new HashMap<>();
     matchFree(candidate)
         .given
