@@ -21,7 +21,7 @@ class ReleasedRenderStateTest {
     Path released = Disk.list(ALLOCATIONS).getFirst().resolve("task-server/templates.json");
     Path copy = Files.copy(released, records.resolve("templates.json"));
 
-    RenderState.load(records, Instant.EPOCH, true).save();
+    RenderState.load(copy, Instant.EPOCH, true).save();
 
     JsonMapper json = JsonMapper.shared();
     assertThat(JsonLosses.between(json.readTree(released), json.readTree(copy))).isEmpty();
