@@ -17,9 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Loads what a decision about a job reads. */
@@ -88,9 +86,6 @@ class JobSnapshots {
   }
 
   private Optional<JobState> stateNow(JobKey key) {
-    Supplier<Optional<JobState>> read = () -> jobs.find(key).map(states::of);
-    return TransactionSynchronizationManager.isActualTransactionActive()
-        ? read.get()
-        : commits.snapshot(read);
+    return commits.consistently(() -> jobs.find(key).map(states::of));
   }
 }

@@ -28,10 +28,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Sums up what a quota's jobs are charged. Nothing of it is stored, so nothing can drift. */
 @Component
@@ -48,7 +46,7 @@ public class QuotaLedger implements QuotaListener {
         return;
       }
       List<Obstacle> obstacles =
-          consistently(() -> {
+          commits.consistently(() -> {
             Fleet fleet = fleets.current();
             Charge before =
                 snapshot.state() == null ? Charge.NONE : charge(snapshot.state(), fleet);
@@ -117,7 +115,8 @@ public class QuotaLedger implements QuotaListener {
 
   /** By job, for all that are not dead. */
   public Map<JobKey, Charge> charges(String quota) {
-    return consistently(() -> charges(namespaces.withQuota(quota), Set.of(), fleets.current()));
+    return commits.consistently(
+        () -> charges(namespaces.withQuota(quota), Set.of(), fleets.current()));
   }
 
   /** A system job may now have leave to spread. */
@@ -142,7 +141,7 @@ public class QuotaLedger implements QuotaListener {
         known.computeIfAbsent(
             job,
             _ ->
-                consistently(() ->
+                commits.consistently(() ->
                     quotas
                         .of(job.namespace())
                         .map(quota -> begin().allowance(quota, job, fleets.current()))));
@@ -157,11 +156,5 @@ public class QuotaLedger implements QuotaListener {
   private Charge charge(JobState job, Fleet fleet) {
     Instant now = clock.instant();
     return Charges.of(job, fleet, new DecisionContext(now, now, UUID::randomUUID));
-  }
-
-  private <T> T consistently(Supplier<T> read) {
-    return TransactionSynchronizationManager.isActualTransactionActive()
-        ? read.get()
-        : commits.snapshot(read);
   }
 }

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Runs the transactions that change cluster state, one at a time across all servers. */
@@ -133,6 +134,13 @@ public class Commits {
           jdbc.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
           return reads.get();
         }));
+  }
+
+  /** As {@link #snapshot}, for reads that may already be part of a snapshot or a commit. */
+  public <T> T consistently(Supplier<T> reads) {
+    return TransactionSynchronizationManager.isActualTransactionActive()
+        ? reads.get()
+        : snapshot(reads);
   }
 
   /** Whether this thread is within a commit. */

@@ -1,13 +1,13 @@
 package dev.steppe.cli.client.access;
 
 import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.MetaFlag;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.wire.cluster.NamespaceView;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,11 +35,7 @@ public final class NamespaceCommand {
     @Option(names = "-description", paramLabel = "TEXT", description = "What the namespace is for.")
     @Nullable String description;
 
-    @Option(
-        names = "-meta",
-        paramLabel = "KEY=VALUE",
-        description = "Set a key, or with an empty value remove it. May be repeated.")
-    Map<String, String> meta = new TreeMap<>();
+    @Mixin MetaFlag meta = new MetaFlag();
 
     @Mixin FenceFlags fences = new FenceFlags();
 
@@ -50,12 +46,13 @@ public final class NamespaceCommand {
               .namespace(name)
               .find()
               .orElse(new NamespaceView(name, "", Map.of(), "", null, null, 0, 0));
-      Map<String, String> merged = new TreeMap<>(now.meta());
-      meta.forEach((key, value) -> merged.compute(key, (_, _) -> value.isEmpty() ? null : value));
+
       api.cluster()
           .applyNamespace(
               fences.request(
-                  now, Objects.requireNonNullElse(description, now.description()), merged));
+                  now,
+                  Objects.requireNonNullElse(description, now.description()),
+                  meta.appliedTo(now.meta())));
       screen.line("Namespace \"%s\" is applied.".formatted(name));
       return 0;
     }

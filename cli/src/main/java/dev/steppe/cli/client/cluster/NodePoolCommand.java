@@ -1,6 +1,7 @@
 package dev.steppe.cli.client.cluster;
 
 import dev.steppe.cli.client.ClientCommand;
+import dev.steppe.cli.client.MetaFlag;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Table;
@@ -10,9 +11,9 @@ import dev.steppe.wire.node.NodePoolView;
 import dev.steppe.wire.node.NodeStub;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,24 +38,19 @@ final class NodePoolCommand {
     @Option(names = "-description", paramLabel = "TEXT", description = "What the pool is for.")
     @Nullable String description;
 
-    @Option(
-        names = "-meta",
-        paramLabel = "KEY=VALUE",
-        description = "Set a key, or with an empty value remove it. May be repeated.")
-    Map<String, String> meta = new TreeMap<>();
+    @Mixin MetaFlag meta = new MetaFlag();
 
     @Override
     protected int run() {
       NodePoolView now =
           api.nodes().pool(name).find().orElse(new NodePoolView(name, "", Map.of(), 0, 0));
-      Map<String, String> merged = new TreeMap<>(now.meta());
-      meta.forEach((key, value) -> merged.compute(key, (_, _) -> value.isEmpty() ? null : value));
+
       api.nodes()
           .applyPool(
               new NodePoolRequest(
                   name,
                   Objects.requireNonNullElse(description, now.description()),
-                  merged,
+                  meta.appliedTo(now.meta()),
                   null,
                   null));
       screen.line("Node pool \"%s\" is applied.".formatted(name));
