@@ -260,17 +260,15 @@ class LoginTest {
 
   @Test
   void aTokensNameAlwaysTellsPeopleApart() {
-    Map.of("${auth_method_type}", "JWT ann@example.com", "ci-${value.team}", "ci-a b")
-        .forEach((format, name) -> {
-          ROOT.put("/v1/acl/auth-method/" + jwt, Map.of("TokenNameFormat", format)).json();
-          assertThat(
-                  login("JWT", Map.of("org", Map.of("team", "a\nb")))
-                      .json()
-                      .path("Name")
-                      .asString())
-              .isEqualTo(name);
-        });
-    assertThat(login("JWT", Map.of()).json().path("Name").asString()).isEqualTo("ann@example.com");
+    Map<String, Object> inATeam = Map.of("org", Map.of("team", "a\nb"));
+    assertThat(tokenName("${auth_method_type}", inATeam)).isEqualTo("JWT ann@example.com");
+    assertThat(tokenName("ci-${value.team}", inATeam)).isEqualTo("ci-a b");
+    assertThat(tokenName("ci-${value.team}", Map.of())).isEqualTo("ann@example.com");
+  }
+
+  private String tokenName(String format, Map<String, Object> claims) {
+    ROOT.put("/v1/acl/auth-method/" + jwt, Map.of("TokenNameFormat", format)).json();
+    return login("JWT", claims).json().path("Name").asString();
   }
 
   @Test
