@@ -68,7 +68,8 @@ class ChecksTest {
         .noneMatch(result -> result.verdict() == Verdict.PASSING);
     Report.ProbeResult broken = awaitVerdict(web, Verdict.CRITICAL);
     assertThat(broken.definitionHash()).isNotEqualTo(passed.definitionHash());
-    assertThat(broken.output()).isEqualTo("HTTP GET /broken: 404");
+    assertThat(broken.output())
+        .isEqualTo("HTTP GET /broken: 404 <h1>404 Not Found</h1>No context found for request");
     assertThat(web.output("t")).hasSizeLessThan(2);
   }
 

@@ -74,7 +74,8 @@ class LogsAndFilesTest {
     }
     assertThat(stdoutFiles(chatty))
         .hasSize(4)
-        .allSatisfy(file -> assertThat(Files.size(file)).isLessThanOrEqualTo(1 << 20));
+        .allSatisfy(file -> assertThat(Files.size(file)).isLessThanOrEqualTo(1 << 20))
+        .allSatisfy(file -> assertThat(Files.readString(file).endsWith("\n")).isTrue());
   }
 
   @Test

@@ -31,8 +31,7 @@ class EvaluationWriter {
     boolean sameQueue =
         before != null
             && before.memory().queued().equals(outcome.state().memory().queued())
-            && before.memory().preemptions().isEmpty()
-                == outcome.state().memory().preemptions().isEmpty();
+            && before.memory().queuedFor().equals(outcome.state().memory().queuedFor());
     if (!decision.requested()
         && outcome.actions().isEmpty()
         && outcome.versions().stream().allMatch(JobVersion::stable)

@@ -122,11 +122,7 @@ class InstanceStatuses {
     Optional<ProbeResult> probe = check.resultIn(allocation.report().checks());
     Optional<ProbeResult> shown =
         instance.inConsul()
-            ? entry
-                .flatMap(held -> held.check(check.id()))
-                .map(held ->
-                    new ProbeResult(
-                        held.definitionHash(), held.status(), held.output(), held.since()))
+            ? entry.flatMap(held -> held.check(check.id())).map(Observation.CheckState::asResult)
             : probe;
     return new CheckStatus(
         check.id(),

@@ -253,8 +253,8 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   @Override
-  public synchronized void ended(String task, Exit exit) {
-    progress = progress.ended(job, group().task(task).orElseThrow(), exit, now());
+  public synchronized void ended(String task, Exit exit, String stderr) {
+    progress = progress.ended(job, group().task(task).orElseThrow(), exit, stderr, now());
     step();
   }
 
@@ -262,8 +262,11 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   public synchronized void record(TaskRun run, TaskRunner.Change change) {
     TaskProgress task = progress.task(run.taskName());
     if (task.run() == run.number() && task.stage().hasProcess()) {
+      Progress before = progress;
       progress = change.of(progress, now());
-      step();
+      if (!progress.equals(before)) {
+        step();
+      }
     }
   }
 
@@ -273,11 +276,11 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   @Override
-  public synchronized void keepsFailing(CheckInstance check, String owner) {
+  public synchronized void keepsFailing(CheckInstance check, String output, String owner) {
     Predicate<Task> affected =
         task -> owner.equals(ServiceInstance.GROUP) || task.name().equals(owner);
     for (Task task : group().tasks().stream().filter(affected).toList()) {
-      progress = progress.unhealthy(task.name(), check.name(), now());
+      progress = progress.unhealthy(task.name(), check.name(), output, now());
     }
     step();
   }

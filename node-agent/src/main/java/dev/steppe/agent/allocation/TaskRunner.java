@@ -4,6 +4,7 @@ import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.LogFiles;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskCommand;
@@ -14,6 +15,7 @@ import dev.steppe.agent.hook.TaskControl;
 import dev.steppe.agent.supervision.Exit;
 import dev.steppe.agent.supervision.Progress;
 import dev.steppe.agent.supervision.RestartNeed;
+import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.jobspec.driver.Signal;
@@ -45,7 +47,7 @@ final class TaskRunner implements TaskControl {
 
     List<ServiceInstance> declaredServices();
 
-    void ended(String task, Exit exit);
+    void ended(String task, Exit exit, String stderr);
 
     /** Records something, unless that run is over. */
     void record(TaskRun run, Change change);
@@ -88,7 +90,7 @@ final class TaskRunner implements TaskControl {
         ready.countDown();
         prepared.forEach(step -> step.release().run());
       }
-      observer.ended(run.taskName(), exit);
+      observer.ended(run.taskName(), exit, endOfStderr(exit));
       destroy();
     } catch (IOException | RuntimeException e) {
       log.error("Cannot clean up after task {} of {}", run.taskName(), run.allocation().id(), e);
@@ -122,9 +124,24 @@ final class TaskRunner implements TaskControl {
     return launch;
   }
 
-  private void note(String type, String message) {
+  private void note(String type, String message, Map<String, String> details) {
     observer.record(
-        run, (progress, now) -> progress.noted(run.taskName(), type, conceal.apply(message), now));
+        run,
+        (progress, now) ->
+            progress.noted(
+                run.taskName(), new TaskState.Event(now, type, conceal.apply(message), details)));
+  }
+
+  /** A task that could not be started has written nothing in this run. */
+  private String endOfStderr(Exit exit) {
+    try {
+      return exit instanceof Exit.Code
+          ? conceal.apply(new LogFiles(launch().folders(), "stderr").end())
+          : "";
+    } catch (IOException | StartException e) {
+      log.debug("Cannot read the log of task {} of {}", run.taskName(), run.allocation().id(), e);
+      return "";
+    }
   }
 
   TaskCommand exec(List<String> command, boolean terminal)

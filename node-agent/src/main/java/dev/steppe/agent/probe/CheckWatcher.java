@@ -26,6 +26,7 @@ import org.springframework.util.backoff.ExponentialBackOff;
 final class CheckWatcher {
   private static final long FIRST_RETRY_MILLIS = 50;
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(1);
+  private static final Duration LONGEST_OUTPUT_GAP = Duration.ofMinutes(5);
   private static final int MAX_REPORTED_CHARS = 512;
 
   private final CheckInstance check;
@@ -35,6 +36,7 @@ final class CheckWatcher {
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile @Nullable ProbeResult result;
   private FailingStreak streak;
+  private Instant recordedAt;
 
   /** {@code ttlHolder} is the Consul agent that must hear of each result, if one must. */
   CheckWatcher(
@@ -48,7 +50,8 @@ final class CheckWatcher {
     this.owner = owner;
     this.ttlHolder = ttlHolder;
     this.clock = clock;
-    this.streak = FailingStreak.none(clock.instant());
+    this.recordedAt = clock.instant();
+    this.streak = FailingStreak.none(recordedAt);
   }
 
   CheckInstance check() {
@@ -113,22 +116,40 @@ final class CheckWatcher {
     return new ProbeOutcome(verdict, completion.output());
   }
 
-  /** A change of output alone is not news: it would make every probe a write to the database. */
   private void record(ProbeOutcome outcome) {
     Instant now = clock.instant();
     ProbeResult last = result;
+    String output =
+        outcome.output().substring(0, Math.min(outcome.output().length(), MAX_REPORTED_CHARS));
     if (last == null || last.verdict() != outcome.verdict()) {
-      String output = outcome.output();
-      String brief = output.substring(0, Math.min(output.length(), MAX_REPORTED_CHARS));
-      result = new ProbeResult(check.definitionHash(), outcome.verdict(), brief, now);
-      owner.verdictsChanged();
+      report(outcome.verdict(), output, now);
+    } else if (isNewFailure(last, output, now)) {
+      report(last.verdict(), output, last.since());
     }
     streak = streak.after(check, outcome.verdict(), now);
     CheckInstance.Restart restart = check.restart();
     if (restart != null && streak.callsForRestart(check, now)) {
       streak = FailingStreak.none(now);
-      owner.keepsFailing(check, restart.task());
+      owner.keepsFailing(check, output, restart.task());
     }
+  }
+
+  private void report(Verdict verdict, String output, Instant since) {
+    result = new ProbeResult(check.definitionHash(), verdict, output, since);
+    recordedAt = clock.instant();
+    owner.verdictsChanged();
+  }
+
+  /**
+   * Output may differ at every probe, and each report is a write to the database. So only a
+   * failure's is news, at gaps that double.
+   */
+  private boolean isNewFailure(ProbeResult last, String output, Instant now) {
+    Duration gap =
+        Collections.min(List.of(Duration.between(last.since(), recordedAt), LONGEST_OUTPUT_GAP));
+    return last.verdict() != Verdict.PASSING
+        && !last.output().equals(output)
+        && !now.isBefore(recordedAt.plus(gap));
   }
 
   /**

@@ -34,6 +34,8 @@ final class HttpProbe {
   /** What Consul sends as it is, and {@link URI} refuses. */
   private static final Pattern NEEDS_ESCAPE = Pattern.compile("[ \"<>\\\\^`{|}]");
 
+  private record Answer(ClassicHttpResponse head, String body) {}
+
   private HttpProbe() {}
 
   static ProbeOutcome run(CheckTarget.Http check)
@@ -48,11 +50,14 @@ final class HttpProbe {
       if (first.getHost().equals(url.getHost())) {
         addHeaders(request, check);
       }
-      ClassicHttpResponse response = exchange(request, url, check.tls());
+      Answer answer = exchange(request, url, check.tls());
+      ClassicHttpResponse response = answer.head();
       Header location = response.getFirstHeader(HttpHeaders.LOCATION);
       if (location == null || !REDIRECTS.contains(response.getCode())) {
         String output = "HTTP %s %s: %d".formatted(method, first.getRawPath(), response.getCode());
-        return new ProbeOutcome(verdictOf(response.getCode()), output);
+        Verdict verdict = verdictOf(response.getCode());
+        return new ProbeOutcome(
+            verdict, verdict == Verdict.PASSING ? output : (output + " " + answer.body()).strip());
       }
       url = url.resolve(parse(location.getValue()));
       if (!REDIRECTS_KEEPING_METHOD.contains(response.getCode()) && !method.equals("HEAD")) {
@@ -101,8 +106,7 @@ final class HttpProbe {
         });
   }
 
-  private static ClassicHttpResponse exchange(
-      ClassicHttpRequest request, URI url, CheckTarget.Tls tls)
+  private static Answer exchange(ClassicHttpRequest request, URI url, CheckTarget.Tls tls)
       throws IOException, HttpException, GeneralSecurityException {
     boolean secure = "https".equals(url.getScheme());
     int defaultPort = secure ? 443 : 80;
@@ -111,11 +115,12 @@ final class HttpProbe {
       connection.bind(secure ? ProbeTls.secure(socket, url.getHost(), tls) : socket);
       ClassicHttpResponse response =
           new HttpRequestExecutor().execute(request, connection, HttpCoreContext.create());
-      if (response.getEntity() != null) {
-        // Read, so that the service does not log a broken connection at every probe.
-        byte[] _ = response.getEntity().getContent().readNBytes(LIMITS.getMaxLineLength());
-      }
-      return response;
+      // Always read, so that the service does not log a broken connection at every probe.
+      byte[] body =
+          response.getEntity() == null
+              ? new byte[0]
+              : response.getEntity().getContent().readNBytes(LIMITS.getMaxLineLength());
+      return new Answer(response, new String(body, UTF_8));
     }
   }
 }

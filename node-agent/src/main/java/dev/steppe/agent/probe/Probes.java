@@ -23,7 +23,7 @@ public final class Probes {
     void verdictsChanged();
 
     /** A check calls for the restart of a task, or of {@link ServiceInstance#GROUP}. */
-    void keepsFailing(CheckInstance check, String task);
+    void keepsFailing(CheckInstance check, String output, String task);
 
     Optional<ExecResult> exec(CheckTarget.Script script, Duration timeout)
         throws StartException, InterruptedException;

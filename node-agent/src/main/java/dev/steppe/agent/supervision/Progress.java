@@ -72,11 +72,19 @@ public record Progress(
     return edit(name, task -> task.enter(Stage.RUNNING, now).after(TaskEvents.started(now)));
   }
 
-  /** The task's latest run is over. */
-  public Progress ended(Job job, Task spec, Exit exit, Instant now) {
-    return edit(
+  /** The task's latest run is over. The end of its {@code stderr} is kept only if it failed. */
+  public Progress ended(Job job, Task spec, Exit exit, String stderr, Instant now) {
+    TaskProgress task = task(spec.name());
+    var event = TaskEvents.ended(now, exit);
+    boolean telling = !stderr.isEmpty() && !task.stage().stopping() && !isFinish(job, spec, exit);
+    return with(
         spec.name(),
-        task -> afterExit(job, spec, task.after(TaskEvents.ended(now, exit)), exit, now));
+        afterExit(
+            job,
+            spec,
+            task.after(telling ? TaskEvents.withStderr(event, stderr) : event),
+            exit,
+            now));
   }
 
   /** An operator sent the task a signal. */
@@ -134,9 +142,12 @@ public record Progress(
     return stopIfRunning(name, reason, AfterStop.RESTART, now);
   }
 
-  /** Something happened that users should see. */
-  public Progress noted(String name, String type, String message, Instant now) {
-    return edit(name, task -> task.after(TaskEvents.plain(now, type, message)));
+  /** Something happened that users should see. To have what it never lacked is no news. */
+  public Progress noted(String name, TaskState.Event event) {
+    String has = event.details().get(TaskState.Detail.HAS);
+    return has == null || task(name).state().lacks().containsKey(has)
+        ? edit(name, task -> task.after(event))
+        : this;
   }
 
   /** The task cannot go on, and so neither can its allocation. */
@@ -150,8 +161,10 @@ public record Progress(
   }
 
   /** A check has failed for as long as its {@code check_restart} allows. */
-  public Progress unhealthy(String name, String check, Instant now) {
-    return stopIfRunning(name, "Check \"%s\" is unhealthy".formatted(check), AfterStop.RETRY, now);
+  public Progress unhealthy(String name, String check, String output, Instant now) {
+    String reason =
+        "Check \"%s\" is unhealthy%s".formatted(check, output.isBlank() ? "" : ": " + output);
+    return stopIfRunning(name, reason, AfterStop.RETRY, now);
   }
 
   /** The allocation must end. The first reason given is the one that counts. */
@@ -195,7 +208,7 @@ public record Progress(
       case NOTHING ->
           task.after(TaskEvents.plain(now, "Killed", "Task stopped")).enter(Stage.DEAD, now);
       case RESTART ->
-          task.after(TaskEvents.restarting(now, Duration.ZERO, "Restart requested"))
+          task.after(TaskEvents.restarting(now, Duration.ZERO, TaskState.RESTART_REQUESTED))
               .enter(Stage.WAITING, now);
       case RETRY -> backOff(spec, task, now);
       // Work that was finished before the closing agent could stop it is not done again.

@@ -1,26 +1,25 @@
 package dev.steppe.agent.supervision;
 
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.cluster.TaskState.Detail;
 import dev.steppe.core.cluster.TaskState.Event;
 import dev.steppe.jobspec.job.Restart;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 
 /** The events of a task, with the types and detail keys that Nomad's clients know. */
 final class TaskEvents {
-  private static final String RESTARTING = "Restarting";
-  private static final String FAILS_TASK = "fails_task";
-  private static final String RESTART_REASON = "restart_reason";
 
   private TaskEvents() {}
 
   static boolean isRestart(Event event) {
-    return event.type().equals(RESTARTING);
+    return event.type().equals(TaskState.RESTARTING);
   }
 
   static boolean failsTask(Event event) {
-    return event.details().containsKey(FAILS_TASK);
+    return event.details().containsKey(Detail.FAILS_TASK);
   }
 
   static Event plain(Instant at, String type, String message) {
@@ -28,7 +27,7 @@ final class TaskEvents {
   }
 
   static Event failure(Instant at, String type, String message) {
-    return new Event(at, type, message, Map.of(FAILS_TASK, "true"));
+    return new Event(at, type, message, Map.of(Detail.FAILS_TASK, "true"));
   }
 
   static Event received(Instant at) {
@@ -36,7 +35,7 @@ final class TaskEvents {
   }
 
   static Event started(Instant at) {
-    return plain(at, "Started", "Task started by the node");
+    return plain(at, TaskState.STARTED, "Task started by the node");
   }
 
   static Event ended(Instant at, Exit exit) {
@@ -44,32 +43,44 @@ final class TaskEvents {
       case Exit.Code(int code, int signal) ->
           new Event(
               at,
-              "Terminated",
+              TaskState.TERMINATED,
               "Exit Code: " + code + (signal == 0 ? "" : ", Signal: " + signal),
-              Map.of("exit_code", String.valueOf(code), "signal", String.valueOf(signal)));
-      case Exit.Unknown _ -> plain(at, "Terminated", "The process ended and left no exit code");
+              Map.of(
+                  Detail.EXIT_CODE, String.valueOf(code), Detail.SIGNAL, String.valueOf(signal)));
+      case Exit.Unknown _ ->
+          plain(at, TaskState.TERMINATED, "The process ended and left no exit code");
       case Exit.Interrupted _ ->
-          plain(at, "Terminated", "The process vanished while the agent was away");
+          plain(at, TaskState.TERMINATED, "The process vanished while the agent was away");
       case Exit.NeverRan _ -> plain(at, "Task Setup", "The agent stopped before the task started");
       case Exit.Cancelled _ -> plain(at, "Task Setup", "The start was called off");
       case Exit.NotPrepared failure ->
-          new Event(at, "Setup Failure", failure.reason(), Map.of("setup_error", failure.reason()));
+          new Event(
+              at, "Setup Failure", failure.reason(), Map.of(Detail.SETUP_ERROR, failure.reason()));
       case Exit.NotStarted failure ->
           new Event(
-              at, "Driver Failure", failure.reason(), Map.of("driver_error", failure.reason()));
+              at,
+              "Driver Failure",
+              failure.reason(),
+              Map.of(Detail.DRIVER_ERROR, failure.reason()));
     };
+  }
+
+  static Event withStderr(Event event, String stderr) {
+    Map<String, String> details = new HashMap<>(event.details());
+    details.put(Detail.STDERR, stderr);
+    return new Event(event.at(), event.type(), event.message(), details);
   }
 
   static Event restarting(Instant at, Duration delay, String reason) {
     return new Event(
         at,
-        RESTARTING,
+        TaskState.RESTARTING,
         "Task restarting in " + seconds(delay),
-        Map.of(RESTART_REASON, reason, "start_delay", String.valueOf(delay.toNanos())));
+        Map.of(Detail.RESTART_REASON, reason, "start_delay", String.valueOf(delay.toNanos())));
   }
 
   static Event restartSignaled(Instant at, String reason) {
-    return new Event(at, TaskState.RESTART_SIGNALED, reason, Map.of(RESTART_REASON, reason));
+    return new Event(at, TaskState.RESTART_SIGNALED, reason, Map.of(Detail.RESTART_REASON, reason));
   }
 
   static Event outOfAttempts(Instant at, Restart policy) {
@@ -81,7 +92,10 @@ final class TaskEvents {
 
   static Event notRestarting(Instant at, String reason) {
     return new Event(
-        at, "Not Restarting", reason, Map.of(RESTART_REASON, reason, FAILS_TASK, "true"));
+        at,
+        "Not Restarting",
+        reason,
+        Map.of(Detail.RESTART_REASON, reason, Detail.FAILS_TASK, "true"));
   }
 
   static Event delaying(Instant at, Duration delay) {

@@ -125,6 +125,7 @@ final class TaskTemplates {
       file.write(done);
       renderState.wrote(file, TemplateFile.digest(done));
       held.isCurrent(file, done);
+      noteRendered(file);
       return true;
     }
     boolean mayResolve =
@@ -135,13 +136,13 @@ final class TaskTemplates {
       return false;
     }
     if (wasRendered(file)) {
-      emitState(file, "is kept as it was. " + whyNotRendered(rendering));
+      noteLack(file, file + " is kept as it was. " + whyNotRendered(rendering));
       return true;
     }
     if (rendering instanceof Rendering.Failed failed) {
       throw file.failure(failed.problem());
     }
-    emitState(file, "cannot be rendered yet. " + whyNotRendered(rendering));
+    noteLack(file, file + " cannot be rendered yet. " + whyNotRendered(rendering));
     return false;
   }
 
@@ -151,7 +152,7 @@ final class TaskTemplates {
       file.debounce().reset();
       if (!(rendering instanceof Rendering.Waiting waiting) || sources.hasAnswered(waiting)) {
         held.drop(file);
-        emitState(file, "is kept as it was. " + whyNotRendered(rendering));
+        noteLack(file, file + " is kept as it was. " + whyNotRendered(rendering));
       }
       return IDLE;
     }
@@ -161,6 +162,7 @@ final class TaskTemplates {
         && !(HeldChanges.applyTo(file.block()) && renderState.isUntold(file.block()))) {
       held.isCurrent(file, done);
       file.debounce().reset();
+      noteRendered(file);
       lastEvent.remove(file);
       return IDLE;
     }
@@ -171,20 +173,24 @@ final class TaskTemplates {
     try {
       if (HeldChanges.applyTo(file.block())) {
         file.check(done);
-        emitState(
-            file,
-            "changes with %s, and the task waits for its turn to restart"
-                .formatted(String.join(", ", held.hold(file, done, digest))));
+        noteRendered(file);
+        String message =
+            "%s changes with %s, and the task waits for its turn to restart"
+                .formatted(file, String.join(", ", held.hold(file, done, digest)));
+        if (isNews(file, message)) {
+          launch.events().emit(EVENT, message);
+        }
         return IDLE;
       }
       file.write(done);
       renderState.wrote(file, TemplateFile.digest(done));
       file.debounce().reset();
+      noteRendered(file);
       lastEvent.remove(file);
       return IDLE;
     } catch (StartException e) {
       held.drop(file);
-      emit(file, e.getMessage() + ". The file is kept as it was");
+      noteLack(file, e.getMessage() + ". The file is kept as it was");
       return RETRY;
     }
   }
@@ -209,13 +215,18 @@ final class TaskTemplates {
     };
   }
 
-  private void emitState(TaskFile file, String state) {
-    emit(file, file + " " + state);
+  private void noteLack(TaskFile file, String message) {
+
+    if (isNews(file, message)) {
+      launch.events().lacks(file.toString(), EVENT, message);
+    }
   }
 
-  private void emit(TaskFile file, String message) {
-    if (!message.equals(lastEvent.put(file, message))) {
-      launch.events().emit(EVENT, message);
-    }
+  private void noteRendered(TaskFile file) {
+    launch.events().has(file.toString(), EVENT, file + " is rendered");
+  }
+
+  private boolean isNews(TaskFile file, String message) {
+    return !message.equals(lastEvent.put(file, message));
   }
 }

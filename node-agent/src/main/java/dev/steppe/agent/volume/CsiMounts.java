@@ -109,6 +109,10 @@ final class CsiMounts implements PrestartHook {
       Lock lock = lock(claim);
       try {
         mount(ref, claim);
+        events.has(
+            "volume " + claim.source(),
+            "Task Setup",
+            "Volume \"%s\" is mounted".formatted(claim.source()));
         return;
       } catch (IOException e) {
         throw StartException.recoverable(
@@ -120,7 +124,10 @@ final class CsiMounts implements PrestartHook {
               "Cannot mount volume \"%s\": %s".formatted(claim.source(), why));
         }
         if (!why.equals(told)) {
-          events.emit("Task Setup", "Waiting for volume \"%s\": %s".formatted(claim.source(), why));
+          events.lacks(
+              "volume " + claim.source(),
+              "Task Setup",
+              "Waiting for volume \"%s\": %s".formatted(claim.source(), why));
           told = why;
         }
       } finally {

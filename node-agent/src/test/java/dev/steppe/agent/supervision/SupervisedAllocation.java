@@ -109,7 +109,7 @@ final class SupervisedAllocation {
   }
 
   SupervisedAllocation end(String task, Exit exit) {
-    progress = progress.ended(job, spec(task), exit, now);
+    progress = progress.ended(job, spec(task), exit, "", now);
     return step();
   }
 

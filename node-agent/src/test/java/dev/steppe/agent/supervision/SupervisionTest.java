@@ -253,7 +253,7 @@ class SupervisionTest {
           run.under(
               new Conditions(random.nextInt(5) > 0, random.nextInt(5) == 0, random.nextBoolean()));
       case 5 -> {
-        run.progress = run.progress.unhealthy(task, "ready", run.now);
+        run.progress = run.progress.unhealthy(task, "ready", "", run.now);
         run.step();
       }
       default -> run.pass(random.nextInt(12));

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The health-gated rollout of one job version.
  *
  * @param revertedTo the stable version that its failure rolled the job back to, if it did
+ * @param causes some of what was wrong when it failed
  */
 public record Deployment(
     UUID id,
@@ -23,7 +25,8 @@ public record Deployment(
     Status status,
     String description,
     Map<String, Group> groups,
-    @Nullable Long revertedTo) {
+    @Nullable Long revertedTo,
+    List<Problem> causes) {
 
   public enum Status {
     RUNNING,
@@ -96,6 +99,7 @@ public record Deployment(
 
   public Deployment {
     groups = Copy.sorted(groups);
+    causes = List.copyOf(Objects.requireNonNullElse(causes, List.of()));
   }
 
   public boolean active() {
@@ -115,16 +119,22 @@ public record Deployment(
   }
 
   public Deployment withStatus(Status status, String description) {
-    return new Deployment(id, job, version, createdAt, status, description, groups, revertedTo);
+    return new Deployment(
+        id, job, version, createdAt, status, description, groups, revertedTo, causes);
   }
 
   public Deployment withGroup(String name, Group group) {
     Map<String, Group> next = new TreeMap<>(groups);
     next.put(name, group);
-    return new Deployment(id, job, version, createdAt, status, description, next, revertedTo);
+    return new Deployment(
+        id, job, version, createdAt, status, description, next, revertedTo, causes);
   }
 
   public Deployment withRevertedTo(long stable) {
-    return new Deployment(id, job, version, createdAt, status, description, groups, stable);
+    return new Deployment(id, job, version, createdAt, status, description, groups, stable, causes);
+  }
+
+  public Deployment withCauses(List<Problem> causes) {
+    return Copy.with(this, Deployment::causes, causes);
   }
 }

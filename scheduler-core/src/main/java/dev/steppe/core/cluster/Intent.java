@@ -41,7 +41,8 @@ public record Intent(
     boolean skipShutdownDelay,
     List<Attempt> reschedules,
     List<Event> history,
-    Upkeep upkeep) {
+    Upkeep upkeep,
+    @Nullable Diagnosis diagnosis) {
 
   public static final int MAX_HISTORY = 10;
 
@@ -67,8 +68,15 @@ public record Intent(
   /** A slot that waits for a replacement: from {@code refillAt}, or for an operator if null. */
   public record Vacancy(Reason reason, Instant since, @Nullable Instant refillAt) {}
 
-  /** One replacement of a failed allocation, made after waiting {@code delay}. */
-  public record Attempt(Instant at, UUID failed, UUID node, Duration delay) {}
+  /**
+   * One replacement of a failed allocation, made after waiting {@code delay}. {@code cause} says
+   * how that failed.
+   */
+  public record Attempt(Instant at, UUID failed, UUID node, Duration delay, String cause) {
+    public Attempt {
+      cause = Objects.requireNonNullElse(cause, "");
+    }
+  }
 
   /** Something that the scheduler did to an allocation, which then had that version. */
   public record Event(Instant at, Kind kind, long version, Reason reason) {
@@ -109,7 +117,8 @@ public record Intent(
         false,
         List.of(),
         List.of(),
-        Upkeep.NONE);
+        Upkeep.NONE,
+        null);
   }
 
   /** Why the scheduler last did this to the allocation. */
@@ -183,6 +192,10 @@ public record Intent(
 
   public Intent withUpkeep(Upkeep upkeep) {
     return Copy.with(this, Intent::upkeep, upkeep);
+  }
+
+  public Intent withDiagnosis(Diagnosis diagnosis) {
+    return Copy.with(this, Intent::diagnosis, diagnosis);
   }
 
   /** This intent with one more event in its history, which always keeps its first. */

@@ -14,6 +14,7 @@ import java.util.Objects;
  * @param halted the last rollout failed and was not reverted, so every instance keeps its version
  * @param scaled the groups whose count was set by a scale, and not by a file
  * @param queued for each group that has any, how many instances wait for room
+ * @param queuedFor for the same groups, what keeps them off every node
  * @param waits the instances that wait for a turn, and why
  * @param calledOff why the last restart or rebalance did not run to its end, or empty
  * @param preemptions the room that it wants from other jobs
@@ -24,6 +25,7 @@ public record JobMemory(
     boolean halted,
     List<String> scaled,
     Map<String, Integer> queued,
+    Map<String, String> queuedFor,
     List<TurnWait> waits,
     String calledOff,
     List<Preemption> preemptions) {
@@ -46,6 +48,7 @@ public record JobMemory(
     stableVersions = List.copyOf(stableVersions);
     scaled = scaled.stream().sorted().toList();
     queued = Copy.sorted(queued);
+    queuedFor = Copy.sorted(Objects.requireNonNullElse(queuedFor, Map.of()));
     waits = List.copyOf(Objects.requireNonNullElse(waits, List.of()));
     calledOff = Objects.requireNonNullElse(calledOff, "");
     preemptions = List.copyOf(Objects.requireNonNullElse(preemptions, List.of()));
@@ -58,6 +61,6 @@ public record JobMemory(
       boolean halted,
       List<String> scaled,
       Map<String, Integer> queued) {
-    this(promoted, stableVersions, halted, scaled, queued, List.of(), "", List.of());
+    this(promoted, stableVersions, halted, scaled, queued, Map.of(), List.of(), "", List.of());
   }
 }

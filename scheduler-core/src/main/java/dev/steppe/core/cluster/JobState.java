@@ -81,6 +81,13 @@ public record JobState(
     return waitsForNodes ? Status.RUNNING : Status.DEAD;
   }
 
+  /** Whether it has ended with an instance that failed, and that nothing will replace. */
+  public boolean hasFailed() {
+    return status() == Status.DEAD
+        && allocations.stream()
+            .anyMatch(each -> each.holdsSlot() && each.report().status() == Report.Status.FAILED);
+  }
+
   public JobState withAllocations(List<Allocation> allocations) {
     return new JobState(key, current, versions, deployment, allocations, memory);
   }

@@ -19,6 +19,7 @@ public record Reason(Kind kind, List<String> fields, @Nullable UUID node) {
     SCALED_DOWN("the count was lowered"),
     NODE_QUALIFIES("the node qualifies for the job"),
     SPEC_CHANGED("the job changed"),
+    ROLLED_BACK("its release failed, and the job was rolled back"),
     NODE_UNFIT("its node no longer qualifies"),
     REDEPLOYED("the job was redeployed"),
     UNCHANGED("nothing that it runs with changed"),

@@ -2,6 +2,7 @@ package dev.steppe.core.cluster;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param errors why Consul could not be brought in step, if it could not
  * @param critical whether each of its services is seen to fail a check, so that none gets traffic
  * @param asCanary whether Consul has it with a canary's tags or meta
+ * @param failing the checks that are seen to stand in the way of its health
  */
 public record ServiceHealth(
     long version,
@@ -20,13 +22,21 @@ public record ServiceHealth(
     List<String> registeredBy,
     List<String> errors,
     boolean critical,
-    boolean asCanary) {
+    boolean asCanary,
+    List<FailingCheck> failing) {
+
+  /**
+   * A check that is not passing, with what it last said. {@code task} is "" for a group's service.
+   */
+  public record FailingCheck(
+      String service, String name, String task, Report.Verdict status, String output) {}
 
   public static final ServiceHealth NONE = new ServiceHealth(-1, null, List.of(), List.of());
 
   public ServiceHealth {
     registeredBy = registeredBy.stream().distinct().sorted().toList();
     errors = List.copyOf(errors);
+    failing = List.copyOf(Objects.requireNonNullElse(failing, List.of()));
   }
 
   public ServiceHealth(
@@ -34,6 +44,6 @@ public record ServiceHealth(
       @Nullable Instant passingSince,
       List<String> registeredBy,
       List<String> errors) {
-    this(version, passingSince, registeredBy, errors, false, false);
+    this(version, passingSince, registeredBy, errors, false, false, List.of());
   }
 }

@@ -5,6 +5,7 @@ import dev.steppe.jobspec.job.Copy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,35 @@ public record TaskState(
 
   /** The type of the event with which a requested restart begins. */
   public static final String RESTART_SIGNALED = "Restart Signaled";
+
+  public static final String STARTED = "Started";
+  public static final String TERMINATED = "Terminated";
+  public static final String RESTARTING = "Restarting";
+
+  /** The {@link Detail#RESTART_REASON} of a restart that follows no failure. */
+  public static final String RESTART_REQUESTED = "Restart requested";
+
+  /** The keys of an event's details that servers read. */
+  public static final class Detail {
+    public static final String EXIT_CODE = "exit_code";
+    public static final String SIGNAL = "signal";
+    public static final String OOM_KILLED = "oom_killed";
+    public static final String DRIVER_ERROR = "driver_error";
+    public static final String SETUP_ERROR = "setup_error";
+    public static final String RESTART_REASON = "restart_reason";
+    public static final String FAILS_TASK = "fails_task";
+
+    /** The end of the task's standard error, for those alone who may read its logs. */
+    public static final String STDERR = "stderr";
+
+    /** Names what the task lacks from now on, such as a template's file. */
+    public static final String LACKS = "lacks";
+
+    /** Names what it lacks no longer. */
+    public static final String HAS = "has";
+
+    private Detail() {}
+  }
 
   public enum Phase {
     PENDING,
@@ -42,5 +72,19 @@ public record TaskState(
 
   public TaskState {
     events = List.copyOf(events);
+  }
+
+  /** What its latest run has said that it lacks, and not yet that it has, with the words. */
+  public Map<String, String> lacks() {
+    Map<String, String> lacks = new TreeMap<>();
+    for (Event event : events) {
+      if (event.type().equals(RESTARTING)) {
+        lacks.clear();
+      }
+      lacks.remove(event.details().getOrDefault(Detail.HAS, ""));
+      Optional.ofNullable(event.details().get(Detail.LACKS))
+          .ifPresent(what -> lacks.put(what, event.message()));
+    }
+    return lacks;
   }
 }

@@ -7,6 +7,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.cluster.Report.Verdict;
 import dev.steppe.core.cluster.ServiceHealth;
+import dev.steppe.core.cluster.ServiceHealth.FailingCheck;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.consul.Observation.CheckState;
 import dev.steppe.core.consul.Observation.Entry;
@@ -14,6 +15,7 @@ import dev.steppe.core.consul.Observation.State;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.core.service.Services;
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Lifecycle;
 import dev.steppe.jobspec.job.Task;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One allocation's services as the servers see them: what to ask of Consul, and how they stand. */
@@ -130,11 +133,12 @@ public final class AllocationServices {
           registeredBy,
           errors,
           critical,
-          looksLikeCanary(job, allocation));
+          looksLikeCanary(job, allocation),
+          failing(seen));
     }
     Instant still = allUp && nothingFails(seen) ? before.passingSince() : null;
     return new ServiceHealth(
-        before.version(), still, registeredBy, errors, false, before.asCanary());
+        before.version(), still, registeredBy, errors, false, before.asCanary(), failing(seen));
   }
 
   /** Whether its registrations differ from those that it would have once promoted. */
@@ -144,6 +148,45 @@ public final class AllocationServices {
             .flatMap(group -> group.allServices().stream())
             .anyMatch(
                 service -> !service.canaryTags().isEmpty() || !service.canaryMeta().isEmpty());
+  }
+
+  private List<FailingCheck> failing(Observation seen) {
+    List<FailingCheck> failing = new ArrayList<>();
+    for (ServiceInstance service : due) {
+      for (CheckInstance check : service.checks()) {
+        failure(service, check, seen)
+            .ifPresent(result ->
+                failing.add(
+                    new FailingCheck(
+                        service.name(),
+                        check.name(),
+                        service.task(),
+                        result.verdict(),
+                        SecretMasking.scrub(result.output()))));
+      }
+    }
+    return failing;
+  }
+
+  /**
+   * Consul's word counts where it has one. If the node's probe agrees, its output is the fresher.
+   */
+  private Optional<ProbeResult> failure(
+      ServiceInstance service, CheckInstance check, Observation seen) {
+    Predicate<ProbeResult> fails = result -> !check.onUpdate().accepts(result.verdict());
+    Optional<ProbeResult> onNode = probe(check).filter(fails);
+    if (!service.inConsul() || !seen.reachable()) {
+      return onNode;
+    }
+    Optional<CheckState> held = seen.entry(service.id()).flatMap(entry -> entry.check(check.id()));
+    if (held.filter(CheckState::carried).isPresent() && onNode.isPresent()) {
+      return onNode;
+    }
+    // One that has no output has only its initial status.
+    return held.map(CheckState::asResult)
+        .filter(fails)
+        .map(onNode::orElse)
+        .filter(result -> onNode.isPresent() || !result.output().isEmpty());
   }
 
   /** Only by evidence: what cannot be seen may be serving. */

@@ -1,5 +1,6 @@
 package dev.steppe.core.consul;
 
+import dev.steppe.core.cluster.Report.ProbeResult;
 import dev.steppe.core.cluster.Report.Verdict;
 import java.time.Instant;
 import java.util.List;
@@ -106,7 +107,11 @@ public record Observation(
       boolean carried,
       Verdict status,
       Instant since,
-      String output) {}
+      String output) {
+    public ProbeResult asResult() {
+      return new ProbeResult(definitionHash, status, output, since);
+    }
+  }
 
   public Observation {
     entries = List.copyOf(entries);

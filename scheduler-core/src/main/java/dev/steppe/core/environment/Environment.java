@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.jobspec.diff.SecretMasking;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.SteppeMeta;
 import dev.steppe.jobspec.job.Task;
@@ -18,6 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,12 +127,20 @@ public final class Environment {
     return variables;
   }
 
-  /** A message that may quote a setting, with each secret in it put back as its reference. */
+  /**
+   * A message that may quote a setting or a variable, with each secret in it put back as its
+   * reference.
+   */
   public String conceal(String message) {
     String concealed = message;
-    for (Map.Entry<String, String> each : overrides.entrySet()) {
-      if (isSecret(each.getKey()) && each.getValue().length() >= SHORTEST_CONCEALED) {
-        concealed = concealed.replace(each.getValue(), "${" + each.getKey() + "}");
+    for (String name :
+        Stream.concat(overrides.keySet().stream(), env.keySet().stream())
+            .filter(each -> isSecret(each) || SecretMasking.suggestsSecret(each))
+            .sorted()
+            .toList()) {
+      String value = lookup(name).orElseThrow();
+      if (value.length() >= SHORTEST_CONCEALED) {
+        concealed = concealed.replace(value, "${" + name + "}");
       }
     }
     return concealed;

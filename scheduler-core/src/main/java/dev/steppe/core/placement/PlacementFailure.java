@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Why an instance found no node. The counts are those of Nomad's allocation metrics, except that a
@@ -85,6 +86,30 @@ public record PlacementFailure(
     constraintFiltered.forEach((rule, n) -> parts.add(rule + " ruled out " + count(n, "node")));
     dimensionExhausted.forEach((rule, n) -> parts.add(rule + " exhausted on " + count(n, "node")));
     return String.join("; ", parts);
+  }
+
+  /**
+   * What rules out the nodes that come nearest. It has no numbers, so a like node more or less
+   * leaves it alone.
+   */
+  public String cause() {
+    if (!dimensionExhausted.isEmpty()) {
+      return "The nodes that qualify have run out of: %s."
+          .formatted(String.join("; ", dimensionExhausted.keySet()));
+    }
+    Stream<String> rules =
+        constraintFiltered.isEmpty()
+            ? nodes.stream()
+                .flatMap(node -> node.obstacles().stream())
+                .filter(obstacle -> obstacle.kind() == Kind.UNAVAILABLE)
+                .map(Obstacle::rule)
+            : constraintFiltered.keySet().stream();
+    return nodes.isEmpty()
+        ? "The cluster has no nodes."
+        : rules
+            .distinct()
+            .sorted()
+            .collect(Collectors.joining("; ", "Every node is ruled out, by: ", "."));
   }
 
   /** Sums up the nodes that were ruled out. */

@@ -263,7 +263,8 @@ final class RolloutSimulation {
                 List.of(),
                 List.of(),
                 false,
-                AllocationServices.looksLikeCanary(state.version(version).expanded(), allocation)));
+                AllocationServices.looksLikeCanary(state.version(version).expanded(), allocation),
+                List.of()));
   }
 
   private Optional<Command> vouch() {

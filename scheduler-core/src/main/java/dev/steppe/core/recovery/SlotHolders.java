@@ -185,7 +185,7 @@ final class SlotHolders {
       return List.of();
     }
     var attempt =
-        new Intent.Attempt(offered.createdAt(), previous.id(), previous.node(), Duration.ZERO);
+        new Intent.Attempt(offered.createdAt(), previous.id(), previous.node(), Duration.ZERO, "");
     return Stream.concat(previous.intent().reschedules().stream(), Stream.of(attempt)).toList();
   }
 

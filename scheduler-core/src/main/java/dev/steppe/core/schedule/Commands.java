@@ -194,8 +194,10 @@ final class Commands {
     }
     Intent intent = allocation.intent();
     if (intent.health().verdict() != verdict) {
+      Intent noted =
+          verdict == Verdict.UNHEALTHY ? Diagnoses.markedUnhealthy(state, allocation) : intent;
       state.put(
-          allocation, HealthEvaluator.judged(intent, intent.health().judged(verdict, state.now())));
+          allocation, HealthEvaluator.judged(noted, intent.health().judged(verdict, state.now())));
     }
   }
 

@@ -54,7 +54,8 @@ final class DeploymentTransitions {
                   Status.RUNNING,
                   "",
                   gated,
-                  null)));
+                  null,
+                  List.of())));
     }
   }
 
@@ -77,7 +78,8 @@ final class DeploymentTransitions {
 
   /** Ends a deployment as failed, and reverts the job if one of the groups at fault asks for it. */
   static void fail(WorkingState state, Deployment active, String why, Collection<String> atFault) {
-    Deployment deployment = DeploymentWatcher.counted(state, active);
+    Deployment deployment =
+        DeploymentWatcher.counted(state, active).withCauses(Diagnoses.ofDeployment(state, atFault));
     state.setHalted(true);
     boolean revert =
         deployment.groups().entrySet().stream()

@@ -51,7 +51,7 @@ final class FailureDetector {
   }
 
   private void noticeFailure(Allocation failed) {
-    Intent intent = failed.intent();
+    Intent intent = Diagnoses.diagnosed(state, failed);
     Instant failedAt = failedAt(failed);
     Reschedule policy = state.groupOf(failed).reschedule();
     Instant refillAt =

@@ -40,7 +40,13 @@ final class HealthEvaluator {
         state.allocations(each -> each.holdsSlot() && Slots.isAtWork(each) && !each.withheld())) {
       Health health = verdictOn(holder);
       if (!health.equals(holder.intent().health())) {
-        state.put(holder, judged(holder.intent(), health));
+        state.put(
+            holder,
+            judged(
+                health.verdict() == Verdict.UNHEALTHY
+                    ? Diagnoses.diagnosed(state, holder)
+                    : holder.intent(),
+                health));
       }
     }
   }

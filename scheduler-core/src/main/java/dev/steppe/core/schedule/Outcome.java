@@ -40,6 +40,10 @@ public record Outcome(
     public Unplaced(int count, PlacementFailure failure) {
       this(count, failure, false);
     }
+
+    String cause() {
+      return preempting ? "Jobs of lower priority are making room." : failure.cause();
+    }
   }
 
   public Outcome {

@@ -1,6 +1,7 @@
 package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Diagnosis;
 import dev.steppe.core.cluster.Intent.Attempt;
 import dev.steppe.jobspec.job.Reschedule;
 import java.time.Duration;
@@ -32,7 +33,9 @@ final class RescheduleBackoff {
       Allocation failed, Instant failedAt, Reschedule policy, Instant now) {
     List<Attempt> attempts = new ArrayList<>(failed.intent().reschedules());
     Duration delay = delayAfter(failedAt, attempts, policy).orElse(policy.delay());
-    attempts.add(new Attempt(now, failed.id(), failed.node(), delay));
+    Diagnosis diagnosis = failed.intent().diagnosis();
+    String cause = diagnosis == null ? "" : diagnosis.problems().getFirst().cause();
+    attempts.add(new Attempt(now, failed.id(), failed.node(), delay, cause));
     int kept = policy.unlimited() ? KEPT : Math.max(KEPT, policy.attempts());
     return attempts.subList(Math.max(0, attempts.size() - kept), attempts.size());
   }

@@ -373,7 +373,9 @@ public final class RolloutStrategy {
   }
 
   private static boolean isPartOfRollout(Reason reason) {
-    return reason.kind() == Reason.Kind.SPEC_CHANGED || reason.kind() == Reason.Kind.REDEPLOYED;
+    return reason.kind() == Reason.Kind.SPEC_CHANGED
+        || reason.kind() == Reason.Kind.ROLLED_BACK
+        || reason.kind() == Reason.Kind.REDEPLOYED;
   }
 
   Promoted promoted() {

@@ -2,6 +2,7 @@ package dev.steppe.core.schedule;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobVersion;
+import dev.steppe.core.cluster.JobVersion.Origin;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.jobspec.diff.JobDiff;
 import dev.steppe.jobspec.feature.JobFeatures;
@@ -27,22 +28,28 @@ final class VersionDiff {
   private final Set<Effect> effects = EnumSet.noneOf(Effect.class);
   private final Reason reason;
 
-  /** If {@code redeploy}, the later version replaces every allocation, changed or not. */
-  private VersionDiff(List<Change> changes, boolean redeploy, Set<String> newFeatures) {
+  /**
+   * {@code origin} is the later version's. A redeploy replaces every allocation, changed or not.
+   */
+  private VersionDiff(List<Change> changes, Origin.Kind origin, Set<String> newFeatures) {
     this.newFeatures = newFeatures;
     this.changes = changes;
-    this.redeploy = redeploy;
+    this.redeploy = origin == Origin.Kind.REDEPLOY;
     changes.forEach(change -> effects.add(change.effect()));
     Predicate<Effect> matters =
         has(Effect.REPLACE)
             ? Effect.REPLACE::equals
             : effect -> effect != Effect.STORED || onlyRelabels();
-    this.reason = Reason.of(Reason.Kind.SPEC_CHANGED, paths(matters));
+    // The fields that a rollback undoes would be taken for the cause of the failure.
+    this.reason =
+        origin == Origin.Kind.AUTO_REVERT
+            ? Reason.of(Reason.Kind.ROLLED_BACK)
+            : Reason.of(Reason.Kind.SPEC_CHANGED, paths(matters));
   }
 
   static VersionDiff between(String group, JobVersion from, JobVersion to) {
     if (from.number() == to.number()) {
-      return new VersionDiff(List.of(), false, Set.of());
+      return new VersionDiff(List.of(), Origin.Kind.SUBMIT, Set.of());
     }
     Job before = Versions.withCount(from.job(), group, to.job().group(group).orElseThrow().count());
     Set<String> newFeatures = JobFeatures.neededBy(to.expanded());
@@ -50,9 +57,7 @@ final class VersionDiff {
       newFeatures.removeAll(JobFeatures.neededBy(from.expanded()));
     }
     return new VersionDiff(
-        JobDiff.forGroup(before, to.job(), group),
-        to.origin().kind() == JobVersion.Origin.Kind.REDEPLOY,
-        newFeatures);
+        JobDiff.forGroup(before, to.job(), group), to.origin().kind(), newFeatures);
   }
 
   boolean isEmpty() {

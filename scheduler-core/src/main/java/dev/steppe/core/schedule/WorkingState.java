@@ -13,10 +13,12 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.JobVersion;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Preemption;
+import dev.steppe.core.cluster.Problem;
 import dev.steppe.core.cluster.TurnWait;
 import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.placement.NodeSnapshot;
 import dev.steppe.core.placement.Placer;
+import dev.steppe.core.problem.ProblemFinder;
 import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.time.Duration;
@@ -158,6 +160,11 @@ final class WorkingState {
   /** This job's own, as the last decision left them. */
   List<Preemption> earlierPreemptions() {
     return before == null ? List.of() : before.memory().preemptions();
+  }
+
+  /** What found no node in the last decision. */
+  List<Problem> earlierUnplaced() {
+    return before == null ? List.of() : ProblemFinder.unplaced(before);
   }
 
   void setPreemptions(List<Preemption> preemptions) {
@@ -360,7 +367,11 @@ final class WorkingState {
 
   Outcome outcome(Map<String, Outcome.Unplaced> unplaced, List<TurnWait> waits) {
     Map<String, Integer> queued = new TreeMap<>();
-    unplaced.forEach((group, waiting) -> queued.put(group, waiting.count()));
+    Map<String, String> queuedFor = new TreeMap<>();
+    unplaced.forEach((group, waiting) -> {
+      queued.put(group, waiting.count());
+      queuedFor.put(group, waiting.cause());
+    });
     var memory =
         new JobMemory(
             promoted,
@@ -368,6 +379,7 @@ final class WorkingState {
             halted,
             List.copyOf(scaled),
             queued,
+            queuedFor,
             waits,
             calledOff,
             preemptions);

@@ -209,7 +209,7 @@ public final class Agents {
     }
     Instant since = !passes ? null : Objects.requireNonNullElse(last.passingSince(), now);
     return allocation.withServices(
-        new ServiceHealth(version, since, List.of(""), List.of(), !passes, asCanary));
+        new ServiceHealth(version, since, List.of(""), List.of(), !passes, asCanary, List.of()));
   }
 
   private boolean passes(Allocation allocation, TaskGroup group) {

@@ -42,7 +42,7 @@ fi
 # Appends standard input to numbered files. dd passes on each read at once, and stops after a count
 # of them, so a file is changed only between two writes and nothing is dropped or held back.
 rotate() {
-  prefix=$logs.$1 index=0 block=8192
+  prefix=$logs.$1 index=0 block=8192 spill=$run/$1.spill
   for file in "$prefix".*; do
     [ "${file#"$prefix".}" -gt "$index" ] 2>/dev/null && index=${file#"$prefix".}
   done
@@ -50,14 +50,25 @@ rotate() {
     read -r max_files max_bytes <"$run/log-limits"
     room=$max_bytes
     [ -s "$prefix.$index" ] && room=$((max_bytes - $(wc -c <"$prefix.$index")))
-    [ "$room" -lt $((8 * block)) ] && index=$((index + 1)) room=$max_bytes
+    if [ "$room" -lt $((8 * block)) ]; then
+      # The room that is left is for the end of the last line. What follows that opens the next file.
+      if [ "$room" -ge $block ] && [ $(tail -c 1 "$prefix.$index" | wc -l) -eq 0 ] &&
+        copied=$(dd bs=$block count=1 2>&1 >"$spill"); then
+        case $copied in '0+0 records in'*) return ;; esac
+        head -n 1 "$spill" >>"$prefix.$index"
+        [ $(wc -l <"$spill") -eq 0 ] && continue
+        tail -n +2 "$spill" >>"$prefix.$((index + 1))"
+        max_bytes=$((max_bytes - block))
+      fi
+      index=$((index + 1)) room=$max_bytes
+    fi
     old=$((index - max_files))
     while [ -e "$prefix.$old" ]; do
       rm -f "$prefix.$old"
       old=$((old - 1))
     done
     # On a full disk the output is discarded, so that the task neither blocks nor dies.
-    copied=$(dd bs=$block count=$((room / block)) 2>&1 >>"$prefix.$index") ||
+    copied=$(dd bs=$block count=$((room / block - 7)) 2>&1 >>"$prefix.$index") ||
       copied=$(dd bs=$block count=64 2>&1 >/dev/null)
     case $copied in '0+0 records in'*) return ;; esac
   done

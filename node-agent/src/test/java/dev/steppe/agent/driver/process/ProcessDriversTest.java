@@ -307,7 +307,7 @@ class ProcessDriversTest {
         folder.resolve("records"),
         List.of(),
         null,
-        (_, _) -> {});
+        (_, _, _) -> {});
   }
 
   private String output() throws IOException {
