@@ -1,5 +1,6 @@
 package dev.steppe.client;
 
+import dev.steppe.wire.job.VersionTag;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.json.Wire;
 import dev.steppe.wire.json.WireJson;
@@ -24,7 +25,8 @@ public record JobHeader(
     long submitTime,
     long jobModifyIndex,
     @Nullable Object periodic,
-    @Nullable Object parameterizedJob) {
+    @Nullable Object parameterizedJob,
+    @Nullable VersionTag versionTag) {
   public static JobHeader of(JobDocument job) {
     return WireJson.client().treeToValue(job.json(), JobHeader.class);
   }

@@ -21,6 +21,7 @@ import dev.steppe.wire.job.ScaleStatus;
 import dev.steppe.wire.job.ScalingPolicyView;
 import dev.steppe.wire.job.SubmissionView;
 import dev.steppe.wire.job.TurnsView;
+import dev.steppe.wire.job.VersionTag;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.plan.OperationPlanRequest;
 import dev.steppe.wire.plan.PlanRequest;
@@ -56,6 +57,27 @@ public record JobsApi(Transport http) {
   /** Copies all versions as JSON, which may not fit in memory. */
   public void copyVersions(String id, boolean diffs, OutputStream to) {
     http.stream(ApiPath.of("job/{}/versions", id).with("diffs", diffs).with("pretty", true), to);
+  }
+
+  /** The number of the version that has the tag. */
+  public long taggedVersion(String id, String tag) {
+    return http
+        .query(ApiPath.of("job/{}/versions", id).with("tag", tag), JobVersionsResponse.class)
+        .get()
+        .versions()
+        .stream()
+        .map(JobHeader::of)
+        .findFirst()
+        .orElseThrow()
+        .version();
+  }
+
+  public void tag(String id, String name, VersionTag.TagRequest request) {
+    http.put(ApiPath.of("job/{}/versions/{}/tag", id, name), request);
+  }
+
+  public void untag(String id, String name) {
+    http.delete(ApiPath.of("job/{}/versions/{}/tag", id, name));
   }
 
   public ApiQuery<SubmissionView> submission(String id, long version) {

@@ -124,7 +124,7 @@ public final class AllocationViews {
     };
   }
 
-  private static AllocationView.@Nullable DeploymentStatus deploymentStatus(Intent intent) {
+  static AllocationView.@Nullable DeploymentStatus deploymentStatus(Intent intent) {
     boolean canary = intent.role() == Intent.Role.CANARY;
     Instant since = intent.health().since();
     return switch (intent.health().verdict()) {

@@ -42,9 +42,11 @@ class JobReadController {
 
   private final Jobs jobs;
   private final JobSummaries summaries;
+  private final VersionTags tags;
   private final BlockingReads reads;
 
-  JobReadController(Jobs jobs, JobSummaries summaries, BlockingReads reads) {
+  JobReadController(Jobs jobs, JobSummaries summaries, VersionTags tags, BlockingReads reads) {
+    this.tags = tags;
     this.jobs = jobs;
     this.summaries = summaries;
     this.reads = reads;
@@ -78,7 +80,7 @@ class JobReadController {
   @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}")
   ResponseEntity<JobDocument> getJob(@PathVariable String id, ReadQuery query) {
-    return read(id, query, job -> JobViews.of(job, job.version()));
+    return read(id, query, job -> JobViews.of(job, job.version(), tags.of(job)));
   }
 
   @Operation(summary = "Count a job's allocations and children by state")

@@ -7,6 +7,7 @@ import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.render.JobJson;
 import dev.steppe.wire.job.JobStub;
 import dev.steppe.wire.job.JobSummaryView;
+import dev.steppe.wire.job.VersionTag;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.json.WireJson;
 import java.util.LinkedHashMap;
@@ -37,7 +38,7 @@ public final class JobViews {
             .put("ModifyIndex", index));
   }
 
-  static JobDocument of(StoredJob job, Stored<JobVersion> version) {
+  static JobDocument of(StoredJob job, Stored<JobVersion> version, Map<Long, VersionTag> tags) {
     boolean current = version.value().number() == job.version().value().number();
     return new JobDocument(
         versioned(version.value().job(), version)
@@ -45,7 +46,8 @@ public final class JobViews {
             .put("StatusDescription", "")
             .put("DispatchIdempotencyToken", Objects.requireNonNullElse(job.idempotencyToken(), ""))
             .put("CreateIndex", job.createIndex())
-            .put("ModifyIndex", current ? job.modifyIndex() : version.createIndex()));
+            .put("ModifyIndex", current ? job.modifyIndex() : version.createIndex())
+            .set("VersionTag", WireJson.client().valueToTree(tags.get(version.value().number()))));
   }
 
   public static JobStub stub(StoredJob stored, JobSummary summary, boolean withMeta) {

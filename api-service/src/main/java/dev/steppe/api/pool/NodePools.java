@@ -26,7 +26,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads, makes and deletes node pools. One that a node names comes to exist, and outlasts it. */
 @Component
-class NodePools implements NodeListener {
+public class NodePools implements NodeListener {
   static final Topic TOPIC = new Topic("node-pools");
   private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9_-]{1,128}");
 
@@ -50,6 +50,10 @@ class NodePools implements NodeListener {
     this.namespaces = namespaces;
     this.commits = commits;
     this.audit = audit;
+  }
+
+  public List<String> names() {
+    return list().stream().map(pool -> pool.value().name()).toList();
   }
 
   List<Stored<NodePool>> list() {

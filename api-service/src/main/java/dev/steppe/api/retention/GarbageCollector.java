@@ -41,7 +41,8 @@ public class GarbageCollector implements PeriodicTask {
           new Sweep(
               "job",
               """
-              parent_id IS NOT NULL AND status = 'DEAD' AND modified_at <= :cutoff AND NOT EXISTS (
+              parent_id IS NOT NULL AND status = 'DEAD' AND modified_at <= :cutoff
+                AND NOT EXISTS (SELECT FROM job_version v WHERE v.incarnation = t.incarnation AND tag IS NOT NULL) AND NOT EXISTS (
                 SELECT FROM allocation a WHERE a.incarnation = t.incarnation AND holds_resources)\
               """,
               "ARRAY['jobs', 'deployments', 'job/' || namespace || '/' || id, 'job/' || namespace || '/' || parent_id]",
@@ -67,11 +68,12 @@ public class GarbageCollector implements PeriodicTask {
               """,
               "ARRAY[]::text[]",
               _ -> Duration.ZERO),
-          // A version stays while an instance runs it, or the job may fall back to it.
+          // A version stays while it has a tag, an instance runs it, or the job may fall back to
+          // it.
           new Sweep(
               "job_version",
               """
-              submitted_at <= :cutoff
+              submitted_at <= :cutoff AND tag IS NULL
               AND EXISTS (
                 SELECT FROM job j WHERE j.incarnation = t.incarnation AND j.version > t.version
                 AND NOT (j.memory -> 'value' -> 'stableVersions')::jsonb @> to_jsonb(t.version)

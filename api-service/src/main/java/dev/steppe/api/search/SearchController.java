@@ -18,6 +18,7 @@ import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.wire.cluster.FuzzyResponse;
 import dev.steppe.wire.cluster.SearchRequest;
 import dev.steppe.wire.cluster.SearchResponse;
 import io.swagger.v3.oas.annotations.Operation;
@@ -46,6 +47,7 @@ class SearchController {
   }
 
   private final Map<String, Finder> finders = new TreeMap<>();
+  private final FuzzySearch fuzzy;
 
   SearchController(
       Jobs jobs,
@@ -53,7 +55,9 @@ class SearchController {
       Evaluations evaluations,
       Deployments deployments,
       Nodes nodes,
-      Namespaces namespaces) {
+      Namespaces namespaces,
+      FuzzySearch fuzzy) {
+    this.fuzzy = fuzzy;
     finders.put(
         "jobs",
         (caller, namespace, prefix) ->
@@ -118,5 +122,17 @@ class SearchController {
       }
     });
     return new SearchResponse(matches, truncations);
+  }
+
+  @Operation(summary = "Find the names that hold a text, whatever its case")
+  @Allow(Who.KNOWN_CALLERS)
+  @WriteMapping("/v1/search/fuzzy")
+  FuzzyResponse searchFuzzy(
+      @RequestBody FuzzyResponse.FuzzyRequest request, NamespaceScope scope, Caller caller) {
+    return fuzzy.find(
+        caller,
+        scope.listed(),
+        RequestFields.required(request.context(), "Context"),
+        RequestFields.text(request.text()));
   }
 }

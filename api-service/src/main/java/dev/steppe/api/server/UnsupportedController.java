@@ -23,12 +23,6 @@ class UnsupportedController {
         "Client introduction tokens are not supported. Nodes join with a token of type node.");
   }
 
-  @RequestMapping("/v1/job/{id}/versions/{name}/tag")
-  void versionTags() {
-    throw unsupported(
-        "Version tags are not supported. Every version is kept; name it by its number.");
-  }
-
   @RequestMapping({"/v1/volumes/snapshot", "/v1/volumes/external"})
   void snapshots() {
     throw unsupported(

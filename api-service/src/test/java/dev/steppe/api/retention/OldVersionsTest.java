@@ -19,6 +19,9 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.read.JobReader;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
@@ -55,13 +58,7 @@ class OldVersionsTest {
     assertThat(versions()).containsExactly(4L, 3L, 2L, 1L, 0L);
     assertThat(server.bean(Deployments.class).ofJob(key)).hasSize(5);
 
-    Duration year = Duration.ofDays(365);
-    new GarbageCollector(
-            jdbc,
-            server.bean(Commits.class),
-            new RetentionSettings(year, year, year, year, year),
-            server.bean(Clock.class))
-        .run();
+    collectHistory();
 
     Set<Long> needed = new HashSet<>(Set.of(0L, 4L));
     server
@@ -75,6 +72,27 @@ class OldVersionsTest {
     submit(5);
   }
 
+  @Test
+  void aTaggedVersionIsNeverCollected() throws Exception {
+    IntStream.rangeClosed(0, 2)
+        .forEach(release -> submit(release, "type = \"batch\"\nparameterized {}"));
+    var tag =
+        HttpRequest.newBuilder(
+                server.address().resolve("/v1/job/%s/versions/keep/tag".formatted(key.id())))
+            .PUT(HttpRequest.BodyPublishers.ofString("{\"Version\": 0}"));
+    try (var http = HttpClient.newHttpClient()) {
+      assertThat(http.send(tag.build(), HttpResponse.BodyHandlers.discarding()).statusCode())
+          .isEqualTo(200);
+    }
+    jdbc.sql("UPDATE job_version SET submitted_at = '2001-01-01' WHERE incarnation = ?")
+        .param(job().incarnation())
+        .update();
+
+    collectHistory();
+
+    assertThat(versions()).containsExactly(2L, 0L);
+  }
+
   private List<Long> versions() {
     return server.bean(JobVersions.class).history(job(), 0, 10).stream()
         .map(JobVersions.Outline::number)
@@ -85,13 +103,27 @@ class OldVersionsTest {
     return server.bean(Jobs.class).get(key);
   }
 
+  private void collectHistory() {
+    Duration year = Duration.ofDays(365);
+    new GarbageCollector(
+            jdbc,
+            server.bean(Commits.class),
+            new RetentionSettings(year, year, year, year, year),
+            server.bean(Clock.class))
+        .run();
+  }
+
   private void submit(int release) {
+    submit(release, "update { min_healthy_time = \"1ms\" }");
+  }
+
+  private void submit(int release, String jobLines) {
     Job job =
         JobReader.read(
             """
             job "%1$s" {
               datacenters = ["%1$s"]
-              update { min_healthy_time = "1ms" }
+              %3$s
               group "app" {
                 task "main" {
                   driver = "raw_exec"
@@ -101,7 +133,7 @@ class OldVersionsTest {
               }
             }
             """
-                .formatted(key.id(), release));
+                .formatted(key.id(), release, jobLines));
     server
         .bean(JobCommands.class)
         .execute(

@@ -47,7 +47,7 @@ class RouteRulesTest {
           "GET /v1/acl/(policies|policy/self|roles|token/self)",
           "PUT /v1/acl/token/onetime",
           "GET /v1/(namespaces|vars|steppe/audit|node/pools|quotas|quota-usages)",
-          "PUT /v1/(search|jobs/parse|validate/job)");
+          "PUT /v1/(search(/fuzzy)?|jobs/parse|validate/job)");
 
   private static final List<String> READER =
       List.of(
@@ -56,6 +56,7 @@ class RouteRulesTest {
           "GET /v1/allocation/ID(/(services|checks))?",
           "GET /v1/client/allocation/ID/(checks|stats)",
           "GET /v1/client/stats",
+          "(GET|PUT) /v1/jobs/statuses",
           "GET /v1/(operator/scheduler/configuration|scaling/polic(ies|y/ID)|job/ID/actions)",
           "GET /v1/(evaluation|node)/ID(/allocations)?",
           "GET /v1/deployment(/allocations)?/ID",

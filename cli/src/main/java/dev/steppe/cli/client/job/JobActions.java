@@ -74,12 +74,21 @@ final class JobActions {
 
   @Command(name = "revert", description = "Go back to an earlier version of a job.")
   static final class Revert extends Proposable {
-    @Parameters(index = "1", paramLabel = "VERSION", description = "From `steppe job history`.")
-    long version;
+    @Parameters(
+        index = "1",
+        paramLabel = "VERSION",
+        description = "A number or a tag, from `steppe job history`.")
+    String version = "";
+
+    private long number(String id) {
+      return version.matches("\\d{1,18}")
+          ? Long.parseLong(version)
+          : api.jobs().taggedVersion(id, version);
+    }
 
     @Override
     JobWriteResponse write(String id) {
-      return api.jobs().revert(id, new RevertRequest(version, null, null));
+      return api.jobs().revert(id, new RevertRequest(number(id), null, null));
     }
 
     @Override
@@ -88,7 +97,7 @@ final class JobActions {
           api,
           screen,
           id,
-          OperationPlanRequest.of(new OperationPlanRequest.RevertOperation(version)),
+          OperationPlanRequest.of(new OperationPlanRequest.RevertOperation(number(id))),
           null);
     }
   }

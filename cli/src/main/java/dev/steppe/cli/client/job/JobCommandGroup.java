@@ -25,6 +25,7 @@ import picocli.CommandLine.Command;
       DriftCommand.class,
       JobInspect.class,
       JobHistory.class,
+      JobTagCommand.class,
       JobLists.Allocs.class,
       JobLists.Deployments.class,
       JobActions.Promote.class,

@@ -9,6 +9,7 @@ import dev.steppe.client.ClientException;
 import dev.steppe.client.JobHeader;
 import dev.steppe.wire.job.JobDiffView;
 import dev.steppe.wire.job.JobVersionsResponse;
+import dev.steppe.wire.job.VersionTag;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.List;
@@ -30,11 +31,17 @@ final class JobHistory extends ReadCommand {
   @Option(names = "-version", paramLabel = "NUMBER", description = "Only this version.")
   @Nullable Long only;
 
+  @Option(names = "-tag", paramLabel = "TAG", description = "Only the version with this tag.")
+  @Nullable String tag;
+
   private boolean any;
 
   @Override
   protected int run() {
     String id = job.id(api);
+    if (tag != null) {
+      only = api.jobs().taggedVersion(id, tag);
+    }
     if (only == null && printsJson()) {
       api.jobs().copyVersions(id, diffs, new FileOutputStream(FileDescriptor.out));
       return 0;
@@ -67,11 +74,16 @@ final class JobHistory extends ReadCommand {
         screen.line();
       }
       any = true;
-      new KeyValues()
-          .add("Version", version.version())
-          .add("Stable", version.stable())
-          .add("Submit Date", Phrases.time(version.submitTime()))
-          .print(screen);
+      KeyValues facts =
+          new KeyValues()
+              .add("Version", version.version())
+              .add("Stable", version.stable())
+              .add("Submit Date", Phrases.time(version.submitTime()));
+      VersionTag tagged = version.versionTag();
+      if (tagged != null) {
+        facts.add("Tag", (tagged.name() + "  " + tagged.description()).strip());
+      }
+      facts.print(screen);
       if (i < changes.size()) {
         DiffText.print(screen, changes.get(i));
       }
