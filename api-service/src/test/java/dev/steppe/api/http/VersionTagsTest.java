@@ -26,7 +26,8 @@ class VersionTagsTest {
     assertThat(tag("good", Map.of("Description", "It works")).json()).isEqualTo(tag);
     assertThat(Api.put("/v1/jobs", Map.of("Job", after)).json().path("NoChanges").asBoolean())
         .isTrue();
-    assertThat(Api.each(Api.get("/v1/steppe/audit?subject=" + app.id).json(), "Action")).containsOnlyOnce("job.tag");
+    assertThat(Api.each(Api.get("/v1/steppe/audit?subject=" + app.id).json(), "Action"))
+        .containsOnlyOnce("job.tag");
   }
 
   @Test
