@@ -23,6 +23,7 @@ import dev.steppe.cli.client.rollout.EvalCommand;
 import dev.steppe.cli.client.variable.VariableCommand;
 import dev.steppe.cli.client.volume.PluginCommand;
 import dev.steppe.cli.client.volume.VolumeCommand;
+import dev.steppe.cli.importing.ImportCommand;
 import dev.steppe.cli.role.AgentCommand;
 import dev.steppe.cli.role.DevCommand;
 import dev.steppe.cli.role.ServerCommand;
@@ -66,6 +67,7 @@ public final class Steppe {
           SystemCommand.class,
           TlsCommand.class,
           SetupCommand.class,
+          ImportCommand.class,
           OperatorCommand.class,
           ServerCommand.class,
           AgentCommand.class,

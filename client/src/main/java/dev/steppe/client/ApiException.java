@@ -48,6 +48,14 @@ public final class ApiException extends ClientException {
     return Optional.ofNullable(retryAfter);
   }
 
+  public boolean isUnanswered() {
+    return status == NO_ANSWER;
+  }
+
+  public boolean isForbidden() {
+    return status == 403;
+  }
+
   public boolean isNotFound() {
     return status == 404;
   }

@@ -23,6 +23,8 @@ import dev.steppe.wire.job.SubmissionView;
 import dev.steppe.wire.job.TurnsView;
 import dev.steppe.wire.job.VersionTag;
 import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.plan.FitRequest;
+import dev.steppe.wire.plan.JobFit;
 import dev.steppe.wire.plan.OperationPlanRequest;
 import dev.steppe.wire.plan.PlanRequest;
 import dev.steppe.wire.plan.PlanResponse;
@@ -123,6 +125,10 @@ public record JobsApi(Transport http) {
 
   public Response<PlanResponse> plan(String id, PlanRequest request) {
     return http.write("PUT", ApiPath.of("job/{}/plan", id), request, PlanResponse.class);
+  }
+
+  public List<JobFit> fit(FitRequest request) {
+    return List.of(http.put(ApiPath.of("steppe/jobs/fit"), request, JobFit[].class));
   }
 
   public JobWriteResponse register(RegisterRequest request) {

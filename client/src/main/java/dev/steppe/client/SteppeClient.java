@@ -47,6 +47,18 @@ public final class SteppeClient {
     return with(namespace(), policy);
   }
 
+  /** Whether the server is Steppe and not Nomad. It is asked without the token. */
+  public boolean isSteppe() {
+    try {
+      return new SteppeClient(http.servers(), "", "", "").cluster().services().find().isPresent();
+    } catch (ApiException e) {
+      if (e.isForbidden()) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
   public JobsApi jobs() {
     return new JobsApi(http);
   }

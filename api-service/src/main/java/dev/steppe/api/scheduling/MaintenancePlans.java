@@ -9,10 +9,13 @@ import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.plan.JointFit;
 import dev.steppe.core.plan.NodePlanner;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.Planner;
 import dev.steppe.core.plan.VariableReaders;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,6 +73,16 @@ public class MaintenancePlans {
             read.stream().map(each -> Objects.requireNonNull(each.state())).toList(),
             read.getLast().fleet(),
             read.getLast().context().withCheckpoint(ActiveRequest::checkpoint));
+  }
+
+  public List<Outcome> ofNewJobs(List<Job> wanted) {
+    if (wanted.isEmpty()) {
+      return List.of();
+    }
+    var any = new JobKey(wanted.getFirst().namespace(), wanted.getFirst().id());
+    JobSnapshot read = commits.snapshot(() -> snapshots.load(any));
+    return JointFit.place(
+        wanted, read.fleet(), read.context().withCheckpoint(ActiveRequest::checkpoint));
   }
 
   /** Jobs do not share a budget, so each is planned alone. */

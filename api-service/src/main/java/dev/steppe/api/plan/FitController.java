@@ -1,0 +1,68 @@
+package dev.steppe.api.plan;
+
+import dev.steppe.api.evaluation.PlacementFailureViews;
+import dev.steppe.api.job.CheckedJob;
+import dev.steppe.api.namespace.Namespaces;
+import dev.steppe.api.platform.auth.Allow;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.api.platform.web.NamespaceScope;
+import dev.steppe.api.platform.web.RequestFields;
+import dev.steppe.api.platform.web.WriteMapping;
+import dev.steppe.api.scheduling.MaintenancePlans;
+import dev.steppe.core.acl.Capability;
+import dev.steppe.core.schedule.Outcome;
+import dev.steppe.jobspec.job.Job;
+import dev.steppe.wire.evaluation.PlacementMetrics;
+import dev.steppe.wire.plan.FitRequest;
+import dev.steppe.wire.plan.JobFit;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Plans")
+class FitController {
+  private final MaintenancePlans plans;
+  private final Namespaces namespaces;
+
+  FitController(MaintenancePlans plans, Namespaces namespaces) {
+    this.plans = plans;
+    this.namespaces = namespaces;
+  }
+
+  @Operation(summary = "Say whether some new jobs would all find room, beside what runs")
+  @Allow(with = Capability.SUBMIT_JOB)
+  @WriteMapping("/v1/steppe/jobs/fit")
+  List<JobFit> fitJobs(@RequestBody FitRequest request, NamespaceScope scope, Caller caller) {
+    ActiveRequest.beginPlanning();
+    List<Job> jobs =
+        RequestFields.required(request.jobs(), "Jobs").stream()
+            .map(document -> CheckedJob.of(document, scope, namespaces).job())
+            .toList();
+    for (Job job : jobs) {
+      caller.require(Capability.SUBMIT_JOB, job.namespace());
+      caller.require(Capability.READ_JOB, job.namespace());
+    }
+    return plans.ofNewJobs(jobs).stream().map(FitController::view).toList();
+  }
+
+  private static JobFit view(Outcome outcome) {
+    Job job = outcome.state().current().job();
+    Map<String, PlacementMetrics> failures = new TreeMap<>();
+    outcome
+        .unplaced()
+        .forEach((group, unplaced) ->
+            failures.put(
+                group, PlacementFailureViews.metrics(unplaced.failure(), unplaced.count())));
+    return new JobFit(
+        job.namespace(),
+        job.id(),
+        job.type().runsOnEveryNode() && failures.isEmpty() && outcome.allocations().isEmpty(),
+        failures);
+  }
+}
