@@ -10,6 +10,7 @@ import dev.steppe.cli.client.access.QuotaCommand;
 import dev.steppe.cli.client.access.UiCommand;
 import dev.steppe.cli.client.access.WebhookCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
+import dev.steppe.cli.client.cluster.DoctorCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.OperatorCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
@@ -46,6 +47,7 @@ public final class Steppe {
       List.of(
           DevCommand.class,
           StatusCommand.class,
+          DoctorCommand.class,
           JobCommandGroup.class,
           ProposalCommand.class,
           WebhookCommand.class,

@@ -12,6 +12,7 @@ import dev.steppe.wire.cluster.RecoveryRequest;
 import dev.steppe.wire.cluster.SchedulerConfiguration;
 import dev.steppe.wire.cluster.SearchRequest;
 import dev.steppe.wire.cluster.SearchResponse;
+import dev.steppe.wire.problem.ProblemList;
 import dev.steppe.wire.service.ServiceStatus;
 import dev.steppe.wire.service.ServiceSummary;
 import java.util.List;
@@ -75,6 +76,14 @@ public record ClusterApi(Transport http) {
 
   public SearchResponse search(SearchRequest request) {
     return http.put(ApiPath.of("search"), request, SearchResponse.class);
+  }
+
+  public ApiQuery<ProblemList> problems() {
+    return http.query(ApiPath.of("steppe/problems"), ProblemList.class);
+  }
+
+  public ApiQuery<ProblemList> problemsOf(String job) {
+    return http.query(ApiPath.of("steppe/job/{}/problems", job), ProblemList.class);
   }
 
   public ApiQuery<AgentHealth> health() {

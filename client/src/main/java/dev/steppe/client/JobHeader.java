@@ -24,9 +24,23 @@ public record JobHeader(
     long version,
     long submitTime,
     long jobModifyIndex,
-    @Nullable Object periodic,
+    @Nullable Schedule periodic,
     @Nullable Object parameterizedJob,
     @Nullable VersionTag versionTag) {
+  /** A {@code periodic} block. */
+  @Wire
+  public record Schedule(
+      List<String> specs, String timeZone, boolean prohibitOverlap, boolean enabled) {
+    public String describe() {
+      return "%s in %s%s%s"
+          .formatted(
+              String.join(" and ", specs),
+              timeZone,
+              prohibitOverlap ? ", never overlapping" : "",
+              enabled ? "" : " (disabled)");
+    }
+  }
+
   public static JobHeader of(JobDocument job) {
     return WireJson.client().treeToValue(job.json(), JobHeader.class);
   }

@@ -55,7 +55,8 @@ class PagesTest {
   void theListLinksToAJobsPage() throws Exception {
     run("web", 2);
 
-    assertThat(get("/ui").body()).contains("href=\"/ui/jobs/web@default\"", "2 waiting for room");
+    assertThat(get("/ui").body())
+        .contains("href=\"/ui/jobs/web@default\"", "2 instances of group", "found no node");
     assertThat(get("/ui/jobs/web@default").body())
         .contains("<title>web · Steppe</title>", "0 of 2", "Latest deployment");
     assertThat(get("/ui/jobs/web").statusCode()).isEqualTo(200);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.steppe.wire.evaluation.PlacementMetrics;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.json.Wire;
+import dev.steppe.wire.problem.ProblemView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param job the job as the allocation runs it, derived parts included
  * @param history (Steppe) what the scheduler did to the allocation and why, oldest first
  * @param consulErrors (Steppe) why its services could not be brought in step with Consul
+ * @param diagnosis (Steppe) what was wrong when it was last found unhealthy or failed
  */
 @Wire
 public record AllocationView(
@@ -51,10 +53,15 @@ public record AllocationView(
     @JsonInclude(NON_NULL) @Nullable PlacementMetrics metrics,
     List<HistoryEvent> history,
     List<String> consulErrors,
+    @Nullable DiagnosisView diagnosis,
     long createIndex,
     long modifyIndex,
     long createTime,
     long modifyTime) {
+
+  /** The evidence for a verdict, and the job version that it is about. */
+  @Wire
+  public record DiagnosisView(Instant time, long jobVersion, List<ProblemView> problems) {}
 
   /** Whether a drain or an operator is moving the allocation. */
   @Wire

@@ -3,7 +3,9 @@ package dev.steppe.api.allocation;
 import dev.steppe.api.job.ClientStatus;
 import dev.steppe.api.job.JobViews;
 import dev.steppe.api.job.VersionKey;
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Diagnosis;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Reason;
 import dev.steppe.wire.allocation.AllocationView;
@@ -12,12 +14,14 @@ import dev.steppe.wire.evaluation.PlacementMetrics;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.json.WireNames;
+import dev.steppe.wire.problem.ProblemView;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts allocations into Nomad's shape. One instance serves one answer. */
@@ -32,16 +36,25 @@ public final class AllocationViews {
 
   private final Detail detail;
   private final boolean withTaskStates;
+  private final Predicate<String> readsLogsIn;
   private final Map<VersionKey, JobDocument> documents = new HashMap<>();
 
+  /** For the answer to the current caller. */
   AllocationViews(Detail detail, boolean withTaskStates) {
+    this(detail, withTaskStates, Caller.current()::readsLogsIn);
+  }
+
+  private AllocationViews(Detail detail, boolean withTaskStates, Predicate<String> readsLogsIn) {
+    this.readsLogsIn = readsLogsIn;
     this.detail = detail;
     this.withTaskStates = withTaskStates;
   }
 
-  /** Each with its resources, and without the job that makes it large. */
+  /** Each with its resources, and without the job that makes it large or what its tasks wrote. */
   public static List<AllocationView> withoutJobs(List<AssignedAllocation> allocations) {
-    return allocations.stream().map(new AllocationViews(Detail.WITH_RESOURCES, true)::of).toList();
+    return allocations.stream()
+        .map(new AllocationViews(Detail.WITH_RESOURCES, true, _ -> false)::of)
+        .toList();
   }
 
   AllocationView of(AssignedAllocation assigned) {
@@ -79,7 +92,9 @@ public final class AllocationViews {
             stoppedFor.filter(AllocationViews::isMove).isPresent(), intent.skipShutdownDelay()),
         stored.status().wireName(),
         describe(stored),
-        withTaskStates ? TaskStateViews.of(allocation.report()) : Map.of(),
+        withTaskStates
+            ? TaskStateViews.of(allocation, readsLogsIn.test(allocation.job().namespace()))
+            : Map.of(),
         Objects.toString(intent.deployment(), ""),
         deploymentStatus(intent),
         Objects.toString(allocation.previous(), ""),
@@ -95,6 +110,10 @@ public final class AllocationViews {
         whole ? PlacementMetrics.PLACED : null,
         intent.history().stream().map(AllocationViews::event).toList(),
         allocation.services().errors(),
+        intent.diagnosis() instanceof Diagnosis found
+            ? new AllocationView.DiagnosisView(
+                found.at(), found.version(), ProblemView.of(found.problems(), readsLogsIn))
+            : null,
         stored.createIndex(),
         stored.modifyIndex(),
         WireJson.unixNanos(allocation.createdAt()),

@@ -51,10 +51,14 @@ class DeploymentController {
   @Operation(summary = "Read a deployment")
   @Allow(with = Capability.READ_JOB, in = In.DEPLOYMENT)
   @GetMapping("/v1/deployment/{id}")
-  ResponseEntity<DeploymentView> getDeployment(@PathVariable UUID id, ReadQuery query) {
+  ResponseEntity<DeploymentView> getDeployment(
+      @PathVariable UUID id, ReadQuery query, Caller caller) {
     Topic topic = Topic.job(deployments.get(id).value().job());
     return reads.answerOnChange(
-        query, topic, () -> DeploymentViews.of(deployments.get(id)), DeploymentView::modifyIndex);
+        query,
+        topic,
+        () -> DeploymentViews.of(deployments.get(id), caller::readsLogsIn),
+        DeploymentView::modifyIndex);
   }
 
   @Operation(summary = "List a job's deployments, newest first")
@@ -73,11 +77,14 @@ class DeploymentController {
   @Allow(with = Capability.READ_JOB)
   @GetMapping("/v1/job/{id}/deployment")
   ResponseEntity<Optional<DeploymentView>> getLatestJobDeployment(
-      @PathVariable String id, ReadQuery query) {
+      @PathVariable String id, ReadQuery query, Caller caller) {
     JobKey key = query.scope().job(id);
     return reads.answer(
         query,
         Topic.job(key),
-        () -> jobs.find(key).flatMap(deployments::latest).map(DeploymentViews::of));
+        () ->
+            jobs.find(key)
+                .flatMap(deployments::latest)
+                .map(latest -> DeploymentViews.of(latest, caller::readsLogsIn)));
   }
 }

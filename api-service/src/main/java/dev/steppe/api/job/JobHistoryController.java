@@ -100,7 +100,9 @@ class JobHistoryController {
     Map<Long, VersionTag> tagged = tags.of(job);
     var body =
         new JobVersionsResponse(
-            onDemand(shown, i -> JobViews.of(job, version(job, numbers.get(i)), tagged)), changes);
+            onDemand(shown, i -> JobViews.of(job, version(job, numbers.get(i)), tagged)),
+            changes,
+            onDemand(shown, i -> origin(job, numbers.get(i))));
     return shown == numbers.size()
         ? Responses.at(index, body)
         : Responses.page(index, body, numbers.getLast().toString());
@@ -150,6 +152,14 @@ class JobHistoryController {
             Refusal.invalid(
                 "The job has no such version: they run from 0 to %d, unless retention has removed it."
                     .formatted(job.version().value().number())));
+  }
+
+  private JobVersionsResponse.VersionOrigin origin(StoredJob job, long number) {
+    Provenance known =
+        versions
+            .provenance(job.versionKey(number))
+            .orElseThrow(() -> Refusal.notFound("job version"));
+    return new JobVersionsResponse.VersionOrigin(known.author(), known.reason());
   }
 
   /**

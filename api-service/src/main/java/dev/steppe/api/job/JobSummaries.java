@@ -22,7 +22,9 @@ import org.springframework.stereotype.Component;
 public class JobSummaries {
   private record Bucket(UUID incarnation, String group, String status) {}
 
-  /** Children are counted under a name that no group can have. */
+  /**
+   * Children, and failures that nothing replaced, are counted under a name that no group can have.
+   */
   private static final String CHILDREN = "";
 
   private final JdbcClient jdbc;
@@ -46,12 +48,19 @@ public class JobSummaries {
             """
             SELECT incarnation, group_name, status, count(*) FROM allocation
             WHERE incarnation = ANY (?) GROUP BY 1, 2, 3
+            UNION ALL SELECT incarnation, '', 'GIVEN_UP', count(*) FROM allocation
+            WHERE incarnation = ANY (?) AND status = 'FAILED' AND held_slot IS NOT NULL GROUP BY 1
             UNION ALL
             SELECT parent.incarnation, '', child.status, count(*)
             FROM job parent JOIN job child ON (child.namespace, child.parent_id) = (parent.namespace, parent.id)
             WHERE parent.incarnation = ANY (?) GROUP BY 1, 3\
             """)
         .param(jobs.stream().map(StoredJob::incarnation).toArray(UUID[]::new))
+        .param(
+            jobs.stream()
+                .filter(JobSummaries::hasResult)
+                .map(StoredJob::incarnation)
+                .toArray(UUID[]::new))
         .param(
             jobs.stream()
                 .filter(job -> job.job().isParent())
@@ -94,6 +103,22 @@ public class JobSummaries {
         new JobSummary.Children(
             count.apply(CHILDREN, JobState.Status.PENDING),
             count.apply(CHILDREN, JobState.Status.RUNNING),
-            count.apply(CHILDREN, JobState.Status.DEAD)));
+            count.apply(CHILDREN, JobState.Status.DEAD)),
+        result(job, counts));
+  }
+
+  private static String result(StoredJob job, Map<Bucket, Integer> counts) {
+    if (!hasResult(job)) {
+      return "";
+    }
+    return counts.containsKey(new Bucket(job.incarnation(), CHILDREN, "GIVEN_UP"))
+        ? "failed"
+        : "succeeded";
+  }
+
+  private static boolean hasResult(StoredJob job) {
+    return job.status() == JobState.Status.DEAD
+        && job.job().type().runsToCompletion()
+        && !job.job().stop();
   }
 }

@@ -44,7 +44,11 @@ public class JobVersions {
 
   /** A version without its job, which is costly to read. */
   public record Outline(
-      long number, boolean stable, JobVersion.Origin origin, Instant submittedAt) {}
+      long number,
+      boolean stable,
+      JobVersion.Origin origin,
+      Provenance provenance,
+      Instant submittedAt) {}
 
   private record Parsed(Stored<JobVersion> version, int jsonChars) {}
 
@@ -98,7 +102,7 @@ public class JobVersions {
   public List<Outline> history(StoredJob job, int offset, int limit) {
     return jdbc.sql(
             """
-            SELECT version, stable, origin, submitted_at FROM job_version
+            SELECT version, stable, origin, provenance, submitted_at FROM job_version
             WHERE incarnation = ? ORDER BY version DESC OFFSET ? LIMIT ?\
             """)
         .params(job.incarnation(), offset, limit)
@@ -107,8 +111,24 @@ public class JobVersions {
                 row.getLong("version"),
                 row.getBoolean("stable"),
                 Documents.read(row.getString("origin"), JobVersion.Origin.class),
+                provenance(row),
                 Columns.instant(row, "submitted_at")))
         .list();
+  }
+
+  Optional<Provenance> provenance(VersionKey key) {
+    return jdbc.sql(
+            "SELECT origin, provenance FROM job_version WHERE incarnation = ? AND version = ?")
+        .params(key.incarnation(), key.number())
+        .query((row, _) -> provenance(row))
+        .optional();
+  }
+
+  private static Provenance provenance(ResultSet row) throws SQLException {
+    String stored = row.getString("provenance");
+    return stored == null
+        ? Provenance.of(Documents.read(row.getString("origin"), JobVersion.Origin.class))
+        : Documents.read(stored, Provenance.class);
   }
 
   /** Counts a job's versions, but no further than {@code most}. */

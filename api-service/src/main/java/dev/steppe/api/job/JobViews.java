@@ -95,6 +95,8 @@ public final class JobViews {
         job.key().namespace(),
         groups,
         new JobSummaryView.ChildrenSummary(children.pending(), children.running(), children.dead()),
+        summary.result(),
+        job.nextLaunch(),
         job.createIndex(),
         job.modifyIndex());
   }

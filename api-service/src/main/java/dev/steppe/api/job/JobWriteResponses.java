@@ -3,6 +3,7 @@ package dev.steppe.api.job;
 import dev.steppe.api.platform.web.Responses;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.jobspec.text.Hints;
 import dev.steppe.wire.job.JobWriteResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,9 @@ public final class JobWriteResponses {
             : "Job \"%s\" stays at version %d, and its instances are being brought in line with it."
                 .formatted(state.key().id(), state.current().number()));
     if (unfinished(state).filter(it -> !it.active()).isPresent()) {
-      lines.add("This version's deployment failed. `steppe job redeploy` tries it again.");
+      lines.add(
+          "This version's deployment failed. `%s` tries it again."
+              .formatted(Hints.in(state.key().namespace(), "job redeploy", state.key().id())));
     }
     result
         .outcome()

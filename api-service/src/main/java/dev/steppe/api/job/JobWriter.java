@@ -97,12 +97,13 @@ public class JobWriter {
       UUID incarnation,
       JobVersion version,
       @Nullable JobSource source,
-      @Nullable ScaleEvent scale) {
+      @Nullable ScaleEvent scale,
+      @Nullable Provenance provenance) {
     commit.queue(
         """
         INSERT INTO job_version (id, incarnation, version, spec, expansion, origin, source,
-          scale_event, stable, create_index, submitted_at)
-        VALUES (?, ?, ?, ?::json, ?::json, ?::json, ?::json, ?::json, ?, ?, ?)\
+          scale_event, provenance, stable, create_index, submitted_at)
+        VALUES (?, ?, ?, ?::json, ?::json, ?::json, ?::json, ?::json, ?::json, ?, ?, ?)\
         """,
         UUID.randomUUID(),
         incarnation,
@@ -112,6 +113,7 @@ public class JobWriter {
         Documents.write(version.origin()),
         source == null ? null : Documents.write(source),
         scale == null ? null : Documents.write(scale),
+        provenance == null ? null : Documents.write(provenance),
         version.stable(),
         commit.index(),
         Columns.timestamp(version.submittedAt()));

@@ -147,7 +147,7 @@ public class Namespaces {
     if (!namespace.quota().equals(before.map(Namespace::quota).orElse(""))) {
       if (!namespace.quota().isEmpty() && !quotas.existsById(namespace.quota())) {
         throw Refusal.invalid(
-            "Quota %s does not exist. Make it with `steppe quota apply`."
+            "Quota %s does not exist. `steppe quota apply -help` says how to make it."
                 .formatted(Names.quoted(namespace.quota())));
       }
       listeners.forEach(listener -> listener.quotasChanged(commit));

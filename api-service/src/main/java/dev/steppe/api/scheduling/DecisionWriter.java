@@ -113,7 +113,7 @@ class DecisionWriter {
     Decision decision = admitted.pending().decision();
     StoredJob before = snapshot.job();
     Outcome outcome = decision.outcome();
-    boolean newVersion = versions.write(commit, admitted.incarnation(), snapshot, decision);
+    boolean newVersion = versions.write(commit, admitted.incarnation(), admitted.pending());
     long jobModifyIndex = newVersion ? commit.index() : snapshot.jobModifyIndex();
     UUID blockedBy =
         evaluations.write(commit, admitted.evaluation(), jobModifyIndex, snapshot, decision);

@@ -128,7 +128,7 @@ public class JobAdopter {
       if (versions.find(key).isPresent()) {
         jobWriter.setStable(key, version.stable());
       } else {
-        jobWriter.addVersion(commit, incarnation, version, null, null);
+        jobWriter.addVersion(commit, incarnation, version, null, null, null);
       }
     }
     jobWriter.save(

@@ -3,6 +3,7 @@ package dev.steppe.api.scheduling;
 import dev.steppe.api.job.JobSource;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.JobWriter;
+import dev.steppe.api.job.Provenance;
 import dev.steppe.api.job.ScaleEvent;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.job.VersionKey;
@@ -45,7 +46,9 @@ class VersionWriter {
   }
 
   /** Returns whether any version is new. */
-  boolean write(Commit commit, UUID incarnation, JobSnapshot snapshot, Decision decision) {
+  boolean write(Commit commit, UUID incarnation, PendingDecision pending) {
+    JobSnapshot snapshot = pending.snapshot();
+    Decision decision = pending.decision();
     boolean anyNew = false;
     for (JobVersion version : decision.outcome().versions()) {
       if (isNew(snapshot, version)) {
@@ -58,7 +61,8 @@ class VersionWriter {
             incarnation,
             version,
             sourceOf(commit, version, incarnation, snapshot, decision).orElse(null),
-            scale);
+            scale,
+            Provenance.of(version, pending.caller(), scale, decision.outcome().deployments()));
         anyNew = true;
       } else {
         jobs.setStable(new VersionKey(incarnation, version.number()), version.stable());

@@ -183,6 +183,6 @@ class RegisterTest {
     Api.put("/v1/deployment/fail/" + deployment, "").json();
 
     assertThat(app.run(app.file()).json().path("Warnings").asString())
-        .contains("no changes", "steppe job redeploy");
+        .contains("no changes", "`steppe job redeploy ");
   }
 }

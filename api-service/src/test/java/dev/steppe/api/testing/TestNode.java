@@ -134,6 +134,11 @@ public final class TestNode {
   }
 
   public void report(AssignedAllocation assigned, Report.Status status) {
+    report(assigned, status, List.of());
+  }
+
+  public void report(
+      AssignedAllocation assigned, Report.Status status, List<TaskState.Event> events) {
     Allocation allocation = assigned.allocation();
     Instant now = Instant.now();
     Map<String, TaskState> tasks = new HashMap<>();
@@ -148,7 +153,7 @@ public final class TestNode {
               before == null ? now : before.startedAt(),
               status.ended() ? now : null,
               null,
-              List.of()));
+              events));
     }
     var report =
         new Report(

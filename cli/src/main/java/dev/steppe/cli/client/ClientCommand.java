@@ -1,11 +1,14 @@
 package dev.steppe.cli.client;
 
+import dev.steppe.cli.client.output.HintFlags;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.CertificateAuthority;
 import dev.steppe.client.Servers;
 import dev.steppe.client.SteppeClient;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -92,8 +95,17 @@ public abstract class ClientCommand implements Callable<Integer> {
     boolean refused = noColour || isSet("NO_COLOR") || isSet("NOMAD_CLI_NO_COLOR");
     boolean colour = forceColour || (!refused && (terminal || isSet("NOMAD_CLI_FORCE_COLOR")));
     CommandLine command = spec.commandLine();
-    screen = new Screen(command.getOut(), command.getErr(), colour, terminal, verbose);
+    screen = new Screen(command.getOut(), command.getErr(), colour, terminal, verbose, hintFlags());
     return run();
+  }
+
+  private HintFlags hintFlags() {
+    List<String> servers =
+        Stream.concat(
+                Stream.ofNullable(address).map("-address="::concat),
+                Stream.ofNullable(authority).map("-ca-cert="::concat))
+            .toList();
+    return new HintFlags(servers, setting(null, "NOMAD_NAMESPACE").orElse("default"));
   }
 
   private static Optional<String> setting(@Nullable String flag, String variable) {

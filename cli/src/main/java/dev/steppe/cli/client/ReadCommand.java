@@ -26,12 +26,16 @@ public abstract class ReadCommand extends ClientCommand {
     return json;
   }
 
-  /** Says so if what the servers show may not be what the nodes run, or cannot be changed. */
-  protected final void warnOfTrouble() {
+  /**
+   * Says so, and returns true, if what the servers show may not be what the nodes run, or cannot be
+   * changed.
+   */
+  protected final boolean warnOfTrouble() {
     AgentHealth.RoleHealth health = api.cluster().health().get().server();
     if (!health.ok()) {
       screen.warn(health.message());
     }
+    return !health.ok();
   }
 
   /** Runs another command in this one's place. */

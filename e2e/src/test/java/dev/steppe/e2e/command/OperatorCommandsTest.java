@@ -133,7 +133,7 @@ class OperatorCommandsTest {
             .exits(1);
 
     assertThat(output)
-        .contains("failed", "was unhealthy", "/no/such/program", "of version 2", "successful");
+        .contains("failed", "could not start", "/no/such/program", "of version 2", "successful");
   }
 
   @Test

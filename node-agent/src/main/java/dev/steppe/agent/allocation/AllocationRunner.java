@@ -253,8 +253,8 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
   }
 
   @Override
-  public synchronized void ended(String task, Exit exit, String stderr) {
-    progress = progress.ended(job, group().task(task).orElseThrow(), exit, stderr, now());
+  public synchronized void ended(String task, Exit exit, String output) {
+    progress = progress.ended(job, group().task(task).orElseThrow(), exit, output, now());
     step();
   }
 

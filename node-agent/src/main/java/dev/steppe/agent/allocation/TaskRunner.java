@@ -31,6 +31,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,7 +48,7 @@ final class TaskRunner implements TaskControl {
 
     List<ServiceInstance> declaredServices();
 
-    void ended(String task, Exit exit, String stderr);
+    void ended(String task, Exit exit, String output);
 
     /** Records something, unless that run is over. */
     void record(TaskRun run, Change change);
@@ -90,7 +91,7 @@ final class TaskRunner implements TaskControl {
         ready.countDown();
         prepared.forEach(step -> step.release().run());
       }
-      observer.ended(run.taskName(), exit, endOfStderr(exit));
+      observer.ended(run.taskName(), exit, lastOutput(exit));
       destroy();
     } catch (IOException | RuntimeException e) {
       log.error("Cannot clean up after task {} of {}", run.taskName(), run.allocation().id(), e);
@@ -132,16 +133,23 @@ final class TaskRunner implements TaskControl {
                 run.taskName(), new TaskState.Event(now, type, conceal.apply(message), details)));
   }
 
-  /** A task that could not be started has written nothing in this run. */
-  private String endOfStderr(Exit exit) {
+  /**
+   * Of stdout only if stderr is empty, as some programs log everything there. One that could not be
+   * started has written nothing.
+   */
+  private String lastOutput(Exit exit) {
     try {
-      return exit instanceof Exit.Code
-          ? conceal.apply(new LogFiles(launch().folders(), "stderr").end())
-          : "";
+      for (String stream :
+          exit instanceof Exit.Code ? List.of("stderr", "stdout") : List.<String>of()) {
+        String end = conceal.apply(new LogFiles(launch().folders(), stream).end());
+        if (!end.isEmpty()) {
+          return end.lines().map(line -> stream + ": " + line).collect(Collectors.joining("\n"));
+        }
+      }
     } catch (IOException | StartException e) {
       log.debug("Cannot read the log of task {} of {}", run.taskName(), run.allocation().id(), e);
-      return "";
     }
+    return "";
   }
 
   TaskCommand exec(List<String> command, boolean terminal)

@@ -14,8 +14,8 @@ import java.util.Set;
 
 /** The numbered files of one of a task's streams, which every driver writes alike. */
 public record LogFiles(TaskFolders folders, String stream) {
-  private static final int END_BYTES = 1024;
-  private static final int END_LINES = 10;
+  private static final int END_BYTES = 2048;
+  private static final int END_LINES = 20;
 
   public Path folder() throws IOException {
     return folders.confined().resolve(folders.logs());

@@ -72,17 +72,17 @@ public record Progress(
     return edit(name, task -> task.enter(Stage.RUNNING, now).after(TaskEvents.started(now)));
   }
 
-  /** The task's latest run is over. The end of its {@code stderr} is kept only if it failed. */
-  public Progress ended(Job job, Task spec, Exit exit, String stderr, Instant now) {
+  /** The task's latest run is over. Its last {@code output} is kept only if it failed. */
+  public Progress ended(Job job, Task spec, Exit exit, String output, Instant now) {
     TaskProgress task = task(spec.name());
     var event = TaskEvents.ended(now, exit);
-    boolean telling = !stderr.isEmpty() && !task.stage().stopping() && !isFinish(job, spec, exit);
+    boolean telling = !output.isEmpty() && !task.stage().stopping() && !isFinish(job, spec, exit);
     return with(
         spec.name(),
         afterExit(
             job,
             spec,
-            task.after(telling ? TaskEvents.withStderr(event, stderr) : event),
+            task.after(telling ? TaskEvents.withOutput(event, output) : event),
             exit,
             now));
   }

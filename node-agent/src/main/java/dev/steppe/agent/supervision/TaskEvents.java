@@ -65,9 +65,9 @@ final class TaskEvents {
     };
   }
 
-  static Event withStderr(Event event, String stderr) {
+  static Event withOutput(Event event, String output) {
     Map<String, String> details = new HashMap<>(event.details());
-    details.put(Detail.STDERR, stderr);
+    details.put(Detail.OUTPUT, output);
     return new Event(event.at(), event.type(), event.message(), details);
   }
 

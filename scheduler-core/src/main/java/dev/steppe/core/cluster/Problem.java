@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job null if it is about a node alone
  * @param cause whole sentences
- * @param stderr the end of what the task wrote there, for those alone who may read its logs
+ * @param output the task's last lines, each after the name of its stream, for those alone who may
+ *     read its logs
  */
 public record Problem(
     Kind kind,
@@ -20,7 +21,7 @@ public record Problem(
     @Nullable UUID node,
     @Nullable UUID deployment,
     String cause,
-    String stderr) {
+    String output) {
 
   /** The most urgent first. */
   public enum Kind {
@@ -94,11 +95,11 @@ public record Problem(
 
   /** This as part of something larger, such as a check that has failed a deployment. */
   public Problem as(Kind larger, String lead) {
-    return new Problem(larger, job, group, instance, node, deployment, lead + " " + cause, stderr);
+    return new Problem(larger, job, group, instance, node, deployment, lead + " " + cause, output);
   }
 
-  public Problem withStderr(String text) {
-    return Copy.with(this, Problem::stderr, text);
+  public Problem withOutput(String text) {
+    return Copy.with(this, Problem::output, text);
   }
 
   /** A text from elsewhere, such as a check's output, on one line and with a full stop. */

@@ -39,8 +39,8 @@ public record TaskState(
     public static final String RESTART_REASON = "restart_reason";
     public static final String FAILS_TASK = "fails_task";
 
-    /** The end of the task's standard error, for those alone who may read its logs. */
-    public static final String STDERR = "stderr";
+    /** The task's last lines, for those alone who may read its logs. */
+    public static final String OUTPUT = "output";
 
     /** Names what the task lacks from now on, such as a template's file. */
     public static final String LACKS = "lacks";

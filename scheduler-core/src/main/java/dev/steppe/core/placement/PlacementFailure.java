@@ -102,7 +102,7 @@ public record PlacementFailure(
             ? nodes.stream()
                 .flatMap(node -> node.obstacles().stream())
                 .filter(obstacle -> obstacle.kind() == Kind.UNAVAILABLE)
-                .map(Obstacle::rule)
+                .map(each -> "%s (%s)".formatted(each.rule(), each.detail()))
             : constraintFiltered.keySet().stream();
     return nodes.isEmpty()
         ? "The cluster has no nodes."

@@ -13,6 +13,7 @@ import dev.steppe.core.schedule.Rebalancing;
 import dev.steppe.core.schedule.SurgeRules;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.text.Hints;
 import dev.steppe.jobspec.text.Plurals;
 import java.util.ArrayList;
 import java.util.List;
@@ -179,7 +180,7 @@ final class Warnings {
               .formatted(
                   deployment.version(),
                   unchanged
-                      ? "Running the same job retries nothing; `steppe job redeploy` does."
+                      ? "Running the same job retries nothing; `%s` does.".formatted(redeploy())
                       : "The diff is against the stored job, not against what runs."));
     } else if (deployment.active()) {
       warn(
@@ -194,6 +195,10 @@ final class Warnings {
     }
   }
 
+  private String redeploy() {
+    return Hints.in(before.key().namespace(), "job redeploy", before.key().id());
+  }
+
   private void checkBatchHasRun() {
     boolean ran =
         after.job().type().runsToCompletion()
@@ -206,7 +211,8 @@ final class Warnings {
           Kind.ALREADY_RAN,
           again
               ? "This batch job has already run, and this starts more of its work."
-              : "This batch job has already run, and will not run again; `steppe job redeploy` runs it again.");
+              : "This batch job has already run, and will not run again; `%s` runs it again."
+                  .formatted(redeploy()));
     }
   }
 

@@ -217,7 +217,7 @@ public record InstanceProblems(Allocation allocation) {
 
   private Problem failure(Kind kind, String task, Failure failure) {
     return problem(kind, task, "Task \"%s\" %s".formatted(task, failure.how()))
-        .withStderr(failure.stderr());
+        .withOutput(failure.output());
   }
 
   private Problem problem(Kind kind, String task, String cause) {

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 final class TaskHistory {
 
   /** A run that ended badly. {@code how} follows the task's name in a sentence. */
-  record Failure(Instant at, String how, String stderr) {}
+  record Failure(Instant at, String how, String output) {}
 
   private final List<Failure> failures = new ArrayList<>();
 
@@ -28,11 +28,11 @@ final class TaskHistory {
 
       if (event.type().equals(TaskState.RESTARTING) || has(event, Detail.FAILS_TASK)) {
         if (!detail(event, Detail.RESTART_REASON).equals(TaskState.RESTART_REQUESTED)) {
-          String stderr =
-              last(run, each -> has(each, Detail.STDERR))
-                  .map(each -> detail(each, Detail.STDERR))
+          String output =
+              last(run, each -> has(each, Detail.OUTPUT))
+                  .map(each -> detail(each, Detail.OUTPUT))
                   .orElse("");
-          failures.add(new Failure(event.at(), Problem.sentence(how(run)), stderr));
+          failures.add(new Failure(event.at(), Problem.sentence(how(run)), output));
         }
         run.clear();
       }

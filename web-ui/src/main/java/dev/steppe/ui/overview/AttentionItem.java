@@ -1,98 +1,64 @@
 package dev.steppe.ui.overview;
 
-import dev.steppe.api.job.StoredJob;
-import dev.steppe.core.cluster.Allocation;
-import dev.steppe.core.cluster.Deployment;
-import dev.steppe.core.cluster.TurnWait;
-import dev.steppe.ui.allocation.AllocationLine;
+import dev.steppe.core.cluster.Problem;
+import dev.steppe.jobspec.text.Plurals;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
 
-/** Something that an operator should look at. */
-record AttentionItem(Kind kind, Link subject, String message) {
+/**
+ * A problem as a row, which stands for all the instances of a job that have it. {@code status}
+ * picks the badge's tone and sign.
+ */
+record AttentionItem(String title, String status, Link subject, String message) {
 
-  /** The most urgent first. {@code status} picks the badge's tone and sign. */
-  enum Kind {
-    FAILING("failing", "failed"),
-    NODE_DOWN("node down", "down"),
-    STALLED("stalled", "pending"),
-    UNPLACED("no room", "pending"),
-    CONSUL("Consul error", "critical"),
-    PROMOTION("awaiting promotion", "promotable"),
-    PAUSED("paused", "paused");
-
-    private final String words;
-    private final String status;
-
-    Kind(String words, String status) {
-      this.words = words;
-      this.status = status;
-    }
-
-    public String words() {
-      return words;
-    }
-
-    public String status() {
-      return status;
-    }
+  static List<AttentionItem> of(List<Problem> problems) {
+    return problems.stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> List.of(each.kind(), String.valueOf(each.job()), each.cause()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .stream()
+        .map(alike -> of(alike.getFirst(), alike.size() - 1))
+        .toList();
   }
 
-  static List<AttentionItem> about(
-      StoredJob job, @Nullable Deployment deployment, List<Allocation> allocations) {
-    if (job.job().stop()) {
-      return List.of();
-    }
-    Link link = Links.job(job.key());
-    List<AttentionItem> concerns = new ArrayList<>();
-    if (deployment != null) {
-      about(job, deployment).ifPresent(concerns::add);
-    }
-    allocations.stream()
-        .flatMap(allocation -> AllocationLine.taskTroubles(allocation).stream())
-        .findFirst()
-        .ifPresent(
-            trouble -> concerns.add(new AttentionItem(Kind.FAILING, link, "Task " + trouble)));
-    allocations.stream()
-        .flatMap(allocation -> allocation.services().errors().stream())
-        .findFirst()
-        .ifPresent(error -> concerns.add(new AttentionItem(Kind.CONSUL, link, error)));
-    job.memory()
-        .queued()
-        .forEach((group, count) ->
-            concerns.add(
-                new AttentionItem(
-                    Kind.UNPLACED,
-                    link,
-                    "Group %s has %d waiting for room".formatted(group, count))));
-    job.memory().waits().stream()
-        .filter(TurnWait::stalled)
-        .forEach(wait -> concerns.add(new AttentionItem(Kind.STALLED, link, wait.describe())));
-    return concerns;
+  private static AttentionItem of(Problem problem, int more) {
+    String status =
+        switch (problem.kind()) {
+          case FAILED, CRASH_LOOP, UNHEALTHY, DEPLOYMENT_FAILED, RUN_FAILED -> "failed";
+          case CHECK, CONSUL -> "critical";
+          case NODE_DOWN, DISK_FULL -> "down";
+          case BLOCKED, UNPLACED, LAUNCH_OVERDUE, STALLED, STALE_TEMPLATE -> "pending";
+          case PROMOTION -> "promotable";
+          case PAUSED -> "paused";
+        };
+    return new AttentionItem(
+        problem.kind().words(),
+        status,
+        subject(problem),
+        problem.cause()
+            + (more == 0
+                ? ""
+                : " So it is with %s.".formatted(Plurals.count(more, "other instance"))));
   }
 
-  private static Optional<AttentionItem> about(StoredJob job, Deployment deployment) {
-    var link = new Link(job.key().id(), Links.deployment(deployment.id()));
-    String version = "Version " + deployment.version();
-    if (deployment.status() == Deployment.Status.FAILED
-        && deployment.version() == job.version().value().number()) {
-      return Optional.of(
-          new AttentionItem(
-              Kind.FAILING, link, version + " is not live. " + deployment.description()));
+  private static Link subject(Problem problem) {
+    if (problem.job() == null) {
+      UUID node = Objects.requireNonNull(problem.node());
+      return Links.node(node, Links.shortId(node));
     }
-    if (deployment.status() == Deployment.Status.PAUSED) {
-      return Optional.of(new AttentionItem(Kind.PAUSED, link, version + " is half rolled out"));
+    if (problem.deployment() != null) {
+      return new Link(problem.job().id(), Links.deployment(problem.deployment()));
     }
-    return deployment.waitsForOperator()
-        ? Optional.of(
-            new AttentionItem(
-                Kind.PROMOTION,
-                link,
-                "The canaries of version %d are healthy".formatted(deployment.version())))
-        : Optional.empty();
+    return problem.instance() == null
+        ? Links.job(problem.job())
+        : new Link(problem.instance().name(), Links.allocation(problem.instance().id()).href());
   }
 }

@@ -181,6 +181,11 @@ public final class Caller {
     return management || permissions.allows(privilege);
   }
 
+  /** What a task wrote is its log, wherever it is quoted. */
+  public boolean readsLogsIn(String namespace) {
+    return can(Capability.READ_LOGS, namespace);
+  }
+
   public boolean canSomewhere(Capability capability) {
     return management || permissions.allowsSomewhere(capability);
   }

@@ -13,7 +13,7 @@ final class JobPaths {
       Pattern.compile(
           "(/v1/(?:steppe/)?job/)(.+?)"
               + "(/(?:action|actions|allocations|deployment|deployments|dispatch|evaluate|evaluations"
-              + "|periodic/force|plan|rebalance|redeploy|restart|revert|scale|services|stable|submission|summary"
+              + "|periodic/force|plan|problems|rebalance|redeploy|restart|revert|scale|services|stable|submission|summary"
               + "|turns|versions|versions/[^/]+/tag))?");
 
   private JobPaths() {}

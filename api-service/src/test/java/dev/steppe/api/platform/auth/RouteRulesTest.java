@@ -66,6 +66,7 @@ class RouteRulesTest {
           "GET /v1/steppe/(proposals|proposal/ID(/job)?)",
           "GET /v1/(volumes(/claims)?|volume/(csi|host)/ID)",
           "GET /v1/steppe/(job|node)/ID/turns",
+          "GET /v1/steppe/(job/ID/)?problems",
           "PUT /v1/steppe/(nodes|var)/plan",
           "GET /v1/(namespace|var)/ID",
           "GET /v1/agent/(members|self)",

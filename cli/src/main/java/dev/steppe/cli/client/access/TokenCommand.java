@@ -8,6 +8,7 @@ import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.text.Durations;
+import dev.steppe.jobspec.text.Hints;
 import dev.steppe.wire.acl.RoleLink;
 import dev.steppe.wire.acl.TokenRequest;
 import dev.steppe.wire.acl.TokenView;
@@ -218,7 +219,8 @@ final class TokenCommand {
     for (String name : names) {
       if (api.acl().policy(name).find().isEmpty()) {
         throw new ClientException(
-            "There is no policy \"%s\". Make it with `steppe acl policy apply`.".formatted(name));
+            "There is no policy \"%s\". Make it with `%s`."
+                .formatted(name, Hints.command("acl policy apply", List.of(), name, "FILE")));
       }
     }
   }

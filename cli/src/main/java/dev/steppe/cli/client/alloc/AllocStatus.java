@@ -5,12 +5,15 @@ import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.ProblemText;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ResourceTotals;
 import dev.steppe.wire.allocation.TaskStateView;
+import dev.steppe.wire.problem.ProblemView;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -28,6 +31,7 @@ final class AllocStatus extends ReadCommand {
         api.allocations().info(PrefixLookup.allocation(api, prefix).id()),
         allocation -> {
           details(allocation);
+          problems(allocation);
           screen.heading("History");
           Table.of(allocation.history())
               .column("Time", event -> Phrases.time(event.time()))
@@ -86,6 +90,28 @@ final class AllocStatus extends ReadCommand {
     }
     allocation.consulErrors().forEach(error -> details.add("Consul Error", Span.bad(error)));
     details.print(screen);
+  }
+
+  private void problems(AllocationView allocation) {
+    var text = new ProblemText(screen);
+    List<ProblemView> present =
+        api.in(allocation.namespace()).cluster().problemsOf(allocation.jobId()).find().stream()
+            .flatMap(found -> found.problems().stream())
+            .filter(problem ->
+                problem.allocId().equals(allocation.id())
+                    && problem.deploymentId().isEmpty()
+                    && !Set.of("failed", "complete").contains(allocation.clientStatus()))
+            .toList();
+    if (!present.isEmpty()) {
+      screen.heading("Problems");
+      present.forEach(text::printCause);
+    }
+    if (allocation.diagnosis() instanceof AllocationView.DiagnosisView diagnosis) {
+      screen.heading(
+          "What was wrong at %s, in version %d"
+              .formatted(Phrases.time(diagnosis.time()), diagnosis.jobVersion()));
+      diagnosis.problems().forEach(text::printCause);
+    }
   }
 
   private void task(String name, TaskStateView state) {

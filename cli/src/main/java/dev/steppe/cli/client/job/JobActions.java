@@ -77,7 +77,7 @@ final class JobActions {
     @Parameters(
         index = "1",
         paramLabel = "VERSION",
-        description = "A number or a tag, from `steppe job history`.")
+        description = "A number or a tag, from `steppe job history JOB`.")
     String version = "";
 
     private long number(String id) {

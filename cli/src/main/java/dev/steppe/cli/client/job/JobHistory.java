@@ -79,6 +79,11 @@ final class JobHistory extends ReadCommand {
               .add("Version", version.version())
               .add("Stable", version.stable())
               .add("Submit Date", Phrases.time(version.submitTime()));
+      if (history.origins() != null) {
+        facts
+            .add("By", history.origins().get(i).author())
+            .add("Why", history.origins().get(i).reason());
+      }
       VersionTag tagged = version.versionTag();
       if (tagged != null) {
         facts.add("Tag", (tagged.name() + "  " + tagged.description()).strip());

@@ -52,7 +52,7 @@ final class JobInspect extends ClientCommand {
         .findFirst()
         .orElseThrow(() ->
             new ClientException(
-                "Job \"%s\" has no version %d. See `steppe job history %s`."
-                    .formatted(id, number, id)));
+                "Job \"%s\" has no version %d. See `%s`."
+                    .formatted(id, number, screen.command(api.namespace(), "job history", id))));
   }
 }

@@ -5,6 +5,7 @@ import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.AllocationTable;
 import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.ProblemText;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.cli.client.rollout.DeploymentText;
@@ -13,6 +14,7 @@ import dev.steppe.cli.client.rollout.PlacementFailureText;
 import dev.steppe.client.JobHeader;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobStub;
+import dev.steppe.wire.job.JobSummaryView;
 import dev.steppe.wire.job.TurnsView;
 import java.util.List;
 import java.util.Map;
@@ -47,15 +49,24 @@ final class JobStatus extends ReadCommand {
         api.jobs().info(id),
         document -> {
           JobHeader job = JobHeader.of(document);
-          details(job);
+          JobSummaryView summary = api.jobs().summary(id).get();
+          details(job, summary);
           if (brief) {
             return;
           }
+          api.cluster()
+              .problemsOf(id)
+              .find()
+              .filter(found -> !found.problems().isEmpty())
+              .ifPresent(found -> {
+                screen.heading("Problems");
+                new ProblemText(screen).print(found);
+              });
           if (job.launchesChildren()) {
             screen.heading("Launched Jobs");
             list(api.jobs().list().startingWith(id + "/").get(), "None yet.");
           } else {
-            work(id);
+            work(id, summary);
           }
         });
   }
@@ -66,12 +77,12 @@ final class JobStatus extends ReadCommand {
         .column("Namespace", JobStub::namespace)
         .column("Type", job -> job.type() + kind(job))
         .column("Priority", JobStub::priority)
-        .column("Status", job -> status(job.status(), job.stop()))
+        .column("Status", job -> status(job.status(), job.stop(), job.jobSummary()))
         .column("Submit Date", job -> Phrases.time(job.submitTime()))
         .print(screen, ifEmpty);
   }
 
-  private void details(JobHeader job) {
+  private void details(JobHeader job, JobSummaryView summary) {
     new KeyValues()
         .add("ID", job.id())
         .add("Name", job.name())
@@ -82,13 +93,15 @@ final class JobStatus extends ReadCommand {
         .add("Datacenters", String.join(",", job.datacenters()))
         .add("Namespace", job.namespace())
         .add("Node Pool", Objects.toString(job.nodePool(), ""))
-        .add("Status", status(job.status(), job.stop()))
+        .add("Status", status(job.status(), job.stop(), summary))
+        .add("Schedule", job.periodic() == null ? "" : job.periodic().describe())
+        .add("Next Launch", summary.nextLaunch() == null ? "" : Phrases.time(summary.nextLaunch()))
         .print(screen);
   }
 
-  private void work(String id) {
+  private void work(String id, JobSummaryView summary) {
     screen.heading("Summary");
-    Table.of(api.jobs().summary(id).get().summary().entrySet())
+    Table.of(summary.summary().entrySet())
         .column("Task Group", Map.Entry::getKey)
         .column("Queued", group -> group.getValue().queued())
         .column("Starting", group -> group.getValue().starting())
@@ -149,7 +162,11 @@ final class JobStatus extends ReadCommand {
     return job.parameterizedJob() && job.parentId().isEmpty() ? "/parameterized" : "";
   }
 
-  private static Span status(String status, boolean stopped) {
+  private static Span status(String status, boolean stopped, JobSummaryView summary) {
+    if (!summary.result().isEmpty()) {
+      return new Span(
+          Span.status(summary.result()).style(), "%s (%s)".formatted(status, summary.result()));
+    }
     return stopped ? Span.of(status + " (stopped)") : Span.status(status);
   }
 }

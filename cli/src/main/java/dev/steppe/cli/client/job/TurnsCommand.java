@@ -77,7 +77,8 @@ abstract class TurnsCommand extends ClientCommand {
     }
     if (!calledOff.isEmpty()) {
       throw new ClientException(
-          "The rest were left alone, as %s. See `steppe job status %s`.".formatted(calledOff, id));
+          "The rest were left alone, as %s. See `%s`."
+              .formatted(calledOff, screen.command(api.namespace(), "job status", id)));
     }
   }
 

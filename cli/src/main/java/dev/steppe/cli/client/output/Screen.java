@@ -1,5 +1,6 @@
 package dev.steppe.cli.client.output;
 
+import dev.steppe.jobspec.text.Hints;
 import dev.steppe.wire.json.WireJson;
 import java.io.Console;
 import java.io.PrintWriter;
@@ -17,10 +18,17 @@ public final class Screen {
   private final boolean colour;
   private final boolean terminal;
   private final boolean verbose;
+  private final HintFlags hints;
   private List<List<Object>> progress = List.of();
 
   public Screen(
-      PrintWriter out, PrintWriter err, boolean colour, boolean terminal, boolean verbose) {
+      PrintWriter out,
+      PrintWriter err,
+      boolean colour,
+      boolean terminal,
+      boolean verbose,
+      HintFlags hints) {
+    this.hints = hints;
     this.out = out;
     this.err = err;
     this.colour = colour;
@@ -99,6 +107,11 @@ public final class Screen {
                 Objects.requireNonNull(System.console()).readLine("%s [y/N] ", question), "")
             .strip()
             .matches("(?i)y|yes");
+  }
+
+  /** A command to suggest, about something in that namespace, or with "" in none. */
+  public String command(String namespace, String command, String... arguments) {
+    return Hints.command(command, hints.toReach(namespace), arguments);
   }
 
   public String id(String id) {

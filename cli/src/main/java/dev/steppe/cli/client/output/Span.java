@@ -31,7 +31,8 @@ public record Span(String style, String text) {
   /** The status of a job, allocation, deployment, node or check. */
   public static Span status(String status) {
     return switch (status) {
-      case "running", "successful", "ready", "passing", "healthy", "eligible" -> good(status);
+      case "running", "successful", "succeeded", "ready", "passing", "healthy", "eligible" ->
+          good(status);
       case "pending", "paused", "blocked", "warning", "unknown", "ineligible", "disconnected" ->
           notable(status);
       case "failed", "lost", "down", "critical", "unhealthy" -> bad(status);

@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 /** {@code steppe job apply}. */
 @Command(name = "apply", description = "Carry out a saved plan, or nothing if it no longer holds.")
 public final class ApplyCommand extends ClientCommand {
-  @Parameters(paramLabel = "PLAN", description = "A file from `steppe job plan -out`.")
+  @Parameters(paramLabel = "PLAN", description = "A file from `steppe job plan -out PLAN FILE`.")
   String file = "";
 
   @Mixin FollowFlags follow = new FollowFlags();

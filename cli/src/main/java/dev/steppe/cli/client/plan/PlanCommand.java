@@ -26,7 +26,7 @@ public final class PlanCommand extends PlanningCommand {
   @Option(
       names = "-out",
       paramLabel = "PLAN",
-      description = "Save the plan, for `steppe job apply`. The file holds the job's secrets.")
+      description = "Save the plan, for `steppe job apply PLAN`. The file holds the job's secrets.")
   @Nullable Path out;
 
   @Option(
@@ -66,7 +66,9 @@ public final class PlanCommand extends PlanningCommand {
     }
     if (out != null) {
       screen.line();
-      screen.line("Saved. To do exactly this, or nothing: steppe job apply ", out);
+      screen.line(
+          "Saved. To do exactly this, or nothing: ",
+          screen.command("", "job apply", out.toString()));
     } else if (PlanReport.exitCode(plan.verdict()) != 0) {
       screen.line();
       screen.line(

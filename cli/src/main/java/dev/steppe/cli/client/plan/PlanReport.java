@@ -4,6 +4,7 @@ import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.rollout.PlacementFailureText;
+import dev.steppe.client.JobHeader;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.wire.allocation.ReasonView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
@@ -141,6 +142,9 @@ record PlanReport(Span headline, List<Section> sections) {
 
   private static List<Line> rollout(PlanResponse plan, boolean verbose) {
     List<Line> lines = new ArrayList<>();
+    if (JobHeader.of(plan.after()).periodic() instanceof JobHeader.Schedule schedule) {
+      lines.add(Line.of("The schedule is %s.".formatted(schedule.describe())));
+    }
     if (plan.nextPeriodicLaunch() != null) {
       lines.add(
           Line.of("The next launch is at %s.".formatted(Phrases.time(plan.nextPeriodicLaunch()))));

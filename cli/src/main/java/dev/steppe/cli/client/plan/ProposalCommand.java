@@ -137,7 +137,9 @@ public final class ProposalCommand {
     protected int run() {
       String id = proposal.find(api).id();
       api.proposals().approve(id, comment);
-      screen.line("Approved. To carry it out: steppe proposal apply ", screen.id(id));
+      screen.line(
+          "Approved. To carry it out: ",
+          screen.command(api.namespace(), "proposal apply", screen.id(id)));
       return 0;
     }
   }

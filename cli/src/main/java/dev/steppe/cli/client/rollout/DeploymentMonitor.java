@@ -2,24 +2,29 @@ package dev.steppe.cli.client.rollout;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
-import dev.steppe.cli.client.output.AllocationTable;
+import dev.failsafe.function.CheckedSupplier;
+import dev.steppe.cli.client.output.ProblemText;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.Response;
 import dev.steppe.client.SteppeClient;
-import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.deployment.DeploymentView;
+import dev.steppe.wire.problem.ProblemView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Shows a deployment's progress until it ends, and why it failed if it does. */
 record DeploymentMonitor(SteppeClient api, Screen screen) {
   private static final int BAR_WIDTH = 20;
-  private static final int UNHEALTHY_SHOWN = 5;
   private static final int RETRIES = 120;
+
+  /** A check can begin to fail without any change of the deployment. */
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
+
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
   private static final String NOT_ANSWERING =
       "The server is not answering. Trying again; the rollout does not depend on this command.";
@@ -31,8 +36,9 @@ record DeploymentMonitor(SteppeClient api, Screen screen) {
       return true;
     }
     if (ended.status().equals("failed")) {
-      explain(ended);
-      api.jobs()
+      new ProblemText(screen).print(ended.causes());
+      api.in(ended.namespace())
+          .jobs()
           .latestDeployment(ended.jobId())
           .find()
           .filter(latest -> ended.revertedJobVersion() != null && !latest.id().equals(id))
@@ -40,31 +46,49 @@ record DeploymentMonitor(SteppeClient api, Screen screen) {
               revert -> watch(revert.id()),
               () ->
                   screen.line(
-                      "Version %d is not live. Fix the job and run it, or try again with `steppe job redeploy %s`."
-                          .formatted(ended.jobVersion(), ended.jobId())));
+                      "Version %d is not live. Fix the job and run it, or try again with `%s`."
+                          .formatted(
+                              ended.jobVersion(),
+                              screen.command(ended.namespace(), "job redeploy", ended.jobId()))));
     }
     return false;
   }
 
   private DeploymentView watch(String id) {
-    Response<DeploymentView> seen = next(id, 0);
+    Response<DeploymentView> seen = patiently(() -> api.deployments().info(id).fetch());
     screen.line("Deployment %s of version %d:".formatted(screen.id(id), seen.value().jobVersion()));
     while (true) {
       DeploymentView deployment = seen.value();
-      screen.progress(progress(deployment));
-      if (!Set.of("running", "paused").contains(deployment.status())) {
+      boolean active = Set.of("running", "paused").contains(deployment.status());
+      screen.progress(
+          Stream.concat(
+                  progress(deployment).stream(),
+                  active ? problems(deployment).stream() : Stream.empty())
+              .toList());
+      if (!active) {
         screen.line(
             "Deployment %s ".formatted(screen.id(id)),
             Span.status(deployment.status()),
             deployment.status().equals("successful") ? "." : ": " + deployment.statusDescription());
         return deployment;
       }
-      seen = next(id, seen.index());
+      long index = seen.index();
+      seen = patiently(() -> api.deployments().info(id).await(index, LOOK_AGAIN));
     }
   }
 
+  /** So that nobody waits for the deadline to learn what is wrong. */
+  private List<List<Object>> problems(DeploymentView deployment) {
+    return patiently(
+            () -> api.in(deployment.namespace()).cluster().problemsOf(deployment.jobId()).find())
+        .map(found ->
+            new ProblemText(screen)
+                .brief(found.problems().stream().filter(ProblemView::fault).toList()))
+        .orElse(List.of());
+  }
+
   /** A rollout outlives a restart of the server, so watching it does too. */
-  private Response<DeploymentView> next(String id, long index) {
+  private <T> T patiently(CheckedSupplier<T> read) {
     var retries =
         RetryPolicy.builder()
             .handleIf(failure -> failure instanceof ApiException e && e.isTransient())
@@ -76,7 +100,7 @@ record DeploymentMonitor(SteppeClient api, Screen screen) {
               }
             })
             .build();
-    return Failsafe.with(retries).get(() -> api.deployments().info(id).await(index));
+    return Failsafe.with(retries).get(read);
   }
 
   private List<List<Object>> progress(DeploymentView deployment) {
@@ -87,9 +111,16 @@ record DeploymentMonitor(SteppeClient api, Screen screen) {
       lines.add(progress(name + " ".repeat(width - name.length()), group.getValue()));
     }
     if (deployment.status().equals("paused")) {
-      lines.add(hint("Paused", "deployment resume " + screen.id(deployment.id())));
+      lines.add(
+          hint(
+              "Paused",
+              screen.command(
+                  deployment.namespace(), "deployment resume", screen.id(deployment.id()))));
     } else if (deployment.status().equals("running") && waitsForOperator(deployment)) {
-      lines.add(hint("The canaries are healthy", "job promote " + deployment.jobId()));
+      lines.add(
+          hint(
+              "The canaries are healthy",
+              screen.command(deployment.namespace(), "job promote", deployment.jobId())));
     }
     return lines;
   }
@@ -112,7 +143,7 @@ record DeploymentMonitor(SteppeClient api, Screen screen) {
   }
 
   private static List<Object> hint(String state, String command) {
-    return List.of(Span.notable("  %s. Go on with: steppe %s".formatted(state, command)));
+    return List.of(Span.notable("  %s. Go on with: %s".formatted(state, command)));
   }
 
   private static boolean waitsForOperator(DeploymentView deployment) {
@@ -122,32 +153,5 @@ record DeploymentMonitor(SteppeClient api, Screen screen) {
             .toList();
     return waiting.stream().anyMatch(group -> !group.autoPromote())
         && waiting.stream().allMatch(group -> group.healthyAllocs() >= group.desiredCanaries());
-  }
-
-  private void explain(DeploymentView deployment) {
-    List<AllocationView> unhealthy =
-        api.deployments().allocations(deployment.id()).get().stream()
-            .filter(allocation -> AllocationTable.health(allocation).equals("unhealthy"))
-            .limit(UNHEALTHY_SHOWN)
-            .toList();
-    for (AllocationView allocation : unhealthy) {
-      screen.line(
-          "  Allocation %s (%s) was unhealthy."
-              .formatted(screen.id(allocation.id()), allocation.name()));
-      allocation
-          .taskStates()
-          .forEach((task, state) ->
-              state.events().reversed().stream()
-                  .filter(event -> event.exitCode() != 0 || event.type().contains("Failure"))
-                  .findFirst()
-                  .ifPresent(event ->
-                      screen.line("    Task \"%s\": %s".formatted(task, event.displayMessage()))));
-      allocation.consulErrors().forEach(error -> screen.line("    Consul: ", error));
-    }
-    if (!unhealthy.isEmpty()) {
-      screen.line(
-          "  See `steppe alloc status %1$s` and `steppe alloc logs -stderr %1$s`."
-              .formatted(screen.id(unhealthy.getFirst().id())));
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.steppe.cli.client.rollout;
 
 import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.ProblemText;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.cli.client.output.Table;
@@ -43,6 +44,10 @@ public final class DeploymentText {
         .column("Auto Revert", group -> group.getValue().autoRevert())
         .column("Progress Deadline", group -> deadline(group.getValue()))
         .print(screen);
+    if (!deployment.causes().isEmpty()) {
+      screen.heading("Why It Failed");
+      new ProblemText(screen).print(deployment.causes());
+    }
   }
 
   private static String canaries(DeploymentView.DeploymentGroup group) {

@@ -4,6 +4,7 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.ReadCommand;
 import dev.steppe.cli.client.output.KeyValues;
 import dev.steppe.cli.client.output.Phrases;
+import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Table;
 import dev.steppe.client.ApiException;
 import dev.steppe.client.ClientException;
@@ -104,7 +105,7 @@ public final class VariableCommand {
       try {
         api.variables().purge(path, checkIndex);
       } catch (ApiException e) {
-        throw e.isConflict() ? changedSince(path, checkIndex) : e;
+        throw e.isConflict() ? changedSince(screen, api.namespace(), path, checkIndex) : e;
       }
       screen.line("Purged the variable \"%s\".".formatted(path));
       return 0;
@@ -112,9 +113,10 @@ public final class VariableCommand {
   }
 
   /** The server's answer holds the variable's secrets, so it is not passed on. */
-  static ClientException changedSince(String path, @Nullable Long index) {
+  static ClientException changedSince(
+      Screen screen, String namespace, String path, @Nullable Long index) {
     return new ClientException(
-        "The check index of \"%s\" is not %d, so nothing was changed. `steppe var get` shows it."
-            .formatted(path, index));
+        "The check index of \"%s\" is not %d, so nothing was changed. `%s` shows it."
+            .formatted(path, index, screen.command(namespace, "var get", path)));
   }
 }

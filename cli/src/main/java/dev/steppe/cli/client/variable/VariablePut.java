@@ -45,7 +45,7 @@ final class VariablePut extends ClientCommand {
 
   private ClientException conflict() {
     return checkIndex != null
-        ? VariableCommand.changedSince(given.path, checkIndex)
+        ? VariableCommand.changedSince(screen, api.namespace(), given.path, checkIndex)
         : new ClientException(
             "The variable \"%s\" exists. Pass -force or -check-index to replace all of its items."
                 .formatted(given.path));

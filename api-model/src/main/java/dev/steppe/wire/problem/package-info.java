@@ -1,0 +1,5 @@
+/** What is wrong, and why. */
+@NullMarked
+package dev.steppe.wire.problem;
+
+import org.jspecify.annotations.NullMarked;
