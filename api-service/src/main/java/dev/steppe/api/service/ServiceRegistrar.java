@@ -12,6 +12,7 @@ import dev.steppe.core.consul.AllocationServices;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.core.consul.DesiredServices;
 import dev.steppe.core.consul.Observation;
+import dev.steppe.core.service.ServiceVariables;
 import dev.steppe.core.service.Services;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +50,13 @@ class ServiceRegistrar implements AllocationListener {
   }
 
   @Override
-  public void changed(Commit commit, List<AssignedAllocation> allocations) {
+  public void changed(Commit commit, List<AssignedAllocation> changed) {
+    // These keep the registrations that they have until their node's next report.
+    List<AssignedAllocation> allocations =
+        changed.stream()
+            .filter(
+                each -> !ServiceVariables.areAwaited(each.job(), each.allocation(), each.node()))
+            .toList();
     List<UUID> ids = allocations.stream().map(assigned -> assigned.allocation().id()).toList();
     Map<UUID, SyncTables.Row> rows = tables.load(ids);
     List<SyncTables.Request> requests = new ArrayList<>();

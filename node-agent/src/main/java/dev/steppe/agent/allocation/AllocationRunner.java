@@ -17,6 +17,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.core.service.ServiceVariables;
 import dev.steppe.core.service.Services;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Job;
@@ -291,6 +292,19 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
     return running(script.task()).check(script, timeout);
   }
 
+  private void noteVariables(Task task) {
+    if (!task.services().isEmpty()) {
+      processes
+          .latest(task.name())
+          .flatMap(TaskRunner::environment)
+          .ifPresent(running ->
+              reporter.foundVariables(
+                  task.name(),
+                  ServiceVariables.toReport(
+                      job, allocation(), context.node().get(), task, running)));
+    }
+  }
+
   private List<ServiceInstance> services() {
     return Services.registered(record.cluster(), job, allocation(), context.node().get());
   }
@@ -312,6 +326,7 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
             new Supervision.Conditions(cleared, closing, reported),
             now());
     progress = step.progress();
+    group().tasks().forEach(this::noteVariables);
 
     Report report = reporter.next(before.report(), progress, assignment, probes.watch(services()));
     var after = new AllocationRecord(before.cluster(), assignment, progress, report, goneSince);

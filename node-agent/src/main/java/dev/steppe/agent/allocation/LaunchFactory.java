@@ -2,12 +2,15 @@ package dev.steppe.agent.allocation;
 
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.Launch;
+import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskEventSink;
 import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.environment.Environment;
+import dev.steppe.core.environment.NomadVariables;
 import dev.steppe.jobspec.job.Task;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Describes the runs of one allocation's tasks to their drivers. */
@@ -18,7 +21,11 @@ record LaunchFactory(
     Task task = run.task();
     var folders = new TaskFolders(folder.root(), task.name());
     Node node = context.node().get();
-    Map<String, String> host = driver(run).hostVariables(task, folders);
+    Map<String, String> host = new HashMap<>(driver(run).hostVariables(task, folders));
+    if (resources.network() instanceof NetworkNamespace own && !own.address().isEmpty()) {
+      host.putAll(
+          NomadVariables.ofNetwork(run.allocation(), NetworkNamespace.INTERFACE, own.address()));
+    }
     Environment environment = Environment.ofTask(run.job(), run.allocation(), node, task, host);
     return new Launch(
         run.job(),

@@ -9,13 +9,19 @@ import java.util.Map;
 /** Makes and numbers one allocation's reports. Its runner's lock guards it. */
 final class Reporter {
   private final Map<String, String> addresses;
+  private final Map<String, Map<String, String>> variables;
 
   Reporter(Report last) {
     addresses = new HashMap<>(last.addresses());
+    variables = new HashMap<>(last.variables());
   }
 
   void foundAddress(String task, String address) {
     addresses.put(task, address);
+  }
+
+  void foundVariables(String task, Map<String, String> values) {
+    variables.compute(task, (_, _) -> values.isEmpty() ? null : values);
   }
 
   /** The last one, unless there is news or the servers hold a higher number. */
@@ -43,6 +49,7 @@ final class Reporter {
         progress.states(),
         checks,
         addresses,
-        progress.restarts().report());
+        progress.restarts().report(),
+        variables);
   }
 }

@@ -16,6 +16,8 @@ import dev.steppe.agent.supervision.Exit;
 import dev.steppe.agent.supervision.Progress;
 import dev.steppe.agent.supervision.RestartNeed;
 import dev.steppe.core.cluster.TaskState;
+import dev.steppe.core.environment.Environment;
+import dev.steppe.core.environment.References;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
 import dev.steppe.jobspec.driver.Signal;
@@ -70,6 +72,7 @@ final class TaskRunner implements TaskControl {
   private final CountDownLatch ready = new CountDownLatch(1);
   private final List<Prepared> prepared = new CopyOnWriteArrayList<>();
   private final Map<String, RestartNeed> needs = new ConcurrentSkipListMap<>();
+  private volatile @Nullable Environment environment;
   private volatile UnaryOperator<String> conceal = UnaryOperator.identity();
   private @Nullable Thread preparing;
   private boolean cancelled;
@@ -123,6 +126,11 @@ final class TaskRunner implements TaskControl {
       launch = launch.withVariables(step.variables()).withMounts(step.mounts());
     }
     return launch;
+  }
+
+  /** Empty until the run has been prepared, or picked up again. */
+  Optional<Environment> environment() {
+    return Optional.ofNullable(environment);
   }
 
   private void note(String type, String message, Map<String, String> details) {
@@ -264,11 +272,21 @@ final class TaskRunner implements TaskControl {
     try {
       Volumes.requireAll(run, launches.context().node().get().profile());
       setUp(false);
+      requireResolved(launch());
     } catch (StartException e) {
       return Optional.of(e.reworded(conceal).asFailedSetup());
     }
     launches.driver(run).prepare(launch());
     return Optional.empty();
+  }
+
+  private static void requireResolved(Launch launch) throws StartException {
+    for (String name : References.reservedIn(launch.task().config())) {
+      if (launch.environment().lookup(name).isEmpty()) {
+        throw StartException.permanent(
+            "The task's config refers to ${%s}, which is not set here".formatted(name));
+      }
+    }
   }
 
   /** A task that runs is never given up because what surrounds it cannot be picked up again. */
@@ -296,6 +314,7 @@ final class TaskRunner implements TaskControl {
       launch = launch.withVariables(taken.variables());
       conceal = launch.environment()::conceal;
     }
+    environment = launch.environment();
   }
 
   /** Says whether the start is still wanted. */

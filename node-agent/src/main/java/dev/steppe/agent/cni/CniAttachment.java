@@ -1,5 +1,6 @@
 package dev.steppe.agent.cni;
 
+import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.storage.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,6 @@ record CniAttachment(UUID allocation, Path folder, CniPlugins plugins) {
   private static final Logger log = LoggerFactory.getLogger(CniAttachment.class);
 
   static final String LOOPBACK = "loopback";
-  private static final String INTERFACE = "eth0";
 
   /** How far an attachment has come. */
   enum Stage {
@@ -152,7 +152,7 @@ record CniAttachment(UUID allocation, Path folder, CniPlugins plugins) {
             "CNI_NETNS",
             gone ? "" : request.namespace(),
             "CNI_IFNAME",
-            isLoopback(plugin) ? "lo" : INTERFACE,
+            isLoopback(plugin) ? "lo" : NetworkNamespace.INTERFACE,
             "CNI_ARGS",
             request.args()));
   }

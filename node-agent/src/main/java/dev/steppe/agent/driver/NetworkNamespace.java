@@ -9,4 +9,6 @@ import java.nio.file.Path;
  * @param container the container that holds it, or empty if none does
  * @param address the allocation's IP address in it
  */
-public record NetworkNamespace(Path path, String container, String address) {}
+public record NetworkNamespace(Path path, String container, String address) {
+  public static final String INTERFACE = "eth0";
+}

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param appliedVersion the job version that the node runs the allocation at, or -1 before any
  * @param checks the results of the node's own probes, by check ID
  * @param addresses by task, the IP address of each that runs in a network other than the node's
+ * @param variables by task, the values that its services refer to and that only the node knows
  */
 public record Report(
     long sequence,
@@ -22,7 +23,8 @@ public record Report(
     Map<String, TaskState> tasks,
     Map<String, ProbeResult> checks,
     Map<String, String> addresses,
-    Restarts restarts) {
+    Restarts restarts,
+    Map<String, Map<String, String>> variables) {
 
   public static final Report NONE = new Report(0, Status.PENDING, -1, Map.of(), Map.of());
 
@@ -74,6 +76,7 @@ public record Report(
     checks = Copy.sorted(checks);
     addresses = Copy.sorted(Objects.requireNonNullElse(addresses, Map.of()));
     restarts = Objects.requireNonNullElse(restarts, Restarts.NONE);
+    variables = Copy.sorted(Objects.requireNonNullElse(variables, Map.of()));
   }
 
   /** A report on tasks that all run in the node's network. */
@@ -83,10 +86,11 @@ public record Report(
       long appliedVersion,
       Map<String, TaskState> tasks,
       Map<String, ProbeResult> checks) {
-    this(sequence, status, appliedVersion, tasks, checks, Map.of(), Restarts.NONE);
+    this(sequence, status, appliedVersion, tasks, checks, Map.of(), Restarts.NONE, Map.of());
   }
 
   public Report withRestarts(Restarts restarts) {
-    return new Report(sequence, status, appliedVersion, tasks, checks, addresses, restarts);
+    return new Report(
+        sequence, status, appliedVersion, tasks, checks, addresses, restarts, variables);
   }
 }

@@ -22,6 +22,7 @@ import dev.steppe.jobspec.job.Task;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +61,14 @@ public final class AllocationServices {
     this.node = node;
     declared =
         Services.mayServe(allocation) ? Services.of(cluster, job, allocation, node) : List.of();
-    withheld = withhold.apply(declared);
+    withheld = new HashMap<>(withhold.apply(declared));
+    declared.stream()
+        .filter(one -> one.name().contains("${"))
+        .forEach(one ->
+            withheld.put(
+                one.id(),
+                "The service's name \"%s\" has a reference that names nothing here"
+                    .formatted(one.name())));
     due =
         declared.stream()
             .filter(one ->

@@ -57,10 +57,11 @@ public final class Environment {
       Map<String, String> env) {
     this.node = node;
     this.facts = facts;
-    this.env = env;
+    this.env = withKeysExpanded(env);
     meta.keySet().removeIf(SteppeMeta::isSetting);
-    meta.forEach((key, value) -> this.meta.put(metaName(key.toUpperCase(Locale.ROOT)), value));
-    meta.forEach((key, value) -> this.meta.put(metaName(key), value));
+    Map<String, String> named = withKeysExpanded(meta);
+    named.forEach((key, value) -> this.meta.put(metaName(key.toUpperCase(Locale.ROOT)), value));
+    named.forEach((key, value) -> this.meta.put(metaName(key), value));
   }
 
   /** What is the same for all of a group's instances, wherever they run. */
@@ -146,6 +147,11 @@ public final class Environment {
     return concealed;
   }
 
+  /** Whether the name was given {@link #with} a value of its own. */
+  public boolean overrides(String name) {
+    return overrides.containsKey(name);
+  }
+
   /** A secret can be referred to, but is no variable of the process. */
   private boolean isSecret(String name) {
     return secretPrefixes.stream().anyMatch(name::startsWith);
@@ -190,12 +196,24 @@ public final class Environment {
         .or(() -> Optional.ofNullable(node).flatMap(host -> NodeVariables.lookup(host, name)));
   }
 
+  private Map<String, String> withKeysExpanded(Map<String, String> written) {
+    if (written.keySet().stream().noneMatch(key -> key.contains("${"))) {
+      return written;
+    }
+    Map<String, String> expanded = new TreeMap<>();
+    written.forEach((key, value) -> expanded.put(Interpolation.expand(key, this::fact), value));
+    return expanded;
+  }
+
   private static String metaName(String key) {
     return "NOMAD_META_" + NomadVariables.safeName(key);
   }
 
   private static Map<String, String> groupMeta(Job job, String name) {
     Map<String, String> meta = new TreeMap<>(job.meta());
+    if (job.parameterized() != null) {
+      job.parameterized().metaOptional().forEach(key -> meta.putIfAbsent(key, ""));
+    }
     job.group(name).ifPresent(group -> meta.putAll(group.meta()));
     return meta;
   }

@@ -1,7 +1,9 @@
 package dev.steppe.core.environment;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,6 +15,22 @@ final class Interpolation {
 
   private Interpolation() {}
 
+  /** But for those that are escaped as in a driver's config. */
+  static List<String> names(String text) {
+    return !text.contains("${")
+        ? List.of()
+        : REFERENCE
+            .matcher(text)
+            .results()
+            .filter(found -> found.start() == 0 || text.charAt(found.start() - 1) != '$')
+            .map(Interpolation::name)
+            .toList();
+  }
+
+  private static String name(MatchResult reference) {
+    return reference.group(reference.group(1) == null ? 2 : 1);
+  }
+
   static String expand(String text, Function<String, Optional<String>> lookup) {
     if (!text.contains("${")) {
       return text;
@@ -21,9 +39,8 @@ final class Interpolation {
     Matcher reference = REFERENCE.matcher(text);
     // Stopping at the limit keeps references to long values from multiplying without bound.
     while (result.length() <= Environment.MAX_VALUE_BYTES && reference.find()) {
-      String name = reference.group(reference.group(1) == null ? 2 : 1);
       reference.appendReplacement(result, "");
-      result.append(lookup.apply(name).orElseGet(reference::group));
+      result.append(lookup.apply(name(reference)).orElseGet(reference::group));
     }
     return reference.appendTail(result).toString();
   }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The {@code NOMAD_*} variables that describe an allocation to its tasks. */
-final class NomadVariables {
+public final class NomadVariables {
   private static final int SHORT_ID_LENGTH = 8;
   private static final Pattern UNSAFE_IN_NAME = Pattern.compile("[^\\w.]");
 
@@ -68,9 +68,18 @@ final class NomadVariables {
     if (share.memoryMaxMb() > 0) {
       variables.put("NOMAD_MEMORY_MAX_LIMIT", String.valueOf(share.memoryMaxMb()));
     }
-    if (!share.cores().isEmpty()) {
-      variables.put(
-          "NOMAD_CPU_CORES", share.cores().stream().map(String::valueOf).collect(joining(",")));
+    variables.put(
+        "NOMAD_CPU_CORES", share.cores().stream().map(String::valueOf).collect(joining(",")));
+    return variables;
+  }
+
+  /** Where the group's ports are within its own network, which only its node knows. */
+  public static Map<String, String> ofNetwork(
+      Allocation allocation, String device, String address) {
+    Map<String, String> variables = new HashMap<>();
+    for (BoundPort port : allocation.intent().grant().portsOf("")) {
+      addEndpoint(variables, "NOMAD_ALLOC_", port.label(), address, port.inner());
+      variables.put("NOMAD_ALLOC_INTERFACE_" + safeName(port.label()), device);
     }
     return variables;
   }

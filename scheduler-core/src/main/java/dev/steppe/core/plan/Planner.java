@@ -235,6 +235,7 @@ public final class Planner {
       warnings.addAll(Warnings.about(before, command, first.state().current(), groups));
       Warnings.aboutUnservedNodes(before, simulation.fleet()).ifPresent(warnings::add);
     }
+    warnings.addAll(UnresolvedReferences.in(simulation.last().state(), simulation.fleet()));
     Warnings.aboutSurge(builder.withoutSurge()).forEach(warnings::add);
     // A lack of room is a group's shortfall, which says more.
     stuck.stream()

@@ -15,6 +15,7 @@ public record Warning(Kind kind, String message) {
     EVICTS,
     WOULD_STALL,
     WOULD_WAIT,
+    UNRESOLVED_REFERENCE,
     DISK_LOST,
     NEEDS_APPROVAL,
     STOPPED_SIMULATING

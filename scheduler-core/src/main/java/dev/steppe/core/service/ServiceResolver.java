@@ -31,17 +31,29 @@ final class ServiceResolver {
     this.node = node;
   }
 
-  /** The services of one owner: a task, or the group itself. */
-  List<ServiceInstance> resolve(String task, List<Service> services, Environment environment) {
-    var values = new ServiceInterpolator(environment);
+  /**
+   * The services of one owner: a task, or the group itself. A name is claimed before the task
+   * starts, so it cannot use what is {@code reported}.
+   */
+  List<ServiceInstance> resolve(
+      String task, List<Service> services, Environment environment, Map<String, String> reported) {
+    var values =
+        new ServiceInterpolator(reported.isEmpty() ? environment : environment.with(reported));
     var endpoints = Endpoints.of(group, task, allocation, node);
     var sidecars = new SidecarResolver(endpoints, values, group.networkMode());
     List<String> distinctions =
-        Disambiguation.of(services, service -> values.text(service.name()), Service::port);
+        Disambiguation.of(
+            services, service -> environment.interpolate(service.name()), Service::port);
     List<ServiceInstance> instances = new ArrayList<>();
     for (int i = 0; i < services.size(); i++) {
       Service service = services.get(i);
-      ServiceInstance instance = resolve(endpoints, service, distinctions.get(i), values);
+      ServiceInstance instance =
+          resolve(
+              endpoints,
+              service,
+              environment.interpolate(service.name()),
+              distinctions.get(i),
+              values);
       instances.add(instance);
       Sidecar.of(service).ifPresent(sidecar -> instances.add(sidecars.resolve(sidecar, instance)));
     }
@@ -49,9 +61,13 @@ final class ServiceResolver {
   }
 
   private ServiceInstance resolve(
-      Endpoints endpoints, Service service, String distinction, ServiceInterpolator values) {
+      Endpoints endpoints,
+      Service service,
+      String name,
+      String distinction,
+      ServiceInterpolator values) {
     String task = endpoints.task();
-    String name = values.text(service.name());
+
     String id = ids.service(allocation.id(), task, name, distinction);
     String label = values.text(service.port());
     int port = endpoints.port(label, service.addressMode());

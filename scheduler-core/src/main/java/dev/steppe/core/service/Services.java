@@ -12,6 +12,7 @@ import dev.steppe.jobspec.job.TaskGroup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -33,11 +34,17 @@ public final class Services {
             resolver.resolve(
                 ServiceInstance.GROUP,
                 group.services(),
-                Environment.ofGroup(job, allocation, node)));
+                Environment.ofGroup(job, allocation, node),
+                Map.of()));
     for (Task task : group.tasks()) {
       if (!task.services().isEmpty()) {
         Environment environment = Environment.ofTask(job, allocation, node, task);
-        instances.addAll(resolver.resolve(task.name(), task.services(), environment));
+        instances.addAll(
+            resolver.resolve(
+                task.name(),
+                task.services(),
+                environment,
+                ServiceVariables.reported(allocation, task)));
       }
     }
     instances.sort(Comparator.comparing(ServiceInstance::id));

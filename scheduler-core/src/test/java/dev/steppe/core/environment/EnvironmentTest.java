@@ -83,7 +83,7 @@ class EnvironmentTest {
         .containsEntry("NOMAD_META_A_B", "job")
         .containsEntry("NOMAD_META_who", "task")
         .containsEntry("NOMAD_META_DC", "dc1")
-        .doesNotContainKeys("NOMAD_MEMORY_MAX_LIMIT", "NOMAD_CPU_CORES", "NOMAD_JOB_PARENT_ID");
+        .doesNotContainKeys("NOMAD_MEMORY_MAX_LIMIT", "NOMAD_JOB_PARENT_ID");
   }
 
   @Test

@@ -136,4 +136,24 @@ class WarningsTest {
     assertThat(plan.warnings()).extracting(Warning::kind).containsExactly(kind);
     assertThat(plan.warnings().getFirst().message()).contains(phrases);
   }
+
+  @Test
+  void aReferenceThatWouldNameNothingIsNamedAndOneForAShellOrAProxyIsNot() {
+    var cluster = Scenario.withNodes(2).running(web.count(2));
+
+    assertWarns(
+        plan(cluster, web.count(2).tags("port=${NOMAD_PORT_htpp}")),
+        Kind.UNRESOLVED_REFERENCE,
+        "${NOMAD_PORT_htpp}",
+        "own text");
+    assertWarns(
+        plan(cluster, web.count(2).image("${meta.image}")),
+        Kind.UNRESOLVED_REFERENCE,
+        "${meta.image}",
+        "node01");
+    assertThat(
+            plan(cluster, web.count(2).tags("to=$${1}", "${HOME}", "${node.datacenter}"))
+                .warnings())
+        .isEmpty();
+  }
 }
