@@ -10,7 +10,7 @@ die() {
   exit 1
 }
 
-# conda_install NAME SPEC: installs a package from conda-forge into $steppe_cache/NAME.
+# conda_install NAME SPEC...: installs packages from conda-forge into $steppe_cache/NAME.
 conda_install() {
   local client
   for client in micromamba mamba conda; do
@@ -18,7 +18,7 @@ conda_install() {
     say "Installing $2 from conda-forge into $steppe_cache/$1"
     rm -rf "${steppe_cache:?}/$1"
     "$client" create --yes --quiet --prefix "$steppe_cache/$1" \
-      --override-channels --channel conda-forge "$2" >&2 </dev/null || return
+      --override-channels --channel conda-forge "${@:2}" >&2 </dev/null || return
     touch "$steppe_cache/$1/.installed"
     return
   done

@@ -335,4 +335,24 @@ class TemplatesTest {
     });
     assertThat(outside.resolve("out")).doesNotExist();
   }
+
+  @Test
+  void runOnFirstRenderRunsTheScriptOnceAtTheStartAndThenOnChanges() {
+    put("1");
+    String script =
+        block(
+            "change_script",
+            "command = '/bin/sh'",
+            "args = ['-c', 'echo $(cat local/out) >> local/copy']",
+            "run_on_first_render = true");
+    var allocation =
+        node.run(
+            task("t", PRINTS, template("local/out", readsKey, "change_mode = 'script'", script)));
+    eventually().until(() -> !allocation.lines("t/local/copy").isEmpty());
+
+    put("2");
+
+    eventually().until(() -> allocation.lines("t/local/copy").contains("2"));
+    assertThat(allocation.lines("t/local/copy")).containsExactly("1", "2");
+  }
 }

@@ -5,7 +5,7 @@ import dev.steppe.wire.json.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** An auth method to make or change. What a change leaves out stays as it is. */
-@Wire
+@Wire(skipping = AuthMethodView.class)
 public record AuthMethodRequest(
     @Nullable String name,
     @Nullable String type,

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A policy to make or change. */
-@Wire
+@Wire(skipping = PolicyView.class)
 public record PolicyRequest(
     @Nullable String name,
     @Nullable String description,

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A role to make or change. */
-@Wire
+@Wire(skipping = RoleView.class)
 public record RoleRequest(
     @Nullable String id,
     @Nullable String name,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param roles each with its {@code ID} or its {@code Name}
  * @param expirationTtl such as {@code 8h}, or nanoseconds
  */
-@Wire
+@Wire(skipping = TokenView.class)
 public record TokenRequest(
     @Nullable String accessorId,
     @Nullable String name,

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A namespace to make or change. The last two fields are refused unless they are empty. */
-@Wire
+@Wire(skipping = NamespaceView.class)
 public record NamespaceRequest(
     @Nullable String name,
     @Nullable String description,

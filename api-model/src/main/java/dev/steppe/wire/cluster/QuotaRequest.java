@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A quota to make or change. */
-@Wire
+@Wire(skipping = QuotaView.class)
 public record QuotaRequest(
     @Nullable String name, @Nullable String description, @Nullable List<QuotaLimitRequest> limits) {
   /** Of {@code regionLimit}, all but CPU and MemoryMB is refused unless it is empty. */

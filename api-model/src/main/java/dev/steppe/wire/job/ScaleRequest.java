@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets the count of one group.
+ * Sets the count of one group, or with no count only records an event.
  *
  * @param target names the group under the key {@code Group}
  * @param policyOverride lets the count leave the bounds of the group's {@code scaling} block
@@ -17,6 +17,7 @@ public record ScaleRequest(
     @Nullable Map<String, String> target,
     @Nullable String message,
     @Nullable Map<String, Object> meta,
+    boolean error,
     boolean policyOverride,
     long jobModifyIndex,
     @Nullable String planDigest) {}

@@ -3,6 +3,7 @@ package dev.steppe.wire.job;
 import dev.steppe.wire.json.Wire;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How far each group of a job is from its count. */
 @Wire
@@ -28,7 +29,8 @@ public record ScaleStatus(
   @Wire
   public record ScaleEventView(
       int previousCount,
-      int count,
+      @Nullable Integer count,
+      boolean error,
       String message,
       Map<String, Object> meta,
       long time,

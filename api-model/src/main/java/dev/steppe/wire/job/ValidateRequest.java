@@ -5,5 +5,5 @@ import dev.steppe.wire.json.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** A job to check without running it. */
-@Wire
+@Wire(skipping = RegisterRequest.class)
 public record ValidateRequest(@Nullable JobDocument job) {}

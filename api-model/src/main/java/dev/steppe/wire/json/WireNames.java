@@ -1,5 +1,7 @@
 package dev.steppe.wire.json;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.lang.reflect.RecordComponent;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -17,6 +19,12 @@ public final class WireNames extends PropertyNamingStrategies.NamingBase {
   /** The JSON key of a record component. */
   public static String of(String component) {
     return WORD_START.splitAsStream(component).map(WireNames::spell).collect(Collectors.joining());
+  }
+
+  /** The same, unless the component names its key itself. */
+  public static String of(RecordComponent component) {
+    JsonProperty named = component.getAccessor().getAnnotation(JsonProperty.class);
+    return named == null || named.value().isEmpty() ? of(component.getName()) : named.value();
   }
 
   /** The text that stands for a constant: {@code NODE_LOST} is {@code node-lost}. */

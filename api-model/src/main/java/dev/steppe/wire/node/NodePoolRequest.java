@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A pool to make or change. The fields after {@code Meta} are refused unless they are empty. */
-@Wire
+@Wire(skipping = NodePoolView.class)
 public record NodePoolRequest(
     @Nullable String name,
     @Nullable String description,

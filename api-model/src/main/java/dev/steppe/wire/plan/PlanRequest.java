@@ -1,5 +1,6 @@
 package dev.steppe.wire.plan;
 
+import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.json.Wire;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param diff whether to answer with the field-by-field difference
  * @param enforceIndex (Steppe) refuse unless the job's index is {@code jobModifyIndex}
  */
-@Wire
+@Wire(skipping = RegisterRequest.class)
 public record PlanRequest(
     @Nullable JobDocument job,
     boolean diff,

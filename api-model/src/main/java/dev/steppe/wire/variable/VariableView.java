@@ -14,16 +14,22 @@ public record VariableView(
     long modifyIndex,
     long createTime,
     long modifyTime,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> items) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, String> items,
+    @Nullable LockView lock) {
 
   /** What a conflict shows of a variable that does not exist. */
   public static VariableView absent(String namespace, String path) {
-    return new VariableView(namespace, path, 0, 0, 0, 0, null);
+    return new VariableView(namespace, path, 0, 0, 0, 0, null, null);
   }
 
   public VariableView withItems(@Nullable Map<String, String> other) {
     return new VariableView(
-        namespace, path, createIndex, modifyIndex, createTime, modifyTime, other);
+        namespace, path, createIndex, modifyIndex, createTime, modifyTime, other, lock);
+  }
+
+  public VariableView withLock(@Nullable LockView other) {
+    return new VariableView(
+        namespace, path, createIndex, modifyIndex, createTime, modifyTime, items, other);
   }
 
   @Override

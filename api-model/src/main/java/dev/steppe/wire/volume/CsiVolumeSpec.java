@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A CSI volume to create or register. */
-@Wire
+@Wire(skipping = CsiVolumeView.class)
 public record CsiVolumeSpec(
     @Nullable String id,
     @Nullable String name,

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A dynamic host volume to create or register. */
-@Wire
+@Wire(skipping = HostVolumeView.class)
 public record HostVolumeSpec(
     @Nullable String id,
     @Nullable String name,

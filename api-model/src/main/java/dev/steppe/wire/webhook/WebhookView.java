@@ -21,7 +21,7 @@ public record WebhookView(
     int givenUp,
     String problem) {
   /** A webhook to make or change. With no events it gets them all. */
-  @Wire
+  @Wire(skipping = WebhookView.class)
   public record WebhookRequest(
       @Nullable String url, @Nullable List<String> events, boolean newSecret) {
     @Override

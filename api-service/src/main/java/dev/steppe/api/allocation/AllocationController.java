@@ -11,6 +11,7 @@ import dev.steppe.api.platform.db.Batches;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.BlockingReads;
+import dev.steppe.api.platform.web.ListFilter;
 import dev.steppe.api.platform.web.ListQuery;
 import dev.steppe.api.platform.web.ReadQuery;
 import dev.steppe.api.platform.web.Responses;
@@ -55,9 +56,12 @@ class AllocationController {
     Stream<StoredAllocation> found =
         visible(
             caller, allocations.list(query.read().scope().listed(), query.prefix(), query.start()));
-    return query.stream(
+    return query.withoutFilter().stream(
         index,
-        views(found, resources ? Detail.WITH_RESOURCES : Detail.STUB, taskStates),
+        views(
+            matching(query.filter(), found),
+            resources ? Detail.WITH_RESOURCES : Detail.STUB,
+            taskStates),
         view -> ListQuery.creationOrder(view.createIndex(), view.id()));
   }
 
@@ -124,6 +128,21 @@ class AllocationController {
   private static Stream<StoredAllocation> visible(Caller caller, Stream<StoredAllocation> found) {
     return found.filter(
         stored -> caller.can(Capability.READ_JOB, stored.allocation().job().namespace()));
+  }
+
+  /** As in Nomad, a filter tests the whole allocation. */
+  private Stream<StoredAllocation> matching(ListFilter filter, Stream<StoredAllocation> found) {
+    return filter.isEmpty()
+        ? found
+        : Batches.map(
+            found,
+            batch -> {
+              var whole = new AllocationViews(Detail.WHOLE, true);
+              return allocations.assigned(batch).stream()
+                  .filter(each -> filter.matches(whole.of(each)))
+                  .map(AssignedAllocation::stored)
+                  .toList();
+            });
   }
 
   private Stream<StoredAllocation> ofJob(JobKey key) {

@@ -8,6 +8,7 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Diagnosis;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Reason;
+import dev.steppe.core.cluster.TaskState;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ReasonView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
@@ -128,7 +129,14 @@ public final class AllocationViews {
   // Nomad's CLI shows none of Steppe's fields, so Consul's errors are also here.
   private static String describe(StoredAllocation stored) {
     List<String> errors = stored.allocation().services().errors();
-    return stored.allocation().describeWait().orElse(describe(stored.status()))
+    boolean timedOut =
+        stored.allocation().report().tasks().values().stream()
+            .flatMap(task -> task.events().stream())
+            .anyMatch(event -> event.type().equals(TaskState.TIMED_OUT));
+    return stored
+            .allocation()
+            .describeWait()
+            .orElse(timedOut ? "allocation exceeded max_run_duration" : describe(stored.status()))
         + (errors.isEmpty() ? "" : "; Consul: " + String.join("; ", errors));
   }
 

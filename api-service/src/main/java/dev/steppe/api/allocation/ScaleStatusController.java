@@ -1,8 +1,8 @@
 package dev.steppe.api.allocation;
 
-import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.ScaleEvent;
+import dev.steppe.api.job.ScaleEvents;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.db.Stored;
@@ -32,17 +32,16 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Jobs")
 class ScaleStatusController {
-  private static final int MAX_EVENTS = 20;
 
   private final Allocations allocations;
-  private final JobVersions versions;
+  private final ScaleEvents scaleEvents;
   private final Jobs jobs;
   private final BlockingReads reads;
 
   ScaleStatusController(
-      Allocations allocations, JobVersions versions, Jobs jobs, BlockingReads reads) {
+      Allocations allocations, ScaleEvents scaleEvents, Jobs jobs, BlockingReads reads) {
     this.allocations = allocations;
-    this.versions = versions;
+    this.scaleEvents = scaleEvents;
     this.jobs = jobs;
     this.reads = reads;
   }
@@ -62,8 +61,7 @@ class ScaleStatusController {
             .filter(Allocation::live)
             .collect(Collectors.groupingBy(Allocation::group));
     Map<String, List<Stored<ScaleEvent>>> events =
-        versions.scaleEvents(job, MAX_EVENTS).stream()
-            .collect(Collectors.groupingBy(event -> event.value().group()));
+        scaleEvents.of(job).stream().collect(Collectors.groupingBy(event -> event.value().group()));
     Map<String, ScaleStatus.GroupScale> groups = new LinkedHashMap<>();
     for (TaskGroup group : job.job().groups()) {
       groups.put(
@@ -100,6 +98,7 @@ class ScaleStatusController {
     return new ScaleStatus.ScaleEventView(
         event.previousCount(),
         event.count(),
+        event.error(),
         event.message(),
         event.meta(),
         WireJson.unixNanos(stored.createdAt()),

@@ -71,7 +71,7 @@ class EventController {
           long index,
       @Parameter(
               description =
-                  "`Job`, `Allocation`, `Deployment`, `Evaluation`, `Node` or `*`, perhaps with `:KEY`. May be repeated.")
+                  "`Job`, `Allocation`, `Deployment`, `Evaluation`, `Node`, `Service` or `*`, perhaps with `:KEY`. May be repeated.")
           @RequestParam(required = false)
           @Nullable List<String> topic,
       NamespaceScope scope,

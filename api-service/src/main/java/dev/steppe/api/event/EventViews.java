@@ -17,6 +17,7 @@ import dev.steppe.api.platform.db.Stored;
 import dev.steppe.core.cluster.Deployment;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.event.EventFrame;
+import dev.steppe.wire.service.ServiceRegistration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,7 @@ class EventViews {
           case ALLOCATION -> allocationViews.get(key);
           case DEPLOYMENT -> DeploymentViews.of(Documents.read(event.document(), DEPLOYMENT));
           case EVALUATION -> EvaluationViews.of(Documents.read(event.document(), EVALUATION));
+          case SERVICE -> Documents.read(event.document(), ServiceRegistration.class);
           case NODE -> NodeViews.of(Documents.read(event.document(), StoredNode.class));
         };
     // Nothing more is left of a job that has since been purged, or of its allocations.

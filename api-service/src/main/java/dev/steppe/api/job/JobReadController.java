@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -33,22 +32,23 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Jobs")
 class JobReadController {
-  /** What Nomad's CLI filters by, to find the jobs that a command can apply to. */
-  private static final Map<String, Predicate<StoredJob>> FILTERS =
-      Map.of(
-          "ParentID == \"\"", stored -> stored.job().parentId().isEmpty(),
-          "ParameterizedJob is not nil", stored -> stored.job().parameterized() != null,
-          "Periodic is not nil", stored -> stored.job().periodic() != null);
 
   private final Jobs jobs;
   private final JobSummaries summaries;
   private final VersionTags tags;
+  private final JobFilters filters;
   private final BlockingReads reads;
 
-  JobReadController(Jobs jobs, JobSummaries summaries, VersionTags tags, BlockingReads reads) {
+  JobReadController(
+      Jobs jobs,
+      JobSummaries summaries,
+      VersionTags tags,
+      JobFilters filters,
+      BlockingReads reads) {
     this.tags = tags;
     this.jobs = jobs;
     this.summaries = summaries;
+    this.filters = filters;
     this.reads = reads;
   }
 
@@ -61,9 +61,8 @@ class JobReadController {
     Stream<StoredJob> found =
         jobs.list(
                 query.read().scope().listed(), query.prefix(), start(query.from()), query.reverse())
-            .filter(job -> caller.can(Capability.LIST_JOBS, job.key().namespace()))
-            .filter(query.condition(FILTERS));
-    return query.stream(
+            .filter(filters.listed(query.filter(), caller));
+    return query.withoutFilter().stream(
         index,
         Batches.map(found, batch -> stubs(batch, meta)),
         stub -> stub.namespace() + " " + stub.id());

@@ -169,19 +169,6 @@ public class JobVersions {
         .map(json -> Documents.read(json, JobSource.class));
   }
 
-  /** A job's latest scales, newest first. */
-  public List<Stored<ScaleEvent>> scaleEvents(StoredJob job, int limit) {
-    return jdbc.sql(
-            """
-            SELECT scale_event, create_index, submitted_at FROM job_version
-            WHERE incarnation = ? AND scale_event IS NOT NULL ORDER BY version DESC LIMIT ?\
-            """)
-        .params(job.incarnation(), limit)
-        .query((row, _) ->
-            madeOnce(row, Documents.read(row.getString("scale_event"), ScaleEvent.class)))
-        .list();
-  }
-
   Map<VersionKey, Stored<JobVersion>> complete(List<Header> headers) {
     Map<UUID, Parsed> parsed = cache.getAll(headers.stream().map(Header::id).toList(), this::parse);
     Map<VersionKey, Stored<JobVersion>> versions = new LinkedHashMap<>();
@@ -233,7 +220,7 @@ public class JobVersions {
     }
   }
 
-  private static <T> Stored<T> madeOnce(ResultSet row, T value) throws SQLException {
+  static <T> Stored<T> madeOnce(ResultSet row, T value) throws SQLException {
     long index = row.getLong("create_index");
     Instant at = Columns.instant(row, "submitted_at");
     return new Stored<>(value, index, index, at, at);

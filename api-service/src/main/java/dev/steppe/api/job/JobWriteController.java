@@ -35,8 +35,10 @@ import org.springframework.web.bind.annotation.RestController;
 class JobWriteController {
   private final JobCommands commands;
   private final Namespaces namespaces;
+  private final ScaleEvents scaleEvents;
 
-  JobWriteController(JobCommands commands, Namespaces namespaces) {
+  JobWriteController(JobCommands commands, Namespaces namespaces, ScaleEvents scaleEvents) {
+    this.scaleEvents = scaleEvents;
     this.namespaces = namespaces;
     this.commands = commands;
   }
@@ -88,7 +90,7 @@ class JobWriteController {
     }
   }
 
-  @Operation(summary = "Set the count of a group")
+  @Operation(summary = "Set the count of a group; with no Count, only record an event")
   @Allow(with = {Capability.SCALE_JOB, Capability.SUBMIT_JOB})
   @WriteMapping("/v1/job/{id}/scale")
   ResponseEntity<JobWriteResponse> scaleJob(
@@ -98,9 +100,12 @@ class JobWriteController {
       Caller caller) {
     String group =
         RequestFields.required(RequestFields.map(request.target()).get("Group"), "Target.Group");
-    var scale =
-        new Command.Scale(
-            group, RequestFields.required(request.count(), "Count"), request.policyOverride());
+    Integer count = request.count();
+    if (count == null) {
+      return scaleEvents.note(scope.job(id), group, request);
+    }
+    RequestFields.refuse("With a Count, Error", request.error());
+    var scale = new Command.Scale(group, count, request.policyOverride());
     var preconditions =
         new Preconditions(
                 request.jobModifyIndex() == 0 ? null : request.jobModifyIndex(), null, null)

@@ -42,6 +42,14 @@ public final class JobWriteResponses {
             result.evaluation().toString(), index, index, index, "", false, null, ""));
   }
 
+  /** The answer to a scale that only left a note. */
+  static ResponseEntity<JobWriteResponse> noted(long index, StoredJob job) {
+    return Responses.at(
+        index,
+        new JobWriteResponse(
+            "", 0, job.jobModifyIndex(), index, "", true, job.version().value().number(), ""));
+  }
+
   /** The answer to stopping a job that does not exist, which is no error in Nomad. */
   static ResponseEntity<JobWriteResponse> absent() {
     return Responses.at(0, new JobWriteResponse("", 0, 0, 0, "", true, null, ""));

@@ -4,10 +4,16 @@ import dev.steppe.core.schedule.Command;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The scale that made a job version, with what its caller said about it. */
+/** A scale, with what its caller said about it. One with no count changed nothing. */
 public record ScaleEvent(
-    String group, int previousCount, int count, String message, Map<String, Object> meta) {
+    String group,
+    int previousCount,
+    @Nullable Integer count,
+    String message,
+    Map<String, Object> meta,
+    boolean error) {
   public static ScaleEvent of(Job before, JobCommand.Scale command) {
     Command.Scale scale = command.scale();
     return new ScaleEvent(
@@ -15,6 +21,7 @@ public record ScaleEvent(
         before.group(scale.group()).map(TaskGroup::count).orElse(0),
         scale.count(),
         command.message(),
-        command.meta());
+        command.meta(),
+        false);
   }
 }

@@ -45,9 +45,13 @@ class NodeController {
   @GetMapping("/v1/nodes")
   ResponseEntity<List<NodeStub>> listNodes(ListQuery query) {
     return reads.list(
-        query,
+        query.withoutFilter(),
         Topic.NODES,
-        () -> nodes.list(query.prefix()).stream().map(NodeViews::stub).toList(),
+        () ->
+            nodes.list(query.prefix()).stream()
+                .filter(node -> query.filter().matches(NodeViews.of(node)))
+                .map(NodeViews::stub)
+                .toList(),
         NodeStub::id);
   }
 

@@ -1,5 +1,6 @@
 package dev.steppe.api.pool;
 
+import dev.steppe.api.job.JobFilters;
 import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.JobViews;
@@ -47,14 +48,21 @@ class NodePoolController {
   private final Nodes nodes;
   private final Jobs jobs;
   private final JobSummaries summaries;
+  private final JobFilters filters;
   private final BlockingReads reads;
 
   NodePoolController(
-      NodePools pools, Nodes nodes, Jobs jobs, JobSummaries summaries, BlockingReads reads) {
+      NodePools pools,
+      Nodes nodes,
+      Jobs jobs,
+      JobSummaries summaries,
+      JobFilters filters,
+      BlockingReads reads) {
     this.pools = pools;
     this.nodes = nodes;
     this.jobs = jobs;
     this.summaries = summaries;
+    this.filters = filters;
     this.reads = reads;
   }
 
@@ -90,10 +98,11 @@ class NodePoolController {
     caller.require(PoolCapability.READ, name);
     NodePool pool = pools.get(name).value();
     return reads.list(
-        query,
+        query.withoutFilter(),
         Topic.NODES,
         () ->
             nodes.list(query.prefix()).stream()
+                .filter(node -> query.filter().matches(NodeViews.of(node)))
                 .map(NodeViews::stub)
                 .filter(node -> pool.includes(node.nodePool()))
                 .toList(),
@@ -108,14 +117,13 @@ class NodePoolController {
     caller.require(PoolCapability.READ, name);
     pools.get(name);
     return reads.list(
-        query,
+        query.withoutFilter(),
         Topic.JOBS,
         () ->
             stubs(
                 jobs.list(query.read().scope().listed(), query.prefix())
-                    .filter(job ->
-                        job.job().nodePool().equals(name)
-                            && caller.can(Capability.LIST_JOBS, job.key().namespace()))
+                    .filter(job -> job.job().nodePool().equals(name))
+                    .filter(filters.listed(query.filter(), caller))
                     .toList()),
         stub -> stub.namespace() + " " + stub.id());
   }
@@ -134,9 +142,11 @@ class NodePoolController {
     if (request.name() != null && !request.name().equals(name)) {
       throw Refusal.invalid("The pool's Name is not the one in the path.");
     }
-    RequestFields.refuse(
-        "A node pool's SchedulerConfiguration (scheduler_config)",
-        request.schedulerConfiguration());
+    // Nomad's clients send this one as false only when that was written.
+    Map<String, Object> scheduler = RequestFields.map(request.schedulerConfiguration());
+    scheduler.replace("MemoryOversubscriptionEnabled", false, "false");
+
+    RequestFields.refuse("A node pool's SchedulerConfiguration (scheduler_config)", scheduler);
     RequestFields.refuse(
         "A node pool's NodeIdentityTTL (node_identity_ttl)", request.nodeIdentityTtl());
     return Responses.done(

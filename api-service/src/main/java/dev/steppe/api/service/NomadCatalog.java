@@ -78,7 +78,7 @@ public class NomadCatalog {
         .toList();
   }
 
-  private static ServiceRegistration registration(ServiceInstances.Row row) {
+  static ServiceRegistration registration(ServiceInstances.Row row) {
     ServiceInstance instance = row.instance();
     return new ServiceRegistration(
         instance.id(),

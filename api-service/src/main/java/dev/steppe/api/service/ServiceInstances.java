@@ -2,10 +2,13 @@ package dev.steppe.api.service;
 
 import dev.steppe.api.allocation.AssignedAllocation;
 import dev.steppe.api.platform.db.Commit;
+import dev.steppe.api.platform.db.Documents;
+import dev.steppe.api.platform.db.Event;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.consul.StoredForm;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.wire.service.ServiceRegistration;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,6 +47,10 @@ class ServiceInstances {
           commit.index(),
           commit.index());
     }
+
+    Row createdAt(long index) {
+      return new Row(instance, allocation, job, node, datacenter, index, modifyIndex);
+    }
   }
 
   private final JdbcTemplate jdbc;
@@ -80,11 +87,16 @@ class ServiceInstances {
           || !before.instance().equals(row.instance())
           || !before.datacenter().equals(row.datacenter())) {
         changed.add(row);
-        announce(commit, row);
-        announce(commit, before == null ? row : before);
+        if (before != null && row.instance().inConsul()) {
+          announce(commit, "ServiceDeregistration", before);
+        }
+        announce(
+            commit,
+            "ServiceRegistration",
+            before == null ? row : row.createdAt(before.createIndex()));
       }
     }
-    gone.values().forEach(row -> announce(commit, row));
+    gone.values().forEach(row -> announce(commit, "ServiceDeregistration", row));
     if (!gone.isEmpty()) {
       jdbc.update(
           "DELETE FROM service_instance WHERE id = ANY (?)",
@@ -100,8 +112,12 @@ class ServiceInstances {
         changed.stream().map(ServiceInstances::columns).toList());
   }
 
-  private static void announce(Commit commit, Row row) {
+  private static void announce(Commit commit, String type, Row row) {
     if (!row.instance().inConsul()) {
+      ServiceRegistration view = NomadCatalog.registration(row);
+      List<String> keys = List.of(view.id(), view.jobId(), view.serviceName());
+      commit.announce(
+          new Event(Event.Kind.SERVICE, type, keys, view.namespace(), Documents.write(view)));
       commit.touch(CATALOG);
     }
   }

@@ -15,10 +15,13 @@ import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.wire.variable.VariableRequest;
 import dev.steppe.wire.variable.VariableView;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -28,7 +31,6 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.server.ResponseStatusException;
 
 @Allow(Who.VARIABLE_USERS)
 @RestController
@@ -38,10 +40,12 @@ class VariableController {
 
   private final BlockingReads reads;
   private final Variables variables;
+  private final VariableLocks locks;
 
-  VariableController(BlockingReads reads, Variables variables) {
+  VariableController(BlockingReads reads, Variables variables, VariableLocks locks) {
     this.reads = reads;
     this.variables = variables;
+    this.locks = locks;
   }
 
   @GetMapping("/v1/vars")
@@ -51,9 +55,11 @@ class VariableController {
         query,
         Variables.ALL,
         () ->
-            variables.list(query.read().scope().listed(), query.prefix()).stream()
-                .filter(it -> caller.can(VariableCapability.LIST, it.namespace(), it.path()))
-                .toList(),
+            locks.shown(
+                variables.list(query.read().scope().listed(), query.prefix()).stream()
+                    .filter(it -> caller.can(VariableCapability.LIST, it.namespace(), it.path()))
+                    .toList(),
+                caller),
         variable -> variable.namespace() + " " + variable.path());
   }
 
@@ -67,7 +73,7 @@ class VariableController {
     long index = reads.await(query, Variables.topic(namespace, name));
     return variables
         .find(namespace, name)
-        .map(variable -> Responses.at(index, variable))
+        .map(variable -> Responses.at(index, locks.shown(List.of(variable), caller).getFirst()))
         .orElseThrow(() -> {
           // Lets a client block until the variable is made.
           response.setHeader("X-Nomad-Index", Long.toString(index));
@@ -80,20 +86,41 @@ class VariableController {
   ResponseEntity<VariableView> putVariable(
       @PathVariable String path,
       @RequestParam(required = false) @Nullable Long cas,
+      @Parameter(description = "If present, takes the variable's lock.")
+          @RequestParam(name = "lock-acquire", required = false)
+          @Nullable String acquire,
+      @Parameter(description = "If present, renews the lock of that `Lock.ID`.")
+          @RequestParam(name = "lock-renew", required = false)
+          @Nullable String renew,
+      @Parameter(description = "If present, gives up the lock of that `Lock.ID`.")
+          @RequestParam(name = "lock-release", required = false)
+          @Nullable String release,
       @RequestBody VariableRequest body,
       NamespaceScope scope,
-      Caller caller,
-      HttpServletRequest request) {
-    caller.require(VariableCapability.WRITE, scope.namespace(), name(path));
-    if (body.lock() != null
-        || request.getParameterMap().keySet().stream().anyMatch(key -> key.startsWith("lock-"))) {
-      throw new ResponseStatusException(
-          HttpStatus.NOT_IMPLEMENTED, "Variable locks are not supported. Use check-and-set.");
+      Caller caller) {
+    String namespace = scope.namespace();
+    String name = name(path);
+    caller.require(VariableCapability.WRITE, namespace, name);
+    if (Stream.of(cas, acquire, renew, release).filter(Objects::nonNull).count() > 1) {
+      throw Refusal.invalid("Give only one of cas, lock-acquire, lock-renew and lock-release.");
     }
-    return answer(
-        variables.put(scope.namespace(), name(path), RequestFields.map(body.items()), cas),
-        HttpStatus.OK,
-        caller);
+    var lock = LockRequest.of(body.lock());
+    Map<String, String> items = RequestFields.map(body.items());
+    Variables.Written written;
+    if (acquire != null) {
+      written = locks.acquire(namespace, name, items, lock);
+    } else if (renew != null) {
+      written = locks.renew(namespace, name, lock.holder());
+    } else if (release != null) {
+      RequestFields.refuse("With lock-release, Items", items);
+      written = locks.release(namespace, name, lock.holder());
+    } else if (!lock.holder().isEmpty()) {
+      written = locks.put(namespace, name, items, cas, lock.holder());
+    } else {
+      RequestFields.refuse("Without lock-acquire, a Lock that has no ID", body.lock());
+      written = variables.put(namespace, name, items, cas);
+    }
+    return answer(written, HttpStatus.OK, caller);
   }
 
   @DeleteMapping(ONE)

@@ -25,6 +25,7 @@ interface VariableRows extends ListCrudRepository<VariableRow, VariableRow.Key> 
           modifyIndex,
           WireJson.unixNanos(createdAt),
           WireJson.unixNanos(modifiedAt),
+          null,
           null);
     }
   }

@@ -21,6 +21,14 @@ public final class VariableRules {
   }
 
   public static void check(String path, Map<String, String> items) {
+    checkPath(path);
+    if (items.isEmpty()) {
+      throw invalid("variable missing required Items object");
+    }
+    checkSize(items);
+  }
+
+  static void checkPath(String path) {
     if (!isPath(path)) {
       throw invalid(
           "invalid path %s: use up to 128 letters, digits and the characters - _ ~ /"
@@ -31,9 +39,9 @@ public final class VariableRules {
           "The path \"%s\" is reserved: under \"nomad\", use \"nomad/jobs\" or a path below it or below \"nomad/job-templates\"."
               .formatted(path));
     }
-    if (items.isEmpty()) {
-      throw invalid("variable missing required Items object");
-    }
+  }
+
+  static void checkSize(Map<String, String> items) {
     long bytes =
         items.entrySet().stream()
             .mapToLong(item -> (item.getKey() + item.getValue()).getBytes(UTF_8).length)

@@ -31,12 +31,13 @@ public class Variables implements NamespaceOccupant {
   /**
    * What came of a write.
    *
-   * @param applied false if the check-and-set index did not hold
+   * @param applied false if the check-and-set index did not hold, or another has the lock
    * @param variable as it now stands, or {@link VariableView#absent}
    */
   public record Written(boolean applied, long index, VariableView variable) {}
 
   private final VariableRows rows;
+  private final LockTable locks;
   private final Commits commits;
   private final Keyring keyring;
   private final RootKeys rootKeys;
@@ -45,6 +46,7 @@ public class Variables implements NamespaceOccupant {
 
   Variables(
       VariableRows rows,
+      LockTable locks,
       Commits commits,
       Keyring keyring,
       RootKeys rootKeys,
@@ -53,6 +55,7 @@ public class Variables implements NamespaceOccupant {
     this.namespaces = namespaces;
     this.audit = audit;
     this.rows = rows;
+    this.locks = locks;
     this.commits = commits;
     this.keyring = keyring;
     this.rootKeys = rootKeys;
@@ -104,31 +107,30 @@ public class Variables implements NamespaceOccupant {
   public Written put(
       String namespace, String path, Map<String, String> items, @Nullable Long expected) {
     VariableRules.check(path, items);
-    byte[] plain = JsonMapper.shared().writeValueAsBytes(items);
     return write(
-        namespace,
-        path,
-        expected,
-        commit -> {
-          namespaces.require(namespace);
-          requireEveryKey();
-          audit.record(
-              commit,
-              new AuditEvent(
-                  AuditEvent.Kind.VARIABLE,
-                  "put",
-                  namespace,
-                  path,
-                  "Items " + new TreeSet<>(items.keySet())));
-          var key = new VariableRow.Key(namespace, path);
-          VariableRow row = rows.findById(key).orElseGet(VariableRow::new);
-          String keyId = rootKeys.active();
-          return rows.save(
-                  row.write(commit, key, keyId, keyring.seal(namespace, path, keyId, plain)))
-              .metadata()
-              .view()
-              .withItems(new TreeMap<>(items));
-        });
+        namespace, path, expected, "", commit -> store(commit, "put", namespace, path, items));
+  }
+
+  VariableView store(
+      Commit commit, String verb, String namespace, String path, Map<String, String> items) {
+    namespaces.require(namespace);
+    requireEveryKey();
+    audit.record(
+        commit,
+        new AuditEvent(
+            AuditEvent.Kind.VARIABLE,
+            verb,
+            namespace,
+            path,
+            "Items " + new TreeSet<>(items.keySet())));
+    var key = new VariableRow.Key(namespace, path);
+    VariableRow row = rows.findById(key).orElseGet(VariableRow::new);
+    String keyId = rootKeys.active();
+    byte[] plain = JsonMapper.shared().writeValueAsBytes(items);
+    return rows.save(row.write(commit, key, keyId, keyring.seal(namespace, path, keyId, plain)))
+        .metadata()
+        .view()
+        .withItems(new TreeMap<>(items));
   }
 
   /** Deletes a variable, if there is one. This needs no key. */
@@ -141,10 +143,12 @@ public class Variables implements NamespaceOccupant {
         namespace,
         path,
         expected,
+        "",
         commit -> {
           var key = new VariableRow.Key(namespace, path);
           if (rows.existsById(key)) {
             rows.deleteById(key);
+            locks.delete(namespace, path);
             audit.record(
                 commit, new AuditEvent(AuditEvent.Kind.VARIABLE, "purge", namespace, path, ""));
           }
@@ -152,12 +156,19 @@ public class Variables implements NamespaceOccupant {
         });
   }
 
-  private Written write(
+  Written write(
       String namespace,
       String path,
       @Nullable Long expected,
+      String holder,
       Function<Commit, VariableView> change) {
     return commits.callEvenOnHold(commit -> {
+      if (locks
+          .find(namespace, path, commit.now())
+          .filter(lock -> !lock.isHeldBy(holder, commit.now()))
+          .isPresent()) {
+        return new Written(false, 0, VariableView.absent(namespace, path));
+      }
       if (expected != null) {
         VariableView current = find(namespace, path).orElse(VariableView.absent(namespace, path));
         if (current.modifyIndex() != expected) {

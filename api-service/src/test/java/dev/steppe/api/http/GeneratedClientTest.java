@@ -10,46 +10,33 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Generates a Java client from the served document, and runs a program that is written for it. */
+/** Generates clients from the served document, and runs a program that is written for each. */
 @Tag("slow")
 class GeneratedClientTest {
   /** Maven puts it here. */
   private static final Path GENERATOR = Path.of("target/openapi-generator-cli.jar");
 
-  private static final Path PROGRAM = Path.of("src/test/resources/generated-client/Rollout.java");
+  private static final Path PROGRAMS = Path.of("src/test/resources/generated-client");
+
+  private static final boolean IN_CI = "true".equals(System.getenv("CI"));
 
   @TempDir Path folder;
 
-  @Test
-  void aGeneratedClientPlansAppliesWatchesAndStopsAJob() throws IOException {
-    assumeTrue(Files.exists(GENERATOR) || "true".equals(System.getenv("CI")), "no generator");
-    Path document =
-        Files.writeString(folder.resolve("openapi.json"), Api.get("/v3/api-docs").text());
-    var app = new TestJob();
-    Path job =
-        Files.writeString(
-            folder.resolve("job.hcl"),
-            app.file(TestJob.QUICK_UPDATES, "count = 2\nnetwork {\n port \"http\" {}\n}"));
-    Path sources = folder.resolve("src/main/java");
+  private final TestJob app = new TestJob();
 
-    java(
-        app,
-        "-jar",
-        GENERATOR.toString(),
-        "generate",
-        "--generator-name=java",
+  @Test
+  void aJavaClientPlansAppliesWatchesAndStopsAJob() throws IOException {
+    generate(
+        "java",
         "--library=native",
-        "--additional-properties=useJakartaEe=true,openApiNullable=false",
-        "--global-property=apis,models,supportingFiles,apiTests=false,apiDocs=false,modelTests=false,modelDocs=false",
-        "--input-spec=" + document,
-        "--output=" + folder);
+        "--additional-properties=useJakartaEe=true,openApiNullable=false");
     String classPath = folder + File.pathSeparator + System.getProperty("java.class.path");
     int compiled =
         ToolProvider.getSystemJavaCompiler()
@@ -62,21 +49,51 @@ class GeneratedClientTest {
                 "-cp",
                 classPath,
                 "-sourcepath",
-                sources.toString(),
+                folder.resolve("src/main/java").toString(),
                 "-d",
                 folder.toString(),
-                PROGRAM.toString());
+                PROGRAMS.resolve("Rollout.java").toString());
     assertThat(compiled).as("javac's exit code").isZero();
-    String printed =
-        java(
-            app,
-            "-cp",
-            classPath,
-            "Rollout",
-            TestServer.shared().address().toString(),
-            job.toString());
 
-    assertThat(printed)
+    rollsOut(java("-cp", classPath, "Rollout"));
+  }
+
+  @Test
+  void soDoesAPythonClient() throws IOException {
+    String python = System.getenv("CLIENT_PYTHON");
+    assumeTrue(python != null || IN_CI, "no CLIENT_PYTHON");
+    assertThat(python).as("CLIENT_PYTHON, which has pydantic, urllib3 and dateutil").isNotNull();
+    generate("python");
+
+    rollsOut(
+        List.of(
+            python,
+            Files.copy(PROGRAMS.resolve("rollout.py"), folder.resolve("rollout.py")).toString()));
+  }
+
+  private void generate(String language, String... options) throws IOException {
+    assumeTrue(Files.exists(GENERATOR) || IN_CI, "no generator");
+    Path document =
+        Files.writeString(folder.resolve("openapi.json"), Api.get("/v3/api-docs").text());
+    run(
+        java(
+            "-jar",
+            GENERATOR.toString(),
+            "generate",
+            "--generator-name=" + language,
+            "--global-property=apis,models,supportingFiles,apiTests=false,apiDocs=false,modelTests=false,modelDocs=false",
+            "--input-spec=" + document,
+            "--output=" + folder),
+        options);
+  }
+
+  private void rollsOut(List<String> program) throws IOException {
+    Path job =
+        Files.writeString(
+            folder.resolve("job.hcl"),
+            app.file(TestJob.QUICK_UPDATES, "count = 2\nnetwork {\n port \"http\" {}\n}"));
+
+    assertThat(run(program, TestServer.shared().address().toString(), job.toString()))
         .containsSubsequence(
             "planned: changes, 2 to place",
             "applied: version 0",
@@ -87,15 +104,16 @@ class GeneratedClientTest {
     assertThat(app.wanted()).isEmpty();
   }
 
-  /** Runs a JVM to its end, while the site's node does as it is told. */
-  private String java(TestJob app, String... arguments) throws IOException {
-    var command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC"));
-    command.addAll(List.of(arguments));
+  private static List<String> java(String... arguments) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return Stream.concat(
+            Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), Stream.of(arguments))
+        .toList();
+  }
+
+  /** Runs a program to its end, while the job's node does as it is told. */
+  private String run(List<String> program, String... arguments) throws IOException {
+    List<String> command = Stream.concat(program.stream(), Stream.of(arguments)).toList();
     Path output = folder.resolve("output");
     Process process =
         new ProcessBuilder(command)

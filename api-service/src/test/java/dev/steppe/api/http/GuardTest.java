@@ -187,8 +187,7 @@ class GuardTest {
           /v1/job/%ff                    | 400 | UTF-8
           /v1/job/a%00b                  | 400 | NUL
           /v1/jobs?region=eu             | 400 | Region "eu" does not exist
-          /v1/jobs?filter=Name+==+1      | 400 | `Name == 1` is not supported
-          /v1/nodes?filter=Drain         | 400 | `Drain` is not supported
+          /v1/nodes?filter=Drain         | 400 | Invalid filter: expected ==
           /v1/allocation/abc             | 400 | Invalid id
           /v1/job/absent                 | 404 | job not found
           /v1/job/absent/versions        | 404 | job versions not found

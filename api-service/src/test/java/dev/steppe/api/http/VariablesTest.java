@@ -65,7 +65,6 @@ class VariablesTest {
     put("", "v").isRefused(400, "missing variable path");
     put("big", "x".repeat(65_536)).isRefused(400, "64KiB");
     put("a?cas=x", "v").isRefused(400, "cas");
-    put("a?lock-acquire", "v").isRefused(501, "locks");
     Api.put("/v1/var/a", "{\"Items\": {}}").isRefused(400, "Items");
     assertThat(put("big", "x".repeat(65_535)).status()).isEqualTo(200);
   }

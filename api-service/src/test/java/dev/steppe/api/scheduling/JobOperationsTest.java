@@ -17,6 +17,7 @@ import dev.steppe.api.job.JobSummaries;
 import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.ScaleEvent;
+import dev.steppe.api.job.ScaleEvents;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.job.VersionKey;
 import dev.steppe.api.node.LastDrain;
@@ -134,9 +135,9 @@ class JobOperationsTest {
     assertThat(List.of(1, 2, 3))
         .map(number -> versions.source(job.versionKey(number)).isPresent())
         .containsExactly(true, true, false);
-    assertThat(versions.scaleEvents(job, 10))
+    assertThat(server.bean(ScaleEvents.class).of(job))
         .extracting(Stored::value)
-        .containsExactly(new ScaleEvent("app", 1, 2, "busy", Map.of()));
+        .containsExactly(new ScaleEvent("app", 1, 2, "busy", Map.of(), false));
   }
 
   @Test

@@ -28,6 +28,7 @@ class EncryptionTest {
     var keyring = new Keyring(file);
     return new Variables(
         TestServer.shared().bean(VariableRows.class),
+        TestServer.shared().bean(LockTable.class),
         TestServer.shared().bean(Commits.class),
         keyring,
         new RootKeys(TestServer.shared().bean(RootKeyRows.class), keyring),

@@ -65,6 +65,7 @@ class KeyRotationTest {
     var keyring = new Keyring(file.toString());
     return new Variables(
         server.bean(VariableRows.class),
+        server.bean(LockTable.class),
         server.bean(Commits.class),
         keyring,
         new RootKeys(server.bean(RootKeyRows.class), keyring),

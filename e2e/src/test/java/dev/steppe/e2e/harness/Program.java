@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A real process, with what it prints kept in files. It is stopped when the tests end. */
 public final class Program implements AutoCloseable {
@@ -77,6 +78,15 @@ public final class Program implements AutoCloseable {
     var command = new ArrayList<>(nomadCommand());
     command.addAll(arguments);
     return start(command, environment);
+  }
+
+  /** Starts a program that is on PATH. Where it is not, the test is skipped, or fails in CI. */
+  public static Program fromPath(String name, List<String> arguments) {
+    Optional<Path> program = Programs.find(name, Programs.path());
+    assumeTrue(program.isPresent() || "true".equals(System.getenv("CI")), "no " + name);
+    assertThat(program).as("%s, on PATH", name).isPresent();
+    return start(
+        Stream.concat(Stream.of(program.get().toString()), arguments.stream()).toList(), Map.of());
   }
 
   static List<String> steppeCommand() {

@@ -1,10 +1,7 @@
 package dev.steppe.e2e.maintenance;
 
 import static dev.steppe.e2e.harness.Waiting.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.steppe.dev.process.Programs;
 import dev.steppe.e2e.harness.Http;
 import dev.steppe.e2e.harness.Program;
 import dev.steppe.testing.TestServices;
@@ -12,41 +9,64 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
-/** A real Traefik that routes by Consul's catalog, as the manual sets it up. It retries nothing. */
+/** A real Traefik that routes by a catalog, as the manual sets it up. It retries nothing. */
 final class Traefik implements AutoCloseable {
   private final int port = TestServices.freePort();
+  private final int apiPort = TestServices.freePort();
   private final Program program;
   private final ScheduledExecutorService clients = Executors.newScheduledThreadPool(3);
   private final List<String> failures = new CopyOnWriteArrayList<>();
   private final AtomicInteger sent = new AtomicInteger();
 
   Traefik(URI consul) {
-    Optional<Path> traefik = Programs.find("traefik", Programs.path());
-    assumeTrue(traefik.isPresent() || "true".equals(System.getenv("CI")), "no traefik");
-    assertThat(traefik).as("traefik, on PATH").isPresent();
-    program =
-        Program.start(
-            List.of(
-                traefik.get().toString(),
-                "--global.checkNewVersion=false",
-                "--global.sendAnonymousUsage=false",
-                "--entryPoints.web.address=127.0.0.1:" + port,
-                "--providers.consulCatalog.endpoint.address=" + consul.getAuthority(),
-                "--providers.consulCatalog.exposedByDefault=false",
-                "--providers.consulCatalog.watch=true",
-                "--providers.providersThrottleDuration=100ms"),
-            Map.of());
+    this(
+        "--providers.consulCatalog.endpoint.address=" + consul.getAuthority(),
+        "--providers.consulCatalog.exposedByDefault=false",
+        "--providers.consulCatalog.watch=true");
+  }
+
+  private Traefik(String... provider) {
+    var arguments = new ArrayList<>(List.of(provider));
+    arguments.addAll(
+        List.of(
+            "--global.checkNewVersion=false",
+            "--global.sendAnonymousUsage=false",
+            "--entryPoints.web.address=127.0.0.1:" + port,
+            "--entryPoints.traefik.address=127.0.0.1:" + apiPort,
+            "--api.insecure=true",
+            "--providers.providersThrottleDuration=100ms"));
+    program = Program.fromPath("traefik", arguments);
+  }
+
+  /** With the Nomad provider, which follows events or else polls. */
+  static Traefik readingFrom(URI steppe, boolean watch) {
+    return new Traefik(
+        "--providers.nomad.endpoint.address=" + steppe,
+        "--providers.nomad.exposedByDefault=false",
+        watch ? "--providers.nomad.watch=true" : "--providers.nomad.refreshInterval=1s");
+  }
+
+  /** The addresses that it sends the requests for a service of the Nomad provider to. */
+  Set<String> servers(String service) {
+    JsonNode all = Http.json(Http.get(URI.create("http://127.0.0.1:" + apiPort + "/api/rawdata")));
+    return all.path("services")
+        .path(service + "@nomad")
+        .at("/loadBalancer/servers")
+        .valueStream()
+        .map(server -> URI.create(server.path("url").asString()).getAuthority())
+        .collect(Collectors.toSet());
   }
 
   String answer(String path) {

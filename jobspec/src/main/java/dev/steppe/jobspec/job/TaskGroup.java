@@ -32,6 +32,11 @@ public record TaskGroup(
             doc = "The wait between deregistering the group's services and stopping its tasks.")
         Duration shutdownDelay,
     @Field(
+            zeroIsUnset = true,
+            effect = IN_PLACE,
+            doc = "How long an allocation of a batch or sysbatch job may run before it is stopped.")
+        @Nullable Duration maxRunDuration,
+    @Field(
             hcl = "constraint",
             effect = IN_PLACE_IF_FITS,
             doc = "What a node must offer to run the group.")

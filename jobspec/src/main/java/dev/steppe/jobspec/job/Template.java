@@ -38,12 +38,19 @@ public record Template(
     @Field(hcl = "wait", json = "Wait", doc = "How long to let changes settle.")
         @Nullable Wait waitFor) {
 
+  /** Whether its script runs when the task has started, and not only after a change. */
+  public boolean runsScriptAtStart() {
+    return changeMode.equals("script") && changeScript != null && changeScript.runOnFirstRender();
+  }
+
   /** A script that runs when a template's result changes. */
   public record ChangeScript(
       @Field(required = true, doc = "The program.") String command,
       @Field(ordered = true, doc = "Its arguments.") List<String> args,
       @Field(byDefault = "5s", doc = "How long it may take.") Duration timeout,
-      @Field(doc = "Fails the task if the script fails.") boolean failOnError) {
+      @Field(doc = "Fails the task if the script fails.") boolean failOnError,
+      @Field(doc = "Also runs it once the task has started with a freshly rendered file.")
+          boolean runOnFirstRender) {
 
     public ChangeScript {
       args = List.copyOf(args);

@@ -47,6 +47,10 @@ final class JsonDecoder {
       String name = property.getKey();
       Declaration field = find(type, name);
       if (field == null) {
+        if (dialect == Dialect.NOMAD && ZeroValues.isZero(property.getValue())) {
+          // A newer client sends the fields that it knows, whether or not the job sets them.
+          continue;
+        }
         Stream<String> known =
             type.accepted().stream().filter(Declaration::inJson).map(Declaration::json);
         decoding.error(

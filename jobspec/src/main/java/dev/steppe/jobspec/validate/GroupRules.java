@@ -20,6 +20,10 @@ final class GroupRules {
   static void group(TaskGroup group, BlockContext at) {
     JobRules.name(group.name(), Limits.NAME_LENGTH, at, "name");
     JobRules.meta(group.meta(), at);
+    at.errorIf(
+        group.maxRunDuration() != null && !at.job().type().runsToCompletion(),
+        "maxRunDuration",
+        "is only for batch and sysbatch jobs");
     // A gateway's task is derived from its service.
     if (group.tasks().isEmpty()
         && group.services().stream()

@@ -24,6 +24,10 @@ final class TemplateRules {
         template.changeMode().equals("signal") && template.changeSignal().isEmpty(),
         "changeSignal",
         "is required when change_mode is signal");
+    Template.ChangeScript script = template.changeScript();
+    if (script != null && script.runOnFirstRender() && !template.runsScriptAtStart()) {
+      at.warn("changeMode", "is not script, so run_on_first_render has no effect");
+    }
     at.errorIf(isBackwards(template.waitFor()), "waitFor", "has a min that is longer than its max");
     try {
       List<TextTemplate.Use> uses = TextTemplate.parse(template.data(), template).uses();

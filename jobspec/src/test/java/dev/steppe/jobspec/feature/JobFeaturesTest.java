@@ -72,4 +72,22 @@ class JobFeaturesTest {
         .filter(field -> field.field().supported())
         .forEach(field -> visit(JobFeatures.blockName(name, field), field.block(), kinds));
   }
+
+  @Test
+  void aTimeLimitAndAScriptAtTheStartNeedAgentsThatKnowThem() {
+    String template =
+        "template {; destination = 'local/a'; data = 'a'; change_mode = 'script'; change_script {; command = 'x'; run_on_first_render = %b; }; }";
+    Job without = TestJobs.file(TestJobs.in("task", template.formatted(false))).job();
+
+    assertThat(
+            JobFeatures.neededBy(
+                TestJobs.file(TestJobs.in("task", template.formatted(true))).job()))
+        .containsExactly("change_script.run_on_first_render");
+    assertThat(
+            JobFeatures.neededBy(
+                TestJobs.file(TestJobs.in("group", "max_run_duration = '1h'")).job()))
+        .containsExactly("group.max_run_duration");
+    assertThat(JobFeatures.toJson(without, _ -> false).toString())
+        .doesNotContain("runOnFirstRender", "maxRunDuration");
+  }
 }

@@ -259,7 +259,7 @@ class JobReaderTest {
           ``                                          | No job
           jbo "j" {}                                  | Did you mean "job"?
           {"ID": "j", "TaskGroups": [{"Cuont": 1}]}   | Job.TaskGroups[0] has no field named "Cuont". Did you mean "Count"?
-          {"ID": "j", "Group": []}                    | Did you mean "TaskGroups"?
+          {"ID": "j", "Group": ["g"]}                 | Did you mean "TaskGroups"?
           {"ID": "j", "TaskGroups": {}}               | Job.TaskGroups must be an array
           {"ID": "j", "TaskGroups": [null]}           | Job.TaskGroups[0] must be an object
           {"Job": null}                               | Job must be an object

@@ -24,9 +24,13 @@ import org.jspecify.annotations.Nullable;
  * Supervision} decides what to do next.
  *
  * @param ending why its tasks are being stopped for good, once they are
+ * @param begunAt when its first task began to start, from which {@code max_run_duration} counts
  */
 public record Progress(
-    Map<String, TaskProgress> tasks, @Nullable StopReason ending, PendingRestarts restarts) {
+    Map<String, TaskProgress> tasks,
+    @Nullable StopReason ending,
+    PendingRestarts restarts,
+    @Nullable Instant begunAt) {
 
   public Progress {
     tasks = Copy.sorted(tasks);
@@ -36,7 +40,7 @@ public record Progress(
   public static Progress received(TaskGroup group, Instant now) {
     Map<String, TaskProgress> tasks = new TreeMap<>();
     group.tasks().forEach(task -> tasks.put(task.name(), TaskProgress.received(now)));
-    return new Progress(tasks, null, PendingRestarts.NONE);
+    return new Progress(tasks, null, PendingRestarts.NONE, null);
   }
 
   public TaskProgress task(String name) {
@@ -109,7 +113,7 @@ public record Progress(
   /** The task needs a turn to restart, or no longer does. */
   public Progress needsRestart(String name, RestartNeed need, Instant now) {
     return task(name).is(Stage.RUNNING)
-        ? new Progress(tasks, ending, restarts.changed(name, need, now))
+        ? new Progress(tasks, ending, restarts.changed(name, need, now), begunAt)
         : this;
   }
 
@@ -127,7 +131,7 @@ public record Progress(
     if (order.number() <= restarts.begun()) {
       return this;
     }
-    Progress next = new Progress(tasks, ending, restarts.afterOrder(order.number()));
+    Progress next = new Progress(tasks, ending, restarts.afterOrder(order.number()), begunAt);
     for (Task spec : group.tasks()) {
       if (order.allTasks()
           || (order.tasks().contains(spec.name()) && task(spec.name()).is(Stage.RUNNING))) {
@@ -169,7 +173,11 @@ public record Progress(
 
   /** The allocation must end. The first reason given is the one that counts. */
   public Progress end(StopReason reason) {
-    return ending == null ? new Progress(tasks, reason, restarts) : this;
+    return ending == null ? new Progress(tasks, reason, restarts, begunAt) : this;
+  }
+
+  Progress begunBy(Instant now) {
+    return begunAt == null && hasProcesses() ? new Progress(tasks, ending, restarts, now) : this;
   }
 
   boolean anyFailed() {
@@ -181,7 +189,7 @@ public record Progress(
     changed.put(name, task);
     // Whatever starts a task again gives it fresh files.
     return new Progress(
-        changed, ending, task.is(Stage.RUNNING) ? restarts : restarts.without(name));
+        changed, ending, task.is(Stage.RUNNING) ? restarts : restarts.without(name), begunAt);
   }
 
   static TaskProgress leave(TaskProgress task, AfterStop sequel, Instant now) {

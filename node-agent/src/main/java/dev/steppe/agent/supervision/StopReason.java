@@ -1,5 +1,6 @@
 package dev.steppe.agent.supervision;
 
+import dev.steppe.core.cluster.TaskState;
 import dev.steppe.core.cluster.TaskState.Event;
 import java.time.Instant;
 
@@ -9,6 +10,7 @@ public enum StopReason {
   FINISHED("Main Tasks Dead", "The main tasks have ended"),
   LEADER_DEAD("Leader Task Dead", "The group's leader has ended"),
   TASK_FAILED("Sibling Task Failed", "Another task of the group failed"),
+  TIMED_OUT(TaskState.TIMED_OUT, "The allocation has run for longer than max_run_duration"),
   CUT_OFF("Stopping", "No server answered for longer than stop_on_client_after"),
   STATE_LOST("Failed Restoring Task", "The node has lost its record of this allocation");
 

@@ -88,13 +88,17 @@ public final class Supervision {
       for (Task task : group.tasks()) {
         // Again for each task, so that none starts, or is signalled out of turn, after a failure.
         reasonToEnd().ifPresent(this::end);
-        progress = progress.with(task.name(), advance(task, progress.task(task.name())));
+        progress =
+            progress.with(task.name(), advance(task, progress.task(task.name()))).begunBy(now);
       }
     } while (!progress.equals(before));
     return new Step(progress, List.copyOf(orders), wakeAt);
   }
 
   private Optional<StopReason> reasonToEnd() {
+    if (isOutOfTime()) {
+      return Optional.of(StopReason.TIMED_OUT);
+    }
     if (progress.ending() != null) {
       return Optional.of(progress.ending());
     }
@@ -111,10 +115,19 @@ public final class Supervision {
     return order().workIsDone() ? Optional.of(StopReason.FINISHED) : Optional.empty();
   }
 
+  private boolean isOutOfTime() {
+    Duration limit = group.maxRunDuration();
+    Instant begunAt = progress.begunAt();
+    return limit != null
+        && begunAt != null
+        && !progress.status().ended()
+        && due(begunAt.plus(limit));
+  }
+
   private void end(StopReason reason) {
     progress = progress.end(reason);
     for (Task task : group.tasks()) {
-      if (stopsWithAllocation(task)) {
+      if (reason == StopReason.TIMED_OUT || stopsWithAllocation(task)) {
         progress = progress.with(task.name(), finish(progress.task(task.name()), reason));
       }
     }
@@ -228,7 +241,10 @@ public final class Supervision {
 
   /** Whether the task has been in its stage that long; if not, asks to be woken when it has. */
   private boolean due(TaskProgress task, Duration wait) {
-    Instant at = task.since().plus(wait);
+    return due(task.since().plus(wait));
+  }
+
+  private boolean due(Instant at) {
     if (!now.isBefore(at)) {
       return true;
     }

@@ -38,7 +38,11 @@ record ChangeNotifier(String step, Launch launch, TaskControl control) {
     for (Signal signal : signals) {
       control.signal(signal);
     }
-    for (Template template : withMode(changed, "script")) {
+    runScripts(changed);
+  }
+
+  void runScripts(List<Template> templates) throws InterruptedException {
+    for (Template template : withMode(templates, "script")) {
       run(Objects.requireNonNull(template.changeScript()));
     }
   }

@@ -34,6 +34,7 @@ final class TaskTemplates {
   private final HeldChanges held;
   private final List<TaskFile> files;
   private final Map<TaskFile, String> lastEvent = new HashMap<>();
+  private List<Template> scriptsAtStart = List.of();
 
   TaskTemplates(Launch launch, List<TaskFile> files, TaskSources sources, RenderState renderState) {
     this.launch = launch;
@@ -59,7 +60,10 @@ final class TaskTemplates {
         }
       }
       if (due.isEmpty()) {
-        renderState.told(files.stream().map(TaskFile::block).toList());
+        // Those that stay untold have their scripts run, by the next agent if need be.
+        List<Template> blocks = files.stream().map(TaskFile::block).toList();
+        renderState.told(blocks.stream().filter(block -> !block.runsScriptAtStart()).toList());
+        scriptsAtStart = blocks.stream().filter(renderState::isUntold).toList();
         renderState.save();
         return;
       }
@@ -85,6 +89,11 @@ final class TaskTemplates {
 
   /** Renders on every change, until the thread is interrupted. */
   void follow(ChangeNotifier notifier) throws InterruptedException {
+    if (!scriptsAtStart.isEmpty()) {
+      notifier.runScripts(scriptsAtStart);
+      renderState.told(scriptsAtStart);
+      renderState.saveIfPossible();
+    }
     List<TaskFile> live = files.stream().filter(file -> !file.block().once()).toList();
     while (true) {
       Set<TemplateQuery> needed = new HashSet<>();

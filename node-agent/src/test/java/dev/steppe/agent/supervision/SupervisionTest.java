@@ -270,4 +270,29 @@ class SupervisionTest {
     run.orders.clear();
     assertThat(run.progress.hasProcesses()).isEqualTo(!alive.isEmpty());
   }
+
+  @Test
+  void maxRunDurationCountsPrestartTasksCompletesTheAllocationAndSkipsPoststop() {
+    var run =
+        batch(
+            "max_run_duration = '60s';"
+                + hook("before", "prestart", false)
+                + task("t", "")
+                + hook("after", "poststop", false));
+
+    run.pass(20).exit("before", 0).pass(40).exit("t", 130);
+
+    assertThat(run.orders).containsExactly("0 START before", "20 START t", "60 SIGNAL t");
+    assertThat(run.progress.status()).isEqualTo(Status.COMPLETE);
+  }
+
+  @Test
+  void maxRunDurationCanBeEditedAndAlsoEndsAPoststopTask() {
+    String tasks = task("t", "") + hook("after", "poststop", false);
+    var run = batch("max_run_duration = '60s';" + tasks).pass(50);
+
+    run.update("max_run_duration = '100s';" + tasks).pass(30).exit("t", 0).pass(20);
+
+    assertThat(run.orders).containsExactly("0 START t", "80 START after", "100 SIGNAL after");
+  }
 }

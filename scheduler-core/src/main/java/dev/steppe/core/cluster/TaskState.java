@@ -22,6 +22,9 @@ public record TaskState(
   /** The type of the event with which a requested restart begins. */
   public static final String RESTART_SIGNALED = "Restart Signaled";
 
+  /** The type of the event of a task that is stopped for its group's {@code max_run_duration}. */
+  public static final String TIMED_OUT = "Timed Out";
+
   public static final String STARTED = "Started";
   public static final String TERMINATED = "Terminated";
   public static final String RESTARTING = "Restarting";

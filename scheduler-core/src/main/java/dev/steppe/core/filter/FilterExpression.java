@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A test of data that is made of maps, lists, text, numbers, booleans and nulls, as JSON is. */
+/**
+ * A test of data that is made of {@link FixedFields}, maps, lists, text, numbers, booleans and
+ * nulls.
+ */
 public final class FilterExpression {
   private final Clause root;
 

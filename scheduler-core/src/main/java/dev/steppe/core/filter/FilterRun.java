@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,8 @@ final class FilterRun {
 
   private static final int CHARACTERS_PER_STEP = 50;
   private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
+  private static final Set<String> TRUE = Set.of("true", "True", "TRUE", "t", "T", "1");
+  private static final Set<String> FALSE = Set.of("false", "False", "FALSE", "f", "F", "0");
 
   private Map<String, ?> scope;
   private long steps;
@@ -34,7 +37,7 @@ final class FilterRun {
       case Clause.Contains(var path, var value) -> contains(path, value);
       case Clause.Matches matches -> matches(matches);
       case Clause.Empty(var path) -> isEmpty(path);
-      case Clause.Nil(var path) -> find(path) == null;
+      case Clause.Nil(var path) -> isNil(find(path));
       case Clause.Any any -> any(any);
     };
   }
@@ -43,8 +46,8 @@ final class FilterRun {
     return switch (found) {
       case null -> false;
       case String text -> text.equals(value);
-      case Boolean flag when value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false") ->
-          flag == Boolean.parseBoolean(value);
+      case Boolean flag when TRUE.contains(value) -> flag;
+      case Boolean flag when FALSE.contains(value) -> !flag;
       case Number number -> {
         try {
           yield new BigDecimal(number.toString()).compareTo(new BigDecimal(value)) == 0;
@@ -93,6 +96,11 @@ final class FilterRun {
     };
   }
 
+  /** To Go, a list or map that was never filled is nil. */
+  private static boolean isNil(@Nullable Object found) {
+    return found == null || found.equals(List.of()) || found.equals(Map.of());
+  }
+
   private boolean any(Clause.Any clause) {
     return switch (find(clause.path())) {
       case null -> false;
@@ -129,6 +137,7 @@ final class FilterRun {
       boolean mayLack = n > 0 && n == path.size() - 1;
       found =
           switch (found) {
+            case FixedFields(var fields) when fields.containsKey(step) -> fields.get(step);
             case Map<?, ?> map when mayLack || map.containsKey(step) -> map.get(step);
             case List<?> list
                 when INDEX.matcher(step).matches() && Integer.parseInt(step) < list.size() ->

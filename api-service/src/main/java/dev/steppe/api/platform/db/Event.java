@@ -17,7 +17,8 @@ public record Event(Kind kind, String type, List<String> keys, String namespace,
     ALLOCATION,
     DEPLOYMENT,
     EVALUATION,
-    NODE
+    NODE,
+    SERVICE
   }
 
   public Event {

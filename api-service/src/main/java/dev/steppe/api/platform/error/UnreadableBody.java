@@ -15,6 +15,9 @@ final class UnreadableBody {
   private UnreadableBody() {}
 
   static String explain(HttpMessageNotReadableException exception) {
+    if (exception.getMostSpecificCause() instanceof Refusal refusal) {
+      return String.valueOf(refusal.getMessage());
+    }
     if (exception.contains(StreamConstraintsException.class)) {
       return "The request's JSON is too complex: it may nest %d levels deep, and hold %d keys, values and brackets."
           .formatted(WireJson.MAX_DEPTH, WireJson.MAX_TOKENS);

@@ -3,6 +3,7 @@ package dev.steppe.api.platform.openapi;
 import dev.steppe.api.platform.web.ListQuery;
 import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.ReadQuery;
+import dev.steppe.api.platform.web.UnpagedLists;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.headers.Header;
 import io.swagger.v3.oas.models.media.BooleanSchema;
@@ -52,11 +53,7 @@ class CommonParameters implements OperationCustomizer {
     }
     if (lists) {
       query(operation, "prefix", new StringSchema(), "Only items whose ID starts with this.");
-      query(
-          operation,
-          "filter",
-          new StringSchema(),
-          "One of the expressions that the route supports.");
+
       query(operation, "per_page", int64(), "The most items to return.");
       query(operation, "next_token", new StringSchema(), "Where the page starts.");
       query(operation, "reverse", new BooleanSchema(), "List in the opposite order.");
@@ -65,6 +62,9 @@ class CommonParameters implements OperationCustomizer {
           "X-Nomad-NextToken",
           new StringSchema(),
           "The next page's `next_token`, if there is one.");
+    }
+    if (lists || UnpagedLists.includes(handler.getMethod())) {
+      query(operation, "filter", new StringSchema(), "Only items for which this expression holds.");
     }
     labelBodies(operation);
     return operation;

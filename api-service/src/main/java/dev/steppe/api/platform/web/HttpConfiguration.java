@@ -5,6 +5,8 @@ import org.apache.coyote.ContinueResponseTiming;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import tools.jackson.databind.json.JsonMapper;
@@ -16,7 +18,12 @@ class HttpConfiguration {
 
   @Bean
   JsonMapper jsonMapper() {
-    return WireJson.server();
+    return WireJson.server().rebuild().addHandler(new UnknownKeys()).build();
+  }
+
+  @Bean
+  WebServerFactoryCustomizer<TomcatServletWebServerFactory> reasonPhrases() {
+    return factory -> factory.setProtocol(ReasonPhraseProtocol.class.getName());
   }
 
   @Bean

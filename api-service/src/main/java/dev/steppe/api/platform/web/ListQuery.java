@@ -6,13 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
 
@@ -23,32 +19,34 @@ import org.springframework.http.ResponseEntity;
  * @param from the cursor of the first item to return, or empty to start at the beginning
  */
 public record ListQuery(
-    ReadQuery read, String prefix, String filter, long perPage, String from, boolean reverse) {
+    ReadQuery read, String prefix, ListFilter filter, long perPage, String from, boolean reverse) {
   private static final int LONGEST_PAGE = 1_000;
-  private static final Pattern AND = Pattern.compile(" and ");
-  private static final Pattern SPACES = Pattern.compile("\\s+");
 
   static ListQuery from(Parameters parameters) {
     return new ListQuery(
         ReadQuery.from(parameters),
         parameters.text("prefix"),
-        SPACES.matcher(parameters.text("filter").strip()).replaceAll(" "),
+        new ListFilter(parameters.text("filter")),
         parameters.count("per_page"),
         cursorOf(parameters.text("next_token")),
         parameters.flag("reverse"));
   }
 
+  /** For a route that applies the filter itself, to more of each item than its list shows. */
+  public ListQuery withoutFilter() {
+    return new ListQuery(read, prefix, ListFilter.NONE, perPage, from, reverse);
+  }
+
   /**
-   * Answers with the page asked for, of a list that is small enough to hold and takes no {@code
-   * filter}.
+   * Answers with the page asked for, of a list that is small enough to hold.
    *
    * @param cursor gives each item a unique text, by which the list is ordered
    */
   public <T> ResponseEntity<List<T>> page(long index, List<T> items, Function<T, String> cursor) {
-    requireNoFilter();
+
     Comparator<String> order = reverse ? Comparator.reverseOrder() : Comparator.naturalOrder();
     var byCursor = new TreeMap<String, T>(order);
-    items.forEach(item -> byCursor.put(cursor.apply(item), item));
+    items.stream().filter(filter::matches).forEach(item -> byCursor.put(cursor.apply(item), item));
     List<T> rest = List.copyOf((from.isEmpty() ? byCursor : byCursor.tailMap(from)).values());
     return firstOf(index, rest, perPage == 0 ? rest.size() : perPage, cursor);
   }
@@ -60,12 +58,13 @@ public record ListQuery(
    */
   public <T> ResponseEntity<Iterable<T>> stream(
       long index, Stream<T> rest, Function<T, String> cursor) {
+    Stream<T> matching = rest.filter(filter::matches);
     if (perPage == 0) {
-      return Responses.at(index, Responses.streamed(rest));
+      return Responses.at(index, Responses.streamed(matching));
     }
     long size = Math.min(perPage, LONGEST_PAGE);
     return Responses.convert(
-        firstOf(index, rest.limit(size + 1).toList(), size, cursor), page -> page);
+        firstOf(index, matching.limit(size + 1).toList(), size, cursor), page -> page);
   }
 
   private static <T> ResponseEntity<List<T>> firstOf(
@@ -76,12 +75,9 @@ public record ListQuery(
             index, rest.subList(0, (int) size), tokenOf(cursor.apply(rest.get((int) size))));
   }
 
-  /**
-   * Where a list starts whose cursors are {@link #creationOrder}'s, and which takes no {@code
-   * filter}.
-   */
+  /** Where a list starts whose cursors are {@link #creationOrder}'s. */
   public CreationOrder start() {
-    requireNoFilter();
+
     CreationOrder first = reverse ? CreationOrder.NEWEST_FIRST : CreationOrder.OLDEST_FIRST;
     if (from.isEmpty()) {
       return first;
@@ -95,33 +91,9 @@ public record ListQuery(
     }
   }
 
-  private void requireNoFilter() {
-    var _ = condition(Map.of());
-  }
-
   /** A cursor that orders things by when they were made. */
   public static String creationOrder(long createIndex, Object id) {
     return "%020d.%s".formatted(createIndex, id);
-  }
-
-  /** What {@code filter} asks for, given the conditions that it may join with {@code and}. */
-  public <T> Predicate<T> condition(Map<String, Predicate<T>> clauses) {
-    Predicate<T> all = _ -> true;
-    if (filter.isEmpty()) {
-      return all;
-    }
-    for (String text : AND.splitAsStream(filter).distinct().toList()) {
-      Predicate<T> clause = clauses.get(text);
-      if (clause == null) {
-        String known =
-            clauses.isEmpty() ? "none" : String.join("; ", new TreeSet<>(clauses.keySet()));
-        throw Refusal.invalid(
-            "The filter expression `%s` is not supported. This route supports: %s."
-                .formatted(text, known));
-      }
-      all = all.and(clause);
-    }
-    return all;
   }
 
   // A cursor may hold a job's ID, which a header could not carry as it is.

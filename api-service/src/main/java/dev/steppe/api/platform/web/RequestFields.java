@@ -1,6 +1,8 @@
 package dev.steppe.api.platform.web;
 
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.jobspec.read.ZeroValues;
+import dev.steppe.wire.json.WireJson;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,20 +42,8 @@ public final class RequestFields {
 
   /** Refuses a field of Nomad's that Steppe does not have, unless it says nothing. */
   public static void refuse(String field, @Nullable Object value) {
-    if (!isEmpty(value)) {
+    if (!ZeroValues.isZero(WireJson.client().valueToTree(value))) {
       throw Refusal.invalid(field + " is not supported. Leave it out.");
     }
-  }
-
-  /** Go's clients send what was left out as null, or as the zero of its type. */
-  private static boolean isEmpty(@Nullable Object value) {
-    return switch (value) {
-      case null -> true;
-      case String text -> text.isEmpty();
-      case Number number -> number.doubleValue() == 0;
-      case List<?> items -> items.isEmpty();
-      case Map<?, ?> fields -> fields.values().stream().allMatch(RequestFields::isEmpty);
-      default -> false;
-    };
   }
 }

@@ -1,15 +1,21 @@
 package dev.steppe.api.platform.web;
 
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
+import java.util.Spliterators;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 
 /** Successful answers, with the headers that let a client block on them. */
 public final class Responses {
   static final String NEXT_TOKEN = "X-Nomad-NextToken";
+
+  private static final int READ_AHEAD = 200;
 
   private Responses() {}
 
@@ -28,9 +34,14 @@ public final class Responses {
   /** A body that is written as it is read. It can be written only once. */
   public static <T> Iterable<T> streamed(Stream<T> items) {
     Iterator<T> iterator = items.iterator();
-    // A failure of the first batch can still be answered with an error.
-    boolean _ = iterator.hasNext();
-    return () -> iterator;
+    // A failure among the first, of the database or of a filter, can still be answered with an
+    // error.
+    List<T> first = new ArrayList<>();
+    while (first.size() < READ_AHEAD && iterator.hasNext()) {
+      first.add(iterator.next());
+    }
+    var rest = StreamSupport.stream(Spliterators.spliteratorUnknownSize(iterator, 0), false);
+    return Stream.concat(first.stream(), rest)::iterator;
   }
 
   /** A page of a list, after which more items follow. */

@@ -287,7 +287,14 @@ class ApprovalTest {
             true));
     String subject = "web";
     if (route.pattern().startsWith("/v1/steppe/proposal/")) {
-      subject = caller.put("/v1/steppe/proposals", body).json().at("/Proposal/ID").asString();
+      subject =
+          caller
+              .put(
+                  "/v1/steppe/proposals",
+                  RouteRulesTest.bodyFor(new Route("PUT", "/v1/steppe/proposals"), body))
+              .json()
+              .at("/Proposal/ID")
+              .asString();
     } else if (route.pattern().contains("/allocation/")) {
       subject = ROOT.get("/v1/job/web/allocations?namespace=" + namespace).each("ID").getFirst();
     }
@@ -295,7 +302,11 @@ class ApprovalTest {
         route.pattern().replaceAll("\\{[^}]*}|\\*\\*", subject)
             + "?purge=true&namespace="
             + namespace;
-    Secured.open(caller.to(route.method(), path, Secured.JSON.writeValueAsString(body)))
+    Secured.open(
+            caller.to(
+                route.method(),
+                path,
+                Secured.JSON.writeValueAsString(RouteRulesTest.bodyFor(route, body))))
         .body()
         .close();
   }

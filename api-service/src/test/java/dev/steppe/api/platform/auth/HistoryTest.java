@@ -214,4 +214,30 @@ class HistoryTest {
                   .doesNotContain("hunter"));
     }
   }
+
+  @Test
+  void aNomadServiceIsAnnouncedAsItComesAndGoes() {
+    String service =
+        "network {\nport \"http\" {}\n}\nservice {\nname = \"shop\"\nport = \"http\"\nprovider = \"nomad\"\n}";
+    TestNode node = Secured.node(team);
+    long registered =
+        ROOT.put("/v1/jobs", Secured.request(Secured.file(team, service, "one")))
+            .json()
+            .path("Index")
+            .asLong();
+    node.obey();
+    ROOT.delete("/v1/job/web" + inTeam).json();
+
+    try (Stream<JsonNode> events =
+        events(alice, inTeam + "&topic=Service:shop&index=" + registered)) {
+      assertThat(
+              events
+                  .limit(2)
+                  .map(event ->
+                      event.path("Type").asString()
+                          + " "
+                          + event.at("/Payload/Service/JobID").asString()))
+          .containsExactly("ServiceRegistration web", "ServiceDeregistration web");
+    }
+  }
 }

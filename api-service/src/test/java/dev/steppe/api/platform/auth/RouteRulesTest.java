@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.api.testing.TestNode;
+import dev.steppe.wire.json.WireNames;
 import dev.steppe.wire.protocol.Protocol;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
@@ -16,9 +17,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
@@ -79,7 +82,7 @@ class RouteRulesTest {
   private static JsonNode allocation;
   private static String deployment;
   private static String proposal;
-  private static String body;
+  private static Map<String, Object> body;
 
   record Route(String method, String pattern) {
     boolean isAmong(List<String> patterns) {
@@ -95,7 +98,10 @@ class RouteRulesTest {
           PATH_VARIABLE.matcher(pattern).replaceAll(subject())
               + "?task=main&path=alloc&namespace="
               + team;
-      return caller.to(method, path, method.equals("GET") ? "" : body);
+      return caller.to(
+          method,
+          path,
+          method.equals("GET") ? "" : Secured.JSON.writeValueAsString(bodyFor(this, body)));
     }
 
     private String subject() {
@@ -131,7 +137,7 @@ class RouteRulesTest {
     ROOT.put("/v1/jobs", Secured.request(Secured.file(team, "scaling { max = 3 }", "one"))).json();
     allocation = ROOT.get("/v1/allocations?namespace=" + team).json().get(0);
     deployment = ROOT.get("/v1/deployments?namespace=" + team).each("ID").getFirst();
-    // One body that every route can read, so that none refuses for another reason first.
+    // Enough for a body that each route can read, so that none refuses for another reason first.
     Map<String, Object> fields = new HashMap<>(Secured.request(Secured.file(team, "", "two")));
     fields.putAll(
         Map.of(
@@ -144,8 +150,25 @@ class RouteRulesTest {
             "Volume",
             Map.of()));
     fields.put("Message", "why");
-    proposal = ROOT.put("/v1/steppe/proposals", fields).json().at("/Proposal/ID").asString();
-    body = Secured.JSON.writeValueAsString(fields);
+    proposal =
+        ROOT.put("/v1/steppe/proposals", bodyFor(new Route("PUT", "/v1/steppe/proposals"), fields))
+            .json()
+            .at("/Proposal/ID")
+            .asString();
+    body = fields;
+  }
+
+  /** Those of the fields that the route knows, since it would refuse the others. */
+  static Map<String, Object> bodyFor(Route route, Map<String, Object> fields) {
+    return Stream.ofNullable(handlers().get(route))
+        .flatMap(handler -> Stream.of(handler.getMethodParameters()))
+        .filter(parameter ->
+            parameter.hasParameterAnnotation(RequestBody.class)
+                && parameter.getParameterType().isRecord())
+        .flatMap(parameter -> Stream.of(parameter.getParameterType().getRecordComponents()))
+        .map(WireNames::of)
+        .filter(fields::containsKey)
+        .collect(Collectors.toMap(key -> key, fields::get));
   }
 
   static Map<Route, HandlerMethod> handlers() {

@@ -40,6 +40,7 @@ final class JobScale extends JobActions.Proposable {
                 "scaled with the steppe command",
                 Map.of(),
                 false,
+                false,
                 checkIndex,
                 null));
   }
