@@ -6,9 +6,11 @@ import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Identity;
 import dev.steppe.jobspec.schema.BlockBuilder;
 import dev.steppe.jobspec.schema.Defaults;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Takes out what a Nomad server adds to any job, so that a job read back from one means the same as
@@ -22,7 +24,13 @@ final class NomadAdditions {
           new Constraint("${attr.consul.version}", "semver", ">= 1.8.0"),
           new Constraint("${attr.vault.version}", "semver", ">= 0.6.1"),
           new Constraint("${attr.nomad.service_discovery}", "=", "true"),
-          new Constraint("${attr.nomad.version}", "semver", ">= 1.4.0"));
+          new Constraint("${attr.nomad.version}", "semver", ">= 1.4.0"),
+          new Constraint("${attr.nomad.version}", "semver", ">= 1.7.0-a"));
+
+  /** Those of bridge networks, secret providers and named Vault clusters. No node here has them. */
+  private static final Pattern IMPLICIT_ATTRIBUTES =
+      Pattern.compile(
+          "\\$\\{attr\\.(plugins\\.cni\\.version\\..+|(plugins\\.secrets|vault)\\..+\\.version)}");
 
   private NomadAdditions() {}
 
@@ -33,7 +41,12 @@ final class NomadAdditions {
         .flatMap(task -> task.blocks("identities").stream())
         .anyMatch(NomadAdditions::isFromServer)) {
       removeIf(group, "constraints", NomadAdditions::isImplicitConstraint);
-      tasks.forEach(task -> removeIf(task, "constraints", NomadAdditions::isImplicitConstraint));
+      removeServiceIdentities(group);
+      for (BlockBuilder task : tasks) {
+        removeIf(task, "constraints", NomadAdditions::isImplicitConstraint);
+        removeIf(task, "identities", NomadAdditions::isForLoggingIn);
+        removeServiceIdentities(task);
+      }
     }
     tasks.forEach(task -> removeIf(task, "identities", NomadAdditions::isImplicitIdentity));
   }
@@ -46,6 +59,7 @@ final class NomadAdditions {
   private static boolean isImplicitConstraint(BlockBuilder builder) {
     var constraint = (Constraint) builder.toRecord();
     return IMPLICIT_CONSTRAINTS.contains(constraint)
+        || IMPLICIT_ATTRIBUTES.matcher(constraint.attribute()).matches()
         || (constraint.attribute().equals("${attr.os.signals}")
             && constraint.operator().equals("set_contains"));
   }
@@ -57,6 +71,22 @@ final class NomadAdditions {
         && IMPLICIT_AUDIENCE.containsAll(identity.audience())
         && Copy.with(Copy.with(identity, Identity::name, ""), Identity::audience, List.of())
             .equals(Defaults.of(Identity.class));
+  }
+
+  /** For Consul, a node uses its own token. For Vault, it makes just this identity by itself. */
+  private static boolean isForLoggingIn(BlockBuilder builder) {
+    var identity = (Identity) builder.toRecord();
+    boolean usualForVault =
+        identity.name().startsWith("vault_")
+            && identity.audience().equals(List.of("vault.io"))
+            && identity.ttl().equals(Duration.ofHours(1));
+    return !identity.env()
+        && !identity.file()
+        && (usualForVault || identity.name().startsWith("consul_"));
+  }
+
+  private static void removeServiceIdentities(BlockBuilder parent) {
+    parent.blocks("services").forEach(service -> service.take("identity"));
   }
 
   private static void removeIf(BlockBuilder parent, String name, Predicate<BlockBuilder> added) {
