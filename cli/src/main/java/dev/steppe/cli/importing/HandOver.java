@@ -55,8 +55,7 @@ record HandOver(
     } catch (ClientException failure) {
       screen.line(Span.bad("The hand-over failed. "), String.valueOf(failure.getMessage()));
       // Giving up on the way back would leave it running nowhere.
-      return new HandOver(there, api, screen, settle, timeout.plus(MORE_TO_GO_BACK))
-          .goBack(job.id());
+      return waitingLonger(MORE_TO_GO_BACK).goBack(job.id());
     }
     stopThere(version);
     unmark(job.id());
@@ -104,7 +103,11 @@ record HandOver(
 
   private void awaitHealth(Job job, long version) throws InterruptedException {
     var watch = new HealthWatch(api, job, version, settle);
-    await(watch::awaited, watch::isSettled);
+    waitingLonger(settle).await(watch::awaited, watch::isSettled);
+  }
+
+  private HandOver waitingLonger(Duration more) {
+    return new HandOver(there, api, screen, settle, timeout.plus(more));
   }
 
   /** Nomad starts it only once it has surely ended here. */
@@ -112,6 +115,9 @@ record HandOver(
     try {
       JobCopy copy = JobCopy.read(api, id).orElse(null);
       if (copy != null && !copy.stopped()) {
+        if (HandOverMark.in(copy.source()).isEmpty()) {
+          throw new ClientException("Another version runs here now, and was left running.");
+        }
         api.jobs().register(NomadJob.request(copy.job(), true, copy.source(), copy.index()));
         screen.line("Stopped \"%s\" on Steppe.".formatted(id));
       }
@@ -130,8 +136,8 @@ record HandOver(
       return 1;
     } catch (ClientException e) {
       throw new ClientException(
-          "Going back failed too, so the job may run in neither cluster. Run this again. "
-              + e.getMessage(),
+          "%s\nGoing back is unfinished. See where the job runs, and run this again."
+              .formatted(e.getMessage()),
           e);
     }
   }

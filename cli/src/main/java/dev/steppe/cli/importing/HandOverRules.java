@@ -2,6 +2,7 @@ package dev.steppe.cli.importing;
 
 import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.Service;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -52,10 +53,24 @@ final class HandOverRules {
   /** What a hand-over cannot carry, or cannot make safe. */
   static List<String> cautions(Job job) {
     Set<String> cautions = new LinkedHashSet<>();
+    if (job.groups().stream()
+        .flatMap(it -> it.tasks().stream())
+        .anyMatch(it -> it.csiPlugin() != null)) {
+      cautions.add(
+          "Both clusters need a CSI plugin. Run `steppe job start` now, and hand it over last.");
+    } else if (job.type() == JobType.SYSTEM) {
+      cautions.add("It leaves all of Nomad's nodes, whatever still runs on them.");
+    }
     for (TaskGroup group : job.groups()) {
       if (group.ephemeralDisk().sticky() || group.ephemeralDisk().migrate()) {
         cautions.add("The data on its sticky disk stays in Nomad.");
       }
+      group.volumes().stream()
+          .filter(volume -> !volume.isCsi() && volume.writes())
+          .forEach(volume ->
+              cautions.add(
+                  "It needs the data of host volume \"%s\", which is not copied between machines."
+                      .formatted(volume.source())));
       boolean delays = group.shutdownDelay().isPositive();
       boolean anyDelays = group.tasks().stream().anyMatch(it -> it.shutdownDelay().isPositive());
       group.services().forEach(service -> caution(service, delays || anyDelays, cautions));
@@ -79,7 +94,7 @@ final class HandOverRules {
     }
   }
 
-  private static boolean isExclusive(Volume volume) {
+  static boolean isExclusive(Volume volume) {
     return volume.isCsi()
         ? !volume.mode().spansNodes() || (volume.writes() && !volume.mode().allowsManyWriters())
         : volume.writes() && !volume.accessMode().equals("single-node-multi-writer");

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -23,6 +24,9 @@ final class HealthWatch {
 
   /** Each allocation with its restarts, as they have been since {@link #since}. */
   private Map<String, Integer> steady = Map.of();
+
+  /** Failures that had been made good at the first look, in a job that has run for a while. */
+  private @Nullable Set<String> replaced;
 
   private long since;
   private String awaited = "its instances";
@@ -52,6 +56,16 @@ final class HealthWatch {
         api.jobs().allocations(job.id()).get().stream()
             .filter(each -> each.jobVersion() == version)
             .toList();
+    if (replaced == null) {
+      replaced =
+          all.stream()
+              .filter(
+                  each -> !each.desiredStatus().equals("run") || !each.nextAllocation().isEmpty())
+              .map(AllocationView::id)
+              .collect(Collectors.toSet());
+    }
+    Set<String> past = replaced;
+    all = all.stream().filter(each -> !past.contains(each.id())).toList();
     all.forEach(HealthWatch::requireNotFailed);
     List<AllocationView> allocations =
         all.stream().filter(each -> each.desiredStatus().equals("run")).toList();

@@ -15,6 +15,7 @@ import tools.jackson.databind.JsonNode;
 @Command(
     name = "import",
     description = "Move over from Nomad: show what would be copied, or copy it.",
+    customSynopsis = {"steppe import -from=URL [-apply] [OPTIONS]", "       steppe import COMMAND"},
     subcommands = {ImportJob.class, ImportConfig.class},
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {

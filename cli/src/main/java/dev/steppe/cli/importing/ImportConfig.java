@@ -59,6 +59,11 @@ final class ImportConfig implements Runnable {
     FromNomadCommand.refuseFlagsBefore(command);
     var nomad = new NomadConfig();
     files.stream().flatMap(ImportConfig::expand).map(InputFiles::text).forEach(nomad::add);
+    if (nomad.names("", "").isEmpty()) {
+      throw new ClientException(
+          "There is no setting in %s: only comments, or nothing."
+              .formatted(String.join(", ", files)));
+    }
     var translation = new ConfigTranslation(nomad);
     PrintWriter out = command.commandLine().getOut();
     translation.settings().forEach((name, value) -> out.println(yaml(name) + ": " + yaml(value)));

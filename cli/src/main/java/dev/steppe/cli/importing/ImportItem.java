@@ -62,6 +62,10 @@ record ImportItem(
     }
   }
 
+  static String notTheSame(List<String> fields) {
+    return "Not the same here: " + String.join(", ", fields) + ".";
+  }
+
   ImportItem noting(List<String> more) {
     return new ImportItem(
         kind, namespace, name, state, Stream.concat(notes.stream(), more.stream()).toList(), copy);

@@ -61,7 +61,9 @@ final class ImportJob extends FromNomadCommand {
     var side = new NomadSide(nomad, api.namespace(), id);
     var handOver = new HandOver(side, api, screen, settle, timeout);
 
-    if (copy != null && mark != null && (side.isStopped() || side.version() == mark.version())) {
+    if (copy != null
+        && mark != null
+        && (side.isStopped() || (runsHere && side.version() == mark.version()))) {
       screen.line("Going on with the hand-over of \"%s\".".formatted(id));
       return handOver.run(
           copy.job(), copy.source(), copy.index(), mark.version(), stopFirst || mark.stopsFirst());

@@ -66,8 +66,7 @@ final class NomadJobs {
     }
     State state = copy == null ? State.NEW : standing(there, copy);
     if (copy != null && state == State.DIFFERS) {
-      notes.addFirst(
-          "Steppe's had another " + String.join(", ", there.differences(copy.job())) + ".");
+      notes.addFirst(ImportItem.notTheSame(there.differences(copy.job())));
     }
     // With the index, a job that somebody starts meanwhile is not stopped.
     var stopped =

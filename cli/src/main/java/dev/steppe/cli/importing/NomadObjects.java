@@ -263,9 +263,7 @@ record NomadObjects(NomadCluster nomad, SteppeClient api) {
     if (fields.isEmpty() || blank) {
       return label.is(fields.isEmpty() ? State.SAME : State.OUTDATED, copy);
     }
-    return label
-        .is(State.DIFFERS, copy)
-        .noting(List.of("Steppe's had another " + String.join(", ", fields) + "."));
+    return label.is(State.DIFFERS, copy).noting(List.of(ImportItem.notTheSame(fields)));
   }
 
   /** Which of the first one's fields the second has otherwise. */

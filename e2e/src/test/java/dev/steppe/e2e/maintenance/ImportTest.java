@@ -11,6 +11,7 @@ import dev.steppe.e2e.harness.Program;
 import dev.steppe.e2e.harness.RolesApart;
 import dev.steppe.e2e.harness.SecondLane;
 import dev.steppe.e2e.harness.StockNomad;
+import dev.steppe.testing.TestConsul;
 import dev.steppe.testing.TestServices;
 import dev.steppe.wire.job.SubmissionView;
 import java.io.IOException;
@@ -40,10 +41,11 @@ import tools.jackson.databind.JsonNode;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SecondLane
 class ImportTest {
-  private static final String SECRET = "hunter2-in-a-variable";
+  private static final String SECRET = "hunter2";
 
   private final Path folder = TestServices.newFolder();
-  private final URI consul = RolesApart.sharedConsul().address();
+  private final TestConsul agent = TestServices.newConsul();
+  private final URI consul = agent.address();
   private final StockNomad nomad = new StockNomad(consul);
   private final RolesApart cluster = RolesApart.using(consul);
   private final Map<String, String> files = new TreeMap<>();
@@ -58,20 +60,23 @@ class ImportTest {
         .withVariable("STEPPE_ACL_JOINTOKEN", join)
         .withVariable("STEPPE_VARIABLES_KEYFILE", InProcessCli.save(folder, "key", key))
         .withAgentVariable("STEPPE_AGENT_JOINTOKEN", join)
+        .withAgentVariable("STEPPE_AGENT_DOCKER_ENABLED", "false")
+        .withAgentVariable("STEPPE_AGENT_PODMAN_ENABLED", "false")
         .withAgentVariable("STEPPE_AGENT_MEMORYMB", "2000");
-    Program agent = cluster.launchAgent("steppe-1", true);
+    Program node = cluster.launchAgent("steppe-1", true);
     cluster.startServer();
     token = cluster.put("/v1/acl/bootstrap", Map.of()).path("SecretID").asString();
     cluster.signIn(token);
     nomad.awaitReady();
     fillNomad();
-    agent.awaitOutput("The node is ready");
+    node.awaitOutput("The node is ready");
   }
 
   @AfterAll
   void stop() {
     nomad.close();
     cluster.close();
+    agent.close();
   }
 
   /** One story, since each part begins where the last has left the two clusters. */
@@ -91,7 +96,8 @@ class ImportTest {
       aServiceThatFailsHereStillServesFromNomad();
       assertThat(traefik.answer("/picky")).isEqualTo("hello from nomad-1");
       aJobThatMustRunAloneIsStartedAgainInNomad();
-      assertThat(handOver("daemon").succeeds()).contains("has been handed over.");
+      assertThat(handOver("daemon").succeeds())
+          .containsSubsequence("is static", "in Nomad.", "on Steppe.", "has been handed over.");
       aPeriodicJobMovesWithNoLaunchDoubled();
       assertThat(traefik.sent()).isPositive();
       assertThat(traefik.failures()).isEmpty();
@@ -161,6 +167,8 @@ class ImportTest {
         .allMatch(job -> job.path("Stop").asBoolean());
     assertThat(cluster.get("/v1/acl/role/name/deployers").at("/Policies/0/Name").asString())
         .isEqualTo("deploy");
+    assertThat(cluster.get("/v1/acl/policy/bound").at("/JobACL/JobID").asString())
+        .isEqualTo("store");
     JsonNode audit = cluster.get("/v1/steppe/audit?namespace=*");
     assertThat(importing("-apply").succeeds()).contains("No changes.");
     assertThat(cluster.get("/v1/steppe/audit?namespace=*")).isEqualTo(audit);
@@ -250,6 +258,15 @@ class ImportTest {
         "acl/policy/deploy",
         Map.of("Name", "deploy", "Rules", "namespace \"shop\" { policy = \"write\" }"));
     nomad.put(
+        "acl/policy/bound",
+        Map.of(
+            "Name",
+            "bound",
+            "Rules",
+            "node { policy = \"read\" }",
+            "JobACL",
+            Map.of("Namespace", "shop", "JobID", "store")));
+    nomad.put(
         "acl/role", Map.of("Name", "deployers", "Policies", List.of(Map.of("Name", "deploy"))));
     // Variables can be written once Nomad has made its first key.
     eventually().until(() -> !nomad.get("operator/keyring/keys").isEmpty());
@@ -258,7 +275,11 @@ class ImportTest {
 
     run("store", web("store"));
     run("picky", web("picky"), "-var=works_on=" + StockNomad.NODE);
-    run("daemon", shell("daemon", "type = \"system\"", "exec sleep 3600"));
+    String port =
+        "network {\nport \"own\" { static = %d }\n}\nrestart {".formatted(TestServices.freePort());
+    run(
+        "daemon",
+        shell("daemon", "type = \"system\"", "exec sleep 3600").replace("restart {", port));
     run(
         "single",
         shell(
@@ -308,8 +329,9 @@ class ImportTest {
             args    = ["-c", "%s"]
           }
           env {
-            NODE = "${node.unique.name}"
-            LOG  = "%s"
+            NODE        = "${node.unique.name}"
+            LOG         = "%s"
+            DB_PASSWORD = "%s"
           }
           resources {
             cpu    = 10
@@ -324,7 +346,8 @@ class ImportTest {
             jobLines,
             jobLines.contains("batch") ? "" : "update { min_healthy_time = \"2s\" }",
             script,
-            folder.resolve(name));
+            folder.resolve(name),
+            SECRET);
   }
 
   private void run(String job, String text, String... flags) {
