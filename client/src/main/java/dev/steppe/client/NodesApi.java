@@ -5,6 +5,7 @@ import dev.steppe.wire.job.JobStub;
 import dev.steppe.wire.job.TurnsView;
 import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.node.EligibilityRequest;
+import dev.steppe.wire.node.NodeMetaView;
 import dev.steppe.wire.node.NodePoolRequest;
 import dev.steppe.wire.node.NodePoolView;
 import dev.steppe.wire.node.NodeStub;
@@ -13,6 +14,7 @@ import dev.steppe.wire.plan.MaintenancePlan;
 import dev.steppe.wire.plan.NodePlanRequest;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Nodes. */
 public record NodesApi(Transport http) {
@@ -42,6 +44,17 @@ public record NodesApi(Transport http) {
 
   public void setEligibility(String id, EligibilityRequest request) {
     http.put(ApiPath.of("node/{}/eligibility", id), request);
+  }
+
+  public ApiQuery<NodeMetaView> meta(String id) {
+    return http.query(ApiPath.of("client/metadata").with("node_id", id), NodeMetaView.class);
+  }
+
+  /** A null value unsets its key. */
+  public void applyMeta(String id, Map<String, @Nullable String> edits) {
+    http.put(
+        ApiPath.of("client/metadata").with("node_id", id),
+        new NodeMetaView.NodeMetaRequest(null, edits));
   }
 
   public void purge(String id) {

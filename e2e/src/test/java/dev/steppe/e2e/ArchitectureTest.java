@@ -65,7 +65,7 @@ class ArchitectureTest {
     "consul, jobspec core",
     "client, jobspec core wire",
     "dev, consul",
-    "api, jobspec core wire sync.sql",
+    "api, jobspec core wire sync.sql sync.monitor",
     "ui, jobspec core wire api",
     "sync, jobspec core wire client consul",
     "agent, jobspec core wire client consul sync.node sync.monitor",

@@ -24,6 +24,7 @@ import dev.steppe.agent.link.ServerList;
 import dev.steppe.agent.link.TaskApi;
 import dev.steppe.agent.listener.Endpoint;
 import dev.steppe.agent.listener.Listener;
+import dev.steppe.agent.listener.NodeRoutes;
 import dev.steppe.agent.storage.DataFolder;
 import dev.steppe.agent.storage.Disk;
 import dev.steppe.agent.storage.DiskSpace;
@@ -164,7 +165,14 @@ public final class Agent implements AutoCloseable {
     allocations.resume();
 
     Listener listener =
-        closer.own(Listener.start(endpoint, allocations, volumes, templates, threads));
+        closer.own(
+            Listener.start(
+                endpoint,
+                new NodeRoutes(nodeId(), allocations, fingerprint, linked),
+                allocations,
+                volumes,
+                templates,
+                threads));
     Supplier<NodeRegistration> registration =
         () ->
             new NodeRegistration(
@@ -175,7 +183,8 @@ public final class Agent implements AutoCloseable {
                 allocations.cluster().orElse(null),
                 settings.presentedJoinToken());
     link = new ServerLink(client, registration, allocations, outbox);
-    Monitor.start(monitor, new AgentVitals(link, disk, allocations, consul)).ifPresent(closer::own);
+    Monitor.start(monitor, new AgentVitals(nodeId(), link, disk, allocations, consul))
+        .ifPresent(closer::own);
     link.start(threads);
     linked.complete(link);
     syncConsul(consul, data, allocations);

@@ -4,21 +4,30 @@ import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.host.LocalConsulAgent;
 import dev.steppe.agent.link.ServerLink;
 import dev.steppe.agent.storage.DiskSpace;
+import dev.steppe.agent.usage.ClientMetrics;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.sync.monitor.Monitor;
+import dev.steppe.wire.cluster.MetricsSummary;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** What an agent tells those who monitor it. */
 record AgentVitals(
-    ServerLink link, DiskSpace disk, NodeAllocations allocations, LocalConsulAgent consul)
+    UUID node,
+    ServerLink link,
+    DiskSpace disk,
+    NodeAllocations allocations,
+    LocalConsulAgent consul)
     implements Monitor.Subject {
   /** One late heartbeat is no fault. */
   private static final Duration LATE = Duration.ofSeconds(10);
@@ -65,6 +74,12 @@ record AgentVitals(
               .tag("driver", driver));
     }
     gauges.forEach(gauge -> gauge.register(registry));
+  }
+
+  @Override
+  public Optional<MetricsSummary> nomadMetrics(boolean eachTask)
+      throws IOException, InterruptedException {
+    return Optional.of(ClientMetrics.measure(node, allocations, eachTask));
   }
 
   private boolean offers(String driver) {

@@ -225,7 +225,7 @@ final class ScriptedServer implements AutoCloseable {
     jobsSent += missing.size();
     Set<UUID> gone = new HashSet<>(request.allocations());
     gone.removeAll(assignments.keySet());
-    return new Work(index, open, missing, gone);
+    return new Work(index, open, missing, gone, false);
   }
 
   private static Answer ok(Object message) {

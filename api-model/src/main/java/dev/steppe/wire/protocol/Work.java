@@ -16,8 +16,10 @@ import tools.jackson.databind.JsonNode;
  * @param assignments the node's allocations, but for those that both sides know to have ended
  * @param jobs the versions that those need and the node does not have yet
  * @param gone allocations that the node holds and the servers no longer know
+ * @param ineligible whether the node takes no new work, which only its metrics show
  */
-public record Work(long index, List<Assignment> assignments, List<Sent> jobs, Set<UUID> gone) {
+public record Work(
+    long index, List<Assignment> assignments, List<Sent> jobs, Set<UUID> gone, boolean ineligible) {
 
   /** One version of a job, with its derived parts filled in. */
   public record Spec(JobRef ref, Job job) {}

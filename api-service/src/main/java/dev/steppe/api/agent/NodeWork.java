@@ -8,6 +8,7 @@ import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
+import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.jobspec.feature.JobFeatures;
 import dev.steppe.jobspec.job.Job;
@@ -61,21 +62,23 @@ class NodeWork {
             .map(stored -> Assignment.of(stored.allocation(), stored.incarnation()))
             .toList();
     Set<UUID> gone = allocations.unknownOn(caller.node(), request.allocations());
-    List<Work.Sent> jobs = missingJobs(caller.node(), assignments, request.jobs());
+    Node node = nodes.get(caller.node()).node();
+    List<Work.Sent> jobs = missingJobs(node, assignments, request.jobs());
     Set<JobRef> readable = new HashSet<>(request.jobs());
     jobs.forEach(sent -> readable.add(sent.ref()));
     return new Work(
         index,
         assignments.stream().filter(each -> readable.contains(each.job())).toList(),
         jobs,
-        gone);
+        gone,
+        !node.eligible());
   }
 
   /**
    * Leaves out what needs more than the agent has, which happens if an older one took the node
    * over.
    */
-  private List<Work.Sent> missingJobs(UUID node, List<Assignment> assignments, Set<JobRef> known) {
+  private List<Work.Sent> missingJobs(Node node, List<Assignment> assignments, Set<JobRef> known) {
     List<VersionKey> missing =
         assignments.stream()
             .map(Assignment::job)
@@ -85,7 +88,7 @@ class NodeWork {
     if (missing.isEmpty()) {
       return List.of();
     }
-    Predicate<String> announced = NodeFeatures.of(nodes.get(node).node().profile());
+    Predicate<String> announced = NodeFeatures.of(node.profile());
     List<Work.Sent> jobs = new ArrayList<>();
     versions
         .load(missing)

@@ -121,6 +121,24 @@ public class Jobs implements NamespaceOccupant {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
+  /** When a child last succeeded, for each job of which any has. */
+  public Map<JobKey, Instant> lastSuccesses() {
+    return jdbc
+        .sql("SELECT namespace, id, last_success_at FROM job WHERE last_success_at IS NOT NULL")
+        .query((row, _) ->
+            Map.entry(
+                new JobKey(row.getString(1), row.getString(2)),
+                Columns.instant(row, "last_success_at")))
+        .list()
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** The jobs that would take any further node that suits them. */
+  public List<StoredJob> wantingNodes() {
+    return where("(blocked_by IS NOT NULL OR on_every_node)");
+  }
+
   /** The periodic jobs whose next launch has come. */
   public List<StoredJob> dueToLaunch(Instant now) {
     return where("next_launch_at <= ? ORDER BY next_launch_at", Columns.timestamp(now));

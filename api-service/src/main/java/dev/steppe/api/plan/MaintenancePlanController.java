@@ -10,6 +10,7 @@ import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.api.scheduling.MaintenancePlans;
+import dev.steppe.api.task.NodeMeta;
 import dev.steppe.api.variable.VariableRules;
 import dev.steppe.api.variable.Variables;
 import dev.steppe.core.acl.Capability;
@@ -42,6 +43,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -53,35 +55,48 @@ import tools.jackson.databind.node.ObjectNode;
 class MaintenancePlanController {
   private final MaintenancePlans plans;
   private final Variables variables;
+  private final NodeMeta meta;
   private final WorkloadRights rights;
 
-  MaintenancePlanController(MaintenancePlans plans, Variables variables, WorkloadRights rights) {
+  MaintenancePlanController(
+      MaintenancePlans plans, Variables variables, WorkloadRights rights, NodeMeta meta) {
+    this.meta = meta;
     this.rights = rights;
     this.plans = plans;
     this.variables = variables;
   }
 
-  @Operation(summary = "Say what draining some nodes together, or losing them, would do")
+  @Operation(
+      summary = "Say what draining some nodes together, losing them or editing their meta would do")
   @Allow(Who.NODE_READERS)
   @WriteMapping("/v1/steppe/nodes/plan")
   MaintenancePlan planNodes(@RequestBody NodePlanRequest request, Caller caller) {
     List<String> ids = RequestFields.required(request.nodeIds(), "NodeIDs");
-    DrainRequest.DrainSpec drain = request.drainSpec();
-    if (ids.isEmpty() || request.lose() == (drain != null)) {
-      throw Refusal.invalid("The request needs NodeIDs, and either DrainSpec or Lose.");
+    if (ids.isEmpty()
+        || Stream.of(request.drainSpec() != null, request.lose(), request.meta() != null)
+                .filter(given -> given)
+                .count()
+            != 1) {
+      throw Refusal.invalid("The request needs NodeIDs, and either DrainSpec or Lose or Meta.");
     }
     ActiveRequest.beginPlanning();
-    NodePlanner.Event event =
-        drain == null
-            ? new NodePlanner.Event.Loss()
-            : new NodePlanner.Event.Drain(
-                drain.deadline() == 0 ? null : Duration.ofNanos(Math.max(0, drain.deadline())),
-                drain.ignoreSystemJobs());
-    return view(
-        plans.ofNodes(
-            ids.stream().map(MaintenancePlanController::nodeId).collect(Collectors.toSet()), event),
-        List.of(),
-        caller);
+    Set<UUID> nodes =
+        ids.stream().map(MaintenancePlanController::nodeId).collect(Collectors.toSet());
+    return view(plans.ofNodes(nodes, event(request, nodes, caller)), List.of(), caller);
+  }
+
+  private NodePlanner.Event event(NodePlanRequest request, Set<UUID> nodes, Caller caller) {
+    Map<String, @Nullable String> edits = request.meta();
+    if (edits != null) {
+      nodes.forEach(node -> meta.check(node, edits, caller));
+      return new NodePlanner.Event.MetaEdit(edits);
+    }
+    DrainRequest.DrainSpec drain = request.drainSpec();
+    return drain == null
+        ? new NodePlanner.Event.Loss()
+        : new NodePlanner.Event.Drain(
+            drain.deadline() == 0 ? null : Duration.ofNanos(Math.max(0, drain.deadline())),
+            drain.ignoreSystemJobs());
   }
 
   /** It shows whether a value is the present one, so it takes the right to read that. */

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Plans what a change to nodes or to a variable would do, across the jobs that it reaches. */
@@ -58,8 +59,14 @@ public class MaintenancePlans {
           if (nodes.stream().anyMatch(node -> fleet.node(node).isEmpty())) {
             throw Refusal.notFound("node");
           }
-          return allocations.holdingResourcesOn(nodes).stream()
-              .map(each -> each.allocation().job())
+          Stream<JobKey> newcomers =
+              event instanceof NodePlanner.Event.MetaEdit
+                  ? jobs.wantingNodes().stream().map(StoredJob::key)
+                  : Stream.empty();
+          return Stream.concat(
+                  allocations.holdingResourcesOn(nodes).stream()
+                      .map(each -> each.allocation().job()),
+                  newcomers)
               .distinct()
               .map(snapshots::load)
               .filter(each -> each.state() != null)

@@ -3,6 +3,8 @@ package dev.steppe.api.server;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.steppe.api.job.ClientStatus;
+import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.wire.cluster.MetricsBuilder;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,7 +20,7 @@ import org.springframework.stereotype.Component;
 
 /** The cluster's numbers. They come from the database, so every server reports the same. */
 @Component
-class ClusterMetrics implements MeterBinder {
+class ClusterMetrics implements MeterBinder, MetricSource {
   private static final String READINGS =
       """
       SELECT 'commits' AS name, value::float8 AS value FROM commit_index
@@ -73,6 +75,15 @@ class ClusterMetrics implements MeterBinder {
     for (String status : List.of("ready", "draining", "down")) {
       gauge("steppe.nodes", "nodes " + status, "Nodes").tag("status", status).register(registry);
     }
+  }
+
+  @Override
+  public void addTo(MetricsBuilder metrics, Caller caller, String host) {
+    metrics
+        .labelled(Map.of("host", host))
+        .gauge("nomad.nomad.broker.total_ready", reading("due"))
+        .gauge("nomad.nomad.blocked_evals.total_blocked", reading("blocked"))
+        .gauge("nomad.nomad.heartbeat.active", reading("nodes ready") + reading("nodes draining"));
   }
 
   private Gauge.Builder<ClusterMetrics> gauge(String name, String reading, String description) {

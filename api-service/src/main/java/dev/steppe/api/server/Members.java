@@ -41,6 +41,15 @@ class Members implements PeriodicTask {
         .list();
   }
 
+  /** Whether no live server is listed before this one. */
+  boolean comesFirst() {
+    return list().stream()
+        .filter(Member::alive)
+        .findFirst()
+        .map(first -> first.authority().equals(self.member().authority()))
+        .orElse(true);
+  }
+
   @Override
   @EventListener(ApplicationReadyEvent.class)
   public synchronized void run() {

@@ -17,6 +17,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -33,7 +34,8 @@ class ServerController {
   @Wire
   record AgentSelf(
       @JsonProperty("member") MembersResponse.Member member,
-      @JsonProperty("config") AgentConfig config) {}
+      @JsonProperty("config") AgentConfig config,
+      @JsonProperty("stats") Map<String, Map<String, String>> stats) {}
 
   /** The settings that Nomad's CLI looks at. */
   @Wire
@@ -70,7 +72,38 @@ class ServerController {
   @GetMapping("/v1/agent/self")
   AgentSelf getSelf() {
     return new AgentSelf(
-        view(self.member()), new AgentConfig(NamespaceScope.REGION, new UiConfig(false)));
+        view(self.member()), new AgentConfig(NamespaceScope.REGION, new UiConfig(false)), stats());
+  }
+
+  /** What {@code nomad agent-info} prints. */
+  private Map<String, Map<String, String>> stats() {
+    Runtime runtime = Runtime.getRuntime();
+    String trouble = troubles.describe();
+    return Map.of(
+        "steppe",
+            Map.of(
+                "server",
+                "true",
+                "version",
+                self.member().version(),
+                "address",
+                self.address().toString(),
+                "health",
+                trouble.isEmpty() ? "ok" : trouble,
+                "live_servers",
+                Long.toString(members.list().stream().filter(Member::alive).count())),
+        "runtime",
+            Map.of(
+                "version",
+                "java " + Runtime.version(),
+                "arch",
+                System.getProperty("os.arch"),
+                "kernel.name",
+                System.getProperty("os.name").toLowerCase(Locale.ROOT),
+                "cpu_count",
+                Integer.toString(runtime.availableProcessors()),
+                "heap_bytes",
+                Long.toString(runtime.totalMemory() - runtime.freeMemory())));
   }
 
   @Operation(summary = "Check that the server reaches its database")
@@ -110,7 +143,7 @@ class ServerController {
 
   private static MembersResponse.Member view(Member member) {
     return new MembersResponse.Member(
-        "%s-%d.%s".formatted(member.host(), member.port(), NamespaceScope.REGION),
+        member.name(),
         member.host(),
         member.port(),
         member.alive() ? "alive" : "failed",

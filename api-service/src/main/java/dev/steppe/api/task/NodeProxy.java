@@ -1,8 +1,11 @@
 package dev.steppe.api.task;
 
 import dev.steppe.api.node.NodeSessions;
+import dev.steppe.api.node.Nodes;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.core.cluster.NodeFeatures;
+import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -30,7 +33,7 @@ import tools.jackson.core.JacksonException;
 @Component
 public class NodeProxy {
   static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
-  private static final int LARGEST_MESSAGE = 1 << 20;
+  private static final int LARGEST_MESSAGE = 4 << 20;
   private static final int BUFFER_BYTES = 16 * 1024;
   private static final Set<String> INERT_TYPES =
       Set.of(MediaType.APPLICATION_JSON_VALUE, "text/plain; charset=utf-8");
@@ -40,13 +43,16 @@ public class NodeProxy {
 
   private final NodeSessions sessions;
   private final NodeConnections connections;
+  private final Nodes nodes;
 
-  NodeProxy(NodeSessions sessions, NodeConnections connections) {
+  NodeProxy(NodeSessions sessions, NodeConnections connections, Nodes nodes) {
+    this.nodes = nodes;
     this.connections = connections;
     this.sessions = sessions;
   }
 
-  void forward(UUID node, String target, HttpRequest.Builder request, HttpServletResponse response)
+  public void forward(
+      UUID node, String target, HttpRequest.Builder request, HttpServletResponse response)
       throws InterruptedException {
     HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
     response.setStatus(answer.statusCode());
@@ -81,8 +87,7 @@ public class NodeProxy {
           Refusal.Kind.UNAVAILABLE,
           new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
     } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
+      throw brokeOff(node);
     }
   }
 
@@ -147,35 +152,72 @@ public class NodeProxy {
             HttpRequest.newBuilder()
                 .PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(message)))
                 .timeout(timeout));
+    if (answer.statusCode() != HttpServletResponse.SC_OK) {
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE,
+          "The agent of node %s answered with status %d: %s"
+              .formatted(node, answer.statusCode(), refusal(node, answer).getMessage()));
+    }
+    return decode(node, answer, type);
+  }
+
+  /** Reads something of the node, or throws its refusal. */
+  <T> T get(UUID node, String target, Class<T> type) throws InterruptedException {
+    HttpResponse<InputStream> answer =
+        send(route(node), target, HttpRequest.newBuilder().timeout(ANSWER_TIMEOUT));
+    if (answer.statusCode() != HttpServletResponse.SC_OK) {
+      throw refusal(node, answer);
+    }
+    return decode(node, answer, type);
+  }
+
+  /** Refuses unless the node's agent is new enough. {@code lack} ends "The agent of node n1". */
+  public void require(UUID node, NodeFeatures.Ability ability, String lack) {
+    NodeProfile profile = nodes.get(node).node().profile();
+    if (!NodeFeatures.has(profile, ability)) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "The agent of node %s %s. Upgrade it.".formatted(profile.name(), lack));
+    }
+  }
+
+  private static <T> T decode(UUID node, HttpResponse<InputStream> answer, Class<T> type) {
     try (InputStream body = answer.body()) {
-      if (answer.statusCode() != HttpServletResponse.SC_OK) {
-        throw new Refusal(
-            Refusal.Kind.UNAVAILABLE,
-            "The agent of node %s answered with status %d.".formatted(node, answer.statusCode()));
-      }
       return Protocol.decode(body.readNBytes(LARGEST_MESSAGE), type);
     } catch (IOException | JacksonException e) {
-      throw new Refusal(
-          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
+      throw brokeOff(node);
     }
+  }
+
+  private static Refusal refusal(UUID node, HttpResponse<InputStream> answer) {
+    Refusal.Kind kind =
+        switch (answer.statusCode()) {
+          case HttpServletResponse.SC_BAD_REQUEST -> Refusal.Kind.INVALID;
+          case HttpServletResponse.SC_NOT_FOUND -> Refusal.Kind.NOT_FOUND;
+          default -> Refusal.Kind.UNAVAILABLE;
+        };
+    try (InputStream body = answer.body()) {
+      return new Refusal(kind, new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      return brokeOff(node);
+    }
+  }
+
+  private static Refusal brokeOff(UUID node) {
+    return new Refusal(
+        Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
   }
 
   /** Sends a request that has no answer to pass on, and throws if the node refuses it. */
   void order(UUID node, String target, HttpRequest.Builder request) throws InterruptedException {
     HttpResponse<InputStream> answer = send(route(node), target, request.timeout(ANSWER_TIMEOUT));
-    try (InputStream body = answer.body()) {
-      if (answer.statusCode() != HttpServletResponse.SC_OK) {
-        Refusal.Kind kind =
-            switch (answer.statusCode()) {
-              case HttpServletResponse.SC_BAD_REQUEST -> Refusal.Kind.INVALID;
-              case HttpServletResponse.SC_NOT_FOUND -> Refusal.Kind.NOT_FOUND;
-              default -> Refusal.Kind.UNAVAILABLE;
-            };
-        throw new Refusal(kind, new String(body.readNBytes(BUFFER_BYTES), StandardCharsets.UTF_8));
-      }
+    if (answer.statusCode() != HttpServletResponse.SC_OK) {
+      throw refusal(node, answer);
+    }
+    try {
+      answer.body().close();
     } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Kind.UNAVAILABLE, "The agent of node %s broke off its answer.".formatted(node));
+      throw brokeOff(node);
     }
   }
 

@@ -29,7 +29,7 @@ final class KnownSettings {
       steppe.identity issuer vault-audience
       steppe.vault address ca-file client-cert client-key namespace auth-path role refresh clusters
       steppe.webhooks allowed-hosts dashboard-url
-      steppe.monitor bind port
+      steppe.monitor bind port publish-allocation-metrics
       steppe.tls ca-file cert-file key-file
       steppe.agent server data-dir join-token join-token-file listener.bind listener.port
       steppe.agent name datacenter pool node-class meta address host-networks host-volumes

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.steppe.wire.cluster.MetricsSummary;
+import dev.steppe.wire.json.WireJson;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
@@ -24,13 +26,20 @@ import tools.jackson.databind.json.JsonMapper;
 /** Serves health and metrics for a role that has no web server, at the paths that a server uses. */
 public final class Monitor implements AutoCloseable {
   private static final String JSON = "application/json";
-  private static final String METRICS = "text/plain; version=0.0.4; charset=utf-8";
   private static final int MAX_PORT = 65535;
 
-  /** What a role tells of itself. It holds no names of jobs, since nobody is asked for a token. */
+  /** What a role tells of itself. Nobody is asked for a token, so by default it names no job. */
   public interface Subject extends MeterBinder {
     /** Why it is not ready. Empty if it is. */
     List<String> problems();
+
+    /**
+     * Its metrics under Nomad's names, if it has any. Only with {@code eachTask} do they name jobs.
+     */
+    default Optional<MetricsSummary> nomadMetrics(boolean eachTask)
+        throws IOException, InterruptedException {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -38,7 +47,10 @@ public final class Monitor implements AutoCloseable {
    *
    * @param port without one nothing is served
    */
-  public record Settings(@DefaultValue("127.0.0.1") InetAddress bind, @Nullable Integer port) {
+  public record Settings(
+      @DefaultValue("127.0.0.1") InetAddress bind,
+      @Nullable Integer port,
+      boolean publishAllocationMetrics) {
     public Settings {
       if (port != null && (port < 1 || port > MAX_PORT)) {
         throw new IllegalArgumentException("steppe.monitor.port must be from 1 to 65535");
@@ -53,9 +65,11 @@ public final class Monitor implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Subject subject;
+  private final boolean eachTask;
   private final HttpServer server;
 
-  private Monitor(InetSocketAddress address, Subject subject) throws IOException {
+  private Monitor(InetSocketAddress address, Subject subject, boolean eachTask) throws IOException {
+    this.eachTask = eachTask;
     this.subject = subject;
     List.of(subject, new JvmMemoryMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
         .forEach(metrics -> metrics.bindTo(registry));
@@ -72,7 +86,10 @@ public final class Monitor implements AutoCloseable {
     }
     try {
       return Optional.of(
-          new Monitor(new InetSocketAddress(settings.bind(), settings.port()), subject));
+          new Monitor(
+              new InetSocketAddress(settings.bind(), settings.port()),
+              subject,
+              settings.publishAllocationMetrics()));
     } catch (IOException e) {
       throw new IllegalArgumentException(
           "Cannot serve steppe.monitor on %s, port %d: %s"
@@ -91,9 +108,28 @@ public final class Monitor implements AutoCloseable {
       switch (http.getRequestURI().getPath()) {
         case "/actuator/health/liveness" -> health(http, List.of());
         case "/actuator/health/readiness" -> health(http, subject.problems());
-        case "/actuator/prometheus" -> answer(http, 200, METRICS, registry.scrape());
+        case "/actuator/prometheus" ->
+            answer(http, 200, MetricsSummary.PROMETHEUS_TYPE, registry.scrape());
+        case "/v1/metrics" -> nomadMetrics(http);
         default -> answer(http, 404, "text/plain", "no such route");
       }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void nomadMetrics(HttpExchange http) throws IOException, InterruptedException {
+    MetricsSummary metrics = subject.nomadMetrics(eachTask).orElse(null);
+    if (metrics == null) {
+      answer(
+          http,
+          404,
+          "text/plain",
+          "Only agents and servers have this route. Use /actuator/prometheus.");
+    } else if (String.valueOf(http.getRequestURI().getQuery()).contains("format=prometheus")) {
+      answer(http, 200, MetricsSummary.PROMETHEUS_TYPE, registry.scrape() + metrics.toPrometheus());
+    } else {
+      answer(http, 200, JSON, WireJson.client().writeValueAsString(metrics));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TaskState.Phase;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Task;
+import dev.steppe.wire.protocol.Assignment;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -52,6 +53,10 @@ public final class AllocationControl {
   /** Writes what a replacement on another node takes over. Its tasks must have ended. */
   public void writeDisk(OutputStream out) throws IOException {
     DiskArchive.write(folder(), runner.folder().handedOn(runner.group()), out);
+  }
+
+  public Assignment assignment() {
+    return runner.record().assignment();
   }
 
   public Report report() {

@@ -54,6 +54,7 @@ public final class NodeAllocations {
   private final Set<UUID> stuck = ConcurrentHashMap.newKeySet();
 
   private boolean suspended;
+  private volatile boolean eligible = true;
 
   public NodeAllocations(DataFolder data, NodeContext context, Threads threads) throws IOException {
     this.data = data;
@@ -89,6 +90,7 @@ public final class NodeAllocations {
   }
 
   public synchronized void apply(UUID cluster, Work work) throws IOException {
+    eligible = !work.ineligible();
     work.jobs().forEach(this::add);
     List<Runnable> assignments = new ArrayList<>();
     // All are known before any starts, so that each finds those that it must wait for.
@@ -188,6 +190,15 @@ public final class NodeAllocations {
   /** The folder that holds the allocations' own. */
   public Path folder() {
     return data.allocations();
+  }
+
+  /** Whether the node takes new work, as the servers last said. */
+  public boolean isEligible() {
+    return eligible;
+  }
+
+  public List<AllocationControl> controls() {
+    return runners.values().stream().map(AllocationControl::new).toList();
   }
 
   public Optional<AllocationControl> control(UUID id) {

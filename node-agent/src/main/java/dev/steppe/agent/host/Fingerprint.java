@@ -14,6 +14,7 @@ import dev.steppe.core.cluster.PluginInstance;
 import dev.steppe.core.consul.ConsulAgent;
 import dev.steppe.jobspec.driver.Signal;
 import dev.steppe.jobspec.job.Copy;
+import dev.steppe.wire.node.NodeMetaView;
 import dev.steppe.wire.protocol.Protocol;
 import java.io.IOException;
 import java.net.URI;
@@ -51,6 +52,7 @@ public final class Fingerprint {
   private final LocalConsulAgent consul;
   private final Path consulFile;
   private final NodeDevices devices;
+  private final DynamicMeta meta;
   private final NodeProfile.Capacity capacity;
   private final Map<String, NodeProfile.HostVolume> volumes;
   private final Map<String, String> fixed = Machine.attributes();
@@ -71,6 +73,7 @@ public final class Fingerprint {
     this.devices = new NodeDevices(settings, data);
     devices.look();
     this.settings = settings;
+    this.meta = new DynamicMeta(data, settings.meta());
     this.volumes = settings.volumes();
     this.disk = disk;
     this.drivers = drivers;
@@ -134,6 +137,16 @@ public final class Fingerprint {
     profile = describe();
   }
 
+  public synchronized NodeMetaView meta() {
+    return new NodeMetaView(profile.meta(), meta.edits(), settings.meta());
+  }
+
+  /** Sets keys of the node's meta for good, and unsets those whose value is null. */
+  public synchronized void applyMeta(Map<String, @Nullable String> edits) throws IOException {
+    meta.apply(edits);
+    profile = profile.withMeta(edits);
+  }
+
   /** Takes in the node's CSI plugins, and says whether they have changed. */
   public synchronized boolean notePlugins(List<PluginInstance> now) {
     boolean changed = !now.equals(plugins);
@@ -185,18 +198,19 @@ public final class Fingerprint {
       }
     }
     return new NodeProfile(
-        settings.name().isEmpty() ? fixed.getOrDefault("unique.hostname", "") : settings.name(),
-        settings.datacenter(),
-        settings.pool(),
-        settings.nodeClass(),
-        settings.address(),
-        consul.address().map(URI::toString).orElse(null),
-        attributes,
-        settings.meta(),
-        states,
-        Copy.with(capacity, NodeProfile.Capacity::devices, devices.all()),
-        volumes,
-        plugins);
+            settings.name().isEmpty() ? fixed.getOrDefault("unique.hostname", "") : settings.name(),
+            settings.datacenter(),
+            settings.pool(),
+            settings.nodeClass(),
+            settings.address(),
+            consul.address().map(URI::toString).orElse(null),
+            attributes,
+            settings.meta(),
+            states,
+            Copy.with(capacity, NodeProfile.Capacity::devices, devices.all()),
+            volumes,
+            plugins)
+        .withMeta(meta.edits());
   }
 
   private static ConsulFacts saved(Path file) {

@@ -8,6 +8,7 @@ import dev.steppe.agent.allocation.AllocationControl;
 import dev.steppe.agent.allocation.NodeAllocations;
 import dev.steppe.agent.storage.NodeIdentity;
 import dev.steppe.agent.template.Templates;
+import dev.steppe.agent.usage.AllocationMeter;
 import dev.steppe.agent.volume.NodeVolumes;
 import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.Rehearsal;
@@ -38,7 +39,7 @@ public final class Listener implements AutoCloseable {
   }
 
   private final Map<String, Route> routes = new HashMap<>();
-  private final StatsRoutes stats;
+  private final NodeRoutes node;
   private final Endpoint.Bound bound;
   private final NodeAllocations allocations;
   private final NodeVolumes volumes;
@@ -46,12 +47,16 @@ public final class Listener implements AutoCloseable {
   private final String token = NodeIdentity.newSecret();
 
   private Listener(
-      Endpoint.Bound bound, NodeAllocations allocations, NodeVolumes volumes, Templates templates) {
+      Endpoint.Bound bound,
+      NodeRoutes node,
+      NodeAllocations allocations,
+      NodeVolumes volumes,
+      Templates templates) {
     this.volumes = volumes;
     this.bound = bound;
     this.allocations = allocations;
     this.templates = templates;
-    this.stats = new StatsRoutes(allocations);
+    this.node = node;
     var commands = new ExecRoutes();
     routes.put("GET /v1/client/fs/logs/ID", LogRoute::serve);
     routes.put("GET /v1/client/fs/ls/ID", FileRoutes::list);
@@ -62,20 +67,24 @@ public final class Listener implements AutoCloseable {
     routes.put("PUT /v1/client/allocation/ID/restart", TaskRoutes::restart);
     routes.put("PUT /v1/client/allocation/ID/signal", TaskRoutes::signal);
     routes.put("GET /v1/client/allocation/ID/disk", FileRoutes::disk);
-    routes.put("GET /v1/client/allocation/ID/stats", stats::ofAllocation);
+    routes.put(
+        "GET /v1/client/allocation/ID/stats",
+        (allocation, exchange) ->
+            exchange.answer(AllocationMeter.measure(allocation, allocations.node().capacity())));
     routes.put("PUT /v1/client/allocation/ID/exec", commands::run);
     routes.put("PUT /v1/client/allocation/ID/input", (_, exchange) -> commands.input(exchange));
   }
 
   public static Listener start(
       Endpoint endpoint,
+      NodeRoutes node,
       NodeAllocations allocations,
       NodeVolumes volumes,
       Templates templates,
       Executor threads)
       throws IOException {
     Endpoint.Bound bound = endpoint.open();
-    var listener = new Listener(bound, allocations, volumes, templates);
+    var listener = new Listener(bound, node, allocations, volumes, templates);
     HttpServer server = bound.server();
     server.createContext("/", listener::handle);
     server.setExecutor(threads);
@@ -137,8 +146,7 @@ public final class Listener implements AutoCloseable {
   private void dispatch(HttpExchange http, Exchange exchange)
       throws IOException, InterruptedException {
     String path = http.getRequestURI().getPath();
-    if (path.equals("/v1/client/stats")) {
-      stats.ofNode(exchange);
+    if (node.serve(http.getRequestMethod() + " " + path, exchange)) {
       return;
     }
     if (path.equals(Rehearsal.ROUTE)) {

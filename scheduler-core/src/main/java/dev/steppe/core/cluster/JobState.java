@@ -1,10 +1,14 @@
 package dev.steppe.core.cluster;
 
 import dev.steppe.jobspec.job.Job;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -86,6 +90,22 @@ public record JobState(
     return status() == Status.DEAD
         && allocations.stream()
             .anyMatch(each -> each.holdsSlot() && each.report().status() == Report.Status.FAILED);
+  }
+
+  /** When its last task finished, if every instance of the job has run to a good end. */
+  public Optional<Instant> succeededAt() {
+    List<Report> last =
+        allocations.stream().filter(Allocation::holdsSlot).map(Allocation::report).toList();
+    if (current.job().stop()
+        || status() != Status.DEAD
+        || !last.stream().allMatch(report -> report.status() == Report.Status.COMPLETE)) {
+      return Optional.empty();
+    }
+    return last.stream()
+        .flatMap(report -> report.tasks().values().stream())
+        .map(TaskState::finishedAt)
+        .filter(Objects::nonNull)
+        .max(Comparator.naturalOrder());
   }
 
   public JobState withAllocations(List<Allocation> allocations) {

@@ -24,7 +24,13 @@ public final class NodeFeatures {
     /** It asks before a template restarts a task, and carries out restart orders. */
     RESTART_TURNS,
     /** It makes and removes dynamic host volumes, and mounts them. */
-    DYNAMIC_HOST_VOLUMES;
+    DYNAMIC_HOST_VOLUMES,
+    /** It gives a server its metrics under Nomad's names. */
+    METRICS,
+    /** It streams its log to a server. */
+    MONITOR,
+    /** It keeps the meta that operators apply. */
+    DYNAMIC_META;
 
     private String feature() {
       return name().toLowerCase(Locale.ROOT);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,13 @@ public record NodeProfile(
     drivers = Copy.sorted(drivers);
     hostVolumes = Copy.sorted(Objects.requireNonNullElse(hostVolumes, Map.of()));
     plugins = List.copyOf(Objects.requireNonNullElse(plugins, List.of()));
+  }
+
+  /** The profile with these keys of its meta set, or unset where the value is null. */
+  public NodeProfile withMeta(Map<String, @Nullable String> edits) {
+    Map<String, String> edited = new TreeMap<>(meta);
+    edits.forEach((key, value) -> edited.compute(key, (_, _) -> value));
+    return Copy.with(this, NodeProfile::meta, edited);
   }
 
   /** What a CSI plugin that works here says of this node. */

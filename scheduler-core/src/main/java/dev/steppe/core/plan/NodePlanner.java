@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans the drain or the loss of nodes, by simulating all their jobs on one fleet and one clock.
+ * Plans the drain, loss or new meta of nodes, by simulating all their jobs on one fleet and one
+ * clock.
  */
 public final class NodePlanner {
 
@@ -37,6 +38,9 @@ public final class NodePlanner {
     record Drain(@Nullable Duration deadline, boolean ignoreSystemJobs) implements Event {}
 
     record Loss() implements Event {}
+
+    /** Keys of their meta are set, or unset where the value is null. */
+    record MetaEdit(Map<String, @Nullable String> edits) implements Event {}
   }
 
   private final Set<UUID> nodes;
@@ -51,7 +55,7 @@ public final class NodePlanner {
   /**
    * A plan for each job that is affected, the highest priority first.
    *
-   * @param jobs all that have a live allocation on one of the nodes
+   * @param jobs all that have a live allocation on one of the nodes, or may come to
    */
   public static Map<JobKey, Plan> plan(
       Set<UUID> nodes,
@@ -77,6 +81,7 @@ public final class NodePlanner {
 
   private static Node after(Event event, Node node, Instant now) {
     return switch (event) {
+      case Event.MetaEdit edit -> node.withProfile(node.profile().withMeta(edit.edits()));
       case Event.Loss _ -> node.withStatus(Node.Status.DOWN, now);
       case Event.Drain(Duration deadline, boolean ignoreSystemJobs) ->
           node.withEligible(false)

@@ -14,6 +14,7 @@ import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.api.variable.Variables;
+import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.cluster.NodeProfile;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.wire.protocol.Protocol;
@@ -193,9 +194,12 @@ class NodeReachTest {
         });
     listener.start();
     try {
-      register(profile, "http://127.0.0.1:" + listener.getAddress().getPort(), "");
+      register(
+          Copy.with(profile, NodeProfile::attributes, NodeFeatures.announced()),
+          "http://127.0.0.1:" + listener.getAddress().getPort(),
+          "");
 
-      Secured.Reply answer = ROOT.get("/v1/client/stats?node_id=" + node.id());
+      Secured.Reply answer = ROOT.get("/v1/agent/monitor?node_id=" + node.id());
 
       assertThat(answer.status()).isEqualTo(200);
       assertThat(answer.headers().firstValue("Content-Type").orElseThrow()).startsWith(served);

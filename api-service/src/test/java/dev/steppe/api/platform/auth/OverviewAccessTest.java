@@ -47,4 +47,24 @@ class OverviewAccessTest {
         .json()
         .toString();
   }
+
+  @Test
+  void metricsNameOnlyTheJobsAndNodesThatTheCallerMayRead() {
+    String node = Secured.node(ours).id().toString();
+    Secured bare = Secured.holding(Secured.unique("bare"), "agent { policy = 'read' }");
+    Secured team =
+        Secured.holding(
+            Secured.unique("team"),
+            "agent { policy = 'read' }\nnode { policy = 'read' }\nnamespace '%s' { policy = 'read' }"
+                .formatted(ours));
+
+    for (String route :
+        List.of("/v1/metrics?cluster=true", "/v1/metrics?cluster=true&format=prometheus")) {
+      assertThat(bare.get(route).text())
+          .contains("total_blocked")
+          .doesNotContain(ours, theirs, node);
+      assertThat(team.get(route).text()).contains(ours, node).doesNotContain(theirs);
+    }
+    bare.get("/v1/metrics?node_id=" + node).isRefused(403, "node:read");
+  }
 }

@@ -16,6 +16,7 @@ import picocli.CommandLine.Parameters;
       NodePlan.class,
       NodeDrain.class,
       NodePoolCommand.class,
+      NodeMetaCommand.class,
       NodeCommand.Eligibility.class,
       NodeCommand.Purge.class
     })
