@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /**
@@ -80,6 +81,8 @@ public class NodeMeta {
                     : edit)
             .toList();
     if (!changes.isEmpty()) {
+      LoggerFactory.getLogger(NodeMeta.class)
+          .info("Node {} has new meta: {}", before.name(), edits.keySet());
       audit.recordNow(
           new AuditEvent(
               AuditEvent.Kind.NODE, "set-meta", "", node.toString(), before.name(), changes));

@@ -1,5 +1,6 @@
 package dev.steppe.api.http;
 
+import static dev.steppe.api.testing.TestServer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.core.cluster.Report;

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
 
 /** The routes that are about the node itself. */
 public record NodeRoutes(
@@ -42,6 +43,8 @@ public record NodeRoutes(
     var request =
         Protocol.decode(Protocol.encode(exchange.body()), NodeMetaView.NodeMetaRequest.class);
     fingerprint.applyMeta(Objects.requireNonNull(request.meta()));
+    LoggerFactory.getLogger(NodeRoutes.class)
+        .info("Applied meta to this node: {}", request.meta().keySet());
     link.join().advertise();
     exchange.answer(fingerprint.meta());
   }
