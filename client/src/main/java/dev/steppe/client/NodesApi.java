@@ -12,6 +12,7 @@ import dev.steppe.wire.node.NodeStub;
 import dev.steppe.wire.node.NodeView;
 import dev.steppe.wire.plan.MaintenancePlan;
 import dev.steppe.wire.plan.NodePlanRequest;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,17 @@ public record NodesApi(Transport http) {
     http.put(
         ApiPath.of("client/metadata").with("node_id", id),
         new NodeMetaView.NodeMetaRequest(null, edits));
+  }
+
+  /** Copies the log of a node's agent or, with an empty ID, of the server, without end. */
+  public void monitor(String node, String level, boolean json, OutputStream to) {
+    http.stream(
+        ApiPath.of("agent/monitor")
+            .with("node_id", node)
+            .with("log_level", level)
+            .with("log_json", json)
+            .with("plain", true),
+        to);
   }
 
   public void purge(String id) {

@@ -27,7 +27,7 @@ public final class MonitorCommand extends ClientCommand {
 
   @Override
   protected int run() {
-    api.cluster()
+    api.nodes()
         .monitor(
             node.isEmpty() ? "" : PrefixLookup.node(api, node),
             level,

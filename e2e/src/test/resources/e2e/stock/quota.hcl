@@ -1,0 +1,5 @@
+name = "small"
+limit {
+  region = "global"
+  region_limit { memory = 1000 }
+}
