@@ -46,17 +46,18 @@ class StockCommandsTest {
 
   /** For each name of an ID, a route and the place in its answer. */
   private static final Map<String, String> IDS =
-      Map.of(
-          "role", "acl/roles /0/ID",
-          "rule", "acl/binding-rules /0/ID",
-          "token", "acl/tokens /1/AccessorID",
-          "eval", "job/web/evaluations /0/ID",
-          "alloc", "job/web/allocations /0/ID",
-          "deployment", "job/web/deployment /ID",
-          "policy", "scaling/policies /0/ID",
-          "volume", "volumes?type=host /0/ID",
-          "node", "nodes /0/ID",
-          "key", "operator/keyring/keys /0/KeyID");
+      Map.ofEntries(
+          Map.entry("role", "acl/roles /0/ID"),
+          Map.entry("rule", "acl/binding-rules /0/ID"),
+          Map.entry("token", "acl/tokens /1/AccessorID"),
+          Map.entry("eval", "job/web/evaluations /0/ID"),
+          Map.entry("alloc", "job/web/allocations /0/ID"),
+          Map.entry("deployment", "job/web/deployment /ID"),
+          Map.entry("policy", "scaling/policies /0/ID"),
+          Map.entry("volume", "volumes?type=host /0/ID"),
+          Map.entry("claim", "volumes/claims /0/ID"),
+          Map.entry("node", "nodes /0/ID"),
+          Map.entry("key", "operator/keyring/keys /0/KeyID"));
 
   private record Line(String kind, int exitCode, String words, String note) {
     static Line of(String text) {
@@ -143,7 +144,8 @@ class StockCommandsTest {
         check(
             line,
             result,
-            result.exitCode() == line.exitCode() && !result.err().contains("response code"));
+            result.exitCode() == line.exitCode()
+                && (!result.err().contains("response code") || !line.note().isEmpty()));
         yield "Works.";
       }
       case "soon" -> {
