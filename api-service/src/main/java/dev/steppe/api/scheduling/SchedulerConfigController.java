@@ -65,7 +65,7 @@ class SchedulerConfigController {
     refuseIf(request.rejectJobRegistration(), "RejectJobRegistration is not supported.");
     refuseIf(
         request.pauseEvalBroker(),
-        "PauseEvalBroker is not supported: a request is decided in its own commit.");
+        "PauseEvalBroker is not supported: a request is decided in its own commit. `system gc` deletes old evaluations.");
     SchedulerConfig.Result result = config.set(types(request.preemptionConfig()), cas);
     return Responses.at(
         result.index(), new SchedulerUpdateResponse(result.updated(), result.index()));
