@@ -11,6 +11,7 @@ import dev.steppe.cli.client.access.UiCommand;
 import dev.steppe.cli.client.access.WebhookCommand;
 import dev.steppe.cli.client.alloc.AllocCommand;
 import dev.steppe.cli.client.cluster.DoctorCommand;
+import dev.steppe.cli.client.cluster.MonitorCommand;
 import dev.steppe.cli.client.cluster.NodeCommand;
 import dev.steppe.cli.client.cluster.OperatorCommand;
 import dev.steppe.cli.client.cluster.ServiceCommand;
@@ -66,6 +67,7 @@ public final class Steppe {
           UiCommand.class,
           AclCommand.class,
           AuditCommand.class,
+          MonitorCommand.class,
           SystemCommand.class,
           TlsCommand.class,
           SetupCommand.class,

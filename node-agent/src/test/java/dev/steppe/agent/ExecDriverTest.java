@@ -379,4 +379,16 @@ class ExecDriverTest {
     var unsized = node.runBatch(execTask("t", size, block("resources", "memory = 48")));
     assertThat(unsized.await(COMPLETE).output("t")).containsExactly("48");
   }
+
+  @Test
+  void usageCountsWhatRunsInTheSandbox() throws Exception {
+    startAgent();
+    var busy = node.run(execTask("t", "while :; do :; done")).await(RUNNING);
+
+    eventually()
+        .untilAsserted(() ->
+            assertThat(busy.stats())
+                .containsPattern("\"Percent\":[1-9]")
+                .containsPattern("\"RSS\":[1-9]"));
+  }
 }

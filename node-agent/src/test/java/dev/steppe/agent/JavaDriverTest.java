@@ -62,6 +62,9 @@ class JavaDriverTest {
 
     List<String> output = service.await(RUNNING).awaitOutput("t", 2);
     assertThat(output.getFirst()).isEqualTo("t [a b, c]");
+    assertThat(service.stats())
+        .as("the JVM, and not only its sandbox")
+        .containsPattern("\"RSS\":[1-9]\\d{7}");
     assertThat(Integer.parseInt(output.get(1))).as("the heap, in MB").isLessThan(256);
     assertThat(byClass.await(COMPLETE).output("t")).startsWith("t []");
     assertThat(node.server.registration().profile().attributes())

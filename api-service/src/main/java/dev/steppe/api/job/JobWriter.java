@@ -88,6 +88,16 @@ public class JobWriter {
         commit.index(),
         Columns.timestamp(commit.now()),
         Columns.timestamp(commit.now()));
+    if (!job.parentId().isEmpty()) {
+      state
+          .succeededAt()
+          .ifPresent(at ->
+              commit.queue(
+                  "UPDATE job SET last_success_at = greatest(last_success_at, ?::timestamptz) WHERE namespace = ? AND id = ?",
+                  Columns.timestamp(at),
+                  job.namespace(),
+                  job.parentId()));
+    }
     touch(commit, state.key(), job);
   }
 

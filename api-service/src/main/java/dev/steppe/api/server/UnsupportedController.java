@@ -113,7 +113,6 @@ class UnsupportedController {
         "Evaluations are records of decisions, and never pile up as work. `system gc` deletes old ones.");
   }
 
-
   @DeleteMapping("/v1/operator/keyring/key/{id}")
   void rootKeys() {
     throw unsupported(

@@ -69,7 +69,7 @@ class NodeToolsTest {
         .containsPattern("(?s)Dynamic Meta.*old += <unset>.*rack += r1.*Static Meta.*old += yes");
     assertThat(running("racked")).isEqualTo(allocation);
     assertThat(steppe("node", "meta", "apply", "tools", "-unset", "rack").succeeds())
-        .contains("takes 1 group down");
+        .contains("stop racked.app[0]");
     eventually().until(() -> CLUSTER.allocations("racked", "running").isEmpty());
     assertThat(steppe("node", "meta", "read", "tools").succeeds())
         .contains("(unset)")

@@ -134,7 +134,8 @@ class StockCommandsTest {
             .toList();
     Stream<String> own =
         below.isEmpty() || help.contains("Specific Options:") ? Stream.of(command) : Stream.empty();
-    return Stream.concat(own, below.stream().flatMap(this::commandsUnder));
+    return Stream.concat(
+        own, below.parallelStream().flatMap(this::commandsUnder).toList().stream());
   }
 
   private String outcome(Line line) {
@@ -199,12 +200,16 @@ class StockCommandsTest {
     };
   }
 
-  /** Commands that fare alike share a row. */
+  /** Commands that fare alike share a row, but those that work only within their group. */
   private static String page(Map<String, String> outcomes) {
     Map<List<String>, List<String>> rows = new LinkedHashMap<>();
     outcomes.forEach((command, outcome) ->
         rows.computeIfAbsent(
-                List.of(outcome.startsWith("Refused") ? "" : command.split(" ", 2)[0], outcome),
+                List.of(
+                    outcome.equals("Works.") && command.contains(" ")
+                        ? command.split(" ", 2)[0]
+                        : "",
+                    outcome),
                 _ -> new ArrayList<>())
             .add("`" + command + "`"));
     var page =

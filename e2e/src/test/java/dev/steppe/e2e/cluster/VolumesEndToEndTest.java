@@ -87,8 +87,9 @@ class VolumesEndToEndTest {
   @Test
   @Order(1)
   void aDatabaseKeepsItsDataThroughAReleaseADrainAndAKilledNode() throws IOException {
-    assertThat(cluster.nomad("volume", "snapshot", "list", "-plugin=folders").exits(1)).contains("Use the provider's own tools");
-assertThat(cluster.nomad("plugin", "status", "folders").succeeds())
+    assertThat(cluster.nomad("volume", "snapshot", "list", "-plugin=folders").exits(1))
+        .contains("Use the provider's own tools");
+    assertThat(cluster.nomad("plugin", "status", "folders").succeeds())
         .contains("folders.steppe.dev")
         .containsPattern("Nodes Healthy += 2");
     assertThat(steppe("job", "plan", cluster.jobFile(database("db", 1))).out())
