@@ -58,7 +58,7 @@ class RouteRulesTest {
           "GET /v1/job/ID(/(summary|scale|versions|submission|allocations|evaluations|deployments?|services))?",
           "GET /v1/allocation/ID(/(services|checks))?",
           "GET /v1/client/allocation/ID/(checks|stats)",
-          "GET /v1/client/stats",
+          "GET /v1/(client/(stats|metadata)|metrics|agent/monitor)",
           "(GET|PUT) /v1/jobs/statuses",
           "GET /v1/(operator/scheduler/configuration|scaling/polic(ies|y/ID)|job/ID/actions)",
           "GET /v1/(evaluation|node)/ID(/allocations)?",
