@@ -9,6 +9,7 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.acl.VariableCapability;
+import dev.steppe.jobspec.diff.SecretMasking;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,12 +63,31 @@ public class AuditTrail {
     commit.touch(TOPIC);
   }
 
+  /** What was recorded just before it was tried. */
+  public interface Attempt {
+    /** Says in its entry that it was not done, or not surely. */
+    void failed(String why);
+  }
+
   /**
    * Records an event that changes nothing in the database, such as a signal to a task. Call it
-   * first.
+   * first, so that nothing is done unrecorded.
    */
-  public void recordNow(AuditEvent event) {
-    commits.runEvenOnHold(commit -> record(commit, event));
+  public Attempt recordNow(AuditEvent event) {
+    long index = commits.runEvenOnHold(commit -> record(commit, event));
+    return why ->
+        commits.runEvenOnHold(commit -> {
+          jdbc.sql(
+                  "UPDATE audit_entry SET verb = ?, details = ?::json WHERE id = (SELECT id FROM audit_entry WHERE commit_index = ? ORDER BY id DESC LIMIT 1)")
+              .params(
+                  event.verb() + "-failed",
+                  Documents.write(
+                      new AuditRow.Details(
+                          event.detail() + ": " + SecretMasking.scrub(why), event.changes())),
+                  index)
+              .update();
+          commit.touch(TOPIC);
+        });
   }
 
   /** The entries that the caller may read, newest first. */

@@ -140,16 +140,17 @@ class ExecController {
       throw Refusal.invalid("This route needs a WebSocket");
     }
     Allocation allocation = stored.allocation();
-    var relay =
-        new ExecRelay(proxy, proxy.route(allocation.node()), allocation.id(), command, permission);
-    audit.recordNow(
-        new AuditEvent(
-            AuditEvent.Kind.ALLOCATION,
-            "exec",
-            allocation.job().namespace(),
-            allocation.id().toString(),
-            "Ran %s in task %s".formatted(name, command.task())));
-    return new WebSocketHttpRequestHandler(relay);
+    NodeProxy.Route node = proxy.route(allocation.node());
+    AuditTrail.Attempt attempt =
+        audit.recordNow(
+            new AuditEvent(
+                AuditEvent.Kind.ALLOCATION,
+                "exec",
+                allocation.job().namespace(),
+                allocation.id().toString(),
+                "Ran %s in task %s".formatted(name, command.task())));
+    return new WebSocketHttpRequestHandler(
+        new ExecRelay(proxy, node, allocation.id(), command, permission, attempt));
   }
 
   private Task taskOf(StoredAllocation stored, String name) {

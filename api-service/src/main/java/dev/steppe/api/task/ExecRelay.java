@@ -3,6 +3,7 @@ package dev.steppe.api.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.wire.protocol.Protocol;
 import jakarta.websocket.Session;
@@ -42,6 +43,7 @@ final class ExecRelay extends TextWebSocketHandler {
   private final String target;
   private final Command command;
   private final Runnable permission;
+  private final AuditTrail.Attempt attempt;
 
   /** {@code permission} throws once the user may no longer run the command. */
   ExecRelay(
@@ -49,7 +51,9 @@ final class ExecRelay extends TextWebSocketHandler {
       NodeProxy.Route node,
       UUID allocation,
       Command command,
-      Runnable permission) {
+      Runnable permission,
+      AuditTrail.Attempt attempt) {
+    this.attempt = attempt;
     this.permission = permission;
     this.proxy = proxy;
     this.node = node;
@@ -69,7 +73,7 @@ final class ExecRelay extends TextWebSocketHandler {
         "&tty=%s&task=%s".formatted(command.terminal(), URLEncoder.encode(command.task(), UTF_8));
     var request =
         put(Protocol.encode(Map.of("Command", command.words()))).timeout(NodeProxy.ANSWER_TIMEOUT);
-    ask(user, target.formatted("exec") + query, request)
+    ask(user, target.formatted("exec") + query, request, attempt)
         .ifPresent(output -> Thread.startVirtualThread(() -> relay(output, user)));
   }
 
@@ -77,7 +81,8 @@ final class ExecRelay extends TextWebSocketHandler {
   @Override
   protected void handleTextMessage(WebSocketSession user, TextMessage frame)
       throws IOException, InterruptedException {
-    Optional<InputStream> answer = ask(user, target.formatted("input"), put(frame.asBytes()));
+    Optional<InputStream> answer =
+        ask(user, target.formatted("input"), put(frame.asBytes()), _ -> {});
     if (answer.isPresent()) {
       answer.get().close();
     }
@@ -85,8 +90,9 @@ final class ExecRelay extends TextWebSocketHandler {
 
   /** The node's answer. If that is a refusal, the user gets it as the reason for closing. */
   private Optional<InputStream> ask(
-      WebSocketSession user, String target, HttpRequest.Builder request)
+      WebSocketSession user, String target, HttpRequest.Builder request, AuditTrail.Attempt audited)
       throws IOException, InterruptedException {
+    byte[] why;
     try {
       permission.run();
       HttpResponse<InputStream> answer = proxy.send(node, target, request);
@@ -94,11 +100,14 @@ final class ExecRelay extends TextWebSocketHandler {
         return Optional.of(answer.body());
       }
       try (InputStream reason = answer.body()) {
-        user.close(failure(reason.readNBytes(MAX_REASON_BYTES)));
+        why = reason.readNBytes(MAX_REASON_BYTES);
       }
     } catch (Refusal e) {
-      user.close(failure(String.valueOf(e.getMessage()).getBytes(UTF_8)));
+      why = String.valueOf(e.getMessage()).getBytes(UTF_8);
     }
+    // Without the reason, which may quote the command's arguments.
+    audited.failed("it could not be started");
+    user.close(failure(why));
     return Optional.empty();
   }
 

@@ -2,6 +2,8 @@ package dev.steppe.api.task;
 
 import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.http.HttpServletResponse;
@@ -9,9 +11,10 @@ import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.TreeMap;
 import org.springframework.stereotype.Component;
 
-/** Reaches an allocation's tasks through its node, for the dashboard. The caller checks access. */
+/** Reaches an allocation's tasks through its node. The caller checks access. */
 @Component
 public class TaskAccess {
   private static final int LOG_TAIL_BYTES = 100_000;
@@ -40,17 +43,30 @@ public class TaskAccess {
 
   /** Restarts the tasks that are running. */
   public void restart(Allocation allocation) throws InterruptedException {
-    audit.recordNow(
-        new AuditEvent(
-            AuditEvent.Kind.ALLOCATION,
-            "restart",
-            allocation.job().namespace(),
-            allocation.id().toString(),
-            allocation.name()));
-    byte[] body = Protocol.encode(Map.of("TaskName", "", "AllTasks", false));
-    proxy.order(
-        allocation.node(),
-        "/v1/client/allocation/%s/restart".formatted(allocation.id()),
-        HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(body)));
+    order(allocation, "restart", Map.of("TaskName", "", "AllTasks", false));
+  }
+
+  void order(Allocation allocation, String operation, Map<String, Object> body)
+      throws InterruptedException {
+    // First, so that a refusal for want of room leaves no entry in the trail.
+    ActiveRequest.stayOpen();
+    AuditTrail.Attempt attempt =
+        audit.recordNow(
+            new AuditEvent(
+                AuditEvent.Kind.ALLOCATION,
+                operation,
+                allocation.job().namespace(),
+                allocation.id().toString(),
+                new TreeMap<>(body).toString()));
+    try {
+      proxy.order(
+          allocation.node(),
+          "/v1/client/allocation/%s/%s".formatted(allocation.id(), operation),
+          HttpRequest.newBuilder()
+              .PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(body))));
+    } catch (Refusal refusal) {
+      attempt.failed(String.valueOf(refusal.getMessage()));
+      throw refusal;
+    }
   }
 }

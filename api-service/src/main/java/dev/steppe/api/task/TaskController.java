@@ -5,17 +5,13 @@ import static org.springframework.http.MediaType.APPLICATION_JSON_VALUE;
 import static org.springframework.http.MediaType.TEXT_PLAIN_VALUE;
 
 import dev.steppe.api.allocation.Allocations;
-import dev.steppe.api.audit.AuditEvent;
-import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.In;
-import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.wire.json.Wire;
-import dev.steppe.wire.protocol.Protocol;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -28,7 +24,6 @@ import java.net.http.HttpRequest;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -50,13 +45,13 @@ class TaskController {
 
   private final Allocations allocations;
   private final NodeProxy proxy;
-  private final AuditTrail audit;
+  private final TaskAccess tasks;
   private final RestartWatcher restarts;
 
   TaskController(
-      Allocations allocations, NodeProxy proxy, AuditTrail audit, RestartWatcher restarts) {
+      Allocations allocations, NodeProxy proxy, TaskAccess tasks, RestartWatcher restarts) {
     this.restarts = restarts;
-    this.audit = audit;
+    this.tasks = tasks;
     this.allocations = allocations;
     this.proxy = proxy;
   }
@@ -196,7 +191,7 @@ class TaskController {
       throws InterruptedException {
     RestartRequest request = body == null ? new RestartRequest(null, null) : body;
     Allocation before = allocations.get(id).allocation();
-    order(
+    tasks.order(
         before,
         "restart",
         Map.of(
@@ -220,7 +215,7 @@ class TaskController {
               schema = @Schema(implementation = NodeResponses.Done.class)))
   NodeResponses.Done signalTasks(@PathVariable UUID id, @RequestBody SignalRequest body)
       throws InterruptedException {
-    order(
+    tasks.order(
         allocations.get(id).allocation(),
         "signal",
         Map.of(
@@ -235,25 +230,6 @@ class TaskController {
     parameters.forEach(
         (name, value) -> target.add(name + "=" + URLEncoder.encode(value.toString(), UTF_8)));
     proxy.forward(nodeOf(id), target.toString(), HttpRequest.newBuilder(), response);
-  }
-
-  private void order(Allocation allocation, String operation, Map<String, Object> body)
-      throws InterruptedException {
-    // First, so that a refusal leaves no entry in the trail.
-    ActiveRequest.stayOpen();
-    audit.recordNow(
-        new AuditEvent(
-            AuditEvent.Kind.ALLOCATION,
-            operation,
-            allocation.job().namespace(),
-            allocation.id().toString(),
-            new TreeMap<>(body).toString()));
-    var request =
-        HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(Protocol.encode(body)));
-    proxy.order(
-        allocation.node(),
-        "/v1/client/allocation/%s/%s".formatted(allocation.id(), operation),
-        request);
   }
 
   private UUID nodeOf(UUID allocation) {

@@ -15,6 +15,7 @@ import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.util.FileSize;
 import dev.steppe.dev.process.SetupException;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -46,6 +47,13 @@ final class RoleLog {
     use(context, new ConsoleAppender<>(), encoder);
     // It would print a stack trace for a failure to start, which is reported in one line.
     context.getLogger(SpringApplication.class).setLevel(Level.OFF);
+    // They would print one for each connection, query and health check that meets an outage of the
+    // database.
+    Stream.of(
+            "com.zaxxer.hikari.pool",
+            "org.hibernate.orm.jdbc.error",
+            "org.springframework.boot.jdbc.health")
+        .forEach(name -> context.getLogger(name).setLevel(Level.ERROR));
     Binder.get(settings.environment())
         .bind("logging.level", Bindable.mapOf(String.class, String.class))
         .ifBound(levels ->

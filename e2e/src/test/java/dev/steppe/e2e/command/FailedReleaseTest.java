@@ -28,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
+import tools.jackson.databind.JsonNode;
 
 /** What a user is told when a release goes wrong. */
 class FailedReleaseTest {
@@ -205,6 +206,24 @@ class FailedReleaseTest {
 
     exhausted.set(false);
     eventually().untilAsserted(() -> inNamespace("doctor", "later").succeeds());
+  }
+
+  @Test
+  void aRestartThatTheNodeRefusesIsNotAuditedAsDone() {
+    run("kept", "", SLEEP).succeeds();
+    String allocation =
+        cluster.api().in(namespace).jobs().allocations("kept").get().getFirst().id();
+
+    inNamespace("alloc", "restart", "-task=nope", allocation).exits(1);
+
+    assertThat(
+            cluster
+                .get("/v1/steppe/audit?subject=" + allocation)
+                .valueStream()
+                .map(JsonNode::toString))
+        .singleElement()
+        .asString()
+        .contains("restart-failed", "nope");
   }
 
   /** All at once, since some wait out a deadline. */

@@ -126,7 +126,8 @@ class SyntaxErrorsTest {
         arguments("a = “x”", "1:5: Invalid character; Strings go in straight double quotes"),
         arguments("a = 1;", "1:6: Invalid character; HCL has no semicolons"),
         arguments("a =\u00a01", "1:4: Invalid character; The invisible character U+00A0"),
-        arguments("a = 1\rb = 2\r", "1:6: Invalid character; This is a carriage return"),
+        arguments("a = 1\rb = 2\nc = 3", "1:6: Invalid character; This is a carriage return"),
+        arguments("# x\rb = 2\nc = 3", "1:4: Invalid character; This is a carriage return"),
         arguments("a\0 \0=\0", "1:2: Invalid character; This is a zero byte. Is the file UTF-16"),
         arguments(
             "a = ${var.b}", "1:5: Invalid expression; An interpolation belongs inside quotes"),

@@ -328,4 +328,11 @@ class JobReaderTest {
         .asString()
         .contains("Only the first 100");
   }
+
+  @Test
+  void linesMayEndInACarriageReturnAlone() {
+    String clean = "# A comment\n" + TestJobs.text("", "", "");
+
+    assertThat(JobReader.read(clean.replace('\n', '\r'))).isEqualTo(JobReader.read(clean));
+  }
 }

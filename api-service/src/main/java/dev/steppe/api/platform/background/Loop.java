@@ -1,5 +1,6 @@
 package dev.steppe.api.platform.background;
 
+import dev.steppe.api.platform.error.DatabaseOutage;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -7,6 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
 
 /** Background work that runs in rounds, survives failures, and can be woken early. */
 public final class Loop {
@@ -63,9 +65,8 @@ public final class Loop {
         failing = false;
       } catch (RuntimeException | VirtualMachineError e) {
         // Any thread may meet another's lack of memory, and nothing would restart this one.
-        // One trace for an outage, not one a second.
         if (!failing && isRunning()) {
-          log.warn("{} failed, and will try again", name, e);
+          logFirst(e);
         }
         failing = true;
       }
@@ -76,6 +77,18 @@ public final class Loop {
       } catch (InterruptedException e) {
         return;
       }
+    }
+  }
+
+  /** Every loop meets an outage of the database, and where it did so tells nothing. */
+  private void logFirst(Throwable failure) {
+    if (DatabaseOutage.caused(failure)) {
+      log.warn(
+          "{} waits for the database: {}",
+          name,
+          NestedExceptionUtils.getMostSpecificCause(failure).toString());
+    } else {
+      log.warn("{} failed, and will try again", name, failure);
     }
   }
 }

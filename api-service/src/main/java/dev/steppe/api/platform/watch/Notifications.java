@@ -16,8 +16,7 @@ import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.stereotype.Component;
 
 /** Delivers PostgreSQL's NOTIFY messages, over one connection for the whole server. */
@@ -26,7 +25,6 @@ public class Notifications implements BackgroundWork {
   /** The payload that says "anything may have changed". Sent after every (re)connection. */
   public static final String ANYTHING = "";
 
-  private static final Logger log = LoggerFactory.getLogger(Notifications.class);
   private static final int WAIT_MILLIS = 500;
   private static final int QUIET_WAITS_PER_PING = 10;
   private static final int PING_SECONDS = 5;
@@ -52,9 +50,9 @@ public class Notifications implements BackgroundWork {
         execute(connection, "UNLISTEN *");
       }
     } catch (SQLException e) {
-      log.warn("Lost the database's notifications, and will reconnect: {}", e.getMessage());
+      throw new DataAccessResourceFailureException("Lost the database's notifications", e);
     }
-    return Duration.ofSeconds(1);
+    return Duration.ZERO;
   }
 
   private void relay(Connection connection) throws SQLException {

@@ -11,7 +11,8 @@ public final class Source {
   /** Takes {@code text} as an editor saved it; {@code name} is what errors call it. */
   public Source(String name, String text) {
     this.name = name;
-    this.text = SavedText.clean(text);
+    String clean = SavedText.clean(text);
+    this.text = clean.stripTrailing().contains("\n") ? clean : clean.replace('\r', '\n');
   }
 
   public String name() {

@@ -138,7 +138,11 @@ final class Cursor {
       if (c == ' ' || c == '\t' || (c == '\n' && newlines)) {
         position++;
       } else if (c == '#' || (c == '/' && peek(1) == '/')) {
-        position = lineEnd();
+        // Not past a lone carriage return, after which an editor may show another line.
+        int end = lineEnd();
+        while (position < end && peek() != '\r') {
+          position++;
+        }
       } else if (c == '/' && peek(1) == '*') {
         skipBlockComment();
       } else {
