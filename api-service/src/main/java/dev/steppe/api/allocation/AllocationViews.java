@@ -111,14 +111,18 @@ public final class AllocationViews {
         whole ? PlacementMetrics.PLACED : null,
         intent.history().stream().map(AllocationViews::event).toList(),
         allocation.services().errors(),
-        intent.diagnosis() instanceof Diagnosis found
-            ? new AllocationView.DiagnosisView(
-                found.at(), found.version(), ProblemView.of(found.problems(), readsLogsIn))
-            : null,
+        diagnosis(intent.diagnosis()),
         stored.createIndex(),
         stored.modifyIndex(),
         WireJson.unixNanos(allocation.createdAt()),
         WireJson.unixNanos(stored.modifiedAt()));
+  }
+
+  private AllocationView.@Nullable DiagnosisView diagnosis(@Nullable Diagnosis found) {
+    return found == null
+        ? null
+        : new AllocationView.DiagnosisView(
+            found.at(), found.version(), ProblemView.of(found.problems(), readsLogsIn));
   }
 
   private static boolean isMove(Reason reason) {

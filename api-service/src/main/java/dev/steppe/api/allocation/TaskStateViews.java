@@ -2,7 +2,6 @@ package dev.steppe.api.allocation;
 
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Diagnosis;
-import dev.steppe.core.cluster.Problem;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.wire.allocation.TaskStateView;
 import dev.steppe.wire.json.WireJson;
@@ -45,8 +44,7 @@ final class TaskStateViews {
     }
     return diagnosis.problems().stream()
         .filter(problem ->
-            problem.instance() instanceof Problem.Instance about
-                && (about.task().isEmpty() || about.task().equals(task)))
+            problem.instance() != null && List.of("", task).contains(problem.instance().task()))
         .map(problem ->
             withOutput
                 ? problem.cause() + " " + problem.output().replace('\n', ' ')

@@ -97,8 +97,8 @@ public class ProblemSurvey {
   public static List<Problem> visibleTo(Caller caller, List<Problem> problems) {
     return problems.stream()
         .filter(problem ->
-            problem.job() instanceof JobKey job
-                ? caller.can(Capability.READ_JOB, job.namespace())
+            problem.job() != null
+                ? caller.can(Capability.READ_JOB, problem.job().namespace())
                 : caller.can(Privilege.NODE_READ))
         .toList();
   }

@@ -22,7 +22,8 @@ record LaunchFactory(
     var folders = new TaskFolders(folder.root(), task.name());
     Node node = context.node().get();
     Map<String, String> host = new HashMap<>(driver(run).hostVariables(task, folders));
-    if (resources.network() instanceof NetworkNamespace own && !own.address().isEmpty()) {
+    NetworkNamespace own = resources.network();
+    if (own != null && !own.address().isEmpty()) {
       host.putAll(
           NomadVariables.ofNetwork(run.allocation(), NetworkNamespace.INTERFACE, own.address()));
     }
@@ -36,7 +37,7 @@ record LaunchFactory(
         folders,
         store.driverFolder(run.allocation().id(), task.name()),
         Volumes.mountsOf(run, node.profile(), environment),
-        resources.network(),
+        own,
         events);
   }
 

@@ -209,9 +209,9 @@ public final class ProblemFinder {
     return Optional.ofNullable(nodes.get(batch.node()))
         .filter(node ->
             batch.live()
-                && node.drain() instanceof Node.Drain drain
-                && drain.forceAt() == null
-                && now.isAfter(drain.startedAt().plus(LONG_DRAIN)))
+                && node.drain() != null
+                && node.drain().forceAt() == null
+                && now.isAfter(node.drain().startedAt().plus(LONG_DRAIN)))
         .map(node ->
             Problem.ofTask(
                 Kind.STALLED,

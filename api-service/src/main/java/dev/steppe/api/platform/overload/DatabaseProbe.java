@@ -34,9 +34,8 @@ final class DatabaseProbe {
 
   /** Whether it has been away for so long that nobody should wait for it. */
   boolean isDown(HikariConfig pool) {
-    return !answers.get(pool)
-        && awaySince.get() instanceof Long since
-        && System.nanoTime() - since > BRIEF_OUTAGE.toNanos();
+    Long since = answers.get(pool) ? null : awaySince.get();
+    return since != null && System.nanoTime() - since > BRIEF_OUTAGE.toNanos();
   }
 
   /** Notes that it has taken a connection. */

@@ -106,7 +106,8 @@ final class AllocStatus extends ReadCommand {
       screen.heading("Problems");
       present.forEach(text::printCause);
     }
-    if (allocation.diagnosis() instanceof AllocationView.DiagnosisView diagnosis) {
+    AllocationView.DiagnosisView diagnosis = allocation.diagnosis();
+    if (diagnosis != null) {
       screen.heading(
           "What was wrong at %s, in version %d"
               .formatted(Phrases.time(diagnosis.time()), diagnosis.jobVersion()));

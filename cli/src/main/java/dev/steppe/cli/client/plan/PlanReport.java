@@ -142,7 +142,8 @@ record PlanReport(Span headline, List<Section> sections) {
 
   private static List<Line> rollout(PlanResponse plan, boolean verbose) {
     List<Line> lines = new ArrayList<>();
-    if (JobHeader.of(plan.after()).periodic() instanceof JobHeader.Schedule schedule) {
+    JobHeader.Schedule schedule = JobHeader.of(plan.after()).periodic();
+    if (schedule != null) {
       lines.add(Line.of("The schedule is %s.".formatted(schedule.describe())));
     }
     if (plan.nextPeriodicLaunch() != null) {
