@@ -1,6 +1,7 @@
 package dev.steppe.api.allocation;
 
 import dev.steppe.api.deployment.Deployments;
+import dev.steppe.api.job.JobFilters;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Allow;
@@ -40,10 +41,16 @@ class JobOverviewController {
   private final Jobs jobs;
   private final Allocations allocations;
   private final Deployments deployments;
+  private final JobFilters filters;
   private final BlockingReads reads;
 
   JobOverviewController(
-      Jobs jobs, Allocations allocations, Deployments deployments, BlockingReads reads) {
+      Jobs jobs,
+      Allocations allocations,
+      Deployments deployments,
+      JobFilters filters,
+      BlockingReads reads) {
+    this.filters = filters;
     this.jobs = jobs;
     this.allocations = allocations;
     this.deployments = deployments;
@@ -77,6 +84,7 @@ class JobOverviewController {
     Stream<JobOverview> views =
         found
             .filter(job -> caller.can(Capability.READ_JOB, job.key().namespace()))
+            .filter(filters.listed(query.filter(), caller))
             .filter(job -> request.includeChildren() || job.job().parentId().isEmpty())
             .map(job -> Map.entry(cursor(job.modifyIndex(), job.key()), job))
             .filter(
@@ -85,7 +93,7 @@ class JobOverviewController {
             .toList()
             .stream()
             .map(each -> view(each.getValue()));
-    return query.stream(
+    return query.withoutFilter().stream(
         index, views, view -> cursor(view.modifyIndex(), new JobKey(view.namespace(), view.id())));
   }
 

@@ -40,6 +40,13 @@ class FindingJobsTest {
     assertThat(Api.each(Api.get(list).json(), "ID")).containsExactly(app.id);
     assertThat(Api.get(list).json().at("/0/ChildStatuses")).hasSize(1);
 
+    assertThat(
+            Api.each(
+                Api.get(list + "&include_children=true&filter=" + Api.escape("Dispatched == true"))
+                    .json(),
+                "ID"))
+        .containsExactly(child);
+
     Api.Reply first = Api.get(list + "&include_children=true&per_page=1");
     String next = first.headers().firstValue("X-Nomad-NextToken").orElseThrow();
     assertThat(Api.each(first.json(), "ID")).containsExactly(child);

@@ -36,11 +36,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.web.client.RestClient;
 
 @Tag("slow")
 class SeveralServersTest {
@@ -288,5 +290,25 @@ class SeveralServersTest {
 
   private static Node.Status status(TestNode node) {
     return first.bean(Nodes.class).get(node.id()).node().status();
+  }
+
+  @Test
+  void onlyOneServerDescribesTheJobsUnlessAnotherIsAskedTo() {
+    dc.run(dc.service("counted", 1, "r1"));
+    BiPredicate<TestServer, String> describes =
+        (server, query) ->
+            RestClient.create()
+                .get()
+                .uri(server.address() + "/v1/metrics" + query)
+                .retrieve()
+                .requiredBody(String.class)
+                .contains(dc.key("counted").id());
+
+    eventually()
+        .untilAsserted(() ->
+            assertThat(List.of(first, second))
+                .filteredOn(server -> describes.test(server, ""))
+                .hasSize(1));
+    assertThat(List.of(first, second)).allMatch(server -> describes.test(server, "?cluster=true"));
   }
 }
