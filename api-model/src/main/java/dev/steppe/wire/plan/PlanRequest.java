@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param diff whether to answer with the field-by-field difference
  * @param enforceIndex (Steppe) refuse unless the job's index is {@code jobModifyIndex}
+ * @param planDigest (Steppe) refuse with 409 unless the plan that this stands for still holds
  */
 @Wire(skipping = RegisterRequest.class)
 public record PlanRequest(
@@ -18,4 +19,5 @@ public record PlanRequest(
     boolean preserveCounts,
     boolean preserveResources,
     boolean enforceIndex,
-    long jobModifyIndex) {}
+    long jobModifyIndex,
+    @Nullable String planDigest) {}

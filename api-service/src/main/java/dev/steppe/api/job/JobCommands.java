@@ -13,7 +13,7 @@ public interface JobCommands {
 
   /**
    * Says what {@link #execute} would do. It refuses the same, and also those who may not read the
-   * job.
+   * job. A holder of {@code plan-job} needs no other right.
    */
   JobPlan plan(Caller caller, JobKey job, JobCommand command, Preconditions preconditions);
 

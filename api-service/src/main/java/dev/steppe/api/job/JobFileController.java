@@ -42,7 +42,7 @@ class JobFileController {
 
   @Operation(summary = "Turn a job file into JSON; functions that read files are refused")
   @Allow(
-      with = {Capability.PARSE_JOB, Capability.SUBMIT_JOB},
+      with = {Capability.PARSE_JOB, Capability.PLAN_JOB, Capability.SUBMIT_JOB},
       in = In.BODY)
   @WriteMapping("/v1/jobs/parse")
   JobDocument parseJob(@RequestBody ParseRequest request) {
@@ -58,7 +58,7 @@ class JobFileController {
   // After any status but 200, Nomad's CLI validates the job by itself, and may pass it.
   @Operation(summary = "List what is wrong with a job; the status is 200 even if it is invalid")
   @Allow(
-      with = {Capability.READ_JOB, Capability.SUBMIT_JOB},
+      with = {Capability.READ_JOB, Capability.PLAN_JOB, Capability.SUBMIT_JOB},
       in = In.BODY)
   @WriteMapping("/v1/validate/job")
   ValidateResponse validateJob(

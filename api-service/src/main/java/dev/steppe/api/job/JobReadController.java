@@ -7,6 +7,7 @@ import dev.steppe.api.platform.db.Batches;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.BlockingReads;
 import dev.steppe.api.platform.web.ListQuery;
+import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.platform.web.ReadQuery;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -53,15 +55,27 @@ class JobReadController {
   }
 
   @Operation(summary = "List jobs in order of ID, with their meta if asked")
-  @Allow(with = Capability.LIST_JOBS, in = In.LISTED)
+  @Allow(
+      with = {Capability.LIST_JOBS, Capability.PLAN_JOB},
+      in = In.LISTED)
   @GetMapping("/v1/jobs")
   ResponseEntity<Iterable<JobStub>> listJobs(
       @RequestParam(defaultValue = "false") boolean meta, ListQuery query, Caller caller) {
+    // A check for drift needs the list, but a job's meta may hold secrets, and a filter can test
+    // it.
+    boolean bare = !meta && query.filter().isEmpty();
+    NamespaceScope scope = query.read().scope();
+    if (!bare && scope.isEverywhere()) {
+      caller.requireSomewhere(Capability.LIST_JOBS);
+    } else if (!bare) {
+      caller.require(Capability.LIST_JOBS, scope.namespace());
+    }
     long index = reads.await(query.read(), Topic.JOBS);
+    Predicate<StoredJob> planned =
+        job -> bare && caller.can(Capability.PLAN_JOB, job.key().namespace());
     Stream<StoredJob> found =
-        jobs.list(
-                query.read().scope().listed(), query.prefix(), start(query.from()), query.reverse())
-            .filter(filters.listed(query.filter(), caller));
+        jobs.list(scope.listed(), query.prefix(), start(query.from()), query.reverse())
+            .filter(planned.or(filters.listed(query.filter(), caller)));
     return query.withoutFilter().stream(
         index,
         Batches.map(found, batch -> stubs(batch, meta)),

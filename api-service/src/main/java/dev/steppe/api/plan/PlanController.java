@@ -35,7 +35,9 @@ class PlanController {
   }
 
   @Operation(summary = "Say what running a job would do, over the whole rollout")
-  @Allow(with = Capability.SUBMIT_JOB, in = In.BODY)
+  @Allow(
+      with = {Capability.PLAN_JOB, Capability.SUBMIT_JOB},
+      in = In.BODY)
   @WriteMapping("/v1/job/{id}/plan")
   PlanResponse planJob(
       @PathVariable String id,
@@ -48,7 +50,8 @@ class PlanController {
         new JobCommand.Submit(
             job.command(request.preserveCounts(), request.preserveResources()), null);
     var preconditions =
-        new Preconditions(request.enforceIndex() ? request.jobModifyIndex() : null, null, null);
+        new Preconditions(request.enforceIndex() ? request.jobModifyIndex() : null, null, null)
+            .withDigest(request.planDigest());
     JobPlan plan = commands.plan(caller, job.key(), submit, preconditions);
     return PlanViews.of(plan, job.warnings(), request.diff());
   }
@@ -57,6 +60,7 @@ class PlanController {
       summary = "Say what a scale, stop, revert, redeploy, dispatch, restart or rebalance would do")
   @Allow(
       with = {
+        Capability.PLAN_JOB,
         Capability.SUBMIT_JOB,
         Capability.SCALE_JOB,
         Capability.DISPATCH_JOB,

@@ -132,7 +132,7 @@ public final class PlanViews {
     return updates;
   }
 
-  private static @Nullable Map<String, PlacementMetrics> failures(Plan plan) {
+  static @Nullable Map<String, PlacementMetrics> failures(Plan plan) {
     Map<String, PlacementMetrics> failures = new TreeMap<>();
     for (GroupPlan group : plan.groups()) {
       GroupPlan.Shortfall shortfall = group.shortfall();

@@ -95,10 +95,11 @@ class JobCommandExecutor implements JobCommands {
 
   @Override
   public JobPlan plan(Caller caller, JobKey job, JobCommand command, Preconditions preconditions) {
+    Caller actor = caller.can(Capability.PLAN_JOB, job.namespace()) ? Caller.UNRESTRICTED : caller;
     return plan(
-        caller,
-        target(caller, job, command, preconditions),
-        (snapshot, resolved) -> plans.plan(caller, snapshot, resolved));
+        actor,
+        target(actor, job, command, preconditions),
+        (snapshot, resolved) -> plans.plan(caller, snapshot, resolved, preconditions.planDigest()));
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.steppe.core.plan.NodePlanner;
 import dev.steppe.core.plan.Plan;
 import dev.steppe.core.plan.Planner;
 import dev.steppe.core.plan.VariableReaders;
+import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.text.Names;
@@ -90,6 +91,25 @@ public class MaintenancePlans {
     JobSnapshot read = commits.snapshot(() -> snapshots.load(any));
     return JointFit.place(
         wanted, read.fleet(), read.context().withCheckpoint(ActiveRequest::checkpoint));
+  }
+
+  /** Each job, whether it is new or not, is rolled out after those before it. */
+  public List<Plan> ofRuns(List<Command.Submit> runs) {
+    List<JobKey> keys =
+        runs.stream().map(run -> new JobKey(run.job().namespace(), run.job().id())).toList();
+    if (Set.copyOf(keys).size() < keys.size()) {
+      throw Refusal.invalid("A job can be in Runs only once.");
+    }
+    List<JobSnapshot> read = commits.snapshot(() -> keys.stream().map(snapshots::load).toList());
+    List<JointFit.Run> inTurn = new ArrayList<>();
+    for (JobSnapshot job : read) {
+      inTurn.add(
+          new JointFit.Run(
+              job.state(),
+              runs.get(inTurn.size()),
+              job.context().withCheckpoint(ActiveRequest::checkpoint)));
+    }
+    return read.isEmpty() ? List.of() : JointFit.inTurn(inTurn, read.getLast().fleet());
   }
 
   /** Jobs do not share a budget, so each is planned alone. */

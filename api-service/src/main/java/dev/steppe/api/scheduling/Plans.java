@@ -93,8 +93,9 @@ class Plans {
     this.admissions = admissions;
   }
 
-  JobPlan plan(Caller reader, JobSnapshot snapshot, ResolvedCommand resolved) {
-    PlanResult planned = forecast(snapshot, resolved);
+  JobPlan plan(
+      Caller reader, JobSnapshot snapshot, ResolvedCommand resolved, @Nullable String digest) {
+    PlanResult planned = forecast(snapshot, resolved, digest);
     return shown(
         snapshot,
         resolved,
@@ -103,18 +104,15 @@ class Plans {
         approvals.objection(snapshot, resolved.decided(planned.outcome())));
   }
 
-  /** For a proposal. Given a digest, it refuses unless this is still that plan. */
+  /** For a proposal. */
   JobPlan planToShare(JobSnapshot snapshot, ResolvedCommand resolved, @Nullable String digest) {
-    PlanResult planned = forecast(snapshot, resolved);
-    List<String> differences =
-        digest == null ? List.of() : tokens.differences(digest, basis(snapshot, resolved, planned));
-    if (!differences.isEmpty()) {
-      throw new Refusal(Refusal.Kind.CONFLICT, String.join(" ", differences));
-    }
+    PlanResult planned = forecast(snapshot, resolved, digest);
     return shown(snapshot, resolved, planned, snapshot.key().namespace()::equals, Optional.empty());
   }
 
-  private PlanResult forecast(JobSnapshot snapshot, ResolvedCommand resolved) {
+  /** Given a digest, it refuses unless this is still that plan. */
+  private PlanResult forecast(
+      JobSnapshot snapshot, ResolvedCommand resolved, @Nullable String digest) {
     // A job that is not dead keeps its namespace from being deleted.
     if (snapshot.job() == null || snapshot.job().status() == JobState.Status.DEAD) {
       namespaces.require(snapshot.key().namespace());
@@ -135,6 +133,11 @@ class Plans {
       admissions.forEach(admission -> admission.check(planned.outcome().state(), snapshot.fleet()));
     }
     quotas.begin().check(snapshot, resolved.decided(planned.outcome()));
+    List<String> differences =
+        digest == null ? List.of() : tokens.differences(digest, basis(snapshot, resolved, planned));
+    if (!differences.isEmpty()) {
+      throw new Refusal(Refusal.Kind.CONFLICT, String.join(" ", differences));
+    }
     return planned;
   }
 

@@ -183,7 +183,9 @@ class RacesTest {
     Plans plans = server.bean(Plans.class);
     Plans.Review review =
         plans.review(
-            plans.plan(Caller.UNRESTRICTED, decisions.look(dc.key("one")), resolved).digest());
+            plans
+                .plan(Caller.UNRESTRICTED, decisions.look(dc.key("one")), resolved, null)
+                .digest());
     var underLock = new ArrayList<Boolean>();
     JobSnapshot overtaken = decisions.look(dc.key("one"));
     assertThat(review.decide(overtaken, resolved).outcome().actions()).hasSize(1);

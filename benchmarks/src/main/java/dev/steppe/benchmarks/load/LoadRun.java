@@ -153,7 +153,7 @@ final class LoadRun {
       ToIntFunction<DesiredUpdates> action,
       int expected)
       throws InterruptedException {
-    var request = new PlanRequest(job, true, false, false, false, 0);
+    var request = new PlanRequest(job, true, false, false, false, 0, null);
     PlanResponse plan = latencies.time(() -> api.jobs().plan(id, request)).value();
     DesiredUpdates totals = plan.annotations().desiredTgUpdates().get(Workload.GROUP);
     LoadFailure.unless(

@@ -14,7 +14,8 @@ final class FitReport {
 
   /** Empty if all fit. */
   static List<String> shortfalls(SteppeClient api, List<Job> jobs) {
-    var request = new FitRequest(jobs.stream().map(job -> NomadJob.document(job, false)).toList());
+    var request =
+        new FitRequest(jobs.stream().map(job -> NomadJob.document(job, false)).toList(), null);
     List<String> lines = new ArrayList<>();
     for (JobFit job : api.jobs().fit(request)) {
       String name = "Job \"%s\" in %s".formatted(job.jobId(), job.namespace());

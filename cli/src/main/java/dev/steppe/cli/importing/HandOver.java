@@ -160,7 +160,8 @@ record HandOver(
   }
 
   private PlanResponse plan(Job job) {
-    var request = new PlanRequest(NomadJob.document(job, false), false, false, false, false, 0);
+    var request =
+        new PlanRequest(NomadJob.document(job, false), false, false, false, false, 0, null);
     return api.jobs().plan(job.id(), request).value();
   }
 

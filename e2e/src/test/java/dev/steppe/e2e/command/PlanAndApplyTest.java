@@ -2,6 +2,7 @@ package dev.steppe.e2e.command;
 
 import static dev.steppe.e2e.harness.InProcessCli.*;
 import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -145,6 +146,29 @@ class PlanAndApplyTest {
 
     save(folder, "broken.nomad", "job {");
     assertThat(steppe("job", "drift", folder.toString()).exits(255)).contains("broken.nomad:1:");
+  }
+
+  @Test
+  void anOperationIsPlannedAndNotDone() {
+    steppe("job", "run", file("1", "")).succeeds();
+    steppe("job", "run", file("2", "")).succeeds();
+
+    assertThat(steppe("job", "scale", "-plan", job, "3").exits(1)).contains("count: 2 => 3");
+    assertThat(steppe("job", "scale", "-plan", job, "2").exits(0)).contains("no changes");
+    assertThat(steppe("job", "scale", "-plan", "-check-index=1", job, "3").exits(255))
+        .contains("not 1");
+    assertThat(steppe("job", "revert", "-plan", job, "0").exits(1))
+        .contains("2 => 1", "2 replaced")
+        .doesNotContain("hunter");
+    assertThat(steppe("job", "redeploy", "-plan", "-format=markdown", job).exits(1))
+        .contains("### Job", "2 replaced");
+    assertThat(steppe("job", "stop", "-plan", job).exits(1)).contains("2 stopped");
+    assertThat(steppe("job", "stop", "-plan", "-propose=why", job).exits(255)).contains("not both");
+    assertThat(steppe("job", "stop", "-json", job).exits(1)).contains("are for -plan");
+    assertThat(steppe("job", "plan", file("2", "")).exits(0)).contains("no changes");
+
+    steppe("job", "stop", "-detach", job).succeeds();
+    assertThat(steppe("job", "stop", "-plan", "-purge", job).exits(1)).contains("will be purged");
   }
 
   @Test

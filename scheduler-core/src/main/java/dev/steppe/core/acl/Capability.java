@@ -8,6 +8,8 @@ public enum Capability {
   /** Only the services whose provider is {@code nomad}. Every task has it in its namespace. */
   READ_SERVICES,
   SUBMIT_JOB,
+  /** Plans anything, and carries out nothing. It sees jobs only with their secrets masked. */
+  PLAN_JOB,
   /** In no shorthand, so that it is given only on purpose. */
   APPROVE_PLAN,
   DISPATCH_JOB,

@@ -75,22 +75,19 @@ public final class Planner {
       Fleet fleet,
       DecisionContext context,
       Supplier<Map<UUID, Map<String, List<String>>>> outsideTags) {
-    var planner = new Planner(state, command, fleet, context, outsideTags);
+    return new Planner(state, command, fleet, context, outsideTags).toTheEnd();
+  }
+
+  PlanResult toTheEnd() {
     // What is already under way is no effect of a command that does nothing.
     boolean acts =
-        planner.makesVersion()
-            || !planner.first.actions().isEmpty()
-            || (asksForTurns(command) && planner.first.changed());
+        makesVersion() || !first.actions().isEmpty() || (asksForTurns(command) && first.changed());
     if (acts) {
-      planner.simulate();
+      simulate();
     }
     List<TurnWait> stuck =
-        acts
-            ? planner.simulation.last().state().memory().waits().stream()
-                .filter(planner::isItsOwn)
-                .toList()
-            : List.of();
-    return new PlanResult(planner.first, planner.plan(acts, stuck));
+        acts ? state().memory().waits().stream().filter(this::isItsOwn).toList() : List.of();
+    return new PlanResult(first, plan(acts, stuck));
   }
 
   /**

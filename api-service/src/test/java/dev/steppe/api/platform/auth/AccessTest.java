@@ -86,6 +86,37 @@ class AccessTest {
   }
 
   @Test
+  void aTokenThatOnlyPlansSeesNoSecretAndItsDigestIsNoLeaveToRun() {
+    ROOT.put(
+            "/v1/jobs",
+            Secured.request(Secured.file(team, "meta { api_token = \"hunter1\" }", "hunter2")))
+        .json();
+    Secured planner =
+        Secured.holding(team, "namespace '%s' { capabilities = ['plan-job'] }".formatted(team));
+    String volume = "volume \"data\" {\ntype = \"host\"\nsource = \"data\"\n}";
+    Map<String, Object> request = Secured.request(Secured.file(team, volume, "other"));
+
+    JsonNode plan = planner.put("/v1/job/web/plan", request).json();
+    JsonNode stop =
+        planner.put("/v1/steppe/job/web/plan" + inTeam, Map.of("Stop", Map.of())).json();
+
+    assertThat(List.of(plan, stop))
+        .allSatisfy(
+            each -> assertThat(each.toString()).contains("DB_PASSWORD").doesNotContain("hunter"));
+    assertThat(planner.get("/v1/jobs" + inTeam).each("ID")).containsExactly("web");
+    planner.get("/v1/jobs" + inTeam + "&meta=true").isRefused(403, "list-jobs");
+    planner.get("/v1/jobs?namespace=*&filter=Meta.a==b").isRefused(403, "list-jobs");
+    var run = Map.of("Job", request.get("Job"), "PlanDigest", plan.path("PlanDigest"));
+    planner.put("/v1/jobs", run).isRefused(403, "submit-job");
+    planner.put("/v1/job/web/plan", run).json();
+    ROOT.run(team).json();
+    planner.put("/v1/job/web/plan", run).isRefused(409, "The job changed after it was planned");
+
+    Map<String, Object> foreign = Secured.request(Secured.file(Secured.newNamespace(), "", "x"));
+    planner.put("/v1/job/web/plan", foreign).isRefused(403, "submit-job");
+  }
+
+  @Test
   void aTokenExpires() {
     assertThat(
             Secured.issued(Map.of("Type", "management", "ExpirationTTL", 3_600_000_000_000L))

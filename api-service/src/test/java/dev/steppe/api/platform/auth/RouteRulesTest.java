@@ -272,6 +272,30 @@ class RouteRulesTest {
   }
 
   @Test
+  void withATokenThatOnlyPlans() {
+    Secured planner =
+        Secured.holding(
+            Secured.unique("planner"),
+            """
+            namespace '%s' {
+              capabilities = ['plan-job']
+              variables {
+                path 'unrelated' { capabilities = ['list'] }
+              }
+            }
+            """
+                .formatted(team));
+    reachesOnly(
+        route -> route.by(planner),
+        OPEN,
+        ANY_CLIENT,
+        List.of(
+            "PUT /v1/(steppe/)?job/ID/plan",
+            "PUT /v1/steppe/jobs/fit",
+            "GET /v1/(jobs|namespace/ID)"));
+  }
+
+  @Test
   void withAnotherNamespacesToken() {
     Secured neighbour =
         Secured.holding(

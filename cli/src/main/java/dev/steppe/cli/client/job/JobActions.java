@@ -4,15 +4,19 @@ import dev.steppe.cli.client.ClientCommand;
 import dev.steppe.cli.client.plan.ProposeCommand;
 import dev.steppe.cli.client.rollout.FollowFlags;
 import dev.steppe.cli.client.rollout.PromoteFlags;
+import dev.steppe.client.ClientException;
 import dev.steppe.client.JobHeader;
+import dev.steppe.client.Response;
 import dev.steppe.wire.job.EvaluateRequest;
 import dev.steppe.wire.job.JobWriteResponse;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.job.RevertRequest;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.plan.OperationPlanRequest;
+import dev.steppe.wire.plan.PlanResponse;
 import dev.steppe.wire.proposal.ProposeRequest;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,8 +47,41 @@ final class JobActions {
     abstract int propose(String id);
 
     @Override
-    protected final int run() {
+    protected int run() {
       return proposal.isGiven() ? propose(job.id(api)) : super.run();
+    }
+  }
+
+  /** A write that the servers can plan. */
+  abstract static class Plannable extends Proposable {
+    @Mixin PlanFlag plan = new PlanFlag();
+
+    abstract OperationPlanRequest operation(String id);
+
+    /** The modify index that the job must have, if any. */
+    @Nullable Long requiredIndex() {
+      return null;
+    }
+
+    @Override
+    final int propose(String id) {
+      return proposal.propose(api, screen, id, operation(id), requiredIndex());
+    }
+
+    @Override
+    protected final int run() {
+      if (!plan.isGiven("-propose", proposal.isGiven())) {
+        return super.run();
+      }
+      String id = job.id(api);
+      Response<PlanResponse> answer = api.jobs().plan(id, operation(id));
+      Long required = requiredIndex();
+      long index = answer.value().jobModifyIndex();
+      if (required != null && required != index) {
+        throw new ClientException(
+            "The job's modify index is %d, not %d.".formatted(index, required));
+      }
+      return plan.format.print(screen, id, answer);
     }
   }
 
@@ -73,7 +110,7 @@ final class JobActions {
   }
 
   @Command(name = "revert", description = "Go back to an earlier version of a job.")
-  static final class Revert extends Proposable {
+  static final class Revert extends Plannable {
     @Parameters(
         index = "1",
         paramLabel = "VERSION",
@@ -92,13 +129,8 @@ final class JobActions {
     }
 
     @Override
-    int propose(String id) {
-      return proposal.propose(
-          api,
-          screen,
-          id,
-          OperationPlanRequest.of(new OperationPlanRequest.RevertOperation(number(id))),
-          null);
+    OperationPlanRequest operation(String id) {
+      return OperationPlanRequest.of(new OperationPlanRequest.RevertOperation(number(id)));
     }
   }
 
@@ -106,20 +138,15 @@ final class JobActions {
       name = "redeploy",
       description =
           "Replace every instance of an unchanged job, gated on health. Retries a failed deployment.")
-  static final class Redeploy extends Proposable {
+  static final class Redeploy extends Plannable {
     @Override
     JobWriteResponse write(String id) {
       return api.jobs().redeploy(id);
     }
 
     @Override
-    int propose(String id) {
-      return proposal.propose(
-          api,
-          screen,
-          id,
-          OperationPlanRequest.of(new OperationPlanRequest.RedeployOperation()),
-          null);
+    OperationPlanRequest operation(String id) {
+      return OperationPlanRequest.of(new OperationPlanRequest.RedeployOperation());
     }
   }
 

@@ -20,7 +20,7 @@ final class JobRebalance extends TurnsCommand {
   @Override
   Optional<String> begin(String id) {
     Response<PlanResponse> planned = api.jobs().plan(id, planRequest(id));
-    if (format.print(screen, id, planned) == 0) {
+    if (plan.format.print(screen, id, planned) == 0) {
       return Optional.empty();
     }
     screen.line();

@@ -8,12 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "scale", description = "Change a group's count.")
-final class JobScale extends JobActions.Proposable {
+final class JobScale extends JobActions.Plannable {
   @Parameters(
       index = "1..2",
       arity = "1..2",
@@ -46,14 +47,15 @@ final class JobScale extends JobActions.Proposable {
   }
 
   @Override
-  int propose(String id) {
+  OperationPlanRequest operation(String id) {
     int count = count();
-    return proposal.propose(
-        api,
-        screen,
-        id,
-        OperationPlanRequest.of(new OperationPlanRequest.ScaleOperation(group(id), count, false)),
-        checkIndex == 0 ? null : checkIndex);
+    return OperationPlanRequest.of(
+        new OperationPlanRequest.ScaleOperation(group(id), count, false));
+  }
+
+  @Override
+  @Nullable Long requiredIndex() {
+    return checkIndex == 0 ? null : checkIndex;
   }
 
   private int count() {

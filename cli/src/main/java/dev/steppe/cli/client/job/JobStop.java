@@ -35,18 +35,31 @@ final class JobStop extends ClientCommand {
   boolean detach;
 
   @Mixin ProposeFlag proposal = new ProposeFlag();
+  @Mixin PlanFlag plan = new PlanFlag();
 
   @Override
   protected int run() {
+    boolean onlyPlan = plan.isGiven("-propose", proposal.isGiven());
     // All are found before any is stopped, so that a slip in one name stops nothing.
     List<String> jobs =
         prefixes.stream()
-            .map(prefix -> confirmed(prefix, PrefixLookup.job(api, prefix)))
+            .map(prefix ->
+                onlyPlan
+                    ? PrefixLookup.job(api, prefix)
+                    : confirmed(prefix, PrefixLookup.job(api, prefix)))
             .distinct()
             .toList();
+    var stop =
+        OperationPlanRequest.of(new OperationPlanRequest.StopOperation(noShutdownDelay, purge));
+    if (onlyPlan) {
+      int worst = 0;
+      for (String job : jobs) {
+        worst =
+            Math.max(worst, plan.format.printStop(screen, job, purge, api.jobs().plan(job, stop)));
+      }
+      return worst;
+    }
     if (proposal.isGiven()) {
-      var stop =
-          OperationPlanRequest.of(new OperationPlanRequest.StopOperation(noShutdownDelay, purge));
       jobs.forEach(job -> proposal.propose(api, screen, job, stop, null));
       return 0;
     }

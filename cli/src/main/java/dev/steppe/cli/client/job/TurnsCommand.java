@@ -1,7 +1,6 @@
 package dev.steppe.cli.client.job;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.plan.PlanFormat;
 import dev.steppe.client.ClientException;
 import dev.steppe.wire.job.TurnsView;
 import dev.steppe.wire.plan.OperationPlanRequest;
@@ -14,12 +13,7 @@ import picocli.CommandLine.Option;
 /** An operation on a job whose instances take turns: it can be planned, followed and called off. */
 abstract class TurnsCommand extends ClientCommand {
   @Mixin JobArgument job = new JobArgument();
-  @Mixin PlanFormat format = new PlanFormat();
-
-  @Option(
-      names = "-plan",
-      description = "Only show what would happen, with the exit codes of job plan.")
-  boolean plan;
+  @Mixin PlanFlag plan = new PlanFlag();
 
   @Option(names = "-detach", description = "Return at once. The servers carry on in any case.")
   boolean detach;
@@ -37,15 +31,10 @@ abstract class TurnsCommand extends ClientCommand {
 
   @Override
   protected final int run() {
-    if (plan && cancel) {
-      throw new ClientException("Give -plan or -cancel, not both.");
-    }
-    if (!format.chosen().equals("text") && !plan) {
-      throw new ClientException("-format and -json are for -plan.");
-    }
+    boolean onlyPlan = plan.isGiven("-cancel", cancel);
     String id = job.id(api);
-    if (plan) {
-      return format.print(screen, id, api.jobs().plan(id, planRequest(id)));
+    if (onlyPlan) {
+      return plan.format.print(screen, id, api.jobs().plan(id, planRequest(id)));
     }
     if (cancel) {
       return cancel(id);

@@ -31,7 +31,8 @@ public final class SubmitFlags {
         preserveCounts,
         preserveResources,
         checkIndex != null,
-        Objects.requireNonNullElse(checkIndex, 0L));
+        Objects.requireNonNullElse(checkIndex, 0L),
+        null);
   }
 
   public RegisterRequest register(LocalJob job, @Nullable String planDigest) {

@@ -115,7 +115,7 @@ public final class DriftCommand extends ClientCommand {
       throw new ClientException("Job \"%s\" is also in %s.".formatted(job.id(), other));
     }
     job.check();
-    var request = new PlanRequest(job.document(), true, preserveCounts, false, false, 0);
+    var request = new PlanRequest(job.document(), true, preserveCounts, false, false, 0, null);
     PlanResponse plan = api.in(job.namespace()).jobs().plan(job.id(), request).value();
     if (plan.before() == null) {
       drift.missing().add(new Finding(job.id(), file, List.of()));

@@ -1,6 +1,7 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.output.Screen;
+import dev.steppe.cli.client.output.Span;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.Response;
 import dev.steppe.wire.node.DrainRequest;
@@ -34,6 +35,19 @@ public final class PlanFormat {
   public int print(Screen screen, String job, Response<PlanResponse> answer) {
     print(screen, PlanReport.of(job, answer.value(), screen.verbose()), answer);
     return PlanReport.exitCode(answer.value().verdict());
+  }
+
+  /** A purge is a change even if the job has stopped already. */
+  public int printStop(Screen screen, String job, boolean purge, Response<PlanResponse> answer) {
+    if (!purge) {
+      return print(screen, job, answer);
+    }
+    Span headline = Span.bad("Job \"%s\" will be purged, with its history.".formatted(job));
+    print(
+        screen,
+        new PlanReport(headline, PlanReport.of(job, answer.value(), screen.verbose()).sections()),
+        answer);
+    return 1;
   }
 
   /** {@code subject} starts the headline, as in "Draining n1". */
