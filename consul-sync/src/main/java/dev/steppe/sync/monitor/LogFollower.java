@@ -41,6 +41,9 @@ public final class LogFollower extends TurboFilter implements AutoCloseable {
   /** How long to wait for a line before writing anyway, which shows whether the reader has left. */
   public static final Duration HEARTBEAT = Duration.ofSeconds(1);
 
+  /** Plain text has no heartbeat but an empty line, which is therefore rare. */
+  private static final int QUIET_BEATS = 300;
+
   private static final int BUFFERED_LINES = 512;
   private static final int LONGEST_MESSAGE = 4096;
 
@@ -51,6 +54,7 @@ public final class LogFollower extends TurboFilter implements AutoCloseable {
   private final Level least;
   private final boolean json;
   private final boolean plain;
+  private int quietBeats;
 
   /**
    * @param json whether each line is a JSON object
@@ -83,6 +87,10 @@ public final class LogFollower extends TurboFilter implements AutoCloseable {
               Level.WARN,
               "monitor",
               "Dropped %d lines, which came faster than they were read".formatted(lost)));
+    }
+    quietBeats = text.isEmpty() ? quietBeats + 1 : 0;
+    if (plain && quietBeats > 0 && quietBeats % QUIET_BEATS == 0) {
+      text.append('\n');
     }
     byte[] data = text.toString().getBytes(UTF_8);
     out.write(

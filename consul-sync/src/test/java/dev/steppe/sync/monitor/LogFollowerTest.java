@@ -43,6 +43,17 @@ class LogFollowerTest {
         .doesNotContain("Line 599");
   }
 
+  @Test
+  void aSilentPlainStreamWritesNowAndThenSoThatAReaderWhoLeftIsNoticed() throws IOException {
+    var out = new ByteArrayOutputStream();
+    try (var follower = new LogFollower("error", false, true)) {
+      for (int beat = 0; beat < 300; beat++) {
+        follower.writeTo(out);
+      }
+    }
+    assertThat(out.toString(UTF_8)).endsWith("\n");
+  }
+
   private static String heard(String level, Runnable logging) throws IOException {
     var out = new ByteArrayOutputStream();
     try (var follower = new LogFollower(level, false, true)) {
