@@ -1,4 +1,4 @@
-# A cluster that is installed as docs/guides/operations.md says, in namespaces that end with the script that sources this.
+# A cluster that is installed as docs/start/install.md says, in namespaces that end with the script that sources this.
 
 # shellcheck source=scripts/toolchain.sh
 source "${BASH_SOURCE[0]%/*}/toolchain.sh"

@@ -1,5 +1,7 @@
 package dev.steppe.api.task;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.platform.error.Refusal;
@@ -11,9 +13,11 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -24,6 +28,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
@@ -32,6 +40,8 @@ import tools.jackson.core.JacksonException;
 /** Passes a request on to a node's listener, and its answer back as it arrives. */
 @Component
 public class NodeProxy {
+  private static final Logger log = LoggerFactory.getLogger(NodeProxy.class);
+
   static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
   private static final int LARGEST_MESSAGE = 4 << 20;
   private static final int BUFFER_BYTES = 16 * 1024;
@@ -40,6 +50,10 @@ public class NodeProxy {
 
   /** How to reach a node, for as long as its agent runs. */
   record Route(UUID node, NodeSessions.Listener listener) {}
+
+  /** What has been logged, since a page or a script may ask again every second. */
+  private final Cache<String, Boolean> lately =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).build();
 
   private final NodeSessions sessions;
   private final NodeConnections connections;
@@ -107,10 +121,27 @@ public class NodeProxy {
           .to(listener)
           .send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
     } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Kind.UNAVAILABLE,
-          "The agent of node %s does not answer. Is it running?".formatted(route.node()));
+      throw unreachable(route, e);
     }
+  }
+
+  private Refusal unreachable(Route route, IOException failure) {
+    String agent = "The agent of node %s at %s".formatted(route.node(), route.listener().url());
+    String message =
+        switch (failure) {
+          case SSLException _ ->
+              "%s failed the TLS handshake: %s. Its certificate must name that address, and come from the servers' ca-file."
+                  .formatted(
+                      agent, NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
+          case HttpTimeoutException _ ->
+              agent + " did not answer in time. Does a firewall keep the servers from that port?";
+          case ConnectException _ -> agent + " does not answer. Is it running?";
+          default -> "%s broke off the connection (%s).".formatted(agent, failure.getMessage());
+        };
+    if (lately.asMap().putIfAbsent(message, true) == null) {
+      log.warn("{}", message);
+    }
+    return new Refusal(Refusal.Kind.UNAVAILABLE, message);
   }
 
   /** Asks a node something that the server can do without. Empty unless it answers in that time. */

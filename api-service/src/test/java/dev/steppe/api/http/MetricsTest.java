@@ -20,6 +20,7 @@ class MetricsTest {
 
     assertThat(value("nomad.nomad.job_summary.queued")).isEqualTo(2);
     assertThat(value("steppe.job.desired")).isEqualTo(12);
+    assertThat(value("steppe.problems")).isEqualTo(1);
     assertThat(Api.get("/v1/metrics?format=prometheus&cluster=true").text())
         .contains("# TYPE nomad_nomad_job_summary_running gauge\n", "\nsteppe_commits_total ")
         .contains(

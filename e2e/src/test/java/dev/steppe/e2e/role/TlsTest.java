@@ -115,6 +115,28 @@ class TlsTest {
   }
 
   @Test
+  void aNodesCertificateForAnotherAddressIsNamedAsTheCause() throws Exception {
+    issue("node");
+    Map<String, Object> elsewhere =
+        Map.of(
+            "steppe.agent.address",
+            "127.0.0.2",
+            "steppe.tls.cert-file",
+            file("node", ".pem").toString(),
+            "steppe.tls.key-file",
+            file("node", "-key.pem").toString());
+    try (var _ = startServer();
+        var node = startNode("node", elsewhere)) {
+      steppe("acl", "bootstrap", folder.resolve("token").toString()).succeeds();
+
+      assertThat(stats(node).body())
+          .contains(
+              "failed the TLS handshake",
+              "No subject alternative names matching IP address 127.0.0.2");
+    }
+  }
+
+  @Test
   void nothingGoesToAnAddressFromConsulWithoutAnAuthorityToVouchForIt() {
     assertThat(
             InProcessCli.offline("status", "-address=consul://steppe", "-token=" + token).exits(1))
@@ -199,6 +221,10 @@ class TlsTest {
   }
 
   private int statsStatus(ConfigurableApplicationContext node) throws Exception {
+    return stats(node).statusCode();
+  }
+
+  private HttpResponse<String> stats(ConfigurableApplicationContext node) throws Exception {
     var request =
         HttpRequest.newBuilder(
                 URI.create(
@@ -208,7 +234,7 @@ class TlsTest {
         HttpClient.newBuilder()
             .sslContext(PemFiles.context(authority.toString(), "", ""))
             .build()) {
-      return http.send(request.build(), HttpResponse.BodyHandlers.discarding()).statusCode();
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
   }
 
