@@ -8,7 +8,6 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Diagnosis;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.cluster.TaskState;
 import dev.steppe.wire.allocation.AllocationView;
 import dev.steppe.wire.allocation.ReasonView;
 import dev.steppe.wire.evaluation.PlacementMetrics;
@@ -133,10 +132,7 @@ public final class AllocationViews {
   // Nomad's CLI shows none of Steppe's fields, so Consul's errors are also here.
   private static String describe(StoredAllocation stored) {
     List<String> errors = stored.allocation().services().errors();
-    boolean timedOut =
-        stored.allocation().report().tasks().values().stream()
-            .flatMap(task -> task.events().stream())
-            .anyMatch(event -> event.type().equals(TaskState.TIMED_OUT));
+    boolean timedOut = stored.allocation().report().timedOut();
     return stored
             .allocation()
             .describeWait()

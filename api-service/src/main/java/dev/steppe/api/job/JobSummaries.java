@@ -2,6 +2,7 @@ package dev.steppe.api.job;
 
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.TaskState;
 import dev.steppe.jobspec.job.TaskGroup;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,6 +28,9 @@ public class JobSummaries {
    */
   private static final String CHILDREN = "";
 
+  /** As a stored report has it. A task's own text cannot, since its quotes are escaped. */
+  private static final String TIMED_OUT = "\"type\":\"" + TaskState.TIMED_OUT + "\"";
+
   private final JdbcClient jdbc;
 
   JobSummaries(JdbcClient jdbc) {
@@ -49,7 +53,8 @@ public class JobSummaries {
             SELECT incarnation, group_name, status, count(*) FROM allocation
             WHERE incarnation = ANY (?) GROUP BY 1, 2, 3
             UNION ALL SELECT incarnation, '', 'GIVEN_UP', count(*) FROM allocation
-            WHERE incarnation = ANY (?) AND status = 'FAILED' AND held_slot IS NOT NULL GROUP BY 1
+            WHERE incarnation = ANY (?) AND held_slot IS NOT NULL
+              AND (status = 'FAILED' OR strpos(report::text, ?) > 0) GROUP BY 1
             UNION ALL
             SELECT parent.incarnation, '', child.status, count(*)
             FROM job parent JOIN job child ON (child.namespace, child.parent_id) = (parent.namespace, parent.id)
@@ -61,6 +66,7 @@ public class JobSummaries {
                 .filter(JobSummaries::hasResult)
                 .map(StoredJob::incarnation)
                 .toArray(UUID[]::new))
+        .param(TIMED_OUT)
         .param(
             jobs.stream()
                 .filter(job -> job.job().isParent())

@@ -23,18 +23,6 @@ import tools.jackson.databind.json.JsonMapper;
  * had lack {@code nomad_sd_configs}, so an HTTP discovery makes that one's requests in its place.
  */
 final class Prometheus implements AutoCloseable {
-  private static final String CONFIG =
-      """
-      global: {scrape_interval: 2s, scrape_timeout: 2s}
-      scrape_configs:
-        - job_name: consul
-          metrics_path: /
-          consul_sd_configs: [{server: "%s", services: ["%s"], tags: [live], refresh_interval: 1s}]
-        - job_name: nomad
-          metrics_path: /
-          http_sd_configs: [{url: "http://127.0.0.1:%d", refresh_interval: 1s}]
-      """;
-
   private final int port = TestServices.freePort();
   private final Cluster cluster;
   private final String service;
@@ -47,8 +35,17 @@ final class Prometheus implements AutoCloseable {
     discovery = TestServices.serve(this::discover);
     Path folder = TestServices.newFolder();
     String config =
-        CONFIG.formatted(
-            cluster.consul().getAuthority(), service, discovery.getAddress().getPort());
+        """
+        global: {scrape_interval: 2s, scrape_timeout: 2s}
+        scrape_configs:
+          - job_name: consul
+            metrics_path: /
+            consul_sd_configs: [{server: "%s", services: ["%s"], tags: [live], refresh_interval: 1s}]
+          - job_name: nomad
+            metrics_path: /
+            http_sd_configs: [{url: "http://127.0.0.1:%d", refresh_interval: 1s}]
+        """
+            .formatted(cluster.consul().getAuthority(), service, discovery.getAddress().getPort());
     program =
         Program.fromPath(
             "prometheus",

@@ -88,8 +88,7 @@ public record JobState(
   /** Whether it has ended with an instance that failed, and that nothing will replace. */
   public boolean hasFailed() {
     return status() == Status.DEAD
-        && allocations.stream()
-            .anyMatch(each -> each.holdsSlot() && each.report().status() == Report.Status.FAILED);
+        && allocations.stream().anyMatch(each -> each.holdsSlot() && each.report().fellShort());
   }
 
   /** When its last task finished, if every instance of the job has run to a good end. */
@@ -98,7 +97,8 @@ public record JobState(
         allocations.stream().filter(Allocation::holdsSlot).map(Allocation::report).toList();
     if (current.job().stop()
         || status() != Status.DEAD
-        || !last.stream().allMatch(report -> report.status() == Report.Status.COMPLETE)) {
+        || !last.stream()
+            .allMatch(report -> report.status() == Report.Status.COMPLETE && !report.timedOut())) {
       return Optional.empty();
     }
     return last.stream()

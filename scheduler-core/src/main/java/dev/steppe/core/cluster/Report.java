@@ -93,4 +93,16 @@ public record Report(
     return new Report(
         sequence, status, appliedVersion, tasks, checks, addresses, restarts, variables);
   }
+
+  /** Whether its node stopped it for {@code max_run_duration}. It then ends as complete. */
+  public boolean timedOut() {
+    return tasks.values().stream()
+        .flatMap(task -> task.events().stream())
+        .anyMatch(event -> event.type().equals(TaskState.TIMED_OUT));
+  }
+
+  /** Whether it failed, or was cut short before its work was done. */
+  public boolean fellShort() {
+    return status == Status.FAILED || timedOut();
+  }
 }

@@ -28,6 +28,9 @@ public record InstanceProblems(Allocation allocation) {
 
   /** The evidence for a verdict of unhealthy. There is always some. */
   public List<Problem> diagnose() {
+    if (allocation.report().timedOut()) {
+      return List.of(problem(Kind.FAILED, "", "It ran for longer than max_run_duration."));
+    }
     Instant since =
         allocation.report().status().ended() ? Instant.EPOCH : allocation.intent().health().since();
     List<Problem> found = new ArrayList<>();

@@ -8,7 +8,6 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Problem;
 import dev.steppe.core.cluster.Problem.Kind;
 import dev.steppe.core.cluster.Reason;
-import dev.steppe.core.cluster.Report;
 import dev.steppe.core.cluster.TurnWait;
 import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
@@ -148,7 +147,7 @@ public final class ProblemFinder {
     if (parents.contains(parent) && run.hasFailed()) {
       Problem why =
           run.allocations().stream()
-              .filter(each -> each.holdsSlot() && each.report().status() == Report.Status.FAILED)
+              .filter(each -> each.holdsSlot() && each.report().fellShort())
               .map(each -> new InstanceProblems(each).diagnose().getFirst())
               .findFirst()
               .orElseThrow();

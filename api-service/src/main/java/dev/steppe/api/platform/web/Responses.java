@@ -41,7 +41,8 @@ public final class Responses {
       first.add(iterator.next());
     }
     var rest = StreamSupport.stream(Spliterators.spliteratorUnknownSize(iterator, 0), false);
-    return Stream.concat(first.stream(), rest)::iterator;
+    Iterator<T> all = Stream.concat(first.stream(), rest).iterator();
+    return () -> all;
   }
 
   /** A page of a list, after which more items follow. */

@@ -91,6 +91,13 @@ class ProblemAccessTest {
     assertThat(ROOT.get("/v1/steppe/job/web/problems" + inTeam).text())
         .contains("run-failed", first, "exited with code 3");
 
+    String slow = dispatch();
+    var timedOut = new TaskState.Event(Instant.now(), TaskState.TIMED_OUT, "", Map.of());
+    node.report(node.work().getFirst(), Report.Status.COMPLETE, List.of(timedOut));
+    awaitResult(slow, "failed");
+    assertThat(ROOT.get("/v1/steppe/job/web/problems" + inTeam).text())
+        .contains("run-failed", slow, "max_run_duration");
+
     String second = dispatch();
     node.report(node.work().getFirst(), Report.Status.COMPLETE);
     awaitResult(second, "succeeded");
