@@ -124,12 +124,7 @@ class NodeToolsTest {
 
     eventually()
         .untilAsserted(() ->
-            assertThat(
-                    Http.get(
-                            CLUSTER
-                                .address()
-                                .resolve("/v1/metrics?format=prometheus&node_id=" + node))
-                        .body())
+            assertThat(metrics("&node_id=" + node))
                 .containsPattern("nomad_client_allocs_cpu_total_ticks_count" + task + "[1-9]")
                 .containsPattern("nomad_client_allocs_memory_usage" + task + "[1-9]")
                 .containsPattern("nomad_client_allocs_memory_allocated" + task + "3.145728E8"));
@@ -143,6 +138,24 @@ class NodeToolsTest {
                 .formatted(node))
         .contains("nomad_client_host_cpu_idle{cpu=\"cpu0\"")
         .doesNotContain("busy");
+  }
+
+  @Test
+  void metricsFollowRestartsAndEligibility() {
+    run("restless", "service", "", "exec sleep 600");
+    steppe("alloc", "restart", running("restless")).succeeds();
+    steppe("node", "eligibility", "-disable", "tools").succeeds();
+    try {
+      eventually()
+          .untilAsserted(() ->
+              assertThat(metrics("") + metrics("&node_id=" + node))
+                  .containsPattern("steppe_job_restarts\\{.*job=\"restless\".*} 1.0")
+                  .containsPattern("nomad_client_allocs_restart\\{.*job=\"restless\".*} 1.0")
+                  .containsPattern("steppe_node_eligible\\{.*} 0.0")
+                  .contains("node_scheduling_eligibility=\"ineligible\""));
+    } finally {
+      steppe("node", "eligibility", "-enable", "tools").succeeds();
+    }
   }
 
   @Test
@@ -161,6 +174,10 @@ class NodeToolsTest {
           });
       assertThat(ofServer.out()).doesNotContain("Applied meta");
     }
+  }
+
+  private static String metrics(String query) {
+    return Http.get(CLUSTER.address().resolve("/v1/metrics?format=prometheus" + query)).body();
   }
 
   private static Program.Result steppe(String... arguments) {
