@@ -75,7 +75,7 @@ class UnsupportedController {
   @RequestMapping("/v1/client/identity/**")
   void nodeIdentity() {
     throw unsupported(
-        "A node has a secret that does not expire, and no identity token. Void the secret with `steppe node purge`.");
+        "A node has a secret that does not expire, and no identity token. Void the secret with `steppe node purge NODE`.");
   }
 
   @RequestMapping("/v1/client/allocation/{id}/pause")
