@@ -5,6 +5,7 @@ import dev.steppe.api.job.CheckedJob;
 import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
+import dev.steppe.api.platform.auth.In;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.NamespaceScope;
@@ -42,7 +43,9 @@ class FitController {
   }
 
   @Operation(summary = "Say whether some jobs would all find room, beside what runs")
-  @Allow(with = {Capability.PLAN_JOB, Capability.SUBMIT_JOB})
+  @Allow(
+      with = {Capability.PLAN_JOB, Capability.SUBMIT_JOB},
+      in = In.BODY)
   @WriteMapping("/v1/steppe/jobs/fit")
   List<JobFit> fitJobs(@RequestBody FitRequest request, NamespaceScope scope, Caller caller) {
     ActiveRequest.beginPlanning();

@@ -85,7 +85,7 @@ public abstract class ClientCommand implements Callable<Integer> {
     api =
         new SteppeClient(
             new Servers(
-                setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646"),
+                addresses(),
                 new CertificateAuthority(setting(authority, "NOMAD_CACERT").orElse("")),
                 new ConsulDiscovery(System.getenv())),
             setting(namespace, "NOMAD_NAMESPACE").orElse(""),
@@ -99,13 +99,17 @@ public abstract class ClientCommand implements Callable<Integer> {
     return run();
   }
 
+  private String addresses() {
+    return setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646");
+  }
+
   private HintFlags hintFlags() {
     List<String> servers =
         Stream.concat(
                 Stream.ofNullable(address).map("-address="::concat),
                 Stream.ofNullable(authority).map("-ca-cert="::concat))
             .toList();
-    return new HintFlags(servers, setting(null, "NOMAD_NAMESPACE").orElse("default"));
+    return new HintFlags(servers, addresses(), setting(null, "NOMAD_NAMESPACE").orElse("default"));
   }
 
   private static Optional<String> setting(@Nullable String flag, String variable) {

@@ -119,7 +119,9 @@ class PlanAndApplyTest {
                     save(folder, "mailed.plan", "\uFEFF" + text.replace("\n", "\r\n")))
                 .succeeds())
         .contains("version 1", "successful");
-    assertThat(steppe("job", "apply", saved.toString()).exits(1)).contains("nothing was applied");
+    assertThat(steppe("job", "apply", saved.toString()).exits(0)).contains("already is as planned");
+    steppe("job", "revert", "-detach", job, "0").succeeds();
+    assertThat(steppe("job", "apply", saved.toString()).exits(1)).contains("no longer holds");
   }
 
   @Test

@@ -150,6 +150,7 @@ class RouteRulesTest {
             "Volume",
             Map.of()));
     fields.put("Message", "why");
+    fields.put("Runs", List.of(Map.of("Job", fields.get("Job"))));
     proposal =
         ROOT.put("/v1/steppe/proposals", bodyFor(new Route("PUT", "/v1/steppe/proposals"), fields))
             .json()

@@ -5,6 +5,8 @@ import dev.steppe.cli.client.plan.ApplyCommand;
 import dev.steppe.cli.client.plan.DriftCommand;
 import dev.steppe.cli.client.plan.PlanCommand;
 import dev.steppe.cli.client.plan.ProposeCommand;
+import dev.steppe.cli.client.plan.ShowCommand;
+import dev.steppe.cli.client.plan.ValidateCommand;
 import picocli.CommandLine.Command;
 
 /** {@code steppe job}. */
@@ -12,8 +14,9 @@ import picocli.CommandLine.Command;
     name = "job",
     description = "Plan, run, inspect and stop jobs.",
     subcommands = {
-      JobValidate.class,
+      ValidateCommand.class,
       PlanCommand.class,
+      ShowCommand.class,
       ApplyCommand.class,
       ProposeCommand.class,
       JobRun.class,

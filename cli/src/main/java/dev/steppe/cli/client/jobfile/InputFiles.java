@@ -13,7 +13,7 @@ public final class InputFiles {
   /**
    * More than the server takes in one request, and little enough to refuse a wrong file quickly.
    */
-  private static final int MAX_BYTES = 16 << 20;
+  public static final int MAX_BYTES = 16 << 20;
 
   private InputFiles() {}
 

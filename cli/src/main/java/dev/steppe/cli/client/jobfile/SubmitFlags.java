@@ -1,7 +1,6 @@
 package dev.steppe.cli.client.jobfile;
 
 import dev.steppe.wire.job.RegisterRequest;
-import dev.steppe.wire.plan.PlanRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -24,15 +23,8 @@ public final class SubmitFlags {
       description = "Keep the resources that existing tasks have now.")
   boolean preserveResources;
 
-  public PlanRequest plan(LocalJob job) {
-    return new PlanRequest(
-        job.document(),
-        true,
-        preserveCounts,
-        preserveResources,
-        checkIndex != null,
-        Objects.requireNonNullElse(checkIndex, 0L),
-        null);
+  public boolean checksIndex() {
+    return checkIndex != null;
   }
 
   public RegisterRequest register(LocalJob job, @Nullable String planDigest) {

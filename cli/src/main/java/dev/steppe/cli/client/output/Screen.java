@@ -47,6 +47,16 @@ public final class Screen {
     return CONTROL.matcher(text).replaceAll("\uFFFD");
   }
 
+  /** The servers' address, without any user and password in it. */
+  public String cluster() {
+    return hints.address().replaceAll("//[^/]*@", "//");
+  }
+
+  /** For progress, while standard output is kept for a document. */
+  public Screen onStandardError() {
+    return new Screen(err, err, false, false, verbose, hints);
+  }
+
   public boolean verbose() {
     return verbose;
   }

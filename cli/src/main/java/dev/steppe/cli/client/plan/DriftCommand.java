@@ -1,28 +1,22 @@
 package dev.steppe.cli.client.plan;
 
 import dev.steppe.cli.client.ClientCommand;
-import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.cli.client.jobfile.JobFileFlags;
 import dev.steppe.cli.client.jobfile.LocalJob;
 import dev.steppe.cli.client.output.Phrases;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.client.ClientException;
 import dev.steppe.core.cluster.JobKey;
-import dev.steppe.jobspec.hcl.source.DiagnosticsException;
-import dev.steppe.jobspec.hcl.source.Source;
-import dev.steppe.jobspec.text.UnreadableTextException;
-import dev.steppe.wire.job.JobStub;
 import dev.steppe.wire.json.Wire;
 import dev.steppe.wire.plan.PlanRequest;
 import dev.steppe.wire.plan.PlanResponse;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,7 +25,7 @@ import picocli.CommandLine.Parameters;
 /** {@code steppe job drift}. */
 @Command(
     name = "drift",
-    description = "Compare a folder of job files with the cluster.",
+    description = "Compare job files with the cluster.",
     exitCodeOnExecutionException = 255,
     exitCodeOnInvalidInput = 255,
     exitCodeListHeading = "%nExit codes:%n",
@@ -44,10 +38,7 @@ public final class DriftCommand extends ClientCommand {
 
   /** {@code changes} is what running the file would change. */
   @Wire
-  record Finding(String jobId, String file, List<String> changes) {}
-
-  @Wire
-  record Unreadable(String file, String error) {}
+  record Finding(String namespace, String jobId, String file, List<String> changes) {}
 
   @Wire
   record Drift(
@@ -55,20 +46,17 @@ public final class DriftCommand extends ClientCommand {
       List<Finding> missing,
       List<Finding> notInFolder,
       List<Finding> unchanged,
-      List<Unreadable> errors) {}
+      List<JobFolder.Unreadable> errors) {}
 
-  @Parameters(
-      paramLabel = "DIR",
-      description = "Searched, with its subfolders, for jobs in .nomad, .hcl and .json files.")
-  Path folder = Path.of("");
+  @Parameters(arity = "1..*", paramLabel = "PATH", description = JobFolder.PATHS)
+  List<String> paths = new ArrayList<>();
 
   @Mixin JobFileFlags jobFile = new JobFileFlags();
 
   @Option(names = "-preserve-counts", description = "A count that differs is not drift.")
   boolean preserveCounts;
 
-  @Option(names = "-json", description = "Print the findings as JSON.")
-  boolean json;
+  @Mixin PlanFormat format = new PlanFormat();
 
   private final Drift drift =
       new Drift(
@@ -77,53 +65,60 @@ public final class DriftCommand extends ClientCommand {
           new ArrayList<>(),
           new ArrayList<>(),
           new ArrayList<>());
-  private final Map<JobKey, String> filesByJob = new HashMap<>();
 
   @Override
   protected int run() {
-    List<Path> files = JobFolder.candidates(folder);
-    List<JobStub> registered = api.jobs().list().get();
-    for (Path file : files) {
+    boolean text = format.chosen().equals("text");
+    JobFolder folder = JobFolder.read(paths, jobFile, api);
+    folder.unused().forEach(screen::warn);
+    drift.errors().addAll(folder.errors());
+    Stream<String> namespaces = folder.namespaces(api);
+    // Files that are named one by one make no claim to be all that there are.
+    if (paths.stream().anyMatch(JobFolder::isFolder)) {
+      findOthers(folder);
+      namespaces = Stream.concat(namespaces, Stream.of(JobFolder.namespaceOf(api)));
+    }
+    for (LocalJob job : folder.jobs()) {
       try {
-        compare(file.toString());
-      } catch (ClientException | DiagnosticsException | UnreadableTextException e) {
-        drift.errors().add(new Unreadable(file.toString(), String.valueOf(e.getMessage())));
+        compare(job);
+      } catch (ClientException e) {
+        drift
+            .errors()
+            .add(new JobFolder.Unreadable(job.source().name(), String.valueOf(e.getMessage())));
       }
     }
-    registered.stream()
-        .filter(job ->
-            job.parentId().isEmpty()
-                && !job.stop()
-                && !filesByJob.containsKey(new JobKey(job.namespace(), job.id())))
-        .forEach(job -> drift.notInFolder().add(new Finding(job.id(), "", List.of())));
-    if (json) {
-      screen.json(drift);
-    } else {
+    if (text) {
       print();
+    } else {
+      format.print(screen, List.of(report()), namespaces, drift);
     }
     return !drift.errors().isEmpty() ? 255 : differences() > 0 ? 1 : 0;
   }
 
-  private void compare(String file) {
-    Source source = InputFiles.text(file);
-    if (!JobFolder.holdsJob(source)) {
-      return;
-    }
-    LocalJob job = jobFile.readAmongOthers(source).placedBy(api);
-    String other = filesByJob.putIfAbsent(new JobKey(job.namespace(), job.id()), file);
-    if (other != null) {
-      throw new ClientException("Job \"%s\" is also in %s.".formatted(job.id(), other));
-    }
-    job.check();
+  private void findOthers(JobFolder folder) {
+    Set<JobKey> inFolder =
+        folder.jobs().stream()
+            .map(job -> new JobKey(job.namespace(), job.id()))
+            .collect(Collectors.toSet());
+    api.jobs().list().get().stream()
+        .filter(job ->
+            job.parentId().isEmpty()
+                && !job.stop()
+                && !inFolder.contains(new JobKey(job.namespace(), job.id())))
+        .forEach(
+            job -> drift.notInFolder().add(new Finding(job.namespace(), job.id(), "", List.of())));
+  }
+
+  private void compare(LocalJob job) {
     var request = new PlanRequest(job.document(), true, preserveCounts, false, false, 0, null);
     PlanResponse plan = api.in(job.namespace()).jobs().plan(job.id(), request).value();
-    if (plan.before() == null) {
-      drift.missing().add(new Finding(job.id(), file, List.of()));
-    } else if (Objects.requireNonNull(plan.diff()).type().equals("None")) {
-      drift.unchanged().add(new Finding(job.id(), file, List.of()));
-    } else {
-      drift.changed().add(new Finding(job.id(), file, changes(plan)));
-    }
+    boolean changed =
+        plan.before() != null && !Objects.requireNonNull(plan.diff()).type().equals("None");
+    List<Finding> kind =
+        changed ? drift.changed() : plan.before() == null ? drift.missing() : drift.unchanged();
+    kind.add(
+        new Finding(
+            job.namespace(), job.id(), job.source().name(), changed ? changes(plan) : List.of()));
   }
 
   private static List<String> changes(PlanResponse plan) {
@@ -142,20 +137,45 @@ public final class DriftCommand extends ClientCommand {
     drift.changed().forEach(job -> print("changed        ", job));
     drift.missing().forEach(job -> print("missing        ", job));
     drift.notInFolder().forEach(job -> print("not in folder  ", job));
-    for (Unreadable file : drift.errors()) {
+    for (JobFolder.Unreadable file : drift.errors()) {
       screen.line(Span.bad("error          "), file.file());
       screen.line(file.error().indent(4).stripTrailing());
     }
-    screen.line(
-        differences() == 0 && drift.errors().isEmpty()
-            ? Span.good("No drift in %s.".formatted(Phrases.count(drift.unchanged().size(), "job")))
-            : "%d changed, %d missing from the cluster, %d not in the folder, %d unchanged, %s."
+    screen.line(summary());
+  }
+
+  private Span summary() {
+    return differences() == 0 && drift.errors().isEmpty()
+        ? Span.good("No drift in %s.".formatted(Phrases.count(drift.unchanged().size(), "job")))
+        : Span.of(
+            "%d changed, %d missing from the cluster, %d not in the folder, %d unchanged, %s."
                 .formatted(
                     drift.changed().size(),
                     drift.missing().size(),
                     drift.notInFolder().size(),
                     drift.unchanged().size(),
                     Phrases.count(drift.errors().size(), "error")));
+  }
+
+  private PlanReport report() {
+    return new PlanReport(
+        summary(),
+        List.of(
+            JobFolder.section(drift.errors()),
+            section("Changed", drift.changed()),
+            section("Missing from the cluster", drift.missing()),
+            section("Not in the folder", drift.notInFolder())));
+  }
+
+  private static PlanReport.Section section(String title, List<Finding> jobs) {
+    return new PlanReport.Section(
+        title,
+        jobs.stream()
+            .flatMap(job ->
+                PlanReport.Line.above(
+                    FolderReport.line(Span.of(job.jobId()), job.namespace(), job.file()),
+                    String.join("\n", job.changes())))
+            .toList());
   }
 
   private void print(String label, Finding job) {

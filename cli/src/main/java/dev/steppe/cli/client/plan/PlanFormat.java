@@ -3,11 +3,14 @@ package dev.steppe.cli.client.plan;
 import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.client.ClientException;
+import dev.steppe.client.JobHeader;
 import dev.steppe.client.Response;
 import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.plan.MaintenancePlan;
 import dev.steppe.wire.plan.PlanResponse;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -58,15 +61,43 @@ public final class PlanFormat {
       Response<MaintenancePlan> answer) {
     long deadline = drain == null ? 0 : drain.deadline();
     print(
-        screen, MaintenanceReport.of(subject, answer.value(), deadline, screen.verbose()), answer);
+        screen,
+        List.of(MaintenanceReport.of(subject, answer.value(), deadline, screen.verbose())),
+        answer.value().jobs().stream().map(MaintenancePlan.JobEffectView::namespace),
+        answer.json());
     return PlanReport.exitCode(answer.value().verdict());
   }
 
-  void print(Screen screen, PlanReport report, Response<?> answer) {
+  void print(Screen screen, PlanReport report, Response<PlanResponse> answer) {
+    print(
+        screen,
+        List.of(report),
+        Stream.of(JobHeader.of(answer.value().after()).namespace()),
+        answer.json());
+  }
+
+  void print(Screen screen, List<PlanReport> reports, Stream<String> namespaces, Object asJson) {
+    print(screen, screen.cluster(), reports, namespaces, asJson);
+  }
+
+  /** Of several reports, the first sums up the others. */
+  void print(
+      Screen screen,
+      String cluster,
+      List<PlanReport> reports,
+      Stream<String> namespaces,
+      Object asJson) {
     switch (chosen()) {
-      case "json" -> screen.json(answer.json());
-      case "markdown" -> screen.document(PlanMarkdown.of(report));
-      default -> report.print(screen);
+      case "json" -> screen.json(asJson);
+      case "markdown" -> screen.document(PlanMarkdown.of(cluster, namespaces, reports));
+      default -> {
+        // The summary comes last, where a terminal leaves it in view.
+        for (PlanReport report : reports.subList(1, reports.size())) {
+          report.print(screen);
+          screen.line();
+        }
+        reports.getFirst().print(screen);
+      }
     }
   }
 }

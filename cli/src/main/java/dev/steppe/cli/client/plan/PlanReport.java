@@ -42,10 +42,19 @@ record PlanReport(Span headline, List<Section> sections) {
       return new Line(1, Span.of(text), Span.of(""));
     }
 
+    /** A line, and under it a text of any number of lines. */
+    static Stream<Line> above(Line line, String text) {
+      return Stream.concat(Stream.of(line), text.lines().map(Line::under));
+    }
+
     /** Empty if there is no note. */
     String bracketedNote() {
       return note.text().isEmpty() ? "" : "  (" + note.text() + ")";
     }
+  }
+
+  PlanReport {
+    sections = sections.stream().filter(section -> !section.lines().isEmpty()).toList();
   }
 
   static PlanReport of(String job, PlanResponse plan, boolean verbose) {
@@ -59,8 +68,7 @@ record PlanReport(Span headline, List<Section> sections) {
             new Section("No room", shortfalls(plan.groups(), plan.failedTgAllocs(), verbose)),
             new Section("Consul", effects.toList()),
             new Section("Warnings", warnings.toList()));
-    return new PlanReport(
-        headline(job, plan), sections.filter(section -> !section.lines().isEmpty()).toList());
+    return new PlanReport(headline(job, plan), sections.toList());
   }
 
   static int exitCode(String verdict) {

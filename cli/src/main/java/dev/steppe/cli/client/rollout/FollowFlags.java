@@ -4,8 +4,10 @@ import dev.steppe.cli.client.output.Screen;
 import dev.steppe.cli.client.output.Span;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.wire.allocation.AllocationView;
+import dev.steppe.wire.deployment.DeploymentView;
 import dev.steppe.wire.evaluation.EvaluationView;
 import dev.steppe.wire.job.JobWriteResponse;
+import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** Whether to stay and watch what a write set off. */
@@ -23,6 +25,19 @@ public final class FollowFlags {
       screen.line("Job \"%s\" is at version %d.".formatted(job, written.jobVersion()));
     }
     return follow(api, screen, written.evalId());
+  }
+
+  /**
+   * Whether a deployment that something else began succeeds. With -detach, whether it still may.
+   */
+  public boolean succeeds(SteppeClient api, Screen screen, DeploymentView deployment) {
+    return deployment.status().equals("successful")
+        || (detach && Set.of("running", "paused").contains(deployment.status()))
+        || new DeploymentMonitor(api, screen).follow(deployment.id());
+  }
+
+  public boolean detaches() {
+    return detach;
   }
 
   /** Returns 0, or 1 if the deployment did not succeed, or 2 if instances are left waiting. */

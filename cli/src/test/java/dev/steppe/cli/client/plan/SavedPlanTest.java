@@ -1,6 +1,8 @@
 package dev.steppe.cli.client.plan;
 
 import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.steppe.cli.client.jobfile.InputFiles;
 import dev.steppe.jobspec.diff.JobEquivalence;
@@ -15,12 +17,28 @@ class SavedPlanTest {
   @Test
   void aPlanOfFormatOneStillOpens() {
     RegisterRequest request =
-        SavedPlan.read(InputFiles.text("src/test/resources/plans/format-1.plan"));
+        SavedPlan.read(InputFiles.text("src/test/resources/plans/format-1.plan"))
+            .plans()
+            .getFirst()
+            .request();
 
     Job job = JobReader.read(request.job().json());
     assertThat(job.id()).isEqualTo("hello");
     assertThat(JobEquivalence.same(job, JobReader.read(request.submission().source()))).isTrue();
     assertThat(request.planDigest()).isNotBlank();
+  }
+
+  @Test
+  void aPlanWithoutItsForecastIsShownAsItsMaskedJob() {
+    String text =
+        InputFiles.text("src/test/resources/plans/format-1.plan")
+            .text()
+            .replaceFirst("\"Env\" : (null|\\{[^}]*})", "\"Env\" : {\"DB_PASSWORD\": \"hunter2\"}");
+
+    PlanReport shown =
+        FolderReport.of(SavedPlan.read(new Source("old.plan", text)).plans().getFirst(), false);
+
+    assertThat(shown.toString()).contains("\"hello\"", "DB_PASSWORD").doesNotContain("hunter2");
   }
 
   @Test
