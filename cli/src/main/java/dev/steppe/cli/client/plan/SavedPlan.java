@@ -88,8 +88,7 @@ record SavedPlan(
 
   void write(Path to) {
     ObjectNode own = WireJson.client().valueToTree(this);
-    write(
-        to, WireJson.client().createObjectNode().put(FORMAT_KEY, ONE_JOB).<ObjectNode>setAll(own));
+    write(to, WireJson.client().createObjectNode().put(FORMAT_KEY, ONE_JOB).setAll(own));
   }
 
   static void writeAll(Path to, List<SavedPlan> plans) {
