@@ -70,6 +70,7 @@ class FiltersAsInNomadTest {
             cluster
                 .nomad("job", "stop", "-purge", "-detach", "-namespace=filters", job)
                 .succeeds());
+    eventually().until(() -> cluster.nomad("namespace", "delete", "filters").exitCode() == 0);
   }
 
   @ParameterizedTest
