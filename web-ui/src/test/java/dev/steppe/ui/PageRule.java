@@ -30,6 +30,7 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/jobs                     SHOWN   BLANK
       GET  /ui/jobs/                    SHOWN   BLANK
       GET  /ui/jobs/{*path}             SHOWN   REFUSED
+      GET  /ui/search                   BLANK   BLANK
       GET  /ui/diff                     SHOWN   REFUSED
       GET  /ui/review                   REFUSED REFUSED
       POST /ui/review                   REFUSED REFUSED

@@ -43,12 +43,7 @@ public class JobVersions {
   }
 
   /** A version without its job, which is costly to read. */
-  public record Outline(
-      long number,
-      boolean stable,
-      JobVersion.Origin origin,
-      Provenance provenance,
-      Instant submittedAt) {}
+  public record Outline(long number, boolean stable, Provenance provenance, Instant submittedAt) {}
 
   private record Parsed(Stored<JobVersion> version, int jsonChars) {}
 
@@ -110,7 +105,6 @@ public class JobVersions {
             new Outline(
                 row.getLong("version"),
                 row.getBoolean("stable"),
-                Documents.read(row.getString("origin"), JobVersion.Origin.class),
                 provenance(row),
                 Columns.instant(row, "submitted_at")))
         .list();

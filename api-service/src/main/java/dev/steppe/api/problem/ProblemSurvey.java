@@ -93,6 +93,21 @@ public class ProblemSurvey {
     });
   }
 
+  /** Those of a node, of the instances on it, and of its drain. */
+  public List<Problem> ofNode(Node node) {
+    return commits.consistently(() -> {
+      List<StoredAllocation> held = allocations.holdingResourcesOn(List.of(node.id()));
+      Stream<StoredJob> owners =
+          held.stream()
+              .map(each -> each.allocation().job())
+              .distinct()
+              .flatMap(key -> jobs.find(key).stream());
+      return find(owners, held, List.of(node)).stream()
+          .filter(problem -> node.id().equals(problem.node()) && problem.deployment() == null)
+          .toList();
+    });
+  }
+
   /** Those that the caller may know of. Their output needs {@code read-logs} besides. */
   public static List<Problem> visibleTo(Caller caller, List<Problem> problems) {
     return problems.stream()

@@ -64,6 +64,25 @@ class ServiceInstances {
     return where("? IN (namespace, '*')", namespace);
   }
 
+  /** A service of one provider, and a job that has an instance of it. */
+  record Offer(JobKey job, String name, boolean inConsul) {}
+
+  /** The namespace may be {@code *}. */
+  List<Offer> offers(String namespace) {
+    return jdbc.query(
+        "SELECT DISTINCT namespace, job_id, name, in_consul FROM service_instance WHERE ? IN (namespace, '*')",
+        (row, _) ->
+            new Offer(
+                new JobKey(row.getString(1), row.getString(2)),
+                row.getString(3),
+                row.getBoolean(4)),
+        namespace);
+  }
+
+  List<Row> named(String namespace, Collection<String> names) {
+    return where("namespace = ? AND name = ANY (?)", namespace, names.toArray(String[]::new));
+  }
+
   List<Row> named(String namespace, String name) {
     return where("namespace = ? AND name = ?", namespace, nameColumn(name));
   }

@@ -22,8 +22,10 @@ class ServiceStatusController {
   private static final int MAX_WRITES = 1000;
 
   private final ServiceDirectory services;
+  private final ServiceSummaries summaries;
 
-  ServiceStatusController(ServiceDirectory services) {
+  ServiceStatusController(ServiceDirectory services, ServiceSummaries summaries) {
+    this.summaries = summaries;
     this.services = services;
   }
 
@@ -31,7 +33,11 @@ class ServiceStatusController {
   @GetMapping("/v1/steppe/services")
   @Operation(summary = "List the services of both providers, with how many instances pass")
   List<ServiceSummary> summarizeServices(NamespaceScope scope, Caller caller) {
-    return ServiceDirectory.summarize(services.inNamespace(caller, scope.listed()));
+    return summaries.of(
+        caller.visible(
+            summaries.list(scope.listed()),
+            Capability.READ_JOB,
+            ServiceSummaries.Known::namespace));
   }
 
   @Allow(with = Capability.READ_JOB)

@@ -5,65 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
-import dev.steppe.e2e.harness.DevMode;
-import dev.steppe.e2e.harness.Http;
 import dev.steppe.e2e.harness.InProcessCli;
 import java.io.IOException;
-import java.net.http.HttpRequest;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
-/** The dashboard in a real browser, on a real cluster with access control on. */
-@Tag("browser")
-class DashboardTest {
+/** The everyday ways through the dashboard. */
+class DashboardTest extends AtTheDashboard {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
-
-  private static DevMode cluster;
-  private static Browser browser;
-  private static String manager;
-
-  private Browser.Visit visit;
-
-  @BeforeAll
-  static void start() {
-    browser = new Browser(Browser.find());
-    cluster = DevMode.start("-acl", "-nodes", "2");
-    manager = "";
-    manager = put("acl/bootstrap", Map.of()).path("SecretID").asString();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.close();
-    }
-    if (cluster != null) {
-      cluster.close();
-    }
-  }
-
-  @BeforeEach
-  void signIn() {
-    visit = browser.visit(cluster.address()).signIn(manager);
-  }
-
-  @AfterEach
-  void theConsoleHasNoError() {
-    visit.page.context().close();
-    assertThat(visit.consoleErrors).isEmpty();
-  }
 
   @Test
   void aJobIsPlannedAppliedEditedPromotedDrainedAndReverted() {
@@ -341,7 +296,7 @@ class DashboardTest {
 
     Files.createFile(cue);
 
-    visit.sees("Needs attention", "Task main:");
+    visit.sees("Needs attention", "Task \"main\" exited with code 3");
   }
 
   @Test
@@ -394,21 +349,5 @@ class DashboardTest {
     }
     """
         .formatted(release, name, name);
-  }
-
-  private static void run(String hcl) {
-    put("jobs", Map.of("Job", put("jobs/parse", Map.of("JobHCL", hcl, "Canonicalize", true))));
-  }
-
-  private static JsonNode put(String path, Object body) {
-    var answer =
-        Http.send(
-            HttpRequest.newBuilder(cluster.address().resolve("/v1/" + path))
-                .header("X-Nomad-Token", manager)
-                .PUT(
-                    HttpRequest.BodyPublishers.ofString(
-                        JsonMapper.shared().writeValueAsString(body))));
-    assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-    return JsonMapper.shared().readTree(answer.body());
   }
 }

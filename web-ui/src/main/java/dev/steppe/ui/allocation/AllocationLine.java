@@ -2,23 +2,27 @@ package dev.steppe.ui.allocation;
 
 import dev.steppe.api.job.ClientStatus;
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Diagnosis;
+import dev.steppe.core.cluster.Health;
 import dev.steppe.core.cluster.Intent;
+import dev.steppe.core.cluster.Problem;
 import dev.steppe.core.cluster.TaskState;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.RelativeTime;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An allocation at a glance.
  *
- * @param health the scheduler's verdict, or empty once that no longer matters
+ * @param health the scheduler's verdict, or empty once that no longer matters or a problem belies
+ *     it
  * @param why the reason for the last thing that the scheduler did to it
- * @param problems what its tasks and Consul have to complain of
+ * @param problems what is wrong with it, or once it has been stopped, what was
  */
 public record AllocationLine(
     Link link,
@@ -31,12 +35,19 @@ public record AllocationLine(
     String status,
     String health,
     List<String> ports,
+    int restarts,
     String why,
-    List<String> problems,
+    List<ProblemLine> problems,
     RelativeTime created) {
 
-  public static AllocationLine of(Allocation allocation, String node, Instant now) {
+  static AllocationLine of(Allocation allocation, String node, List<Problem> present, Instant now) {
     Intent intent = allocation.intent();
+    Diagnosis diagnosis = intent.diagnosis();
+    boolean stoppedUnhealthy =
+        !allocation.live()
+            && intent.health().verdict() != Health.Verdict.HEALTHY
+            && present.isEmpty();
+    List<Problem> problems = stoppedUnhealthy && diagnosis != null ? diagnosis.problems() : present;
     return new AllocationLine(
         Links.allocation(allocation.id()),
         Links.job(allocation.job()),
@@ -46,13 +57,14 @@ public record AllocationLine(
         intent.role() == Intent.Role.CANARY,
         allocation.live(),
         status(allocation),
-        allocation.live() ? health(intent) : "",
+        allocation.live() && present.isEmpty() ? health(intent) : "",
         intent.grant().ports().stream()
             .filter(_ -> allocation.holdsResources())
             .map(port -> port.label() + " " + port.address() + ":" + port.value())
             .toList(),
+        restartsOf(allocation),
         why(allocation),
-        problems(allocation),
+        problems.stream().map(problem -> ProblemLine.of(problem, 0)).toList(),
         RelativeTime.of(allocation.createdAt(), now));
   }
 
@@ -80,26 +92,14 @@ public record AllocationLine(
     return event.kind().name().toLowerCase(Locale.ROOT) + " because " + event.reason().describe();
   }
 
-  private static List<String> problems(Allocation allocation) {
-    return Stream.concat(allocation.services().errors().stream(), taskTroubles(allocation).stream())
-        .toList();
+  static int restartsOf(Allocation allocation) {
+    return allocation.report().tasks().values().stream().mapToInt(TaskState::restarts).sum();
   }
 
-  /** What went wrong with each task that has failed, or waits to be restarted. */
-  public static List<String> taskTroubles(Allocation allocation) {
-    List<String> troubles = new ArrayList<>();
-    allocation
-        .report()
-        .tasks()
-        .forEach((name, task) -> {
-          if (task.failed() || (task.restarts() > 0 && task.phase() == TaskState.Phase.PENDING)) {
-            // The last event only says what the restart policy made of it.
-            task.events().reversed().stream()
-                .filter(event -> !event.type().contains("Restarting"))
-                .findFirst()
-                .ifPresent(event -> troubles.add(name + ": " + event.message()));
-          }
-        });
-    return troubles;
+  /** The most urgent problem, for its badge. */
+  public @Nullable ProblemLine worst() {
+    return problems.isEmpty() || problems.getFirst().title().equals(status)
+        ? null
+        : problems.getFirst();
   }
 }

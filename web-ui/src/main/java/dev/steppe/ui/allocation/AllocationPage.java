@@ -12,9 +12,12 @@ import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.service.InstanceLine;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the page of one allocation shows. */
@@ -45,7 +48,11 @@ record AllocationPage(
   }
 
   static AllocationPage of(
-      Allocation allocation, AllocationLine line, List<InstanceLine> services, Instant now) {
+      Allocation allocation,
+      Set<String> mainTasks,
+      AllocationLine line,
+      List<InstanceLine> services,
+      Instant now) {
     Caller caller = Caller.current();
     String namespace = allocation.job().namespace();
     Intent intent = allocation.intent();
@@ -57,7 +64,20 @@ record AllocationPage(
             .formatted(grant.cpuMhz(), grant.memoryMb(), grant.diskMb()),
         allocation.previous() == null ? null : Links.allocation(allocation.previous()),
         intent.next() == null ? null : Links.allocation(intent.next()),
-        intent.history().reversed().stream()
+        history(intent, now),
+        allocation.report().tasks().entrySet().stream()
+            .sorted(Comparator.comparing(task -> !mainTasks.contains(task.getKey())))
+            .map(task -> TaskCard.of(task.getKey(), task.getValue(), now))
+            .toList(),
+        services,
+        allocation.live() && caller.can(Capability.ALLOC_LIFECYCLE, namespace),
+        caller.can(Capability.READ_LOGS, namespace));
+  }
+
+  /** What the scheduler did and found, newest first. */
+  private static List<HistoryLine> history(Intent intent, Instant now) {
+    Stream<HistoryLine> acts =
+        intent.history().stream()
             .map(event ->
                 new HistoryLine(
                     RelativeTime.of(event.at(), now),
@@ -65,13 +85,21 @@ record AllocationPage(
                     "at version %d, because %s"
                         .formatted(event.version(), event.reason().describe()),
                     "",
-                    null))
-            .toList(),
-        allocation.report().tasks().entrySet().stream()
-            .map(task -> TaskCard.of(task.getKey(), task.getValue(), now))
-            .toList(),
-        services,
-        allocation.live() && caller.can(Capability.ALLOC_LIFECYCLE, namespace),
-        caller.can(Capability.READ_LOGS, namespace));
+                    null));
+    Stream<HistoryLine> findings =
+        Stream.ofNullable(intent.diagnosis())
+            .flatMap(found ->
+                found.problems().stream()
+                    .map(problem ->
+                        new HistoryLine(
+                            RelativeTime.of(found.at(), now),
+                            problem.kind().words(),
+                            "at version %d. %s".formatted(found.version(), problem.cause()),
+                            "",
+                            null)));
+    return Stream.concat(findings, acts)
+        .sorted(Comparator.comparing(line -> line.at().exact()))
+        .toList()
+        .reversed();
   }
 }

@@ -3,17 +3,22 @@ package dev.steppe.ui.allocation;
 import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.api.service.ServiceDirectory;
 import dev.steppe.api.task.TaskAccess;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Problem;
+import dev.steppe.jobspec.job.Task;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.service.InstanceLine;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -27,6 +32,7 @@ class AllocationPagesController {
   private final AllocationLines lines;
   private final ServiceDirectory services;
   private final TaskAccess tasks;
+  private final ProblemSurvey survey;
   private final Clock clock;
 
   AllocationPagesController(
@@ -34,7 +40,9 @@ class AllocationPagesController {
       AllocationLines lines,
       ServiceDirectory services,
       TaskAccess tasks,
+      ProblemSurvey survey,
       Clock clock) {
+    this.survey = survey;
     this.allocations = allocations;
     this.lines = lines;
     this.services = services;
@@ -45,6 +53,8 @@ class AllocationPagesController {
   @GetMapping("/ui/allocations/{id}")
   ModelAndView allocation(@PathVariable UUID id) {
     Allocation allocation = allowed(id, Capability.READ_JOB);
+    // One that holds no slot has no present problem, and its job may be gone.
+    List<Problem> problems = allocation.holdsSlot() ? survey.ofJob(allocation.job()) : List.of();
     List<InstanceLine> offered =
         services.ofAllocation(id).stream()
             .map(instance -> InstanceLine.of(allocation.job().namespace(), instance))
@@ -52,7 +62,11 @@ class AllocationPagesController {
     return Pages.live(
         "allocation",
         AllocationPage.of(
-            allocation, lines.lines(List.of(allocation)).getFirst(), offered, clock.instant()));
+            allocation,
+            mainTasks(allocation),
+            lines.lines(List.of(allocation), problems).getFirst(),
+            offered,
+            clock.instant()));
   }
 
   @GetMapping("/ui/allocations/{id}/logs")
@@ -73,6 +87,15 @@ class AllocationPagesController {
   ModelAndView restart(@PathVariable UUID id) throws InterruptedException {
     tasks.restart(allowed(id, Capability.ALLOC_LIFECYCLE));
     return Pages.redirect(Links.allocation(id).href());
+  }
+
+  private Set<String> mainTasks(Allocation allocation) {
+    return allocations.assigned(allocations.load(List.of(allocation.id()))).stream()
+        .flatMap(assigned -> assigned.job().group(allocation.group()).stream())
+        .flatMap(group -> group.tasks().stream())
+        .filter(Task::isMain)
+        .map(Task::name)
+        .collect(Collectors.toSet());
   }
 
   private Allocation allowed(UUID id, Capability capability) {

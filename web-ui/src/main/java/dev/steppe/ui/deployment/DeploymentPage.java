@@ -5,9 +5,9 @@ import dev.steppe.core.cluster.Deployment;
 import dev.steppe.core.cluster.Health;
 import dev.steppe.core.cluster.Intent;
 import dev.steppe.core.cluster.Report;
-import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.RelativeTime;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the page of one deployment shows.
  *
+ * @param problems why it failed, or while it is active, what is wrong with the job
  * @param successor the address of the job's latest deployment, if this is not it
  */
 record DeploymentPage(
@@ -26,7 +27,7 @@ record DeploymentPage(
     Link job,
     RelativeTime started,
     List<GroupTiles> groups,
-    List<AllocationLine> troubled,
+    List<ProblemLine> problems,
     String successor,
     boolean active,
     boolean awaitsPromotion,

@@ -11,15 +11,15 @@ import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Deployment;
-import dev.steppe.core.cluster.Health;
+import dev.steppe.core.cluster.Problem;
 import dev.steppe.core.schedule.Command;
-import dev.steppe.ui.allocation.AllocationLine;
-import dev.steppe.ui.allocation.AllocationLines;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.RelativeTime;
 import java.time.Clock;
 import java.time.Instant;
@@ -34,13 +34,13 @@ import org.springframework.web.servlet.ModelAndView;
 
 @Controller
 class DeploymentPagesController {
-  private static final int TROUBLED_SHOWN = 10;
+  private static final int PROBLEMS_SHOWN = 10;
 
   private final Commits commits;
   private final Deployments deployments;
   private final Jobs jobs;
   private final Allocations allocations;
-  private final AllocationLines lines;
+  private final ProblemSurvey survey;
   private final JobCommands commands;
   private final Clock clock;
 
@@ -49,14 +49,14 @@ class DeploymentPagesController {
       Deployments deployments,
       Jobs jobs,
       Allocations allocations,
-      AllocationLines lines,
+      ProblemSurvey survey,
       JobCommands commands,
       Clock clock) {
     this.commits = commits;
     this.deployments = deployments;
     this.jobs = jobs;
     this.allocations = allocations;
-    this.lines = lines;
+    this.survey = survey;
     this.commands = commands;
     this.clock = clock;
   }
@@ -97,15 +97,10 @@ class DeploymentPagesController {
             .map(StoredAllocation::allocation)
             .filter(each -> each.holdsSlot() || deployment.id().equals(each.intent().deployment()))
             .toList();
-    List<Allocation> troubled =
-        ofJob.stream()
-            .filter(allocation -> deployment.id().equals(allocation.intent().deployment()))
-            .filter(allocation ->
-                allocation.intent().health().verdict() == Health.Verdict.UNHEALTHY
-                    || !allocation.services().errors().isEmpty()
-                    || !AllocationLine.taskTroubles(allocation).isEmpty())
-            .limit(TROUBLED_SHOWN)
-            .toList();
+    List<Problem> problems =
+        deployment.active()
+            ? survey.ofJob(job.key()).stream().filter(problem -> problem.kind().isFault()).toList()
+            : deployment.causes();
     Instant now = clock.instant();
     UUID latest = job.deployment();
     return new DeploymentPage(
@@ -115,7 +110,7 @@ class DeploymentPagesController {
         deployment.groups().keySet().stream()
             .map(name -> DeploymentPage.GroupTiles.of(deployment, name, ofJob, now))
             .toList(),
-        lines.lines(troubled),
+        ProblemLine.of(problems).stream().limit(PROBLEMS_SHOWN).toList(),
         latest == null || latest.equals(deployment.id()) ? "" : Links.deployment(latest),
         deployment.active(),
         deployment.awaitsPromotion(),

@@ -2,6 +2,7 @@ package dev.steppe.ui.job;
 
 import dev.steppe.api.job.JobSummary;
 import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.Provenance;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.TurnWait;
@@ -9,10 +10,12 @@ import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.ui.allocation.AllocationLine;
+import dev.steppe.ui.allocation.InstanceFilter;
 import dev.steppe.ui.deployment.DeploymentLine;
 import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.plan.PlanSummary;
 import dev.steppe.ui.service.ServiceLine;
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * All that the page of one job shows.
  *
  * @param reference the job as {@code ID@NAMESPACE}, for forms
+ * @param waits those that are no problem
  */
 record JobPage(
     JobLine job,
@@ -37,9 +41,11 @@ record JobPage(
     @Nullable RelativeTime nextLaunch,
     Offers offers,
     @Nullable DeploymentLine deployment,
+    List<ProblemLine> problems,
     List<TurnWait> waits,
     List<GroupLine> groups,
     List<ServiceLine> services,
+    InstanceFilter filter,
     Listing<AllocationLine> allocations,
     Listing<JobLine> children,
     Listing<VersionLine> versions,
@@ -80,22 +86,13 @@ record JobPage(
   }
 
   record VersionLine(
-      long number, boolean current, boolean stable, String origin, RelativeTime submitted) {
+      long number, boolean current, boolean stable, Provenance provenance, RelativeTime submitted) {
     static VersionLine of(JobVersions.Outline version, long current, Instant now) {
-      String origin =
-          switch (version.origin().kind()) {
-            case SUBMIT -> "submitted";
-            case SCALE -> "scaled";
-            case REVERT -> "reverted to version " + version.origin().from();
-            case AUTO_REVERT -> "reverted automatically to version " + version.origin().from();
-            case REDEPLOY -> "redeployed";
-            case STOP -> "stopped";
-          };
       return new VersionLine(
           version.number(),
           version.number() == current,
           version.stable(),
-          origin,
+          version.provenance(),
           RelativeTime.of(version.submittedAt(), now));
     }
   }

@@ -11,16 +11,20 @@ import dev.steppe.api.job.JobVersions;
 import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Caller;
-import dev.steppe.api.service.ServiceDirectory;
+import dev.steppe.api.problem.ProblemSurvey;
+import dev.steppe.api.service.ServiceSummaries;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.Problem;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.ui.allocation.AllocationLines;
+import dev.steppe.ui.allocation.InstanceFilter;
 import dev.steppe.ui.deployment.DeploymentLine;
 import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.ui.service.ServiceLine;
 import java.time.Clock;
@@ -29,6 +33,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -36,6 +41,7 @@ import org.springframework.stereotype.Component;
 @Component
 class JobPages {
   private static final int EVENTS_SHOWN = 20;
+  private static final int PROBLEMS_SHOWN = 10;
 
   private final Jobs jobs;
   private final JobSummaries summaries;
@@ -43,10 +49,11 @@ class JobPages {
 
   private final Deployments deployments;
   private final Evaluations evaluations;
-  private final ServiceDirectory services;
+  private final ServiceSummaries services;
   private final AuditTrail audit;
   private final JobLines jobLines;
   private final AllocationLines allocationLines;
+  private final ProblemSurvey survey;
   private final Clock clock;
 
   JobPages(
@@ -55,11 +62,13 @@ class JobPages {
       JobVersions versions,
       Deployments deployments,
       Evaluations evaluations,
-      ServiceDirectory services,
+      ServiceSummaries services,
       AuditTrail audit,
       JobLines jobLines,
       AllocationLines allocationLines,
+      ProblemSurvey survey,
       Clock clock) {
+    this.survey = survey;
     this.jobs = jobs;
     this.summaries = summaries;
     this.versions = versions;
@@ -73,11 +82,13 @@ class JobPages {
     this.clock = clock;
   }
 
-  JobPage page(JobKey key) {
+  JobPage page(JobKey key, InstanceFilter filter) {
     StoredJob stored = jobs.get(key);
     Job job = stored.job();
     Instant now = clock.instant();
     JobSummary summary = summaries.of(stored);
+    List<Problem> problems = survey.ofJob(key);
+    Map<JobKey, Problem> worst = JobLines.worstByJob(problems);
 
     Map<String, Outcome.Unplaced> unplaced =
         Optional.ofNullable(stored.blockedBy())
@@ -85,7 +96,7 @@ class JobPages {
             .map(blocked -> blocked.value().unplaced())
             .orElse(Map.of());
     return new JobPage(
-        JobLine.of(stored, summary, now),
+        JobLine.of(stored, summary, worst.get(key), now),
         key.toString(),
         job.ui() == null ? "" : job.ui().description(),
         String.join(", ", job.datacenters()),
@@ -94,15 +105,17 @@ class JobPages {
         stored.nextLaunch() == null ? null : RelativeTime.of(stored.nextLaunch(), now),
         JobPage.Offers.of(job, Caller.current()),
         deployments.latest(stored).map(latest -> DeploymentLine.of(latest.value())).orElse(null),
-        stored.memory().waits(),
+        ProblemLine.of(problems).stream().limit(PROBLEMS_SHOWN).toList(),
+        stored.memory().waits().stream().filter(wait -> !wait.stalled()).toList(),
         job.groups().stream()
             .map(group -> JobPage.GroupLine.of(group, summary, unplaced.get(group.name())))
             .toList(),
-        ServiceDirectory.summarize(services.ofJob(key)).stream()
+        services.ofJob(stored).stream()
             .map(service -> ServiceLine.of(job.namespace(), service))
             .toList(),
-        allocationLines.ofJob(stored),
-        children(key, summary.children()),
+        filter,
+        allocationLines.ofJob(stored, problems, filter),
+        children(key, summary.children(), worst),
         Listing.ofUncounted(
             "versions",
             most -> versions.count(stored, most),
@@ -113,12 +126,13 @@ class JobPages {
         events(key, now));
   }
 
-  private Listing<JobLine> children(JobKey parent, JobSummary.Children counts) {
+  private Listing<JobLine> children(
+      JobKey parent, JobSummary.Children counts, Map<JobKey, Problem> worst) {
     return Listing.of(
         "children",
         counts.pending() + counts.running() + counts.dead(),
         (offset, limit) ->
-            limit == 0 ? List.of() : jobLines.lines(jobs.children(parent, offset, limit)));
+            limit == 0 ? List.of() : jobLines.lines(jobs.children(parent, offset, limit), worst));
   }
 
   /** What people did to the job, and how its deployments ended. */
@@ -142,7 +156,10 @@ class JobPages {
                 new HistoryLine(
                     RelativeTime.of(stored.modifiedAt(), now),
                     "deployment " + stored.value().status().wireName(),
-                    stored.value().description(),
+                    Stream.concat(
+                            Stream.of(Problem.sentence(stored.value().description())),
+                            stored.value().causes().stream().limit(1).map(Problem::cause))
+                        .collect(Collectors.joining(" ")),
                     "",
                     new Link(
                         "version " + stored.value().version(),

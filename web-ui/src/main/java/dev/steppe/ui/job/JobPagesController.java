@@ -6,16 +6,21 @@ import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.web.NamespaceScope;
+import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.cluster.Problem;
+import dev.steppe.ui.allocation.InstanceFilter;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
 import dev.steppe.ui.plan.ChangeGroup;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
@@ -39,9 +44,16 @@ class JobPagesController {
   private final JobPages pages;
   private final JobLines lines;
   private final JobVersions versions;
+  private final ProblemSurvey survey;
 
   JobPagesController(
-      Commits commits, Jobs jobs, JobPages pages, JobLines lines, JobVersions versions) {
+      Commits commits,
+      Jobs jobs,
+      JobPages pages,
+      JobLines lines,
+      JobVersions versions,
+      ProblemSurvey survey) {
+    this.survey = survey;
     this.commits = commits;
     this.jobs = jobs;
     this.pages = pages;
@@ -49,7 +61,10 @@ class JobPagesController {
     this.versions = versions;
   }
 
-  /** Child jobs are left to their parent's page, unless they are searched for. */
+  /**
+   * Those with problems come first. Other child jobs are left to their parent's page, unless they
+   * are searched for.
+   */
   @GetMapping({"/ui/jobs", "/ui/jobs/"})
   ModelAndView list(
       @RequestParam(defaultValue = "") String search,
@@ -63,26 +78,43 @@ class JobPagesController {
             jobs.list(NamespaceScope.ALL, "")
                 .filter(job -> caller.can(Capability.LIST_JOBS, job.key().namespace()));
     String sought = search.strip().toLowerCase(Locale.ROOT);
-    Stream<StoredJob> found =
+    Map<JobKey, Problem> worst =
+        JobLines.worstByJob(ProblemSurvey.visibleTo(caller, survey.ofCluster(NamespaceScope.ALL)));
+    List<StoredJob> found =
         all.get()
             .filter(job ->
                 sought.isEmpty()
-                    ? job.job().parentId().isEmpty()
+                    ? job.job().parentId().isEmpty() || worst.containsKey(job.key())
                     : (job.key().id() + "\n" + job.job().name())
                         .toLowerCase(Locale.ROOT)
                         .contains(sought))
             .filter(job -> namespace.isEmpty() || job.key().namespace().equals(namespace))
-            .filter(job -> status.isEmpty() || JobLine.status(job).equals(status));
-    Listing<JobLine> listing = Listing.of("jobs", found, lines::lines);
+            .filter(job ->
+                status.isEmpty()
+                    || (status.equals("with problems")
+                        ? worst.containsKey(job.key())
+                        : JobLine.status(job).equals(status)))
+            .sorted(
+                Comparator.comparing(
+                    job -> worst.get(job.key()),
+                    Comparator.nullsLast(Comparator.comparing(Problem::kind))))
+            .toList();
+    Listing<JobLine> listing = Listing.of("jobs", found, shown -> lines.lines(shown, worst));
     boolean any = listing.total() > 0 || all.get().findAny().isPresent();
     return Pages.live("jobs", new JobsPage(listing, search, namespace, status, any));
   }
 
   @GetMapping("/ui/jobs/{*path}")
-  ModelAndView job(@PathVariable String path) {
+  ModelAndView job(
+      @PathVariable String path,
+      @RequestParam(defaultValue = "") String find,
+      @RequestParam(defaultValue = "") String show,
+      @RequestParam(defaultValue = "") String order) {
     JobKey key = Links.parse(path.substring(1));
     Caller.current().require(Capability.READ_JOB, key.namespace());
-    return Pages.live("job", commits.snapshot(() -> pages.page(key)));
+    return Pages.live(
+        "job",
+        commits.snapshot(() -> pages.page(key, new InstanceFilter(find.strip(), show, order))));
   }
 
   @GetMapping("/ui/diff")

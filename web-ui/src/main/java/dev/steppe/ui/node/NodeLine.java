@@ -7,6 +7,8 @@ import dev.steppe.ui.page.Gauge;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A node at a glance. */
 record NodeLine(
@@ -17,6 +19,10 @@ record NodeLine(
     String address,
     long allocations,
     List<Gauge> gauges) {
+
+  /** The most urgent first. */
+  static final List<String> STATUSES =
+      List.of("down", "disk full", "draining", "ineligible", "ready");
 
   static NodeLine of(Node node, List<Allocation> onIt) {
     NodeProfile profile = node.profile();
@@ -31,7 +37,20 @@ record NodeLine(
         Gauge.of(List.of(node), holding));
   }
 
-  private static String status(Node node) {
+  static boolean matches(Node node, String search) {
+    NodeProfile profile = node.profile();
+    String sought = search.strip().toLowerCase(Locale.ROOT);
+    return node.id().toString().startsWith(sought)
+        || Stream.of(
+                profile.name(),
+                profile.address(),
+                profile.datacenter(),
+                profile.pool(),
+                profile.nodeClass())
+            .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(sought));
+  }
+
+  static String status(Node node) {
     if (node.status() == Node.Status.DOWN) {
       return "down";
     }

@@ -1,12 +1,15 @@
 package dev.steppe.ui.node;
 
+import dev.steppe.api.allocation.AssignedAllocation;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.node.LastDrain;
 import dev.steppe.api.node.StoredNode;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
+import dev.steppe.core.schedule.Drains;
 import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.page.Listing;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.RelativeTime;
 import dev.steppe.wire.job.TurnsView;
 import java.time.Instant;
@@ -21,12 +24,14 @@ record NodePage(
     NodeProfile profile,
     boolean eligible,
     @Nullable DrainProgress drain,
+    List<ProblemLine> problems,
     List<TurnsView.TurnWaitView> waits,
     Listing<AllocationLine> allocations,
     boolean mayChange) {
 
   /**
-   * {@code moved} of {@code total} allocations have left; the rest are stopped at {@code deadline}.
+   * {@code moved} of the {@code total} allocations that must leave have left; the rest are stopped
+   * at {@code deadline}.
    */
   record DrainProgress(
       boolean underWay,
@@ -36,7 +41,10 @@ record NodePage(
       @Nullable RelativeTime deadline) {
 
     static @Nullable DrainProgress of(
-        StoredNode stored, long left, Supplier<Stream<StoredAllocation>> ended, Instant now) {
+        StoredNode stored,
+        Supplier<List<AssignedAllocation>> held,
+        Supplier<Stream<StoredAllocation>> ended,
+        Instant now) {
       LastDrain last = stored.lastDrain();
       Node.Drain drain = stored.node().drain();
       if (last == null
@@ -45,6 +53,12 @@ record NodePage(
         return null;
       }
       long moved = ended.get().filter(each -> each.modifiedAt().isAfter(last.startedAt())).count();
+      long left =
+          drain == null
+              ? 0
+              : held.get().stream()
+                  .filter(each -> Drains.keepsOpen(drain, each.allocation(), each.job().type()))
+                  .count();
       Instant deadline = drain == null ? null : drain.forceAt();
       return new DrainProgress(
           drain != null,

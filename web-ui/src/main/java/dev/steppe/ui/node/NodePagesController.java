@@ -8,13 +8,16 @@ import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Problem;
 import dev.steppe.jobspec.text.Durations;
 import dev.steppe.ui.allocation.AllocationLines;
 import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.ProblemLine;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
@@ -32,13 +35,14 @@ import org.springframework.web.servlet.ModelAndView;
 /** Nomad calls nodes "clients" in its addresses, so both names work. */
 @Controller
 class NodePagesController {
-  record NodesPage(Listing<NodeLine> nodes) {}
+  record NodesPage(Listing<NodeLine> nodes, String search, String status) {}
 
   private final Nodes nodes;
   private final Allocations allocations;
   private final AllocationLines lines;
   private final NodeOperations operations;
   private final DrainWaits waits;
+  private final ProblemSurvey survey;
   private final Clock clock;
 
   NodePagesController(
@@ -47,7 +51,9 @@ class NodePagesController {
       AllocationLines lines,
       NodeOperations operations,
       DrainWaits waits,
+      ProblemSurvey survey,
       Clock clock) {
+    this.survey = survey;
     this.waits = waits;
     this.nodes = nodes;
     this.allocations = allocations;
@@ -57,12 +63,20 @@ class NodePagesController {
   }
 
   @GetMapping({"/ui/nodes", "/ui/clients"})
-  ModelAndView list() {
+  ModelAndView list(
+      @RequestParam(defaultValue = "") String search,
+      @RequestParam(defaultValue = "") String status) {
     Caller.current().require(Privilege.NODE_READ);
     List<Node> all =
         nodes.list("").stream()
             .map(StoredNode::node)
-            .sorted(Comparator.comparing(node -> node.profile().name()))
+            .filter(node ->
+                NodeLine.matches(node, search)
+                    && (status.isEmpty() || NodeLine.status(node).equals(status)))
+            .sorted(
+                Comparator.comparing(
+                        (Node node) -> NodeLine.STATUSES.indexOf(NodeLine.status(node)))
+                    .thenComparing(node -> node.profile().name()))
             .toList();
     return Pages.live(
         "nodes",
@@ -78,7 +92,9 @@ class NodePagesController {
                   return shown.stream()
                       .map(node -> NodeLine.of(node, held.getOrDefault(node.id(), List.of())))
                       .toList();
-                })));
+                }),
+            search,
+            status));
   }
 
   @GetMapping({"/ui/nodes/{id}", "/ui/clients/{id}"})
@@ -87,6 +103,7 @@ class NodePagesController {
     caller.require(Privilege.NODE_READ);
     StoredNode stored = nodes.get(id);
     List<StoredAllocation> held = allocations.holdingResourcesOn(List.of(id));
+    List<Problem> problems = ProblemSurvey.visibleTo(caller, survey.ofNode(stored.node()));
     List<Allocation> all = held.stream().map(StoredAllocation::allocation).toList();
     return Pages.live(
         "node",
@@ -95,9 +112,17 @@ class NodePagesController {
             stored.node().profile(),
             stored.node().eligible(),
             NodePage.DrainProgress.of(
-                stored, held.size(), () -> allocations.endedOn(id), clock.instant()),
-            waits.of(id, caller),
-            lines.onNode(id, held),
+                stored,
+                () -> allocations.assigned(held),
+                () -> allocations.endedOn(id),
+                clock.instant()),
+            ProblemLine.of(
+                problems.stream()
+                    .filter(problem ->
+                        problem.instance() == null || problem.kind() == Problem.Kind.STALLED)
+                    .toList()),
+            waits.of(id, caller).stream().filter(wait -> !wait.stalled()).toList(),
+            lines.onNode(id, held, problems),
             caller.can(Privilege.NODE_WRITE)));
   }
 

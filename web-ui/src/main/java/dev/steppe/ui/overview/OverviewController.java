@@ -14,12 +14,14 @@ import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.Problem;
 import dev.steppe.ui.job.JobLine;
 import dev.steppe.ui.job.JobLines;
 import dev.steppe.ui.page.Gauge;
 import dev.steppe.ui.page.HistoryLine;
 import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Pages;
+import dev.steppe.ui.page.ProblemLine;
 import dev.steppe.ui.page.Viewer;
 import java.time.Clock;
 import java.time.Instant;
@@ -41,7 +43,8 @@ class OverviewController {
    * {@code capacity} is that of the nodes that are up, and empty if the viewer may not see nodes.
    */
   record OverviewPage(
-      Listing<AttentionItem> concerns,
+      Listing<ProblemLine> concerns,
+      List<String> unseen,
       int jobs,
       List<JobLine> recentJobs,
       int nodesUp,
@@ -99,13 +102,12 @@ class OverviewController {
             .sorted(Comparator.comparingLong(StoredJob::jobModifyIndex).reversed())
             .toList();
     Instant now = clock.instant();
+    List<Problem> problems = ProblemSurvey.visibleTo(caller, survey.ofCluster(NamespaceScope.ALL));
     return new OverviewPage(
-        Listing.of(
-            "concerns",
-            AttentionItem.of(
-                ProblemSurvey.visibleTo(caller, survey.ofCluster(NamespaceScope.ALL)))),
+        Listing.of("concerns", ProblemLine.of(problems)),
+        survey.unseenBy(caller, NamespaceScope.ALL),
         submitted.size(),
-        lines.lines(submitted.stream().limit(RECENT).toList()),
+        lines.lines(submitted.stream().limit(RECENT).toList(), JobLines.worstByJob(problems)),
         up.size(),
         fleet.size(),
         viewer.seesNodes() ? capacity(up, allocations.current()) : List.of(),

@@ -10,7 +10,11 @@ public record Viewer(
     String name,
     boolean seesNodes,
     boolean runsJobs,
-    List<String> namespaces) {
+    List<String> namespaces,
+    Unseen unseen) {
+
+  /** What an empty list says in place of "none yet", where the token may be why. Otherwise "". */
+  public record Unseen(String jobs, String services, String variables) {}
 
   /** Sends a stranger who could see nothing at all to sign in, rather than to an empty list. */
   public void requireSomething() {

@@ -21,17 +21,32 @@ class Viewers {
 
   Viewer current() {
     Caller caller = Caller.current();
-    List<String> visible =
-        namespaces.list().stream()
-            .map(namespace -> namespace.value().name())
-            .filter(caller::sees)
-            .toList();
+    List<String> all =
+        namespaces.list().stream().map(namespace -> namespace.value().name()).toList();
+    List<String> visible = all.stream().filter(caller::sees).toList();
     return new Viewer(
         callers.enabled(),
         callers.enabled() && caller.hasToken(),
         caller.name(),
         caller.can(Privilege.NODE_READ),
         visible.stream().anyMatch(namespace -> caller.can(Capability.SUBMIT_JOB, namespace)),
-        visible);
+        visible,
+        new Viewer.Unseen(
+            unseen(caller, Capability.LIST_JOBS, all, "list jobs"),
+            unseen(caller, Capability.READ_JOB, all, "read services"),
+            caller.isManagement()
+                ? ""
+                : "Your token may not list all variables, and there are none that it may"));
+  }
+
+  private static String unseen(
+      Caller caller, Capability needed, List<String> namespaces, String act) {
+    long allowed = namespaces.stream().filter(namespace -> caller.can(needed, namespace)).count();
+    if (allowed == namespaces.size()) {
+      return "";
+    }
+    return "Your token may not "
+        + act
+        + (allowed == 0 ? "" : " in every namespace, and there are none where it may");
   }
 }

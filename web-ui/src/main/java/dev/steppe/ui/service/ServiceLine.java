@@ -23,7 +23,7 @@ public record ServiceLine(
         summary.provider(),
         summary.jobs().stream().map(job -> Links.job(new JobKey(namespace, job))).toList(),
         summary.passing(),
-        summary.instances(),
+        summary.expected(),
         summary.troubled());
   }
 

@@ -80,8 +80,8 @@ public final class ServiceCommand {
   }
 
   private static Span passing(ServiceSummary service) {
-    String share = service.passing() + "/" + service.instances();
-    return service.passing() == service.instances() ? Span.good(share) : Span.notable(share);
+    String share = service.passing() + "/" + service.expected();
+    return service.passing() == service.expected() ? Span.good(share) : Span.notable(share);
   }
 
   private static void detail(Screen screen, ServiceStatus service) {

@@ -1,9 +1,7 @@
-package dev.steppe.ui.overview;
+package dev.steppe.ui.page;
 
+import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.cluster.Problem;
-import dev.steppe.jobspec.text.Plurals;
-import dev.steppe.ui.page.Link;
-import dev.steppe.ui.page.Links;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -11,12 +9,17 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
- * A problem as a row, which stands for all the instances of a job that have it. {@code status}
- * picks the badge's tone and sign.
+ * A problem as a row.
+ *
+ * @param status picks the badge's tone and sign
+ * @param output empty unless the viewer may read the task's logs
+ * @param more how many other instances have the same one
  */
-record AttentionItem(String title, String status, Link subject, String message) {
+public record ProblemLine(
+    String title, String status, Link subject, String cause, String output, int more) {
 
-  static List<AttentionItem> of(List<Problem> problems) {
+  /** One row for all the instances of a job that have the same problem. */
+  public static List<ProblemLine> of(List<Problem> problems) {
     return problems.stream()
         .collect(
             Collectors.groupingBy(
@@ -29,7 +32,7 @@ record AttentionItem(String title, String status, Link subject, String message) 
         .toList();
   }
 
-  private static AttentionItem of(Problem problem, int more) {
+  public static ProblemLine of(Problem problem, int more) {
     String status =
         switch (problem.kind()) {
           case FAILED, CRASH_LOOP, UNHEALTHY, DEPLOYMENT_FAILED, RUN_FAILED -> "failed";
@@ -39,14 +42,15 @@ record AttentionItem(String title, String status, Link subject, String message) 
           case PROMOTION -> "promotable";
           case PAUSED -> "paused";
         };
-    return new AttentionItem(
+    boolean withOutput =
+        problem.job() != null && Caller.current().readsLogsIn(problem.job().namespace());
+    return new ProblemLine(
         problem.kind().words(),
         status,
         subject(problem),
-        problem.cause()
-            + (more == 0
-                ? ""
-                : " So it is with %s.".formatted(Plurals.count(more, "other instance"))));
+        problem.cause(),
+        withOutput ? problem.output() : "",
+        more);
   }
 
   private static Link subject(Problem problem) {
