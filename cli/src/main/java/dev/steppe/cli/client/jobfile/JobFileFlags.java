@@ -9,9 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import picocli.CommandLine.Option;
@@ -43,6 +45,9 @@ public final class JobFileFlags {
    * @param unused a message for each variable, or file of variables, that is not for this job
    */
   public record Member(LocalJob job, Set<String> unused) {}
+
+  /** Standard input or a pipe can be read only once, however many jobs need it. */
+  private final Map<String, Source> variablesRead = new HashMap<>();
 
   /** Reads a job, in any of its formats. */
   public LocalJob read(String file) {
@@ -97,7 +102,10 @@ public final class JobFileFlags {
         Inputs.of(new SecureRandom())
             .withFlags(variables)
             .withVariableFiles(
-                files.stream().map(pattern -> InputFiles.text(expand(pattern, source))).toList())
+                files.stream()
+                    .map(pattern ->
+                        variablesRead.computeIfAbsent(expand(pattern, source), InputFiles::text))
+                    .toList())
             .withEnvironment(System.getenv())
             .withFiles(new LocalFiles())
             .withStrict(declaredOnly);

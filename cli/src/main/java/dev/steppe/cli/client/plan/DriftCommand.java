@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -96,15 +95,12 @@ public final class DriftCommand extends ClientCommand {
   }
 
   private void findOthers(JobFolder folder) {
-    Set<JobKey> inFolder =
-        folder.jobs().stream()
-            .map(job -> new JobKey(job.namespace(), job.id()))
-            .collect(Collectors.toSet());
+
     api.jobs().list().get().stream()
         .filter(job ->
             job.parentId().isEmpty()
                 && !job.stop()
-                && !inFolder.contains(new JobKey(job.namespace(), job.id())))
+                && !folder.named().contains(new JobKey(job.namespace(), job.id())))
         .forEach(
             job -> drift.notInFolder().add(new Finding(job.namespace(), job.id(), "", List.of())));
   }

@@ -17,8 +17,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,9 +30,11 @@ import java.util.stream.Stream;
 /**
  * The jobs in some files and folders, in order.
  *
+ * @param named also the jobs that could be read but are invalid
  * @param unused what is wrong with the variables that were given to all of them
  */
-record JobFolder(List<LocalJob> jobs, List<Unreadable> errors, Set<String> unused) {
+record JobFolder(
+    List<LocalJob> jobs, Set<JobKey> named, List<Unreadable> errors, Set<String> unused) {
 
   static final String PATHS = "A job in HCL or JSON, - for standard input, or a folder of jobs.";
 
@@ -56,7 +58,8 @@ record JobFolder(List<LocalJob> jobs, List<Unreadable> errors, Set<String> unuse
 
   /** Reads and checks each job. A file that fails is listed, and does not hide the others. */
   static JobFolder read(List<String> paths, JobFileFlags flags, SteppeClient api) {
-    Map<JobKey, LocalJob> jobs = new LinkedHashMap<>();
+    List<LocalJob> jobs = new ArrayList<>();
+    Map<JobKey, String> named = new HashMap<>();
     List<Unreadable> errors = new ArrayList<>();
     List<Set<String>> unused = new ArrayList<>();
     for (String file : files(paths, POSSIBLE_JOB_FILE)) {
@@ -65,12 +68,12 @@ record JobFolder(List<LocalJob> jobs, List<Unreadable> errors, Set<String> unuse
         if (paths.contains(file) || holdsJob(source)) {
           JobFileFlags.Member member = flags.readAmongOthers(source);
           LocalJob job = member.job().placedBy(api);
-          job.check();
-          LocalJob other = jobs.putIfAbsent(new JobKey(job.namespace(), job.id()), job);
+          String other = named.putIfAbsent(new JobKey(job.namespace(), job.id()), file);
           if (other != null) {
-            throw new ClientException(
-                "Job \"%s\" is also in %s.".formatted(job.id(), other.source().name()));
+            throw new ClientException("Job \"%s\" is also in %s.".formatted(job.id(), other));
           }
+          job.check();
+          jobs.add(job);
           unused.add(member.unused());
         }
       } catch (ClientException | DiagnosticsException | UnreadableTextException e) {
@@ -81,14 +84,14 @@ record JobFolder(List<LocalJob> jobs, List<Unreadable> errors, Set<String> unuse
     Set<String> byAll =
         new TreeSet<>(errors.isEmpty() && !jobs.isEmpty() ? unused.getFirst() : Set.of());
     unused.forEach(byAll::retainAll);
-    return new JobFolder(List.copyOf(jobs.values()), List.copyOf(errors), byAll);
+    return new JobFolder(jobs, named.keySet(), errors, byAll);
   }
 
   /** Refuses what looks like a slip in a path or in a variable's name. */
   JobFolder requireJobs(List<String> paths) {
     if (jobs.isEmpty() && errors.isEmpty()) {
       throw new ClientException(
-          "There is no job file in %s.".formatted(String.join(" or ", paths)));
+          "There is no job file in \"%s\".".formatted(String.join("\" or \"", paths)));
     }
     if (!unused.isEmpty()) {
       throw new ClientException(String.join("\n", unused));

@@ -10,6 +10,7 @@ import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.read.JobReader;
 import dev.steppe.wire.job.RegisterRequest;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SavedPlanTest {
@@ -26,6 +27,17 @@ class SavedPlanTest {
     assertThat(job.id()).isEqualTo("hello");
     assertThat(JobEquivalence.same(job, JobReader.read(request.submission().source()))).isTrue();
     assertThat(request.planDigest()).isNotBlank();
+  }
+
+  @Test
+  void aPlanOfFormatTwoStillOpensWithItsForecast() {
+    SavedPlan.Batch saved =
+        SavedPlan.read(InputFiles.text("src/test/resources/plans/format-2.plan"));
+
+    assertThat(saved.several()).isTrue();
+    assertThat(JobReader.read(saved.plans().getFirst().job().json()).id()).isEqualTo("hello");
+    assertThat(new FolderReport(saved.plans(), List.of()).reports(false).toString())
+        .contains("jobs/hello.nomad.hcl", "create hello.app[0]");
   }
 
   @Test
