@@ -52,6 +52,7 @@ class PermissionsTest {
                 EnumSet.of(
                     ALLOC_NODE_EXEC,
                     Capability.APPROVE_PLAN,
+                    Capability.PLAN_JOB,
                     Capability.READ_SERVICES,
                     Capability.CSI_REGISTER_PLUGIN,
                     Capability.HOST_VOLUME_REGISTER,
@@ -89,7 +90,7 @@ class PermissionsTest {
                 "ab",
                 of(
                     write,
-                    "namespace 'a*' { capabilities = ['alloc-node-exec', 'approve-plan', 'read-services', 'csi-register-plugin', 'host-volume-write'] }")))
+                    "namespace 'a*' { capabilities = ['alloc-node-exec', 'approve-plan', 'plan-job', 'read-services', 'csi-register-plugin', 'host-volume-write'] }")))
         .containsExactly(Capability.values());
     assertThat(Stream.of(Privilege.values()).filter(of(write)::allows))
         .containsExactly(Privilege.NODE_READ, Privilege.NODE_WRITE);
