@@ -1,10 +1,8 @@
 // The job editor: line numbers, errors at their lines, and upload. Planning works without any of it.
 
 const MOST_BYTES = 4 * 1024 * 1024;
-const form = document.getElementById("editor");
-const source = document.getElementById("source");
-const gutter = document.getElementById("gutter");
-const jumps = [...document.querySelectorAll("[data-line]")];
+let source;
+let gutter;
 
 function numberLines() {
   const lines = source.value.split("\n").length;
@@ -42,14 +40,18 @@ async function upload(file) {
 }
 
 // The plan on show is of the text as it was, so an edit must not seem to be applied with it.
-form?.addEventListener("input", () => {
+document.addEventListener("input", (event) => {
   const apply = document.querySelector("[data-applies]");
-  if (!apply) return;
+  if (!apply || !event.target.closest("#editor")) return;
   apply.disabled = true;
   document.querySelector("[data-applies-note]").textContent = "You have edited it since. Plan again.";
 });
 
-if (source) {
+function start() {
+  source = document.getElementById("source");
+  gutter = document.getElementById("gutter");
+  if (!source) return;
+  const jumps = [...document.querySelectorAll("[data-line]")];
   numberLines();
   for (const jump of jumps) {
     gutter.children[jump.dataset.line - 1]?.classList.add("wrong");
@@ -63,3 +65,6 @@ if (source) {
   source.addEventListener("scroll", () => (gutter.scrollTop = source.scrollTop));
   document.getElementById("upload").addEventListener("change", (event) => event.target.files[0] && upload(event.target.files[0]));
 }
+
+start();
+document.addEventListener("steppe:shown", start);

@@ -9,7 +9,7 @@ function steppeKey() {
 }
 
 function keyedFetch(url, options = {}) {
-  return fetch(url, { ...options, headers: { "Steppe-Key": steppeKey() } });
+  return fetch(url, { ...options, headers: { ...options.headers, "Steppe-Key": steppeKey() } });
 }
 
 document.addEventListener("htmx:configRequest", (event) => {

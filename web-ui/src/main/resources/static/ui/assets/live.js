@@ -3,6 +3,8 @@
 const FOCUSABLE = "main a[href], main button, main [tabindex]";
 const identity = (element) => `${element.tagName} ${element.getAttribute("href") ?? element.textContent.slice(0, 40)}`;
 const scrollers = () => [...document.querySelectorAll("main .scroll, main .log")];
+// A refresh would take the selection from someone who is copying text.
+const isPaused = () => !getSelection().isCollapsed && "seen" in document.querySelector("main").dataset;
 let place;
 
 document.addEventListener("htmx:configRequest", (event) => {
@@ -11,8 +13,12 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 
 document.addEventListener("htmx:beforeSwap", (event) => {
-  // Someone is copying text. A later refresh will do.
-  if (!getSelection().isCollapsed) event.detail.shouldSwap = false;
+  if (isPaused()) event.detail.shouldSwap = false;
+  // The page that a problem stood in for needs its own frame and title.
+  if (event.detail.shouldSwap && document.getElementById("problem")) {
+    event.detail.shouldSwap = false;
+    location.reload();
+  }
   const focused = document.activeElement;
   place = {
     focus: focused?.matches(FOCUSABLE) ? identity(focused) : null,
@@ -33,7 +39,4 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("offline").hidden = status >= 200 && status < 300;
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
+document.addEventListener("selectionchange", () => (document.getElementById("paused").hidden = !isPaused()));

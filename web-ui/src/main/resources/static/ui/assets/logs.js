@@ -1,8 +1,10 @@
 // Follows the chosen task's log on an allocation's page.
 
 const MOST_CHARACTERS = 200_000;
-const RETRY_MILLISECONDS = 5000;
+const RETRY_MILLISECONDS = 2000;
 const COLOUR_CODES = /\u001b\[[0-9;]*m/g;
+const hasEnded = () => document.querySelector("h1 .badge")?.matches(".complete, .failed, .lost");
+const choiceIn = (panel) => new URLSearchParams([...panel.querySelectorAll("select")].map((select) => [select.name, select.value]));
 let following;
 
 async function follow(panel) {
@@ -10,14 +12,16 @@ async function follow(panel) {
   const { signal } = (following = new AbortController());
   const log = panel.querySelector("pre");
   const status = panel.querySelector("[role=status]");
-  const choice = new URLSearchParams([...panel.querySelectorAll("select")].map((select) => [select.name, select.value]));
+  // While the allocation runs its log has no end, so a stream that stops was cut off.
+  const whole = hasEnded();
   try {
-    const response = await keyedFetch(`${panel.dataset.url}?${choice}`, { signal });
+    const response = await keyedFetch(`${panel.dataset.url}?${choiceIn(panel)}`, { signal });
     if (!response.ok || response.redirected) throw new Error("refused");
     log.textContent = "";
     status.textContent = "Following.";
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) append(log, piece.value);
+    if (!whole) throw new Error("cut off");
     status.textContent = "The log has ended.";
   } catch {
     if (signal.aborted) return;
@@ -38,7 +42,14 @@ function start() {
   const panel = document.getElementById("logs");
   if (!panel || panel.dataset.started) return;
   panel.dataset.started = "true";
-  panel.addEventListener("change", () => follow(panel));
+  // The choice is in the address, so that it outlasts a reload and a new sign-in, and can be sent to someone.
+  for (const option of panel.querySelectorAll("option")) {
+    if (new URLSearchParams(location.search).get(option.parentElement.name) === option.value) option.selected = true;
+  }
+  panel.addEventListener("change", () => {
+    history.replaceState(null, "", `?${choiceIn(panel)}`);
+    follow(panel);
+  });
   follow(panel);
 }
 

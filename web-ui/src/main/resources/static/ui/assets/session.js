@@ -1,25 +1,42 @@
-// A page that does not refresh itself must not outlive its token either.
+// No page outlives the session that it was shown to.
+
+import { keepDraft } from "./drafts.js";
 
 const EVERY_MILLISECONDS = 2000;
+const viewer = document.body.dataset.viewer;
+let ended = false;
 
 function end() {
+  ended = true;
+  // What someone has typed stays in sight, unless they have signed out.
+  const typed = keepDraft().filter((field) => field.matches("textarea") && field.value);
   const main = document.querySelector("main");
+  if (main.dataset.seen) return location.reload();
   const title = Object.assign(document.createElement("h1"), { textContent: "Your session ended" });
-  const link = Object.assign(document.createElement("a"), { href: "/ui/sign-in", textContent: "Sign in" });
-  // What someone has typed is theirs, and they may want to copy it.
-  const typed = [...main.querySelectorAll("textarea")].filter((field) => field.value);
+  const next = encodeURIComponent(location.pathname + location.search);
+  const link = Object.assign(document.createElement("a"), { href: `/ui/sign-in?next=${next}`, textContent: "Sign in" });
   typed.forEach((field) => field.setAttribute("aria-label", field.labels[0]?.textContent ?? "Your text"));
   main.replaceChildren(title, link, ...typed);
   document.querySelector("header .session")?.remove();
 }
 
-async function check() {
-  // A server that does not answer says nothing about the token.
-  const answer = await keyedFetch("/ui/session").catch(() => undefined);
-  if (answer?.headers.get("Steppe-Signed-In") === "false") end();
-  else setTimeout(check, EVERY_MILLISECONDS);
+/** The server's answer, or nothing if the session has ended. A server that fails says nothing about that. */
+export async function checkSession() {
+  const answer = await keyedFetch("/ui/session");
+  if (!viewer || !answer.ok || answer.headers.get("Steppe-Viewer") === viewer) return answer;
+  if (!ended) end();
 }
 
-if (document.body.dataset.signedIn === "true" && !document.querySelector("main").dataset.seen) {
-  setTimeout(check, EVERY_MILLISECONDS);
+async function watch() {
+  await checkSession().catch(() => {});
+  if (!ended) setTimeout(watch, EVERY_MILLISECONDS);
 }
+
+if (viewer) {
+  setTimeout(watch, EVERY_MILLISECONDS);
+  // Another tab has signed out. Timers are slow in a hidden tab, but this is not.
+  addEventListener("storage", (event) => event.key === "steppeKey" && event.oldValue && end());
+}
+
+// A browser may keep a page whole for Back, with its secrets and its plan.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

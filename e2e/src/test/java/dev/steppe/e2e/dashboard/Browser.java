@@ -111,9 +111,13 @@ final class Browser implements AutoCloseable {
       return RequestOptions.create().setHeader("Steppe-Key", (String) page.evaluate("steppeKey()"));
     }
 
+    /** Returns once the button's form has been answered. */
     void press(String button) {
+      page.waitForLoadState();
       page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(button).setExact(true))
           .click();
+      PlaywrightAssertions.assertThat(page.locator("body:not(.sending)")).isAttached();
+      page.waitForLoadState();
     }
 
     void follow(String link) {

@@ -7,6 +7,7 @@ import dev.steppe.core.periodic.DispatchRefusedException;
 import dev.steppe.core.schedule.RefusedException;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Set;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
@@ -23,6 +24,9 @@ import org.springframework.web.servlet.ModelAndView;
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class PageAdvice {
   record Problem(String title, String message) {}
+
+  private static final Set<HttpStatus> PASSING =
+      Set.of(HttpStatus.NOT_FOUND, HttpStatus.FORBIDDEN, HttpStatus.SERVICE_UNAVAILABLE);
 
   private final Viewers viewers;
   private final Troubles troubles;
@@ -84,7 +88,7 @@ class PageAdvice {
   ModelAndView malformed(MethodArgumentTypeMismatchException wrong, HttpServletRequest request) {
     return problem(
         HttpStatus.BAD_REQUEST,
-        "That address is not right",
+        "That is not right",
         "\"%s\" is not a valid %s.".formatted(wrong.getValue(), wrong.getName()),
         request);
   }
@@ -99,11 +103,11 @@ class PageAdvice {
         request);
   }
 
-  /** A missing page stays live, so that a job appears as soon as it is run. */
+  /** What may pass stays live, so that a job appears as soon as it is run, or may be read. */
   private ModelAndView problem(
       HttpStatus status, String title, String message, HttpServletRequest request) {
     var problem = new Problem(title, message);
-    boolean live = status == HttpStatus.NOT_FOUND && request.getMethod().equals("GET");
+    boolean live = PASSING.contains(status) && request.getMethod().equals("GET");
     ModelAndView page =
         (live ? Pages.live("problem", problem) : Pages.still("problem", problem))
             .addObject("viewer", viewer());

@@ -11,6 +11,11 @@ import org.springframework.web.servlet.ModelAndView;
 
 /** The answers that a page's controller can give. {@code page} is a record of all that it shows. */
 public final class Pages {
+  /** Pages show text that users wrote, so the browser may load and run only our own files. */
+  public static final String CONTENT_POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+          + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
   /** The request attribute that the layout shows above every page, unless it is empty. */
   static final String TROUBLE = "trouble";
 
@@ -39,10 +44,11 @@ public final class Pages {
     return still(template, page).addObject("fingerprint", fingerprint);
   }
 
-  /** {@code path} is already escaped, and is sent as it is. */
+  /** {@code path} is already escaped. The script that sends forms goes there by itself. */
   public static ModelAndView redirect(String path) {
-    return new ModelAndView((_, _, response) -> {
-      response.setStatus(HttpStatus.SEE_OTHER.value());
+    return new ModelAndView((_, request, response) -> {
+      boolean scripted = request.getHeader("Steppe-Form") != null;
+      response.setStatus((scripted ? HttpStatus.NO_CONTENT : HttpStatus.SEE_OTHER).value());
       response.setHeader("Location", path);
     });
   }

@@ -6,6 +6,7 @@ import dev.steppe.api.platform.auth.Callers;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.acl.Privilege;
 import java.util.List;
+import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /** Works out what the frame of a page offers to whoever is looking. */
@@ -26,7 +27,7 @@ class Viewers {
     List<String> visible = all.stream().filter(caller::sees).toList();
     return new Viewer(
         callers.enabled(),
-        callers.enabled() && caller.hasToken(),
+        idOf(caller),
         caller.name(),
         caller.can(Privilege.NODE_READ),
         visible.stream().anyMatch(namespace -> caller.can(Capability.SUBMIT_JOB, namespace)),
@@ -37,6 +38,12 @@ class Viewers {
             caller.isManagement()
                 ? ""
                 : "Your token may not list all variables, and there are none that it may"));
+  }
+
+  private static String idOf(Caller caller) {
+    return caller.account().isEmpty()
+        ? caller.accessor().map(UUID::toString).orElse("")
+        : Links.escape(caller.account());
   }
 
   private static String unseen(

@@ -1,6 +1,8 @@
 package dev.steppe.ui.session;
 
 import dev.steppe.api.platform.auth.Callers;
+import dev.steppe.api.platform.error.PlainErrors;
+import dev.steppe.ui.page.Pages;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.context.annotation.Bean;
@@ -21,11 +23,6 @@ import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWrite
  */
 @Configuration(proxyBeanMethods = false)
 class DashboardSecurity {
-  /** Pages show text that users wrote, so the browser may load and run only our own files. */
-  private static final String CONTENT_POLICY =
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-          + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
-
   @Bean
   @Order(10)
   SecurityFilterChain dashboard(HttpSecurity http, Callers callers) {
@@ -40,7 +37,7 @@ class DashboardSecurity {
         .csrf(csrf -> csrf.csrfTokenRepository(tokens).csrfTokenRequestHandler(eager))
         .headers(headers ->
             headers
-                .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
+                .contentSecurityPolicy(policy -> policy.policyDirectives(Pages.CONTENT_POLICY))
                 .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
         .exceptionHandling(
             failures -> failures.accessDeniedHandler((_, response, _) -> refuseForm(response)))
@@ -54,11 +51,9 @@ class DashboardSecurity {
   }
 
   private static void refuseForm(HttpServletResponse response) throws IOException {
-    response.setStatus(HttpStatus.FORBIDDEN.value());
-    response.setContentType("text/plain;charset=UTF-8");
-    response
-        .getWriter()
-        .println(
-            "Nothing was done. The form was not sent from a current page of this dashboard, or holds more than 8 MB. Go back, reload the page and try again.");
+    PlainErrors.send(
+        response,
+        HttpStatus.FORBIDDEN,
+        "Nothing was done. The form was not sent from a current page of this dashboard, or holds more than 8 MB.");
   }
 }

@@ -37,7 +37,7 @@ public final class DatabaseOutage {
   }
 
   /** What a client is told of a failure that an outage {@link #caused}. */
-  static String describe(Throwable failure) {
+  public static String describe(Throwable failure) {
     return switch (failure) {
       case OnHoldException e -> String.valueOf(e.getMessage());
       case SQLException e when DISK_FULL.equals(e.getSQLState()) -> NO_ROOM;
