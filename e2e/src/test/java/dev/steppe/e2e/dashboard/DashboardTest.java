@@ -174,7 +174,7 @@ class DashboardTest extends AtTheDashboard {
       visit.sees("watched");
       assertThat(
               visit.page.locator(
-                  "main button, main .button, nav .button, #logs, a[href^='/ui/nodes']"))
+                  "main button:not([role=search] *), main .button, nav .button, #logs, a[href^='/ui/nodes']"))
           .hasCount(0);
     }
     for (String path :
