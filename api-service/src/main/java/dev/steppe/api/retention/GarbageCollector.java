@@ -47,7 +47,8 @@ public class GarbageCollector implements PeriodicTask {
               parent_id IS NOT NULL AND status = 'DEAD' AND modified_at <= :cutoff
                 AND NOT EXISTS (SELECT FROM job_version v WHERE v.incarnation = t.incarnation AND tag IS NOT NULL) AND NOT EXISTS (
                 SELECT FROM allocation a WHERE a.incarnation = t.incarnation AND holds_resources)
-                AND NOT (EXISTS (SELECT FROM allocation a WHERE a.incarnation = t.incarnation AND status = 'FAILED' AND held_slot IS NOT NULL)
+                AND NOT (EXISTS (SELECT FROM allocation a WHERE a.incarnation = t.incarnation AND held_slot IS NOT NULL
+                  AND (status = 'FAILED' OR strpos(report::text, '"type":"Timed Out"') > 0))
                   AND EXISTS (SELECT FROM job p WHERE (p.namespace, p.id) = (t.namespace, t.parent_id) AND status <> 'DEAD')
                   AND NOT EXISTS (SELECT FROM job later WHERE (later.namespace, later.parent_id) = (t.namespace, t.parent_id)
                     AND status = 'DEAD' AND later.create_index > t.create_index))\

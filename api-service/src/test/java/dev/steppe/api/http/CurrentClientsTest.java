@@ -92,6 +92,19 @@ class CurrentClientsTest {
   }
 
   @Test
+  void anOlderClientRevertsWithTheTokensOfItsShell() {
+    app.deploy(app.file());
+    app.scale(3).json();
+
+    Api.put(
+            app.path + "/revert",
+            Map.of("JobID", app.id, "JobVersion", 0, "ConsulToken", "c", "VaultToken", "v"))
+        .json();
+
+    assertThat(app.version()).isEqualTo(2);
+  }
+
+  @Test
   void aScaleWithNoCountChangesNothingAndIsKeptAmongTheLatestTwenty() {
     app.deploy(app.file());
     app.scale(3).json();

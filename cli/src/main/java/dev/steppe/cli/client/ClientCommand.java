@@ -20,6 +20,8 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
 public abstract class ClientCommand implements Callable<Integer> {
+  protected static final String DEFAULT_ADDRESS = "http://127.0.0.1:4646";
+
   private static final int LAST = 100;
 
   @Spec CommandSpec spec;
@@ -100,7 +102,7 @@ public abstract class ClientCommand implements Callable<Integer> {
   }
 
   private String addresses() {
-    return setting(address, "NOMAD_ADDR").orElse("http://127.0.0.1:4646");
+    return setting(address, "NOMAD_ADDR").orElse(DEFAULT_ADDRESS);
   }
 
   private HintFlags hintFlags() {

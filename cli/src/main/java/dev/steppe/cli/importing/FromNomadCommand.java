@@ -95,11 +95,11 @@ abstract class FromNomadCommand extends ClientCommand {
       throw usage("-from-tls-server-name needs an IP address in -from");
     }
     // A shell that is set up for Nomad holds Nomad's token where Steppe's is looked for.
-    if (hostOf(variable("NOMAD_ADDR")).equals(hostOf(from))
+    if (shellIsFor(from, variable("NOMAD_ADDR"))
         && !variable("NOMAD_TOKEN").isEmpty()
         && !command.commandLine().getParseResult().hasMatchedOption("-token")) {
       throw new ClientException(
-          "NOMAD_ADDR names Nomad, so NOMAD_TOKEN was not sent to Steppe. Set those two for Steppe, and STEPPE_FROM_TOKEN for Nomad.");
+          "NOMAD_ADDR, or its default, names Nomad, so NOMAD_TOKEN was not sent to Steppe. Set those two for Steppe, and STEPPE_FROM_TOKEN for Nomad.");
     }
   }
 
@@ -121,6 +121,11 @@ abstract class FromNomadCommand extends ClientCommand {
 
   protected final ParameterException usage(String message) {
     return new ParameterException(command.commandLine(), message);
+  }
+
+  /** Without NOMAD_ADDR, a shell is for the server on this machine. */
+  static boolean shellIsFor(String address, String nomadAddr) {
+    return hostOf(nomadAddr.isEmpty() ? DEFAULT_ADDRESS : nomadAddr).equals(hostOf(address));
   }
 
   private static String hostOf(String address) {

@@ -39,7 +39,7 @@ record HandOver(
     Submission marked = new HandOverMark(version, stopFirst).on(source);
     boolean stopped = JobCopy.read(api, job.id()).map(JobCopy::stopped).orElse(true);
     // What Steppe would refuse, such as for a quota, it refuses now, while Nomad still serves.
-    plan(job);
+    requireNoApproval(plan(job));
     JobWriteResponse written = api.jobs().register(NomadJob.request(job, stopped, marked, index));
     try {
       if (stopFirst) {
@@ -68,6 +68,14 @@ record HandOver(
     awaitHealth(job, api.jobs().info(job.id()).get().json().path("Version").asLong());
     stopThere(version);
     return done(job);
+  }
+
+  /** A plan only warns of this. */
+  private static void requireNoApproval(PlanResponse plan) {
+    if (plan.notices().stream().anyMatch(notice -> notice.kind().equals("needs-approval"))) {
+      throw new ClientException(
+          "The job's namespace requires approval, so this cannot start it. Nothing was changed. Turn approval off while the jobs move.");
+    }
   }
 
   private void stopThere(long version) {

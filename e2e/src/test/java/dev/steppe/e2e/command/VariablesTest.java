@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +78,15 @@ class VariablesTest {
     assertThat(steppe("var", "get", "-item=pem", "team/db").out()).isEqualTo("line 1\r\nline 2\n");
     assertThat(steppe("var", "get", "team/db").succeeds()).contains("at = @a=b", "Check Index");
     assertThat(steppe("var", "list", "team/").succeeds()).contains("team/db");
+
+    String holder =
+        cluster
+            .put("/v1/var/team/db?lock-acquire", Map.of("Lock", Map.of("TTL", "1h")))
+            .at("/Lock/ID")
+            .asString();
+    assertThat(steppe("var", "put", "-force", "team/db", "a=b").exits(1)).contains("is locked");
+    assertThat(steppe("var", "purge", "team/db").exits(1)).contains("is locked");
+    cluster.put("/v1/var/team/db?lock-release", Map.of("Lock", Map.of("ID", holder)));
 
     steppe("var", "purge", "team/db").succeeds();
     assertThat(steppe("var", "get", "team/db").exits(1)).contains("not found");

@@ -95,6 +95,7 @@ class ImportTest {
       traefik.awaitAnswer("/store", "hello from steppe-1");
       aServiceThatFailsHereStillServesFromNomad();
       assertThat(traefik.answer("/picky")).isEqualTo("hello from nomad-1");
+      aJobThatNeedsApprovalHereIsNotStoppedInNomad();
       aJobThatMustRunAloneIsStartedAgainInNomad();
       assertThat(handOver("daemon").succeeds())
           .containsSubsequence("is static", "in Nomad.", "on Steppe.", "has been handed over.");
@@ -206,6 +207,14 @@ class ImportTest {
     try (var picky = new ConsulWatcher(consul, "picky")) {
       assertThat(picky.awaitPassing(1)).allMatch(each -> each.id().startsWith("_nomad"));
     }
+  }
+
+  private void aJobThatNeedsApprovalHereIsNotStoppedInNomad() {
+    steppe("namespace", "apply", "-meta", "steppe_approval=required", "shop").succeeds();
+    assertThat(fromNomad(with(handOverOf("picky"), List.of("-stop-first"))).exits(1))
+        .contains("requires approval", "Nothing was changed.");
+    assertThat(there("picky", "").path("Version").asLong()).isZero();
+    steppe("namespace", "apply", "-meta", "steppe_approval=", "shop").succeeds();
   }
 
   private void aJobThatMustRunAloneIsStartedAgainInNomad() {

@@ -10,6 +10,7 @@ import dev.steppe.core.schedule.Action;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.core.service.ServiceChange;
 import dev.steppe.core.service.ServiceInstance;
+import dev.steppe.core.service.ServiceVariables;
 import dev.steppe.core.service.Services;
 import dev.steppe.jobspec.diff.SecretMasking;
 import java.util.ArrayList;
@@ -152,8 +153,10 @@ final class ConsulEffectsBuilder {
     if (version == null) {
       return List.of();
     }
+    // Whoever may only plan could otherwise read a check's token, by planning it as a tag.
+    Allocation shown = ServiceVariables.concealed(allocation);
     return fleet.node(allocation.node()).stream()
-        .flatMap(node -> Services.of(ANY_CLUSTER, version.expanded(), allocation, node).stream())
+        .flatMap(node -> Services.of(ANY_CLUSTER, version.expanded(), shown, node).stream())
         .filter(ServiceInstance::inConsul)
         .toList();
   }

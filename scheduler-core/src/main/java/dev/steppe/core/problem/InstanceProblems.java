@@ -90,6 +90,9 @@ public record InstanceProblems(Allocation allocation) {
   }
 
   private Optional<Problem> afterFailure(Instant now) {
+    if (allocation.report().timedOut()) {
+      return diagnose().stream().findFirst();
+    }
     Intent.Vacancy vacancy = allocation.intent().vacancy();
     boolean failed =
         vacancy == null

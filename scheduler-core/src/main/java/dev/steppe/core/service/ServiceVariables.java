@@ -5,10 +5,12 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.environment.Environment;
 import dev.steppe.core.environment.References;
+import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * What a task's services need to know and only its node does: its folders, and what its templates
@@ -50,6 +52,22 @@ public final class ServiceVariables {
                 .anyMatch(name ->
                     !reported(allocation, task).containsKey(name)
                         && isOpen(Environment.ofTask(job, allocation, node, task), name)));
+  }
+
+  /** With each reported value put back as its reference, since it may be a secret. */
+  public static Allocation concealed(Allocation allocation) {
+    Map<String, Map<String, String>> references = new TreeMap<>();
+    allocation
+        .report()
+        .variables()
+        .forEach((task, values) ->
+            references.put(
+                task,
+                values.keySet().stream()
+                    .collect(Collectors.toMap(name -> name, name -> "${" + name + "}"))));
+    return references.isEmpty()
+        ? allocation
+        : allocation.withReport(Copy.with(allocation.report(), Report::variables, references));
   }
 
   static Map<String, String> reported(Allocation allocation, Task task) {

@@ -4,9 +4,12 @@ import static dev.steppe.core.plan.Forecasts.plan;
 import static dev.steppe.core.simulation.JobSpec.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Report;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.simulation.JobSpec;
 import dev.steppe.core.simulation.Scenario;
+import dev.steppe.jobspec.job.Copy;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -56,6 +59,32 @@ class ConsulEffectsTest {
   void outsideTagsAreLostToARenameOfTheService() {
     assertThat(effects(withOutsideTag(web.set("service", "name", "shop"))))
         .contains("lose outside tags on 1 instance of \"web\": primary");
+  }
+
+  @Test
+  void aValueThatANodeReportedIsShownAsItsReference() {
+    JobSpec quiet =
+        service("web").task("service", "name", "api").task("service/meta", "key", "${KEY}");
+    Scenario keyed = Scenario.withNodes(1).running(quiet);
+    String task = quiet.toJob().groups().getFirst().tasks().getFirst().name();
+    List<Allocation> reporting =
+        keyed.live().stream()
+            .map(each ->
+                each.withReport(
+                    Copy.with(
+                        each.report(), Report::variables, Map.of(task, Map.of("KEY", "hunter2")))))
+            .toList();
+
+    Plan plan =
+        Planner.plan(
+                keyed.state().withAllocations(reporting),
+                new Command.Submit(quiet.task("service", "tags", List.of("${KEY}")).toJob()),
+                keyed.world().fleet(),
+                keyed.world().context(),
+                Map::of)
+            .plan();
+
+    assertThat(effects(plan)).containsExactly("update 1 instance of \"api\": add tag ${KEY}");
   }
 
   private Plan withOutsideTag(JobSpec next) {

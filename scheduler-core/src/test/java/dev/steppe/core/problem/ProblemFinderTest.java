@@ -176,6 +176,20 @@ class ProblemFinderTest {
     assertThat(problems(cluster, succeeded, parent, failed)).isEmpty();
   }
 
+  @Test
+  void aBatchJobThatRanOutOfTimeHasFailed() {
+    Scenario cluster = Scenario.withNodes(1);
+    cluster.submit(batch("slow"));
+    cluster.finish(cluster.live());
+    Allocation ended = cluster.state().allocations().getFirst();
+    Instant now = cluster.world().now();
+    var timedOut = new Event(now, TaskState.TIMED_OUT, "", Map.of());
+
+    assertThat(problems(cluster)).isEmpty();
+    assertThat(present(ended, Phase.DEAD, now, List.of(timedOut), now))
+        .containsExactly("FAILED It ran for longer than max_run_duration.");
+  }
+
   private static JobState childOf(JobState run, int second) {
     Job child = PeriodicSchedule.child(run.current().job(), Instant.ofEpochSecond(second));
     return new JobState(

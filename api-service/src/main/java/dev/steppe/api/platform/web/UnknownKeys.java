@@ -17,7 +17,8 @@ final class UnknownKeys extends DeserializationProblemHandler {
   /**
    * What Nomad's clients repeat from the URL and the headers, or send back from an answer. {@code
    * PolicyOverride} overrides Sentinel's policies, of which there are none. {@code Diff} stays in a
-   * body that is planned and then run.
+   * body that is planned and then run. Before 1.10, {@code nomad job revert} passes on its shell's
+   * tokens for Consul and Vault, which only prove a right that Steppe does not ask for.
    */
   private static final List<String> REDUNDANT =
       List.of(
@@ -33,6 +34,8 @@ final class UnknownKeys extends DeserializationProblemHandler {
           "ModifyTime",
           "Hash",
           "PolicyOverride",
+          "ConsulToken",
+          "VaultToken",
           "Diff");
 
   @Override

@@ -95,6 +95,7 @@ class ProblemAccessTest {
     var timedOut = new TaskState.Event(Instant.now(), TaskState.TIMED_OUT, "", Map.of());
     node.report(node.work().getFirst(), Report.Status.COMPLETE, List.of(timedOut));
     awaitResult(slow, "failed");
+    ROOT.put("/v1/system/gc", Map.of());
     assertThat(ROOT.get("/v1/steppe/job/web/problems" + inTeam).text())
         .contains("run-failed", slow, "max_run_duration");
 

@@ -116,7 +116,9 @@ public final class VariableCommand {
   static ClientException changedSince(
       Screen screen, String namespace, String path, @Nullable Long index) {
     return new ClientException(
-        "The check index of \"%s\" is not %d, so nothing was changed. `%s` shows it."
-            .formatted(path, index, screen.command(namespace, "var get", path)));
+        index == null
+            ? "The variable \"%s\" is locked, so nothing was changed.".formatted(path)
+            : "The check index of \"%s\" is not %d, or it is locked, so nothing was changed. `%s` shows it."
+                .formatted(path, index, screen.command(namespace, "var get", path)));
   }
 }

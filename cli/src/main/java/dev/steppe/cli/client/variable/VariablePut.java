@@ -44,7 +44,7 @@ final class VariablePut extends ClientCommand {
   }
 
   private ClientException conflict() {
-    return checkIndex != null
+    return checkIndex != null || force
         ? VariableCommand.changedSince(screen, api.namespace(), given.path, checkIndex)
         : new ClientException(
             "The variable \"%s\" exists. Pass -force or -check-index to replace all of its items."
