@@ -57,7 +57,7 @@ final class HandOverRules {
         .flatMap(it -> it.tasks().stream())
         .anyMatch(it -> it.csiPlugin() != null)) {
       cautions.add(
-          "Both clusters need a CSI plugin. Run `steppe job start` now, and hand it over last.");
+          "Both clusters need a CSI plugin. Run `steppe job start JOB` now, and hand it over last.");
     } else if (job.type() == JobType.SYSTEM) {
       cautions.add("It leaves all of Nomad's nodes, whatever still runs on them.");
     }

@@ -105,13 +105,13 @@ public final class ImportCommand extends FromNomadCommand {
               .formatted(Phrases.count(nomad.list("acl/tokens").size(), "token")));
       for (JsonNode method : nomad.list("acl/auth-methods")) {
         lines.add(
-            "Auth method \"%s\" and its binding rules: its provider must know Steppe's address. See `steppe acl auth-method create`."
+            "Auth method \"%s\" and its binding rules: its provider must know Steppe's address. See `steppe acl auth-method create -help`."
                 .formatted(method.path("Name").asString()));
       }
     }
     lines.add("The scheduler's settings, such as preemption: see `steppe operator scheduler`.");
     lines.add("The keys that sign identities: Vault must trust Steppe's. See `steppe setup`.");
-    lines.add("Nodes and their settings: see `steppe import config`.");
+    lines.add("Nodes and their settings: see `steppe import config -help`.");
     lines.add("Older versions of jobs, the jobs that others launched, and the data in volumes.");
     lines.add("Quotas and Sentinel policies of Nomad Enterprise.");
     return lines;
@@ -140,7 +140,7 @@ public final class ImportCommand extends FromNomadCommand {
     long waiting = count(State.NEW) + count(State.OUTDATED);
     if (count(State.COPIED) > 0) {
       screen.line(
-          "Copied %s, and started no job. Hand each over with `steppe import job`."
+          "Copied %s, and started no job. Hand each over with `steppe import job -from ADDR JOB`."
               .formatted(Phrases.count(count(State.COPIED), "object")));
     } else if (waiting > 0) {
       screen.line("-apply would copy %s.".formatted(Phrases.count(waiting, "object")));

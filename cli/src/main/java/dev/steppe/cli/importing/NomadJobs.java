@@ -39,7 +39,9 @@ final class NomadJobs {
     SteppeClient here = api.in(label.namespace());
     JobCopy copy = JobCopy.read(here, label.name()).orElse(null);
     if (copy != null && HandOverMark.in(copy.source()).isPresent()) {
-      return label.is(State.SKIPPED, "Its hand-over is unfinished. Run `steppe import job` again.");
+      return label.is(
+          State.SKIPPED,
+          "Its hand-over is unfinished. Run `steppe import job -from ADDR JOB` again.");
     }
     boolean stoppedThere = stub.path("Stop").asBoolean();
     if (copy != null && !copy.stopped()) {

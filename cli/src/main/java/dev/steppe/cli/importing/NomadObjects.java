@@ -203,7 +203,7 @@ record NomadObjects(NomadCluster nomad, SteppeClient api) {
     if (!there.at("/MountOptions/MountFlags").isEmpty()) {
       return label.is(
           State.REFUSED,
-          "Nomad hides its mount flags. Register it from its file, with `steppe volume register`.");
+          "Nomad hides its mount flags. Register it from its file, with `steppe volume register FILE`.");
     }
     // It exists at its provider already, so what it was made from no longer matters.
     var volume =

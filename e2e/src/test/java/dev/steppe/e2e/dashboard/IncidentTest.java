@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,7 +48,7 @@ class IncidentTest extends AtTheDashboard {
   @Test
   void oneCrashingInstanceOfManyIsListedFirstAndStaysNamedWhileItRuns() {
     String twice =
-        "cd $NOMAD_TASK_DIR; if test $NOMAD_ALLOC_INDEX = 10 && ! test -f 2; then touch $(ls | wc -l | tr 01 12); echo out of luck >&2; exit 3; fi; "
+        "cd local; if test $NOMAD_ALLOC_INDEX = 10 && ! test -f 2; then touch $(ls | wc -l | tr 01 12); echo out of luck >&2; exit 3; fi; "
             + SLEEP;
     run(
         job(
@@ -57,12 +58,13 @@ class IncidentTest extends AtTheDashboard {
             twice));
     run(job("calm", 1, QUICK, SLEEP));
     eventually()
-        .until(() ->
-            cluster.allocations("fleet", "running").stream()
+        .untilAsserted(() ->
+            Assertions.assertThat(cluster.allocations("fleet", "running"))
                 .anyMatch(each -> each.taskStates().get("main").restarts() == 2));
 
     visit.page.navigate("/ui");
-    visit.sees("crash loop", "exited with code 3", "out of luck");
+    visit.sees("crash loop", "exited with code 3");
+    assertThat(main().locator(".output")).hasText("stderr: out of luck");
     visit.follow("fleet.app[10]");
     visit.seesStatus("running");
     visit.sees("keeps failing");

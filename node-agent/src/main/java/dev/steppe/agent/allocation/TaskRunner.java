@@ -4,10 +4,10 @@ import dev.steppe.agent.concurrent.Threads;
 import dev.steppe.agent.driver.Driver;
 import dev.steppe.agent.driver.ExecResult;
 import dev.steppe.agent.driver.Launch;
-import dev.steppe.agent.driver.LogFiles;
 import dev.steppe.agent.driver.NetworkNamespace;
 import dev.steppe.agent.driver.StartException;
 import dev.steppe.agent.driver.TaskCommand;
+import dev.steppe.agent.driver.TaskFolders;
 import dev.steppe.agent.driver.TaskProcess;
 import dev.steppe.agent.hook.PrestartHook;
 import dev.steppe.agent.hook.PrestartHook.Prepared;
@@ -33,7 +33,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,6 +67,7 @@ final class TaskRunner implements TaskControl {
   private final LaunchFactory launches;
   private final Threads threads;
   private final Observer observer;
+  private final RunOutput output;
   private final CompletableFuture<TaskProcess> found = new CompletableFuture<>();
   private final CountDownLatch ready = new CountDownLatch(1);
   private final List<Prepared> prepared = new CopyOnWriteArrayList<>();
@@ -82,6 +82,7 @@ final class TaskRunner implements TaskControl {
     this.launches = launches;
     this.threads = threads;
     this.observer = observer;
+    this.output = new RunOutput(new TaskFolders(launches.folder().root(), run.taskName()));
   }
 
   /** Starts the run, or adopts it from an earlier agent, and returns when it has ended. */
@@ -94,7 +95,8 @@ final class TaskRunner implements TaskControl {
         ready.countDown();
         prepared.forEach(step -> step.release().run());
       }
-      observer.ended(run.taskName(), exit, lastOutput(exit));
+      observer.ended(
+          run.taskName(), exit, exit instanceof Exit.Code ? output.lastLines(conceal) : "");
       destroy();
     } catch (IOException | RuntimeException e) {
       log.error("Cannot clean up after task {} of {}", run.taskName(), run.allocation().id(), e);
@@ -139,25 +141,6 @@ final class TaskRunner implements TaskControl {
         (progress, now) ->
             progress.noted(
                 run.taskName(), new TaskState.Event(now, type, conceal.apply(message), details)));
-  }
-
-  /**
-   * Of stdout only if stderr is empty, as some programs log everything there. One that could not be
-   * started has written nothing.
-   */
-  private String lastOutput(Exit exit) {
-    try {
-      for (String stream :
-          exit instanceof Exit.Code ? List.of("stderr", "stdout") : List.<String>of()) {
-        String end = conceal.apply(new LogFiles(launch().folders(), stream).end());
-        if (!end.isEmpty()) {
-          return end.lines().map(line -> stream + ": " + line).collect(Collectors.joining("\n"));
-        }
-      }
-    } catch (IOException | StartException e) {
-      log.debug("Cannot read the log of task {} of {}", run.taskName(), run.allocation().id(), e);
-    }
-    return "";
   }
 
   TaskCommand exec(List<String> command, boolean terminal)
@@ -234,6 +217,9 @@ final class TaskRunner implements TaskControl {
         return failure.get();
       }
       Driver driver = launches.driver(run);
+      if (!adopt) {
+        output.begin();
+      }
       process = adopt ? driver.adopt(launch()) : Optional.of(driver.start(launch()));
     } catch (StartException e) {
       return e.reworded(conceal).asExit();

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Set;
 
@@ -16,6 +17,11 @@ import java.util.Set;
 public record LogFiles(TaskFolders folders, String stream) {
   private static final int END_BYTES = 2048;
   private static final int END_LINES = 20;
+
+  /** A place in the file of that number. */
+  public record Position(long number, long offset) {
+    public static final Position START = new Position(0, 0);
+  }
 
   public Path folder() throws IOException {
     return folders.confined().resolve(folders.logs());
@@ -42,10 +48,27 @@ public record LogFiles(TaskFolders folders, String stream) {
     return Files.isRegularFile(folder().resolve(name(number)), LinkOption.NOFOLLOW_LINKS);
   }
 
-  /** Its last few lines. */
-  public String end() throws IOException {
+  /** Where it ends now. */
+  public Position position() throws IOException {
+    List<Long> numbers = numbers();
+    return numbers.isEmpty()
+        ? Position.START
+        : new Position(
+            numbers.getLast(),
+            Files.readAttributes(
+                    folder().resolve(name(numbers.getLast())),
+                    BasicFileAttributes.class,
+                    LinkOption.NOFOLLOW_LINKS)
+                .size());
+  }
+
+  /** The last few of the lines that follow a position. */
+  public String endAfter(Position from) throws IOException {
     for (long number : numbers().reversed()) {
-      String end = isPlainFile(number) ? endOf(number) : "";
+      String end =
+          number >= from.number() && isPlainFile(number)
+              ? endOf(number, number == from.number() ? from.offset() : 0)
+              : "";
       if (!end.isEmpty()) {
         return end;
       }
@@ -53,7 +76,7 @@ public record LogFiles(TaskFolders folders, String stream) {
     return "";
   }
 
-  private String endOf(long number) throws IOException {
+  private String endOf(long number, long offset) throws IOException {
     try (SeekableByteChannel file =
         folders
             .confined()
@@ -63,11 +86,11 @@ public record LogFiles(TaskFolders folders, String stream) {
                     logs.newByteChannel(
                         name(number),
                         Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)))) {
-      long start = Math.max(0, file.size() - END_BYTES);
+      long start = Math.max(offset, file.size() - END_BYTES);
       byte[] bytes = Channels.newInputStream(file.position(start)).readNBytes(END_BYTES);
       List<String> lines = new String(bytes, StandardCharsets.UTF_8).strip().lines().toList();
       // What is left of a cut line may be part of a secret, which nothing could recognise.
-      int whole = Math.max(0, lines.size() - (start > 0 ? 1 : 0));
+      int whole = Math.max(0, lines.size() - (start > offset ? 1 : 0));
       return String.join(
           "\n", lines.subList(lines.size() - Math.min(whole, END_LINES), lines.size()));
     }

@@ -25,6 +25,6 @@ public final class RolloutRestart {
             state.put(holder, holder.intent().withDeployment(deployment.id()));
           }
         });
-    return state.outcome(Map.of(), List.of());
+    return state.outcome(Map.of(), List.of(), true);
   }
 }

@@ -36,11 +36,11 @@ public final class Scheduler {
     } else {
       throw new RefusedException(RefusedException.Kind.NOT_FOUND, "job not found");
     }
-    return settle(state);
+    return settle(state, command instanceof Command.Evaluate);
   }
 
   /** One step can enable another: a stop makes room, a promotion frees a rollout. */
-  private static Outcome settle(WorkingState state) {
+  private static Outcome settle(WorkingState state, boolean evaluation) {
     for (int pass = 1; ; pass++) {
       long editsBefore = state.beginPass();
       AllocationChanges changes = new AllocationChanges(state);
@@ -54,7 +54,7 @@ public final class Scheduler {
         if (!settled) {
           state.wakeAt(state.now());
         }
-        return state.outcome(Preemptor.makeRoom(state, changes), changes.waits());
+        return state.outcome(Preemptor.makeRoom(state, changes), changes.waits(), evaluation);
       }
     }
   }

@@ -365,13 +365,20 @@ final class WorkingState {
     return edits;
   }
 
-  Outcome outcome(Map<String, Outcome.Unplaced> unplaced, List<TurnWait> waits) {
+  /**
+   * Only an {@code evaluation} restates why the same instances wait, so that the same job still
+   * changes nothing.
+   */
+  Outcome outcome(
+      Map<String, Outcome.Unplaced> unplaced, List<TurnWait> waits, boolean evaluation) {
     Map<String, Integer> queued = new TreeMap<>();
     Map<String, String> queuedFor = new TreeMap<>();
     unplaced.forEach((group, waiting) -> {
       queued.put(group, waiting.count());
       queuedFor.put(group, waiting.cause());
     });
+    JobMemory earlier =
+        evaluation || before == null || !changedVersions.isEmpty() ? null : before.memory();
     var memory =
         new JobMemory(
             promoted,
@@ -379,7 +386,7 @@ final class WorkingState {
             halted,
             List.copyOf(scaled),
             queued,
-            queuedFor,
+            earlier != null && earlier.queued().equals(queued) ? earlier.queuedFor() : queuedFor,
             waits,
             calledOff,
             preemptions);
