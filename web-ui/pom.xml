@@ -28,6 +28,11 @@
       <version>2.0.10</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>xterm</artifactId>
+      <version>4.9.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.webjars</groupId>
       <artifactId>webjars-locator-lite</artifactId>
     </dependency>

@@ -49,6 +49,14 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/allocations/{id}         SHOWN   REFUSED
       GET  /ui/allocations/{id}/logs    REFUSED REFUSED
       POST /ui/allocations/{id}/restart REFUSED REFUSED
+      GET  /ui/allocations/{id}/usage   BLANK   REFUSED
+      GET  /ui/allocations/{id}/files   REFUSED REFUSED
+      POST /ui/allocations/{id}/download REFUSED REFUSED
+      GET  /ui/allocations/{id}/terminal REFUSED REFUSED
+      GET  /ui/allocations/{id}/exec    REFUSED REFUSED
+      GET  /ui/timeline                 BLANK   REFUSED
+      GET  /ui/map                      SHOWN   REFUSED
+      GET  /ui/nodes/{id}/usage         BLANK   REFUSED
       GET  /ui/deployments/{id}         SHOWN   REFUSED
       POST /ui/deployments/{id}/{action} REFUSED REFUSED
       GET  /ui/nodes                    SHOWN   REFUSED

@@ -22,13 +22,14 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.web.socket.CloseStatus;
+import org.springframework.web.socket.SubProtocolCapable;
 import org.springframework.web.socket.TextMessage;
 import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.adapter.NativeWebSocketSession;
 import org.springframework.web.socket.handler.TextWebSocketHandler;
 
 /** Carries the frames of one command between a user's WebSocket and the node that runs it. */
-final class ExecRelay extends TextWebSocketHandler {
+final class ExecRelay extends TextWebSocketHandler implements SubProtocolCapable {
   private static final Logger log = LoggerFactory.getLogger(ExecRelay.class);
   private static final int MAX_FRAME_CHARS = 100_000;
   private static final int MAX_REASON_BYTES = 120;
@@ -36,12 +37,10 @@ final class ExecRelay extends TextWebSocketHandler {
   /** A user may leave the output unread for a while, as in a pager. */
   private static final Duration SEND_TIMEOUT = Duration.ofHours(1);
 
-  record Command(String task, List<String> words, boolean terminal) {}
-
   private final NodeProxy proxy;
   private final NodeProxy.Route node;
   private final String target;
-  private final Command command;
+  private final ExecSessions.Command command;
   private final Runnable permission;
   private final AuditTrail.Attempt attempt;
 
@@ -50,7 +49,7 @@ final class ExecRelay extends TextWebSocketHandler {
       NodeProxy proxy,
       NodeProxy.Route node,
       UUID allocation,
-      Command command,
+      ExecSessions.Command command,
       Runnable permission,
       AuditTrail.Attempt attempt) {
     this.attempt = attempt;
@@ -59,6 +58,12 @@ final class ExecRelay extends TextWebSocketHandler {
     this.node = node;
     this.target = "/v1/client/allocation/" + allocation + "/%s?session=" + UUID.randomUUID();
     this.command = command;
+  }
+
+  /** A browser that offers protocols, as the dashboard does to send its key, needs one chosen. */
+  @Override
+  public List<String> getSubProtocols() {
+    return List.of("steppe-exec");
   }
 
   /** No input is read until this returns, so none arrives before the command has started. */

@@ -194,12 +194,24 @@ public class NodeProxy {
 
   /** Reads something of the node, or throws its refusal. */
   <T> T get(UUID node, String target, Class<T> type) throws InterruptedException {
+    return decode(node, granted(node, target), type);
+  }
+
+  byte[] getBytes(UUID node, String target, int most) throws InterruptedException {
+    try (InputStream body = granted(node, target).body()) {
+      return body.readNBytes(most);
+    } catch (IOException e) {
+      throw brokeOff(node);
+    }
+  }
+
+  private HttpResponse<InputStream> granted(UUID node, String target) throws InterruptedException {
     HttpResponse<InputStream> answer =
         send(route(node), target, HttpRequest.newBuilder().timeout(ANSWER_TIMEOUT));
     if (answer.statusCode() != HttpServletResponse.SC_OK) {
       throw refusal(node, answer);
     }
-    return decode(node, answer, type);
+    return answer;
   }
 
   /** Refuses unless the node's agent is new enough. {@code lack} ends "The agent of node n1". */

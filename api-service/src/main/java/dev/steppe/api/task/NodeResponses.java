@@ -4,15 +4,15 @@ import dev.steppe.wire.json.Wire;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The shapes of what a node answers, for the OpenAPI document. The server relays them unread. */
-final class NodeResponses {
+/** The shapes of what a node answers. The API relays them unread. */
+public final class NodeResponses {
   private NodeResponses() {}
 
   @Wire
   record Done() {}
 
   @Wire
-  record AllocFileInfo(
+  public record AllocFileInfo(
       String name,
       boolean isDir,
       long size,

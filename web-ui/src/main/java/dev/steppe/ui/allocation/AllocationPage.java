@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -30,8 +31,11 @@ record AllocationPage(
     List<HistoryLine> history,
     List<TaskCard> tasks,
     List<InstanceLine> services,
+    boolean live,
     boolean mayRestart,
-    boolean mayReadLogs) {
+    boolean mayReadLogs,
+    boolean mayReadFiles,
+    boolean mayOpenTerminal) {
 
   record TaskCard(String name, String status, int restarts, List<HistoryLine> events) {
     static TaskCard of(String name, TaskState task, Instant now) {
@@ -52,6 +56,7 @@ record AllocationPage(
       Set<String> mainTasks,
       AllocationLine line,
       List<InstanceLine> services,
+      boolean mayExec,
       Instant now) {
     Caller caller = Caller.current();
     String namespace = allocation.job().namespace();
@@ -70,8 +75,11 @@ record AllocationPage(
             .map(task -> TaskCard.of(task.getKey(), task.getValue(), now))
             .toList(),
         services,
+        allocation.live(),
         allocation.live() && caller.can(Capability.ALLOC_LIFECYCLE, namespace),
-        caller.can(Capability.READ_LOGS, namespace));
+        caller.can(Capability.READ_LOGS, namespace),
+        caller.can(Capability.READ_FS, namespace),
+        allocation.live() && mayExec);
   }
 
   /** What the scheduler did and found, newest first. */
@@ -87,7 +95,7 @@ record AllocationPage(
                     "",
                     null));
     Stream<HistoryLine> findings =
-        Stream.ofNullable(intent.diagnosis())
+        Optional.ofNullable(intent.diagnosis()).stream()
             .flatMap(found ->
                 found.problems().stream()
                     .map(problem ->

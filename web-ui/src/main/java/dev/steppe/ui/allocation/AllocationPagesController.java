@@ -1,10 +1,12 @@
 package dev.steppe.ui.allocation;
 
 import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.api.service.ServiceDirectory;
+import dev.steppe.api.task.ExecSessions;
 import dev.steppe.api.task.TaskAccess;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.Allocation;
@@ -29,6 +31,8 @@ import org.springframework.web.servlet.ModelAndView;
 @Controller
 class AllocationPagesController {
   private final Allocations allocations;
+  private final AllocationAccess access;
+  private final ExecSessions commands;
   private final AllocationLines lines;
   private final ServiceDirectory services;
   private final TaskAccess tasks;
@@ -37,6 +41,8 @@ class AllocationPagesController {
 
   AllocationPagesController(
       Allocations allocations,
+      AllocationAccess access,
+      ExecSessions commands,
       AllocationLines lines,
       ServiceDirectory services,
       TaskAccess tasks,
@@ -44,6 +50,8 @@ class AllocationPagesController {
       Clock clock) {
     this.survey = survey;
     this.allocations = allocations;
+    this.access = access;
+    this.commands = commands;
     this.lines = lines;
     this.services = services;
     this.tasks = tasks;
@@ -52,7 +60,8 @@ class AllocationPagesController {
 
   @GetMapping("/ui/allocations/{id}")
   ModelAndView allocation(@PathVariable UUID id) {
-    Allocation allocation = allowed(id, Capability.READ_JOB);
+    StoredAllocation stored = access.require(id, Capability.READ_JOB);
+    Allocation allocation = stored.allocation();
     // One that holds no slot has no present problem, and its job may be gone.
     List<Problem> problems = allocation.holdsSlot() ? survey.ofJob(allocation.job()) : List.of();
     List<InstanceLine> offered =
@@ -66,6 +75,7 @@ class AllocationPagesController {
             mainTasks(allocation),
             lines.lines(List.of(allocation), problems).getFirst(),
             offered,
+            !commands.tasksOpenTo(Caller.current(), stored).isEmpty(),
             clock.instant()));
   }
 
@@ -76,7 +86,7 @@ class AllocationPagesController {
       @RequestParam String type,
       HttpServletResponse response)
       throws InterruptedException {
-    Allocation allocation = allowed(id, Capability.READ_LOGS);
+    Allocation allocation = access.require(id, Capability.READ_LOGS).allocation();
     Caller caller = Caller.current();
     ActiveRequest.keepChecking(
         () -> caller.refreshed().require(Capability.READ_LOGS, allocation.job().namespace()));
@@ -85,7 +95,7 @@ class AllocationPagesController {
 
   @PostMapping("/ui/allocations/{id}/restart")
   ModelAndView restart(@PathVariable UUID id) throws InterruptedException {
-    tasks.restart(allowed(id, Capability.ALLOC_LIFECYCLE));
+    tasks.restart(access.require(id, Capability.ALLOC_LIFECYCLE).allocation());
     return Pages.redirect(Links.allocation(id).href());
   }
 
@@ -96,12 +106,5 @@ class AllocationPagesController {
         .filter(Task::isMain)
         .map(Task::name)
         .collect(Collectors.toSet());
-  }
-
-  private Allocation allowed(UUID id, Capability capability) {
-    Caller.current().requireSomewhere(capability);
-    Allocation allocation = allocations.get(id).allocation();
-    Caller.current().require(capability, allocation.job().namespace());
-    return allocation;
   }
 }

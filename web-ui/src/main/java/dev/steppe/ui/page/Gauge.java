@@ -6,8 +6,6 @@ import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile.Capacity;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** How much of a resource is given to allocations. */
@@ -22,29 +20,17 @@ public record Gauge(String name, long used, long total, String words) {
             .toList();
     List<Capacity> offered = nodes.stream().map(node -> node.profile().capacity()).toList();
     return List.of(
-        of("CPU", sum(held, Grant::cpuMhz), sum(offered, Capacity::cpuMhz), 1000, "MHz", "GHz"),
-        of(
-            "Memory",
-            sum(held, Grant::memoryMb),
-            sum(offered, Capacity::memoryMb),
-            1024,
-            "MB",
-            "GB"),
-        of("Disk", sum(held, Grant::diskMb), sum(offered, Capacity::diskMb), 1024, "MB", "GB"));
+        of("CPU", sum(held, Grant::cpuMhz), sum(offered, Capacity::cpuMhz), Unit.MHZ),
+        of("Memory", sum(held, Grant::memoryMb), sum(offered, Capacity::memoryMb), Unit.MB),
+        of("Disk", sum(held, Grant::diskMb), sum(offered, Capacity::diskMb), Unit.MB));
   }
 
   public long percent() {
     return total == 0 ? 0 : Math.ceilDiv(100 * used, total);
   }
 
-  private static Gauge of(
-      String name, long used, long total, int step, String small, String large) {
-    Function<Long, String> amount =
-        value ->
-            value < step
-                ? value + " " + small
-                : String.format(Locale.ROOT, "%.1f %s", (double) value / step, large);
-    return new Gauge(name, used, total, amount.apply(used) + " of " + amount.apply(total));
+  private static Gauge of(String name, long used, long total, Unit unit) {
+    return new Gauge(name, used, total, unit.words(used) + " of " + unit.words(total));
   }
 
   private static <T> long sum(List<T> all, ToLongFunction<T> amount) {

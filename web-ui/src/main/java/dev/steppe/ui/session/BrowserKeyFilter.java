@@ -62,7 +62,7 @@ final class BrowserKeyFilter extends OncePerRequestFilter {
     HttpSession session = request.getSession(false);
     if (session != null) {
       boolean get = request.getMethod().equals("GET");
-      String key = request.getHeader(HEADER);
+      String key = inHeader(request);
       if (key == null && get && !LOG.matcher(request.getRequestURI()).matches()) {
         response.setContentType("text/html;charset=UTF-8");
         response.getWriter().print(ASK_AGAIN);
@@ -73,6 +73,14 @@ final class BrowserKeyFilter extends OncePerRequestFilter {
       }
     }
     chain.doFilter(request, response);
+  }
+
+  /** A page can set one header of a WebSocket, its protocols, and gives the key as the last. */
+  private static @Nullable String inHeader(HttpServletRequest request) {
+    String protocols = request.getHeader("Sec-WebSocket-Protocol");
+    return protocols == null
+        ? request.getHeader(HEADER)
+        : protocols.substring(protocols.lastIndexOf(',') + 1).strip();
   }
 
   private static boolean opens(HttpSession session, @Nullable String key) {
