@@ -23,6 +23,11 @@ async function send(form, button) {
     form.submit();
     return true;
   }
+  if ("download" in form.dataset) {
+    // The browser saves the answer as it comes, and the page stays.
+    form.submit();
+    return false;
+  }
   const fields = new URLSearchParams(new FormData(form, button));
   const posts = form.getAttribute("method") === "post";
   if (!posts) url.search = fields;
