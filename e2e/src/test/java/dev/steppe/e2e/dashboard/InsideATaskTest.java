@@ -19,7 +19,7 @@ class InsideATaskTest extends AtTheDashboard {
   void aFileIsShownAsTextAndDownloadedAsBytes() throws IOException {
     String page =
         running(
-            "cd $NOMAD_TASK_DIR; printf 'a\\\\0b' > raw; echo '<script>alert(1)</script>' > 'a b&c.html'; echo files-made; ");
+            "cd local; printf 'a\\\\0b' > raw; echo '<script>alert(1)</script>' > 'a b&c.html'; echo files-made; ");
     visit.page.navigate(page);
     visit.sees("files-made");
     visit.follow("Files");

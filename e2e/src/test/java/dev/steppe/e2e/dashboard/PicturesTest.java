@@ -55,7 +55,7 @@ class PicturesTest extends AtTheDashboard {
   @Test
   void aTimelineHasVersionsDeploymentsAndRestarts() {
     String crashOnce =
-        "cd $NOMAD_TASK_DIR; test -f ran || { touch ran; exit 1; }; " + ShellJob.SLEEP;
+        "cd local; test -f ran || { touch ran; exit 1; }; " + ShellJob.SLEEP;
     run(ShellJob.service("eventful", 1, "", ShellJob.SLEEP));
     visit.page.navigate("/ui/jobs/eventful@default");
     visit.sees("successful", "Versions 1", "Restarts none");
