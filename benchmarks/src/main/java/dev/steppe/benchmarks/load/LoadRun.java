@@ -24,6 +24,10 @@ import java.util.function.ToIntFunction;
 final class LoadRun {
   private static final int SUBMITTERS = 4;
   private static final int JOINERS = 8;
+
+  /** With -pages, the tasks of one node in this many are in a crash loop. */
+  private static final int CRASHING_EVERY = 20;
+
   private static final int LARGE_PLAN = 1_000;
   private static final Duration BETWEEN_PLANS = Duration.ofMillis(200);
 
@@ -46,6 +50,15 @@ final class LoadRun {
     join();
     Map<String, Long> joined = readyNodes();
     place("Filling", 0, size.jobs);
+    if (size.pages) {
+      clients.await(
+          "the deployments to end",
+          () ->
+              api.deployments().list().get().stream()
+                  .allMatch(each -> each.status().equals("successful")));
+      new PageTimes(server).run(this::say);
+      return;
+    }
     openQueries();
 
     long holdEnds = System.nanoTime() + TimeUnit.SECONDS.toNanos(size.holdSeconds);
@@ -75,7 +88,11 @@ final class LoadRun {
         size.nodes,
         JOINERS,
         number -> {
-          var node = new SimulatedNode(server, Workload.node(number, size.roomOfNode()));
+          var node =
+              new SimulatedNode(
+                  server,
+                  Workload.node(number, size.roomOfNode()),
+                  size.pages && number % CRASHING_EVERY == 0);
           nodes.add(node);
           node.start(clients);
         });
@@ -89,7 +106,11 @@ final class LoadRun {
         firstJob,
         endJob,
         SUBMITTERS,
-        job -> submit(Workload.service(Workload.jobId(job), size.count, 0)));
+        job ->
+            submit(
+                size.pages
+                    ? Workload.registered(Workload.jobId(job), size.count)
+                    : Workload.service(Workload.jobId(job), size.count, 0)));
     double committed = secondsSince(start);
     clients.await(
         "every allocation to run",

@@ -19,6 +19,12 @@ final class LoadSize {
   @Option(names = "-hold", paramLabel = "SECONDS", description = "The least time at full load.")
   int holdSeconds = 45;
 
+  @Option(
+      names = "-pages",
+      description =
+          "Only fill the cluster, with jobs that have services, and time the dashboard's pages.")
+  boolean pages;
+
   /** The jobs that are added at full load. */
   int extraJobs() {
     return Math.ceilDiv(jobs, 10);

@@ -11,7 +11,6 @@ import dev.steppe.dev.process.Daemon;
 import dev.steppe.dev.process.Ports;
 import dev.steppe.dev.process.Programs;
 import dev.steppe.wire.acl.BootstrapRequest;
-import dev.steppe.wire.acl.TokenView;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -36,6 +35,7 @@ final class Server implements AutoCloseable {
           .withMaxAttempts(30)
           .onRetry(_ -> retried.increment())
           .build();
+  private final String token;
   private final SteppeClient api;
 
   private Server(Daemon daemon, URI address, String joinToken) {
@@ -44,9 +44,12 @@ final class Server implements AutoCloseable {
     this.address = address;
     this.joinToken = joinToken;
     Servers servers = Servers.at(address.toString());
-    TokenView token =
-        new SteppeClient(servers, "", "", "").acl().bootstrap(new BootstrapRequest(null));
-    this.api = new SteppeClient(servers, "", "", token.secretId()).retrying(retries);
+    this.token =
+        new SteppeClient(servers, "", "", "")
+            .acl()
+            .bootstrap(new BootstrapRequest(null))
+            .secretId();
+    this.api = new SteppeClient(servers, "", "", token).retrying(retries);
   }
 
   static Server start(Path folder, Database database, int heapMb) throws IOException {
@@ -76,6 +79,10 @@ final class Server implements AutoCloseable {
   /** The API, with a management token. */
   SteppeClient api() {
     return api;
+  }
+
+  String token() {
+    return token;
   }
 
   URI address() {

@@ -34,6 +34,7 @@ final class SimulatedNode {
 
   private final UUID id = UUID.randomUUID();
   private final String secret = UUID.randomUUID().toString();
+  private final boolean crashing;
   private final Server server;
   private final NodeClient client;
   private final NodeSession session;
@@ -48,8 +49,9 @@ final class SimulatedNode {
   private final Map<UUID, Report.Status> allocations = new HashMap<>();
   private long index;
 
-  /** Registers the node. */
-  SimulatedNode(Server server, NodeProfile profile) {
+  /** Registers the node. If it is {@code crashing}, each task has failed twice before it runs. */
+  SimulatedNode(Server server, NodeProfile profile, boolean crashing) {
+    this.crashing = crashing;
     // Nothing asks a simulated node for logs, so nothing listens there.
     var registration =
         new NodeRegistration(profile, "http://127.0.0.1:1", secret, null, null, server.joinToken());
@@ -110,20 +112,34 @@ final class SimulatedNode {
     }
   }
 
-  private static Report report(AssignmentSummary assignment, Report.Status status) {
+  private Report report(AssignmentSummary assignment, Report.Status status) {
     Instant now = Instant.now();
     boolean ended = status.ended();
+    List<TaskState.Event> events =
+        new ArrayList<>(
+            List.of(new TaskState.Event(now, "Received", "Task received by client", Map.of())));
+    int restarts = crashing ? 2 : 0;
+    for (int i = 0; i < restarts; i++) {
+      events.add(
+          new TaskState.Event(
+              now, TaskState.TERMINATED, "Exit Code: 1", Map.of(TaskState.Detail.EXIT_CODE, "1")));
+      events.add(
+          new TaskState.Event(
+              now,
+              TaskState.RESTARTING,
+              "Task restarting",
+              Map.of(TaskState.Detail.RESTART_REASON, "Restart within policy")));
+    }
+    events.add(new TaskState.Event(now, "Started", "Task started by client", Map.of()));
     var task =
         new TaskState(
             ended ? TaskState.Phase.DEAD : TaskState.Phase.RUNNING,
             false,
-            0,
+            restarts,
             now,
             ended ? now : null,
             null,
-            List.of(
-                new TaskState.Event(now, "Received", "Task received by client", Map.of()),
-                new TaskState.Event(now, "Started", "Task started by client", Map.of())));
+            events);
     return new Report(
         ended ? 2 : 1, status, assignment.job().version(), Map.of(Workload.TASK, task), Map.of());
   }

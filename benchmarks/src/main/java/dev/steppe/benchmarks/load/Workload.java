@@ -42,6 +42,20 @@ final class Workload {
     return job(id, count, release, CPU_MHZ, MEMORY_MB);
   }
 
+  /** The same, with a service of its own name in Steppe's catalog. */
+  static JobDocument registered(String id, int count) {
+    JobDocument job = service(id, count, 0);
+    job.json()
+        .at("/TaskGroups/0")
+        .asObject()
+        .putArray("Services")
+        .addObject()
+        .put("Name", id)
+        .put("Provider", "nomad")
+        .put("PortLabel", "http");
+    return job;
+  }
+
   /** The same, with instances so small that they fit into a full cluster. */
   static JobDocument smallService(String id, int count) {
     return job(id, count, 0, 1, 10);
