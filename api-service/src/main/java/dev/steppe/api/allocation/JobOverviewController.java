@@ -83,8 +83,7 @@ class JobOverviewController {
         query.reverse() ? Comparator.reverseOrder() : Comparator.naturalOrder();
     Stream<JobOverview> views =
         found
-            .filter(job -> caller.can(Capability.READ_JOB, job.key().namespace()))
-            .filter(filters.listed(query.filter(), caller))
+            .filter(filters.allowedBy(Capability.READ_JOB, query.filter(), caller))
             .filter(job -> request.includeChildren() || job.job().parentId().isEmpty())
             .map(job -> Map.entry(cursor(job.modifyIndex(), job.key()), job))
             .filter(

@@ -30,11 +30,16 @@ public class JobFilters {
 
   /** The jobs that the caller may list, and that the filter holds for. */
   public Predicate<StoredJob> listed(ListFilter filter, Caller caller) {
+    return allowedBy(Capability.LIST_JOBS, filter, caller);
+  }
+
+  /** The same, for a route that takes another capability. */
+  public Predicate<StoredJob> allowedBy(Capability needed, ListFilter filter, Caller caller) {
     boolean readsJob = !filter.selectors().stream().allMatch(JobFilters::isListed);
     boolean readsTag =
         filter.selectors().stream().anyMatch(path -> path.getFirst().equals("VersionTag"));
     return job -> {
-      if (!caller.can(Capability.LIST_JOBS, job.key().namespace())) {
+      if (!caller.can(needed, job.key().namespace())) {
         return false;
       }
       if (readsJob) {

@@ -110,7 +110,7 @@ record HandOver(
   }
 
   private void awaitHealth(Job job, long version) throws InterruptedException {
-    var watch = new HealthWatch(api, job, version, settle);
+    var watch = new HealthWatch(api, screen, job, version, settle);
     waitingLonger(settle).await(watch::awaited, watch::isSettled);
   }
 

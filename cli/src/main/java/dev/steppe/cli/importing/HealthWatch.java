@@ -1,5 +1,6 @@
 package dev.steppe.cli.importing;
 
+import dev.steppe.cli.client.output.Screen;
 import dev.steppe.client.ClientException;
 import dev.steppe.client.SteppeClient;
 import dev.steppe.jobspec.job.Job;
@@ -18,6 +19,7 @@ import tools.jackson.databind.JsonNode;
 /** Tells when a job that has been started here has been healthy for long enough. */
 final class HealthWatch {
   private final SteppeClient api;
+  private final Screen screen;
   private final Job job;
   private final long version;
   private final Duration settle;
@@ -31,7 +33,8 @@ final class HealthWatch {
   private long since;
   private String awaited = "its instances";
 
-  HealthWatch(SteppeClient api, Job job, long version, Duration settle) {
+  HealthWatch(SteppeClient api, Screen screen, Job job, long version, Duration settle) {
+    this.screen = screen;
     this.api = api;
     this.job = job;
     this.version = version;
@@ -66,7 +69,7 @@ final class HealthWatch {
     }
     Set<String> past = replaced;
     all = all.stream().filter(each -> !past.contains(each.id())).toList();
-    all.forEach(HealthWatch::requireNotFailed);
+    all.forEach(this::requireNotFailed);
     List<AllocationView> allocations =
         all.stream().filter(each -> each.desiredStatus().equals("run")).toList();
     Optional<String> lacking = lacking(allocations);
@@ -117,11 +120,14 @@ final class HealthWatch {
     return allocation.clientStatus().equals("running") && Boolean.TRUE.equals(verdict(allocation));
   }
 
-  private static void requireNotFailed(AllocationView allocation) {
+  private void requireNotFailed(AllocationView allocation) {
     if (allocation.clientStatus().equals("failed") || Boolean.FALSE.equals(verdict(allocation))) {
       throw new ClientException(
-          "%1$s is unhealthy. See `steppe alloc status %2$s` and `steppe alloc logs -stderr %2$s`."
-              .formatted(allocation.name(), allocation.id().substring(0, 8)));
+          "%s is unhealthy. See `%s`."
+              .formatted(
+                  allocation.name(),
+                  screen.command(
+                      allocation.namespace(), "alloc status", screen.id(allocation.id()))));
     }
   }
 

@@ -200,7 +200,8 @@ class ImportTest {
   }
 
   private void aServiceThatFailsHereStillServesFromNomad() {
-    assertThat(handOver("picky").exits(1)).contains("is unhealthy", "Nomad still runs it.");
+    assertThat(handOver("picky").exits(1))
+        .contains("is unhealthy", "-namespace=shop", "Nomad still runs it.");
 
     assertThat(there("picky", "").path("Version").asLong()).isZero();
     assertThat(here("picky").path("Stop").asBoolean()).isTrue();

@@ -34,6 +34,12 @@ class OverviewAccessTest {
                     Map.of("Jobs", List.of(Map.of("ID", "web", "Namespace", theirs))))
                 .json())
         .isEmpty();
+    Secured onlyReads =
+        Secured.holding(
+            Secured.unique("reads"),
+            "namespace '%s' { capabilities = ['read-job'] }".formatted(ours));
+    assertThat(onlyReads.get("/v1/jobs/statuses?namespace=*").each("Namespace"))
+        .containsExactly(ours);
     assertThat(found(reader, "web")).contains(ours).doesNotContain(theirs);
     assertThat(found(reader, "team")).contains(ours).doesNotContain(theirs);
     assertThat(found(reader, "main")).contains(ours);
