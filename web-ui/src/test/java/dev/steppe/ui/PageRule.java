@@ -63,7 +63,8 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/clients                  SHOWN   REFUSED
       GET  /ui/nodes/{id}               SHOWN   REFUSED
       GET  /ui/clients/{id}             SHOWN   REFUSED
-      POST /ui/nodes/{id}/drain         REFUSED REFUSED
+      GET  /ui/drain                    REFUSED REFUSED
+      POST /ui/drain                    REFUSED REFUSED
       POST /ui/nodes/{id}/cancel-drain  REFUSED REFUSED
       POST /ui/nodes/{id}/eligibility   REFUSED REFUSED
       GET  /ui/services                 SHOWN   BLANK
@@ -71,6 +72,9 @@ record PageRule(String method, String pattern, Outcome reader, Outcome outsider)
       GET  /ui/variables                SHOWN   BLANK
       GET  /ui/variables/var/{*path}    SHOWN   REFUSED
       POST /ui/variables/var/{*path}    SHOWN   REFUSED
+      GET  /ui/variables/new            REFUSED BLANK
+      POST /ui/variables/edit           REFUSED REFUSED
+      POST /ui/variables/plan           REFUSED REFUSED
       GET  /ui/session                  OPEN    OPEN
       GET  /ui/sign-in                  OPEN    OPEN
       POST /ui/sign-in                  OPEN    OPEN

@@ -31,24 +31,31 @@ public class NodeOperations {
   }
 
   /**
-   * Starts a drain, or changes the one under way. The node stays ineligible afterwards.
+   * Starts a drain of each node, or changes the one under way. They stay ineligible afterwards. It
+   * is one commit, so nothing moves from one of them to another.
    *
    * @param deadline as in Nomad: zero for none, negative to stop everything at once
    */
   public long drain(
-      UUID id, Duration deadline, boolean ignoreSystemJobs, Map<String, String> meta) {
+      List<UUID> ids, Duration deadline, boolean ignoreSystemJobs, Map<String, String> meta) {
     return commits.run(commit -> {
-      StoredNode stored = nodes.get(id);
       Instant now = commit.now();
-      LastDrain underWay = stored.node().drain() == null ? null : stored.lastDrain();
-      LastDrain record =
-          underWay == null
-              ? new LastDrain(now, now, LastDrain.Status.DRAINING, meta)
-              : underWay.then(LastDrain.Status.DRAINING, now, meta);
       Instant forceAt = deadline.isZero() ? null : deadline.isNegative() ? now : now.plus(deadline);
-      var drain = new Node.Drain(record.startedAt(), forceAt, ignoreSystemJobs);
-      write(commit, "drain", stored, stored.node().withEligible(false).withDrain(drain), record);
+      for (StoredNode stored : ids.stream().distinct().map(nodes::get).toList()) {
+        LastDrain underWay = stored.node().drain() == null ? null : stored.lastDrain();
+        LastDrain record =
+            underWay == null
+                ? new LastDrain(now, now, LastDrain.Status.DRAINING, meta)
+                : underWay.then(LastDrain.Status.DRAINING, now, meta);
+        var drain = new Node.Drain(record.startedAt(), forceAt, ignoreSystemJobs);
+        write(commit, "drain", stored, stored.node().withEligible(false).withDrain(drain), record);
+      }
     });
+  }
+
+  public long drain(
+      UUID id, Duration deadline, boolean ignoreSystemJobs, Map<String, String> meta) {
+    return drain(List.of(id), deadline, ignoreSystemJobs, meta);
   }
 
   public long cancelDrain(UUID id, boolean markEligible, Map<String, String> meta) {

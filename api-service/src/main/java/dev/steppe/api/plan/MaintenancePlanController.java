@@ -1,6 +1,5 @@
 package dev.steppe.api.plan;
 
-import dev.steppe.api.acl.WorkloadRights;
 import dev.steppe.api.platform.auth.Allow;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.Who;
@@ -11,17 +10,11 @@ import dev.steppe.api.platform.web.RequestFields;
 import dev.steppe.api.platform.web.WriteMapping;
 import dev.steppe.api.scheduling.MaintenancePlans;
 import dev.steppe.api.task.NodeMeta;
-import dev.steppe.api.variable.VariableRules;
-import dev.steppe.api.variable.Variables;
 import dev.steppe.core.acl.Capability;
-import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.plan.GroupPlan;
 import dev.steppe.core.plan.NodePlanner;
 import dev.steppe.core.plan.Plan;
-import dev.steppe.core.plan.VariableReaders;
-import dev.steppe.jobspec.job.Copy;
-import dev.steppe.wire.json.WireJson;
 import dev.steppe.wire.json.WireNames;
 import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.plan.MaintenancePlan;
@@ -32,36 +25,28 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @Tag(name = "Plans")
 class MaintenancePlanController {
   private final MaintenancePlans plans;
-  private final Variables variables;
+  private final VariablePlans variables;
   private final NodeMeta meta;
-  private final WorkloadRights rights;
 
-  MaintenancePlanController(
-      MaintenancePlans plans, Variables variables, WorkloadRights rights, NodeMeta meta) {
+  MaintenancePlanController(MaintenancePlans plans, VariablePlans variables, NodeMeta meta) {
     this.meta = meta;
-    this.rights = rights;
+
     this.plans = plans;
     this.variables = variables;
   }
@@ -99,7 +84,6 @@ class MaintenancePlanController {
             drain.ignoreSystemJobs());
   }
 
-  /** It shows whether a value is the present one, so it takes the right to read that. */
   @Operation(
       summary = "Say which tasks would restart or be signalled if a variable had these items")
   @Allow(Who.VARIABLE_USERS)
@@ -109,37 +93,9 @@ class MaintenancePlanController {
       @RequestBody VariableRequest request,
       NamespaceScope scope,
       Caller caller) {
-    String namespace = scope.namespace();
-    caller.require(VariableCapability.READ, namespace, path);
-    caller.require(Capability.READ_JOB, namespace);
-    Map<String, String> items = RequestFields.map(request.items());
-    VariableRules.check(path, items);
-    ActiveRequest.beginPlanning();
-    Map<String, JsonNode> read = new HashMap<>();
-    Function<String, JsonNode> stored =
-        name ->
-            read.computeIfAbsent(
-                name,
-                _ -> WireJson.client().valueToTree(variables.find(namespace, name).orElse(null)));
-    ObjectNode next =
-        stored.apply(path) instanceof ObjectNode present
-            ? present.deepCopy()
-            : WireJson.client().createObjectNode().put("Namespace", namespace).put("Path", path);
-    next.set("Items", WireJson.client().valueToTree(items));
-
-    List<MaintenancePlans.Reconfiguration> found =
-        plans.ofVariable(
-            namespace, path, new VariableReaders(path, next, stored, rights.in(namespace)));
-    Map<JobKey, Plan> restarting = new LinkedHashMap<>();
-    found.stream()
-        .filter(each ->
-            each.plan().verdict() != Plan.Verdict.NO_CHANGE
-                && each.readers().stream().anyMatch(reader -> reader.effect().equals("restart")))
-        .forEach(each -> restarting.put(each.job(), each.plan()));
-    return view(
-        restarting,
-        found.stream().flatMap(MaintenancePlanController::taskEffects).toList(),
-        caller);
+    VariablePlans.Effects effects =
+        variables.of(caller, scope.namespace(), path, RequestFields.map(request.items()));
+    return view(effects.restarting(), effects.tasks(), caller);
   }
 
   private static MaintenancePlan view(
@@ -165,25 +121,6 @@ class MaintenancePlanController {
             .toList(),
         tasks,
         plans.size() - shown.size());
-  }
-
-  private static Stream<TaskEffectView> taskEffects(MaintenancePlans.Reconfiguration change) {
-    Map<TaskEffectView, Set<UUID>> alike = new LinkedHashMap<>();
-    for (VariableReaders.Reader reader : change.readers()) {
-      alike
-          .computeIfAbsent(
-              new TaskEffectView(
-                  change.job().id(),
-                  reader.allocation().group(),
-                  reader.task(),
-                  reader.effect(),
-                  0,
-                  reader.certain()),
-              _ -> new HashSet<>())
-          .add(reader.allocation().id());
-    }
-    return alike.entrySet().stream()
-        .map(each -> Copy.with(each.getKey(), TaskEffectView::instances, each.getValue().size()));
   }
 
   private static UUID nodeId(String text) {

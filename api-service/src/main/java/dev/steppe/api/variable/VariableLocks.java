@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** Takes, renews and gives up locks, each in a commit, so that all servers agree on the holder. */
 @Component
-class VariableLocks {
+public class VariableLocks {
   private final Variables variables;
   private final LockTable table;
   private final Commits commits;
@@ -114,6 +114,11 @@ class VariableLocks {
           return lock == null ? variable : variable.withLock(lock.view(caller.isManagement()));
         })
         .toList();
+  }
+
+  /** Whether only the holder of its lock may write it now. */
+  public boolean isLocked(String namespace, String path) {
+    return table.find(namespace, path, clock.instant()).isPresent();
   }
 
   private VariableLock held(Commit commit, String namespace, String path, String holder) {

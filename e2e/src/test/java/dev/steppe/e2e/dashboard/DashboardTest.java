@@ -56,6 +56,7 @@ class DashboardTest extends AtTheDashboard {
 
     visit.follow("shop");
     visit.page.locator("a[href^='/ui/nodes/']").first().click();
+    visit.press("Drain…");
     visit.press("Drain this node");
     visit.sees("Drained");
     visit.isAccessible();
@@ -190,7 +191,8 @@ class DashboardTest extends AtTheDashboard {
             + visit.page.locator("[name=_csrf]").first().inputValue();
     for (String path :
         List.of(
-            node + "/drain",
+            node + "/cancel-drain",
+            "/ui/drain",
             allocation + "/restart",
             deployment + "/fail",
             "/ui/review",

@@ -80,7 +80,7 @@ class FormsTest extends AtTheDashboard {
     isRefusedAt(visit.page.getByLabel("Count of app"), "99999999999", "Scale…");
 
     visit.page.locator("a[href^='/ui/nodes/']").first().click();
-    isRefusedAt(visit.page.locator("[name=deadline]"), "soon", "Drain this node");
+    isRefusedAt(visit.page.locator("[name=deadline]"), "soon", "Drain…");
   }
 
   @Test

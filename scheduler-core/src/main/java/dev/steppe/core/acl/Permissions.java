@@ -92,6 +92,10 @@ public final class Permissions {
     return variables.anyAllows(_ -> true) || holder != null;
   }
 
+  public boolean allowsWritingSomeVariable() {
+    return variables.anyAllows(VariableCapability.WRITE::equals);
+  }
+
   public boolean allowsSomethingIn(String namespace) {
     CapabilitySet<Capability> grant = namespaces.about(namespace);
     return !grant.denied()

@@ -8,10 +8,12 @@ import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A node at a glance. */
 record NodeLine(
+    UUID id,
     Link link,
     String status,
     String datacenter,
@@ -28,6 +30,7 @@ record NodeLine(
     NodeProfile profile = node.profile();
     List<Allocation> holding = onIt.stream().filter(Allocation::holdsResources).toList();
     return new NodeLine(
+        node.id(),
         Links.node(node.id(), profile.name()),
         status(node),
         profile.datacenter(),

@@ -35,6 +35,7 @@ record NodePage(
    */
   record DrainProgress(
       boolean underWay,
+      boolean sparesSystemJobs,
       long moved,
       long total,
       RelativeTime since,
@@ -62,6 +63,7 @@ record NodePage(
       Instant deadline = drain == null ? null : drain.forceAt();
       return new DrainProgress(
           drain != null,
+          drain != null && drain.ignoreSystemJobs(),
           moved,
           moved + left,
           RelativeTime.of(drain == null ? last.updatedAt() : last.startedAt(), now),

@@ -7,19 +7,16 @@ import dev.steppe.api.node.NodeOperations;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
 import dev.steppe.api.platform.auth.Caller;
-import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.problem.ProblemSurvey;
 import dev.steppe.core.acl.Privilege;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Problem;
-import dev.steppe.jobspec.text.Durations;
 import dev.steppe.ui.allocation.AllocationLines;
 import dev.steppe.ui.page.Listing;
 import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.ProblemLine;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +32,7 @@ import org.springframework.web.servlet.ModelAndView;
 /** Nomad calls nodes "clients" in its addresses, so both names work. */
 @Controller
 class NodePagesController {
-  record NodesPage(Listing<NodeLine> nodes, String search, String status) {}
+  record NodesPage(Listing<NodeLine> nodes, String search, String status, boolean mayDrain) {}
 
   private final Nodes nodes;
   private final Allocations allocations;
@@ -74,7 +71,7 @@ class NodePagesController {
                 NodeLine.matches(node, search)
                     && (status.isEmpty() || NodeLine.status(node).equals(status)))
             .sorted(
-                Comparator.comparing(
+                Comparator.comparingInt(
                         (Node node) -> NodeLine.STATUSES.indexOf(NodeLine.status(node)))
                     .thenComparing(node -> node.profile().name()))
             .toList();
@@ -94,7 +91,8 @@ class NodePagesController {
                       .toList();
                 }),
             search,
-            status));
+            status,
+            Caller.current().can(Privilege.NODE_WRITE)));
   }
 
   @GetMapping({"/ui/nodes/{id}", "/ui/clients/{id}"})
@@ -124,23 +122,6 @@ class NodePagesController {
             waits.of(id, caller).stream().filter(wait -> !wait.stalled()).toList(),
             lines.onNode(id, held, problems),
             caller.can(Privilege.NODE_WRITE)));
-  }
-
-  @PostMapping("/ui/nodes/{id}/drain")
-  ModelAndView drain(
-      @PathVariable UUID id,
-      @RequestParam String deadline,
-      @RequestParam(defaultValue = "false") boolean ignoreSystemJobs) {
-    Duration limit =
-        deadline.isBlank()
-            ? Duration.ZERO
-            : Durations.parse(deadline.strip())
-                .filter(Duration::isPositive)
-                .orElseThrow(() ->
-                    Refusal.invalid(
-                        "The deadline \"%s\" is not a duration such as 30m or 1h."
-                            .formatted(deadline)));
-    return change(id, () -> operations.drain(id, limit, ignoreSystemJobs, Map.of()));
   }
 
   @PostMapping("/ui/nodes/{id}/cancel-drain")

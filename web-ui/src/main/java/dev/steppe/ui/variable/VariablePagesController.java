@@ -3,6 +3,7 @@ package dev.steppe.ui.variable;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.web.NamespaceScope;
+import dev.steppe.api.variable.VariableLocks;
 import dev.steppe.api.variable.Variables;
 import dev.steppe.core.acl.VariableCapability;
 import dev.steppe.core.cluster.JobKey;
@@ -30,17 +31,20 @@ import org.springframework.web.servlet.ModelAndView;
 class VariablePagesController {
   record VariableLine(Link link, String namespace, RelativeTime modified) {}
 
-  record VariablesPage(Listing<VariableLine> variables) {}
+  record VariablesPage(Listing<VariableLine> variables, boolean mayCreate) {}
 
   /** {@code value} is null until it is revealed: what is hidden is never sent to the browser. */
   record Item(String key, @Nullable String value) {}
 
-  record VariablePage(VariableLine variable, List<Item> items, boolean revealed) {}
+  record VariablePage(
+      VariableLine variable, List<Item> items, boolean revealed, boolean locked, boolean mayEdit) {}
 
   private final Variables variables;
+  private final VariableLocks locks;
   private final Clock clock;
 
-  VariablePagesController(Variables variables, Clock clock) {
+  VariablePagesController(Variables variables, VariableLocks locks, Clock clock) {
+    this.locks = locks;
     this.variables = variables;
     this.clock = clock;
   }
@@ -54,7 +58,8 @@ class VariablePagesController {
             .filter(each -> caller.can(VariableCapability.LIST, each.namespace(), each.path()))
             .map(this::line)
             .toList();
-    return Pages.live("variables", new VariablesPage(Listing.of("variables", all)));
+    return Pages.live(
+        "variables", new VariablesPage(Listing.of("variables", all), caller.writesSomeVariable()));
   }
 
   @GetMapping("/ui/variables/var/{*path}")
@@ -80,7 +85,13 @@ class VariablePagesController {
             .entrySet().stream()
                 .map(item -> new Item(item.getKey(), revealed ? item.getValue() : null))
                 .toList();
-    return new VariablePage(line(variable), items, revealed);
+    boolean locked = locks.isLocked(named.namespace(), named.id());
+    return new VariablePage(
+        line(variable),
+        items,
+        revealed,
+        locked,
+        !locked && Caller.current().can(VariableCapability.WRITE, named.namespace(), named.id()));
   }
 
   private VariableLine line(VariableView variable) {

@@ -186,6 +186,10 @@ public final class Caller {
     return can(Capability.READ_LOGS, namespace);
   }
 
+  public boolean writesSomeVariable() {
+    return management || permissions.allowsWritingSomeVariable();
+  }
+
   public boolean canSomewhere(Capability capability) {
     return management || permissions.allowsSomewhere(capability);
   }
