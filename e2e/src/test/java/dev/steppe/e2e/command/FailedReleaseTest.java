@@ -101,6 +101,15 @@ class FailedReleaseTest {
                 "Check \"ready\" is unhealthy",
                 "db pool exhausted"),
             new Fault(
+                "script",
+                checked(
+                        "consul",
+                        "task = \"main\"\ncommand = \"/bin/sh\"\nargs = [\"-c\", \"echo refused $API_TOKEN; exit 2\"]")
+                    .replace("\"http\"", "\"script\"")
+                    .replace("path     = \"/db\"", ""),
+                SLEEP + "env { API_TOKEN = \"hunter2\" }",
+                "refused ${API_TOKEN}"),
+            new Fault(
                 "exit",
                 NEVER_RESTART,
                 raw("echo no config for $API_TOKEN >&2; exit 3")

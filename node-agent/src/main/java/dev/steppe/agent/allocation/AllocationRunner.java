@@ -14,6 +14,7 @@ import dev.steppe.agent.supervision.TaskProgress;
 import dev.steppe.agent.supervision.TaskProgress.Stage;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.Report;
+import dev.steppe.core.environment.Environment;
 import dev.steppe.core.service.CheckInstance;
 import dev.steppe.core.service.CheckTarget;
 import dev.steppe.core.service.ServiceInstance;
@@ -269,6 +270,17 @@ final class AllocationRunner implements TaskRunner.Observer, Probes.Owner {
         step();
       }
     }
+  }
+
+  @Override
+  public String conceal(String output) {
+    String concealed = output;
+    for (Task task : group().tasks()) {
+      Environment running =
+          processes.latest(task.name()).flatMap(TaskRunner::environment).orElse(null);
+      concealed = running == null ? concealed : running.conceal(concealed);
+    }
+    return concealed;
   }
 
   @Override

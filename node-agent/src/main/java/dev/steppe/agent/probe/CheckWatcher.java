@@ -119,8 +119,8 @@ final class CheckWatcher {
   private void record(ProbeOutcome outcome) {
     Instant now = clock.instant();
     ProbeResult last = result;
-    String output =
-        outcome.output().substring(0, Math.min(outcome.output().length(), MAX_REPORTED_CHARS));
+    String whole = owner.conceal(outcome.output());
+    String output = whole.substring(0, Math.min(whole.length(), MAX_REPORTED_CHARS));
     if (last == null || last.verdict() != outcome.verdict()) {
       report(outcome.verdict(), output, now);
     } else if (isNewFailure(last, output, now)) {

@@ -22,6 +22,9 @@ public final class Probes {
   public interface Owner {
     void verdictsChanged();
 
+    /** A check's output without the secrets of the allocation's tasks. */
+    String conceal(String output);
+
     /** A check calls for the restart of a task, or of {@link ServiceInstance#GROUP}. */
     void keepsFailing(CheckInstance check, String output, String task);
 

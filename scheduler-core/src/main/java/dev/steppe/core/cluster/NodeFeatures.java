@@ -23,6 +23,8 @@ public final class NodeFeatures {
 
     /** It asks before a template restarts a task, and carries out restart orders. */
     RESTART_TURNS,
+    /** It reports the values of its templates that a task's services refer to. */
+    SERVICE_VARIABLES,
     /** It makes and removes dynamic host volumes, and mounts them. */
     DYNAMIC_HOST_VOLUMES,
     /** It gives a server its metrics under Nomad's names. */

@@ -3,6 +3,7 @@ package dev.steppe.core.plan;
 import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Node;
+import dev.steppe.core.cluster.NodeFeatures;
 import dev.steppe.core.environment.Environment;
 import dev.steppe.core.environment.NodeVariables;
 import dev.steppe.core.environment.References;
@@ -10,6 +11,7 @@ import dev.steppe.core.placement.Fleet;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.Task;
 import dev.steppe.jobspec.job.TaskGroup;
+import dev.steppe.jobspec.job.Template;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -58,6 +60,9 @@ final class UnresolvedReferences {
                     task.volumeMounts()),
                 environment)
             .forEach(what -> warnings.add(warning("Task", task.name(), what, false)));
+        search
+            .unreported(task, environment)
+            .ifPresent(what -> warnings.add(warning("Task", task.name(), what, false)));
       }
     }
     return warnings;
@@ -81,6 +86,27 @@ final class UnresolvedReferences {
         Object blocks, BiFunction<Allocation, Node, Environment> environment) {
       return References.reservedIn(blocks).stream()
           .flatMap(name -> lacking(name, environment).stream());
+    }
+
+    /** A template's variable in a service, on a node whose agent would not tell its value. */
+    Optional<String> unreported(Task task, BiFunction<Allocation, Node, Environment> environment) {
+      if (task.services().isEmpty() || task.templates().stream().noneMatch(Template::env)) {
+        return Optional.empty();
+      }
+      return instances.stream()
+          .flatMap(each ->
+              fleet
+                  .node(each.node())
+                  .filter(node ->
+                      !NodeFeatures.has(node.profile(), NodeFeatures.Ability.SERVICE_VARIABLES))
+                  .stream()
+                  .flatMap(node ->
+                      References.inServicesOf(task).stream()
+                          .filter(name -> environment.apply(each, node).lookup(name).isEmpty())
+                          .map(name ->
+                              "${%s} in a service, which the agent of node \"%s\" is too old to fill in"
+                                  .formatted(name, node.profile().name()))))
+          .findFirst();
     }
 
     private Optional<String> lacking(

@@ -48,6 +48,24 @@ class OlderAgentsTest {
   }
 
   @Test
+  void thePlanSaysThatAServiceWouldNotGetItsTemplatesVariables() {
+    JobSpec paged =
+        web.task("template", "destination", "local/env")
+            .task("template", "data", "PAGE=up")
+            .task("template", "env", true)
+            .task("service", "name", "web-${NOMAD_TASK_NAME}")
+            .task("service", "address", "${PAGE}");
+
+    assertThat(Forecasts.plan(cluster, paged).warnings())
+        .singleElement()
+        .asString()
+        .contains("${PAGE}", "too old");
+    upgrade(cluster.node(1));
+    upgrade(cluster.node(2));
+    assertThat(Forecasts.plan(cluster, paged).warnings()).isEmpty();
+  }
+
+  @Test
   void aJobWaitsForAnAgentThatCanRunItAndThePlanSaysSo() {
     GroupPlan.Shortfall shortfall = Forecasts.plan(cluster, needy).groups().getFirst().shortfall();
     assertThat(shortfall.failure().nodes())
