@@ -149,6 +149,18 @@ public class JobVersions {
         .map(json -> Documents.read(json, JobSource.class));
   }
 
+  /** The numbers of a job's latest versions that have a text, newest first. */
+  public List<Long> numbersWithSource(StoredJob job, int limit) {
+    return jdbc.sql(
+            """
+            SELECT version FROM job_version WHERE incarnation = ? AND source IS NOT NULL
+            ORDER BY version DESC LIMIT ?\
+            """)
+        .params(job.incarnation(), limit)
+        .query((row, _) -> row.getLong("version"))
+        .list();
+  }
+
   /** The newest text of this version or an earlier one. */
   public Optional<JobSource> lastSource(VersionKey key) {
     return jdbc.sql(

@@ -17,11 +17,9 @@ import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.RefusedException;
 import dev.steppe.jobspec.hcl.source.DiagnosticsException;
-import dev.steppe.jobspec.job.Copy;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.JobFile;
 import dev.steppe.jobspec.read.JobReader;
-import dev.steppe.jobspec.render.JobHcl;
 import dev.steppe.jobspec.render.JobJson;
 import dev.steppe.jobspec.validate.Admission;
 import dev.steppe.jobspec.validate.Findings;
@@ -30,6 +28,7 @@ import dev.steppe.ui.page.Pages;
 import dev.steppe.ui.page.Viewer;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -44,6 +43,7 @@ import org.springframework.web.servlet.ModelAndView;
 class EditorController {
   private final Jobs jobs;
   private final JobVersions versions;
+  private final JobTexts texts;
   private final JobCommands commands;
   private final Proposals proposals;
   private final Namespaces namespaces;
@@ -51,6 +51,7 @@ class EditorController {
   EditorController(
       Jobs jobs,
       JobVersions versions,
+      JobTexts texts,
       JobCommands commands,
       Proposals proposals,
       Namespaces namespaces) {
@@ -58,6 +59,7 @@ class EditorController {
     this.proposals = proposals;
     this.jobs = jobs;
     this.versions = versions;
+    this.texts = texts;
     this.commands = commands;
   }
 
@@ -66,15 +68,20 @@ class EditorController {
       @RequestParam(name = "job", defaultValue = "") String reference,
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
-    return show(
-        EditorPage.of(reference.isEmpty() ? EditorForm.EMPTY : draftOf(Links.parse(reference))));
+    if (reference.isEmpty()) {
+      return show(EditorPage.of(EditorForm.EMPTY, null, List.of()));
+    }
+    JobKey key = Links.parse(reference);
+    Caller.current().require(Capability.READ_JOB, key.namespace());
+    JobTexts.Found found = texts.of(jobs.get(key));
+    return show(EditorPage.of(found.base().text(), found.base(), found.cautions()));
   }
 
   @PostMapping("/ui/run")
   ModelAndView plan(
       HttpServletRequest form, @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
-    return show(planned(EditorForm.from(form), ""));
+    return show(planned(EditorForm.from(form), EditBase.from(form), ""));
   }
 
   @PostMapping("/ui/run/apply")
@@ -86,6 +93,7 @@ class EditorController {
       @ModelAttribute(name = "viewer", binding = false) Viewer viewer) {
     viewer.requireToRunJobs();
     EditorForm draft = EditorForm.from(form);
+    EditBase base = EditBase.from(form);
     JobFile file = draft.read();
     Job job = JobReader.read(evaluated);
     Admission.check(job).throwIfInvalid();
@@ -94,6 +102,12 @@ class EditorController {
             new Command.Submit(job, false, false, file.groupsWithoutCount()),
             draft.submission(file));
     var key = new JobKey(job.namespace(), job.id());
+    // The digest does not cover a text that was saved without a new version.
+    if (base != null
+        && readable(job).filter(stored -> !texts.of(stored).base().equals(base)).isPresent()) {
+      return show(
+          planned(draft, base, "The job changed after it was planned, so nothing was applied."));
+    }
     try {
       return message == null
           ? AfterApply.of(
@@ -108,52 +122,65 @@ class EditorController {
           .contains(refusal.kind())) {
         throw refusal;
       }
-      return show(planned(draft, refusal.getMessage()));
+      return show(planned(draft, base, refusal.getMessage()));
     }
   }
 
-  /** The job's own text, or the live job rendered if a scale or an API call has outdated that. */
-  private EditorForm draftOf(JobKey key) {
-    Caller.current().require(Capability.READ_JOB, key.namespace());
-    StoredJob job = jobs.get(key);
-    return versions
-        .source(job.versionKey(job.version().value().number()))
-        .map(EditorForm::of)
-        .orElseGet(() ->
-            new EditorForm(JobHcl.render(Copy.with(job.job(), Job::stop, false)), "", List.of()));
+  private Optional<StoredJob> readable(Job job) {
+    return Caller.current().can(Capability.READ_JOB, job.namespace())
+        ? jobs.find(new JobKey(job.namespace(), job.id()))
+        : Optional.empty();
   }
 
   /** Whatever goes wrong is shown beside the text, which is never lost. */
-  private EditorPage planned(EditorForm draft, String stale) {
+  private EditorPage planned(EditorForm typed, @Nullable EditBase began, String stale) {
+    EditorForm draft = typed;
+    EditBase base = began;
+    Meanwhile meanwhile = null;
+    List<EditorPage.Mistake> mistakes;
     try {
       // Reading the file can cost as much as planning it.
       ActiveRequest.beginPlanning();
       JobFile file = draft.read();
-      Findings findings = Admission.check(file);
-      findings.throwIfInvalid();
-      Job job = namespaces.withDefaultPool(file);
-      Caller caller = Caller.current();
-      var submit =
-          new JobCommand.Submit(
-              new Command.Submit(job, false, false, file.groupsWithoutCount()), null);
-      JobPlan reviewed =
-          commands.plan(caller, new JobKey(job.namespace(), job.id()), submit, Preconditions.NONE);
-      var ready =
-          new EditorPage.Ready(
-              PlanSummary.of(reviewed.plan()),
-              findings.warnings().stream().map(EditorPage.Mistake::of).toList(),
-              reviewed.digest(),
-              JobJson.toNomad(job).toString(),
-              caller.can(Capability.SUBMIT_JOB, job.namespace()),
-              reviewed.needsApproval());
-      return new EditorPage(draft, List.of(), ready, stale);
+      StoredJob stored = readable(file.job()).orElse(null);
+      base = stored == null ? null : texts.of(stored).base();
+      if (stored != null
+          && base != null
+          && began != null
+          && began.job().equals(base.job())
+          && !began.equals(base)) {
+        meanwhile = Meanwhile.since(began.version(), stored, versions);
+        draft = draft.onTopOf(began.text(), base.text());
+        file = draft.read();
+      }
+      EditorPage.Ready ready = ready(file, base == null || !base.text().equals(draft));
+      return new EditorPage(draft, base, List.of(), ready, stale, meanwhile, List.of());
     } catch (DiagnosticsException e) {
-      return new EditorPage(
-          draft, e.diagnostics().stream().map(EditorPage.Mistake::of).toList(), null, stale);
+      mistakes = e.diagnostics().stream().map(EditorPage.Mistake::of).toList();
     } catch (Refusal | RefusedException e) {
-      return new EditorPage(
-          draft, List.of(new EditorPage.Mistake(0, String.valueOf(e.getMessage()))), null, stale);
+      mistakes = List.of(new EditorPage.Mistake(0, String.valueOf(e.getMessage())));
     }
+    return new EditorPage(draft, base, mistakes, null, stale, meanwhile, List.of());
+  }
+
+  private EditorPage.Ready ready(JobFile file, boolean newText) {
+    Findings findings = Admission.check(file);
+    findings.throwIfInvalid();
+    Job job = namespaces.withDefaultPool(file);
+    Caller caller = Caller.current();
+    var submit =
+        new JobCommand.Submit(
+            new Command.Submit(job, false, false, file.groupsWithoutCount()), null);
+    JobPlan reviewed =
+        commands.plan(caller, new JobKey(job.namespace(), job.id()), submit, Preconditions.NONE);
+    return new EditorPage.Ready(
+        PlanSummary.of(reviewed.plan()),
+        findings.warnings().stream().map(EditorPage.Mistake::of).toList(),
+        reviewed.digest(),
+        JobJson.toNomad(job).toString(),
+        caller.can(Capability.SUBMIT_JOB, job.namespace()),
+        reviewed.needsApproval(),
+        newText);
   }
 
   private static ModelAndView show(EditorPage page) {

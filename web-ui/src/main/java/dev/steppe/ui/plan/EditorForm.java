@@ -1,6 +1,7 @@
 package dev.steppe.ui.plan;
 
 import dev.steppe.api.job.JobSource;
+import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.jobspec.hcl.Inputs;
 import dev.steppe.jobspec.hcl.source.Source;
 import dev.steppe.jobspec.job.JobFile;
@@ -10,6 +11,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What the editor holds.
@@ -33,15 +35,36 @@ record EditorForm(String source, String variables, List<String> flags) {
 
   static EditorForm of(JobSource submission) {
     return new EditorForm(
-        submission.source(),
-        submission.variables(),
+        SavedText.clean(submission.source()),
+        SavedText.clean(submission.variables()),
         submission.variableFlags().entrySet().stream()
             .map(flag -> flag.getKey() + "=" + flag.getValue())
             .toList());
   }
 
+  /** This edit of {@code original}, made on {@code newer} instead. */
+  EditorForm onTopOf(EditorForm original, EditorForm newer) {
+    return new EditorForm(
+        LineMerge.of(original.source, source, newer.source),
+        LineMerge.of(original.variables, variables, newer.variables),
+        // A flag that was edited comes last, and so wins.
+        Stream.concat(
+                newer.flags.stream()
+                    .filter(flag -> flags.contains(flag) || !original.flags.contains(flag)),
+                flags.stream().filter(flag -> !original.flags.contains(flag)))
+            .distinct()
+            .toList());
+  }
+
   /** Evaluates the job as the server's parse route would: with no disk. */
   JobFile read() {
+    // Before parsing, since a template would take the markers for its own text.
+    if (source.lines().anyMatch(LineMerge.YOURS::equals)
+        || variables.lines().anyMatch(LineMerge.YOURS::equals)) {
+      throw Refusal.invalid(
+          "You both changed the same lines. Between each \"%s\" and \"%s\", keep what is right and remove the markers."
+              .formatted(LineMerge.YOURS, LineMerge.THEIRS));
+    }
     List<Source> files =
         variables.isBlank() ? List.of() : List.of(new Source("variables", variables));
     return JobReader.read(

@@ -9,8 +9,16 @@ import org.jspecify.annotations.Nullable;
  * The editor, with the errors or the plan of what it holds.
  *
  * @param stale why the plan that was applied no longer held, or empty
+ * @param meanwhile what others have changed, if the draft has just been put on top of that
  */
-record EditorPage(EditorForm draft, List<Mistake> mistakes, @Nullable Ready plan, String stale) {
+record EditorPage(
+    EditorForm draft,
+    @Nullable EditBase base,
+    List<Mistake> mistakes,
+    @Nullable Ready plan,
+    String stale,
+    @Nullable Meanwhile meanwhile,
+    List<String> cautions) {
 
   /** {@code line} is that of the job's text, or 0 if the mistake is elsewhere. */
   record Mistake(int line, String text) {
@@ -26,6 +34,7 @@ record EditorPage(EditorForm draft, List<Mistake> mistakes, @Nullable Ready plan
    * A plan that can be applied.
    *
    * @param evaluated the job as it was planned, since functions such as uuidv4 never repeat
+   * @param newText whether the text is worth saving even if the job stays as it is
    */
   record Ready(
       PlanSummary picture,
@@ -33,9 +42,10 @@ record EditorPage(EditorForm draft, List<Mistake> mistakes, @Nullable Ready plan
       String digest,
       String evaluated,
       boolean mayApply,
-      boolean needsApproval) {}
+      boolean needsApproval,
+      boolean newText) {}
 
-  static EditorPage of(EditorForm draft) {
-    return new EditorPage(draft, List.of(), null, "");
+  static EditorPage of(EditorForm draft, @Nullable EditBase base, List<String> cautions) {
+    return new EditorPage(draft, base, List.of(), null, "", null, cautions);
   }
 }

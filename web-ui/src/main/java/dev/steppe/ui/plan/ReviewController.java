@@ -3,13 +3,18 @@ package dev.steppe.ui.plan;
 import dev.steppe.api.job.JobCommand;
 import dev.steppe.api.job.JobCommands;
 import dev.steppe.api.job.JobPlan;
+import dev.steppe.api.job.JobVersions;
+import dev.steppe.api.job.Jobs;
 import dev.steppe.api.job.Preconditions;
+import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.proposal.Proposals;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.jobspec.job.Copy;
+import dev.steppe.jobspec.job.Job;
 import dev.steppe.ui.page.Link;
 import dev.steppe.ui.page.Links;
 import dev.steppe.ui.page.Pages;
@@ -21,8 +26,8 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
 /**
- * Shows the plan of a scale, stop, revert or redeploy, and carries it out or proposes it once it is
- * confirmed.
+ * Shows the plan of a scale, stop, start, revert or redeploy, and carries it out or proposes it
+ * once it is confirmed.
  */
 @Controller
 class ReviewController {
@@ -42,14 +47,20 @@ class ReviewController {
       PlanSummary picture,
       String digest,
       boolean needsApproval,
-      String stale) {}
+      long seen,
+      String stale,
+      @Nullable Meanwhile meanwhile) {}
 
   private record Request(JobKey job, String title, JobCommand command) {}
 
+  private final Jobs jobs;
+  private final JobVersions versions;
   private final JobCommands commands;
   private final Proposals proposals;
 
-  ReviewController(JobCommands commands, Proposals proposals) {
+  ReviewController(Jobs jobs, JobVersions versions, JobCommands commands, Proposals proposals) {
+    this.jobs = jobs;
+    this.versions = versions;
     this.commands = commands;
     this.proposals = proposals;
   }
@@ -61,7 +72,7 @@ class ReviewController {
       @RequestParam @Nullable String group,
       @RequestParam @Nullable Integer count,
       @RequestParam @Nullable Long version) {
-    return page(new Operation(job, action, group, count, version), "");
+    return page(new Operation(job, action, group, count, version), "", null);
   }
 
   @PostMapping("/ui/review")
@@ -72,6 +83,7 @@ class ReviewController {
       @RequestParam @Nullable Integer count,
       @RequestParam @Nullable Long version,
       @RequestParam String digest,
+      @RequestParam @Nullable Long seen,
       @RequestParam @Nullable String message) {
     var operation = new Operation(job, action, group, count, version);
     Request request = request(operation);
@@ -93,14 +105,16 @@ class ReviewController {
       if (refusal.kind() != Refusal.Kind.CONFLICT) {
         throw refusal;
       }
-      return page(operation, refusal.getMessage());
+      return page(operation, refusal.getMessage(), seen);
     }
   }
 
-  private ModelAndView page(Operation operation, String stale) {
+  private ModelAndView page(Operation operation, String stale, @Nullable Long seen) {
     Request request = request(operation);
     JobPlan plan =
         commands.plan(Caller.current(), request.job(), request.command(), Preconditions.NONE);
+    StoredJob job = jobs.get(request.job());
+    long version = job.version().value().number();
     return Pages.still(
         "review",
         new ReviewPage(
@@ -110,14 +124,20 @@ class ReviewController {
             PlanSummary.of(plan.plan()),
             plan.digest(),
             plan.needsApproval(),
-            stale));
+            version,
+            stale,
+            seen == null || seen == version ? null : Meanwhile.since(seen, job, versions)));
   }
 
-  private static Request request(Operation operation) {
+  private Request request(Operation operation) {
     JobKey key = Links.parse(operation.job());
     Caller.current().require(Capability.READ_JOB, key.namespace());
     return switch (operation.action()) {
       case "stop" -> new Request(key, "Stop", new JobCommand.Stop(false, false));
+      case "start" -> {
+        var again = new Command.Submit(Copy.with(jobs.get(key).job(), Job::stop, false));
+        yield new Request(key, "Start", new JobCommand.Submit(again, null));
+      }
       case "redeploy" -> new Request(key, "Redeploy", new JobCommand.Plain(new Command.Redeploy()));
       case "scale" -> {
         var scale =
