@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.deque.html.axecore.playwright.AxeBuilder;
 import com.microsoft.playwright.*;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
@@ -67,7 +68,9 @@ final class Browser implements AutoCloseable {
         chromium
             .newContext(
                 new com.microsoft.playwright.Browser.NewContextOptions()
-                    .setBaseURL(server.toString()))
+                    .setBaseURL(server.toString())
+                    // The tests make their own certificate authority.
+                    .setIgnoreHTTPSErrors(true))
             .newPage());
   }
 

@@ -13,9 +13,10 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
+import javax.net.ServerSocketFactory;
 
 /** A TCP proxy on loopback, which can do to connections what a network can. */
-final class FaultProxy implements AutoCloseable {
+public final class FaultProxy implements AutoCloseable {
   private enum State {
     OPEN,
     CUT,
@@ -31,17 +32,22 @@ final class FaultProxy implements AutoCloseable {
   private volatile Duration delay = Duration.ZERO;
 
   /** The target's port is asked for each connection, as a restart may change it. */
-  FaultProxy(IntSupplier target) {
+  public FaultProxy(IntSupplier target) {
+    this(target, ServerSocketFactory.getDefault());
+  }
+
+  /** With a factory of TLS sockets, it ends TLS as a load balancer does. */
+  public FaultProxy(IntSupplier target, ServerSocketFactory sockets) {
     this.target = target;
     try {
-      listener = new ServerSocket(TestServices.freePort(), 0, LOOPBACK);
+      listener = sockets.createServerSocket(TestServices.freePort(), 0, LOOPBACK);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     Thread.startVirtualThread(this::accept);
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
@@ -50,13 +56,13 @@ final class FaultProxy implements AutoCloseable {
   }
 
   /** Closes every connection, and each new one. */
-  void cut() {
+  public void cut() {
     state = State.CUT;
     passages.forEach(Passage::close);
   }
 
   /** Drops all that is sent. These connections never work again, and neither end is told. */
-  void silence() {
+  public void silence() {
     state = State.SILENT;
     passages.forEach(passage -> passage.silent = true);
   }
@@ -66,7 +72,7 @@ final class FaultProxy implements AutoCloseable {
   }
 
   /** New connections work again. */
-  void mend() {
+  public void mend() {
     state = State.OPEN;
     delay = Duration.ZERO;
   }

@@ -78,7 +78,12 @@ public final class RolesApart extends Cluster {
 
   /** Starts the server that clients and agents use. */
   public Program startServer() {
-    return startWithDatabase("server", "-port=" + port).awaitOutput("The server is ready");
+    return startServer(port);
+  }
+
+  /** Starts a further server. */
+  public Program startServer(int listening) {
+    return startWithDatabase("server", "-port=" + listening).awaitOutput("The server is ready");
   }
 
   public Program startSync() {

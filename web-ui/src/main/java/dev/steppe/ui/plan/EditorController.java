@@ -158,7 +158,8 @@ class EditorController {
     } catch (DiagnosticsException e) {
       mistakes = e.diagnostics().stream().map(EditorPage.Mistake::of).toList();
     } catch (Refusal | RefusedException e) {
-      mistakes = List.of(new EditorPage.Mistake(0, String.valueOf(e.getMessage())));
+      mistakes =
+          List.of(new EditorPage.Mistake(draft.conflictLine(), String.valueOf(e.getMessage())));
     }
     return new EditorPage(draft, base, mistakes, null, stale, meanwhile, List.of());
   }

@@ -59,8 +59,7 @@ record EditorForm(String source, String variables, List<String> flags) {
   /** Evaluates the job as the server's parse route would: with no disk. */
   JobFile read() {
     // Before parsing, since a template would take the markers for its own text.
-    if (source.lines().anyMatch(LineMerge.YOURS::equals)
-        || variables.lines().anyMatch(LineMerge.YOURS::equals)) {
+    if (conflictLine() > 0 || variables.lines().anyMatch(LineMerge.YOURS::equals)) {
       throw Refusal.invalid(
           "You both changed the same lines. Between each \"%s\" and \"%s\", keep what is right and remove the markers."
               .formatted(LineMerge.YOURS, LineMerge.THEIRS));
@@ -70,6 +69,11 @@ record EditorForm(String source, String variables, List<String> flags) {
     return JobReader.read(
         new Source(JOB_FILE, source),
         Inputs.of(new SecureRandom()).withVariableFiles(files).withFlags(flags));
+  }
+
+  /** Where the job's first conflict begins, or 0. */
+  int conflictLine() {
+    return source.lines().toList().indexOf(LineMerge.YOURS) + 1;
   }
 
   JobSource submission(JobFile file) {
