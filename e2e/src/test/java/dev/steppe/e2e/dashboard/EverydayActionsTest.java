@@ -1,8 +1,12 @@
 package dev.steppe.e2e.dashboard;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.steppe.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -39,5 +43,69 @@ class EverydayActionsTest extends AtTheDashboard {
     visit.press("Change the deadline");
     visit.sees("The rest are stopped in 5 h");
     visit.consoleErrors.removeIf(error -> error.contains("status of 400"));
+  }
+
+  @Test
+  void aJobIsRebalancedOntoANodeThatHasReturned() {
+    String eligibility =
+        "node/%s/eligibility".formatted(cluster.api().nodes().list().get().getFirst().id());
+    put(eligibility, Map.of("Eligibility", "ineligible"));
+    run(
+        ShellJob.text(
+            "lopsided",
+            2,
+            "update { min_healthy_time = \"100ms\" }\nspread { attribute = \"${node.unique.name}\" }",
+            "",
+            ShellJob.SLEEP));
+    visit.page.navigate("/ui/jobs/lopsided@default");
+    visit.sees("successful");
+    put(eligibility, Map.of("Eligibility", "eligible"));
+
+    visit.follow("Rebalance…");
+    visit.sees("lopsided will change", "Stays up");
+    visit.isAccessible();
+    visit.press("Rebalance");
+
+    eventually()
+        .until(() ->
+            cluster.allocations("lopsided", "running").stream()
+                    .map(each -> each.nodeName())
+                    .distinct()
+                    .count()
+                == 2);
+  }
+
+  @Test
+  void aPeriodicJobIsLaunchedNowByThoseWhoMay() {
+    run(
+        ShellJob.text(
+                "yearly", 1, "type = \"batch\"\nperiodic { crons = [\"@yearly\"] }", "", "true")
+            .replaceAll("migrate .*", ""));
+    visit.page.navigate("/ui/jobs/yearly@default");
+    visit.follow("Launch now…");
+    visit.sees("yearly/periodic-", "1 created");
+    visit.isAccessible();
+    // A launch is named after its second, and the plan must outlast that.
+    long planned = Instant.now().getEpochSecond();
+    eventually().until(() -> Instant.now().getEpochSecond() > planned);
+    visit.press("Launch now");
+    visit.seesStatus("succeeded");
+    assertThat(cluster.api().jobs().list().get()).hasSize(2);
+
+    visit.press("Sign out");
+    visit.signIn(
+        token(
+            "onlooker", "namespace \"default\" { policy = \"read\" }\nnode { policy = \"read\" }"));
+    for (var page :
+        List.of(
+            List.of("jobs/yearly@default", "Next launch"),
+            List.of("nodes", "node-1"),
+            List.of("variables", "Variables"))) {
+      visit.page.navigate("/ui/" + page.getFirst());
+      visit.sees(page.getLast());
+      assertThat(visit.page.locator("main"))
+          .not()
+          .containsText(Pattern.compile("Launch now|Drain|New variable"));
+    }
   }
 }

@@ -60,9 +60,9 @@ public record PlanBasis(
         this, PlanBasis::options, Stream.concat(options.stream(), Stream.of(option)).toList());
   }
 
-  /** A dispatch gets its ID only when it is launched. */
+  /** A child, dispatched or periodic, gets its ID only when it is launched. */
   private static Job asReviewed(Job job, long priorIndex) {
-    return job.dispatched() && priorIndex == 0
+    return !job.parentId().isEmpty() && priorIndex == 0
         ? Copy.with(Copy.with(job, Job::id, job.parentId()), Job::name, job.parentId())
         : job;
   }

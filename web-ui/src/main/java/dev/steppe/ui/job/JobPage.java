@@ -6,8 +6,10 @@ import dev.steppe.api.job.Provenance;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.acl.Capability;
 import dev.steppe.core.cluster.TurnWait;
+import dev.steppe.core.periodic.PeriodicSchedule;
 import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.job.Job;
+import dev.steppe.jobspec.job.JobType;
 import dev.steppe.jobspec.job.TaskGroup;
 import dev.steppe.ui.allocation.AllocationLine;
 import dev.steppe.ui.allocation.InstanceFilter;
@@ -52,9 +54,17 @@ record JobPage(
     List<HistoryLine> events) {
 
   /** The actions that suit the job and that the viewer may take. */
-  record Offers(boolean edit, boolean stop, boolean redeploy, boolean scale, boolean dispatch) {
+  record Offers(
+      boolean edit,
+      boolean stop,
+      boolean redeploy,
+      boolean scale,
+      boolean dispatch,
+      boolean rebalance,
+      boolean launch) {
     static Offers of(Job job, Caller caller) {
       boolean submit = caller.can(Capability.SUBMIT_JOB, job.namespace());
+      boolean mayDispatch = caller.can(Capability.DISPATCH_JOB, job.namespace());
       boolean hasInstances = !job.stop() && !job.isParent();
       return new Offers(
           submit && job.parentId().isEmpty(),
@@ -63,10 +73,9 @@ record JobPage(
           hasInstances
               && !job.type().runsOnEveryNode()
               && (submit || caller.can(Capability.SCALE_JOB, job.namespace())),
-          !job.stop()
-              && job.isParent()
-              && job.parameterized() != null
-              && caller.can(Capability.DISPATCH_JOB, job.namespace()));
+          !job.stop() && job.isParent() && job.parameterized() != null && mayDispatch,
+          submit && hasInstances && job.type() == JobType.SERVICE,
+          PeriodicSchedule.isPeriodic(job) && (submit || mayDispatch));
     }
   }
 

@@ -139,6 +139,9 @@ class ReviewController {
         yield new Request(key, "Start", new JobCommand.Submit(again, null));
       }
       case "redeploy" -> new Request(key, "Redeploy", new JobCommand.Plain(new Command.Redeploy()));
+      case "rebalance" ->
+          new Request(key, "Rebalance", new JobCommand.Plain(new Command.Rebalance()));
+      case "launch" -> new Request(key, "Launch now", new JobCommand.ForceLaunch());
       case "scale" -> {
         var scale =
             new Command.Scale(given(operation.group(), "group"), given(operation.count(), "count"));
