@@ -3,6 +3,7 @@
 const FRAME_BYTES = 16_384;
 const panel = document.getElementById("terminal");
 const form = panel.querySelector("form");
+const button = form.querySelector("button");
 const status = panel.querySelector("[role=status]");
 const screen = panel.querySelector(".screen > div");
 const terminal = new Terminal({ screenReaderMode: true, fontSize: 14, fontFamily: "ui-monospace, Menlo, Consolas, monospace", theme: { background: "#121614" } });
@@ -29,7 +30,7 @@ function fit() {
 function connect() {
   const address = new URL(`${panel.dataset.url}?${new URLSearchParams(new FormData(form))}`, location.href.replace(/^http/, "ws"));
   let ending = "The connection was refused or lost.";
-  form.querySelector("button").disabled = true;
+  button.disabled = true;
   status.textContent = "Connecting.";
   terminal.reset();
   // A page can set no other header of a WebSocket, and an address would leave the key in logs.
@@ -47,7 +48,7 @@ function connect() {
   };
   socket.onclose = (event) => {
     status.textContent = event.reason || ending;
-    form.querySelector("button").disabled = false;
+    button.disabled = false;
   };
 }
 
@@ -62,3 +63,4 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   connect();
 });
+button.disabled = false;

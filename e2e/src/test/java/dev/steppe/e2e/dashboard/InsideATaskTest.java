@@ -10,6 +10,7 @@ import com.microsoft.playwright.options.RequestOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** A task's files, and a terminal in it. */
@@ -109,10 +110,11 @@ class InsideATaskTest extends AtTheDashboard {
   }
 
   private static String running(String script) {
-    run(ShellJob.service("inside", 1, "", script + ShellJob.SLEEP));
+    String job = "inside-" + UUID.randomUUID();
+    run(ShellJob.service(job, 1, "", script + ShellJob.SLEEP));
     return "/ui/allocations/"
         + eventually()
-            .until(() -> cluster.allocations("inside", "running"), all -> all.size() == 1)
+            .until(() -> cluster.allocations(job, "running"), all -> all.size() == 1)
             .getFirst()
             .id();
   }
