@@ -25,7 +25,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -185,8 +184,8 @@ public class Allocations implements JobOwned {
   }
 
   /**
-   * The allocations that may be alive, or that still answer for their slots. Only those that
-   * changed are read whole. Call within a snapshot.
+   * The allocations that may be alive, or that still answer for their slots, in any order. Only
+   * those that changed are read whole. Call within a snapshot.
    */
   public List<StoredAllocation> current() {
     List<StoredAllocation> found = new ArrayList<>();
@@ -200,7 +199,7 @@ public class Allocations implements JobOwned {
             "SELECT id, modify_index, modified_at FROM allocation WHERE holds_resources OR held_slot IS NOT NULL")
         .query(take);
     found.addAll(load(changed));
-    found.sort(Comparator.comparing(StoredAllocation::id));
+
     return found;
   }
 

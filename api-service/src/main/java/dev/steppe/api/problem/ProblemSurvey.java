@@ -68,7 +68,7 @@ public class ProblemSurvey {
   /** Those of a namespace's jobs, or with {@code *} of all, and those of the nodes. */
   public List<Problem> ofCluster(String namespace) {
     return commits.consistently(() ->
-        find(
+        of(
             jobs.list(namespace, ""),
             allocations.current(),
             nodes.list("").stream().map(StoredNode::node).toList()));
@@ -87,7 +87,7 @@ public class ProblemSurvey {
           family.stream().flatMap(each -> allocations.currentOf(each).stream()).toList();
       Collection<Node> hosts =
           nodes.load(current.stream().map(each -> each.allocation().node()).toList()).values();
-      return find(family.stream(), current, hosts).stream()
+      return of(family.stream(), current, hosts).stream()
           .filter(problem -> problem.job() != null)
           .toList();
     });
@@ -102,7 +102,7 @@ public class ProblemSurvey {
               .map(each -> each.allocation().job())
               .distinct()
               .flatMap(key -> jobs.find(key).stream());
-      return find(owners, held, List.of(node)).stream()
+      return of(owners, held, List.of(node)).stream()
           .filter(problem -> node.id().equals(problem.node()) && problem.deployment() == null)
           .toList();
     });
@@ -138,7 +138,8 @@ public class ProblemSurvey {
     return unseen;
   }
 
-  private List<Problem> find(
+  /** For a caller that has read these already, within one snapshot. */
+  public List<Problem> of(
       Stream<StoredJob> found, List<StoredAllocation> current, Collection<Node> hosts) {
     Map<UUID, List<Allocation>> byJob =
         current.stream()

@@ -69,9 +69,11 @@ public record InstanceProblems(Allocation allocation) {
         .report()
         .tasks()
         .forEach((name, task) -> {
-          var history = new TaskHistory(task);
-          crashing(name, task, history, now).ifPresent(found::add);
-          found.addAll(lacks(name, task));
+          // Most tasks have had nothing but a plain start, and every page looks at them all.
+          if (task.events().stream().anyMatch(event -> !event.details().isEmpty())) {
+            crashing(name, task, new TaskHistory(task), now).ifPresent(found::add);
+            found.addAll(lacks(name, task));
+          }
         });
     if (found.isEmpty()) {
       replacesFailures(now).ifPresent(found::add);

@@ -65,9 +65,13 @@ public final class ProblemFinder {
     return problems.found.stream().sorted(ORDER).toList();
   }
 
+  private static final Comparator<Allocation> BY_SLOT =
+      Comparator.comparingInt(Allocation::slot).thenComparing(Allocation::id);
+
   private static final Comparator<Problem> ORDER =
       Comparator.comparing(Problem::kind)
-          .thenComparing(problem -> String.valueOf(problem.job()))
+          .thenComparing(problem -> problem.job() == null ? "" : problem.job().namespace())
+          .thenComparing(problem -> problem.job() == null ? "" : problem.job().id())
           .thenComparing(Problem::group);
 
   /** The instances that have found no node, by group. */
@@ -131,14 +135,18 @@ public final class ProblemFinder {
         .filter(TurnWait::stalled)
         .forEach(wait -> found.add(stalled(state.key(), wait)));
     if (job.type().runsToCompletion()) {
-      state.allocations().forEach(allocation -> holdsUpDrain(allocation).ifPresent(found::add));
+      state.allocations().stream()
+          .sorted(BY_SLOT)
+          .forEach(allocation -> holdsUpDrain(allocation).ifPresent(found::add));
     }
   }
 
   private List<Problem> ofInstances(JobState state) {
     return state.allocations().stream()
-        .sorted(Comparator.comparingInt(Allocation::slot).thenComparing(Allocation::id))
-        .flatMap(allocation -> new InstanceProblems(allocation).present(now).stream())
+        .map(allocation -> Map.entry(allocation, new InstanceProblems(allocation).present(now)))
+        .filter(instance -> !instance.getValue().isEmpty())
+        .sorted(Map.Entry.comparingByKey(BY_SLOT))
+        .flatMap(instance -> instance.getValue().stream())
         .toList();
   }
 
@@ -147,6 +155,7 @@ public final class ProblemFinder {
     if (parents.contains(parent) && run.hasFailed()) {
       Problem why =
           run.allocations().stream()
+              .sorted(BY_SLOT)
               .filter(each -> each.holdsSlot() && each.report().fellShort())
               .map(each -> new InstanceProblems(each).diagnose().getFirst())
               .findFirst()

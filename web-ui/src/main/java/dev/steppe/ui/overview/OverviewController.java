@@ -88,21 +88,24 @@ class OverviewController {
 
   private OverviewPage page(Caller caller, Viewer viewer) {
 
-    List<Node> fleet =
-        viewer.seesNodes() ? nodes.list("").stream().map(StoredNode::node).toList() : List.of();
+    List<Node> allNodes = nodes.list("").stream().map(StoredNode::node).toList();
+    List<StoredJob> allJobs = jobs.list(NamespaceScope.ALL, "").toList();
+    List<StoredAllocation> current = allocations.current();
+    List<Node> fleet = viewer.seesNodes() ? allNodes : List.of();
     Map<UUID, Node> up =
         fleet.stream()
             .filter(node -> node.status() == Node.Status.READY)
             .collect(Collectors.toMap(Node::id, node -> node));
     List<StoredJob> submitted =
-        jobs.list(NamespaceScope.ALL, "")
+        allJobs.stream()
             .filter(job ->
                 job.job().parentId().isEmpty()
                     && caller.can(Capability.LIST_JOBS, job.key().namespace()))
             .sorted(Comparator.comparingLong(StoredJob::jobModifyIndex).reversed())
             .toList();
     Instant now = clock.instant();
-    List<Problem> problems = ProblemSurvey.visibleTo(caller, survey.ofCluster(NamespaceScope.ALL));
+    List<Problem> problems =
+        ProblemSurvey.visibleTo(caller, survey.of(allJobs.stream(), current, allNodes));
     return new OverviewPage(
         Listing.of("concerns", ProblemLine.of(problems)),
         survey.unseenBy(caller, NamespaceScope.ALL),
@@ -110,7 +113,7 @@ class OverviewController {
         lines.lines(submitted.stream().limit(RECENT).toList(), JobLines.worstByJob(problems)),
         up.size(),
         fleet.size(),
-        viewer.seesNodes() ? capacity(up, allocations.current()) : List.of(),
+        viewer.seesNodes() ? capacity(up, current) : List.of(),
         audit.read(caller, new AuditQuery(NamespaceScope.ALL, null, "", 0, RECENT)).stream()
             .map(entry -> HistoryLine.of(entry, now))
             .toList());
