@@ -58,7 +58,6 @@ class InsideATaskTest extends AtTheDashboard {
     visit.sees("exited with code 3");
     assertThat(cluster.get("/v1/steppe/audit").toString()).contains("Ran /bin/sh in task main");
 
-    visit.page.navigate("/ui/assets/logo.svg");
     String socket =
         "([url, key]) => new Promise(done => {"
             + " window.socket = new WebSocket(url, key ? ['steppe-exec', key] : []);"
