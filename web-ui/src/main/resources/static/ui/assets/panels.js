@@ -7,8 +7,10 @@ const SILENCE = '<p class="quiet">No answer has come. Retrying.</p>';
 async function ask(panel) {
   const address = new URL(panel.dataset.panel, location.href);
   panel.querySelectorAll("select").forEach((select) => address.searchParams.set(select.name, select.value));
-  const answer = await keyedFetch(address, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
-  return answer.ok && !answer.redirected ? answer.text() : SILENCE;
+  // Asked as a refresh, a refusal is a whole page and no error: the page's own refresh will show it.
+  const answer = await keyedFetch(address, { headers: { "Steppe-Seen": "nothing" }, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+  const drawing = await answer.text();
+  return answer.ok && drawing && !drawing.includes("<main") ? drawing : SILENCE;
 }
 
 async function keepDrawing(panel) {
