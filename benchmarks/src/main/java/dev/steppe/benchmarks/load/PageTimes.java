@@ -41,6 +41,8 @@ final class PageTimes {
                 "/ui/search?q=job-1",
                 "/ui/jobs?status=with+problems",
                 "/ui/services?search=job"));
+    found.add("/ui/timeline?job=%s@default".formatted(Workload.jobId(1)));
+    found.add("/ui/drain?deadline=1h&node=" + server.api().nodes().list().get().getFirst().id());
     Set<String> kinds = new HashSet<>();
     while (!found.isEmpty()) {
       String path = found.remove();
@@ -80,7 +82,7 @@ final class PageTimes {
   private String get(String path) {
     HttpResponse<String> answer = send(request(path));
     LoadFailure.unless(
-        answer.statusCode() == 200 && answer.body().contains("<h1"),
+        answer.statusCode() == 200 && !answer.body().contains("open.js"),
         "%s was answered with %d".formatted(path, answer.statusCode()));
     return answer.body();
   }

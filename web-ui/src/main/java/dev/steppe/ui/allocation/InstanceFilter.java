@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a job's allocations its page lists, and in what order. Each part is "" for the default.
@@ -44,11 +45,9 @@ public record InstanceFilter(String find, String show, String order) {
           case "restarts" -> Comparator.comparingInt(each -> -AllocationLine.restartsOf(each));
           case "newest" -> Comparator.comparing(Allocation::createdAt).reversed();
           default ->
-              Comparator.comparingInt((Allocation each) ->
-                      worst
-                          .apply(each)
-                          .map(problem -> problem.kind().ordinal())
-                          .orElse(Integer.MAX_VALUE))
+              Comparator.<Allocation, Problem.@Nullable Kind>comparing(
+                      each -> worst.apply(each).map(Problem::kind).orElse(null),
+                      Comparator.nullsLast(Comparator.naturalOrder()))
                   .thenComparing(each -> !each.live());
         };
     return current.stream()
