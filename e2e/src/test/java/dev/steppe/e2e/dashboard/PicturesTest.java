@@ -54,8 +54,7 @@ class PicturesTest extends AtTheDashboard {
 
   @Test
   void aTimelineHasVersionsDeploymentsAndRestarts() {
-    String crashOnce =
-        "cd local; test -f ran || { touch ran; exit 1; }; " + ShellJob.SLEEP;
+    String crashOnce = "cd local; test -f ran || { touch ran; exit 1; }; " + ShellJob.SLEEP;
     run(ShellJob.service("eventful", 1, "", ShellJob.SLEEP));
     visit.page.navigate("/ui/jobs/eventful@default");
     visit.sees("successful", "Versions 1", "Restarts none");
