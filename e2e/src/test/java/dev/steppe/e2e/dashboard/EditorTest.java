@@ -26,6 +26,10 @@ class EditorTest extends AtTheDashboard {
     ana.press("Apply this plan");
     ana.page.context().close();
 
+    // A plan under a mistyped name must not make the editor forget what the edit began from.
+    edit(visit, "\"till\"", "\"tll\"");
+    visit.sees("tll is new");
+    source(visit).fill(JOB);
     edit(visit, "small", "large");
 
     visit.sees("Version 1 by ana", "Your edit has been put on top");

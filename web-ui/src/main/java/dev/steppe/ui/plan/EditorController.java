@@ -143,7 +143,8 @@ class EditorController {
       ActiveRequest.beginPlanning();
       JobFile file = draft.read();
       StoredJob stored = readable(file.job()).orElse(null);
-      base = stored == null ? null : texts.of(stored).base();
+      // A mistyped name finds no job, and the edit is still one of the job that it began from.
+      base = stored == null ? began : texts.of(stored).base();
       if (stored != null
           && base != null
           && began != null
