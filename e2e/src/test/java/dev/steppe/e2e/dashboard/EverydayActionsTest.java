@@ -42,7 +42,16 @@ class EverydayActionsTest extends AtTheDashboard {
     visit.sees("5h30m from now", "System jobs stay", "stayer");
     visit.press("Change the deadline");
     visit.sees("The rest are stopped in 5 h");
-    visit.consoleErrors.removeIf(error -> error.contains("status of 400"));
+
+    var colleague = visit.page.context().newPage();
+    colleague.navigate(visit.page.url());
+    visit.press("Change the deadline…");
+    visit.sees("1h from now");
+    colleague.getByText("Cancel the drain").click();
+    assertThat(colleague.locator("#said")).hasText("Done: Cancel the drain.");
+    visit.press("Change the deadline");
+    assertThat(visit.page.locator("#said")).containsText("finished or been cancelled");
+    visit.consoleErrors.removeIf(error -> error.matches(".*status of 40[09].*"));
   }
 
   @Test

@@ -36,6 +36,7 @@ class DrainController {
       List<UUID> nodes,
       String deadline,
       boolean ignoreSystemJobs,
+      boolean underWay,
       JointPlan plan) {}
 
   private final Nodes nodes;
@@ -54,7 +55,7 @@ class DrainController {
       @RequestParam String deadline,
       @RequestParam(defaultValue = "false") boolean ignoreSystemJobs) {
     Duration limit = checked(node, deadline);
-    List<Node> chosen = node.stream().distinct().map(id -> nodes.get(id).node()).toList();
+    List<Node> chosen = find(node);
     ActiveRequest.beginPlanning();
     var drain = new NodePlanner.Event.Drain(limit.isZero() ? null : limit, ignoreSystemJobs);
     return Pages.still(
@@ -65,6 +66,7 @@ class DrainController {
             node,
             deadline.strip(),
             ignoreSystemJobs,
+            allDraining(chosen),
             JointPlan.of(plans.ofNodes(Set.copyOf(node), drain), "Nothing has to move")));
   }
 
@@ -72,8 +74,15 @@ class DrainController {
   ModelAndView drain(
       @RequestParam(defaultValue = "") List<UUID> node,
       @RequestParam String deadline,
-      @RequestParam(defaultValue = "false") boolean ignoreSystemJobs) {
-    operations.drain(node, checked(node, deadline), ignoreSystemJobs, Map.of());
+      @RequestParam(defaultValue = "false") boolean ignoreSystemJobs,
+      @RequestParam(defaultValue = "false") boolean underWay) {
+    Duration limit = checked(node, deadline);
+    if (underWay && !allDraining(find(node))) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          "Nothing was changed: a drain has finished or been cancelled since this page was opened.");
+    }
+    operations.drain(node, limit, ignoreSystemJobs, Map.of());
     return Pages.redirect(node.size() == 1 ? "/ui/nodes/" + node.getFirst() : "/ui/nodes");
   }
 
@@ -93,8 +102,16 @@ class DrainController {
                         .formatted(deadline)));
   }
 
+  private List<Node> find(List<UUID> ids) {
+    return ids.stream().distinct().map(id -> nodes.get(id).node()).toList();
+  }
+
+  private static boolean allDraining(List<Node> chosen) {
+    return chosen.stream().allMatch(node -> node.drain() != null);
+  }
+
   private static String title(List<Node> chosen) {
-    if (chosen.stream().allMatch(node -> node.drain() != null)) {
+    if (allDraining(chosen)) {
       return "Change the deadline";
     }
     return chosen.size() == 1 ? "Drain this node" : "Drain %d nodes".formatted(chosen.size());
