@@ -128,11 +128,17 @@ class CompanySignInTest {
     assertThat(ann.page.request().get("/ui/nodes", ann.withKey()).status()).isEqualTo(403);
     ann.plan(JOB);
     ann.page.locator("input[name=message]").fill("Open the shop");
+    ann.isAccessible();
     ann.press("Propose");
     ann.sees("Open the shop", "ann@example.com");
     PlaywrightAssertions.assertThat(ann.page.locator("button:text-is('Approve')")).hasCount(0);
 
     Browser.Visit bob = signIn("bob", ann.page.url());
+    ann.follow("Proposals");
+    ann.sees("Author", "Open the shop");
+    ann.isAccessible();
+    bob.sees("Open the shop");
+    bob.isAccessible();
     bob.page.locator("input[name=comment]").fill("Not so fast");
     bob.page.locator("input[name=comment]").press("Enter");
     bob.page.reload();
@@ -222,6 +228,8 @@ class CompanySignInTest {
             run(cli, "ui -authenticate -show-url -token=" + token.path("SecretID").asString()));
     Browser.Visit visit = browser.visit(cluster.address());
     visit.page.navigate(link);
+    visit.sees("This link signs you in");
+    visit.isAccessible();
     visit.press("Continue");
     PlaywrightAssertions.assertThat(visit.page.locator("header")).containsText("bob@example.com");
     visit.page.navigate(link);

@@ -43,6 +43,10 @@ class DashboardTest extends AtTheDashboard {
     visit.press("Apply this plan");
     visit.seesStatus("promotable");
     visit.isAccessible();
+    visit.press("Pause");
+    visit.seesStatus("paused");
+    visit.press("Resume");
+    visit.seesStatus("promotable");
 
     visit.page.locator(".tile.canary a").click();
     visit.sees("because the job changed", "release 2 is up");
@@ -71,6 +75,9 @@ class DashboardTest extends AtTheDashboard {
     visit.seesStatus("successful");
     visit.page.navigate("/ui/diff?job=shop@default&from=0&to=2");
     visit.sees("the two versions mean the same");
+    visit.page.navigate("/ui/diff?job=shop@default&from=0&to=1");
+    visit.sees("env[\"RELEASE\"]");
+    visit.isAccessible();
   }
 
   @Test
@@ -122,6 +129,7 @@ class DashboardTest extends AtTheDashboard {
     visit.follow("steered");
     visit.follow("Stop…");
     visit.sees("3 stopped", "Goes down");
+    visit.isAccessible();
     visit.press("Stop");
     visit.seesStatus("stopped");
 
@@ -236,6 +244,8 @@ class DashboardTest extends AtTheDashboard {
   void aVariablesValuesAreNotSentUntilRevealed() {
     put("var/team/database", Map.of("Items", Map.of("password", "correct horse")));
     visit.page.navigate("/ui/variables");
+    visit.sees("team/database");
+    visit.isAccessible();
     visit.follow("team/database");
     visit.sees("password", "hidden");
     assertThat(visit.page.content()).doesNotContain("correct horse");
@@ -271,6 +281,9 @@ class DashboardTest extends AtTheDashboard {
     leaver.sees("Your session ended");
     assertThat(leaver.page.content()).doesNotContain("correct horse");
     overview.waitForURL("**/ui/sign-in*");
+    leaver.follow("Sign in");
+    leaver.sees("Token");
+    leaver.isAccessible();
     leaver.page.context().close();
   }
 
