@@ -26,6 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("nomad")
 class StockCliTest {
+  /** Fields of Nomad 2.0, which the CLI of 1.11.3 refuses. */
+  private static final String AFTER_THE_CLI = "(max_run_duration|run_on_first_render)";
+
   private static Path nomad;
 
   /** With {@code -output} the CLI sends nothing. This is where it would, and nobody answers. */
@@ -78,11 +81,14 @@ class StockCliTest {
     Corpus.require(nomad != null, "the nomad CLI");
     Job job = ArbitraryJobs.full();
 
-    Job sent = sentFor(Files.writeString(folder.resolve("full.nomad.hcl"), JobHcl.render(job)));
+    String text = JobHcl.render(job).replaceAll("(?m)^ *%s +=.*".formatted(AFTER_THE_CLI), "");
+
+    Job sent = sentFor(Files.writeString(folder.resolve("full.nomad.hcl"), text));
 
     // In that one place, Nomad's parser takes a static port for a dynamic one.
     assertThat(JobDiff.between(job, sent).changes())
         .filteredOn(change -> !change.path().contains("sidecar_task.resources.network.port"))
-        .isEmpty();
+        .hasSize(2)
+        .allMatch(change -> change.path().matches(".*\\." + AFTER_THE_CLI));
   }
 }
