@@ -5,15 +5,18 @@ import static dev.steppe.e2e.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.RequestOptions;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** A task's files, and a terminal in it. */
+/** A task's logs and files, and a terminal in it. */
 class InsideATaskTest extends AtTheDashboard {
 
   @Test
@@ -102,6 +105,39 @@ class InsideATaskTest extends AtTheDashboard {
     assertThat(visit.page.locator("main a[href$='/files'], main a[href$='/terminal']")).hasCount(0);
     assertThat(visit.page.request().get(page + "/exec?task=main", visit.withKey()).text())
         .contains("alloc-node-exec");
+  }
+
+  @Test
+  void theLogIsTheMainTasksAndAnotherChoiceIsKept(@TempDir Path folder) throws IOException {
+    String prestart =
+        """
+        task "before" {
+          driver = "raw_exec"
+          lifecycle { hook = "prestart" }
+          config {
+            command = "/bin/sh"
+            args    = ["-c", "echo preparing; until test -f %s/go; do sleep 0.1; done"]
+          }
+        }
+        task "main" {\
+        """
+            .formatted(folder);
+    run(
+        ShellJob.service("prepared", 1, "", "echo serving; " + ShellJob.SLEEP)
+            .replace("task \"main\" {", prestart));
+    visit.page.navigate("/ui/jobs/prepared@default");
+    visit.follow("app[0]");
+    Locator task = visit.page.locator("#logs [name=task]");
+    Locator log = visit.page.locator(".log");
+    assertThat(task).hasValue("main");
+
+    Files.createFile(folder.resolve("go"));
+
+    assertThat(log).hasText("serving");
+    task.selectOption("before");
+    assertThat(log).hasText("preparing");
+    visit.page.reload();
+    assertThat(log).hasText("preparing");
   }
 
   private Download download() {
