@@ -43,6 +43,14 @@ class EverydayActionsTest extends AtTheDashboard {
     visit.press("Change the deadline");
     visit.sees("The rest are stopped in 5 h");
 
+    visit.page.navigate("/ui/nodes");
+    visit.page.getByLabel("Choose node-1").check();
+    visit.page.getByLabel("Choose node-2").check();
+    visit.press("Drain…");
+    assertThat(visit.page.locator("#said")).containsText("is draining already");
+    visit.follow(placed.nodeName());
+    visit.sees("Draining:");
+
     var colleague = visit.page.context().newPage();
     colleague.navigate(visit.page.url());
     visit.press("Change the deadline…");

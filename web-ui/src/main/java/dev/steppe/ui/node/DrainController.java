@@ -56,6 +56,7 @@ class DrainController {
       @RequestParam(defaultValue = "false") boolean ignoreSystemJobs) {
     Duration limit = checked(node, deadline);
     List<Node> chosen = find(node);
+    requireAllOrNoneDraining(chosen);
     ActiveRequest.beginPlanning();
     var drain = new NodePlanner.Event.Drain(limit.isZero() ? null : limit, ignoreSystemJobs);
     return Pages.still(
@@ -77,10 +78,11 @@ class DrainController {
       @RequestParam(defaultValue = "false") boolean ignoreSystemJobs,
       @RequestParam(defaultValue = "false") boolean underWay) {
     Duration limit = checked(node, deadline);
-    if (underWay && !allDraining(find(node))) {
+    boolean asItWas = find(node).stream().allMatch(each -> (each.drain() != null) == underWay);
+    if (!asItWas) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
-          "Nothing was changed: a drain has finished or been cancelled since this page was opened.");
+          "Nothing was changed: a drain has begun, finished or been cancelled since this page was opened.");
     }
     operations.drain(node, limit, ignoreSystemJobs, Map.of());
     return Pages.redirect(node.size() == 1 ? "/ui/nodes/" + node.getFirst() : "/ui/nodes");
@@ -104,6 +106,17 @@ class DrainController {
 
   private List<Node> find(List<UUID> ids) {
     return ids.stream().distinct().map(id -> nodes.get(id).node()).toList();
+  }
+
+  /** A drain that is under way would be given the new one's deadline unawares. */
+  private static void requireAllOrNoneDraining(List<Node> chosen) {
+    for (Node node : chosen) {
+      if (node.drain() != null && !allDraining(chosen)) {
+        throw Refusal.invalid(
+            "\"%s\" is draining already. Leave it out, or choose only those that are."
+                .formatted(node.profile().name()));
+      }
+    }
   }
 
   private static boolean allDraining(List<Node> chosen) {

@@ -80,7 +80,8 @@ class ServiceNamesTest {
         .singleElement()
         .asString()
         .contains("belongs to another namespace");
-    assertThat(Secured.ROOT.get("/v1/steppe/services?namespace=" + other).json()).isEmpty();
+    assertThat(Secured.ROOT.get("/v1/steppe/services?namespace=" + other).each("Instances"))
+        .containsExactly("0");
     Secured.ROOT.delete("/v1/job/web?purge=true&namespace=" + other).json();
     Secured.ROOT.put("/v1/job/web/plan", disguised).isRefused(400, "belongs to another namespace");
   }
