@@ -126,18 +126,19 @@ public class NodeProxy {
   }
 
   private Refusal unreachable(Route route, IOException failure) {
-    String agent = "The agent of node %s at %s".formatted(route.node(), route.listener().url());
-    String message =
+    String url = route.listener().url();
+    String what =
         switch (failure) {
           case SSLException _ ->
-              "%s failed the TLS handshake: %s. Its certificate must name that address, and come from the servers' ca-file."
-                  .formatted(
-                      agent, NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
+              "failed the TLS handshake at %s: %s. Its certificate must name that address, and come from the servers' ca-file."
+                  .formatted(url, NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
           case HttpTimeoutException _ ->
-              agent + " did not answer in time. Does a firewall keep the servers from that port?";
-          case ConnectException _ -> agent + " does not answer. Is it running?";
-          default -> "%s broke off the connection (%s).".formatted(agent, failure.getMessage());
+              "did not answer in time at %s. Does a firewall keep the servers from that port?"
+                  .formatted(url);
+          case ConnectException _ -> "does not answer at %s. Is it running?".formatted(url);
+          default -> "broke off the connection at %s (%s).".formatted(url, failure.getMessage());
         };
+    String message = "The agent of node %s %s".formatted(route.node(), what);
     if (lately.asMap().putIfAbsent(message, true) == null) {
       log.warn("{}", message);
     }
