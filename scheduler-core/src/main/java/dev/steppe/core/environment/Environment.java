@@ -140,7 +140,10 @@ public final class Environment {
             .sorted()
             .toList()) {
       String value = lookup(name).orElseThrow();
-      if (value.length() >= SHORTEST_CONCEALED) {
+      // A value that is only a reference to nothing is no secret, and may be what the message is
+      // about.
+      boolean unresolved = !overrides(name) && Interpolation.isReference(value);
+      if (value.length() >= SHORTEST_CONCEALED && !unresolved) {
         concealed = concealed.replace(value, "${" + name + "}");
       }
     }

@@ -27,6 +27,10 @@ final class Interpolation {
             .toList();
   }
 
+  static boolean isReference(String text) {
+    return REFERENCE.matcher(text).matches();
+  }
+
   private static String name(MatchResult reference) {
     return reference.group(reference.group(1) == null ? 2 : 1);
   }
