@@ -324,12 +324,13 @@ class DockerTest {
                 NO_RESTART));
 
     chatty.await(COMPLETE);
-    assertThat(chatty.file("alloc/logs/t.stdout.0")).doesNotExist();
+    assertThat(chatty.file("alloc/logs/t.stdout.1")).doesNotExist();
     String kept =
-        read(chatty.file("alloc/logs/t.stdout.1")) + read(chatty.file("alloc/logs/t.stdout.2"));
-    assertThat(kept.lines().skip(1).map(line -> line.replaceFirst("^0+", "")))
+        read(chatty.file("alloc/logs/t.stdout.2")) + read(chatty.file("alloc/logs/t.stdout.3"));
+    assertThat(kept).hasSize(10 * 100_000 + "end".length());
+    assertThat(kept.lines().map(line -> line.replaceFirst("^0+", "")))
         .containsExactlyElementsOf(
-            IntStream.rangeClosed(12, 31).mapToObj(n -> n == 31 ? "end" : "" + n).toList());
+            IntStream.rangeClosed(21, 31).mapToObj(n -> n == 31 ? "end" : "" + n).toList());
     assertThat(terminal.await(COMPLETE).output("t")).containsExactly("one", "two");
     assertThat(greedy.await(FAILED).event("t", "Terminated").details())
         .containsEntry("exit_code", "137");
