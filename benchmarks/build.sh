@@ -4,7 +4,8 @@
 source scripts/toolchain.sh
 
 find_jdk
-maven --batch-mode --quiet --projects benchmarks --also-make \
-  compile dependency:build-classpath -DincludeScope=runtime \
+# Maven resolves jobspec's test classes in any build, and finds them only from this phase on.
+maven --batch-mode --quiet --projects benchmarks --also-make -Dmaven.test.skip \
+  test-compile dependency:build-classpath -DincludeScope=runtime \
   -Dmdep.outputFile=target/runtime.classpath >&2 || die "The build failed."
 classpath=benchmarks/target/classes:$(<benchmarks/target/runtime.classpath)
