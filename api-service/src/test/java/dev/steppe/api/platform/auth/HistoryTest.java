@@ -219,7 +219,6 @@ class HistoryTest {
   void aNomadServiceIsAnnouncedAsItComesAndGoes() {
     String service =
         "network {\nport \"http\" {}\n}\nservice {\nname = \"shop\"\nport = \"http\"\nprovider = \"nomad\"\n}";
-    TestNode node = Secured.node(team);
     long registered =
         ROOT.put("/v1/jobs", Secured.request(Secured.file(team, service, "one")))
             .json()
