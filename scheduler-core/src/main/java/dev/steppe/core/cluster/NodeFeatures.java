@@ -3,6 +3,7 @@ package dev.steppe.core.cluster;
 import dev.steppe.jobspec.feature.JobFeatures;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,5 +61,12 @@ public final class NodeFeatures {
   /** Whether the node has announced a feature, by name. */
   public static Predicate<String> of(NodeProfile node) {
     return feature -> node.attributes().containsKey(PREFIX + feature);
+  }
+
+  public static Set<String> announcedBy(NodeProfile node) {
+    return node.attributes().keySet().stream()
+        .filter(name -> name.startsWith(PREFIX))
+        .map(name -> name.substring(PREFIX.length()))
+        .collect(Collectors.toSet());
   }
 }

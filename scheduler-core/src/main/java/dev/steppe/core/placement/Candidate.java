@@ -25,13 +25,15 @@ final class Candidate {
   private NodeClaims claims;
   private final Map<Resource, StoppingCapacity> stoppingCapacity = new EnumMap<>(Resource.class);
 
-  Candidate(NodeSnapshot host, int position, JobKey job, boolean kept) {
+  Candidate(NodeSnapshot host, int position, JobKey job, boolean hostsJob, boolean kept) {
     this.kept = kept;
     this.host = host;
     this.position = position;
     this.job = job;
     this.claims = host.nodeClaims();
-    claims.all().forEach(claim -> count(claim, 1));
+    if (hostsJob) {
+      claims.all().forEach(claim -> count(claim, 1));
+    }
   }
 
   Node node() {
@@ -55,6 +57,10 @@ final class Candidate {
     return kept;
   }
 
+  boolean isChanged() {
+    return claims != host.nodeClaims();
+  }
+
   NodeUsage usage() {
     return claims.usage();
   }
@@ -65,7 +71,7 @@ final class Candidate {
 
   /** Adds or changes a claim without promising anything, so that it can be put back. */
   void put(Claim claim) {
-    if (claims == host.nodeClaims()) {
+    if (!isChanged()) {
       claims = claims.copy();
     }
     count(claims.claim(claim.allocation()), -1);

@@ -187,4 +187,8 @@ final class DeviceRequest {
             .sorted(Comparator.comparingInt(device -> claims.onDevice(device.id()).size()))
             .toList());
   }
+
+  boolean isEmpty() {
+    return asks.isEmpty();
+  }
 }

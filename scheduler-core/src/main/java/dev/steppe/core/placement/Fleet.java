@@ -3,6 +3,7 @@ package dev.steppe.core.placement;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.volume.VolumeCatalog;
 import java.util.ArrayList;
@@ -10,10 +11,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Every node with the claims on it, at one moment, in order of name. Immutable. */
 public final class Fleet {
@@ -22,13 +26,31 @@ public final class Fleet {
       Comparator.comparing((NodeSnapshot host) -> host.node().profile().name())
           .thenComparing(host -> host.node().id());
 
+  private static final int MOST_PROPERTIES_KEPT = 32;
+
   private final List<NodeSnapshot> hosts;
   private final Map<UUID, Integer> positions;
 
   private final VolumeCatalog volumes;
+  private final JobPositions jobs;
+  private final FleetUsage usage;
 
-  private Fleet(List<NodeSnapshot> hosts, Map<UUID, Integer> positions, VolumeCatalog volumes) {
+  /**
+   * Shared by the fleets that have the same profiles. Reading 10,000 takes a third of a placement.
+   */
+  private final Map<String, List<Optional<String>>> properties;
+
+  private Fleet(
+      List<NodeSnapshot> hosts,
+      Map<UUID, Integer> positions,
+      VolumeCatalog volumes,
+      JobPositions jobs,
+      FleetUsage usage,
+      Map<String, List<Optional<String>>> properties) {
     this.volumes = volumes;
+    this.jobs = jobs;
+    this.usage = usage;
+    this.properties = properties;
     this.hosts = Collections.unmodifiableList(hosts);
     this.positions = positions;
   }
@@ -37,7 +59,13 @@ public final class Fleet {
     List<NodeSnapshot> sorted = hosts.stream().sorted(BY_NAME).toList();
     Map<UUID, Integer> positions = HashMap.newHashMap(sorted.size());
     sorted.forEach(host -> positions.put(host.node().id(), positions.size()));
-    return new Fleet(sorted, positions, VolumeCatalog.EMPTY);
+    return new Fleet(
+        sorted,
+        positions,
+        VolumeCatalog.EMPTY,
+        JobPositions.of(sorted),
+        FleetUsage.of(sorted),
+        new ConcurrentHashMap<>());
   }
 
   public static Fleet of(Collection<Node> nodes, Collection<Allocation> allocations) {
@@ -54,7 +82,7 @@ public final class Fleet {
   }
 
   public Fleet with(VolumeCatalog catalog) {
-    return new Fleet(hosts, positions, catalog);
+    return new Fleet(hosts, positions, catalog, jobs, usage, properties);
   }
 
   public Optional<NodeSnapshot> host(UUID node) {
@@ -67,33 +95,91 @@ public final class Fleet {
 
   /** This fleet once the given allocations are new, changed or ended. */
   public Fleet apply(Collection<Allocation> changed) {
-    List<NodeSnapshot> next = new ArrayList<>(hosts);
 
+    Map<JobKey, Set<Integer>> moved = new HashMap<>();
+    Map<Integer, NodeClaims> edited = new HashMap<>();
     for (Allocation allocation : changed) {
       int position = position(allocation.node());
-      if (position >= 0 && !next.get(position).nodeClaims().reflects(allocation)) {
-        if (next.get(position) == hosts.get(position)) {
-          next.set(position, hosts.get(position).copy());
+      if (position >= 0
+          && !edited
+              .getOrDefault(position, hosts.get(position).nodeClaims())
+              .reflects(allocation)) {
+        edited
+            .computeIfAbsent(position, _ -> hosts.get(position).nodeClaims().copy())
+            .apply(allocation);
+        if (!allocation.holdsResources() || !jobs.get(allocation.job()).contains(position)) {
+          moved.computeIfAbsent(allocation.job(), _ -> new HashSet<>()).add(position);
         }
-        next.get(position).nodeClaims().apply(allocation);
       }
     }
+    if (edited.isEmpty()) {
+      return this;
+    }
+    List<NodeSnapshot> next = new ArrayList<>(hosts);
+    edited.forEach((position, claims) ->
+        next.set(position, new NodeSnapshot(hosts.get(position).node(), claims)));
     return new Fleet(
         next,
         positions,
         volumes.with(
             changed.stream()
                 .filter(each -> !each.intent().grant().volumes().isEmpty() && isNew(each))
-                .toList()));
+                .toList()),
+        jobs.after(moved, next),
+        usage.with(edited),
+        properties);
   }
 
   /** This fleet with a node of its own in another state. */
   public Fleet with(Node node) {
+    return withNodes(List.of(node));
+  }
+
+  /** The same for several, which keep their places. */
+  public Fleet withNodes(Collection<Node> nodes) {
+    if (nodes.isEmpty()) {
+      return this;
+    }
     List<NodeSnapshot> next = new ArrayList<>(hosts);
-    next.set(
-        position(node.id()),
-        NodeSnapshot.of(node, List.copyOf(hosts.get(position(node.id())).claims())));
-    return new Fleet(next, positions, volumes);
+    boolean sameProfiles = true;
+    for (Node node : nodes) {
+      NodeSnapshot before = hosts.get(position(node.id()));
+      next.set(position(node.id()), before.withNode(node));
+      sameProfiles &= before.node().profile().equals(node.profile());
+    }
+    return sameProfiles
+        ? new Fleet(next, positions, volumes, jobs, usage, properties)
+        : new Fleet(next, positions, volumes, jobs, FleetUsage.of(next), new ConcurrentHashMap<>());
+  }
+
+  /** Those on which the job has a claim. */
+  public List<NodeSnapshot> hostsOf(JobKey job) {
+    return jobs.get(job).stream().sorted().map(hosts::get).toList();
+  }
+
+  FleetUsage usage() {
+    return usage;
+  }
+
+  Set<Integer> positionsOf(JobKey job) {
+    return jobs.get(job);
+  }
+
+  /** Each host's value of a property, by position. */
+  List<Optional<String>> valuesOf(Operand property) {
+    if (properties.size() > MOST_PROPERTIES_KEPT) {
+      properties.clear();
+    }
+    return properties.computeIfAbsent(
+        property.text(),
+        _ -> {
+          Map<Optional<String>, Optional<String>> alike = new HashMap<>();
+          return hosts.stream()
+              .map(host ->
+                  alike.computeIfAbsent(
+                      Optional.ofNullable(property.on(host.node())), value -> value))
+              .toList();
+        });
   }
 
   /**

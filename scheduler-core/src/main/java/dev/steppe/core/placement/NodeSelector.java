@@ -1,6 +1,7 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.Grant;
+import dev.steppe.core.cluster.NodeProfile.Capacity;
 import dev.steppe.jobspec.job.Affinity;
 import dev.steppe.jobspec.job.Job;
 import dev.steppe.jobspec.job.TaskGroup;
@@ -29,6 +30,7 @@ final class NodeSelector {
   private final List<DistinctRule> distincts = new ArrayList<>();
   private final List<Preference> preferences;
   private final Map<DistinctRule, Set<UUID>> surplus = new HashMap<>();
+  private final Map<Candidate, Boolean> feasibility = new HashMap<>();
   private @Nullable NodeRanking ranking;
   private @Nullable PlacementFailure firstFailure;
 
@@ -62,10 +64,14 @@ final class NodeSelector {
   }
 
   List<Candidate> feasible() {
-    return state.candidates().stream()
-        .filter(candidate ->
-            filter.againstNewcomers(candidate.node()).isEmpty() && volumes.suits(candidate.node()))
-        .toList();
+    return state.candidates().stream().filter(this::isFeasible).toList();
+  }
+
+  private boolean isFeasible(Candidate candidate) {
+    return feasibility.computeIfAbsent(
+        candidate,
+        _ ->
+            filter.againstNewcomers(candidate.node()).isEmpty() && volumes.suits(candidate.node()));
   }
 
   Optional<Candidate> find(PlacementRequest request) {
@@ -119,7 +125,7 @@ final class NodeSelector {
     List<Obstacle> obstacles = new ArrayList<>(filter.againstResidents(candidate.node()));
     for (DistinctRule distinct : distincts) {
       if (surplus
-          .computeIfAbsent(distinct, _ -> distinct.surplus(state.candidates()))
+          .computeIfAbsent(distinct, _ -> distinct.surplus(state.inUse()))
           .contains(allocation)) {
         obstacles.add(distinct.reachedOn(candidate));
       }
@@ -164,27 +170,48 @@ final class NodeSelector {
 
   private NodeRanking ranking() {
     if (ranking == null) {
-      List<Candidate> feasible = feasible();
+
       List<PropertyRule> rules = new ArrayList<>(distincts);
       Stream.concat(job.spreads().stream(), group.spreads().stream())
           .forEach(spread -> {
             PropertyCounts counts = state.countsOfStaying(spread.attribute(), group.name());
-            rules.add(new SpreadRule(spread, counts, group.count(), feasible));
+            rules.add(new SpreadRule(spread, counts, group.count(), this::feasible));
           });
-      ranking = new NodeRanking(feasible, rules, this::score);
+      ranking = new NodeRanking(state, rules, this::estimate, this::score);
+      // The estimates go by the fleet, and not by what this decision has changed.
+      state.touched().stream().filter(Candidate::isChanged).forEach(ranking::refresh);
       state.watch(ranking);
     }
     return ranking;
   }
 
-  private Optional<NodeRanking.Score> score(Candidate candidate) {
-    if (!resources.shortages(candidate).isEmpty()) {
-      return Optional.empty();
+  private NodeRanking.@Nullable Score estimate(int position) {
+    Capacity capacity = state.usage().capacity(position);
+    long cpuMhz = state.usage().wantedCpuMhz(position);
+    long memoryMb = state.usage().wantedMemoryMb(position);
+    if (!resources.mayFit(capacity, cpuMhz, memoryMb)) {
+      return null;
     }
-    int instances = candidate.staying(group.name());
-    return Optional.of(
-        new NodeRanking.Score(
-            candidate, affinity(candidate), instances, resources.fullness(candidate)));
+    boolean isIndifferent = preferences.isEmpty() && resources.devices().isEmpty();
+    return new NodeRanking.Score(
+        position,
+        isIndifferent ? 0 : affinity(state.at(position)),
+        0,
+        resources.fullness(capacity, cpuMhz, memoryMb));
+  }
+
+  private NodeRanking.@Nullable Score score(int position) {
+    Candidate candidate = state.at(position);
+    return isFeasible(candidate) && resources.shortages(candidate).isEmpty()
+        ? new NodeRanking.Score(
+            position,
+            affinity(candidate),
+            candidate.staying(group.name()),
+            resources.fullness(
+                candidate.capacity(),
+                candidate.usage().wanted(Resource.CPU),
+                candidate.usage().wanted(Resource.MEMORY)))
+        : null;
   }
 
   long affinity(Candidate candidate) {

@@ -12,7 +12,9 @@ public final class NodeSnapshot {
   private final Node node;
   private final NodeClaims nodeClaims;
 
-  private NodeSnapshot(Node node, NodeClaims nodeClaims) {
+  /** The claims must not be changed afterwards. */
+  NodeSnapshot(Node node, NodeClaims nodeClaims) {
+
     this.node = node;
     this.nodeClaims = nodeClaims;
   }
@@ -34,11 +36,6 @@ public final class NodeSnapshot {
 
   public NodeSnapshot withNode(Node changed) {
     return new NodeSnapshot(changed, nodeClaims);
-  }
-
-  /** A host whose claims may be changed until it is handed out. */
-  NodeSnapshot copy() {
-    return new NodeSnapshot(node, nodeClaims.copy());
   }
 
   /** To be read only: whoever wants to change it makes a copy. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The running totals of one decision. Every change to a claim goes through here. */
@@ -22,7 +23,11 @@ final class PlacementState {
   private final JobKey job;
   private final Fleet fleet;
   private final Set<UUID> kept;
-  private final List<Candidate> candidates = new ArrayList<>();
+
+  /** By position. Each is made on first use, because most decisions look at few nodes. */
+  private final Map<Integer, Candidate> touched = new HashMap<>();
+
+  private List<Candidate> all = List.of();
   private final Map<CountsKey, PropertyCounts> countsByProperty = new HashMap<>();
   private final List<NodeRanking> rankings = new ArrayList<>();
   private @Nullable Map<String, Set<Candidate>> holders;
@@ -37,22 +42,55 @@ final class PlacementState {
     return job;
   }
 
-  /** Made on first use, because most decisions place nothing. */
+  /** As it was before this decision. */
+  FleetUsage usage() {
+    return fleet.usage();
+  }
+
+  List<NodeSnapshot> hosts() {
+    return fleet.hosts();
+  }
+
   List<Candidate> candidates() {
-    if (candidates.isEmpty()) {
-
-      for (NodeSnapshot host : fleet.hosts()) {
-
-        candidates.add(
-            new Candidate(host, candidates.size(), job, kept.contains(host.node().id())));
-      }
+    if (all.isEmpty()) {
+      all = IntStream.range(0, hosts().size()).mapToObj(this::at).toList();
     }
-    return candidates;
+    return all;
+  }
+
+  /** Those that this decision has looked at so far. */
+  List<Candidate> touched() {
+    return List.copyOf(touched.values());
+  }
+
+  /** These include all on which the job has a claim. */
+  List<Candidate> inUse() {
+    fleet.positionsOf(job).forEach(this::at);
+    return touched();
+  }
+
+  /** By position. */
+  List<Optional<String>> valuesOf(Operand property) {
+    return fleet.valuesOf(property);
   }
 
   Optional<Candidate> candidate(UUID node) {
     int position = fleet.position(node);
-    return position < 0 ? Optional.empty() : Optional.of(candidates().get(position));
+    return position < 0 ? Optional.empty() : Optional.of(at(position));
+  }
+
+  Candidate at(int position) {
+    return touched.computeIfAbsent(
+        position,
+        _ -> {
+          NodeSnapshot host = hosts().get(position);
+          return new Candidate(
+              host,
+              position,
+              job,
+              fleet.positionsOf(job).contains(position),
+              kept.contains(host.node().id()));
+        });
   }
 
   /** Without a group, the counts of the whole job. */
@@ -67,8 +105,7 @@ final class PlacementState {
 
   private PropertyCounts counts(CountsKey key) {
     return countsByProperty.computeIfAbsent(
-        key,
-        _ -> new PropertyCounts(key.property(), job, key.group(), key.onlyStaying(), candidates()));
+        key, _ -> new PropertyCounts(key.property(), job, key.group(), key.onlyStaying(), inUse()));
   }
 
   VolumeCatalog volumes() {

@@ -35,11 +35,6 @@ final class PropertyCounts {
     return property;
   }
 
-  /** How many values there are. */
-  int size() {
-    return byValue.size();
-  }
-
   Optional<String> valueOn(Candidate candidate) {
     return Optional.ofNullable(property.on(candidate.node()));
   }

@@ -68,13 +68,20 @@ final class ResourceRequest {
     return shortages;
   }
 
+  /** False only where there are {@link #shortages}. */
+  boolean mayFit(Capacity capacity, long wantedCpuMhz, long wantedMemoryMb) {
+    return wantedCpuMhz + amount(Resource.CPU, capacity) <= capacity.cpuMhz()
+        && wantedMemoryMb + memoryMb <= capacity.memoryMb();
+  }
+
   DeviceRequest devices() {
     return devices;
   }
 
   /** How full CPU and memory would be with one more instance, from 0 to 2. */
-  double fullness(Candidate candidate) {
-    return fullness(candidate, Resource.CPU) + fullness(candidate, Resource.MEMORY);
+  double fullness(Capacity capacity, long wantedCpuMhz, long wantedMemoryMb) {
+    return (double) (wantedCpuMhz + amount(Resource.CPU, capacity)) / Math.max(1, capacity.cpuMhz())
+        + (double) (wantedMemoryMb + memoryMb) / Math.max(1, capacity.memoryMb());
   }
 
   /** The share for a new allocation, on a node that has no {@link #shortages}. */
@@ -105,14 +112,9 @@ final class ResourceRequest {
     return byTask;
   }
 
-  private double fullness(Candidate candidate, Resource resource) {
-    long used = candidate.usage().wanted(resource) + amount(resource, candidate.capacity());
-    return (double) used / Math.max(1, resource.of(candidate.capacity()));
-  }
-
   private long amount(Resource resource, Capacity capacity) {
     return switch (resource) {
-      case CPU -> cpuMhz + cores * mhzPerCore(capacity);
+      case CPU -> cores == 0 ? cpuMhz : cpuMhz + cores * mhzPerCore(capacity);
       case MEMORY -> memoryMb;
       case DISK -> diskMb;
     };

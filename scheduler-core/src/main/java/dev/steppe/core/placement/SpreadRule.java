@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A {@code spread} block: it favours the value that is furthest below its share. */
 final class SpreadRule implements PropertyRule {
@@ -18,7 +19,8 @@ final class SpreadRule implements PropertyRule {
   private final int remainingPercent;
   private final long untargetedValues;
 
-  SpreadRule(Spread spread, PropertyCounts counts, int groupCount, List<Candidate> candidates) {
+  SpreadRule(
+      Spread spread, PropertyCounts counts, int groupCount, Supplier<List<Candidate>> candidates) {
     this.counts = counts;
     this.weight = spread.weight();
     this.groupCount = groupCount;
@@ -30,7 +32,7 @@ final class SpreadRule implements PropertyRule {
             ? 1
             : Math.max(
                 1,
-                candidates.stream()
+                candidates.get().stream()
                     .map(counts::valueOn)
                     .distinct()
                     .filter(value -> value.isPresent() && !percents.containsKey(value.get()))

@@ -66,7 +66,7 @@ record Succession(WorkingState state) {
 
   private List<Purged> purged() {
     List<Purged> purged = new ArrayList<>();
-    for (NodeSnapshot host : state.hosts()) {
+    for (NodeSnapshot host : state.hostsOfJob()) {
       for (Claim claim : host.claims()) {
         if (claim.stopping()
             && claim.job().equals(state.key())

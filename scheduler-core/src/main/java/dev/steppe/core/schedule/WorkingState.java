@@ -120,6 +120,10 @@ final class WorkingState {
   }
 
   /** The nodes and their claims, as they were before this decision. */
+  List<NodeSnapshot> hostsOfJob() {
+    return fleet.hostsOf(key());
+  }
+
   List<NodeSnapshot> hosts() {
     return fleet.hosts();
   }
