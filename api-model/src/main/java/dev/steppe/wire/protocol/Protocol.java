@@ -3,9 +3,11 @@ package dev.steppe.wire.protocol;
 import dev.steppe.jobspec.read.JobModule;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -77,8 +79,11 @@ public final class Protocol {
   /** In a server's answers, the {@link ClusterClock}'s time while it had the request. */
   public static final String TIME_HEADER = "X-Steppe-Time";
 
-  /** How long a server holds a request for work when nothing changes. */
+  /** The longest that a server holds a request for work when nothing changes. */
   public static final Duration LONG_POLL = Duration.ofMinutes(1);
+
+  /** At least how often an agent asks for all its work, which mends whatever it has missed. */
+  public static final Duration RECOUNT = Duration.ofMinutes(10);
 
   private static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -89,6 +94,11 @@ public final class Protocol {
           .build();
 
   private Protocol() {}
+
+  /** Between half and all of the time, so that nodes which began together drift apart. */
+  public static Duration scattered(Duration time) {
+    return time.minusNanos(ThreadLocalRandom.current().nextLong(time.toNanos() / 2));
+  }
 
   /** Where a node calls one of the routes. */
   public static String path(UUID node, String route) {
@@ -109,7 +119,10 @@ public final class Protocol {
    * @throws tools.jackson.core.JacksonException if it is not one of that type
    */
   public static <T> T decode(byte[] message, Class<T> type) {
-    // Through a tree, so that a bare "null" is refused like any other wrong shape.
-    return MAPPER.treeToValue(MAPPER.readTree(message).asObject(), type);
+    T read = MAPPER.readValue(message, type);
+    if (read == null) {
+      throw MismatchedInputException.from(null, type, "A message cannot be null");
+    }
+    return read;
   }
 }

@@ -13,7 +13,8 @@ import tools.jackson.databind.JsonNode;
  * What a node should be doing, as of {@code index}. A node stops an allocation only when it is told
  * to in so many words, never because an answer left it out.
  *
- * @param assignments the node's allocations, but for those that both sides know to have ended
+ * @param assignments the node's allocations, but for those that both sides know to have ended. It
+ *     may also leave out those that are as they were at the request's index
  * @param jobs the versions that those need and the node does not have yet
  * @param gone allocations that the node holds and the servers no longer know
  * @param ineligible whether the node takes no new work, which only its metrics show

@@ -4,6 +4,7 @@ import dev.steppe.api.platform.auth.NodeAuthenticator;
 import dev.steppe.api.platform.db.Standing;
 import dev.steppe.api.platform.error.OnHoldException;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.web.PathIds;
 import dev.steppe.api.recovery.RollCall;
 import dev.steppe.wire.protocol.HistoryMark;
@@ -102,8 +103,7 @@ class HistoryGuard implements HandlerInterceptor, WebMvcConfigurer, ResponseBody
     RollCall.Answer answer =
         rollCall.hear(node, seenBy(request), () -> nodes.refuseImpostor(node, secret));
     HistoryMark now = answer.position().mark();
-    Object began = Objects.requireNonNullElse(request.getAttribute(TIMELINE), now.timeline());
-    request.setAttribute(TIMELINE, began);
+    Object began = ActiveRequest.first(TIMELINE, now.timeline());
     if (answer.mayHaveOrders() && began.equals(now.timeline())) {
       response.setHeader(HistoryMark.HEADER, now.text());
     } else if (WITHOUT_ORDERS.stream().noneMatch(request.getRequestURI()::endsWith)) {

@@ -59,7 +59,7 @@ class TemplateLookups {
           default -> NomadCatalog.TOPIC;
         };
     Permissions permissions = permitted(task, lookup);
-    long index = topics.await(topic, lookup.index(), Protocol.LONG_POLL);
+    long index = topics.park(topic, lookup.index(), Protocol.scattered(Protocol.LONG_POLL));
     if (lookup.index() > 0) {
       // The allocation may have ended during the wait, or a policy changed.
       reader(node, lookup);

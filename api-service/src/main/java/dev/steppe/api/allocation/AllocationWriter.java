@@ -2,7 +2,6 @@ package dev.steppe.api.allocation;
 
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.node.NodeListener;
-import dev.steppe.api.platform.db.Columns;
 import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Documents;
 import dev.steppe.api.platform.db.Event;
@@ -26,19 +25,6 @@ public class AllocationWriter implements NodeListener {
 
   /** An allocation as the commit found it (null if it is new), and as it leaves it. */
   public record Edit(@Nullable StoredAllocation before, StoredAllocation after) {}
-
-  private static final String UPSERT =
-      """
-      INSERT INTO allocation (id, namespace, job_id, incarnation, group_name, slot, node_id,
-        previous_id, evaluation_id, intent, report, services, status, holds_resources, held_slot,
-        create_index, modify_index, created_at, modified_at)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::json, ?::json, ?::json, ?, ?, ?, ?, ?, ?, ?)
-      ON CONFLICT (id) DO UPDATE SET
-        evaluation_id = excluded.evaluation_id, intent = excluded.intent, report = excluded.report,
-        services = excluded.services, status = excluded.status,
-        holds_resources = excluded.holds_resources, held_slot = excluded.held_slot,
-        modify_index = excluded.modify_index, modified_at = excluded.modified_at\
-      """;
 
   private final JdbcTemplate jdbc;
   private final Allocations allocations;
@@ -81,20 +67,17 @@ public class AllocationWriter implements NodeListener {
     if (edits.isEmpty()) {
       return;
     }
-    jdbc.batchUpdate(UPSERT, edits.stream().map(edit -> columns(edit.after())).toList());
-    edits.forEach(edit -> touch(commit, edit));
-    edits.forEach(edit -> commit.announce(event(edit)));
-    UUID[] reclaimed =
-        edits.stream()
-            .filter(AllocationWriter::changesClaim)
-            .map(edit -> edit.after().allocation().node())
-            .distinct()
-            .toArray(UUID[]::new);
-    if (reclaimed.length > 0) {
-      jdbc.update("UPDATE node SET fleet_index = ? WHERE id = ANY (?)", commit.index(), reclaimed);
+    AllocationRows.write(jdbc, commit, edits, edit -> changesClaim(edit) || isNewsToItsNode(edit));
+    for (Edit edit : edits) {
+      allocations.written(edit.after());
+      touch(commit, edit);
+      commit.announce(event(edit));
+    }
+    List<Edit> reclaimed = edits.stream().filter(AllocationWriter::changesClaim).toList();
+    if (!reclaimed.isEmpty()) {
       commit.touch(Topic.FLEET);
     }
-    if (edits.stream().anyMatch(edit -> edit.before() != null && changesClaim(edit))) {
+    if (reclaimed.stream().anyMatch(edit -> edit.before() != null)) {
       commit.touch(Topic.CAPACITY);
       queue.addBlocked(commit.now());
     }
@@ -107,14 +90,17 @@ public class AllocationWriter implements NodeListener {
     if (before == null || before.status() != edit.after().status()) {
       commit.touch(Topic.JOBS);
     }
-    if (before == null || isNewsToItsNode(before, after)) {
+    if (isNewsToItsNode(edit)) {
       commit.touch(Topic.work(after.node()));
     }
   }
 
   /** A verdict on its health is not, and nor is what the node itself has reported. */
-  private static boolean isNewsToItsNode(StoredAllocation before, Allocation after) {
-    return before.allocation().withheld() != after.withheld()
+  private static boolean isNewsToItsNode(Edit edit) {
+    StoredAllocation before = edit.before();
+    Allocation after = edit.after().allocation();
+    return before == null
+        || before.allocation().withheld() != after.withheld()
         || !Assignment.of(before.allocation().withReport(after.report()), before.incarnation())
             .equals(Assignment.of(after, before.incarnation()));
   }
@@ -143,30 +129,5 @@ public class AllocationWriter implements NodeListener {
         .map(StoredAllocation::allocation)
         .filter(Allocation::holdsResources)
         .map(Claim::of);
-  }
-
-  private static @Nullable Object[] columns(StoredAllocation stored) {
-    Allocation allocation = stored.allocation();
-    return new @Nullable Object[] {
-      allocation.id(),
-      allocation.job().namespace(),
-      allocation.job().id(),
-      stored.incarnation(),
-      allocation.group(),
-      allocation.slot(),
-      allocation.node(),
-      allocation.previous(),
-      stored.evaluation(),
-      Documents.write(allocation.intent()),
-      Documents.write(allocation.report()),
-      Documents.write(allocation.services()),
-      stored.status().name(),
-      allocation.holdsResources(),
-      stored.heldSlot(),
-      stored.createIndex(),
-      stored.modifyIndex(),
-      Columns.timestamp(allocation.createdAt()),
-      Columns.timestamp(stored.modifiedAt())
-    };
   }
 }

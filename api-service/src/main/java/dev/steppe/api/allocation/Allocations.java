@@ -25,9 +25,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -40,6 +42,9 @@ import org.springframework.util.ObjectUtils;
 public class Allocations implements JobOwned {
   /** The opposite of {@link Allocation#collectible}, as the index allocation_by_job spells it. */
   private static final String CURRENT = "(holds_resources OR held_slot IS NOT NULL)";
+
+  /** Comes before every commit. */
+  public static final long EVERYTHING = -1;
 
   private static final int RECENT = 50;
 
@@ -120,14 +125,16 @@ public class Allocations implements JobOwned {
         .single();
   }
 
-  /** The current ones, and the last few past ones, which a command may still name. */
+  /**
+   * The current ones, and the last few past ones, which a command may still name. Call within a
+   * snapshot.
+   */
   public List<StoredAllocation> recentOf(StoredJob job) {
-    return where(
+    return mostlyKnown(
         """
-        id = ANY (ARRAY(
-          SELECT id FROM allocation WHERE incarnation = ? AND %1$s = true
-          UNION ALL
-          (SELECT id FROM allocation WHERE incarnation = ? AND %1$s = false ORDER BY create_index DESC, id LIMIT %2$d)))\
+        (SELECT id, modify_index, modified_at FROM allocation WHERE incarnation = ? AND %1$s = true UNION ALL
+          (SELECT id, modify_index, modified_at FROM allocation WHERE incarnation = ? AND %1$s = false
+            ORDER BY create_index DESC, id LIMIT %2$d)) AS recent ORDER BY id\
         """
             .formatted(CURRENT, RECENT),
         job.incarnation(),
@@ -152,21 +159,17 @@ public class Allocations implements JobOwned {
     return stream(CreationOrder.NEWEST_FIRST, "node_id = ? AND NOT holds_resources", node);
   }
 
-  /** Those of a node's that may not have ended, and those that it names. */
-  public List<StoredAllocation> unendedOn(UUID node, Set<UUID> named) {
-    return where(
-        "node_id = ? AND (holds_resources OR status = 'LOST' OR id = ANY (?))",
-        node,
-        named.toArray(UUID[]::new));
-  }
-
-  /** Those of the IDs that name no allocation of the node. */
-  public Set<UUID> unknownOn(UUID node, Set<UUID> ids) {
-    return jdbc.sql("SELECT unnest(?::uuid[]) EXCEPT SELECT id FROM allocation WHERE node_id = ?")
-        .param(ids.toArray(UUID[]::new))
-        .param(node)
-        .query((row, _) -> row.getObject(1, UUID.class))
-        .set();
+  /** The node of each of the allocations that exist. */
+  public Map<UUID, UUID> nodesOf(Collection<UUID> ids) {
+    Map<UUID, UUID> found = new HashMap<>();
+    if (!ids.isEmpty()) {
+      RowCallbackHandler add =
+          row -> found.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class));
+      jdbc.sql("SELECT id, node_id FROM allocation WHERE id = ANY (?)")
+          .param(ids.toArray(UUID[]::new))
+          .query(add);
+    }
+    return found;
   }
 
   /** The allocations on these nodes whose processes may still be alive. */
@@ -176,31 +179,52 @@ public class Allocations implements JobOwned {
         : where("node_id = ANY (?) AND holds_resources", (Object) nodeIds.toArray(UUID[]::new));
   }
 
-  /** The allocations on these nodes that changed after that commit. */
-  public List<StoredAllocation> changedOn(Collection<UUID> nodeIds, long index) {
-    return nodeIds.isEmpty()
-        ? List.of()
-        : where("node_id = ANY (?) AND modify_index > ?", nodeIds.toArray(UUID[]::new), index);
+  /** Those that are new since that commit, or that ask or hold something else on their nodes. */
+  public List<StoredAllocation> newsAfter(long index) {
+    return where("news_index > ?", index);
   }
 
   /**
-   * The allocations that may be alive, or that still answer for their slots, in any order. Only
-   * those that changed are read whole. Call within a snapshot.
+   * The same for some nodes, each after a commit of its own. {@link #EVERYTHING} leaves out those
+   * that have ended, unless they are {@code named}.
+   */
+  public List<StoredAllocation> newsAfter(Map<UUID, Long> indexes, Collection<UUID> named) {
+    return jdbc.sql(
+            """
+            SELECT allocation.* FROM unnest(?::uuid[], ?::bigint[]) AS asked (node, after), LATERAL (
+              SELECT * FROM allocation WHERE node_id = node AND news_index > after
+                AND (after >= 0 OR holds_resources OR status = 'LOST' OR id = ANY (?)) ORDER BY id) AS allocation\
+            """)
+        .param(indexes.keySet().toArray(UUID[]::new))
+        .param(indexes.values().toArray(Long[]::new))
+        .param(named.toArray(UUID[]::new))
+        .query((row, _) -> parsed.read(row))
+        .list();
+  }
+
+  void written(StoredAllocation stored) {
+    parsed.put(stored.id(), stored.modifyIndex(), stored.modifiedAt(), stored);
+  }
+
+  /**
+   * The allocations that may be alive, or that still answer for their slots, in any order. Call
+   * within a snapshot.
    */
   public List<StoredAllocation> current() {
-    List<StoredAllocation> found = new ArrayList<>();
-    List<UUID> changed = new ArrayList<>();
-    RowCallbackHandler take =
-        row -> {
-          UUID id = row.getObject("id", UUID.class);
-          parsed.known(row).ifPresentOrElse(found::add, () -> changed.add(id));
-        };
-    jdbc.sql(
-            "SELECT id, modify_index, modified_at FROM allocation WHERE holds_resources OR held_slot IS NOT NULL")
-        .query(take);
-    found.addAll(load(changed));
+    return mostlyKnown("allocation WHERE " + CURRENT);
+  }
 
-    return found;
+  /** Reads whole only the rows that have not been parsed as they are. */
+  private List<StoredAllocation> mostlyKnown(String source, Object... arguments) {
+    Map<UUID, Optional<StoredAllocation>> found = new LinkedHashMap<>();
+    RowCallbackHandler take = row -> found.put(row.getObject("id", UUID.class), parsed.known(row));
+    jdbc.sql("SELECT id, modify_index, modified_at FROM " + source).params(arguments).query(take);
+    load(found.entrySet().stream()
+            .filter(each -> each.getValue().isEmpty())
+            .map(Map.Entry::getKey)
+            .toList())
+        .forEach(stored -> found.put(stored.id(), Optional.of(stored)));
+    return found.values().stream().flatMap(Optional::stream).toList();
   }
 
   /** Gives each allocation its job version and node. */

@@ -4,6 +4,7 @@ import dev.steppe.api.platform.db.Columns;
 import dev.steppe.core.cluster.JobKey;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,8 @@ public class EvaluationQueue {
   public void addConcernedWith(UUID node, Instant due) {
     addWhere(
         """
-        blocked_by IS NOT NULL OR on_every_node OR (namespace, id) IN (
+        (namespace, id) IN (
+          SELECT namespace, id FROM job WHERE blocked_by IS NOT NULL OR on_every_node UNION ALL
           SELECT namespace, job_id FROM allocation WHERE node_id = ? AND (holds_resources OR held_slot IS NOT NULL))\
         """,
         List.of(node),
@@ -83,12 +85,10 @@ public class EvaluationQueue {
     jdbc.sql(
             """
             WITH queued AS (
-              INSERT INTO evaluation_queue AS q (namespace, job_id, due_at, triggered_by, generation)
-              SELECT namespace, id, ?, ?, pg_current_xact_id()::text::bigint FROM job WHERE %s
-              ON CONFLICT (namespace, job_id) DO UPDATE SET
-                generation = excluded.generation,
-                triggered_by = CASE WHEN excluded.due_at < q.due_at OR q.leased_until IS NOT NULL
-                  THEN excluded.triggered_by ELSE q.triggered_by END,
+              INSERT INTO evaluation_queue AS q (namespace, job_id, due_at, triggered_by, generation, priority, create_index)
+              SELECT namespace, id, ?, ?, pg_current_xact_id()::text::bigint, priority, create_index FROM job WHERE %s
+              ON CONFLICT (namespace, job_id) DO UPDATE SET generation = excluded.generation, priority = excluded.priority,
+                triggered_by = CASE WHEN excluded.due_at < q.due_at OR q.leased_until > excluded.due_at THEN excluded.triggered_by ELSE q.triggered_by END,
                 due_at = least(q.due_at, excluded.due_at)
               RETURNING 1)
             SELECT pg_notify('%s', '') FROM queued LIMIT 1\
@@ -102,25 +102,27 @@ public class EvaluationQueue {
   }
 
   /**
-   * Takes the most urgent job that is due. A job that waits for room is held back while a more
-   * important one that also waits is due, so that free room goes by priority across all workers.
+   * Takes the most urgent jobs that are due, in that order. A job that waits for room is held back
+   * while a more important one that also waits is due, so that free room goes by priority across
+   * all workers.
    */
-  public Optional<Lease> take(Instant now) {
+  public List<Lease> take(Instant now, int most) {
     return jdbc.sql(
             """
-            UPDATE evaluation_queue SET leased_until = :leaseEnd
-            WHERE (namespace, job_id) = (
-              SELECT q.namespace, q.job_id
-              FROM evaluation_queue q JOIN job j ON (j.namespace, j.id) = (q.namespace, q.job_id)
-              WHERE q.due_at <= :now AND (q.leased_until IS NULL OR q.leased_until <= :now)
-                AND (j.blocked_by IS NULL OR NOT EXISTS (
-                  SELECT FROM job higher
-                  JOIN evaluation_queue h ON (higher.namespace, higher.id) = (h.namespace, h.job_id)
-                  WHERE higher.blocked_by IS NOT NULL AND higher.priority > j.priority AND h.due_at <= :now))
-              ORDER BY j.priority DESC, q.due_at, j.create_index
-              LIMIT 1 FOR UPDATE OF q SKIP LOCKED)
-            RETURNING namespace, job_id, triggered_by, generation\
-            """)
+            WITH due AS MATERIALIZED (
+              SELECT namespace, job_id FROM evaluation_queue q
+              WHERE due_at <= :now AND (leased_until IS NULL OR leased_until <= :now)
+                AND (SELECT j.blocked_by IS NULL OR NOT EXISTS (
+                    SELECT FROM job higher JOIN evaluation_queue h ON (higher.namespace, higher.id) = (h.namespace, h.job_id)
+                    WHERE higher.blocked_by IS NOT NULL AND higher.priority > j.priority AND h.due_at <= :now)
+                  FROM job j WHERE (j.namespace, j.id) = (q.namespace, q.job_id))
+              ORDER BY priority DESC, due_at, create_index
+              LIMIT %d FOR UPDATE SKIP LOCKED),
+            taken AS (
+              UPDATE evaluation_queue SET leased_until = :leaseEnd WHERE (namespace, job_id) IN (TABLE due) RETURNING *)
+            SELECT namespace, job_id, triggered_by, generation FROM taken ORDER BY priority DESC, due_at, create_index\
+            """
+                .formatted(most))
         .param("now", Columns.timestamp(now))
         .param("leaseEnd", Columns.timestamp(now.plus(LEASE)))
         .query((row, _) ->
@@ -128,11 +130,17 @@ public class EvaluationQueue {
                 new JobKey(row.getString(1), row.getString(2)),
                 Trigger.valueOf(row.getString(3)),
                 row.getLong(4)))
-        .optional();
+        .list();
   }
 
   /** Gives a job back, to be due at {@code next} or never. A trigger that came meanwhile stands. */
   public void release(Lease lease, @Nullable Instant next) {
+    release(lease, next, null);
+  }
+
+  /** The same, but if it stays in the queue, it rests until {@code rested} whatever falls due. */
+  public void release(Lease lease, @Nullable Instant next, @Nullable Instant rested) {
+    OffsetDateTime until = rested == null ? null : Columns.timestamp(rested);
     String row = " WHERE namespace = :namespace AND job_id = :job";
     String untriggered = row + " AND generation = :generation";
     var key =
@@ -147,14 +155,18 @@ public class EvaluationQueue {
         next == null
             ? jdbc.sql("DELETE FROM evaluation_queue" + untriggered).params(key).update()
             : jdbc.sql(
-                    "UPDATE evaluation_queue SET leased_until = NULL, due_at = :next, triggered_by = :trigger"
+                    "UPDATE evaluation_queue SET leased_until = :until, due_at = :next, triggered_by = :trigger"
                         + untriggered)
                 .params(key)
+                .param("until", until)
                 .param("next", Columns.timestamp(next))
                 .param("trigger", Trigger.TIMER.name())
                 .update();
     if (settled == 0) {
-      jdbc.sql("UPDATE evaluation_queue SET leased_until = NULL" + row).params(key).update();
+      jdbc.sql("UPDATE evaluation_queue SET leased_until = :until" + row)
+          .params(key)
+          .param("until", until)
+          .update();
     }
   }
 

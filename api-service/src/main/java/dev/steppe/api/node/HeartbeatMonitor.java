@@ -70,12 +70,13 @@ class HeartbeatMonitor implements PeriodicTask {
   private boolean nobodyIsHeard() {
     return jdbc.sql(
             """
-            SELECT count(*) > 1 AND extract(epoch FROM now() - max(seen_at)) * 1000 BETWEEN ? AND ?
-            FROM node JOIN node_heartbeat ON node_id = id WHERE ready\
+            SELECT count(*) > 1 AND extract(epoch FROM now() - max(seen_at)) * 1000 BETWEEN :quiet AND :doubt
+            FROM node JOIN node_heartbeat ON node_id = id WHERE ready AND NOT EXISTS (
+              SELECT FROM node_heartbeat WHERE seen_at > now() - :quiet * interval '1 millisecond'
+                AND (SELECT ready FROM node WHERE id = node_id))\
             """)
-        .params(
-            settings.heartbeatInterval().toMillis() * 3 / 2,
-            settings.heartbeatTtl().toMillis() * PERIODS_OF_DOUBT)
+        .param("quiet", settings.heartbeatInterval().toMillis() * 3 / 2)
+        .param("doubt", settings.heartbeatTtl().toMillis() * PERIODS_OF_DOUBT)
         .query(Boolean.class)
         .single();
   }
@@ -83,8 +84,8 @@ class HeartbeatMonitor implements PeriodicTask {
   private List<UUID> silent() {
     return jdbc.sql(
             """
-            SELECT id FROM node JOIN node_heartbeat ON node_id = id
-            WHERE ready AND greatest(seen_at, ?) < now() - ? * interval '1 millisecond'\
+            SELECT id FROM node WHERE ready AND id = ANY (ARRAY(
+              SELECT node_id FROM node_heartbeat WHERE greatest(seen_at, ?) < (SELECT now() - ? * interval '1 millisecond')))\
             """)
         .params(Columns.timestamp(lease.watchingSince()), settings.heartbeatTtl().toMillis())
         .query((row, _) -> row.getObject(1, UUID.class))

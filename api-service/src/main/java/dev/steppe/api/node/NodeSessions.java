@@ -13,13 +13,16 @@ import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.db.Documents;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
+import dev.steppe.api.platform.overload.SharedStatement;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.NodeProfile;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,8 +32,11 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
 
 /** Lets agents join, and tells the current agent of a node from an impostor or a duplicate. */
 @Component
@@ -70,7 +76,7 @@ public class NodeSessions implements NodeAuthenticator {
     }
   }
 
-  private record Session(boolean secretMatches, long generation, boolean ready, boolean purged) {}
+  private record Session(ByteBuffer secretHash, long generation, boolean ready, boolean purged) {}
 
   private final JdbcClient jdbc;
   private final Commits commits;
@@ -78,6 +84,11 @@ public class NodeSessions implements NodeAuthenticator {
   private final NodeWriter writer;
   private final JoinTokens joinTokens;
   private final AuditTrail audit;
+
+  private final SharedStatement<UUID, Optional<Session>> sessions =
+      SharedStatement.vital("sessions", this::readSessions);
+  private final SharedStatement<UUID, UUID> heartbeats =
+      SharedStatement.vital("heartbeats", Duration.ofMillis(40), this::recordHeartbeats);
 
   /** One query a second serves every waiting node. */
   private final Cache<Boolean, Set<UUID>> purged =
@@ -137,8 +148,9 @@ public class NodeSessions implements NodeAuthenticator {
   /** Empty if this very registration has been applied, and only its answer was lost. */
   private OptionalLong nextGeneration(Credentials caller, NodeProfile profile, Listener listener) {
     long current =
-        session(caller.node(), caller.secret())
-            .map(NodeSessions::requireSecret)
+        sessions
+            .ask(caller.node())
+            .map(found -> requireSecret(found, caller.secret()))
             .map(Session::generation)
             .orElse(0L);
     if (caller.generation() == 0 || caller.generation() == current + 1) {
@@ -163,8 +175,8 @@ public class NodeSessions implements NodeAuthenticator {
     jdbc.sql(
             """
             INSERT INTO node (id, secret_hash, generation, listener_url, listener_token, listener_certificate, state, ready,
-              draining, fleet_index, create_index, modify_index, created_at, modified_at)
-            VALUES (:id, :hash, :generation, :url, :token, :certificate, :state::json, true, false, :index, :index, :index, :now, :now)
+              draining, create_index, modify_index, created_at, modified_at)
+            VALUES (:id, :hash, :generation, :url, :token, :certificate, :state::json, true, false, :index, :index, :now, :now)
             ON CONFLICT (id) DO UPDATE SET generation = :generation, listener_url = :url, listener_token = :token, listener_certificate = :certificate,
               purged = false, create_index = CASE WHEN node.purged THEN :index ELSE node.create_index END\
             """)
@@ -178,7 +190,10 @@ public class NodeSessions implements NodeAuthenticator {
         .param("index", commit.index())
         .param("now", Columns.timestamp(commit.now()))
         .update();
-    recordHeartbeat(id);
+    jdbc.sql(
+            "INSERT INTO node_heartbeat VALUES (?, now()) ON CONFLICT (node_id) DO UPDATE SET seen_at = now()")
+        .param(id)
+        .update();
     commit.touch(Topic.work(id));
     if (!known.map(StoredNode::node).equals(Optional.of(node))) {
       writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
@@ -192,12 +207,17 @@ public class NodeSessions implements NodeAuthenticator {
    *     CONFLICT if another agent has registered as this node since
    */
   public void authenticate(Credentials credentials) {
-    currentSession(credentials);
+    currentSession(credentials, recent(credentials.node()));
     ActiveRequest.keepChecking(() -> {
       if (purged.get(Boolean.TRUE, _ -> readPurged()).contains(credentials.node())) {
-        currentSession(credentials);
+        confirm(credentials);
       }
     });
+  }
+
+  /** Refuses as {@link #authenticate}, by how things stand now and not when the request came. */
+  public void confirm(Credentials credentials) {
+    currentSession(credentials, sessions.ask(credentials.node()));
   }
 
   /**
@@ -205,8 +225,8 @@ public class NodeSessions implements NodeAuthenticator {
    * #authenticate}.
    */
   public void heartbeat(Credentials credentials) {
-    boolean wasReady = currentSession(credentials).ready();
-    recordHeartbeat(credentials.node());
+    boolean wasReady = currentSession(credentials, recent(credentials.node())).ready();
+    heartbeats.ask(credentials.node());
     if (!wasReady) {
       // Hundreds may come back at once, and must not keep the others' heartbeats out meanwhile.
       ActiveRequest.stayOpen();
@@ -221,8 +241,8 @@ public class NodeSessions implements NodeAuthenticator {
 
   @Override
   public boolean refuseImpostor(UUID node, String secret) {
-    return session(node, secret)
-        .map(NodeSessions::requireSecret)
+    return recent(node)
+        .map(found -> requireSecret(found, secret))
         .filter(found -> !found.purged())
         .isPresent();
   }
@@ -271,12 +291,11 @@ public class NodeSessions implements NodeAuthenticator {
         "Consul address", Objects.requireNonNullElse(profile.consulAddress(), ""));
   }
 
-  private Session currentSession(Credentials credentials) {
+  private static Session currentSession(Credentials credentials, Optional<Session> stored) {
     Session session =
         requireSecret(
-            session(credentials.node(), credentials.secret())
-                .filter(found -> !found.purged())
-                .orElseThrow(() -> Refusal.notFound("node")));
+            stored.filter(found -> !found.purged()).orElseThrow(() -> Refusal.notFound("node")),
+            credentials.secret());
     if (session.generation() > credentials.generation()) {
       throw new Refusal(
           Refusal.Kind.CONFLICT,
@@ -290,16 +309,36 @@ public class NodeSessions implements NodeAuthenticator {
     return session;
   }
 
-  private Optional<Session> session(UUID node, String secret) {
-    return jdbc.sql("SELECT secret_hash, generation, ready, purged FROM node WHERE id = ?")
-        .param(node)
-        .query((row, _) ->
-            new Session(
-                MessageDigest.isEqual(row.getBytes(1), TokenSecrets.hash(secret)),
-                row.getLong(2),
-                row.getBoolean(3),
-                row.getBoolean(4)))
-        .optional();
+  /** Read once for the guards and the route. */
+  private Optional<Session> recent(UUID node) {
+    RequestAttributes request = RequestContextHolder.getRequestAttributes();
+    String name = "session/" + node;
+    if (request != null
+        && request.getAttribute(name, RequestAttributes.SCOPE_REQUEST) instanceof Session known) {
+      return Optional.of(known);
+    }
+    Optional<Session> found = sessions.ask(node);
+    if (request != null && found.isPresent()) {
+      request.setAttribute(name, found.get(), RequestAttributes.SCOPE_REQUEST);
+    }
+    return found;
+  }
+
+  private List<Optional<Session>> readSessions(List<UUID> ids) {
+    Map<UUID, Session> found = new HashMap<>();
+    RowCallbackHandler add =
+        row ->
+            found.put(
+                row.getObject(1, UUID.class),
+                new Session(
+                    ByteBuffer.wrap(row.getBytes(2)),
+                    row.getLong(3),
+                    row.getBoolean(4),
+                    row.getBoolean(5)));
+    jdbc.sql("SELECT id, secret_hash, generation, ready, purged FROM node WHERE id = ANY (?)")
+        .param(ids.toArray(UUID[]::new))
+        .query(add);
+    return ids.stream().map(id -> Optional.ofNullable(found.get(id))).toList();
   }
 
   private Set<UUID> readPurged() {
@@ -308,15 +347,20 @@ public class NodeSessions implements NodeAuthenticator {
         .set();
   }
 
-  private void recordHeartbeat(UUID node) {
+  /** Whoever has a row locked is stamping it too, and must not hold up the other nodes. */
+  private List<UUID> recordHeartbeats(List<UUID> ids) {
     jdbc.sql(
-            "INSERT INTO node_heartbeat VALUES (?, now()) ON CONFLICT (node_id) DO UPDATE SET seen_at = now()")
-        .param(node)
+            """
+            UPDATE node_heartbeat SET seen_at = now() WHERE node_id = ANY (ARRAY(
+              SELECT node_id FROM node_heartbeat WHERE node_id = ANY (?) FOR UPDATE SKIP LOCKED))\
+            """)
+        .param(ids.toArray(UUID[]::new))
         .update();
+    return ids;
   }
 
-  private static Session requireSecret(Session session) {
-    if (!session.secretMatches()) {
+  private static Session requireSecret(Session session, String secret) {
+    if (!MessageDigest.isEqual(session.secretHash().array(), TokenSecrets.hash(secret))) {
       throw new Refusal(
           Refusal.Kind.FORBIDDEN, "Permission denied: the node's secret does not match");
     }

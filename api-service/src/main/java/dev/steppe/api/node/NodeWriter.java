@@ -44,7 +44,7 @@ public class NodeWriter {
     jdbc.sql(
             """
             UPDATE node SET state = :state::json, last_drain = :lastDrain::json, ready = :ready,
-              draining = :draining, purged = :purged, fleet_index = :index, modify_index = :index, modified_at = :now
+              draining = :draining, purged = :purged,  modify_index = :index, modified_at = :now
             WHERE id = :id\
             """)
         .param("id", node.id())

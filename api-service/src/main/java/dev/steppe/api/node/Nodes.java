@@ -8,21 +8,21 @@ import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.Node;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Reads nodes. */
 @Component
 public class Nodes {
-  /** See {@link #removals}. */
-  public record Removals(int nodesLeft, Set<UUID> collectedFrom) {}
 
   private final JdbcClient jdbc;
 
@@ -50,29 +50,56 @@ public class Nodes {
 
   /** Those of the nodes that exist, or that were purged and still have allocations to describe. */
   public Map<UUID, Node> load(Collection<UUID> ids) {
-    return where("id = ANY (?)", (Object) ids.stream().distinct().toArray(UUID[]::new)).stream()
-        .map(StoredNode::node)
-        .collect(Collectors.toMap(Node::id, node -> node));
+    Map<UUID, Node> found = new HashMap<>();
+    List<UUID> changed = new ArrayList<>();
+    // A node's attributes are long and seldom change, so they are fetched only if they have.
+    RowCallbackHandler take =
+        row -> {
+          UUID id = row.getObject("id", UUID.class);
+          parsed
+              .known(row)
+              .ifPresentOrElse(known -> found.put(id, known.node()), () -> changed.add(id));
+        };
+    jdbc.sql("SELECT id, modify_index, modified_at FROM node WHERE id = ANY (?)")
+        .param(ids.stream().distinct().toArray(UUID[]::new))
+        .query(take);
+    if (!changed.isEmpty()) {
+      where("id = ANY (?)", (Object) changed.toArray(UUID[]::new))
+          .forEach(stored -> found.put(stored.node().id(), stored.node()));
+    }
+    return found;
   }
 
-  /**
-   * How many nodes there are, and those of them that had an allocation deleted after that commit.
-   */
-  public Removals removals(long index) {
+  public int count() {
+    return jdbc.sql("SELECT count(*) FROM node WHERE NOT purged").query(Integer.class).single();
+  }
+
+  /** The nodes that had an allocation deleted after that commit. */
+  public Set<UUID> collectedAfter(long index) {
     return jdbc.sql(
-            "SELECT count(*), coalesce(array_agg(id) FILTER (WHERE collected_index > ?), '{}') FROM node WHERE NOT purged")
-        .param(index)
-        .query((row, _) -> new Removals(row.getInt(1), Set.of((UUID[]) row.getArray(2).getArray())))
-        .single();
+            "SELECT id FROM node WHERE greatest(modify_index, collected_index) > ? AND collected_index > ?")
+        .params(index, index)
+        .query((row, _) -> row.getObject(1, UUID.class))
+        .set();
+  }
+
+  /** For each of the nodes, the last commit that deleted an allocation of its own. */
+  public Map<UUID, Long> lastCollected(Collection<UUID> ids) {
+    Map<UUID, Long> found = new HashMap<>();
+    RowCallbackHandler add = row -> found.put(row.getObject(1, UUID.class), row.getLong(2));
+    jdbc.sql("SELECT id, collected_index FROM node WHERE id = ANY (?)")
+        .param(ids.toArray(UUID[]::new))
+        .query(add);
+    return found;
   }
 
   public List<StoredNode> draining() {
     return present("draining");
   }
 
-  /** The nodes that changed, or on which a claim changed, after that commit. */
+  /** The nodes that changed, or had an allocation deleted, after that commit. */
   public List<StoredNode> changedAfter(long index) {
-    return present("fleet_index > ?", index);
+    return present("greatest(modify_index, collected_index) > ?", index);
   }
 
   private List<StoredNode> present(String condition, Object... arguments) {

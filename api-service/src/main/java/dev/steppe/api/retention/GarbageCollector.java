@@ -189,8 +189,8 @@ public class GarbageCollector implements PeriodicTask {
     String[] nodes =
         topics.stream().filter(name -> name.startsWith("work/")).toArray(String[]::new);
     if (nodes.length > 0) {
-      jdbc.sql("UPDATE node SET fleet_index = ?, collected_index = ? WHERE 'work/' || id = ANY (?)")
-          .params(commit.index(), commit.index(), nodes)
+      jdbc.sql("UPDATE node SET collected_index = ? WHERE 'work/' || id = ANY (?)")
+          .params(commit.index(), nodes)
           .update();
       commit.touch(Topic.FLEET);
     }

@@ -6,6 +6,10 @@ import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.db.SharedCommit;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.placement.Fleet;
+import dev.steppe.core.schedule.Outcome;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -24,6 +28,7 @@ class Decisions {
 
   private final Commits commits;
   private final JobSnapshots snapshots;
+  private final FleetCache fleets;
   private final DecisionWriter writer;
   private final SharedCommit<PendingDecision, PendingDecision.Fate> shared;
 
@@ -31,7 +36,11 @@ class Decisions {
   private final List<Lock> jobLocks =
       Stream.<Lock>generate(ReentrantLock::new).limit(LOCK_STRIPES).toList();
 
-  Decisions(Commits commits, JobSnapshots snapshots, DecisionWriter writer) {
+  /** Two batches at once would choose the same nodes, and one would have to begin again. */
+  private final Lock together = new ReentrantLock(true);
+
+  Decisions(Commits commits, JobSnapshots snapshots, FleetCache fleets, DecisionWriter writer) {
+    this.fleets = fleets;
     this.commits = commits;
     this.snapshots = snapshots;
     this.writer = writer;
@@ -73,6 +82,47 @@ class Decisions {
     } finally {
       lock.unlock();
     }
+  }
+
+  /**
+   * Decides about each job on the fleet that those before it leave, and commits them all at once.
+   *
+   * @return the outcomes up to the first that did not hold. Those after it counted on it, so they
+   *     must be decided again even if they were committed
+   */
+  List<Outcome> takeTogether(
+      Caller caller, List<JobKey> keys, Function<JobSnapshot, Decision> decide) {
+    List<JobSnapshot> read = commits.snapshot(() -> snapshots.loadAll(keys));
+    together.lock();
+    try {
+      return takeInTurn(caller, read, commits.snapshot(fleets::current), decide);
+    } finally {
+      together.unlock();
+    }
+  }
+
+  private List<Outcome> takeInTurn(
+      Caller caller, List<JobSnapshot> jobs, Fleet fleet, Function<JobSnapshot, Decision> decide) {
+    List<PendingDecision> decided = new ArrayList<>();
+    for (JobSnapshot job : jobs) {
+      JobSnapshot snapshot = job.with(decided.isEmpty() ? fleet : decided.getLast().fleetAfter());
+      decided.add(new PendingDecision(snapshot, decide.apply(snapshot), caller));
+      // What the others are asked to give up is read from the database.
+      if (!decided.getLast().outcome().state().memory().preemptions().isEmpty()) {
+        break;
+      }
+    }
+    List<PendingDecision> changing = decided.stream().filter(writer::needsCommit).toList();
+    Iterator<PendingDecision.Fate> fates =
+        (changing.isEmpty()
+                ? List.<PendingDecision.Fate>of()
+                : commits.call(commit -> writer.write(commit, changing)))
+            .iterator();
+    return decided.stream()
+        .takeWhile(
+            each -> !writer.needsCommit(each) || fates.next() instanceof PendingDecision.Committed)
+        .map(PendingDecision::outcome)
+        .toList();
   }
 
   private CommandResult commit(PendingDecision pending) {

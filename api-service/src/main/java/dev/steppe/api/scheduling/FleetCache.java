@@ -4,6 +4,7 @@ import dev.steppe.api.allocation.Allocations;
 import dev.steppe.api.allocation.StoredAllocation;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.node.StoredNode;
+import dev.steppe.api.platform.db.Batches;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.TopicVersion;
 import dev.steppe.api.platform.watch.Topics;
@@ -16,8 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Gatherers;
 import org.springframework.stereotype.Component;
 
 /**
@@ -25,7 +29,11 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class FleetCache {
-  private record Loaded(TopicVersion version, Fleet fleet) {}
+  private record Loaded(TopicVersion version, Fleet fleet) {
+    boolean isNothing() {
+      return version.index() == 0;
+    }
+  }
 
   private static final Loaded NOTHING =
       new Loaded(new TopicVersion(0, Instant.EPOCH), Fleet.of(List.of()));
@@ -35,7 +43,10 @@ class FleetCache {
   private final Allocations allocations;
   private final VolumeStore volumes;
 
-  // Threads may overwrite a newer value with an older: each is true of its version, so that is
+  /** Lets one thread read the whole fleet, and the others use its result. */
+  private final Lock loading = new ReentrantLock();
+
+  // Threads may overwrite a newer value with an older. Each is true of its version, so that is
   // safe.
   private volatile Loaded cached = NOTHING;
 
@@ -52,45 +63,71 @@ class FleetCache {
   Fleet current() {
     TopicVersion version = topics.version(Topic.FLEET);
     Loaded known = cached;
+    if (!known.isNothing()
+        && (known.version().covers(version) || version.covers(known.version()))) {
+      return at(version, known);
+    }
+    loading.lock();
+    try {
+      return at(version, cached);
+    } finally {
+      loading.unlock();
+    }
+  }
+
+  private Fleet at(TopicVersion version, Loaded known) {
     if (known.version().covers(version)) {
       return known.fleet();
     }
     Fleet fleet =
         refresh(version.covers(known.version()) ? known : NOTHING).with(volumes.catalog());
-    cached = new Loaded(version, fleet);
+    if (!cached.version().covers(version)) {
+      cached = new Loaded(version, fleet);
+    }
     return fleet;
   }
 
   private Fleet refresh(Loaded known) {
     long since = known.version().index();
-    Nodes.Removals removals = nodes.removals(since);
+    List<StoredNode> changedNodes = nodes.changedAfter(since);
+    Set<UUID> collected = changedNodes.isEmpty() ? Set.of() : nodes.collectedAfter(since);
     List<NodeSnapshot> changed = new ArrayList<>();
     List<UUID> anew = new ArrayList<>();
-    List<UUID> kept = new ArrayList<>();
-    for (StoredNode stored : nodes.changedAfter(since)) {
+    for (StoredNode stored : changedNodes) {
       Node node = stored.node();
-      boolean rowsMayBeGone =
-          stored.createIndex() > since || removals.collectedFrom().contains(node.id());
+      boolean rowsMayBeGone = stored.createIndex() > since || collected.contains(node.id());
       NodeSnapshot before = rowsMayBeGone ? null : known.fleet().host(node.id()).orElse(null);
+      changed.add(before == null ? NodeSnapshot.of(node, List.of()) : before.withNode(node));
       if (before == null) {
-        changed.add(NodeSnapshot.of(node, List.of()));
-      } else if (!before.node().equals(node)) {
-        changed.add(before.withNode(node));
+        anew.add(node.id());
       }
-      (before == null ? anew : kept).add(node.id());
     }
-    // Mostly only claims have changed, and the nodes need not be sorted again.
-    Fleet fleet = changed.isEmpty() ? known.fleet() : with(known.fleet(), changed);
-    boolean someWereRemoved = fleet.hosts().size() > removals.nodesLeft();
-    if (someWereRemoved) {
+    // Unless a node has joined or taken another name, they need not be sorted again.
+    Fleet fleet =
+        anew.isEmpty()
+                && changed.stream().allMatch(host -> keepsItsName(host.node(), known.fleet()))
+            ? known.fleet().withNodes(changed.stream().map(NodeSnapshot::node).toList())
+            : with(known.fleet(), changed);
+    if (!known.isNothing()
+        && topics.index(Topic.NODES) > since
+        && fleet.hosts().size() > nodes.count()) {
       return refresh(NOTHING);
     }
-    return fleet.apply(
-        Stream.concat(
-                allocations.holdingResourcesOn(anew).stream(),
-                allocations.changedOn(kept, since).stream())
-            .map(StoredAllocation::allocation)
-            .toList());
+    for (List<UUID> some : anew.stream().gather(Gatherers.windowFixed(Batches.SIZE)).toList()) {
+      fleet = apply(fleet, allocations.holdingResourcesOn(some));
+    }
+    return known.isNothing() ? fleet : apply(fleet, allocations.newsAfter(since));
+  }
+
+  private static boolean keepsItsName(Node node, Fleet fleet) {
+    return fleet
+        .node(node.id())
+        .filter(before -> before.profile().name().equals(node.profile().name()))
+        .isPresent();
+  }
+
+  private static Fleet apply(Fleet fleet, List<StoredAllocation> changed) {
+    return fleet.apply(changed.stream().map(StoredAllocation::allocation).toList());
   }
 
   private static Fleet with(Fleet fleet, List<NodeSnapshot> changed) {

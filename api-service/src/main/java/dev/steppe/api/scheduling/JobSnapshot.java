@@ -34,6 +34,10 @@ record JobSnapshot(
     return Scheduler.decide(state, command, fleet, context);
   }
 
+  JobSnapshot with(Fleet other) {
+    return new JobSnapshot(key, job, state, other, context, capacityIndex);
+  }
+
   /** The answer to a request that an earlier one has already carried out. */
   CommandResult unchanged() {
     existingJob();

@@ -8,11 +8,13 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.DecisionContext;
 import dev.steppe.core.schedule.OtherJobs;
 import dev.steppe.jobspec.job.JobType;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -56,16 +58,28 @@ class JobSnapshots {
 
   /** Call within a snapshot, or within a commit that has not yet written. */
   JobSnapshot load(JobKey key) {
-    StoredJob job = jobs.find(key).orElse(null);
-    return new JobSnapshot(
-        key,
-        job,
-        job == null ? null : states.of(job),
-        fleets.current(),
+    return loadAll(List.of(key)).getFirst();
+  }
+
+  /** As {@link #load}, reading once what is the same for all. */
+  List<JobSnapshot> loadAll(List<JobKey> keys) {
+    Fleet fleet = fleets.current();
+    var context =
         new DecisionContext(clock.instant(), lease.watchingSince(), UUID::randomUUID)
-            .withOthers(others())
-            .withQuotas(quotas.allowances()),
-        topics.index(Topic.CAPACITY));
+            .withOthers(others());
+    long capacityIndex = topics.index(Topic.CAPACITY);
+    return keys.stream()
+        .map(key -> {
+          StoredJob job = jobs.find(key).orElse(null);
+          return new JobSnapshot(
+              key,
+              job,
+              job == null ? null : states.of(job),
+              fleet,
+              context.withQuotas(quotas.allowances()),
+              capacityIndex);
+        })
+        .toList();
   }
 
   /**

@@ -64,14 +64,14 @@ public class MaintenancePlans {
               event instanceof NodePlanner.Event.MetaEdit
                   ? jobs.wantingNodes().stream().map(StoredJob::key)
                   : Stream.empty();
-          return Stream.concat(
-                  allocations.holdingResourcesOn(nodes).stream()
-                      .map(each -> each.allocation().job()),
-                  newcomers)
-              .distinct()
-              .map(snapshots::load)
-              .filter(each -> each.state() != null)
-              .toList();
+          List<JobKey> reached =
+              Stream.concat(
+                      allocations.holdingResourcesOn(nodes).stream()
+                          .map(each -> each.allocation().job()),
+                      newcomers)
+                  .distinct()
+                  .toList();
+          return snapshots.loadAll(reached).stream().filter(each -> each.state() != null).toList();
         });
     return read.isEmpty()
         ? Map.of()
@@ -100,7 +100,7 @@ public class MaintenancePlans {
     if (Set.copyOf(keys).size() < keys.size()) {
       throw Refusal.invalid("A job can be in Runs only once.");
     }
-    List<JobSnapshot> read = commits.snapshot(() -> keys.stream().map(snapshots::load).toList());
+    List<JobSnapshot> read = commits.snapshot(() -> snapshots.loadAll(keys));
     List<JointFit.Run> inTurn = new ArrayList<>();
     for (JobSnapshot job : read) {
       inTurn.add(

@@ -4,6 +4,7 @@ import dev.steppe.api.job.CommandResult;
 import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.core.cluster.JobKey;
+import dev.steppe.core.placement.Fleet;
 import dev.steppe.core.schedule.Outcome;
 
 /** A decision that is to be committed, what it was taken on, and in whose name. */
@@ -30,6 +31,10 @@ record PendingDecision(JobSnapshot snapshot, Decision decision, Caller caller) {
 
   Outcome outcome() {
     return decision.outcome();
+  }
+
+  Fleet fleetAfter() {
+    return snapshot.fleet().apply(outcome().allocations());
   }
 
   boolean purges() {

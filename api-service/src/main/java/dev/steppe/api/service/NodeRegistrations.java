@@ -4,6 +4,7 @@ import dev.steppe.api.node.NodeSessions;
 import dev.steppe.api.node.Nodes;
 import dev.steppe.api.platform.db.ClusterIdentity;
 import dev.steppe.api.platform.error.Refusal;
+import dev.steppe.api.platform.overload.ActiveRequest;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.watch.Topics;
 import dev.steppe.core.consul.ConsulAgent;
@@ -47,7 +48,9 @@ public class NodeRegistrations {
 
   public Registrations await(NodeSessions.Credentials caller, Registrations.Request request) {
     sessions.authenticate(caller);
-    long index = topics.await(topic(caller.node()), request.index(), Protocol.LONG_POLL);
+    ActiveRequest.waitFreely();
+    long index =
+        topics.park(topic(caller.node()), request.index(), Protocol.scattered(Protocol.LONG_POLL));
     return leaseOf(caller).read(index, cluster.id(), request.revisions());
   }
 
@@ -63,7 +66,7 @@ public class NodeRegistrations {
   }
 
   private NodeLease leaseOf(NodeSessions.Credentials caller) {
-    sessions.authenticate(caller);
+    sessions.confirm(caller);
     ConsulAgent agent =
         ConsulAgent.of(nodes.get(caller.node()).node())
             .filter(named -> named.node() != null)

@@ -3,8 +3,10 @@ package dev.steppe.api.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.steppe.api.allocation.Allocations;
+import dev.steppe.api.retention.GarbageCollector;
 import dev.steppe.api.testing.TestNode;
 import dev.steppe.api.testing.TestServer;
 import dev.steppe.api.variable.Variables;
@@ -15,6 +17,7 @@ import dev.steppe.jobspec.read.JobReader;
 import dev.steppe.jobspec.render.JobJson;
 import dev.steppe.testing.TestServices;
 import dev.steppe.wire.protocol.Assignment;
+import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
 import dev.steppe.wire.protocol.Protocol;
@@ -68,6 +71,46 @@ class AgentRoutesTest {
                     new Work.Request(0, Set.of(work.jobs().getFirst().ref()), Set.of(), Set.of()))
                 .jobs())
         .isEmpty();
+  }
+
+  @Test
+  void aNodeIsSentOnlyWhatHasChangedUntilOneOfItsAllocationsIsCollected() {
+    long generation = register();
+    submitTwoInstances();
+    Work first = work(generation, FIRST);
+    Set<UUID> held = Set.copyOf(first.assignments().stream().map(Assignment::id).toList());
+    UUID stopped = first.assignments().getFirst().id();
+    Set<JobRef> jobs = Set.of(first.jobs().getFirst().ref());
+    var running = new Report(1, Report.Status.RUNNING, 0, Map.of(), Map.of());
+    status(
+        Protocol.REPORTS,
+        SECRET,
+        generation,
+        new ReportBatch(Map.of(first.assignments().getLast().id(), running)));
+
+    send(request("/v1/allocation/" + stopped + "/stop").POST(HttpRequest.BodyPublishers.noBody()))
+        .join();
+
+    Work second = work(generation, new Work.Request(first.index(), jobs, held, held));
+    assertThat(second.assignments())
+        .filteredOn(each -> held.contains(each.id()))
+        .map(Assignment::id, Assignment::stop)
+        .containsExactly(tuple(stopped, true));
+    assertThat(second.jobs()).isEmpty();
+
+    var ended = new Report(1, Report.Status.COMPLETE, 0, Map.of(), Map.of());
+    status(Protocol.REPORTS, SECRET, generation, new ReportBatch(Map.of(stopped, ended)));
+    TestServer.eventually()
+        .until(() -> {
+          server.bean(GarbageCollector.class).collectNow();
+          return server.bean(Allocations.class).find(stopped).isEmpty();
+        });
+
+    Work third = work(generation, new Work.Request(second.index(), jobs, held, Set.of()));
+    assertThat(third.gone()).containsExactly(stopped);
+    assertThat(third.assignments())
+        .map(Assignment::id)
+        .contains(first.assignments().getLast().id());
   }
 
   @Test

@@ -24,6 +24,7 @@ import dev.steppe.core.cluster.JobState;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.cluster.Report;
 import dev.steppe.core.schedule.Command;
+import dev.steppe.core.schedule.Outcome;
 import dev.steppe.jobspec.read.JobReader;
 import java.time.Duration;
 import java.time.Instant;
@@ -159,11 +160,52 @@ class RacesTest {
     assertThat(newcomer.work()).isEmpty();
   }
 
+  @Test
+  void jobsThatAreDecidedTogetherSeeEachOthersPlacementsAndShareACommit() {
+    dc.node(250);
+
+    List<Outcome> outcomes =
+        server
+            .bean(Decisions.class)
+            .takeTogether(
+                Caller.SERVER,
+                List.of(dc.key("one"), dc.key("two"), dc.key("three")),
+                this::submitted);
+
+    assertThat(outcomes).map(outcome -> outcome.allocations().size()).containsExactly(1, 1, 0);
+    assertThat(dc.job("one").createIndex()).isEqualTo(dc.job("three").createIndex());
+  }
+
+  @Test
+  void thoseAfterOneThatWasOvertakenAreLeftToBeDecidedAgain() {
+    dc.node(1000);
+
+    List<Outcome> outcomes =
+        server
+            .bean(Decisions.class)
+            .takeTogether(
+                Caller.SERVER,
+                List.of(dc.key("one"), dc.key("two"), dc.key("three")),
+                seen -> {
+                  if (seen.key().equals(dc.key("two"))) {
+                    dc.run(dc.service("two", 2, "2"));
+                  }
+                  return submitted(seen);
+                });
+
+    assertThat(outcomes).map(outcome -> outcome.state().key()).containsExactly(dc.key("one"));
+    assertThat(dc.live("two")).hasSize(2);
+  }
+
+  private Decision submitted(JobSnapshot seen) {
+    String name = seen.key().id().substring(0, seen.key().id().indexOf('-'));
+    var command = new Command.Submit(JobReader.read(dc.service(name, 1, "1")));
+    return Decision.requested(seen.decide(command), command, List.of());
+  }
+
   private PendingDecision submit(String name) {
     JobSnapshot seen = server.bean(Decisions.class).look(dc.key(name));
-    var command = new Command.Submit(JobReader.read(dc.service(name, 1, "1")));
-    return new PendingDecision(
-        seen, Decision.requested(seen.decide(command), command, List.of()), Caller.current());
+    return new PendingDecision(seen, submitted(seen), Caller.current());
   }
 
   private Optional<Long> generation(StoredJob job) {

@@ -11,6 +11,7 @@ import dev.steppe.wire.protocol.Inventory;
 import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.NodeRegistration;
 import dev.steppe.wire.protocol.NodeSession;
+import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.Registrations;
 import dev.steppe.wire.protocol.ReportBatch;
 import dev.steppe.wire.protocol.TemplateLookup;
@@ -74,6 +75,7 @@ public final class ServerLink implements SyncLink {
   // Only the work loop uses these.
   private @Nullable NodeSession indexSession;
   private long index;
+  private long recountDue;
 
   public ServerLink(
       NodeClient client,
@@ -192,7 +194,10 @@ public final class ServerLink implements SyncLink {
   }
 
   private void fetchWork(NodeSession current) throws IOException, InterruptedException {
-    long seen = current.equals(indexSession) ? index : 0;
+    long seen = current.equals(indexSession) && System.nanoTime() - recountDue < 0 ? index : 0;
+    if (seen == 0) {
+      recountDue = System.nanoTime() + Protocol.scattered(Protocol.RECOUNT).toNanos();
+    }
     // Until this request succeeds, the next one asks for everything.
     indexSession = null;
     Work work = client.awaitWork(current, allocations.request(seen), Work.class);

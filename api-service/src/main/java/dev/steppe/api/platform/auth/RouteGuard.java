@@ -53,8 +53,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
     // What is not a route is the handler of static files, which has none here and answers 404.
-    if (handler instanceof HandlerMethod route
-        && (!isGuarded(request) || admit(route, request, response))) {
+    if (handler instanceof HandlerMethod route && (!isGuarded(request) || admit(route, request))) {
       RequestBodies.allowFullSize(request);
     }
     return true;
@@ -65,8 +64,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
   }
 
   /** Refuses a request that the rule does not allow, and says whether its sender is known. */
-  private boolean admit(
-      HandlerMethod route, HttpServletRequest request, HttpServletResponse response) {
+  private boolean admit(HandlerMethod route, HttpServletRequest request) {
     Allow rule =
         ruleOf(route)
             .filter(found -> found.with().length > 0 || found.value() != Who.NOBODY)
@@ -94,7 +92,7 @@ class RouteGuard implements HandlerInterceptor, WebMvcConfigurer {
       Caller now = caller.refreshed();
       check.accept(now);
       // The route filters its answer by what the caller could do when it began.
-      if (!response.isCommitted() && !now.hasSameRightsAs(caller)) {
+      if (!ActiveRequest.isAnswering() && !now.hasSameRightsAs(caller)) {
         throw new Refusal(
             Refusal.Kind.UNAVAILABLE,
             "The token's policies changed while the request waited. Send it again.");

@@ -1,11 +1,14 @@
 package dev.steppe.api.platform.db;
 
 import dev.steppe.api.platform.error.Refusal;
+import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.JavaType;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.exc.InvalidFormatException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
@@ -23,35 +26,52 @@ public final class Documents {
           .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
           .build();
 
-  private record Envelope(int format, Object value) {}
+  private static final Map<Type, ObjectReader> READERS = new ConcurrentHashMap<>();
+
+  private record Envelope<T>(int format, T value) {}
 
   private Documents() {}
 
   public static String write(Object value) {
-    return MAPPER.writeValueAsString(new Envelope(FORMAT, value));
+    return MAPPER.writeValueAsString(new Envelope<>(FORMAT, value));
   }
 
   public static <T> T read(String document, Class<T> type) {
-    return read(document, MAPPER.constructType(type));
+    return read(document, READERS.computeIfAbsent(type, Documents::readerOf));
   }
 
   public static <T> T read(String document, TypeReference<T> type) {
-    return read(document, MAPPER.constructType(type));
+    return read(document, READERS.computeIfAbsent(type.getType(), Documents::readerOf));
+  }
+
+  private static ObjectReader readerOf(Type type) {
+    return MAPPER.readerFor(
+        MAPPER
+            .getTypeFactory()
+            .constructParametricType(Envelope.class, MAPPER.constructType(type)));
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals") // Both callers tie T to the type.
-  private static <T> T read(String document, JavaType type) {
-    JsonNode envelope = MAPPER.readTree(document);
-    int format = envelope.path("format").asInt(0);
+  private static <T> T read(String document, ObjectReader reader) {
+    try {
+      Envelope<T> envelope = reader.readValue(document);
+      requireKnown(envelope.format());
+      return envelope.value();
+    } catch (DatabindException e) {
+      requireKnown(MAPPER.readTree(document).path("format").asInt(0));
+      throw switch (e) {
+        case UnrecognizedPropertyException field ->
+            newer("a document with the field \"%s\"".formatted(field.getPropertyName()));
+        case InvalidFormatException value when value.getTargetType().isEnum() ->
+            newer("a document with the value " + value.getValue());
+        default -> e;
+      };
+    }
+  }
+
+  private static void requireKnown(int format) {
     if (format != FORMAT) {
       throw newer("a document in format " + format);
-    }
-    try {
-      return MAPPER.treeToValue(envelope.path("value"), type);
-    } catch (UnrecognizedPropertyException e) {
-      throw newer("a document with the field \"%s\"".formatted(e.getPropertyName()));
-    } catch (InvalidFormatException e) {
-      throw e.getTargetType().isEnum() ? newer("a document with the value " + e.getValue()) : e;
     }
   }
 

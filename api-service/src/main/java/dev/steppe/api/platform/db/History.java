@@ -1,8 +1,10 @@
 package dev.steppe.api.platform.db;
 
 import dev.steppe.api.platform.error.OnHoldException;
+import dev.steppe.api.platform.overload.SharedStatement;
 import dev.steppe.wire.protocol.HistoryMark;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
@@ -32,6 +34,8 @@ public class History {
 
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
+  private final SharedStatement<Boolean, Position> positions =
+      SharedStatement.vital("history", asked -> Collections.nCopies(asked.size(), find()));
 
   History(JdbcClient jdbc, PlatformTransactionManager transactions) {
     this.jdbc = jdbc;
@@ -40,6 +44,10 @@ public class History {
 
   /** Begins a timeline first, if the database has moved. Not for use within a snapshot. */
   public Position position() {
+    return positions.ask(true);
+  }
+
+  private Position find() {
     Optional<Position> found = read();
     while (found.isEmpty()) {
       transaction.executeWithoutResult(_ -> noticeMove());

@@ -14,9 +14,9 @@ import java.util.UUID;
  * needs the columns {@code id}, {@code modify_index} and {@code modified_at}.
  */
 public final class RowCache<V> {
-  /** A parsed row takes about 2 KB, so a full cache takes an eighth of the heap. */
+  /** A parsed row takes about 2 KB, so a full cache takes a quarter of the heap. */
   private static final long MAX_ROWS =
-      Math.min(Runtime.getRuntime().maxMemory() / (16 << 10), 500_000);
+      Math.min(Runtime.getRuntime().maxMemory() / (8 << 10), 500_000);
 
   /** Makes a value of the row at which a result stands. */
   public interface Parser<V> {
@@ -28,7 +28,11 @@ public final class RowCache<V> {
   private final Commits commits;
   private final Parser<V> parser;
   private final Cache<UUID, Entry<V>> entries =
-      Caffeine.newBuilder().maximumSize(MAX_ROWS).expireAfterAccess(Duration.ofMinutes(5)).build();
+      Caffeine.newBuilder()
+          .maximumSize(MAX_ROWS)
+          .expireAfterAccess(Duration.ofMinutes(5))
+          .executor(Runnable::run)
+          .build();
 
   public RowCache(Commits commits, Parser<V> parser) {
     this.commits = commits;
@@ -53,10 +57,24 @@ public final class RowCache<V> {
     V value = parser.parse(row);
     // A commit may write the row again under the same index, or roll back.
     if (!commits.isWriting()) {
-      entries.put(
+      put(
           row.getObject("id", UUID.class),
-          new Entry<>(row.getLong("modify_index"), Columns.instant(row, "modified_at"), value));
+          row.getLong("modify_index"),
+          Columns.instant(row, "modified_at"),
+          value);
     }
     return value;
+  }
+
+  /**
+   * Spares the parsing of a row that is being written. If that is rolled back, no row matches it.
+   */
+  public void put(UUID id, long modifyIndex, Instant modifiedAt, V value) {
+    entries
+        .asMap()
+        .merge(
+            id,
+            new Entry<>(modifyIndex, modifiedAt, value),
+            (known, given) -> known.modifiedAt().isAfter(given.modifiedAt()) ? known : given);
   }
 }

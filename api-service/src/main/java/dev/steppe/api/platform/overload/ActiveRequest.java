@@ -3,8 +3,13 @@ package dev.steppe.api.platform.overload;
 import dev.steppe.api.platform.error.Refusal;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +23,9 @@ public final class ActiveRequest implements AutoCloseable {
 
   private static final long COMPUTING_SLICE_NANOS = Duration.ofMillis(20).toNanos();
   private static final long LONG_PLAN_NANOS = Duration.ofSeconds(1).toNanos();
-  private static final long WAITING_SLICE_NANOS = Duration.ofSeconds(3).toNanos();
+  static final Duration WAITING_SLICE = Duration.ofSeconds(3);
+  private static final String BODY = "body";
+  private static final int SMALL_BODY_BYTES = 64 << 10;
 
   /** What a client has yet to send. */
   public interface Upload<T> {
@@ -40,6 +47,10 @@ public final class ActiveRequest implements AutoCloseable {
   private @Nullable Semaphore place;
   private @Nullable Semaphore largeBodyTurn;
   private Runnable permission = () -> {};
+  private @Nullable ParkingProcessor processor;
+  private @Nullable ParkedRequest earlier;
+  private final Map<String, Object> kept = new HashMap<>();
+  private boolean waitsFreely;
   private boolean answering;
   private long planningBegan;
   private long sliceBegan = System.nanoTime();
@@ -82,6 +93,67 @@ public final class ActiveRequest implements AutoCloseable {
   }
 
   /**
+   * Waits for {@code event}, which it completes in any case. If it can, it does so by throwing, and
+   * the request is served again from the start when the wait is over. So nothing before this call
+   * may have an effect. The limit counts from the first time.
+   *
+   * @throws Refusal as {@link #await}
+   */
+  public static void park(Duration limit, CompletableFuture<Boolean> event) {
+    ActiveRequest request = CURRENT.isBound() ? CURRENT.get() : null;
+    Duration left = request == null || request.earlier == null ? limit : request.earlier.timeLeft();
+    boolean parked = false;
+    try {
+      if (request != null && left.isPositive() && !event.isDone()) {
+        parked = request.tryToPark(left, event);
+      }
+      if (parked) {
+        throw new ParkedRequest.Signal();
+      }
+      boolean _ = await(left, within(event));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    } finally {
+      if (!parked) {
+        event.complete(false);
+      }
+    }
+  }
+
+  public static Event within(CompletableFuture<Boolean> event) {
+    return nanos -> {
+      try {
+        event.get(nanos, TimeUnit.NANOSECONDS);
+        return true;
+      } catch (TimeoutException | ExecutionException _) {
+        return event.isDone();
+      }
+    };
+  }
+
+  /** The first value that the request gave under this name, though it was parked since. */
+  public static Object first(String name, Object value) {
+    return CURRENT.isBound() ? CURRENT.get().kept.computeIfAbsent(name, _ -> value) : value;
+  }
+
+  /** Receives the body, unless that was done before the request was parked. */
+  public static byte[] body(Upload<byte[]> upload) throws IOException {
+    Object known = CURRENT.isBound() ? CURRENT.get().kept.get(BODY) : null;
+    return (byte[]) (known != null ? known : first(BODY, upload.receive()));
+  }
+
+  /** Lets the request be parked however many wait, for a poll of which each node has one. */
+  public static void waitFreely() {
+    if (CURRENT.isBound()) {
+      CURRENT.get().waitsFreely = true;
+    }
+  }
+
+  public static boolean isAnswering() {
+    return CURRENT.isBound() && CURRENT.get().answering;
+  }
+
+  /**
    * Trades the turn to work for a place among those that wait. A stream calls this first, since it
    * cannot be refused once its status is sent.
    *
@@ -105,7 +177,10 @@ public final class ActiveRequest implements AutoCloseable {
     }
   }
 
-  /** Has {@code check}, which throws, run around each wait and every few seconds within it. */
+  /**
+   * Has {@code check}, which throws, run around each wait and every few seconds within it. It may
+   * run on any thread, and must not hold on to the servlet request or response.
+   */
   public static void keepChecking(Runnable check) {
     if (CURRENT.isBound()) {
       CURRENT.get().permission = check;
@@ -148,7 +223,34 @@ public final class ActiveRequest implements AutoCloseable {
     return CURRENT.isBound() && CURRENT.get().vital;
   }
 
+  /** Takes over what the request held, if it comes back from being parked. */
+  void servedBy(ParkingProcessor serving) {
+    processor = serving;
+    earlier = serving.takeReturning();
+    if (earlier != null) {
+      kept.putAll(earlier.kept);
+      place = earlier.takePlace();
+      turn = earlier.takeTurn();
+    }
+  }
+
+  private boolean tryToPark(Duration limit, CompletableFuture<Boolean> event) {
+    if (processor == null || answering || !processor.canPark()) {
+      requireClient();
+      return false;
+    }
+    if (!waitsFreely || (kept.get(BODY) instanceof byte[] body && body.length > SMALL_BODY_BYTES)) {
+      stay();
+    }
+    processor.park(new ParkedRequest(lane, event, limit.toNanos(), permission, kept, place));
+    place = null;
+    return true;
+  }
+
   void enter() throws InterruptedException {
+    if (turn != null) {
+      return;
+    }
     long arrived = System.nanoTime();
     turn = lane.enter();
     sliceBegan = System.nanoTime();
@@ -173,6 +275,7 @@ public final class ActiveRequest implements AutoCloseable {
     beginAnswer();
     if (place != null) {
       place.release();
+      place = null;
     }
   }
 
@@ -217,10 +320,11 @@ public final class ActiveRequest implements AutoCloseable {
 
   private boolean standBy(long nanos, Event event) throws InterruptedException {
     stay();
+
     long start = System.nanoTime();
     boolean happened = false;
     for (long left = nanos; !happened && left > 0; left = nanos - (System.nanoTime() - start)) {
-      happened = event.happensWithin(Math.min(left, WAITING_SLICE_NANOS));
+      happened = event.happensWithin(Math.min(left, WAITING_SLICE.toNanos()));
       requireClient();
       permission.run();
     }

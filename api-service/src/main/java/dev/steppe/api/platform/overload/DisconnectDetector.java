@@ -9,18 +9,27 @@ import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.ActionCode;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
-/** Lets a request see that its client has closed the connection, which the Servlet API cannot. */
+/** Lets a request see what the Servlet API hides: that its client has gone, and its processor. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
 @Component
 class DisconnectDetector implements WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> {
   private static final String PROBE = DisconnectDetector.class.getName();
+  private static final String PROCESSOR = ParkingProcessor.class.getName();
 
   /** Whether the client has gone. Only the request's own thread may ask. */
   static BooleanSupplier probeOf(HttpServletRequest request) {
     return (BooleanSupplier) Objects.requireNonNull(request.getAttribute(PROBE));
+  }
+
+  static @Nullable ParkingProcessor processorOf(HttpServletRequest request) {
+    return (ParkingProcessor) request.getAttribute(PROCESSOR);
   }
 
   @Override
@@ -36,7 +45,12 @@ class DisconnectDetector implements WebServerFactoryCustomizer<ConfigurableTomca
     @Override
     public void invoke(Request request, Response response) throws IOException, ServletException {
       request.setAttribute(PROBE, (BooleanSupplier) () -> hasGone(request));
+      ParkingProcessor processor = ParkingProcessor.of(request.getCoyoteRequest());
+      request.setAttribute(PROCESSOR, processor);
       getNext().invoke(request, response);
+      if (processor != null) {
+        processor.keepHeadIfLeaving();
+      }
     }
 
     /**

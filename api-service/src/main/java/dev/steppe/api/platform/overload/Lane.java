@@ -12,14 +12,30 @@ final class Lane {
   /** Few, because one commit can wake thousands, which would otherwise take every connection. */
   private static final int WOKEN_AT_ONCE = 6;
 
+  /** Nodes share their statements, so many at once take fewer connections than as many clients. */
+  private static final int NODES_FOR_A_CLIENT = 4;
+
+  private static final int NODES_WOKEN_AT_ONCE = 64;
+
   private final String requests;
   private final Duration queueTimeout;
   private final Semaphore working;
   private final Semaphore waiting;
-  private final Semaphore woken = new Semaphore(WOKEN_AT_ONCE, true);
+  private final Semaphore woken;
 
   /** {@code requests} names the kind in a refusal. */
   Lane(String requests, int maxWorking, LoadSettings settings) {
+    this(requests, maxWorking, WOKEN_AT_ONCE, settings);
+  }
+
+  static Lane ofNodes(LoadSettings settings) {
+    return new Lane(
+        "nodes", settings.maxWorking() * NODES_FOR_A_CLIENT, NODES_WOKEN_AT_ONCE, settings);
+  }
+
+  private Lane(String requests, int maxWorking, int maxWoken, LoadSettings settings) {
+    this.woken = new Semaphore(maxWoken, true);
+
     this.requests = requests;
     this.queueTimeout = settings.queueTimeout();
     this.working = new Semaphore(maxWorking, true);
@@ -33,6 +49,10 @@ final class Lane {
       throw busy("The server is busy with other " + requests);
     }
     return working;
+  }
+
+  boolean hasQueue() {
+    return working.hasQueuedThreads();
   }
 
   /** Takes a place among those that wait, and returns where to give it back. */

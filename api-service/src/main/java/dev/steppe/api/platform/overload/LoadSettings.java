@@ -8,14 +8,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * How much a server takes on at one time. Clients and nodes each have these to themselves.
  *
  * @param maxPlanning plans, parses and validations, which hold a core and much memory
- * @param maxWaiting blocking queries, streams and long polls
+ * @param maxWaiting blocking queries, streams and templates' lookups; a node's own polls do not
+ *     count
  * @param queueTimeout how long a request may wait for its turn
  */
 @ConfigurationProperties("steppe.http")
 record LoadSettings(
     @DefaultValue("64") int maxWorking,
     @DefaultValue("4") int maxPlanning,
-    @DefaultValue("5000") int maxWaiting,
+    @DefaultValue("10000") int maxWaiting,
     @DefaultValue("2s") Duration queueTimeout) {
 
   LoadSettings {

@@ -11,6 +11,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -32,7 +33,7 @@ class LoadSheddingFilter extends OncePerRequestFilter {
 
   // A virtual thread queues for a core after every statement, and holds its connection meanwhile.
   private final ExecutorService vitalThreads =
-      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("heartbeat-", 0).factory());
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("vital-", 0).factory());
 
   private final Lane vital;
   private final Lane nodes;
@@ -43,7 +44,7 @@ class LoadSheddingFilter extends OncePerRequestFilter {
   LoadSheddingFilter(LoadSettings settings) {
     // These take a moment each, so their number is no setting.
     vital = new Lane("heartbeats", 256, settings);
-    nodes = new Lane("nodes", settings.maxWorking(), settings);
+    nodes = Lane.ofNodes(settings);
     planning = new Lane("plans", settings.maxPlanning(), settings);
     longPlanning = new Lane("large plans", Math.ceilDiv(settings.maxPlanning(), 2), settings);
     clients = new Lane("requests", settings.maxWorking(), settings);
@@ -57,6 +58,7 @@ class LoadSheddingFilter extends OncePerRequestFilter {
     var active =
         new ActiveRequest(
             lane, planning, longPlanning, lane == vital, DisconnectDetector.probeOf(request));
+    Optional.ofNullable(DisconnectDetector.processorOf(request)).ifPresent(active::servedBy);
     var serving =
         new FutureTask<>(() -> {
           try (active) {
@@ -67,13 +69,14 @@ class LoadSheddingFilter extends OncePerRequestFilter {
     try {
       active.enter();
       Runnable bound = () -> ScopedValue.where(ActiveRequest.CURRENT, active).run(serving);
-      if (lane == vital) {
+      if (lane == vital && needsOwnThread(request)) {
         CompletableFuture.runAsync(bound, vitalThreads).join();
       } else {
         bound.run();
       }
       rethrowFailureOf(serving);
     } catch (Refusal refusal) {
+      active.close();
       PlainErrors.send(response, refusal);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -102,6 +105,14 @@ class LoadSheddingFilter extends OncePerRequestFilter {
         case Throwable other -> throw new ServletException(other);
       }
     }
+  }
+
+  /** For thousands of heartbeats a second, threads are worth their cost only in a crowd. */
+  private boolean needsOwnThread(HttpServletRequest request) {
+    return !request.getRequestURI().startsWith(Protocol.PREFIX)
+        || nodes.hasQueue()
+        || clients.hasQueue()
+        || vital.hasQueue();
   }
 
   private Lane laneOf(String path) {

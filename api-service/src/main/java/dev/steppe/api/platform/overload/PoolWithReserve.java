@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The pool of connections, and a small second one that only heartbeats and health checks use. */
 final class PoolWithReserve extends HikariDataSource {
+  static final ScopedValue<Boolean> VITAL = ScopedValue.newInstance();
+
   private static final int RESERVE = 3;
+  private static final int SILENCE_MILLIS = 5_000;
   private static final long LOOK_AFTER_MILLIS = 500;
 
   private final DatabaseProbe probe = new DatabaseProbe();
@@ -19,7 +22,16 @@ final class PoolWithReserve extends HikariDataSource {
 
   @Override
   public Connection getConnection() throws SQLException {
-    HikariDataSource source = ActiveRequest.isVital() ? reserve() : this;
+    if (!VITAL.isBound()) {
+      return connect(ActiveRequest.isVital() ? reserve() : this);
+    }
+    Connection connection = connect(reserve());
+    // A shared statement that hangs on a dead connection holds up every heartbeat.
+    connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
+    return connection;
+  }
+
+  private Connection connect(HikariDataSource source) throws SQLException {
     if (source.getHikariPoolMXBean() instanceof HikariPool started && !source.isClosed()) {
       return takeFrom(started);
     }
@@ -59,6 +71,7 @@ final class PoolWithReserve extends HikariDataSource {
       reserve.setPoolName(getPoolName() + "-reserve");
       reserve.setMaximumPoolSize(RESERVE);
       reserve.setMinimumIdle(1);
+
       reserve.setInitializationFailTimeout(-1);
     }
     return reserve;

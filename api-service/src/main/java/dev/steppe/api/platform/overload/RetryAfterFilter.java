@@ -1,5 +1,6 @@
 package dev.steppe.api.platform.overload;
 
+import dev.steppe.wire.protocol.Protocol;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -19,16 +20,23 @@ import org.springframework.web.filter.OncePerRequestFilter;
 class RetryAfterFilter extends OncePerRequestFilter {
   private static final String SECONDS = "1";
 
+  /** Thousands of nodes that came back each second would themselves keep a server busy. */
+  private static final String SECONDS_FOR_A_CROWD = "5";
+
   @Override
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
-    chain.doFilter(request, new Advising(response));
+    chain.doFilter(
+        request, new Advising(response, request.getRequestURI().startsWith(Protocol.PREFIX)));
   }
 
   private static final class Advising extends HttpServletResponseWrapper {
-    Advising(HttpServletResponse response) {
+    private final boolean toNode;
+
+    Advising(HttpServletResponse response, boolean toNode) {
       super(response);
+      this.toNode = toNode;
     }
 
     @Override
@@ -51,7 +59,9 @@ class RetryAfterFilter extends OncePerRequestFilter {
 
     private void advise(int status) {
       if (status == HttpStatus.TOO_MANY_REQUESTS.value() || status == SC_SERVICE_UNAVAILABLE) {
-        setHeader(HttpHeaders.RETRY_AFTER, SECONDS);
+        setHeader(
+            HttpHeaders.RETRY_AFTER,
+            toNode && status != SC_SERVICE_UNAVAILABLE ? SECONDS_FOR_A_CROWD : SECONDS);
       }
     }
   }

@@ -2,19 +2,25 @@ package dev.steppe.api.platform.watch;
 
 import dev.steppe.api.platform.background.BackgroundWork;
 import dev.steppe.api.platform.background.Loop;
+import dev.steppe.api.platform.overload.SharedStatement;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.core.annotation.Order;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Lets a reader wait for a topic to change. Waiting holds a thread, never a connection. */
+/** Lets a reader wait for a topic to change. Waiting holds no connection. */
 @Component
 public class Topics implements BackgroundWork {
   private static final String CHANNEL = "steppe_changes";
@@ -28,6 +34,8 @@ public class Topics implements BackgroundWork {
 
   private final JdbcClient jdbc;
   private final Waiters waiters = new Waiters();
+  private final SharedStatement<String, Long> indexes =
+      SharedStatement.of("topics", this::readIndexes);
   private final Loop poll = new Loop("changes", this::pollAwaited);
 
   Topics(JdbcClient jdbc, Notifications notifications) {
@@ -37,7 +45,20 @@ public class Topics implements BackgroundWork {
 
   /** The last commit that touched the topic. Take it before reading, so no change is missed. */
   public long index(Topic topic) {
-    return version(topic).index();
+    return indexes.ask(topic.name());
+  }
+
+  private List<Long> readIndexes(List<String> names) {
+    Map<String, Long> found = new HashMap<>();
+    readEach(names, found::put);
+    return names.stream().map(name -> found.getOrDefault(name, FIRST_INDEX)).toList();
+  }
+
+  private void readEach(Collection<String> names, BiConsumer<String, Long> reader) {
+    RowCallbackHandler each = row -> reader.accept(row.getString(1), row.getLong(2));
+    jdbc.sql("SELECT name, last_index FROM topic WHERE name = ANY (?)")
+        .param(names.toArray(String[]::new))
+        .query(each);
   }
 
   /** As {@link #index}, for something that is to be kept. */
@@ -52,12 +73,25 @@ public class Topics implements BackgroundWork {
 
   /** Waits until the topic's index passes {@code seen} or the time is up, and returns the index. */
   public long await(Topic topic, long seen, Duration wait) {
-    if (seen < FIRST_INDEX) {
-      return index(topic);
-    }
-    try (Waiters.Waiter waiter = waiters.add(topic.name(), seen)) {
+    return seen < FIRST_INDEX ? index(topic) : watch(topic, seen).await(wait);
+  }
+
+  /**
+   * As {@link #await}, for a request that has done nothing yet. It keeps no thread or buffers
+   * meanwhile, because it is {@linkplain ActiveRequest#park served again} afterwards.
+   */
+  public long park(Topic topic, long seen, Duration wait) {
+    return seen < FIRST_INDEX ? index(topic) : watch(topic, seen).park(wait);
+  }
+
+  private Waiters.Waiter watch(Topic topic, long seen) {
+    Waiters.Waiter waiter = waiters.add(topic.name(), seen);
+    try {
       waiter.tell(index(topic));
-      return waiter.await(wait);
+      return waiter;
+    } catch (RuntimeException e) {
+      waiter.end();
+      throw e;
     }
   }
 
@@ -126,15 +160,15 @@ public class Topics implements BackgroundWork {
 
   /** One query serves all readers, however many wait. */
   private Duration pollAwaited() {
-    String[] names = awaited().toArray(String[]::new);
-    if (names.length > 0) {
-      RowCallbackHandler tell = row -> waiters.tell(row.getString(1), row.getLong(2));
-      jdbc.sql("SELECT name, last_index FROM topic WHERE name = ANY (?)").param(names).query(tell);
+    Set<String> names = awaited();
+    if (!names.isEmpty()) {
+      readEach(names, waiters::tell);
     }
     return SLOW_POLL;
   }
 
   /** Answers every waiting reader, so that none holds up a graceful shutdown. */
+  @Order(0)
   @EventListener(ContextClosedEvent.class)
   void releaseAll() {
     waiters.releaseAll();

@@ -4,19 +4,18 @@ import dev.steppe.api.platform.overload.ActiveRequest;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The readers that wait on this server, by the name of their topic. */
 final class Waiters {
   /** One reader, which waits for an index beyond the one that it has seen. */
-  final class Waiter implements AutoCloseable {
+  final class Waiter {
     private final String topic;
     private final long seen;
     private final AtomicLong latest = new AtomicLong();
-    private final CountDownLatch over = new CountDownLatch(1);
+    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     private Waiter(String topic, long seen) {
       this.topic = topic;
@@ -26,23 +25,33 @@ final class Waiters {
     void tell(long index) {
       latest.accumulateAndGet(index, Math::max);
       if (index > seen) {
-        over.countDown();
+        over.complete(true);
       }
     }
 
     /** Returns the highest index that it was told of. */
     long await(Duration wait) {
       try {
-        boolean _ =
-            released || ActiveRequest.await(wait, nanos -> over.await(nanos, TimeUnit.NANOSECONDS));
+        boolean _ = ActiveRequest.await(wait, ActiveRequest.within(over));
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
+      } finally {
+        end();
       }
       return latest.get();
     }
 
-    @Override
-    public void close() {
+    /** As {@link #await}, by {@link ActiveRequest#park}. */
+    long park(Duration wait) {
+      ActiveRequest.park(wait, over);
+      return latest.get();
+    }
+
+    void end() {
+      over.complete(false);
+    }
+
+    private void leave() {
       byTopic.computeIfPresent(
           topic,
           (_, all) -> {
@@ -64,6 +73,10 @@ final class Waiters {
           all.add(waiter);
           return all;
         });
+    var _ = waiter.over.thenRun(waiter::leave);
+    if (released) {
+      waiter.end();
+    }
     return waiter;
   }
 
@@ -79,6 +92,6 @@ final class Waiters {
   /** Ends every wait, and those to come. */
   void releaseAll() {
     released = true;
-    byTopic.values().forEach(all -> all.forEach(waiter -> waiter.over.countDown()));
+    byTopic.values().forEach(all -> all.forEach(Waiter::end));
   }
 }

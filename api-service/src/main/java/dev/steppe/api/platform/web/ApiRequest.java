@@ -1,5 +1,6 @@
 package dev.steppe.api.platform.web;
 
+import dev.steppe.api.platform.overload.ActiveRequest;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -10,8 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 
@@ -21,7 +22,12 @@ import org.springframework.http.MediaType;
  */
 final class ApiRequest extends HttpServletRequestWrapper {
   private static final Map<String, String> FIXED_HEADERS =
-      Map.of("content-type", MediaType.APPLICATION_JSON_VALUE, "accept", MediaType.ALL_VALUE);
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  static {
+    FIXED_HEADERS.put("Content-Type", MediaType.APPLICATION_JSON_VALUE);
+    FIXED_HEADERS.put("Accept", MediaType.ALL_VALUE);
+  }
 
   private final String uri;
   private @Nullable ServletInputStream body;
@@ -42,7 +48,9 @@ final class ApiRequest extends HttpServletRequestWrapper {
     if (body == null) {
       body =
           new Buffered(
-              new ByteArrayInputStream(RequestBodies.receive((HttpServletRequest) getRequest())));
+              new ByteArrayInputStream(
+                  ActiveRequest.body(
+                      () -> RequestBodies.receive((HttpServletRequest) getRequest()))));
     }
     return body;
   }
@@ -59,12 +67,13 @@ final class ApiRequest extends HttpServletRequestWrapper {
 
   @Override
   public @Nullable String getHeader(String name) {
-    return FIXED_HEADERS.getOrDefault(name.toLowerCase(Locale.ROOT), super.getHeader(name));
+    String fixed = FIXED_HEADERS.get(name);
+    return fixed == null ? super.getHeader(name) : fixed;
   }
 
   @Override
   public Enumeration<String> getHeaders(String name) {
-    String fixed = FIXED_HEADERS.get(name.toLowerCase(Locale.ROOT));
+    String fixed = FIXED_HEADERS.get(name);
     return fixed == null ? super.getHeaders(name) : Collections.enumeration(List.of(fixed));
   }
 

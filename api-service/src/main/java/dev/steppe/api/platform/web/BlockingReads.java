@@ -34,7 +34,7 @@ public class BlockingReads {
     long deadline = System.nanoTime() + query.maxWait().toNanos();
     long seen = query.index();
     while (true) {
-      long index = topics.await(topic, seen, Duration.ofNanos(deadline - System.nanoTime()));
+      long index = topics.park(topic, seen, Duration.ofNanos(deadline - System.nanoTime()));
       T found = read.get();
       long modified = modifyIndex.applyAsLong(found);
       boolean waitIsOver = index <= seen || deadline - System.nanoTime() <= 0;
@@ -54,6 +54,6 @@ public class BlockingReads {
 
   /** Waits, and gives the index to answer with. Call it before reading. */
   public long await(ReadQuery query, Topic topic) {
-    return topics.await(topic, query.index(), query.maxWait());
+    return topics.park(topic, query.index(), query.maxWait());
   }
 }

@@ -1,8 +1,8 @@
 package dev.steppe.api.platform.web;
 
+import dev.steppe.api.platform.overload.ParkedRequests;
 import dev.steppe.wire.json.WireJson;
 import org.apache.coyote.ContinueResponseTiming;
-import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
 import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -27,17 +27,19 @@ class HttpConfiguration {
   }
 
   @Bean
-  TomcatConnectorCustomizer nomadConnector() {
+  TomcatConnectorCustomizer nomadConnector(ParkedRequests parked) {
     return connector -> {
+      var protocol = (ReasonPhraseProtocol) connector.getProtocolHandler();
+      protocol.parkIn(parked);
+      // Every connection has these for as long as it is open, and each node has two or three.
+      protocol.setProperty("socket.appReadBufSize", "2048");
+      protocol.setProperty("socket.appWriteBufSize", "4096");
       // Clients escape these in a job's ID, and Tomcat would refuse them with a page of its own.
       connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
       connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
-      if (connector.getProtocolHandler() instanceof AbstractHttp11Protocol<?> http) {
-        // A client reads the refusal of a large body only if it can finish sending, or never
-        // starts.
-        http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
-        http.setContinueResponseTiming(ContinueResponseTiming.ON_REQUEST_BODY_READ.toString());
-      }
+      // A client reads the refusal of a large body only if it can finish sending, or never starts.
+      protocol.setMaxSwallowSize(MAX_DISCARDED_BYTES);
+      protocol.setContinueResponseTiming(ContinueResponseTiming.ON_REQUEST_BODY_READ.toString());
     };
   }
 }

@@ -1,5 +1,7 @@
 package dev.steppe.api.platform.web;
 
+import dev.steppe.api.platform.overload.ParkedRequests;
+import dev.steppe.api.platform.overload.ParkingProcessor;
 import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -10,12 +12,15 @@ import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.coyote.http11.Http11OutputBuffer;
 import org.apache.coyote.http11.Http11Processor;
 import org.apache.coyote.http11.OutputFilter;
+import org.apache.tomcat.util.buf.MessageBytes;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.util.ReflectionUtils;
 
 /**
  * HTTP/1.1 with "Not Found" after the 404, since nomad-pack knows a missing job by those words.
- * Tomcat has no setting or hook for that, so each processor's output buffer is swapped.
+ * Tomcat has no setting or hook for that, so each processor's output buffer is swapped. That buffer
+ * also keeps quiet about a request that is parked.
  */
 public final class ReasonPhraseProtocol extends Http11NioProtocol {
   private static final Field OUTPUT =
@@ -25,9 +30,15 @@ public final class ReasonPhraseProtocol extends Http11NioProtocol {
     ReflectionUtils.makeAccessible(OUTPUT);
   }
 
+  private @Nullable ParkedRequests lot;
+
+  void parkIn(ParkedRequests requests) {
+    lot = requests;
+  }
+
   @Override
   protected Processor createProcessor() {
-    var processor = (Http11Processor) super.createProcessor();
+    var processor = new ParkingProcessor(this, adapter, Objects.requireNonNull(lot));
     var plain =
         (Http11OutputBuffer) Objects.requireNonNull(ReflectionUtils.getField(OUTPUT, processor));
     Response response = processor.getRequest().getResponse();
@@ -41,12 +52,32 @@ public final class ReasonPhraseProtocol extends Http11NioProtocol {
   }
 
   private static final class PhrasedOutput extends Http11OutputBuffer {
+    private boolean parked;
+
     PhrasedOutput(Response response, int headerBytes) {
       super(response, headerBytes);
     }
 
     @Override
+    public void sendHeader(MessageBytes name, MessageBytes value) {
+      if (!parked) {
+        super.sendHeader(name, value);
+      }
+    }
+
+    @Override
+    public void endHeaders() {
+      if (!parked) {
+        super.endHeaders();
+      }
+    }
+
+    @Override
     public void sendStatus(int status) {
+      parked = status == ParkingProcessor.PARKED;
+      if (parked) {
+        return;
+      }
       HttpStatus known = HttpStatus.resolve(status);
       String phrase = known == null ? "" : known.getReasonPhrase();
       write(

@@ -61,16 +61,16 @@ class RevocationTest {
   }
 
   @Test
-  void aBlockingQueryWhoseTokenGainsOrLosesARuleIsToBeSentAgain() {
+  void aBlockingQueryWhoseTokenLosesTheRuleForIt() {
     var answer = waitForJobs();
 
     Secured.ROOT
         .put(
             "/v1/acl/policy/" + policy,
-            Map.of("Rules", "namespace \"%s\" { policy = \"read\" }".formatted(team)))
+            Map.of("Rules", "namespace \"%s\" { policy = \"deny\" }".formatted(team)))
         .json();
 
-    answer.join().isRefused(503, "policies changed");
+    answer.join().isRefused(403, "read-job");
   }
 
   @Test
