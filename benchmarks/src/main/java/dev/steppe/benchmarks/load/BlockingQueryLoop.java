@@ -1,29 +1,62 @@
 package dev.steppe.benchmarks.load;
 
-import dev.steppe.client.ApiQuery;
+import dev.steppe.wire.protocol.Protocol;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Objects;
 
-/** A client that keeps one blocking query open. */
+/**
+ * A client that keeps one blocking query open. It receives each answer whole, and reads its index.
+ */
 final class BlockingQueryLoop {
-  private static final Duration WAIT = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(6);
 
-  private final String subject;
-  private final ApiQuery<?> query;
+  private final Server server;
+  private final Connection connection;
+  private final String path;
   private volatile long index;
 
-  /** Reads once. {@code subject} is the ID of the job or node. */
-  BlockingQueryLoop(String subject, ApiQuery<?> query) {
-    this.subject = subject;
-    this.query = query;
-    this.index = query.fetch().index();
+  /** Reads once. */
+  BlockingQueryLoop(Server server, String path) {
+    this.server = server;
+    this.path = path;
+    this.connection = new Connection(server.address());
+    read();
   }
 
   void start(ClientThreads clients) {
-    clients.repeat(() -> index = query.await(index, WAIT).index());
+    clients.repeat(this::read);
   }
 
-  String subject() {
-    return subject;
+  private void read() {
+    // Clients that do not know of each other do not run out together.
+    long wait = Protocol.scattered(Duration.ofMinutes(5)).toSeconds();
+    var answer =
+        server
+            .retries()
+            .get(() ->
+                Server.accepted(
+                    connection.call(
+                        "GET",
+                        "%s?wait=%ds&index=%d".formatted(path, wait, index),
+                        server.authorization(),
+                        new byte[0],
+                        TIMEOUT)));
+    index = Long.parseLong(Objects.requireNonNull(answer.headers().get("x-nomad-index")));
+  }
+
+  /** Hangs up, so that what its connection holds can be counted when it waits. */
+  void disconnect() {
+    try {
+      connection.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String path() {
+    return path;
   }
 
   /** The index of the last answer. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The threads of the nodes and clients. The first to fail, fails the run. */
 final class ClientThreads implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
-  private static final Duration POLL = Duration.ofMillis(10);
+  private static final Duration POLL = Duration.ofMillis(100);
 
   interface Step {
     void run() throws InterruptedException;
@@ -50,10 +50,14 @@ final class ClientThreads implements AutoCloseable {
   }
 
   void await(String what, BooleanSupplier condition) throws InterruptedException {
+    await(what, POLL, condition);
+  }
+
+  void await(String what, Duration poll, BooleanSupplier condition) throws InterruptedException {
     long deadline = System.nanoTime() + TIMEOUT.toNanos();
     for (check(); !condition.getAsBoolean(); check()) {
       LoadFailure.unless(System.nanoTime() - deadline < 0, "Waited in vain for " + what);
-      Thread.sleep(POLL);
+      Thread.sleep(poll);
     }
   }
 

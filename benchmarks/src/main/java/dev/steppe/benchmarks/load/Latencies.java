@@ -17,7 +17,11 @@ final class Latencies {
 
   String describe() {
     List<Long> sorted = nanos.stream().sorted().toList();
-    return "median %.0f ms, slowest %.0f ms, of %d"
-        .formatted(sorted.get(sorted.size() / 2) / 1e6, sorted.getLast() / 1e6, sorted.size());
+    return "median %.0f ms, 99th percentile %.0f ms, slowest %.0f ms, of %d"
+        .formatted(
+            sorted.get(sorted.size() / 2) / 1e6,
+            sorted.get(Math.ceilDiv(sorted.size() * 99, 100) - 1) / 1e6,
+            sorted.getLast() / 1e6,
+            sorted.size());
   }
 }

@@ -32,14 +32,20 @@ public final class LoadCommand implements Callable<Integer> {
   boolean help;
 
   public static void main(String[] arguments) {
-    // Each query keeps its connection, as a real one would.
-    System.setProperty("http.maxConnections", "100000");
+
     System.exit(new CommandLine(new LoadCommand()).execute(arguments));
   }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (IntStream.of(size.nodes, size.jobs, size.count, size.queries, size.holdSeconds, heapMb)
+    if (IntStream.of(
+            size.nodes,
+            size.jobs,
+            size.count,
+            size.submitters,
+            size.queries,
+            size.holdSeconds,
+            heapMb)
         .anyMatch(n -> n < 1)) {
       throw new ParameterException(new CommandLine(this), "Every size must be at least 1.");
     }

@@ -5,25 +5,36 @@ import dev.steppe.wire.job.JobStub;
 import dev.steppe.wire.job.JobSummaryView;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.json.JobDocument;
+import dev.steppe.wire.node.DrainRequest;
 import dev.steppe.wire.node.NodeStub;
+import dev.steppe.wire.plan.MaintenancePlan;
+import dev.steppe.wire.plan.NodePlanRequest;
 import dev.steppe.wire.plan.PlanRequest;
 import dev.steppe.wire.plan.PlanResponse;
 import dev.steppe.wire.plan.PlanResponse.DesiredUpdates;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Fills a cluster, holds it at full load, and checks every answer that it times. */
 final class LoadRun {
-  private static final int SUBMITTERS = 4;
+
   private static final int JOINERS = 8;
+
+  /** For a condition that the server has to be asked about. */
+  private static final Duration SLOWLY = Duration.ofSeconds(2);
 
   /** With -pages, the tasks of one node in this many are in a crash loop. */
   private static final int CRASHING_EVERY = 20;
@@ -51,24 +62,19 @@ final class LoadRun {
     Map<String, Long> joined = readyNodes();
     place("Filling", 0, size.jobs);
     if (size.pages) {
-      clients.await(
-          "the deployments to end",
-          () ->
-              api.deployments().list().get().stream()
-                  .allMatch(each -> each.status().equals("successful")));
+      awaitDeployments();
       new PageTimes(server).run(this::say);
       return;
     }
+    awaitDeployments();
     openQueries();
-
     long holdEnds = System.nanoTime() + TimeUnit.SECONDS.toNanos(size.holdSeconds);
     place("At full load", size.jobs, size.jobs + size.extraJobs());
     planUntil(
         Math.max(holdEnds, System.nanoTime() + TimeUnit.SECONDS.toNanos(size.holdSeconds) / 2));
-    say("Heap in use after a full collection: %d MB".formatted(server.liveHeapMb()));
+    say("Heap in use after a full collection: %d MB".formatted(server.liveHeapBytes() >> 20));
 
     checkAllocations();
-    checkQueriesWake();
     // Going down and coming back would both have changed a node's index.
     LoadFailure.unless(readyNodes().equals(joined), "A node was counted as down");
     clients.check();
@@ -78,11 +84,74 @@ final class LoadRun {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     say(
-        "No node was lost. The longest gap between a node's heartbeats: %.1f s. Requests repeated: %d"
-            .formatted(silence.toMillis() / 1e3, server.retried()));
+        "No node was lost. The longest gap between a node's heartbeats: %.1f s"
+            .formatted(silence.toMillis() / 1e3));
+    loseNodes();
+    checkQueriesWake();
   }
 
-  private void join() {
+  private void awaitDeployments() throws InterruptedException {
+    clients.await(
+        "the deployments to end",
+        SLOWLY,
+        () ->
+            api.deployments().list().get().stream()
+                .allMatch(each -> each.status().equals("successful")));
+    say("Every deployment has succeeded");
+  }
+
+  /** Starts requests that wait, and says what each adds to the heap. */
+  private void startWaiting(String what, int count, Runnable start) throws InterruptedException {
+    int parked = server.parked();
+    long before = server.liveHeapBytes();
+    start.run();
+    clients.await(what + " to wait", SLOWLY, () -> server.parked() >= parked + count);
+    say(
+        "%d %s are waiting, and take %.1f KB each"
+            .formatted(count, what, (server.liveHeapBytes() - before) / 1024.0 / count));
+  }
+
+  /** All of them have work, and they are spread over the fleet. */
+  private void loseNodes() throws InterruptedException {
+    List<SimulatedNode> busy = nodes.stream().filter(node -> node.running() > 0).toList();
+    int lost = Math.min(size.lostNodes(), busy.size());
+    Set<SimulatedNode> dying =
+        IntStream.range(0, lost)
+            .mapToObj(n -> busy.get(n * busy.size() / lost))
+            .collect(Collectors.toSet());
+    int all = running();
+
+    dying.forEach(SimulatedNode::die);
+    nodes.removeAll(dying);
+    int missing = all - running();
+
+    clients.await("the lost allocations to run again", () -> running() == all);
+    Instant ran = Instant.now();
+    Instant placed =
+        nodes.stream().map(SimulatedNode::lastPlaced).max(Comparator.naturalOrder()).orElseThrow();
+    LongSummaryStatistics down =
+        dying.stream()
+            .mapToLong(node -> api.nodes().info(node.id().toString()).get().statusUpdatedAt())
+            .summaryStatistics();
+    say(
+        "%d nodes were counted down within %d s. From the first, their %d allocations were placed after %d s, and ran after %d s"
+            .formatted(
+                lost,
+                down.getMax() - down.getMin(),
+                missing,
+                placed.getEpochSecond() - down.getMin(),
+                ran.getEpochSecond() - down.getMin()));
+    LoadFailure.unless(
+        api.nodes().list().get().stream().filter(node -> node.status().equals("ready")).count()
+            == nodes.size(),
+        "Another node was counted as down");
+  }
+
+  private int running() {
+    return nodes.stream().mapToInt(SimulatedNode::running).sum();
+  }
+
+  private void join() throws InterruptedException {
     clients.share(
         0,
         size.nodes,
@@ -94,9 +163,11 @@ final class LoadRun {
                   Workload.node(number, size.roomOfNode()),
                   size.pages && number % CRASHING_EVERY == 0);
           nodes.add(node);
-          node.start(clients);
+          node.startHeartbeats(clients);
         });
     say("%d nodes have joined".formatted(nodes.size()));
+    startWaiting(
+        "nodes' polls", size.nodes, () -> nodes.forEach(node -> node.startWorking(clients)));
   }
 
   /** A submit is answered once its placements are committed; that they all run shows it. */
@@ -105,16 +176,14 @@ final class LoadRun {
     clients.share(
         firstJob,
         endJob,
-        SUBMITTERS,
+        size.submitters,
         job ->
             submit(
                 size.pages
                     ? Workload.registered(Workload.jobId(job), size.count)
                     : Workload.service(Workload.jobId(job), size.count, 0)));
     double committed = secondsSince(start);
-    clients.await(
-        "every allocation to run",
-        () -> nodes.stream().mapToInt(SimulatedNode::running).sum() == endJob * size.count);
+    clients.await("every allocation to run", () -> running() == endJob * size.count);
     int placed = (endJob - firstJob) * size.count;
     say(
         "%s: %d placements committed in %.1f s (%.0f a second), all reported running after %.1f s"
@@ -126,27 +195,36 @@ final class LoadRun {
   }
 
   /** Half follow a node, and half a job's allocations. */
-  private void openQueries() {
+  private void openQueries() throws InterruptedException {
     clients.share(
         0,
         size.queries,
         JOINERS,
         number -> {
-          String job = Workload.jobId(number / 2 % size.jobs);
-          String node = nodes.get(number / 2 % size.nodes).id().toString();
           var watcher =
-              number % 2 == 0
-                  ? new BlockingQueryLoop(job, api.jobs().allocations(job))
-                  : new BlockingQueryLoop(node, api.nodes().info(node));
+              new BlockingQueryLoop(
+                  server,
+                  number % 2 == 0
+                      ? allocationsOf(number / 2 % size.jobs)
+                      : "/v1/node/" + nodes.get(number / 2 % size.nodes).id());
+          watcher.disconnect();
           watchers.add(watcher);
-          watcher.start(clients);
         });
-    say("%d blocking queries are open".formatted(watchers.size()));
+    startWaiting(
+        "blocking queries",
+        size.queries,
+        () -> watchers.forEach(watcher -> watcher.start(clients)));
+  }
+
+  private static String allocationsOf(int job) {
+    return "/v1/job/%s/allocations".formatted(Workload.jobId(job));
   }
 
   private void planUntil(long end) throws InterruptedException {
     var release = new Latencies();
     var newJob = new Latencies();
+    var drain = new Latencies();
+    List<SimulatedNode> busy = nodes.stream().filter(node -> node.running() > 0).toList();
     int round = 0;
     do {
       String id = Workload.jobId(round++ % size.jobs);
@@ -162,7 +240,9 @@ final class LoadRun {
           Workload.smallService("new", LARGE_PLAN),
           DesiredUpdates::place,
           LARGE_PLAN);
+      planDrain(drain, busy.get(round * 7 % busy.size()));
     } while (System.nanoTime() - end < 0);
+    say("Plan of a node's drain: " + drain.describe());
     say("Plan of a release of %d instances: %s".formatted(size.count, release.describe()));
     say("Plan of %d new instances: %s".formatted(LARGE_PLAN, newJob.describe()));
   }
@@ -184,6 +264,20 @@ final class LoadRun {
     Thread.sleep(BETWEEN_PLANS);
   }
 
+  private void planDrain(Latencies latencies, SimulatedNode node) throws InterruptedException {
+    var request =
+        new NodePlanRequest(
+            List.of(node.id().toString()),
+            new DrainRequest.DrainSpec(Duration.ofHours(1).toNanos(), false),
+            false);
+    MaintenancePlan plan = latencies.time(() -> api.nodes().plan(request)).value();
+    LoadFailure.unless(
+        plan.jobs().size() == node.jobs() && plan.outages() == 0,
+        "The plan of a drain names %d jobs of %d, and %d outages"
+            .formatted(plan.jobs().size(), node.jobs(), plan.outages()));
+    Thread.sleep(BETWEEN_PLANS);
+  }
+
   private void checkAllocations() {
     List<JobStub> jobs = api.jobs().list().get();
     LoadFailure.unless(jobs.size() == size.jobs + size.extraJobs(), "Jobs are missing");
@@ -200,7 +294,7 @@ final class LoadRun {
   private void checkQueriesWake() throws InterruptedException {
     long stopped = api.jobs().stop(Workload.jobId(0), false, false).index();
     List<BlockingQueryLoop> concerned =
-        watchers.stream().filter(watcher -> watcher.subject().equals(Workload.jobId(0))).toList();
+        watchers.stream().filter(watcher -> watcher.path().equals(allocationsOf(0))).toList();
     clients.await(
         "the queries on a stopped job to be answered",
         () -> concerned.stream().allMatch(watcher -> watcher.index() >= stopped));
@@ -221,8 +315,12 @@ final class LoadRun {
 
   private void say(String line) {
     System.out.printf(
-        "[%3.0f s, server's CPU %3d s] %s%n",
-        secondsSince(began), server.cpuTime().toSeconds(), line);
+        "[%3.0f s; CPU of the server %3d s, of the generator %3d s; %d requests repeated] %s%n",
+        secondsSince(began),
+        server.cpuTime().toSeconds(),
+        ProcessHandle.current().info().totalCpuDuration().orElseThrow().toSeconds(),
+        server.retried(),
+        line);
   }
 
   private static double secondsSince(long start) {

@@ -4,6 +4,8 @@ import picocli.CommandLine.Option;
 
 /** How large a run is. */
 final class LoadSize {
+  static final int LOST_EVERY = 10;
+
   @Option(names = "-nodes", paramLabel = "N", description = "Simulated nodes.")
   int nodes = 1_000;
 
@@ -12,6 +14,9 @@ final class LoadSize {
 
   @Option(names = "-count", paramLabel = "N", description = "Allocations of each job.")
   int count = 100;
+
+  @Option(names = "-submitters", paramLabel = "N", description = "Clients that submit at one time.")
+  int submitters = 16;
 
   @Option(names = "-queries", paramLabel = "N", description = "Blocking queries to keep open.")
   int queries = 2_000;
@@ -30,8 +35,13 @@ final class LoadSize {
     return Math.ceilDiv(jobs, 10);
   }
 
-  /** How many allocations fit on a node: all jobs, with a little room left for plans. */
+  /** The nodes that are lost at the end. */
+  int lostNodes() {
+    return nodes / LOST_EVERY;
+  }
+
+  /** How many allocations fit on a node: all jobs once those are lost, and a little for plans. */
   int roomOfNode() {
-    return Math.ceilDiv((jobs + extraJobs()) * count, nodes) + 2;
+    return Math.ceilDiv((jobs + extraJobs()) * count, nodes - lostNodes()) + 2;
   }
 }

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A real {@code steppe server} from this checkout, with access control on. */
 final class Server implements AutoCloseable {
@@ -31,11 +32,14 @@ final class Server implements AutoCloseable {
       RetryPolicy.builder()
           .handle(IOException.class)
           .handleIf(failure -> failure instanceof ApiException e && e.isTransient())
-          .withDelay(Duration.ofSeconds(1))
-          .withMaxAttempts(30)
+          .withBackoff(Duration.ofMillis(100), Duration.ofSeconds(2))
+          .withJitter(0.5)
+          .withMaxAttempts(120)
           .onRetry(_ -> retried.increment())
           .build();
   private final String token;
+  private final ConnectionPool heartbeats;
+  private final ConnectionPool reports;
   private final SteppeClient api;
 
   private Server(Daemon daemon, URI address, String joinToken) {
@@ -43,6 +47,9 @@ final class Server implements AutoCloseable {
 
     this.address = address;
     this.joinToken = joinToken;
+    // With these, 10,000 nodes and 5,000 queries need fewer than 20,000 open files.
+    this.heartbeats = new ConnectionPool(address, 1_000);
+    this.reports = new ConnectionPool(address, 1_000);
     Servers servers = Servers.at(address.toString());
     this.token =
         new SteppeClient(servers, "", "", "")
@@ -89,6 +96,52 @@ final class Server implements AutoCloseable {
     return address;
   }
 
+  ConnectionPool heartbeats() {
+    return heartbeats;
+  }
+
+  ConnectionPool reports() {
+    return reports;
+  }
+
+  /**
+   * Throws what {@link #retries} repeats if the server is busy, and fails the run on any other
+   * refusal.
+   */
+  static Connection.Answer accepted(Connection.Answer answer) throws IOException {
+    if (answer.status() == 429 || answer.status() == 503) {
+      throw new IOException(answer.body());
+    }
+    if (answer.status() >= 300) {
+      throw new LoadFailure("Refused: " + answer.body());
+    }
+    return answer;
+  }
+
+  /** How many requests wait on the server, by its own count. */
+  int parked() {
+    return retries()
+        .get(() -> {
+          try (var connection = new Connection(address)) {
+            var answer =
+                connection.call(
+                    "GET",
+                    "/actuator/metrics/steppe.http.parked",
+                    authorization(),
+                    new byte[0],
+                    Duration.ofMinutes(1));
+            return JsonMapper.shared()
+                .readTree(accepted(answer).body())
+                .at("/measurements/0/value")
+                .asInt();
+          }
+        });
+  }
+
+  String authorization() {
+    return "X-Nomad-Token: " + token + "\r\n";
+  }
+
   /** Repeats a node's call if it fails, as an agent would. */
   FailsafeExecutor<Object> retries() {
     return Failsafe.with(retries);
@@ -108,12 +161,12 @@ final class Server implements AutoCloseable {
   }
 
   /** The heap that a full collection leaves in use. */
-  long liveHeapMb() {
+  long liveHeapBytes() {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
     String pid = Long.toString(daemon.process().orElseThrow().pid());
     String histogram = Programs.run(List.of(jcmd.toString(), pid, "GC.class_histogram"));
     // It ends with the total in bytes.
-    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ')).strip()) >> 20;
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ')).strip());
   }
 
   @Override
