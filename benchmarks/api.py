@@ -3,9 +3,11 @@
 import http.client
 import ipaddress
 import json
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from time import perf_counter as now
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -33,22 +35,31 @@ class Reply(NamedTuple):
 
 
 class Api:
-    """JSON over HTTP to a loopback address, one keep-alive connection per thread."""
+    """JSON to a loopback address, one keep-alive connection per thread. HTTPS needs `ca`."""
 
-    def __init__(self, url: str, timeout: float) -> None:
+    def __init__(self, url: str, timeout: float, ca: Path | None = None) -> None:
         parts = urlsplit(url)
         self.host = "127.0.0.1" if parts.hostname == "localhost" else parts.hostname or ""
-        if parts.scheme != "http" or not ipaddress.ip_address(self.host).is_loopback:
+        scheme = "https" if ca else "http"
+        if parts.scheme != scheme or not ipaddress.ip_address(self.host).is_loopback:
             raise ValueError(url)
         self.port, self.timeout = parts.port or 80, timeout
         self.headers = {"Content-Type": "application/json"}
+        self.tls = ssl.create_default_context(cafile=ca) if ca else None
         self.local = threading.local()
+
+    def connect(self) -> http.client.HTTPConnection:
+        if self.tls:
+            return http.client.HTTPSConnection(
+                self.host, self.port, timeout=self.timeout, context=self.tls
+            )
+        return http.client.HTTPConnection(self.host, self.port, timeout=self.timeout)
 
     def call(self, method: str, path: str, body: Any = None, allow: Iterable[int] = ()) -> Reply:
         data = None if body is None else json.dumps(body).encode()
         local = self.local
         if not hasattr(local, "conn"):
-            local.conn = http.client.HTTPConnection(self.host, self.port, timeout=self.timeout)
+            local.conn = self.connect()
         elif now() - local.used > 5:  # the server may have dropped an idle connection
             local.conn.close()
         start = now()

@@ -46,6 +46,7 @@ def register(b: Bench) -> Json:
         listed = {j["ID"] for j in b.api.get(f"/v1/jobs?prefix={b.prefix}")}
         expect(listed == set(b.jobs), "the job list differs from what was acknowledged")
     rates = {"jobs_per_s": len(jobs) / acknowledged, "evaluated_per_s": len(jobs) / evaluated}
+    rates["evaluated_s"] = evaluated
     return rates | summary("register", [r.seconds for r in replies])
 
 

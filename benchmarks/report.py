@@ -14,6 +14,8 @@ class Row(NamedTuple):
 
 ROWS = (
     Row("Submit to seen running", "start", "running_p50_ms", "ms"),
+    Row("Submit to registered in Consul", "start", "consul_registered_p50_ms", "ms"),
+    Row("Stop to deregistered in Consul", "stop", "consul_gone_p50_ms", "ms"),
     Row("Rollout of 10, time above the 5 s floor", "rollout", "overhead_s", "s"),
     Row("100 tasks to running", "fanout", "all_running_s", "s"),
     Row("Memory (PSS) with 100 tasks", "memory", "pss_mb", "MB"),
@@ -23,7 +25,7 @@ ROWS = (
     Row("Plan of a small job, changed", "plan_change", "plan_p50_ms", "ms"),
     Row("Unchanged resubmit", "resubmit", "resubmit_p50_ms", "ms"),
     Row("List of 1,000 jobs", "read", "list_p50_ms", "ms"),
-    Row("Jobs registered and evaluated", "register", "evaluated_per_s", "a second"),
+    Row("2,000 jobs registered and evaluated", "register", "evaluated_s", "s"),
 )
 
 

@@ -13,16 +13,17 @@ from tempfile import TemporaryDirectory
 
 from api import ERRORS, Api, Json
 from bench import Bench
-from dev_mode import dev_mode
+from installed import installed
 from memory import memory
 from planning import plan_change, plan_large, plan_noop
 from registering import read, register, resubmit
 from running import fanout, rollout, start, stop
+from warming import warm_up
 
 ROOT = Path(__file__).resolve().parent.parent
 LAUNCHER = ROOT / "steppe"
 SCHEDULER, CONSUL = "http://127.0.0.1:4646", "http://127.0.0.1:8500"
-CAPACITY = ("-node-cpu", "1000000", "-node-memory", "1000000")  # as scripts/with-nomad advertises
+CAPACITY = 1_000_000  # MHz and MB, as scripts/with-nomad advertises
 TIMEOUT_SECONDS = 60  # for each request and each wait
 WARMUP_SECONDS = SAMPLE_SECONDS = 5
 
@@ -52,22 +53,24 @@ def run(b: Bench, name: str) -> Json:
         b.clean()
 
 
-def run_all(names: list[str]) -> Json:
-    api, consul = Api(SCHEDULER, TIMEOUT_SECONDS), Api(CONSUL, TIMEOUT_SECONDS)
-    b = Bench(api, consul, WARMUP_SECONDS, SAMPLE_SECONDS)
+def run_all(api: Api, names: list[str]) -> Json:
+    b = Bench(api, Api(CONSUL, TIMEOUT_SECONDS), WARMUP_SECONDS, SAMPLE_SECONDS)
+    warm_up(b)
     return {name: recorded(name, partial(run, b, name)) for name in WORKLOADS if name in names}
 
 
-def in_dev_mode(names: list[str]) -> Json:
+def measure(side: str, names: list[str]) -> Json:
+    if side == "nomad":
+        return run_all(Api(SCHEDULER, TIMEOUT_SECONDS), names)
     with (
         TemporaryDirectory() as folder,
-        dev_mode(LAUNCHER, Path(folder, "data"), "-consul-addr", CONSUL, *CAPACITY),
+        installed(LAUNCHER, Path(folder), CONSUL, CAPACITY, TIMEOUT_SECONDS) as api,
     ):
-        return run_all(names)
+        return run_all(api, names)
 
 
 if __name__ == "__main__":
     if "WITH_NOMAD_INSIDE" not in os.environ:
         sys.exit("Run scripts/benchmark, which gives each side a network of its own.")
     side, *workloads = sys.argv[1:]
-    print(json.dumps(in_dev_mode(workloads) if side == "steppe" else run_all(workloads)))
+    print(json.dumps(measure(side, workloads)))
