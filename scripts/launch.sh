@@ -8,8 +8,9 @@ run_steppe() {
   local jar=$1 home=$2 launcher=$3 options
   shift 3
   case "${1:-} ${2:-}" in
-    'dev '*) dev_options ;;
-    'agent '* | 'consul-sync '*) role_options 32m ;;
+    'dev '*) quick_role_options 160m ;;
+    'agent '*) quick_role_options 32m ;;
+    'consul-sync '*) role_options 32m ;;
     'server members') client_options ;;
     'server '*) role_options 160m ;;
     *) client_options ;;
@@ -34,9 +35,9 @@ role_options() {
   [[ $OSTYPE != linux-gnu* ]] || options+=(-XX:TrimNativeHeapInterval=5000)
 }
 
-# On a small machine the optimising compiler takes more from dev mode than it gives back.
-dev_options() {
-  role_options 160m
+# The optimising compiler takes more time from dev mode, and more memory from a node, than it gives back.
+quick_role_options() {
+  role_options "$1"
   options+=(-XX:TieredStopAtLevel=1)
   # The usual room for compiled code, which the JVM would now cut to 48 MB.
   options+=(-XX:ReservedCodeCacheSize=240m)

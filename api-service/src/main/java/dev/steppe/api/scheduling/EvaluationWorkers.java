@@ -9,6 +9,7 @@ import dev.steppe.api.platform.error.DatabaseOutage;
 import dev.steppe.api.platform.error.OnHoldException;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Notifications;
+import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.schedule.Command;
 import dev.steppe.core.schedule.Outcome;
@@ -45,8 +46,8 @@ class EvaluationWorkers implements BackgroundWork {
   /** Keeps a job that cannot be evaluated from starving the others. */
   private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(10);
 
-  // An evaluation reads all of a job's allocations, and each of those can cause one. A job of more
-  // than a few therefore rests in between, so that its triggers gather.
+  // An evaluation reads all of a job's allocations, and each of those can cause one. So while jobs
+  // queue up, one of more than a few rests in between, and its triggers gather.
   private static final int FEW = 20;
   private static final Duration REST_FOR_EACH = Duration.ofMillis(10);
   private static final int MOST_COUNTED = 100;
@@ -122,7 +123,10 @@ class EvaluationWorkers implements BackgroundWork {
   }
 
   private Next after(Outcome outcome) {
-    int beyondFew = Math.min(outcome.state().allocations().size() - FEW, MOST_COUNTED);
+    long beyondFew =
+        Math.min(
+            outcome.state().allocations().stream().filter(Allocation::live).count() - FEW,
+            MOST_COUNTED);
     return new Next(
         outcome.wakeUp(),
         beyondFew <= 0 ? null : clock.instant().plus(REST_FOR_EACH.multipliedBy(beyondFew)));
@@ -130,10 +134,12 @@ class EvaluationWorkers implements BackgroundWork {
 
   private Next alone(EvaluationQueue.Lease lease) {
     try {
-      return after(
+      return new Next(
           decisions
               .take(Caller.SERVER, lease.job(), snapshot -> evaluate(snapshot, lease.trigger()))
-              .outcome());
+              .outcome()
+              .wakeUp(),
+          null);
     } catch (Refusal refusal) {
       if (refusal.kind() == Refusal.Kind.NOT_FOUND) {
         // Its queue row went with it. If the job is made anew meanwhile, it must stay due.
