@@ -1,4 +1,4 @@
-"""Measures a fresh Nomad and then a freshly installed Steppe, and prints a table and the raw figures.
+"""Measures a fresh Nomad and then a fresh Steppe, and prints a table and the raw figures.
 
 Exits with 1 if a workload got a wrong answer or none in time.
 """

@@ -129,5 +129,7 @@ def installed(
         api.headers["X-Nomad-Token"] = api.call("POST", "/v1/acl/bootstrap", {}).body["SecretID"]
         token = api.call("POST", "/v1/acl/token", {"Type": "node", "ExpirationTTL": "1h"})
         join_token_file = write("join-token", token.body["SecretID"])
-        role("agent", agent_settings(folder, join_token_file, consul, capacity), "The node is ready")
+        role(
+            "agent", agent_settings(folder, join_token_file, consul, capacity), "The node is ready"
+        )
         yield api
