@@ -96,7 +96,7 @@ class EverydayActionsTest extends AtTheDashboard {
   void aPeriodicJobIsLaunchedNowByThoseWhoMay() {
     run(
         ShellJob.text(
-                "yearly", 1, "type = \"batch\"\nperiodic { crons = [\"@yearly\"] }", "", "true")
+                "leap", 1, "type = \"batch\"\nperiodic { crons = [\"0 0 29 2 *\"] }", "", "true")
             .replaceAll("migrate .*", ""));
     visit.page.navigate("/ui/jobs/yearly@default");
     visit.follow("Launch now…");

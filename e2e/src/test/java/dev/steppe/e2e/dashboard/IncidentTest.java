@@ -90,9 +90,7 @@ class IncidentTest extends AtTheDashboard {
     assertThat(cause).containsText("exited with code 3");
     eventually()
         .pollInSameThread()
-        .until(() ->
-            cause.boundingBox() != null
-                && cause.boundingBox().x + cause.boundingBox().width <= 360);
+        .until(cause::boundingBox, box -> box != null && box.x + box.width <= 360);
   }
 
   @Test

@@ -16,7 +16,7 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
  * which took a third of a heartbeat's time.
  */
 @Component
-class NodeRoutes implements WebMvcRegistrations {
+class NodeRouteLookup implements WebMvcRegistrations {
   @Override
   public RequestMappingHandlerMapping getRequestMappingHandlerMapping() {
     return new ByName();
