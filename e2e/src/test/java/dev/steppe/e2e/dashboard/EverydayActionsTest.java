@@ -98,9 +98,9 @@ class EverydayActionsTest extends AtTheDashboard {
         ShellJob.text(
                 "leap", 1, "type = \"batch\"\nperiodic { crons = [\"0 0 29 2 *\"] }", "", "true")
             .replaceAll("migrate .*", ""));
-    visit.page.navigate("/ui/jobs/yearly@default");
+    visit.page.navigate("/ui/jobs/leap@default");
     visit.follow("Launch now…");
-    visit.sees("yearly/periodic-", "1 created");
+    visit.sees("leap/periodic-", "1 created");
     visit.isAccessible();
     // A launch is named after its second, and the plan must outlast that.
     long planned = Instant.now().getEpochSecond();
@@ -115,7 +115,7 @@ class EverydayActionsTest extends AtTheDashboard {
             "onlooker", "namespace \"default\" { policy = \"read\" }\nnode { policy = \"read\" }"));
     for (var page :
         List.of(
-            List.of("jobs/yearly@default", "Next launch"),
+            List.of("jobs/leap@default", "Next launch"),
             List.of("nodes", "node-1"),
             List.of("variables", "Variables"))) {
       visit.page.navigate("/ui/" + page.getFirst());

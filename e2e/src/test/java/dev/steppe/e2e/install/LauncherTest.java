@@ -58,9 +58,10 @@ class LauncherTest {
   }
 
   @Test
-  void onlyDevModeAndClientsDoWithoutTheOptimisingCompiler() {
+  void onlyServersAndSyncWorkersHaveTheOptimisingCompiler() {
+    assertThat(steppe("agent", "-h").succeeds()).contains("/steppe.jar>", "TieredStopAtLevel=1");
     assertThat(steppe("dev").succeeds()).contains("/steppe.jar>", "TieredStopAtLevel=1");
-    for (String role : List.of("server", "agent", "consul-sync")) {
+    for (String role : List.of("server", "consul-sync")) {
       assertThat(steppe(role, "-h").succeeds()).contains("/steppe.jar>").doesNotContain("Tiered");
     }
     assertThat(steppe("server", "members").succeeds())
