@@ -1,9 +1,11 @@
 package dev.steppe.jobspec.job;
 
 import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -24,30 +26,24 @@ public final class Copy {
     V get(R record);
   }
 
-  private record Recipe(Constructor<?> constructor, List<Method> accessors, int changed) {}
-
   // Each method reference in the source has a class of its own, so this stays small.
-  private static final Map<Class<?>, Recipe> RECIPES = new ConcurrentHashMap<>();
+  private static final Map<Class<?>, MethodHandle> COPIERS = new ConcurrentHashMap<>();
 
   private Copy() {}
 
   /** A copy of {@code original} in which {@code field} is {@code value}. */
   public static <R extends Record, V extends @Nullable Object> R with(
       R original, Accessor<R, V> field, V value) {
-    Recipe recipe =
-        RECIPES.computeIfAbsent(field.getClass(), _ -> recipe(original.getClass(), field));
+    MethodHandle copier =
+        COPIERS.computeIfAbsent(field.getClass(), _ -> copier(original.getClass(), field));
     try {
-      @Nullable Object[] values = new Object[recipe.accessors().size()];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = i == recipe.changed() ? value : recipe.accessors().get(i).invoke(original);
-      }
       @SuppressWarnings("unchecked") // The constructor is that of the original's own class.
-      R copy = (R) recipe.constructor().newInstance(values);
+      R copy = (R) (Record) copier.invokeExact((Record) original, (Object) value);
       return copy;
-    } catch (InvocationTargetException e) {
-      throw new IllegalArgumentException("The record refused the value", e.getCause());
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Cannot copy a " + original.getClass().getName(), e);
+    } catch (Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new IllegalArgumentException("The record refused the value", e);
     }
   }
 
@@ -63,7 +59,10 @@ public final class Copy {
     return map.isEmpty() ? Collections.emptyMap() : Collections.unmodifiableMap(new TreeMap<>(map));
   }
 
-  private static Recipe recipe(Class<?> type, Accessor<?, ?> field) {
+  /**
+   * The constructor, given the original and the one new value. Reflection took a ninth of a plan.
+   */
+  private static MethodHandle copier(Class<?> type, Accessor<?, ?> field) {
     try {
       Method describe = field.getClass().getDeclaredMethod("writeReplace");
       describe.setAccessible(true);
@@ -73,11 +72,25 @@ public final class Copy {
       if (changed < 0) {
         throw new IllegalArgumentException(name + " is not a component of " + type.getName());
       }
-      return new Recipe(
+      Constructor<?> constructor =
           type.getDeclaredConstructor(
-              components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new)),
-          components.stream().map(RecordComponent::getAccessor).toList(),
-          changed);
+              components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
+      MethodHandle[] sources = new MethodHandle[components.size()];
+      int[] arguments = new int[sources.length];
+      for (int i = 0; i < sources.length; i++) {
+        RecordComponent component = components.get(i);
+        arguments[i] = i == changed ? 1 : 0;
+        sources[i] =
+            i == changed
+                ? MethodHandles.identity(component.getType())
+                : MethodHandles.lookup().unreflect(component.getAccessor());
+      }
+      return MethodHandles.permuteArguments(
+              MethodHandles.filterArguments(
+                  MethodHandles.lookup().unreflectConstructor(constructor), 0, sources),
+              MethodType.methodType(type, type, components.get(changed).getType()),
+              arguments)
+          .asType(MethodType.methodType(Record.class, Record.class, Object.class));
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException("Pass a method reference to a record component", e);
     }

@@ -89,6 +89,10 @@ public record Grant(
     return sum(TaskShare::memoryMb);
   }
 
+  public int reservedCores() {
+    return (int) sum(share -> share.cores().size());
+  }
+
   /** The IDs of all its tasks' devices. */
   public List<String> devices() {
     return tasks.values().stream()
@@ -103,7 +107,11 @@ public record Grant(
   }
 
   private long sum(ToLongFunction<TaskShare> amount) {
-    return tasks.values().stream().mapToLong(amount).sum();
+    long sum = 0;
+    for (TaskShare share : tasks.values()) {
+      sum += amount.applyAsLong(share);
+    }
+    return sum;
   }
 
   /** The group's port with that label. */

@@ -6,9 +6,7 @@ import dev.steppe.core.cluster.Allocation;
 import dev.steppe.core.cluster.JobKey;
 import dev.steppe.core.cluster.Node;
 import dev.steppe.core.volume.VolumeCatalog;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,9 +24,9 @@ public final class Fleet {
       Comparator.comparing((NodeSnapshot host) -> host.node().profile().name())
           .thenComparing(host -> host.node().id());
 
-  private static final int MOST_PROPERTIES_KEPT = 32;
+  private static final int MOST_PARTITIONS_KEPT = 32;
 
-  private final List<NodeSnapshot> hosts;
+  private final ChunkedList<NodeSnapshot> hosts;
   private final Map<UUID, Integer> positions;
 
   private final VolumeCatalog volumes;
@@ -36,22 +34,23 @@ public final class Fleet {
   private final FleetUsage usage;
 
   /**
-   * Shared by the fleets that have the same profiles. Reading 10,000 takes a third of a placement.
+   * Shared by the fleets that have the same profiles. Splitting 10,000 takes longer than a
+   * placement.
    */
-  private final Map<String, List<Optional<String>>> properties;
+  private final Map<List<String>, Partition> partitions;
 
   private Fleet(
-      List<NodeSnapshot> hosts,
+      ChunkedList<NodeSnapshot> hosts,
       Map<UUID, Integer> positions,
       VolumeCatalog volumes,
       JobPositions jobs,
       FleetUsage usage,
-      Map<String, List<Optional<String>>> properties) {
+      Map<List<String>, Partition> partitions) {
     this.volumes = volumes;
     this.jobs = jobs;
     this.usage = usage;
-    this.properties = properties;
-    this.hosts = Collections.unmodifiableList(hosts);
+    this.partitions = partitions;
+    this.hosts = hosts;
     this.positions = positions;
   }
 
@@ -60,7 +59,7 @@ public final class Fleet {
     Map<UUID, Integer> positions = HashMap.newHashMap(sorted.size());
     sorted.forEach(host -> positions.put(host.node().id(), positions.size()));
     return new Fleet(
-        sorted,
+        ChunkedList.of(sorted),
         positions,
         VolumeCatalog.EMPTY,
         JobPositions.of(sorted),
@@ -82,7 +81,7 @@ public final class Fleet {
   }
 
   public Fleet with(VolumeCatalog catalog) {
-    return new Fleet(hosts, positions, catalog, jobs, usage, properties);
+    return new Fleet(hosts, positions, catalog, jobs, usage, partitions);
   }
 
   public Optional<NodeSnapshot> host(UUID node) {
@@ -97,15 +96,17 @@ public final class Fleet {
   public Fleet apply(Collection<Allocation> changed) {
 
     Map<JobKey, Set<Integer>> moved = new HashMap<>();
-    Map<Integer, NodeClaims> edited = new HashMap<>();
+    Map<Integer, NodeSnapshot> edited = new HashMap<>();
     for (Allocation allocation : changed) {
       int position = position(allocation.node());
       if (position >= 0
           && !edited
-              .getOrDefault(position, hosts.get(position).nodeClaims())
+              .getOrDefault(position, hosts.get(position))
+              .nodeClaims()
               .reflects(allocation)) {
         edited
-            .computeIfAbsent(position, _ -> hosts.get(position).nodeClaims().copy())
+            .computeIfAbsent(position, _ -> hosts.get(position).copy())
+            .nodeClaims()
             .apply(allocation);
         if (!allocation.holdsResources() || !jobs.get(allocation.job()).contains(position)) {
           moved.computeIfAbsent(allocation.job(), _ -> new HashSet<>()).add(position);
@@ -115,9 +116,7 @@ public final class Fleet {
     if (edited.isEmpty()) {
       return this;
     }
-    List<NodeSnapshot> next = new ArrayList<>(hosts);
-    edited.forEach((position, claims) ->
-        next.set(position, new NodeSnapshot(hosts.get(position).node(), claims)));
+    ChunkedList<NodeSnapshot> next = hosts.with(edited);
     return new Fleet(
         next,
         positions,
@@ -127,7 +126,7 @@ public final class Fleet {
                 .toList()),
         jobs.after(moved, next),
         usage.with(edited),
-        properties);
+        partitions);
   }
 
   /** This fleet with a node of its own in another state. */
@@ -140,15 +139,16 @@ public final class Fleet {
     if (nodes.isEmpty()) {
       return this;
     }
-    List<NodeSnapshot> next = new ArrayList<>(hosts);
+    Map<Integer, NodeSnapshot> edited = new HashMap<>();
     boolean sameProfiles = true;
     for (Node node : nodes) {
       NodeSnapshot before = hosts.get(position(node.id()));
-      next.set(position(node.id()), before.withNode(node));
+      edited.put(position(node.id()), before.withNode(node));
       sameProfiles &= before.node().profile().equals(node.profile());
     }
+    ChunkedList<NodeSnapshot> next = hosts.with(edited);
     return sameProfiles
-        ? new Fleet(next, positions, volumes, jobs, usage, properties)
+        ? new Fleet(next, positions, volumes, jobs, usage, partitions)
         : new Fleet(next, positions, volumes, jobs, FleetUsage.of(next), new ConcurrentHashMap<>());
   }
 
@@ -165,21 +165,12 @@ public final class Fleet {
     return jobs.get(job);
   }
 
-  /** Each host's value of a property, by position. */
-  List<Optional<String>> valuesOf(Operand property) {
-    if (properties.size() > MOST_PROPERTIES_KEPT) {
-      properties.clear();
+  Partition splitBy(List<Operand> operands) {
+    if (partitions.size() > MOST_PARTITIONS_KEPT) {
+      partitions.clear();
     }
-    return properties.computeIfAbsent(
-        property.text(),
-        _ -> {
-          Map<Optional<String>, Optional<String>> alike = new HashMap<>();
-          return hosts.stream()
-              .map(host ->
-                  alike.computeIfAbsent(
-                      Optional.ofNullable(property.on(host.node())), value -> value))
-              .toList();
-        });
+    return partitions.computeIfAbsent(
+        operands.stream().map(Operand::text).toList(), _ -> new Partition(hosts, operands));
   }
 
   /**

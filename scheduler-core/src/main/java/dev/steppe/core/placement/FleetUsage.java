@@ -1,6 +1,7 @@
 package dev.steppe.core.placement;
 
 import dev.steppe.core.cluster.NodeProfile.Capacity;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,36 +11,45 @@ import java.util.Map;
  * of it, and fetching it from 10,000 separate nodes took most of a placement's time.
  */
 final class FleetUsage {
-  private final Capacity[] capacities;
-  private final long[] wantedCpuMhz;
-  private final long[] wantedMemoryMb;
+  private static final int CHUNK = ChunkedList.CHUNK;
 
-  private FleetUsage(Capacity[] capacities, long[] wantedCpuMhz, long[] wantedMemoryMb) {
+  private final Capacity[] capacities;
+
+  /** For each chunk of positions, the wanted CPU and memory of each in turn. */
+  private final ChunkedList<long[]> wanted;
+
+  private FleetUsage(Capacity[] capacities, ChunkedList<long[]> wanted) {
     this.capacities = capacities;
-    this.wantedCpuMhz = wantedCpuMhz;
-    this.wantedMemoryMb = wantedMemoryMb;
+    this.wanted = wanted;
   }
 
   static FleetUsage of(List<NodeSnapshot> hosts) {
     Map<Capacity, Capacity> alike = new HashMap<>();
+    long[][] wanted = new long[Math.ceilDiv(hosts.size(), CHUNK)][2 * CHUNK];
+    for (int position = 0; position < hosts.size(); position++) {
+      enter(wanted[position / CHUNK], position, hosts.get(position));
+    }
     return new FleetUsage(
         hosts.stream()
             .map(host -> alike.computeIfAbsent(host.node().profile().capacity(), same -> same))
             .toArray(Capacity[]::new),
-        hosts.stream().mapToLong(host -> host.nodeClaims().usage().wanted(Resource.CPU)).toArray(),
-        hosts.stream()
-            .mapToLong(host -> host.nodeClaims().usage().wanted(Resource.MEMORY))
-            .toArray());
+        ChunkedList.of(Arrays.asList(wanted)));
   }
 
   /** With other claims at some positions. */
-  FleetUsage with(Map<Integer, NodeClaims> edited) {
-    var next = new FleetUsage(capacities, wantedCpuMhz.clone(), wantedMemoryMb.clone());
-    edited.forEach((position, claims) -> {
-      next.wantedCpuMhz[position] = claims.usage().wanted(Resource.CPU);
-      next.wantedMemoryMb[position] = claims.usage().wanted(Resource.MEMORY);
-    });
-    return next;
+  FleetUsage with(Map<Integer, NodeSnapshot> edited) {
+    Map<Integer, long[]> chunks = new HashMap<>();
+    edited.forEach((position, host) ->
+        enter(
+            chunks.computeIfAbsent(position / CHUNK, chunk -> wanted.get(chunk).clone()),
+            position,
+            host));
+    return new FleetUsage(capacities, wanted.with(chunks));
+  }
+
+  private static void enter(long[] chunk, int position, NodeSnapshot host) {
+    chunk[2 * (position % CHUNK)] = host.nodeClaims().usage().wanted(Resource.CPU);
+    chunk[2 * (position % CHUNK) + 1] = host.nodeClaims().usage().wanted(Resource.MEMORY);
   }
 
   Capacity capacity(int position) {
@@ -47,10 +57,10 @@ final class FleetUsage {
   }
 
   long wantedCpuMhz(int position) {
-    return wantedCpuMhz[position];
+    return wanted.get(position / CHUNK)[2 * (position % CHUNK)];
   }
 
   long wantedMemoryMb(int position) {
-    return wantedMemoryMb[position];
+    return wanted.get(position / CHUNK)[2 * (position % CHUNK) + 1];
   }
 }

@@ -1,16 +1,14 @@
 package dev.steppe.core.placement;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,32 +44,37 @@ final class NodeRanking {
   /** A rule, and by value the branches that stand for it. */
   private record Level(PropertyRule rule, Map<Optional<String>, List<Match>> branches) {}
 
+  /** Few enough to go through when one of them changes. */
+  private static final int NODES_IN_HEAT = 16;
+
   private final PlacementState state;
+  private final Scorer estimate;
   private final Scorer exact;
   private final List<Level> levels;
-  private final @Nullable Score[] scores;
-  private final Pool[] pools;
-  private final Map<PropertyRule, List<Optional<String>>> valuesByRule = new HashMap<>();
+
+  /** The first match of each position. */
+  private final Match[] heats;
+
   private final BitSet examined = new BitSet();
+
+  /** Those of the examined that can take the instance. */
+  private final Map<Integer, Score> scores = new HashMap<>();
+
   private final Match root;
 
   /** No {@code estimate} may be worse than the node's {@code exact} score. */
   NodeRanking(PlacementState state, List<PropertyRule> rules, Scorer estimate, Scorer exact) {
     this.state = state;
+    this.estimate = estimate;
     this.exact = exact;
-    int size = state.hosts().size();
-    this.scores = new Score[size];
-    this.pools = new Pool[size];
-    Arrays.setAll(scores, estimate::of);
-    int[] all = IntStream.range(0, size).toArray();
+    this.heats = new Match[state.hosts().size()];
     // With the coarsest rule at the top, each value has the fewest branches.
-    this.levels =
+    List<PropertyRule> ordered =
         rules.stream()
-            .map(rule -> Map.entry(rule, rules.size() == 1 ? 0 : split(all, rule).size()))
-            .sorted(Map.Entry.comparingByValue())
-            .map(rule -> new Level(rule.getKey(), new HashMap<>()))
+            .sorted(Comparator.comparingInt(rule -> state.splitBy(List.of(rule)).parts().size()))
             .toList();
-    this.root = size == 0 ? new Match(() -> null) : grow(all, 0);
+    this.levels = ordered.stream().map(rule -> new Level(rule, new HashMap<>())).toList();
+    this.root = heats.length == 0 ? new Match(() -> null) : grow(state.splitBy(ordered), 0);
   }
 
   Optional<Candidate> best() {
@@ -124,41 +127,61 @@ final class NodeRanking {
   }
 
   private void enter(int position, @Nullable Score score) {
+    Score before = scoreOf(position);
     examined.set(position);
-    if (!Objects.equals(score, scores[position])) {
-      scores[position] = score;
-      pools[position].follow(score);
+    scores.compute(position, (_, _) -> score);
+    if (!Objects.equals(score, before)) {
+      heats[position].replay();
     }
   }
 
-  private Match grow(int[] positions, int depth) {
-    if (depth == levels.size()) {
-      return new Pool(positions).match;
-    }
-    Level level = levels.get(depth);
+  private @Nullable Score scoreOf(int position) {
+    return examined.get(position) ? scores.get(position) : estimate.of(position);
+  }
+
+  private Match grow(Partition nodes, int depth) {
     List<Match> entrants = new ArrayList<>();
-    split(positions, level.rule())
-        .forEach((value, sharing) -> {
-          entrants.add(branch(level.rule(), value, grow(sharing.build().toArray(), depth + 1)));
-          level.branches().computeIfAbsent(value, _ -> new ArrayList<>()).add(entrants.getLast());
-        });
+    if (depth == levels.size()) {
+      int[] all = nodes.positions();
+      for (int from = 0; from < all.length; from += NODES_IN_HEAT) {
+        entrants.add(heat(all, from, Math.min(from + NODES_IN_HEAT, all.length)));
+      }
+    } else {
+      Level level = levels.get(depth);
+      nodes
+          .parts()
+          .forEach((value, sharing) -> {
+            entrants.add(branch(level.rule(), value, grow(sharing, depth + 1)));
+            level.branches().computeIfAbsent(value, _ -> new ArrayList<>()).add(entrants.getLast());
+          });
+    }
     // Each match joins the end of the queue, so the last one is the final.
     for (int next = 0; next + 1 < entrants.size(); next += 2) {
       Match left = entrants.get(next);
       Match right = entrants.get(next + 1);
-      entrants.add(new Match(() -> right.beats(left) ? right.winner : left.winner, left, right));
+      entrants.add(new Match(() -> better(left.winner, right.winner), left, right));
     }
     return entrants.getLast();
   }
 
-  private Map<Optional<String>, IntStream.Builder> split(int[] positions, PropertyRule rule) {
-    Map<Optional<String>, IntStream.Builder> byValue = new HashMap<>();
-    List<Optional<String>> values =
-        valuesByRule.computeIfAbsent(rule, _ -> state.valuesOf(rule.counts().property()));
-    for (int position : positions) {
-      byValue.computeIfAbsent(values.get(position), _ -> IntStream.builder()).add(position);
+  /** Among some of the nodes that no rule tells apart. */
+  private Match heat(int[] positions, int from, int to) {
+    var match =
+        new Match(() -> {
+          Score best = null;
+          for (int n = from; n < to; n++) {
+            best = better(best, scoreOf(positions[n]));
+          }
+          return best;
+        });
+    for (int n = from; n < to; n++) {
+      heats[positions[n]] = match;
     }
-    return byValue;
+    return match;
+  }
+
+  private static @Nullable Score better(@Nullable Score one, @Nullable Score other) {
+    return one == null || (other != null && other.compareTo(one) < 0) ? other : one;
   }
 
   private static Match branch(PropertyRule rule, Optional<String> value, Match below) {
@@ -174,39 +197,6 @@ final class NodeRanking {
                   own.fullness());
         },
         below);
-  }
-
-  /** The nodes that no rule tells apart. An outdated score stays in the heap until it comes up. */
-  private final class Pool {
-    private final PriorityQueue<Score> heap;
-    private final Match match;
-
-    Pool(int[] positions) {
-      List<Score> entered = new ArrayList<>();
-      for (int position : positions) {
-        pools[position] = this;
-        Score score = scores[position];
-        if (score != null) {
-          entered.add(score);
-        }
-      }
-      heap = new PriorityQueue<>(entered);
-      match = new Match(this::best);
-    }
-
-    void follow(@Nullable Score score) {
-      if (score != null) {
-        heap.add(score);
-      }
-      match.replay();
-    }
-
-    private @Nullable Score best() {
-      while (!heap.isEmpty() && !heap.element().equals(scores[heap.element().position()])) {
-        heap.remove();
-      }
-      return heap.peek();
-    }
   }
 
   /** A node of the tree, which remembers the best score below it. */
@@ -228,10 +218,6 @@ final class NodeRanking {
       if (parent != null) {
         parent.replay();
       }
-    }
-
-    private boolean beats(Match other) {
-      return winner != null && (other.winner == null || winner.compareTo(other.winner) < 0);
     }
   }
 }

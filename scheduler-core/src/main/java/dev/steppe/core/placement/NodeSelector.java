@@ -177,7 +177,7 @@ final class NodeSelector {
             PropertyCounts counts = state.countsOfStaying(spread.attribute(), group.name());
             rules.add(new SpreadRule(spread, counts, group.count(), this::feasible));
           });
-      ranking = new NodeRanking(state, rules, this::estimate, this::score);
+      ranking = new NodeRanking(state, rules, estimator(), this::score);
       // The estimates go by the fleet, and not by what this decision has changed.
       state.touched().stream().filter(Candidate::isChanged).forEach(ranking::refresh);
       state.watch(ranking);
@@ -185,19 +185,22 @@ final class NodeSelector {
     return ranking;
   }
 
-  private NodeRanking.@Nullable Score estimate(int position) {
+  private NodeRanking.Scorer estimator() {
+    if (preferences.isEmpty() && resources.devices().isEmpty()) {
+      return position -> estimate(position, 0);
+    }
+    long[] affinities = state.candidates().stream().mapToLong(this::affinity).toArray();
+    return position -> estimate(position, affinities[position]);
+  }
+
+  private NodeRanking.@Nullable Score estimate(int position, long affinity) {
     Capacity capacity = state.usage().capacity(position);
     long cpuMhz = state.usage().wantedCpuMhz(position);
     long memoryMb = state.usage().wantedMemoryMb(position);
-    if (!resources.mayFit(capacity, cpuMhz, memoryMb)) {
-      return null;
-    }
-    boolean isIndifferent = preferences.isEmpty() && resources.devices().isEmpty();
-    return new NodeRanking.Score(
-        position,
-        isIndifferent ? 0 : affinity(state.at(position)),
-        0,
-        resources.fullness(capacity, cpuMhz, memoryMb));
+    return resources.mayFit(capacity, cpuMhz, memoryMb)
+        ? new NodeRanking.Score(
+            position, affinity, 0, resources.fullness(capacity, cpuMhz, memoryMb))
+        : null;
   }
 
   private NodeRanking.@Nullable Score score(int position) {

@@ -38,6 +38,11 @@ public final class NodeSnapshot {
     return new NodeSnapshot(changed, nodeClaims);
   }
 
+  /** With claims of its own, which may be changed until it is shared. */
+  NodeSnapshot copy() {
+    return new NodeSnapshot(node, nodeClaims.copy());
+  }
+
   /** To be read only: whoever wants to change it makes a copy. */
   NodeClaims nodeClaims() {
     return nodeClaims;

@@ -13,13 +13,13 @@ record NodeUsage(Amounts all, Amounts stopping) {
     private static final Amounts NONE = new Amounts(0, 0, 0, 0, 0, 0);
 
     private Amounts plus(Grant grant, int sign) {
-      int reserved = grant.tasks().values().stream().mapToInt(share -> share.cores().size()).sum();
+
       return new Amounts(
           claims + sign,
           cpuMhz + sign * grant.cpuMhz(),
           memoryMb + sign * grant.memoryMb(),
           diskMb + sign * grant.diskMb(),
-          cores + sign * reserved,
+          cores + sign * grant.reservedCores(),
           ports + sign * grant.ports().size());
     }
 

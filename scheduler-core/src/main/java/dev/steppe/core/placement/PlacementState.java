@@ -69,9 +69,8 @@ final class PlacementState {
     return touched();
   }
 
-  /** By position. */
-  List<Optional<String>> valuesOf(Operand property) {
-    return fleet.valuesOf(property);
+  Partition splitBy(List<PropertyRule> rules) {
+    return fleet.splitBy(rules.stream().map(rule -> rule.counts().property()).toList());
   }
 
   Optional<Candidate> candidate(UUID node) {

@@ -175,8 +175,9 @@ public final class Planner {
             .map(group -> group.plan(changes(old, next, group.name())))
             .toList();
     RolloutForecast rollout = builder.rollout();
-    Job shownOld = old == null ? null : SecretMasking.mask(old);
-    Job shownNext = old == null ? SecretMasking.mask(next) : SecretMasking.mask(next, old);
+    boolean differs = old != null && !old.equals(next);
+    Job shownNext = differs ? SecretMasking.mask(next, old) : SecretMasking.mask(next);
+    Job shownOld = old == null ? null : differs ? SecretMasking.mask(old) : shownNext;
     return new Plan(
         stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
         shownOld,
@@ -257,7 +258,10 @@ public final class Planner {
   }
 
   private static List<Change> changes(@Nullable Job before, Job after, String group) {
-    return before == null || before.group(group).isEmpty() || after.group(group).isEmpty()
+    return before == null
+            || before.equals(after)
+            || before.group(group).isEmpty()
+            || after.group(group).isEmpty()
         ? List.of()
         : JobDiff.forGroup(before, after, group);
   }

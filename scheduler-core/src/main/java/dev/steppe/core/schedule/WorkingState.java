@@ -148,11 +148,13 @@ final class WorkingState {
 
   /** The preemption for which the allocation must make way, if there is one. */
   Optional<Preemption> preemptionOf(Allocation allocation) {
-    return binding()
-        .filter(each ->
-            each.names(allocation.id())
-                && Preemption.outranks(each.priority(), current.job().priority()))
-        .findFirst();
+    return context.others().preemptions().isEmpty()
+        ? Optional.empty()
+        : binding()
+            .filter(each ->
+                each.names(allocation.id())
+                    && Preemption.outranks(each.priority(), current.job().priority()))
+            .findFirst();
   }
 
   /** Other jobs' preemptions, but for those that this job is too important to heed. */
@@ -288,7 +290,13 @@ final class WorkingState {
 
   /** The allocations that pass a test, as they stand now. */
   List<Allocation> allocations(Predicate<Allocation> test) {
-    return allocations.values().stream().filter(test).toList();
+    List<Allocation> passing = new ArrayList<>();
+    for (Allocation each : allocations.values()) {
+      if (test.test(each)) {
+        passing.add(each);
+      }
+    }
+    return passing;
   }
 
   /** The holders of a group's slots in one role, by slot. */
