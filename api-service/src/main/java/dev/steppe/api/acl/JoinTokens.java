@@ -57,8 +57,8 @@ public class JoinTokens {
         tokens
             .withSecret(secret)
             // Nodes that the database has lost need it, and the plan of recovery names them.
-            .filter(row -> !row.suspended || history.standing() == Standing.HELD)
-            .map(row -> row.read().value())
+            .filter(found -> !found.suspended() || history.standing() == Standing.HELD)
+            .map(found -> found.token().value())
             .filter(found -> found.type() == Token.Type.NODE && !found.hasExpired(clock.instant()))
             .orElseThrow(() ->
                 new Refusal(

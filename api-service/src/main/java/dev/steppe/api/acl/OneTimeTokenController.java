@@ -52,7 +52,7 @@ class OneTimeTokenController {
     String secret =
         oneTime.exchange(RequestFields.required(request.oneTimeSecretId(), "OneTimeSecretID"));
     Stored<Token> token =
-        tokens.withSecret(secret).orElseThrow(() -> Refusal.notFound("ACL token")).read();
+        tokens.withSecret(secret).orElseThrow(() -> Refusal.notFound("ACL token")).token();
     return Responses.at(
         token.modifyIndex(), new ExchangeResponse(token.modifyIndex(), views.of(token, secret)));
   }

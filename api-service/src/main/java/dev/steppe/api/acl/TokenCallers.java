@@ -92,8 +92,10 @@ class TokenCallers implements Callers {
     history.await(standing -> standing != Standing.UNHEARD);
     return tokens
         .withSecret(secret)
-        .map(row ->
-            row.suspended ? Caller.rejected(SUSPENDED) : holderOf(row.read().value(), refresh))
+        .map(found ->
+            found.suspended()
+                ? Caller.rejected(SUSPENDED)
+                : holderOf(found.token().value(), refresh))
         .orElseGet(() -> Caller.rejected("the token is not known"));
   }
 

@@ -2,12 +2,10 @@ package dev.steppe.api.acl;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.repository.ListCrudRepository;
 
 interface TokenRows extends ListCrudRepository<TokenRow, UUID> {
-  Optional<TokenRow> findBySecretHash(byte[] hash);
 
   List<TokenRow> findBySuspendedTrueOrderByAccessor();
 

@@ -4,8 +4,10 @@ import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
 import dev.steppe.api.platform.auth.Caller;
 import dev.steppe.api.platform.auth.TokenSecrets;
+import dev.steppe.api.platform.db.Columns;
 import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.Documents;
 import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
@@ -44,6 +46,9 @@ public class Tokens {
       return token.toString();
     }
   }
+
+  /** The token that a secret belongs to. */
+  record Presented(Stored<Token> token, boolean suspended) {}
 
   private final TokenRows rows;
   private final AclRoles roles;
@@ -207,8 +212,15 @@ public class Tokens {
         .toList();
   }
 
-  Optional<TokenRow> withSecret(String secret) {
-    return rows.findBySecretHash(TokenSecrets.hash(secret));
+  /** Not through JPA, which took a tenth of what a server spends on a small request. */
+  Optional<Presented> withSecret(String secret) {
+    return jdbc.sql("SELECT * FROM acl_token WHERE secret_hash = ?")
+        .param(TokenSecrets.hash(secret))
+        .query((row, _) ->
+            new Presented(
+                Columns.stored(row, Documents.read(row.getString("state"), Token.class)),
+                row.getBoolean("suspended")))
+        .optional();
   }
 
   private void refuseSecondBootstrap() {

@@ -27,8 +27,10 @@ import dev.steppe.wire.protocol.JobRef;
 import dev.steppe.wire.protocol.Protocol;
 import dev.steppe.wire.protocol.Work;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,7 +85,7 @@ class NodeWork {
     Map<UUID, Long> collected = nodes.lastCollected(ids);
     Map<UUID, Node> asking = nodes.load(ids);
     Map<UUID, Long> since = new HashMap<>();
-    List<Poll> anew = new ArrayList<>();
+    Set<Poll> anew = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Poll poll : polls) {
       long seen = poll.request().index();
       // Changes would not show a row that was deleted, or a commit that was lost.
@@ -103,10 +105,12 @@ class NodeWork {
     Map<UUID, UUID> homes =
         allocations.nodesOf(
             anew.stream().flatMap(poll -> poll.request().allocations().stream()).toList());
+    Map<Poll, List<Assignment>> due = new IdentityHashMap<>();
+    polls.forEach(poll -> due.put(poll, assignments(poll, news)));
     var jobs =
         versions.load(
-            polls.stream()
-                .flatMap(poll -> missing(poll, assignments(poll, news)).stream())
+            due.entrySet().stream()
+                .flatMap(each -> missing(each.getKey(), each.getValue()).stream())
                 .toList());
     Map<Edition, Optional<Work.Sent>> written = new HashMap<>();
     return polls.stream()
@@ -120,7 +124,7 @@ class NodeWork {
                       .filter(id -> !poll.node().equals(homes.get(id)))
                       .collect(toSet())
                   : Set.of();
-          return work(poll, node, assignments(poll, news), gone, jobs, written);
+          return work(poll, node, due.getOrDefault(poll, List.of()), gone, jobs, written);
         })
         .toList();
   }

@@ -7,6 +7,7 @@ import dev.steppe.api.platform.db.Documents;
 import dev.steppe.api.platform.db.Event;
 import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.Allocation;
+import dev.steppe.core.cluster.Node;
 import dev.steppe.core.placement.Claim;
 import dev.steppe.wire.protocol.Assignment;
 import java.util.List;
@@ -51,9 +52,10 @@ public class AllocationWriter implements NodeListener {
   }
 
   @Override
-  public void nodeChanged(Commit commit, UUID node) {
-    queue.addConcernedWith(node, commit.now());
-    announce(commit, allocations.holdingResourcesOn(List.of(node)));
+  public void nodesChanged(Commit commit, List<Node> nodes) {
+    List<UUID> ids = nodes.stream().map(Node::id).toList();
+    queue.addConcernedWith(ids, commit.now());
+    announce(commit, allocations.holdingResourcesOn(ids));
   }
 
   private void announce(Commit commit, List<StoredAllocation> changed) {

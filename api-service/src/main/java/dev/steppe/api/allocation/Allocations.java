@@ -26,7 +26,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -126,19 +125,19 @@ public class Allocations implements JobOwned {
   }
 
   /**
-   * The current ones, and the last few past ones, which a command may still name. Call within a
-   * snapshot.
+   * Each job's current ones, and its last few past ones, which a command may still name. Call
+   * within a snapshot.
    */
-  public List<StoredAllocation> recentOf(StoredJob job) {
+  public List<StoredAllocation> recentOf(List<StoredJob> jobs) {
     return mostlyKnown(
         """
-        (SELECT id, modify_index, modified_at FROM allocation WHERE incarnation = ? AND %1$s = true UNION ALL
-          (SELECT id, modify_index, modified_at FROM allocation WHERE incarnation = ? AND %1$s = false
+        unnest(?::uuid[]) AS wanted (job), LATERAL (
+          SELECT id, modify_index, modified_at FROM allocation WHERE incarnation = job AND %1$s = true UNION ALL
+          (SELECT id, modify_index, modified_at FROM allocation WHERE incarnation = job AND %1$s = false
             ORDER BY create_index DESC, id LIMIT %2$d)) AS recent ORDER BY id\
         """
             .formatted(CURRENT, RECENT),
-        job.incarnation(),
-        job.incarnation());
+        (Object) jobs.stream().map(StoredJob::incarnation).toArray(UUID[]::new));
   }
 
   /** Includes those of purged jobs of that ID, which are kept until their tasks have exited. */
@@ -214,17 +213,11 @@ public class Allocations implements JobOwned {
     return mostlyKnown("allocation WHERE " + CURRENT);
   }
 
-  /** Reads whole only the rows that have not been parsed as they are. */
   private List<StoredAllocation> mostlyKnown(String source, Object... arguments) {
-    Map<UUID, Optional<StoredAllocation>> found = new LinkedHashMap<>();
-    RowCallbackHandler take = row -> found.put(row.getObject("id", UUID.class), parsed.known(row));
-    jdbc.sql("SELECT id, modify_index, modified_at FROM " + source).params(arguments).query(take);
-    load(found.entrySet().stream()
-            .filter(each -> each.getValue().isEmpty())
-            .map(Map.Entry::getKey)
-            .toList())
-        .forEach(stored -> found.put(stored.id(), Optional.of(stored)));
-    return found.values().stream().flatMap(Optional::stream).toList();
+    return parsed.mostlyKnown(
+        jdbc.sql(RowCache.STAMPS_FROM + source).params(arguments),
+        this::load,
+        StoredAllocation::id);
   }
 
   /** Gives each allocation its job version and node. */

@@ -120,7 +120,7 @@ class JobOverviewController {
         job.stop(),
         job.meta().containsKey("pack.name"),
         job.groups().stream().mapToInt(TaskGroup::count).sum(),
-        allocations.recentOf(stored).stream().map(JobOverviewController::brief).toList(),
+        allocations.recentOf(List.of(stored)).stream().map(JobOverviewController::brief).toList(),
         children,
         deployments.latest(stored).map(each -> brief(each.value())).orElse(null));
   }

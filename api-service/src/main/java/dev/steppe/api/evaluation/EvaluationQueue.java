@@ -66,15 +66,15 @@ public class EvaluationQueue {
     addWhere("blocked_by IS NOT NULL OR on_every_node", List.of(), Trigger.QUEUED_ALLOCATIONS, due);
   }
 
-  /** Queues every job that a change of this node can matter to. */
-  public void addConcernedWith(UUID node, Instant due) {
+  /** Queues every job that a change of these nodes can matter to. */
+  public void addConcernedWith(List<UUID> nodes, Instant due) {
     addWhere(
         """
         (namespace, id) IN (
           SELECT namespace, id FROM job WHERE blocked_by IS NOT NULL OR on_every_node UNION ALL
-          SELECT namespace, job_id FROM allocation WHERE node_id = ? AND (holds_resources OR held_slot IS NOT NULL))\
+          SELECT namespace, job_id FROM allocation WHERE node_id = ANY (?) AND (holds_resources OR held_slot IS NOT NULL))\
         """,
-        List.of(node),
+        List.<Object>of((Object) nodes.toArray(UUID[]::new)),
         Trigger.NODE_UPDATE,
         due);
   }

@@ -58,10 +58,12 @@ public abstract class JobOwnedTable<T> {
 
   /** Those of the documents that exist. */
   public List<Stored<T>> load(Collection<UUID> ids) {
-    return jdbc.sql(select + "id = ANY (?)")
-        .param(ids.toArray(UUID[]::new))
-        .query((row, _) -> read(row))
-        .list();
+    return ids.isEmpty()
+        ? List.of()
+        : jdbc.sql(select + "id = ANY (?)")
+            .param(ids.toArray(UUID[]::new))
+            .query((row, _) -> read(row))
+            .list();
   }
 
   /** The namespace {@code *} means all of them. */

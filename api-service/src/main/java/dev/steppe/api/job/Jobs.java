@@ -52,6 +52,17 @@ public class Jobs implements NamespaceOccupant {
     return where("namespace = ? AND job.id = ?", key.namespace(), key.id()).stream().findFirst();
   }
 
+  /** Those of the jobs that exist. */
+  public List<StoredJob> load(List<JobKey> keys) {
+    // PostgreSQL keeps its plan for one job, and makes that for a list anew each time.
+    return keys.size() == 1
+        ? find(keys.getFirst()).stream().toList()
+        : where(
+            "(namespace, job.id) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
+            keys.stream().map(JobKey::namespace).toArray(String[]::new),
+            keys.stream().map(JobKey::id).toArray(String[]::new));
+  }
+
   public StoredJob get(JobKey key) {
     return find(key).orElseThrow(() -> Refusal.notFound("job"));
   }

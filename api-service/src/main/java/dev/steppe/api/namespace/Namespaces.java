@@ -2,8 +2,10 @@ package dev.steppe.api.namespace;
 
 import dev.steppe.api.audit.AuditEvent;
 import dev.steppe.api.audit.AuditTrail;
+import dev.steppe.api.platform.db.Columns;
 import dev.steppe.api.platform.db.Commit;
 import dev.steppe.api.platform.db.Commits;
+import dev.steppe.api.platform.db.Documents;
 import dev.steppe.api.platform.db.Stored;
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.watch.Topic;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Reads, makes and deletes namespaces. */
@@ -28,6 +31,7 @@ public class Namespaces {
   public static final Topic TOPIC = new Topic("namespaces");
 
   private final NamespaceRows rows;
+  private final JdbcClient jdbc;
   // Looked up late, because the occupants ask for their namespaces.
   private final ObjectProvider<NamespaceOccupant> occupants;
   private final ObjectProvider<QuotaListener> listeners;
@@ -37,12 +41,14 @@ public class Namespaces {
 
   Namespaces(
       NamespaceRows rows,
+      JdbcClient jdbc,
       ObjectProvider<NamespaceOccupant> occupants,
       ObjectProvider<QuotaListener> listeners,
       QuotaRows quotas,
       Commits commits,
       AuditTrail audit) {
     this.rows = rows;
+    this.jdbc = jdbc;
     this.occupants = occupants;
     this.listeners = listeners;
     this.quotas = quotas;
@@ -55,8 +61,13 @@ public class Namespaces {
     return rows.findByOrderByName().stream().map(NamespaceRow::read).toList();
   }
 
+  /** Not through JPA, since every decision about a job asks, some under the commit lock. */
   public Optional<Stored<Namespace>> find(String name) {
-    return rows.findById(name).map(NamespaceRow::read);
+    return jdbc.sql("SELECT * FROM namespace WHERE name = ?")
+        .param(name)
+        .query((row, _) ->
+            Columns.stored(row, Documents.read(row.getString("state"), Namespace.class)))
+        .optional();
   }
 
   /** Refuses a missing namespace. Called within a commit, it holds until the commit ends. */
@@ -155,7 +166,7 @@ public class Namespaces {
     NamespaceRow row = rows.findById(namespace.name()).orElseGet(NamespaceRow::new);
     row.name = namespace.name();
     row.write(commit, namespace);
-    rows.save(row);
+    rows.saveAndFlush(row);
     commit.touch(TOPIC);
     audit.record(
         commit,

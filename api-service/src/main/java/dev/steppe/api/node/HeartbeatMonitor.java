@@ -4,7 +4,6 @@ import dev.steppe.api.platform.background.PeriodicTask;
 import dev.steppe.api.platform.db.Columns;
 import dev.steppe.api.platform.db.Commits;
 import dev.steppe.api.platform.db.ServerLease;
-import dev.steppe.core.cluster.Node;
 import java.util.List;
 import java.util.UUID;
 import org.slf4j.Logger;
@@ -25,7 +24,6 @@ class HeartbeatMonitor implements PeriodicTask {
   private final JdbcClient jdbc;
   private final Commits commits;
   private final ServerLease lease;
-  private final Nodes nodes;
   private final NodeWriter writer;
   private final HeartbeatSettings settings;
 
@@ -33,13 +31,12 @@ class HeartbeatMonitor implements PeriodicTask {
       JdbcClient jdbc,
       Commits commits,
       ServerLease lease,
-      Nodes nodes,
       NodeWriter writer,
       HeartbeatSettings settings) {
     this.jdbc = jdbc;
     this.commits = commits;
     this.lease = lease;
-    this.nodes = nodes;
+
     this.writer = writer;
     this.settings = settings;
   }
@@ -54,14 +51,15 @@ class HeartbeatMonitor implements PeriodicTask {
       return;
     }
     commits.run(commit -> {
-      for (UUID id : silent()) {
-        StoredNode stored = nodes.get(id);
+      List<UUID> ids = silent();
+      for (UUID id : ids) {
         log.warn(
             "Node {} has sent no heartbeat for {} s, and counts as down",
             id,
             settings.heartbeatTtl().toSeconds());
-        writer.write(
-            commit, stored.node().withStatus(Node.Status.DOWN, commit.now()), stored.lastDrain());
+      }
+      if (!ids.isEmpty()) {
+        writer.markDown(commit, ids);
       }
     });
   }

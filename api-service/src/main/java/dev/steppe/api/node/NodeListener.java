@@ -1,10 +1,11 @@
 package dev.steppe.api.node;
 
 import dev.steppe.api.platform.db.Commit;
-import java.util.UUID;
+import dev.steppe.core.cluster.Node;
+import java.util.List;
 
 /** Keeps what depends on nodes in step with them. */
 public interface NodeListener {
-  /** Called within the commit that changed the node, after its row is written. */
-  void nodeChanged(Commit commit, UUID node);
+  /** Called within the commit that changed the nodes, after their rows are written. */
+  void nodesChanged(Commit commit, List<Node> nodes);
 }

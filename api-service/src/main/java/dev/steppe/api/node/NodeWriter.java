@@ -8,54 +8,72 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.core.cluster.Node;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Writes a changed node within a commit, and sets off everything that follows from it. */
+/** Writes changed nodes within a commit, and sets off everything that follows. */
 @Component
 public class NodeWriter {
-  private final JdbcClient jdbc;
   private final Nodes nodes;
   private final List<NodeListener> listeners;
 
-  NodeWriter(JdbcClient jdbc, Nodes nodes, List<NodeListener> listeners) {
-    this.jdbc = jdbc;
+  NodeWriter(Nodes nodes, List<NodeListener> listeners) {
+
     this.nodes = nodes;
     this.listeners = listeners;
   }
 
+  private record Edit(StoredNode before, Node after, @Nullable LastDrain lastDrain) {}
+
   public void write(Commit commit, Node node, @Nullable LastDrain lastDrain) {
-    write(commit, nodes.get(node.id()), node, lastDrain, false);
+    write(commit, List.of(new Edit(nodes.get(node.id()), node, lastDrain)), false);
+  }
+
+  /** In a few statements, since a whole datacenter can fall silent. */
+  void markDown(Commit commit, List<UUID> ids) {
+    write(
+        commit,
+        nodes.loadStored(ids).stream()
+            .map(stored ->
+                new Edit(
+                    stored,
+                    stored.node().withStatus(Node.Status.DOWN, commit.now()),
+                    stored.lastDrain()))
+            .toList(),
+        false);
   }
 
   /** Takes the node out of the fleet, so that the scheduler counts its allocations as lost. */
   void purge(Commit commit, StoredNode stored) {
-    write(
-        commit,
-        stored,
-        stored.node().withStatus(Node.Status.DOWN, commit.now()).withDrain(null),
-        null,
-        true);
+    Node gone = stored.node().withStatus(Node.Status.DOWN, commit.now()).withDrain(null);
+    write(commit, List.of(new Edit(stored, gone, null)), true);
   }
 
-  private void write(
-      Commit commit, StoredNode before, Node node, @Nullable LastDrain lastDrain, boolean purged) {
-    jdbc.sql(
-            """
-            UPDATE node SET state = :state::json, last_drain = :lastDrain::json, ready = :ready,
-              draining = :draining, purged = :purged,  modify_index = :index, modified_at = :now
-            WHERE id = :id\
-            """)
-        .param("id", node.id())
-        .param("state", Documents.write(node))
-        .param("lastDrain", lastDrain == null ? null : Documents.write(lastDrain))
-        .param("ready", node.status() == Node.Status.READY)
-        .param("draining", node.drain() != null)
-        .param("purged", purged)
-        .param("index", commit.index())
-        .param("now", Columns.timestamp(commit.now()))
-        .update();
+  private void write(Commit commit, List<Edit> edits, boolean purged) {
+    edits.forEach(edit -> queue(commit, edit, purged));
+    commit.flush();
+    List<Node> changed = edits.stream().map(Edit::after).toList();
+    listeners.forEach(listener -> listener.nodesChanged(commit, changed));
+  }
+
+  private static void queue(Commit commit, Edit edit, boolean purged) {
+    StoredNode before = edit.before();
+    Node node = edit.after();
+    LastDrain lastDrain = edit.lastDrain();
+    commit.queue(
+        """
+        UPDATE node SET state = ?::json, last_drain = ?::json, ready = ?, draining = ?, purged = ?,
+          modify_index = ?, modified_at = ? WHERE id = ?\
+        """,
+        Documents.write(node),
+        lastDrain == null ? null : Documents.write(lastDrain),
+        node.status() == Node.Status.READY,
+        node.drain() != null,
+        purged,
+        commit.index(),
+        Columns.timestamp(commit.now()),
+        node.id());
     commit.touch(
         Topic.NODES, Topic.FLEET, Topic.CAPACITY, Topic.node(node.id()), Topic.work(node.id()));
     commit.announce(
@@ -66,7 +84,6 @@ public class NodeWriter {
             "",
             Documents.write(
                 new StoredNode(node, lastDrain, before.createIndex(), commit.index()))));
-    listeners.forEach(listener -> listener.nodeChanged(commit, node.id()));
   }
 
   private static String eventType(Node before, Node after) {

@@ -8,7 +8,6 @@ import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.core.cluster.Node;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -50,24 +50,18 @@ public class Nodes {
 
   /** Those of the nodes that exist, or that were purged and still have allocations to describe. */
   public Map<UUID, Node> load(Collection<UUID> ids) {
-    Map<UUID, Node> found = new HashMap<>();
-    List<UUID> changed = new ArrayList<>();
-    // A node's attributes are long and seldom change, so they are fetched only if they have.
-    RowCallbackHandler take =
-        row -> {
-          UUID id = row.getObject("id", UUID.class);
-          parsed
-              .known(row)
-              .ifPresentOrElse(known -> found.put(id, known.node()), () -> changed.add(id));
-        };
-    jdbc.sql("SELECT id, modify_index, modified_at FROM node WHERE id = ANY (?)")
-        .param(ids.stream().distinct().toArray(UUID[]::new))
-        .query(take);
-    if (!changed.isEmpty()) {
-      where("id = ANY (?)", (Object) changed.toArray(UUID[]::new))
-          .forEach(stored -> found.put(stored.node().id(), stored.node()));
-    }
-    return found;
+    return loadStored(ids).stream()
+        .map(StoredNode::node)
+        .collect(Collectors.toMap(Node::id, node -> node));
+  }
+
+  /** A node's attributes are long and seldom change, so they are fetched only if they have. */
+  List<StoredNode> loadStored(Collection<UUID> ids) {
+    return parsed.mostlyKnown(
+        jdbc.sql(RowCache.STAMPS_FROM + "node WHERE id = ANY (?)")
+            .param(ids.stream().distinct().toArray(UUID[]::new)),
+        changed -> where("id = ANY (?)", (Object) changed.toArray(UUID[]::new)),
+        stored -> stored.node().id());
   }
 
   public int count() {

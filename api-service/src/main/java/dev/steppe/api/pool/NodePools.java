@@ -15,12 +15,12 @@ import dev.steppe.api.platform.watch.Topic;
 import dev.steppe.api.platform.web.NameRules;
 import dev.steppe.api.platform.web.NamespaceScope;
 import dev.steppe.core.cluster.JobState;
+import dev.steppe.core.cluster.Node;
 import dev.steppe.jobspec.text.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
@@ -111,12 +111,12 @@ public class NodePools implements NodeListener {
   }
 
   @Override
-  public void nodeChanged(Commit commit, UUID node) {
-    nodes
-        .find(node)
-        .map(stored -> stored.node().profile().pool())
+  public void nodesChanged(Commit commit, List<Node> changed) {
+    changed.stream()
+        .map(node -> node.profile().pool())
+        .distinct()
         .filter(name -> find(name).isEmpty())
-        .ifPresent(name -> save(commit, new NodePool(name, "", Map.of())));
+        .forEach(name -> save(commit, new NodePool(name, "", Map.of())));
   }
 
   /** Names nothing, as the caller may have no right to know of nodes, jobs or namespaces. */

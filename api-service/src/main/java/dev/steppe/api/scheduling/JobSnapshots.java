@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -68,17 +69,19 @@ class JobSnapshots {
         new DecisionContext(clock.instant(), lease.watchingSince(), UUID::randomUUID)
             .withOthers(others());
     long capacityIndex = topics.index(Topic.CAPACITY);
+    List<StoredJob> found = jobs.load(keys);
+    Map<JobKey, StoredJob> stored =
+        found.stream().collect(Collectors.toMap(StoredJob::key, job -> job));
+    Map<JobKey, JobState> loaded = states.of(found);
     return keys.stream()
-        .map(key -> {
-          StoredJob job = jobs.find(key).orElse(null);
-          return new JobSnapshot(
-              key,
-              job,
-              job == null ? null : states.of(job),
-              fleet,
-              context.withQuotas(quotas.allowances()),
-              capacityIndex);
-        })
+        .map(key ->
+            new JobSnapshot(
+                key,
+                stored.get(key),
+                loaded.get(key),
+                fleet,
+                context.withQuotas(quotas.allowances()),
+                capacityIndex))
         .toList();
   }
 

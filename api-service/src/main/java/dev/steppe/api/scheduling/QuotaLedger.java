@@ -2,7 +2,6 @@ package dev.steppe.api.scheduling;
 
 import dev.steppe.api.evaluation.EvaluationQueue;
 import dev.steppe.api.job.Jobs;
-import dev.steppe.api.job.StoredJob;
 import dev.steppe.api.namespace.Namespaces;
 import dev.steppe.api.namespace.Quota;
 import dev.steppe.api.namespace.QuotaListener;
@@ -148,9 +147,11 @@ public class QuotaLedger implements QuotaListener {
   }
 
   private Map<JobKey, Charge> charges(List<String> sharing, Set<JobKey> except, Fleet fleet) {
-    return jobs.aliveIn(sharing).stream()
-        .filter(job -> !except.contains(job.key()))
-        .collect(Collectors.toMap(StoredJob::key, job -> charge(states.of(job), fleet)));
+    return states
+        .of(jobs.aliveIn(sharing).stream().filter(job -> !except.contains(job.key())).toList())
+        .values()
+        .stream()
+        .collect(Collectors.toMap(JobState::key, job -> charge(job, fleet)));
   }
 
   private Charge charge(JobState job, Fleet fleet) {

@@ -66,7 +66,7 @@ class TimelineController {
   }
 
   private List<Instant> restarts(StoredJob job) {
-    return allocations.recentOf(job).stream()
+    return allocations.recentOf(List.of(job)).stream()
         .flatMap(stored -> stored.allocation().report().tasks().values().stream())
         .flatMap(task -> task.events().stream())
         .filter(event -> event.type().equals(TaskState.RESTARTING))

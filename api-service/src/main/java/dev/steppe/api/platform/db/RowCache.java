@@ -6,14 +6,25 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * Parses each version of a row once. The row is still read every time, so nothing can be stale. It
  * needs the columns {@code id}, {@code modify_index} and {@code modified_at}.
  */
 public final class RowCache<V> {
+  /** Begins a query for {@link #mostlyKnown}. */
+  public static final String STAMPS_FROM = "SELECT id, modify_index, modified_at FROM ";
+
   /** A parsed row takes about 2 KB, so a full cache takes a quarter of the heap. */
   private static final long MAX_ROWS =
       Math.min(Runtime.getRuntime().maxMemory() / (8 << 10), 500_000);
@@ -39,29 +50,51 @@ public final class RowCache<V> {
     this.parser = parser;
   }
 
-  /** The value of a row of which only those three columns were read, if it has been parsed. */
-  public Optional<V> known(ResultSet row) throws SQLException {
-    Entry<V> known = entries.getIfPresent(row.getObject("id", UUID.class));
+  /**
+   * The values of the rows that {@code stamps} finds, in its order. Only those not yet parsed are
+   * read {@code whole}.
+   */
+  public List<V> mostlyKnown(
+      JdbcClient.StatementSpec stamps,
+      Function<List<UUID>, List<V>> whole,
+      Function<V, UUID> idOf) {
+    Map<UUID, @Nullable V> found = new LinkedHashMap<>();
+    List<UUID> unknown = new ArrayList<>();
+    RowCallbackHandler take =
+        row -> {
+          UUID id = row.getObject("id", UUID.class);
+          V value = known(id, row);
+          found.put(id, value);
+          if (value == null) {
+            unknown.add(id);
+          }
+        };
+    stamps.query(take);
+    if (!unknown.isEmpty()) {
+      whole.apply(unknown).forEach(value -> found.put(idOf.apply(value), value));
+    }
+    return found.values().stream().filter(Objects::nonNull).toList();
+  }
+
+  private @Nullable V known(UUID id, ResultSet row) throws SQLException {
+    Entry<V> known = entries.getIfPresent(id);
     return known != null
             && known.modifyIndex() == row.getLong("modify_index")
             && known.modifiedAt().equals(Columns.instant(row, "modified_at"))
-        ? Optional.of(known.value())
-        : Optional.empty();
+        ? known.value()
+        : null;
   }
 
   public V read(ResultSet row) throws SQLException {
-    Optional<V> known = known(row);
-    if (known.isPresent()) {
-      return known.get();
+    UUID id = row.getObject("id", UUID.class);
+    V known = known(id, row);
+    if (known != null) {
+      return known;
     }
     V value = parser.parse(row);
     // A commit may write the row again under the same index, or roll back.
     if (!commits.isWriting()) {
-      put(
-          row.getObject("id", UUID.class),
-          row.getLong("modify_index"),
-          Columns.instant(row, "modified_at"),
-          value);
+      put(id, row.getLong("modify_index"), Columns.instant(row, "modified_at"), value);
     }
     return value;
   }

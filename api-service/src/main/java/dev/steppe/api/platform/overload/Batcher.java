@@ -54,7 +54,13 @@ public final class Batcher<R, A> {
             1,
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().daemon().name(name).factory());
+            run -> {
+              Thread made = Thread.ofPlatform().daemon().name(name).unstarted(run);
+              // With the loader of the request that caused it, Tomcat would warn of a leak at its
+              // stop.
+              made.setContextClassLoader(Batcher.class.getClassLoader());
+              return made;
+            });
     thread.allowCoreThreadTimeOut(true);
     this.server = thread;
   }

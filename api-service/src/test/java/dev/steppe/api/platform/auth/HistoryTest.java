@@ -224,8 +224,13 @@ class HistoryTest {
             .json()
             .path("Index")
             .asLong();
+    assertThat(node.work())
+        .as(() -> ROOT.get("/v1/job/web/evaluations" + inTeam).text())
+        .hasSize(1);
     node.obey();
+    assertThat(alice.get("/v1/service/shop" + inTeam).each("JobID")).containsExactly("web");
     ROOT.delete("/v1/job/web" + inTeam).json();
+    assertThat(alice.get("/v1/service/shop" + inTeam).json()).isEmpty();
 
     try (Stream<JsonNode> events =
         events(alice, inTeam + "&topic=Service:shop&index=" + registered)) {

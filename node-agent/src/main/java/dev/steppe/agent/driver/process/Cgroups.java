@@ -49,15 +49,15 @@ abstract sealed class Cgroups permits CgroupsV1, CgroupsV2 {
 
   /** The prefix that enters the run's group. */
   final List<String> join(Launch launch) {
-    return folders(groupOf(launch)).stream()
-        .filter(Files::isDirectory)
-        .flatMap(folder ->
-            Stream.of(
-                HostTools.SHELL,
-                "-c",
-                "echo $$ >\"$0\" && exec \"$@\"",
-                folder.resolve(PROCESSES).toString()))
-        .toList();
+    List<String> files =
+        folders(groupOf(launch)).stream()
+            .filter(Files::isDirectory)
+            .map(folder -> folder.resolve(PROCESSES).toString())
+            .toList();
+    String script = "echo $$ >\"$1\" && shift && ".repeat(files.size()) + "exec \"$@\"";
+    return files.isEmpty()
+        ? List.of()
+        : Stream.concat(Stream.of(HostTools.SHELL, "-c", script, "join"), files.stream()).toList();
   }
 
   final boolean ranOutOfMemory(Launch launch) {
