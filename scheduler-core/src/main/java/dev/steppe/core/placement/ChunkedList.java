@@ -30,13 +30,11 @@ final class ChunkedList<T> extends AbstractList<T> implements RandomAccess {
   /** With other items at some indexes. */
   ChunkedList<T> with(Map<Integer, T> edits) {
     Object[][] next = chunks.clone();
-    edits.forEach((index, item) -> {
-      int chunk = index / CHUNK;
-      if (next[chunk] == chunks[chunk]) {
-        next[chunk] = chunks[chunk].clone();
-      }
-      next[chunk][index % CHUNK] = item;
-    });
+    edits.keySet().stream()
+        .map(index -> index / CHUNK)
+        .distinct()
+        .forEach(chunk -> next[chunk] = chunks[chunk].clone());
+    edits.forEach((index, item) -> next[index / CHUNK][index % CHUNK] = item);
     return new ChunkedList<>(next, size);
   }
 
