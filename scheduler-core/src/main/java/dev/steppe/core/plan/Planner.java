@@ -175,9 +175,9 @@ public final class Planner {
             .map(group -> group.plan(changes(old, next, group.name())))
             .toList();
     RolloutForecast rollout = builder.rollout();
-    boolean differs = old != null && !old.equals(next);
-    Job shownNext = differs ? SecretMasking.mask(next, old) : SecretMasking.mask(next);
-    Job shownOld = old == null ? null : differs ? SecretMasking.mask(old) : shownNext;
+    Job shownNext =
+        old == null || old.equals(next) ? SecretMasking.mask(next) : SecretMasking.mask(next, old);
+    Job shownOld = old == null ? null : old.equals(next) ? shownNext : SecretMasking.mask(old);
     return new Plan(
         stalls ? Verdict.WOULD_NOT_COMPLETE : acts ? Verdict.CHANGES : Verdict.NO_CHANGE,
         shownOld,
