@@ -105,7 +105,7 @@ class NodeWork {
     Map<UUID, UUID> homes =
         allocations.nodesOf(
             anew.stream().flatMap(poll -> poll.request().allocations().stream()).toList());
-    Map<Poll, List<Assignment>> due = new IdentityHashMap<>();
+    var due = new IdentityHashMap<Poll, List<Assignment>>();
     polls.forEach(poll -> due.put(poll, assignments(poll, news)));
     var jobs =
         versions.load(
