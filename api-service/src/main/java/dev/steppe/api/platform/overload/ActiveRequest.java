@@ -25,7 +25,9 @@ public final class ActiveRequest implements AutoCloseable {
   private static final long LONG_PLAN_NANOS = Duration.ofSeconds(1).toNanos();
   static final Duration WAITING_SLICE = Duration.ofSeconds(3);
   private static final String BODY = "body";
-  private static final int SMALL_BODY_BYTES = 64 << 10;
+
+  /** All that a stranger may send, and all of a body that may stay in memory while it waits. */
+  public static final int SMALL_BODY_BYTES = 64 << 10;
 
   /** What a client has yet to send. */
   public interface Upload<T> {

@@ -1,5 +1,7 @@
 package dev.steppe.api.platform.web;
 
+import static dev.steppe.api.platform.overload.ActiveRequest.SMALL_BODY_BYTES;
+
 import dev.steppe.api.platform.error.Refusal;
 import dev.steppe.api.platform.overload.ActiveRequest;
 import jakarta.servlet.http.HttpServletRequest;
@@ -17,9 +19,6 @@ import java.util.concurrent.Semaphore;
 /** Receives bodies so that neither a stranger nor a slow sender takes what others need. */
 public final class RequestBodies {
   static final int MAX_BYTES = 8 << 20;
-
-  /** All that a stranger may send, and all of an unfinished body that is kept in memory. */
-  private static final int SMALL_BYTES = 64 << 10;
 
   private static final int LARGE_BYTES = 1 << 20;
   private static final Duration LONGEST_QUEUE = Duration.ofSeconds(5);
@@ -39,7 +38,7 @@ public final class RequestBodies {
    * Has the container read a form, which it would otherwise do at the first look at a parameter.
    */
   public static void receiveForm(HttpServletRequest request) throws IOException {
-    if (request.getContentLengthLong() > SMALL_BYTES) {
+    if (request.getContentLengthLong() > SMALL_BODY_BYTES) {
       requireKnownSender(request);
     }
     var _ = ActiveRequest.receive(request::getParameterMap);
@@ -47,11 +46,11 @@ public final class RequestBodies {
 
   static byte[] receive(HttpServletRequest request) throws IOException {
     InputStream body = request.getInputStream();
-    if (request.getContentLengthLong() > SMALL_BYTES) {
+    if (request.getContentLengthLong() > SMALL_BODY_BYTES) {
       requireKnownSender(request);
     }
-    byte[] start = ActiveRequest.receive(() -> body.readNBytes(SMALL_BYTES + 1));
-    if (start.length <= SMALL_BYTES) {
+    byte[] start = ActiveRequest.receive(() -> body.readNBytes(SMALL_BODY_BYTES + 1));
+    if (start.length <= SMALL_BODY_BYTES) {
       return start;
     }
     requireKnownSender(request);
@@ -86,7 +85,7 @@ public final class RequestBodies {
       throw new Refusal(
           Refusal.Kind.TOO_LARGE,
           "Without a valid token, a request's body may have at most %d KiB."
-              .formatted(SMALL_BYTES >> 10));
+              .formatted(SMALL_BODY_BYTES >> 10));
     }
   }
 }
