@@ -6,7 +6,6 @@ import dev.steppe.wire.job.JobSummaryView;
 import dev.steppe.wire.job.RegisterRequest;
 import dev.steppe.wire.json.JobDocument;
 import dev.steppe.wire.node.DrainRequest;
-import dev.steppe.wire.node.NodeStub;
 import dev.steppe.wire.plan.MaintenancePlan;
 import dev.steppe.wire.plan.NodePlanRequest;
 import dev.steppe.wire.plan.PlanRequest;
@@ -15,10 +14,8 @@ import dev.steppe.wire.plan.PlanResponse.DesiredUpdates;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -59,7 +56,6 @@ final class LoadRun {
 
   void run() throws InterruptedException {
     join();
-    Map<String, Long> joined = readyNodes();
     place("Filling", 0, size.jobs);
     if (size.pages) {
       awaitDeployments();
@@ -75,8 +71,7 @@ final class LoadRun {
     say("Heap in use after a full collection: %d MB".formatted(server.liveHeapBytes() >> 20));
 
     checkAllocations();
-    // Going down and coming back would both have changed a node's index.
-    LoadFailure.unless(readyNodes().equals(joined), "A node was counted as down");
+    checkNodesStayedUp();
     clients.check();
     Duration silence =
         nodes.stream()
@@ -141,10 +136,7 @@ final class LoadRun {
                 missing,
                 placed.getEpochSecond() - down.getMin(),
                 ran.getEpochSecond() - down.getMin()));
-    LoadFailure.unless(
-        api.nodes().list().get().stream().filter(node -> node.status().equals("ready")).count()
-            == nodes.size(),
-        "Another node was counted as down");
+    checkNodesStayedUp();
   }
 
   private int running() {
@@ -300,17 +292,16 @@ final class LoadRun {
         () -> concerned.stream().allMatch(watcher -> watcher.index() >= stopped));
   }
 
-  /** The modify index of each node, all of which must be ready. */
-  private Map<String, Long> readyNodes() {
-    Map<String, Long> ready = new HashMap<>();
-    for (NodeStub node : api.nodes().list().get()) {
-      if (node.status().equals("ready")) {
-        ready.put(node.id(), node.modifyIndex());
-      }
-    }
+  /** Going down, and coming back too, would have changed a node since it joined. */
+  private void checkNodesStayedUp() {
+    long unchanged =
+        api.nodes().list().get().stream()
+            .filter(node -> node.status().equals("ready"))
+            .filter(node -> node.modifyIndex() == node.createIndex())
+            .count();
     LoadFailure.unless(
-        ready.size() == size.nodes, "Only %d nodes are ready".formatted(ready.size()));
-    return ready;
+        unchanged == nodes.size(),
+        "%d living nodes were counted as down".formatted(nodes.size() - unchanged));
   }
 
   private void say(String line) {
