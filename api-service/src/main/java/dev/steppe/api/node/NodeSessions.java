@@ -82,13 +82,12 @@ public class NodeSessions implements NodeAuthenticator {
   private final Commits commits;
   private final Nodes nodes;
   private final NodeWriter writer;
+  private final Heartbeats heartbeats;
   private final JoinTokens joinTokens;
   private final AuditTrail audit;
 
   private final SharedStatement<UUID, Optional<Session>> sessions =
       SharedStatement.vital("sessions", this::readSessions);
-  private final SharedStatement<UUID, UUID> heartbeats =
-      SharedStatement.vital("heartbeats", Duration.ofMillis(40), this::recordHeartbeats);
 
   /** One query a second serves every waiting node. */
   private final Cache<Boolean, Set<UUID>> purged =
@@ -99,6 +98,7 @@ public class NodeSessions implements NodeAuthenticator {
       Commits commits,
       Nodes nodes,
       NodeWriter writer,
+      Heartbeats heartbeats,
       JoinTokens joinTokens,
       AuditTrail audit) {
     this.joinTokens = joinTokens;
@@ -107,6 +107,7 @@ public class NodeSessions implements NodeAuthenticator {
     this.commits = commits;
     this.nodes = nodes;
     this.writer = writer;
+    this.heartbeats = heartbeats;
   }
 
   /**
@@ -121,9 +122,7 @@ public class NodeSessions implements NodeAuthenticator {
     // Before the commit, so that strangers cannot keep its lock busy.
     Optional<AuditEvent> admission = admit(caller.node(), caller.secret(), profile, joinToken);
     // The node is alive, however long the commit has to wait.
-    jdbc.sql("UPDATE node_heartbeat SET seen_at = now() WHERE node_id = ?")
-        .param(caller.node())
-        .update();
+    heartbeats.refresh(caller.node());
     if (nextGeneration(caller, profile, listener).isEmpty()) {
       return caller.generation();
     }
@@ -190,10 +189,7 @@ public class NodeSessions implements NodeAuthenticator {
         .param("index", commit.index())
         .param("now", Columns.timestamp(commit.now()))
         .update();
-    jdbc.sql(
-            "INSERT INTO node_heartbeat VALUES (?, now()) ON CONFLICT (node_id) DO UPDATE SET seen_at = now()")
-        .param(id)
-        .update();
+    heartbeats.begin(id);
     commit.touch(Topic.work(id));
     if (!known.map(StoredNode::node).equals(Optional.of(node))) {
       writer.write(commit, node, known.map(StoredNode::lastDrain).orElse(null));
@@ -226,16 +222,9 @@ public class NodeSessions implements NodeAuthenticator {
    */
   public void heartbeat(Credentials credentials) {
     boolean wasReady = currentSession(credentials, recent(credentials.node())).ready();
-    heartbeats.ask(credentials.node());
+    heartbeats.record(credentials.node());
     if (!wasReady) {
-      // Hundreds may come back at once, and must not keep the others' heartbeats out meanwhile.
-      ActiveRequest.stayOpen();
-      commits.runEvenOnHold(commit -> {
-        StoredNode stored = nodes.get(credentials.node());
-        if (stored.node().status() != Node.Status.READY) {
-          writer.write(commit, ready(stored.node(), commit.now()), stored.lastDrain());
-        }
-      });
+      heartbeats.bringBack(credentials.node());
     }
   }
 
@@ -345,18 +334,6 @@ public class NodeSessions implements NodeAuthenticator {
     return jdbc.sql("SELECT id FROM node WHERE purged")
         .query((row, _) -> row.getObject(1, UUID.class))
         .set();
-  }
-
-  /** Whoever has a row locked is stamping it too, and must not hold up the other nodes. */
-  private List<UUID> recordHeartbeats(List<UUID> ids) {
-    jdbc.sql(
-            """
-            UPDATE node_heartbeat SET seen_at = now() WHERE node_id = ANY (ARRAY(
-              SELECT node_id FROM node_heartbeat WHERE node_id = ANY (?) FOR UPDATE SKIP LOCKED))\
-            """)
-        .param(ids.toArray(UUID[]::new))
-        .update();
-    return ids;
   }
 
   private static Session requireSecret(Session session, String secret) {

@@ -30,18 +30,18 @@ public class NodeWriter {
     write(commit, List.of(new Edit(nodes.get(node.id()), node, lastDrain)), false);
   }
 
-  /** In a few statements, since a whole datacenter can fall silent. */
-  void markDown(Commit commit, List<UUID> ids) {
-    write(
-        commit,
-        nodes.loadStored(ids).stream()
+  /** In a few statements, since a whole datacenter can fall silent, or come back. */
+  void mark(Commit commit, List<UUID> ids, Node.Status status) {
+    List<Edit> edits =
+        nodes.findAll(ids).stream()
+            .filter(stored -> stored.node().status() != status)
             .map(stored ->
                 new Edit(
-                    stored,
-                    stored.node().withStatus(Node.Status.DOWN, commit.now()),
-                    stored.lastDrain()))
-            .toList(),
-        false);
+                    stored, stored.node().withStatus(status, commit.now()), stored.lastDrain()))
+            .toList();
+    if (!edits.isEmpty()) {
+      write(commit, edits, false);
+    }
   }
 
   /** Takes the node out of the fleet, so that the scheduler counts its allocations as lost. */

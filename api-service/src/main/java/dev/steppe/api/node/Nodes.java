@@ -37,6 +37,10 @@ public class Nodes {
     return present("id = ?", id).stream().findFirst();
   }
 
+  List<StoredNode> findAll(Collection<UUID> ids) {
+    return present("id = ANY (?)", (Object) ids.toArray(UUID[]::new));
+  }
+
   public StoredNode get(UUID id) {
     return find(id).orElseThrow(() -> Refusal.notFound("node"));
   }
@@ -56,7 +60,7 @@ public class Nodes {
   }
 
   /** A node's attributes are long and seldom change, so they are fetched only if they have. */
-  List<StoredNode> loadStored(Collection<UUID> ids) {
+  private List<StoredNode> loadStored(Collection<UUID> ids) {
     return parsed.mostlyKnown(
         jdbc.sql(RowCache.STAMPS_FROM + "node WHERE id = ANY (?)")
             .param(ids.stream().distinct().toArray(UUID[]::new)),

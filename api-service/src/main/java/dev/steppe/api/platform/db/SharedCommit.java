@@ -4,6 +4,7 @@ import dev.steppe.api.platform.overload.Batcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Writes the requests of one kind that are waiting in one commit, so that they share the lock, the
@@ -20,6 +21,20 @@ public final class SharedCommit<R, A> {
    * {@code work} answers the requests in their order. It runs on another thread than the caller's.
    */
   public SharedCommit(String name, Commits commits, BiFunction<Commit, List<R>, List<A>> work) {
+    this(name, commits, commits::call, work);
+  }
+
+  /** The same, by {@link Commits#callEvenOnHold}. */
+  public static <R, A> SharedCommit<R, A> evenOnHold(
+      String name, Commits commits, BiFunction<Commit, List<R>, List<A>> work) {
+    return new SharedCommit<>(name, commits, commits::callEvenOnHold, work);
+  }
+
+  private SharedCommit(
+      String name,
+      Commits commits,
+      Function<Function<Commit, List<A>>, List<A>> committer,
+      BiFunction<Commit, List<R>, List<A>> work) {
     this.commits = commits;
     this.batcher =
         new Batcher<>(
@@ -27,7 +42,7 @@ public final class SharedCommit<R, A> {
             MOST_REQUESTS,
             Duration.ZERO,
             (batch, divisible) ->
-                commits.call(commit -> {
+                committer.apply(commit -> {
                   divisible.set(true);
                   List<A> given = work.apply(commit, batch);
                   // Any later failure is the database's, and may have come after the commit took
