@@ -100,7 +100,9 @@ final class LoadRun {
     int parked = server.parked();
     long before = server.liveHeapBytes();
     start.run();
-    clients.await(what + " to wait", SLOWLY, () -> server.parked() >= parked + count);
+    // At any moment a few have run out, and are being answered or asked again.
+    int renewing = (parked + count) / 100;
+    clients.await(what + " to wait", SLOWLY, () -> server.parked() >= parked + count - renewing);
     say(
         "%d %s are waiting, and take %.1f KB each"
             .formatted(count, what, (server.liveHeapBytes() - before) / 1024.0 / count));
