@@ -11,8 +11,7 @@
   </parent>
 
   <artifactId>csi-spec</artifactId>
-  <!-- It is version 1.8: from 1.9 on, the field mutable_parameters makes Java that does not compile. -->
-  <description>gRPC stubs, generated from the Container Storage Interface's csi.proto.</description>
+  <description>gRPC stubs for the part of the Container Storage Interface that Steppe uses.</description>
 
   <dependencies>
     <dependency>
