@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.steppe.dev.postgres.Database;
 import dev.steppe.e2e.harness.Cluster;
+import dev.steppe.e2e.harness.PostgresTools;
 import dev.steppe.e2e.harness.SmallDisk;
 import dev.steppe.testing.TestServices;
 import java.io.IOException;
@@ -117,6 +118,12 @@ final class FaultCluster extends Cluster {
 
   static Path logs() {
     return Path.of("target", "faults").toAbsolutePath();
+  }
+
+  /** It has what the logs lack: each commit's events, and each write to Consul with its cause. */
+  void dumpDatabase() throws IOException {
+    Path dump = Files.createDirectories(logs()).resolve("database.sql");
+    PostgresTools.run("pg_dump", database(), "--file=" + dump);
   }
 
   @Override

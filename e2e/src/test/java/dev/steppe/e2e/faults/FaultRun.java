@@ -3,6 +3,7 @@ package dev.steppe.e2e.faults;
 import static dev.steppe.e2e.harness.Waiting.eventually;
 
 import dev.steppe.testing.TestServices;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,6 +71,11 @@ final class FaultRun implements AutoCloseable {
         clients.forEach(JobClient::checkStored);
       }
     } catch (RuntimeException e) {
+      try {
+        cluster.dumpDatabase();
+      } catch (IOException | RuntimeException | AssertionError away) {
+        e.addSuppressed(away);
+      }
       throw new AssertionError(
           "Seed %d failed after %d faults, with the logs in %s. %s"
               .formatted(seed, started, FaultCluster.logs(), e.getMessage()),
