@@ -115,7 +115,7 @@ class CheckersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"FAILING, 11", "ABSENT, 11", "NOT_YET_PROBED, 30"})
+  @CsvSource({"FAILING, 11", "ABSENT, 11", "NOT_YET_PROBED, 30", "UNCHECKED, 30"})
   void aFlapIsNoticedUnlessConsulHasJustRestarted(ConsulChecker.Health health, int second) {
     history.commit(List.of(stopped("leaves", "left", "running")));
     outages.left(Outages.CONSUL, at(8));
@@ -132,6 +132,17 @@ class CheckersTest {
         at(second), health == ConsulChecker.Health.ABSENT ? Map.of() : Map.of("stays", health));
 
     notices("stays flapped", () -> flaps.checkUntil(at(second)));
+  }
+
+  @Test
+  void aNewInstanceMayBeWithoutItsCheckButMayNotLeave() {
+    flaps.saw(at(0), Map.of("new", ConsulChecker.Health.PASSING));
+    flaps.saw(at(1), Map.of("new", ConsulChecker.Health.UNCHECKED));
+    flaps.checkUntil(at(1));
+
+    flaps.saw(at(2), Map.of());
+
+    notices("it was ABSENT", () -> flaps.checkUntil(at(2)));
   }
 
   @Test

@@ -1,7 +1,8 @@
 package dev.steppe.e2e.faults;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -14,15 +15,20 @@ final class ConsulChecker {
     PASSING,
     NOT_YET_PROBED,
     FAILING,
+    /** Registered without its check, which Consul counts as passing. */
+    UNCHECKED,
     ABSENT
   }
+
+  /** How long a sync loop may act on having read a new check as critical. */
+  private static final Duration ONE_ROUND = Duration.ofSeconds(10);
 
   private record Sighting(Instant at, Map<String, Health> byAllocation) {}
 
   private final InvariantChecker history;
   private final Outages outages;
   private final Queue<Sighting> unchecked = new ConcurrentLinkedQueue<>();
-  private final Set<String> healthy = new HashSet<>();
+  private final Map<String, Instant> firstPassed = new HashMap<>();
   private volatile Map<String, Health> latest = Map.of();
   private int checked;
 
@@ -61,19 +67,28 @@ final class ConsulChecker {
         .byAllocation()
         .forEach((allocation, health) -> {
           if (health == Health.PASSING) {
-            healthy.add(allocation);
+            firstPassed.putIfAbsent(allocation, sighting.at());
           }
         });
-    healthy.removeIf(allocation -> history.hadEnded(allocation, sighting.at()));
-    for (String allocation : healthy) {
+    firstPassed.keySet().removeIf(allocation -> history.hadEnded(allocation, sighting.at()));
+    firstPassed.forEach((allocation, since) -> {
       Health health = sighting.byAllocation().getOrDefault(allocation, Health.ABSENT);
       Violation.unless(
-          health == Health.PASSING
-              || (health == Health.NOT_YET_PROBED && outages.excusesUnprobed(sighting.at())),
+          isSound(health, since, sighting.at()),
           "The instance of %s flapped: it was %s at %s",
           allocation,
           health,
           sighting.at());
-    }
+    });
+  }
+
+  /** An edit takes a critical check out and adds it again, and an unprobed one is critical. */
+  private boolean isSound(Health health, Instant firstPass, Instant at) {
+    return switch (health) {
+      case PASSING -> true;
+      case NOT_YET_PROBED -> outages.excusesUnprobed(at);
+      case UNCHECKED -> outages.excusesUnprobed(at) || at.isBefore(firstPass.plus(ONE_ROUND));
+      case FAILING, ABSENT -> false;
+    };
   }
 }
